@@ -1,0 +1,50 @@
+import os from 'node:os';
+import path from 'node:path';
+
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+/** All that Tare knows of the machine. Nothing else reads it, so tests never touch a real home. */
+export interface Environment {
+  home: string;
+  cwd: string;
+  variables: Variables;
+  platform: NodeJS.Platform;
+  /** Holds the folders in which clients keep managed settings. */
+  systemDir: string;
+  /** Tare's own settings, trust, cache and journal. */
+  dataDir: string;
+}
+
+export const pathsOf = (platform: NodeJS.Platform): path.PlatformPath =>
+  platform === 'win32' ? path.win32 : path.posix;
+
+function defaultSystemDir(platform: NodeJS.Platform, variables: Variables): string {
+  if (platform === 'darwin') return '/Library/Application Support';
+  return platform === 'win32' ? variables.ProgramData || 'C:\\ProgramData' : '/etc';
+}
+
+function defaultDataDir(platform: NodeJS.Platform, home: string, variables: Variables): string {
+  const { join } = pathsOf(platform);
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support', 'Tare');
+  if (platform === 'win32') return join(variables.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'Tare');
+  return join(variables.XDG_DATA_HOME || join(home, '.local', 'share'), 'tare');
+}
+
+export function environmentOf(machine: Pick<Environment, 'home' | 'cwd' | 'variables' | 'platform'>): Environment {
+  const { home, cwd, variables, platform } = machine;
+  const { resolve } = pathsOf(platform);
+  return {
+    ...machine,
+    systemDir: resolve(cwd, variables.TARE_SYSTEM_DIR || defaultSystemDir(platform, variables)),
+    dataDir: resolve(cwd, variables.TARE_HOME || defaultDataDir(platform, home, variables)),
+  };
+}
+
+export function currentEnvironment(): Environment {
+  return environmentOf({
+    home: os.homedir(),
+    cwd: process.cwd(),
+    variables: { ...process.env },
+    platform: process.platform,
+  });
+}

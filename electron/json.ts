@@ -1,0 +1,23 @@
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isString = (value: unknown): value is string => typeof value === 'string';
+
+/** Follows own keys only, so that `__proto__` and `constructor` are ordinary names. */
+export function valueAt(root: unknown, ...path: readonly string[]): unknown {
+  let value = root;
+  for (const key of path) value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  return value;
+}
+
+export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
+
+export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export const stringsOf = (value: unknown): string[] => itemsOf(value).filter(isString);
+
+export function stringMapOf(value: unknown): Record<string, string> {
+  return Object.fromEntries(entriesOf(value).filter((entry): entry is [string, string] => isString(entry[1])));
+}

@@ -1,0 +1,44 @@
+import type { ServerFailure } from '../../shared/inventory.ts';
+import type { JsonObject } from '../json.ts';
+
+/** How to reach a server, with its variables expanded. It holds secrets, and never leaves the engine. */
+export type Launch =
+  | {
+      transport: 'stdio';
+      command: string;
+      args: string[];
+      /** Laid over the environment that Tare runs in. */
+      env: Record<string, string>;
+      cwd: string;
+    }
+  | {
+      /** `auto`: streamable HTTP, then SSE if the server turns that down. */
+      transport: 'http' | 'sse' | 'auto';
+      url: string;
+      headers: Record<string, string>;
+    };
+
+/** What a client tells a server about itself. Servers list different tools for different clients. */
+export interface Handshake {
+  clientInfo: { name: string; version: string; title?: string };
+  capabilities: JsonObject;
+}
+
+/** A tool just as the server sent it, with its keys in their order. Only the name has been checked. */
+export type RawTool = JsonObject & { name: string };
+
+export interface Listing {
+  tools: RawTool[];
+  instructions: string | null;
+  capabilities: JsonObject;
+  /** What a person should know about this list, such as that it may be incomplete. */
+  warnings: string[];
+  /** Milliseconds since 1970. */
+  measuredAt: number;
+}
+
+export type ConnectResult =
+  | { outcome: 'listed'; listing: Listing }
+  | { outcome: 'needs-sign-in' }
+  | { outcome: 'cancelled' }
+  | { outcome: 'failed'; failure: ServerFailure };

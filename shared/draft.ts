@@ -1,0 +1,93 @@
+import { type Inventory, type Rule, type Scope, type ToolRef, toolId } from './inventory.ts';
+import type { Selection, Totals } from './totals.ts';
+
+export type ToolChange = ToolRef & { kind: 'tool'; enabled: boolean };
+export type ServerChange = { kind: 'server'; name: string; enabled: boolean };
+export type Change = ToolChange | ServerChange;
+
+export const changeId = (change: Change): string =>
+  change.kind === 'tool' ? toolId(change) : `${change.kind}:${change.name}`;
+
+/**
+ * What a change may do only once the user has agreed.
+ * `edit`: edit the file in the way, though it is outside the chosen scope.
+ * `split`: replace a wildcard rule by one rule for each tool that it covers today.
+ * `move`: move a user-level deny into each of the user's other projects.
+ */
+export const CONSENTS = ['edit', 'split', 'move'] as const;
+export type Consent = (typeof CONSENTS)[number];
+
+export interface Draft {
+  changes: Change[];
+  scope: Scope;
+  consents: Consent[];
+}
+
+export interface Offer {
+  /** Add these to the draft and review again. */
+  consents: Consent[];
+  label: string;
+  consequence: string;
+}
+
+export interface Refusal {
+  changes: Change[];
+  message: string;
+  rule: Rule | null;
+  offers: Offer[];
+}
+
+export interface FileDiff {
+  path: string;
+  action: 'create' | 'edit' | 'delete';
+  reachesTeam: boolean;
+  /** Unified hunks with no file header, masked. */
+  diff: string;
+}
+
+/** A draft resolved through the client's own rules. It can be applied while `refusals` is empty. */
+export interface Review {
+  /** Equal for two reviews that write the same thing. */
+  id: string;
+  scope: Scope;
+  files: FileDiff[];
+  refusals: Refusal[];
+  /** Switches that move without having been asked to. */
+  sideEffects: Change[];
+  /** Sentences to read before applying, the side effects among them. */
+  notes: string[];
+  /** When the client will notice. */
+  takesEffect: string;
+  before: Totals;
+  after: Totals;
+}
+
+export interface HistoryEntry {
+  id: string;
+  at: number;
+  client: string;
+  project: string;
+  summary: string;
+  files: FileDiff[];
+  undone: boolean;
+}
+
+/** What is on once `changes` are made. */
+export function selectionOf(inventory: Inventory, changes: readonly Change[] = []): Selection {
+  const servers = new Set(inventory.servers.filter((server) => server.starts).map((server) => server.name));
+  const wanted = new Map<string, boolean>();
+  for (const change of changes) {
+    if (change.kind === 'tool') wanted.set(toolId(change), change.enabled);
+    else if (change.enabled) servers.add(change.name);
+    else servers.delete(change.name);
+  }
+  const byRule = new Map<string, boolean>();
+  for (const tool of inventory.tools) {
+    const enabled = wanted.get(tool.id);
+    if (enabled !== undefined) byRule.set(tool.ruleName, enabled);
+  }
+  const on = inventory.tools.filter((tool) =>
+    tool.fixed ? tool.enabled : (byRule.get(tool.ruleName) ?? tool.enabled),
+  );
+  return { servers, tools: new Set(on.map((tool) => tool.id)) };
+}

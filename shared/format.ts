@@ -1,0 +1,70 @@
+import type { Problem, Server } from './inventory.ts';
+
+export const formatCount = (count: number): string => count.toLocaleString('en-US');
+
+export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** 420, 4.8 K, 128 K, 1 M. */
+export function formatShort(count: number): string {
+  const size = Math.abs(count);
+  if (size < 1000) return String(count);
+  if (size < 99_950) return `${(count / 1000).toFixed(1)} K`;
+  if (size < 999_500) return `${Math.round(count / 1000)} K`;
+  return `${Number((count / 1_000_000).toFixed(1))} M`;
+}
+
+export const formatTokens = (tokens: number | null): string =>
+  tokens === null ? 'tokens unknown' : `~${formatShort(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
+
+export function formatPercent(part: number, whole: number): string {
+  const percent = (part / whole) * 100;
+  return percent > 0 && percent < 1 ? 'under 1%' : `${Math.round(percent)}%`;
+}
+
+export function formatAge(then: number, now: number): string {
+  const minutes = Math.floor((now - then) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${plural(minutes, 'minute')} ago`;
+  if (minutes < 48 * 60) return `${plural(Math.floor(minutes / 60), 'hour')} ago`;
+  return `${plural(Math.floor(minutes / (24 * 60)), 'day')} ago`;
+}
+
+/** "a, b and c", or "a, b, c and 4 more". */
+export function formatList(items: readonly string[], most = 4): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
+
+export const formatPlace = ({ file, line, column }: Problem): string =>
+  line === undefined ? file : `${file}:${line}:${column ?? 1}`;
+
+export function formatServerState(server: Server, now: number): string {
+  switch (server.state) {
+    case 'connected':
+      return 'connected';
+    case 'cached':
+      return `measured ${formatAge(server.measuredAt ?? now, now)}`;
+    case 'not-connected':
+      return 'not connected yet';
+    case 'connecting':
+      return server.progress ? `connecting … ${server.progress}` : 'connecting …';
+    case 'untrusted':
+      return 'waits for your trust';
+    case 'needs-sign-in':
+      return 'needs sign-in';
+    case 'off':
+      return 'switched off';
+    case 'failed':
+      return 'failed';
+  }
+}
+
+/** Spells out control characters and direction marks, so that others' text cannot act on a screen. */
+export function plainText(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu, (mark) =>
+    mark === '\r' ? '' : `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** As `plainText`, for a name or a cell that has to stay on its line. */
+export const plainLine = (text: string): string => plainText(text).replace(/[\n\t]/g, ' ');

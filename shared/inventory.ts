@@ -1,0 +1,202 @@
+import type { Row } from './rows.ts';
+
+export const SCOPES = ['local', 'project', 'user'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** How a client gets tools to the model. */
+export type Loading = 'eager' | 'names' | 'catalog';
+
+/** What the client does when the model calls a tool that is on. */
+export type Autonomy = 'runs' | 'asks' | 'refused';
+
+/** Where a server or rule is written. */
+export interface Source {
+  /** An absolute path, or the name of an environment variable. */
+  file: string;
+  /** Tare writes only to the three scopes. */
+  scope: Scope | 'managed' | 'plugin' | 'environment';
+}
+
+export interface Rule extends Source {
+  /** The rule as a person would find it in the file. */
+  text: string;
+}
+
+export interface ToolRef {
+  /** Null for a built-in. */
+  server: string | null;
+  name: string;
+}
+
+export const toolId = (tool: ToolRef): string => JSON.stringify([tool.server, tool.name]);
+
+/** When a part of the request is sent. */
+export type Condition =
+  | { kind: 'tool-on'; id: string }
+  | { kind: 'server-started'; server: string }
+  | { kind: 'any-tool-on'; server: string }
+  /** Some tool that is on can be deferred. */
+  | { kind: 'any-deferrable' }
+  /** The client is deferring the tools that can be. */
+  | { kind: 'deferring' }
+  | { kind: 'not'; of: Condition }
+  | { kind: 'all' | 'any'; of: Condition[] };
+
+export interface CatalogEntry {
+  namespace: string;
+  path: string;
+  /** The line's price in the client's own budget, which is not in tokens. */
+  cost: number;
+  pinned: boolean;
+}
+
+export interface Tool extends ToolRef {
+  id: string;
+  wireName: string;
+  /** The first line of the description. */
+  summary: string;
+  row: Row;
+  guessed: boolean;
+  /** The user put it in this row. */
+  moved: boolean;
+  /** The server says that it only reads, or, with no hint, its name does. */
+  reading: boolean;
+  /** The client's rules let it through. Whether it is sent also depends on its server and on `needs`. */
+  enabled: boolean;
+  offBy: Rule | null;
+  /** For a tool that is off, what its other rules would give. */
+  autonomy: Autonomy;
+  /** Tools with the same value share one rule, and switch together. */
+  ruleName: string;
+  /** The whole definition. Null while unknown. */
+  tokens: number | null;
+  /** Some built-ins describe themselves differently when another is off. The first match wins. */
+  variants?: { when: Condition; tokens: number }[];
+  /** What stands in for the definition while the tool is deferred. Absent: always sent whole. */
+  deferred?: { tokens: number; catalog?: CatalogEntry };
+  /** The client sends it only while this holds. `why` is short enough for a tag. */
+  needs?: { when: Condition; why: string };
+  /** It exists to load other tools, so it is no part of the loaded total. */
+  loader?: boolean;
+  /** Why no rule can switch it. */
+  fixed?: string;
+  /** Why the client never sends it. */
+  dropped?: string;
+  /** How the client shortens it. */
+  cut?: string;
+}
+
+/** A counted part of the request that is not a tool: instructions, a heading. */
+export interface Piece {
+  label: string;
+  server: string | null;
+  tokens: number;
+  when: Condition;
+}
+
+export interface CatalogNamespace {
+  name: string;
+  /** Characters that the client adds after the heading's counts. */
+  suffixLength: number;
+  /** The heading's tokens when all, some or none of its tools are listed. */
+  heading: { all: number; some: number; none: number };
+  server: string | null;
+}
+
+export interface Catalog {
+  budget: number;
+  namespaces: CatalogNamespace[];
+  /** Tokens of the text above the list. */
+  preamble: { complete: number; partial: number; empty: number };
+}
+
+export type ServerState =
+  'connected' | 'cached' | 'not-connected' | 'connecting' | 'untrusted' | 'needs-sign-in' | 'off' | 'failed';
+
+export interface ServerFailure {
+  code: string;
+  /** The cause and the next step. */
+  message: string;
+  /** The last lines that the server wrote to stderr, masked. */
+  stderr: string[];
+}
+
+export interface Server {
+  name: string;
+  state: ServerState;
+  /** Where its switch stands. */
+  enabled: boolean;
+  /** The client starts it. True with `enabled` false where only its tools could be denied. */
+  starts: boolean;
+  offBy: Rule | null;
+  source: Source;
+  /** Entries of the same name that this one hides. */
+  shadows: Source[];
+  transport: 'stdio' | 'http' | 'sse';
+  /** The command line or the URL, masked. */
+  command: string;
+  /** Set while the project's own files decide what runs, and the user has not agreed to it. */
+  untrusted: { fingerprint: string; details: string[] } | null;
+  /** When its tools were listed, in milliseconds since 1970. Null while they are unknown. */
+  measuredAt: number | null;
+  /** While connecting: "starting", "listing tools". */
+  progress: string | null;
+  error: ServerFailure | null;
+  warnings: string[];
+}
+
+export interface Problem {
+  /** `broken`: it does not parse, or stops the client. `ignored`: the client skips all or part of it. */
+  kind: 'broken' | 'ignored' | 'notice';
+  file: string;
+  line?: number;
+  column?: number;
+  /** The cause, what the client does about it, and the next step. */
+  message: string;
+}
+
+export interface ScopeChoice {
+  scope: Scope;
+  /** Where a tool's rule goes. */
+  file: string;
+  reachesTeam: boolean;
+}
+
+export interface ModelInfo {
+  /** Null where neither the config nor the user names one. */
+  id: string | null;
+  known: boolean;
+  /** Null where Tare has to ask for it. */
+  window: number | null;
+  choices: string[];
+}
+
+export interface CounterInfo {
+  id: string;
+  estimate: boolean;
+  /** One sentence on what the figures rest on. */
+  basis: string;
+}
+
+/** All that the window and the command line show of one client in one project. It holds no secrets. */
+export interface Inventory {
+  client: { id: string; title: string; version: string; versionFrom: 'chosen' | 'installed' | 'assumed' };
+  project: string;
+  model: ModelInfo;
+  counter: CounterInfo;
+  loading: Loading;
+  /** One sentence on how this client loads tools here. */
+  loadingNote: string;
+  mode: { name: string; note: string };
+  /** Narrowest first. */
+  scopes: ScopeChoice[];
+  servers: Server[];
+  tools: Tool[];
+  pieces: Piece[];
+  /** Null where the client defers nothing. */
+  defersWhile: Condition | null;
+  catalog: Catalog | null;
+  /** The client's own prompt, without the user's instruction files. In no total. */
+  systemPrompt: number;
+  problems: Problem[];
+}

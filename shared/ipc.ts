@@ -1,0 +1,125 @@
+import * as z from 'zod/mini';
+import { CONSENTS, type HistoryEntry, type Review } from './draft.ts';
+import { type Inventory, SCOPES } from './inventory.ts';
+import { ROWS } from './rows.ts';
+
+export interface ClientChoice {
+  id: string;
+  title: string;
+  /** Some config file of its own exists. */
+  configured: boolean;
+  lookedIn: string[];
+  /** One for each line of releases that behaves in its own way. */
+  versions: { version: string; title: string }[];
+}
+
+/** Everything that the window draws. The engine sends a new one whenever any of it changes. */
+export interface View {
+  demo: boolean;
+  /** For showing paths with "~". */
+  home: string;
+  project: string;
+  recentProjects: string[];
+  clients: ClientChoice[];
+  /** Null with no client config on the machine, or with `error`. */
+  inventory: Inventory | null;
+  error: string | null;
+  /** The counter that the user picked. Null while it follows the model. */
+  chosenCounter: string | null;
+  connectAtLaunch: boolean;
+  /** The newest change to this client in this project that can still be undone. */
+  lastChange: Omit<HistoryEntry, 'files'> | null;
+}
+
+export interface ToolDetail {
+  description: string;
+  /** The definition as the model gets it, compact. Null for built-ins, of which Tare keeps only counts. */
+  json: string | null;
+  /** What stands in for it while it is deferred. */
+  line: string | null;
+}
+
+export type ApplyResult =
+  | { outcome: 'applied'; entry: HistoryEntry | null }
+  /** The files changed since the review, in a way that matters. Nothing was written. */
+  | { outcome: 'stale'; review: Review };
+
+const nothing = z.strictObject({});
+const toolRef = { server: z.nullable(z.string()), name: z.string() };
+const draft = z.strictObject({
+  changes: z.array(
+    z.union([
+      z.strictObject({ kind: z.literal('tool'), ...toolRef, enabled: z.boolean() }),
+      z.strictObject({ kind: z.literal('server'), name: z.string(), enabled: z.boolean() }),
+    ]),
+  ),
+  scope: z.enum(SCOPES),
+  consents: z.array(z.enum(CONSENTS)),
+});
+/** Left out: stays as it is. Null: back to its default. */
+const choice = z.optional(z.nullable(z.string()));
+
+/** Requests that the engine answers, each with the shape of its argument. */
+export const ENGINE_REQUESTS = {
+  getView: nothing,
+  choose: z.strictObject({
+    project: z.optional(z.string()),
+    client: z.optional(z.string()),
+    clientVersion: choice,
+    model: choice,
+    counter: choice,
+    window: z.optional(z.nullable(z.int().check(z.positive()))),
+    demo: z.optional(z.boolean()),
+  }),
+  /** With no `servers`: all that the client starts. Untrusted ones are passed over. Resolves when all have ended. */
+  connect: z.strictObject({ servers: z.optional(z.array(z.string())) }),
+  cancelConnect: z.strictObject({ servers: z.optional(z.array(z.string())) }),
+  trust: z.strictObject({ fingerprints: z.array(z.string()) }),
+  setConnectAtLaunch: z.strictObject({ enabled: z.boolean() }),
+  describeTool: z.strictObject(toolRef),
+  moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
+  review: z.strictObject({ draft }),
+  apply: z.strictObject({ draft, reviewId: z.string() }),
+  undo: z.strictObject({ id: z.string() }),
+};
+
+/** Requests that need Electron itself. */
+export const DESKTOP_REQUESTS = {
+  pickFolder: nothing,
+  /** So that closing the window can ask first. */
+  setDraftSize: z.strictObject({ changes: z.int() }),
+};
+
+export const REQUESTS = { ...ENGINE_REQUESTS, ...DESKTOP_REQUESTS };
+
+interface Replies {
+  getView: View;
+  choose: View;
+  connect: View;
+  cancelConnect: View;
+  trust: View;
+  setConnectAtLaunch: View;
+  describeTool: ToolDetail;
+  moveTool: View;
+  review: Review;
+  apply: ApplyResult;
+  undo: HistoryEntry;
+  pickFolder: string | null;
+  setDraftSize: null;
+}
+
+export type RequestName = keyof typeof REQUESTS;
+export type Argument<Name extends RequestName> = z.infer<(typeof REQUESTS)[Name]>;
+export type Reply<Name extends RequestName> = Replies[Name];
+
+/** One method a request. A failure rejects with an error whose message is fit to show. */
+export type Operations<Names extends RequestName = RequestName> = {
+  [Name in Names]: (argument: Argument<Name>) => Promise<Reply<Name>>;
+};
+export type EngineOperations = Operations<keyof typeof ENGINE_REQUESTS>;
+
+/** What the preload script gives the page, as `window.tare`. */
+export interface Bridge extends Operations {
+  /** Returns the function that unsubscribes. */
+  onView(listener: (view: View) => void): () => void;
+}
