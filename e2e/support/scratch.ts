@@ -1,0 +1,102 @@
+import { execFile, execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Environment, environmentOf } from '../../electron/environment.ts';
+
+export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = path.join(REPOSITORY, 'dist', 'cli.cjs');
+
+const referenceServer = (name: string, ...args: string[]): [string, ...string[]] => [
+  process.execPath,
+  path.join(REPOSITORY, 'node_modules', '@modelcontextprotocol', `server-${name}`, 'dist', 'index.js'),
+  ...args,
+];
+
+export const REFERENCE_SERVERS = {
+  filesystem: referenceServer('filesystem', '.'),
+  memory: referenceServer('memory'),
+  everything: referenceServer('everything'),
+};
+
+export interface Scratch {
+  root: string;
+  home: string;
+  /** An empty git repository. */
+  project: string;
+  system: string;
+  /** All the variables that Tare or a client gets. */
+  env: Record<string, string>;
+  environment: Environment;
+  /** Paths are absolute or relative to `root`. An object is written as JSON. Returns the absolute path. */
+  write(file: string, contents: string | Uint8Array | object): string;
+  /** Null if there is no such file. */
+  read(file: string): string | null;
+  /** Every file and folder outside Tare's own data, with its bytes. */
+  snapshot(): Record<string, string>;
+  remove(): void;
+}
+
+export function makeScratch(): Scratch {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tare-')));
+  const [home, project, system] = [path.join(root, 'home'), path.join(root, 'project'), path.join(root, 'system')];
+  for (const folder of [home, project, system]) fs.mkdirSync(folder);
+  const env = {
+    HOME: home,
+    PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter),
+    TARE_SYSTEM_DIR: system,
+    TARE_HOME: path.join(root, 'tare'),
+  };
+  execFileSync('git', ['init', '--quiet', '--template='], { cwd: project, env });
+
+  return {
+    root,
+    home,
+    project,
+    system,
+    env,
+    environment: environmentOf({ home, cwd: project, variables: env, platform: process.platform }),
+    write(file, contents) {
+      const target = path.resolve(root, file);
+      const raw = typeof contents === 'string' || contents instanceof Uint8Array;
+      fs.mkdirSync(path.dirname(target), { recursive: true });
+      fs.writeFileSync(target, raw ? contents : `${JSON.stringify(contents, null, 2)}\n`);
+      return target;
+    },
+    read(file) {
+      const target = path.resolve(root, file);
+      return fs.existsSync(target) ? fs.readFileSync(target, 'utf8') : null;
+    },
+    snapshot() {
+      const names = fs.readdirSync(root, { recursive: true, encoding: 'utf8' }).sort();
+      const describe = (file: string): string => {
+        const stats = fs.lstatSync(file);
+        if (stats.isSymbolicLink()) return `link to ${fs.readlinkSync(file)}`;
+        return stats.isDirectory() ? 'folder' : fs.readFileSync(file, 'latin1');
+      };
+      return Object.fromEntries(
+        names
+          .filter((name) => name.split(path.sep)[0] !== 'tare')
+          .map((name) => [name, describe(path.join(root, name))]),
+      );
+    },
+    remove: () => fs.rmSync(root, { recursive: true, force: true }),
+  };
+}
+
+export interface Run {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs the built command line in the scratch project. */
+export function tare(scratch: Scratch, args: string[], env: Record<string, string> = {}): Promise<Run> {
+  const options = { cwd: scratch.project, env: { ...scratch.env, ...env }, maxBuffer: 2 ** 28 };
+  return new Promise((resolve) => {
+    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) => {
+      resolve({ status: error ? Number(error.code ?? -1) : 0, stdout, stderr });
+    }).stdin?.end();
+  });
+}
