@@ -1,0 +1,49 @@
+// Installs a folder's packages unless they already match its lockfile: `node build/install.js [folder]`.
+// Plain JavaScript, because it runs before anything that could run TypeScript is installed.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+
+/** @typedef {Record<string, { version?: string, optional?: boolean }>} Packages */
+
+/**
+ * @param {string} lockfile
+ * @returns {Packages}
+ */
+function packagesIn(lockfile) {
+  return JSON.parse(fs.readFileSync(lockfile, 'utf8')).packages;
+}
+
+/**
+ * @param {Packages} wanted
+ * @param {Packages} installed
+ * @returns {boolean}
+ */
+function satisfies(wanted, installed) {
+  return Object.entries(wanted).every(([place, { version, optional }]) => {
+    const found = installed[place];
+    // Optional packages are mostly binaries for other platforms. The empty place is the project itself.
+    return found ? found.version === version : place === '' || optional;
+  });
+}
+
+/**
+ * @param {string} folder
+ * @returns {number} The exit status.
+ */
+function install(folder) {
+  // npm writes this record of what it installed once it has finished.
+  const record = path.join(folder, 'node_modules', '.package-lock.json');
+  const hasRecord = fs.existsSync(record);
+  if (hasRecord && satisfies(packagesIn(path.join(folder, 'package-lock.json')), packagesIn(record))) return 0;
+
+  console.error(`Installing packages in ${folder}…`);
+  // `npm ci` empties node_modules, and the Electron that was fetched would go with it.
+  const verb = hasRecord ? 'install --no-save' : 'ci';
+  const command = `npm ${verb} --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error`;
+  const { status } = spawnSync(command, { cwd: folder, shell: true, stdio: ['ignore', process.stderr, 'inherit'] });
+  if (status !== 0) console.error(`\`${command}\` failed in ${folder}. Fix the cause above and try again.`);
+  return status ?? 1;
+}
+
+process.exitCode = install(path.resolve(process.argv[2] ?? '.'));

@@ -1,0 +1,15 @@
+import path from 'node:path';
+import { currentEnvironment } from '../electron/environment.ts';
+import { runAttached } from '../electron/runtime/run-program.ts';
+import { bundle } from './bundle.ts';
+import { runScript } from './script.ts';
+import { ROOT } from './targets.ts';
+
+await runScript(async (args) => {
+  // Read first: vite sets NODE_ENV, which the app and its servers should not inherit.
+  const { cwd, variables } = currentEnvironment();
+  await bundle();
+  // npm runs scripts in the package's folder, and keeps the one that the person was in as INIT_CWD.
+  const folder = variables.INIT_CWD ?? cwd;
+  return runAttached(process.execPath, [path.join(ROOT, 'dist', 'cli.cjs'), 'open', ...args], folder, variables);
+});

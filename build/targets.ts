@@ -1,0 +1,74 @@
+import path from 'node:path';
+import type { InlineConfig } from 'vite';
+import { packageRoot } from '../electron/runtime/package-root.ts';
+
+export const ROOT = packageRoot();
+
+export interface Target {
+  config: InlineConfig;
+  /** Where its files go. */
+  folder: string;
+  /** Every file that it writes there starts with this. */
+  prefix: string;
+}
+
+const COMMON: InlineConfig = { configFile: false, envDir: false, publicDir: false, logLevel: 'warn' };
+
+/** Lazy chunks lie beside their entry, so `import.meta.url` names a file in dist/ wherever a module ends up. */
+function nodeTarget(name: string, entry: string, { oneFile = false } = {}): Target {
+  const config: InlineConfig = {
+    ...COMMON,
+    root: ROOT,
+    ssr: { noExternal: true },
+    build: {
+      ssr: entry,
+      target: 'node20',
+      write: false,
+      rolldownOptions: {
+        external: ['electron', /^electron\/(main|common|renderer|utility)$/],
+        output: {
+          format: 'cjs',
+          entryFileNames: `${name}.cjs`,
+          chunkFileNames: `${name}.[name].cjs`,
+          codeSplitting: !oneFile,
+          dynamicImportInCjs: false,
+        },
+      },
+    },
+  };
+  return { config, folder: path.join(ROOT, 'dist'), prefix: `${name}.` };
+}
+
+const renderer: Target = {
+  config: {
+    ...COMMON,
+    root: path.join(ROOT, 'renderer'),
+    base: './',
+    build: {
+      // The oldest Electron that Tare runs on is 41.
+      target: 'chrome146',
+      write: false,
+      // The content security policy allows no data: fonts.
+      assetsInlineLimit: 0,
+      modulePreload: false,
+      // Files load from disk, so their size says little about start-up time.
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: {
+        // React libraries carry "use client", which means nothing outside a server.
+        checks: { moduleLevelDirective: false },
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' },
+      },
+    },
+  },
+  folder: path.join(ROOT, 'dist', 'renderer'),
+  prefix: '',
+};
+
+export const TARGETS: ReadonlyMap<string, Target> = new Map([
+  ['cli', nodeTarget('cli', 'electron/cli.ts')],
+  ['engine', nodeTarget('engine', 'electron/desktop/engine-process.ts')],
+  ['main', nodeTarget('main', 'electron/main.ts')],
+  // A sandboxed preload cannot require other files.
+  ['preload', nodeTarget('preload', 'electron/preload.ts', { oneFile: true })],
+  ['renderer', renderer],
+]);

@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { currentEnvironment, type Environment } from '../environment.ts';
+import { messageOf, TareError } from '../errors.ts';
+import { CONDA_ELECTRON_VERSION, fetchCondaElectron } from './conda-electron.ts';
+import { packageRoot } from './package-root.ts';
+import { outputOf } from './run-program.ts';
+
+const DOWNLOAD_DEADLINE_MS = 180_000;
+
+/** Where the executable lies in a folder that ELECTRON_OVERRIDE_DIST_PATH could name. */
+function executableName(platform: NodeJS.Platform): string {
+  if (platform === 'darwin') return 'Electron.app/Contents/MacOS/Electron';
+  return platform === 'win32' ? 'electron.exe' : 'electron';
+}
+
+/** The folder that holds all of Electron, given its executable. */
+export const electronFolderOf = (executable: string, platform: NodeJS.Platform): string =>
+  executable.slice(0, -executableName(platform).length - 1);
+
+function electronPackage(root: string): string | null {
+  try {
+    return path.dirname(createRequire(path.join(root, 'package.json')).resolve('electron/package.json'));
+  } catch {
+    return null;
+  }
+}
+
+/** The package's installer writes path.txt last, so a download that was cut short has none. */
+const isDownloaded = (folder: string, name: string): boolean =>
+  fs.existsSync(path.join(folder, 'path.txt')) && fs.existsSync(path.join(folder, 'dist', name));
+
+function isWritable(folder: string): boolean {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Kept with the installed package where possible, so that a run under another home does not fetch it again. */
+function condaFolder(root: string, environment: Environment): string {
+  const name = `electron-${CONDA_ELECTRON_VERSION}`;
+  const modules = path.join(root, 'node_modules');
+  const besidePackage = path.join(modules, '.cache', 'tare', name);
+  return fs.existsSync(besidePackage) || isWritable(modules) ? besidePackage : path.join(environment.dataDir, name);
+}
+
+function overriddenExecutable(folder: string, environment: Environment): string {
+  const executable = path.resolve(environment.cwd, folder, executableName(environment.platform));
+  if (fs.existsSync(executable)) return executable;
+  throw new TareError(
+    'usage',
+    `ELECTRON_OVERRIDE_DIST_PATH is set, but ${executable} does not exist. Point it at a folder that holds Electron, or unset it.`,
+  );
+}
+
+/** Null on success, or else the cause. */
+async function download(folder: string, environment: Environment): Promise<string | null> {
+  console.error('Downloading Electron (first run only)…');
+  const installer = path.join(folder, 'install.js');
+  return outputOf(process.execPath, [installer], environment.variables, DOWNLOAD_DEADLINE_MS).then(
+    () => null,
+    messageOf,
+  );
+}
+
+/**
+ * Gives Electron's executable: from ELECTRON_OVERRIDE_DIST_PATH, Electron's own download or conda-forge, in that
+ * order. A copy that is already here is the memory of which one worked, so only the first run waits.
+ */
+export async function findElectron(
+  environment: Environment = currentEnvironment(),
+  root: string = packageRoot(),
+): Promise<string> {
+  const override = environment.variables.ELECTRON_OVERRIDE_DIST_PATH;
+  if (override) return overriddenExecutable(override, environment);
+
+  const name = executableName(environment.platform);
+  const own = electronPackage(root);
+  if (own && isDownloaded(own, name)) return path.join(own, 'dist', name);
+
+  const conda = condaFolder(root, environment);
+  if (!fs.existsSync(conda)) {
+    const cause = own ? await download(own, environment) : 'the electron package is not installed';
+    if (own && cause === null) return path.join(own, 'dist', name);
+    await fetchCondaElectron(conda, environment).catch((error: unknown) => {
+      throw new TareError(
+        'refused',
+        [
+          'Tare could not get Electron.',
+          `  Its own download: ${cause}`,
+          `  conda-forge: ${messageOf(error)}`,
+          'Check the network and try again, or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds Electron.',
+          '`tare list` works without it.',
+        ].join('\n'),
+      );
+    });
+  }
+  console.error(`Electron's own download was out of reach: using Electron ${CONDA_ELECTRON_VERSION} from conda-forge.`);
+  return path.join(conda, name);
+}

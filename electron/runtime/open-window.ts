@@ -1,0 +1,31 @@
+import type { Environment } from '../environment.ts';
+import { messageOf, TareError } from '../errors.ts';
+import { findElectron } from './find-electron.ts';
+import { packageRoot } from './package-root.ts';
+import { runAttached } from './run-program.ts';
+import { installCommand, missingLibraries, WINDOW_PACKAGES } from './system-libraries.ts';
+
+/** What the dynamic loader exits with when a library is missing. */
+const LOADER_FAILED = 127;
+
+async function explainMissingLibraries(executable: string, environment: Environment): Promise<void> {
+  const missing = await missingLibraries(executable, environment);
+  if (missing.length === 0) return;
+  console.error(`The window needs system libraries that are not installed: ${missing.join(', ')}.`);
+  console.error(`On Debian or Ubuntu, run:\n  ${installCommand(WINDOW_PACKAGES)}`);
+}
+
+/** Runs the app until its window closes, and gives its exit status. */
+export async function openWindow(args: string[], environment: Environment): Promise<number> {
+  const executable = await findElectron(environment);
+  const { ELECTRON_RUN_AS_NODE: _dropped, ...variables } = environment.variables;
+  // Chromium refuses to start its sandbox as root. The flag goes last, to leave the app's own arguments in place.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const status = await runAttached(executable, [packageRoot(), ...args, ...flags], environment.cwd, variables).catch(
+    (error: unknown) => {
+      throw new TareError('refused', `${executable} did not start: ${messageOf(error)}. Check that it is executable.`);
+    },
+  );
+  if (status === LOADER_FAILED) await explainMissingLibraries(executable, environment);
+  return status;
+}
