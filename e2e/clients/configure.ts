@@ -1,0 +1,31 @@
+import type { Scratch } from '../support/scratch.ts';
+import type { Program } from './harness/programs.ts';
+
+export interface Configuration {
+  /** Each server's command line, by name. */
+  servers?: Record<string, string[]>;
+  /** More keys for a server's entry, by its name. */
+  serverKeys?: Record<string, object>;
+  /** Names to deny, as the client's rules spell them. */
+  deny?: string[];
+}
+
+/** Writes the user's own config files for a program. */
+export function configure(scratch: Scratch, program: Program, configuration: Configuration): void {
+  const { servers = {}, serverKeys = {}, deny = [] } = configuration;
+  const entries = (entryOf: (argv: string[]) => object): object =>
+    Object.fromEntries(
+      Object.entries(servers).map(([name, argv]) => [name, { ...entryOf(argv), ...serverKeys[name] }]),
+    );
+
+  if (program === 'claude-code') {
+    scratch.write('home/.claude.json', { mcpServers: entries(([command, ...args]) => ({ command, args })) });
+    scratch.write('home/.claude/settings.json', deny.length > 0 ? { permissions: { deny } } : {});
+  } else {
+    scratch.write('home/.config/opencode/opencode.json', {
+      $schema: 'https://opencode.ai/config.json',
+      mcp: entries((command) => ({ type: 'local', command })),
+      ...(deny.length > 0 && { permission: Object.fromEntries(deny.map((name) => [name, 'deny'])) }),
+    });
+  }
+}
