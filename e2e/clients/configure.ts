@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import type { Scratch } from '../support/scratch.ts';
 import type { Program } from './harness/programs.ts';
 
@@ -28,4 +30,10 @@ export function configure(scratch: Scratch, program: Program, configuration: Con
       ...(deny.length > 0 && { permission: Object.fromEntries(deny.map((name) => [name, 'deny'])) }),
     });
   }
+}
+
+/** The command line of a server for what the reference servers do not show. */
+export function listingServer(listing: { tools: object[]; instructions?: string }): string[] {
+  const script = fileURLToPath(new URL('listing-server.ts', import.meta.url));
+  return [process.execPath, '--import', createRequire(import.meta.url).resolve('tsx'), script, JSON.stringify(listing)];
 }

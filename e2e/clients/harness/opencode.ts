@@ -12,6 +12,9 @@ const PACKAGES: Record<Wire, string> = {
   openai: '@ai-sdk/openai',
 };
 
+/** A session that has a title does not ask the model for one. */
+const TITLE = 'Tare';
+
 /** The value of OPENCODE_CONFIG_CONTENT that selects the mock model. Tare reads the wire format from it too. */
 export function providerConfig(
   { wire = 'compat', model = 'mock-1' }: Pick<Launch, 'wire' | 'model'>,
@@ -31,6 +34,7 @@ export function providerConfig(
 }
 
 function offline(launch: Launch, mock: MockModel, major: number): Launch {
+  const password = randomUUID();
   const env = {
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
@@ -43,23 +47,59 @@ function offline(launch: Launch, mock: MockModel, major: number): Launch {
     PWD: launch.project,
     ...launch.env,
     OPENCODE_CONFIG_CONTENT: providerConfig(launch, mock.url),
+    OPENCODE_PASSWORD: password,
+    OPENCODE_SERVER_PASSWORD: password,
   };
   return { ...launch, env };
 }
 
-async function prompt(launch: Launch, mock: MockModel, options: string[] = []): Promise<Outcome> {
-  // A session that has a title does not ask the model for one.
-  const output = await runToEnd(launch, ['run', ...options, '--title', PROMPT, PROMPT]);
-  return { request: mock.takeRequest(), output };
+/** Starts a private OpenCode server, as its terminal interface does, and stops it after `use`. */
+async function withServer(launch: Launch, use: (url: string) => Promise<Outcome>): Promise<Outcome> {
+  const server = spawn(launch.binary, ['serve', '--hostname', '127.0.0.1', '--port', '0'], {
+    cwd: launch.project,
+    env: launch.env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  let output = '';
+  server.on('error', (error) => (output += error.message));
+  server.stderr.on('data', (chunk) => (output += chunk));
+  try {
+    for await (const line of createInterface(server.stdout)) {
+      output += `${line}\n`;
+      const url = /listening on (http:\S+)/.exec(line)?.[1];
+      if (url) return await use(url);
+    }
+    return { request: null, output };
+  } finally {
+    server.kill();
+  }
 }
 
-export function runOpenCode1(launch: Launch, mock: MockModel): Promise<Outcome> {
-  return prompt(offline(launch, mock, 1), mock);
+function call(url: string, { env, project }: Launch, body?: object): Promise<Response> {
+  const headers = {
+    authorization: `Basic ${btoa(`opencode:${env.OPENCODE_SERVER_PASSWORD}`)}`,
+    'content-type': 'application/json',
+    'x-opencode-directory': project,
+  };
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  return fetch(url, { headers, signal, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
 }
 
-async function serverStates(url: string, { env, project }: Launch): Promise<string[]> {
-  const authorization = `Basic ${btoa(`opencode:${env.OPENCODE_PASSWORD}`)}`;
-  const response = await fetch(`${url}/api/mcp`, { headers: { authorization, 'x-opencode-directory': project } });
+/** Prompts through the server, since `opencode run` withholds the `question` tool that an interactive session has. */
+export function runOpenCode1(plain: Launch, mock: MockModel): Promise<Outcome> {
+  const launch = offline(plain, mock, 1);
+  return withServer(launch, async (url) => {
+    const session = await call(`${url}/session`, launch, { title: TITLE });
+    if (!session.ok) return { request: null, output: await session.text() };
+    const { id } = (await session.json()) as { id: string };
+    const answer = await call(`${url}/session/${id}/message`, launch, { parts: [{ type: 'text', text: PROMPT }] });
+    const output = await answer.text();
+    return { request: mock.takeRequest(), output };
+  });
+}
+
+async function serverStates(url: string, launch: Launch): Promise<string[]> {
+  const response = await call(`${url}/api/mcp`, launch);
   if (!response.ok) throw new Error(`OpenCode answered ${response.status} when asked for its servers`);
   const { data } = (await response.json()) as { data: { status: { status: string } }[] };
   return data.map((server) => server.status.status);
@@ -71,7 +111,10 @@ async function serverStates(url: string, { env, project }: Launch): Promise<stri
  * pending, two in a row send the same.
  */
 async function promptUntilSettled(url: string, launch: Launch, mock: MockModel): Promise<Outcome> {
-  const ask = (): Promise<Outcome> => prompt(launch, mock, ['--server', url]);
+  const ask = async (): Promise<Outcome> => {
+    const output = await runToEnd(launch, ['run', '--server', url, '--title', TITLE, PROMPT]);
+    return { request: mock.takeRequest(), output };
+  };
   const first = await ask();
   if (!first.request || (await serverStates(url, launch)).length === 0) return first;
 
@@ -86,24 +129,7 @@ async function promptUntilSettled(url: string, launch: Launch, mock: MockModel):
   return { request: null, output: `The servers never settled: ${(await serverStates(url, launch)).join(', ')}` };
 }
 
-export async function runOpenCode2(plain: Launch, mock: MockModel): Promise<Outcome> {
-  const launch = offline({ ...plain, env: { ...plain.env, OPENCODE_PASSWORD: randomUUID() } }, mock, 2);
-  const server = spawn(launch.binary, ['serve', '--hostname', '127.0.0.1', '--port', '0'], {
-    cwd: launch.project,
-    env: launch.env,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  let output = '';
-  server.on('error', (error) => (output += error.message));
-  server.stderr.on('data', (chunk) => (output += chunk));
-  try {
-    for await (const line of createInterface(server.stdout)) {
-      output += `${line}\n`;
-      const url = /listening on (http:\S+)/.exec(line)?.[1];
-      if (url) return await promptUntilSettled(url, launch, mock);
-    }
-    return { request: null, output };
-  } finally {
-    server.kill();
-  }
+export function runOpenCode2(plain: Launch, mock: MockModel): Promise<Outcome> {
+  const launch = offline(plain, mock, 2);
+  return withServer(launch, (url) => promptUntilSettled(url, launch, mock));
 }

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import type { RequestBody } from './mock-model.ts';
 
-export type Wire = 'compat' | 'anthropic' | 'openai';
+export const WIRES = ['compat', 'anthropic', 'openai'] as const;
+export type Wire = (typeof WIRES)[number];
 
 /** One start of a client. */
 export interface Launch {

@@ -1,0 +1,40 @@
+import os from 'node:os';
+import { makeScratch, type Scratch } from '../support/scratch.ts';
+import { type Configuration, configure } from './configure.ts';
+import { type CaptureOptions, capture, temporaryFolderOf } from './harness/capture.ts';
+import type { Program } from './harness/programs.ts';
+import type { Sent } from './harness/request.ts';
+
+export type Settings = Pick<CaptureOptions, 'env' | 'model' | 'wire'>;
+
+const dashed = (folder: string): string => folder.replace(/[^a-zA-Z0-9]/g, '-');
+
+/** Puts fixed words in place of those that differ between scratch folders, machines and days. */
+function steady(text: string, { root, home }: Scratch): string {
+  return text
+    .replaceAll(temporaryFolderOf(home), '/tmp')
+    .replaceAll(root, '/scratch')
+    .replaceAll(dashed(root), '-scratch')
+    .replaceAll(`${os.type()} ${os.release()}`, 'Linux 6.1.0')
+    .replace(/(?<=Today's date: )\w+ \w+/g, 'Mon Jan')
+    .replace(/(?<=Current branch: )\w+/g, 'main');
+}
+
+/** The request that a program sends with the scratch folder's config. */
+export async function captureIn(scratch: Scratch, program: Program, settings: Settings = {}): Promise<Sent> {
+  const { home, project, system } = scratch;
+  const sent = await capture({ program, home, project, system, ...settings });
+  const tools = sent.tools.map(({ name, json }) => ({ name, json: steady(json, scratch) }));
+  return { ...sent, tools, text: steady(sent.text, scratch) };
+}
+
+/** The request that a program sends from a new home and an empty project. */
+export async function sample(program: Program, setup: Configuration & Settings = {}): Promise<Sent> {
+  const scratch = makeScratch();
+  try {
+    configure(scratch, program, setup);
+    return await captureIn(scratch, program, { env: setup.env, model: setup.model, wire: setup.wire });
+  } finally {
+    scratch.remove();
+  }
+}
