@@ -24,6 +24,7 @@ async function tryBothModels(subjectFor: (model?: string) => Subject, except: st
   const patching = await tryDenials(subjectFor(PATCHING_MODEL), (all) => ['edit', ...all.filter(isNew)]);
   for (const tool of [...patching.tools.values()].filter(({ name }) => isNew(name))) {
     tools.set(tool.name, tool);
+    // Both of its names deny the same tool, so both find the same text.
     const prompt = patching.prompts[0];
     if (prompt) prompts.push({ ...prompt, tool: tool.name });
   }
