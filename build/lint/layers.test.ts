@@ -33,7 +33,7 @@ test.each([
   [uses('b', '../../electron/files/b.ts'), 'renderer/page/a.ts', 'build/measure/a.ts', 'renderer/ imports only'],
   [uses('b', '../renderer/b.ts'), 'electron/a.ts', 'build/a.ts', 'electron/ imports only'],
   [uses('app', 'electron'), 'electron/files/a.ts', 'electron/desktop/a.ts', 'Only electron/desktop/'],
-  [uses('ipcMain', 'electron'), 'electron/desktop/a.ts', 'electron/desktop/ipc.ts', 'Raw IPC'],
+  [uses('ipcMain', 'electron'), 'electron/desktop/a.ts', 'electron/desktop/requests.ts', 'Raw IPC'],
   [uses('ipcRenderer', 'electron'), 'electron/desktop/a.ts', 'electron/desktop/bridge.ts', 'Raw IPC'],
   ['console.log(process.env.HOME);', 'electron/a.ts', 'electron/environment.ts', 'from the Environment'],
   [COMPARES, 'renderer/a.ts', 'electron/clients/a.ts', "client's name"],
