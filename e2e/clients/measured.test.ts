@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { CLAUDE_MODELS } from '../../build/measure/claude-code.ts';
+import { aroundCatalog } from '../../build/measure/opencode.ts';
+import { sizeOf, subtract } from '../../build/measure/size.ts';
+import claudeCode from '../../electron/clients/claude-code/measured.json';
+import openCode from '../../electron/clients/opencode/measured.json';
+import { PROGRAMS } from './harness/programs.ts';
+import { catalogEntries } from './harness/request.ts';
+import { WIRES } from './harness/run.ts';
+import { sample } from './sample.ts';
+
+const STALE = 'The data is stale: npm run measure';
+const NOTHING = { tokens: 0, chars: 0 };
+
+const dataOf = (program, variant) =>
+  [...claudeCode, ...openCode].find((data) => data.version === PROGRAMS[program].version && data.variant === variant);
+const sizesOf = (tools) => Object.fromEntries(tools.map(({ name, tokens, chars }) => [name, { tokens, chars }]));
+const sizesIn = (sent) => Object.fromEntries(sent.tools.map(({ name, json }) => [name, sizeOf(json)]));
+const promptsOf = (data, tools) => data.prompts.filter((prompt) => tools.some(({ name }) => name === prompt.tool));
+
+test.each(Object.entries(CLAUDE_MODELS))('the %s data is what Claude Code sends', async (variant, model) => {
+  const data = dataOf('claude-code', variant);
+  const tools = data.tools.filter((tool) => !tool.forResources && !tool.replaces);
+  const sent = await sample('claude-code', { model });
+
+  expect(sizesIn(sent), STALE).toEqual(sizesOf(tools.filter((tool) => !tool.deferred)));
+  expect(sent.deferredNames, STALE).toEqual(tools.filter((tool) => tool.deferred).map(({ name }) => name));
+  const names = sent.deferredNames.map((name) => sizeOf(`${name}\n`));
+  const parts = [data.systemPrompt, data.texts.deferredHeading, ...names, ...data.prompts];
+  expect(subtract(sizeOf(sent.text), ...parts), STALE).toEqual(NOTHING);
+});
+
+test.each(WIRES)('the %s data is what OpenCode 1 sends', async (wire) => {
+  const data = dataOf('opencode-1', wire);
+  const tools = data.tools.filter((tool) => !tool.forResources && !['apply_patch', 'websearch'].includes(tool.name));
+  const sent = await sample('opencode-1', { wire });
+
+  expect(sizesIn(sent), STALE).toEqual(sizesOf(tools));
+  expect(subtract(sizeOf(sent.text), data.systemPrompt, ...promptsOf(data, tools)), STALE).toEqual(NOTHING);
+});
+
+test.each(WIRES)('the %s data is what OpenCode 2 sends', async (wire) => {
+  const data = dataOf('opencode-2', wire);
+  const tools = data.tools.filter((tool) => !tool.deferred && tool.name !== 'patch');
+  const sent = await sample('opencode-2', { wire });
+
+  expect(sizesIn(sent), STALE).toEqual(sizesOf(tools));
+  const entries = catalogEntries(sent.text).map(({ path, line }) => ({ path, ...sizeOf(line) }));
+  expect(
+    data.tools.flatMap((tool) => tool.line ?? []),
+    STALE,
+  ).toMatchObject(entries);
+  const parts = [data.systemPrompt, data.texts.catalogComplete, ...promptsOf(data, tools)];
+  expect(subtract(aroundCatalog(sent), ...parts), STALE).toEqual(NOTHING);
+});
