@@ -1,0 +1,146 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { messageOf, systemCodeOf } from '../errors.ts';
+import { isObject } from '../json.ts';
+import { asClientsRead, decode, type Encoding } from './encoding.ts';
+import { type Parsed, parseJsonc } from './jsonc-parse.ts';
+import { endOfGap, scanValue } from './jsonc-scan.ts';
+
+const MAX_BYTES = 256 * 1024 * 1024;
+const MAX_DEPTH = 200;
+
+export interface TextFile {
+  /** Null where there is no such file, or it cannot be read. */
+  text: string | null;
+  encoding: Encoding;
+  /** Changes whenever the file does. */
+  signature: string;
+  /** Why a file that is there cannot be read. */
+  unreadable: string | null;
+}
+
+export interface ConfigFile extends TextFile, Parsed {
+  path: string;
+  exists: boolean;
+}
+
+export const ABSENT = 'absent';
+
+function statOf(file: string): fs.BigIntStats | undefined {
+  try {
+    return fs.statSync(file, { bigint: true, throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCodeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function signatureOf(file: string): string {
+  try {
+    const stats = statOf(file);
+    return stats ? [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join(':') : ABSENT;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Follows every link, also to a file that is not there yet. */
+export function realPathOf(file: string, hops = 0): string {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    if (parent === file || hops > 40) return file;
+    const beside = path.join(realPathOf(parent, hops), path.basename(file));
+    try {
+      return realPathOf(path.resolve(path.dirname(beside), fs.readlinkSync(beside)), hops + 1);
+    } catch {
+      return beside;
+    }
+  }
+}
+
+function loadText(file: string, signature: string): TextFile {
+  const missing: TextFile = { text: null, encoding: 'utf8', signature, unreadable: null };
+  try {
+    const stats = statOf(file);
+    if (!stats) return missing;
+    if (!stats.isFile()) return { ...missing, unreadable: 'it is not a file' };
+    if (stats.size > MAX_BYTES) return { ...missing, unreadable: 'it is larger than 256 MB, the most that Tare reads' };
+    return { ...missing, ...decode(fs.readFileSync(file)) };
+  } catch (error) {
+    return { ...missing, unreadable: `it cannot be read (${systemCodeOf(error) ?? messageOf(error)})` };
+  }
+}
+
+function parseConfig({ text, encoding, unreadable }: TextFile): Parsed {
+  const failure = (cause: string): Parsed => ({ value: undefined, error: { cause }, relaxed: null });
+  if (unreadable) return failure(unreadable);
+  if (text === null) return { value: undefined, error: null, relaxed: null };
+  if (scanValue(text, endOfGap(text, 0)).depth > MAX_DEPTH) {
+    return failure(`it nests more than ${MAX_DEPTH} deep, the most that Tare reads`);
+  }
+  const parsed = parseJsonc(asClientsRead(text, encoding));
+  if (parsed.value === undefined || isObject(parsed.value)) return parsed;
+  return { value: undefined, error: { cause: 'it has to hold one object', line: 1, column: 1 }, relaxed: null };
+}
+
+interface Cached {
+  file: TextFile;
+  parsed?: Parsed;
+}
+
+/** The disk as a client's reader sees it. A file is parsed again only once it has changed. */
+export class ConfigFiles {
+  /** Each path that was asked about, with its signature then: what to watch, and what a plan rests on. */
+  readonly seen = new Map<string, string>();
+  private readonly cache: Map<string, Cached>;
+  private readonly overlay: ReadonlyMap<string, Cached>;
+
+  constructor(cache = new Map<string, Cached>(), overlay: ReadonlyMap<string, Cached> = new Map()) {
+    this.cache = cache;
+    this.overlay = overlay;
+  }
+
+  /** Another look at the disk, with planned texts, by real path, laid over it. */
+  again(planned: Iterable<readonly [string, string | null]> = []): ConfigFiles {
+    const overlay = [...planned].map(([file, text]) => [file, { file: { ...this.text(file), text } }] as const);
+    return new ConfigFiles(this.cache, new Map(overlay));
+  }
+
+  text(file: string): TextFile {
+    return this.entry(file).file;
+  }
+
+  json(file: string): ConfigFile {
+    const entry = this.entry(file);
+    entry.parsed ??= parseConfig(entry.file);
+    return { path: file, exists: entry.file.text !== null || !!entry.file.unreadable, ...entry.file, ...entry.parsed };
+  }
+
+  /** Whether a file or folder is there. It is not watched. */
+  exists(file: string): boolean {
+    return signatureOf(file) !== ABSENT;
+  }
+
+  list(folder: string): string[] {
+    this.seen.set(folder, signatureOf(folder));
+    try {
+      return fs.readdirSync(folder).sort();
+    } catch {
+      return [];
+    }
+  }
+
+  private entry(file: string): Cached {
+    const real = realPathOf(file);
+    // One look at the disk stays consistent: a file that it has read is not read a second time.
+    const signature = this.seen.get(file) ?? signatureOf(real);
+    this.seen.set(file, signature);
+    const known = this.overlay.get(real) ?? this.cache.get(real);
+    if (known && (this.overlay.has(real) || known.file.signature === signature)) return known;
+    const loaded = { file: loadText(real, signature) };
+    this.cache.set(real, loaded);
+    return loaded;
+  }
+}

@@ -1,0 +1,38 @@
+import type { JsonPath } from './jsonc-document.ts';
+
+/** A change to one file, by meaning, so that it also fits a file that was reformatted since. */
+export type Edit =
+  /** Appends to an array. `inherited`: the item stands for one that a person wrote, so it is not Tare's own. */
+  | { op: 'add'; path: JsonPath; value: unknown; inherited?: boolean }
+  /** Removes every equal item from an array. */
+  | { op: 'drop'; path: JsonPath; value: unknown }
+  /** Replaces a value where it stands, or adds its key last. */
+  | { op: 'set'; path: JsonPath; value: unknown }
+  /** Takes back Tare's last `set` at this path. */
+  | { op: 'release'; path: JsonPath }
+  | { op: 'delete'; path: JsonPath }
+  /** Spells a shorthand out as the object that it stands for, until that object holds nothing more. */
+  | { op: 'expand'; path: JsonPath; value: unknown }
+  /** Puts `text` back, or nothing, if the value is still `expect`. A key that returns goes before `next`. */
+  | { op: 'restore'; path: JsonPath; expect?: unknown; text: string | null; next?: string };
+
+/**
+ * What Tare wrote into a file, and what stood there. Marks are how switching back gives the same
+ * bytes, and how Tare tells its own entries from a person's.
+ */
+export interface Mark {
+  /** A `container` is put back as it was once it equals `wrote` again. At the empty path it is the file. */
+  kind: 'item' | 'value' | 'container';
+  path: JsonPath;
+  wrote: unknown;
+  /** The text that it replaced. Null where there was nothing. */
+  before: string | null;
+}
+
+/** Equal for equal JSON with its keys in the same order, which matters in rules. */
+export const keyOf = (value: unknown): string => JSON.stringify(value) ?? 'undefined';
+
+export const sameJson = (a: unknown, b: unknown): boolean => keyOf(a) === keyOf(b);
+
+/** An edit does not fit what the file holds. */
+export class EditConflict extends Error {}

@@ -1,0 +1,100 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import type { FileDiff, HistoryEntry } from '../../shared/draft.ts';
+import { isObject } from '../json.ts';
+import { signatureOf } from './config-files.ts';
+import type { Edit, Mark } from './edits.ts';
+import { removeIfEmpty, withOwnLock } from './locks.ts';
+import { Store } from './own-files.ts';
+import type { Splice } from './splices.ts';
+import { commit, missingFolders, recover, type Write } from './transaction.ts';
+
+const MAX_ENTRIES = 200;
+const MAX_CHARACTERS = 4_000_000;
+
+/** What it takes to undo a change to one file. Only the changed spans are kept. */
+export interface FileRecord extends FileDiff {
+  /** The digest of the text that Tare left. Null where it deleted the file. */
+  after: string | null;
+  splices: Splice[];
+  /** For a file that something else has edited since. */
+  inverse: Edit[];
+  seed: unknown;
+  marksAdded: Mark[];
+  marksRemoved: Mark[];
+}
+
+export interface Entry extends HistoryEntry {
+  files: FileRecord[];
+}
+
+export interface JournalState {
+  version: 1;
+  /** Oldest first. */
+  entries: Entry[];
+  /** By real path. They outlive the entries that made them. */
+  marks: Record<string, Mark[]>;
+  /** Folders that Tare made, and removes again with their last file. */
+  folders: string[];
+}
+
+const shape = z.object({
+  version: z.literal(1),
+  entries: z.array(z.custom<Entry>((entry) => isObject(entry) && Array.isArray(entry.files))),
+  marks: z.record(z.string(), z.array(z.custom<Mark>((mark) => isObject(mark) && Array.isArray(mark.path)))),
+  folders: z.array(z.string()),
+});
+
+function capped(entries: Entry[]): Entry[] {
+  let size = 0;
+  const newestFirst = entries.toReversed().filter((entry, index) => {
+    size += JSON.stringify(entry).length;
+    return index === 0 || (index < MAX_ENTRIES && size <= MAX_CHARACTERS);
+  });
+  return newestFirst.reverse();
+}
+
+/** The record of what Tare changed. It is written in the same transaction as the files that it speaks of. */
+export class Journal {
+  readonly file: string;
+  private readonly pendingFile: string;
+  private readonly store: Store<JournalState>;
+
+  constructor(dataDir: string) {
+    this.file = path.join(dataDir, 'journal.json');
+    this.pendingFile = path.join(dataDir, 'pending.json');
+    this.store = new Store<JournalState>(this.file, shape, { version: 1, entries: [], marks: {}, folders: [] });
+  }
+
+  read(): JournalState {
+    return this.store.read();
+  }
+
+  /** Settles a change that was cut short. Returns the files of one that is left half made. */
+  async settle(): Promise<string[]> {
+    return fs.existsSync(this.pendingFile) ? withOwnLock(this.file, () => recover(this.pendingFile)) : [];
+  }
+
+  /** Runs `work` with the journal to itself. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    return withOwnLock(this.file, async () => {
+      await recover(this.pendingFile);
+      return work();
+    });
+  }
+
+  /** Writes the files and the journal's next state, whole or not at all. Call it within `exclusively`. */
+  async commit(writes: Write[], next: JournalState): Promise<void> {
+    const made = writes.flatMap((write) => missingFolders(write.path));
+    const folders = [...new Set([...next.folders.filter((folder) => fs.existsSync(folder)), ...made])];
+    const marks = Object.fromEntries(Object.entries(next.marks).filter(([, list]) => list.length > 0));
+    const bytes = Buffer.from(JSON.stringify({ ...next, entries: capped(next.entries), marks, folders }));
+    const own: Write = { path: this.file, lockAs: [], bytes, signature: signatureOf(this.file), mode: 0o600 };
+    await commit([...writes, own], this.pendingFile);
+    for (const write of writes.filter(({ bytes }) => bytes === null)) {
+      let folder = path.dirname(write.path);
+      while (folders.includes(folder) && removeIfEmpty(folder)) folder = path.dirname(folder);
+    }
+  }
+}

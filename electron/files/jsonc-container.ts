@@ -1,0 +1,154 @@
+import { commaIn, endOfGap, endsInLineComment, scanValue } from './jsonc-scan.ts';
+
+/** How the file is laid out, for text that is added to it. */
+export interface Style {
+  eol: string;
+  /** One step of indentation. */
+  step: string;
+  /** What follows a colon or a comma within a line. */
+  space: string;
+}
+
+/** Where a value stands. */
+export interface Position {
+  /** Of the line on which it starts. */
+  indent: string;
+  /** It shares its line with its container's other members, so what goes into it stays on that line. */
+  inline: boolean;
+}
+
+export interface Member {
+  /** All between the member before and this one, with the comma. */
+  gap: string;
+  /** The key and its colon. Empty in an array. */
+  head: string;
+  key: string | null;
+  /** Text until an edit has to look inside. */
+  value: string | Container;
+}
+
+const hasLineBreak = (text: string): boolean => /[\r\n]/.test(text);
+const trimSpaces = (text: string): string => text.replace(/^[ \t]+/, '');
+
+function withoutComma(gap: string): string {
+  const comma = commaIn(gap);
+  return comma === -1 ? gap : gap.slice(0, comma) + gap.slice(comma + 1);
+}
+
+/** The white space that leads up to what follows a gap: from its last line break, if it has one. */
+function leadOf(gap: string): string {
+  const space = gap.slice(gap.trimEnd().length);
+  return /(?:\r\n|\r|\n)[ \t]*$/.exec(space)?.[0] ?? space;
+}
+
+/**
+ * One object or array, cut into its members with every byte kept. Removing a member that was
+ * appended gives back the very text that was there before.
+ */
+export class Container {
+  readonly isArray: boolean;
+  readonly members: Member[] = [];
+  /** All between the last member and the closing bracket. */
+  private tail: string;
+  private readonly position: Position;
+  private readonly style: Style;
+
+  constructor(text: string, position: Position, style: Style) {
+    this.isArray = text.startsWith('[');
+    this.position = position;
+    this.style = style;
+    let at = 1;
+    for (let start = endOfGap(text, at); start < text.length - 1; start = endOfGap(text, at)) {
+      const keyEnd = this.isArray ? start : scanValue(text, start).end;
+      const valueStart = endOfGap(text, keyEnd);
+      const { end } = scanValue(text, valueStart);
+      this.members.push({
+        gap: text.slice(at, start),
+        head: text.slice(start, valueStart),
+        key: this.isArray ? null : String(JSON.parse(text.slice(start, keyEnd))),
+        value: text.slice(valueStart, end),
+      });
+      at = end;
+    }
+    this.tail = text.slice(at, -1);
+  }
+
+  /** Of duplicate keys, the last is the one that counts. */
+  find(key: string): Member | undefined {
+    return this.members.findLast((member) => member.key === key);
+  }
+
+  /** Undefined where the member is no object or array. */
+  open(member: Member): Container | undefined {
+    if (typeof member.value === 'string' && /^[[{]/.test(member.value)) {
+      member.value = new Container(member.value, this.positionOf(member), this.style);
+    }
+    return typeof member.value === 'string' ? undefined : member.value;
+  }
+
+  /** A value as text, laid out for where `member` stands. */
+  format(member: Member, value: unknown): string {
+    const { indent, inline } = this.positionOf(member);
+    const { eol, step, space } = this.style;
+    if (!inline) return JSON.stringify(value, null, step).replaceAll('\n', eol + indent);
+    if (!space) return JSON.stringify(value);
+    return JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
+  }
+
+  /** Adds a member before `next`, or last. The caller gives it its value. */
+  insert(key: string | null, next?: Member): Member {
+    const head = key === null ? '' : `${JSON.stringify(key)}:${this.style.space}`;
+    const member: Member = { gap: next?.gap ?? this.gapForLast(), head, key, value: 'null' };
+    if (next) next.gap = `,${leadOf(next.gap) || this.style.space}`;
+    this.members.splice(next ? this.members.indexOf(next) : this.members.length, 0, member);
+    return member;
+  }
+
+  /** Comments around the member stay. */
+  remove(member: Member): void {
+    const index = this.members.indexOf(member);
+    const next = this.members[index + 1];
+    const following = next?.gap ?? this.tail;
+    const before = commaIn(following) === -1 ? withoutComma(member.gap) : member.gap;
+    const after = withoutComma(following);
+    const lead = leadOf(before);
+    const kept = before.slice(0, before.length - lead.length);
+    const endsItsLine = /^[ \t]*[\r\n]/.test(after);
+    const leadGoes = hasLineBreak(lead)
+      ? endsItsLine || (!next && after.trim() === '' && !endsInLineComment(kept))
+      : endsItsLine || !next || index > 0;
+    const gap = leadGoes ? kept + after : before + trimSpaces(after);
+    this.members.splice(index, 1);
+    if (next) next.gap = gap;
+    else this.tail = this.members.length === 0 && gap.trim() === '' ? '' : gap;
+  }
+
+  toString(): string {
+    const inside = this.members.map(({ gap, head, value }) => gap + head + value.toString()).join('') + this.tail;
+    return this.isArray ? `[${inside}]` : `{${inside}}`;
+  }
+
+  private positionOf(member: Member): Position {
+    const line = /[\r\n]([ \t]*)[^\r\n]*$/.exec(member.gap);
+    return line ? { indent: line[1] ?? '', inline: false } : { indent: this.position.indent, inline: true };
+  }
+
+  /** Takes the tail's comments and comma in front of a new last member, so they stay with what they follow. */
+  private gapForLast(): string {
+    const { eol, step, space } = this.style;
+    const { indent, inline } = this.position;
+    const last = this.members.at(-1);
+    const written = this.tail.trimEnd().length;
+    const split = written + Math.max(0, this.tail.slice(written).search(/[\r\n]/));
+    const [kept, closing] = [this.tail.slice(0, split), this.tail.slice(split)];
+    const ownLine = last ? !this.positionOf(last).inline : !inline;
+    const lineIndent = last && ownLine ? this.positionOf(last).indent : indent + step;
+    const lineBreak = /\r\n|\r|\n/.exec(closing)?.[0] ?? eol;
+    const inlineLead = this.members.length > 1 && last ? leadOf(last.gap) : space;
+    const lead = ownLine || endsInLineComment(kept) ? lineBreak + lineIndent : last ? inlineLead : '';
+    const trailingComma = commaIn(kept) !== -1;
+    if (last) this.tail = (trailingComma ? ',' : '') + closing;
+    else this.tail = ownLine && !hasLineBreak(closing) ? eol + indent : closing;
+    return (last && !trailingComma ? ',' : '') + kept + lead;
+  }
+}

@@ -1,0 +1,80 @@
+import { createHash, randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import type * as z from 'zod/mini';
+import { messageOf, systemCodeOf, TareError } from '../errors.ts';
+import { valueAt } from '../json.ts';
+import { withOwnLock } from './locks.ts';
+
+export const digest = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex').slice(0, 32);
+
+export const uniqueId = (): string => randomBytes(6).toString('hex');
+
+/** Replaces one of Tare's own files whole or not at all, readable by its owner alone. */
+export function writeOwnFile(file: string, value: unknown, options: { flush: boolean } = { flush: true }): void {
+  const temporary = `${file}.${uniqueId()}.tmp`;
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    fs.writeFileSync(temporary, JSON.stringify(value), { mode: 0o600, ...options });
+    fs.renameSync(temporary, file);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+}
+
+/** Anything that can be worked out again. One that is missing, damaged or unwritable costs only time. */
+export function readCache(file: string): unknown {
+  try {
+    return JSON.parse(fs.readFileSync(file, 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeCache(file: string, value: unknown): void {
+  try {
+    writeOwnFile(file, value, { flush: false });
+  } catch {
+    // See `readCache`.
+  }
+}
+
+/** One of the files in which Tare keeps what a person would miss. It is never overwritten unread. */
+export class Store<Value extends { version: number }> {
+  readonly file: string;
+  private readonly shape: z.ZodMiniType<Value>;
+  private readonly empty: Value;
+
+  constructor(file: string, shape: z.ZodMiniType<Value>, empty: Value) {
+    this.file = file;
+    this.shape = shape;
+    this.empty = empty;
+  }
+
+  read(): Value {
+    let stored: unknown;
+    try {
+      stored = JSON.parse(fs.readFileSync(this.file, 'utf8'));
+    } catch (error) {
+      if (systemCodeOf(error) === 'ENOENT' || systemCodeOf(error) === 'ENOTDIR') return structuredClone(this.empty);
+      throw this.damaged(messageOf(error));
+    }
+    if (Number(valueAt(stored, 'version')) > this.empty.version) {
+      throw new TareError('refused', `${this.file} was written by a newer Tare. Update Tare, or move that file away.`);
+    }
+    const result = this.shape.safeParse(stored);
+    if (!result.success) throw this.damaged(`unexpected "${result.error.issues[0]?.path.join('.')}"`);
+    return result.data;
+  }
+
+  update(change: (value: Value) => Value): Promise<void> {
+    return withOwnLock(this.file, () => writeOwnFile(this.file, change(this.read())));
+  }
+
+  private damaged(cause: string): TareError {
+    return new TareError(
+      'refused',
+      `${this.file} is damaged (${cause}). Move it away and Tare starts a new one; no client's config depends on it.`,
+    );
+  }
+}

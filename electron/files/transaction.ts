@@ -1,0 +1,165 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { messageOf, systemCodeOf, TareError } from '../errors.ts';
+import { ABSENT, signatureOf } from './config-files.ts';
+import { lockFile, removeIfEmpty, type Unlock } from './locks.ts';
+import { digest, readCache, uniqueId, writeOwnFile } from './own-files.ts';
+
+export interface Write {
+  /** With every link followed, so that the links stay. */
+  path: string;
+  /** The paths by which a client knows the file, and locks it. */
+  lockAs: string[];
+  /** Null deletes the file. */
+  bytes: Buffer | null;
+  /** The file's signature when it was read. */
+  signature: string;
+  /** For a new file. */
+  mode: number;
+}
+
+const record = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  /** Once every new file is on the disk, the change can be finished. Before, it can only be dropped. */
+  ready: z.boolean(),
+  folders: z.array(z.string()),
+  locks: z.array(z.string()),
+  files: z.array(z.object({ path: z.string(), before: z.string(), after: z.string() })),
+});
+type Pending = z.infer<typeof record>;
+type PendingFile = Pending['files'][number];
+
+const beside = (file: string, id: string, age: 'old' | 'new'): string =>
+  path.join(path.dirname(file), `.${path.basename(file)}.tare-${id}.${age}`);
+
+const contentOf = (file: string): string => (fs.existsSync(file) ? digest(fs.readFileSync(file)) : ABSENT);
+
+/** The folders above `file` that are not there, outermost first. */
+export function missingFolders(file: string): string[] {
+  const folder = path.dirname(file);
+  return fs.existsSync(folder) ? [] : [...missingFolders(folder), folder];
+}
+
+async function lockAll(files: string[], held: Unlock[], staleMs?: number): Promise<void> {
+  for (const file of files) {
+    try {
+      held.push(await lockFile(file, staleMs));
+    } catch (error) {
+      // A link may sit in a folder that nobody can write to. Then the client cannot lock there either.
+      if (!['EACCES', 'EPERM', 'EROFS', 'ENOENT'].includes(systemCodeOf(error) ?? '')) throw error;
+    }
+  }
+}
+
+function prepare(write: Write, id: string): void {
+  const stats = fs.statSync(write.path, { throwIfNoEntry: false });
+  if (write.bytes) {
+    const next = beside(write.path, id, 'new');
+    fs.writeFileSync(next, write.bytes, { flag: 'wx', mode: stats ? 0o600 : write.mode, flush: true });
+    if (stats) {
+      const made = fs.statSync(next);
+      if (made.uid !== stats.uid || made.gid !== stats.gid) fs.chownSync(next, stats.uid, stats.gid);
+      fs.chmodSync(next, stats.mode);
+    }
+  }
+}
+
+/** A second name for the old file takes no space, so going back works on a full disk. */
+function keepOld(file: string, id: string): void {
+  if (!fs.existsSync(file)) return;
+  try {
+    fs.linkSync(file, beside(file, id, 'old'));
+  } catch {
+    fs.copyFileSync(file, beside(file, id, 'old'));
+  }
+}
+
+function moveTo(age: 'old' | 'new', file: PendingFile, id: string): void {
+  if ((age === 'new' ? file.after : file.before) === ABSENT) fs.rmSync(file.path, { force: true });
+  else fs.renameSync(beside(file.path, id, age), file.path);
+}
+
+function cleanUp(pending: Pending, pendingFile: string, held: Unlock[]): void {
+  for (const { path: file } of pending.files) {
+    for (const age of ['old', 'new'] as const) fs.rmSync(beside(file, pending.id, age), { force: true });
+  }
+  for (const unlock of held) unlock();
+  for (const folder of pending.folders.toReversed()) removeIfEmpty(folder);
+  fs.rmSync(pendingFile, { force: true });
+}
+
+function assertUnchanged(writes: Write[]): void {
+  const changed = writes.find((write) => signatureOf(write.path) !== write.signature);
+  if (changed) throw new TareError('stale', `${changed.path} keeps changing. Nothing was written. Try again.`);
+}
+
+/**
+ * Writes all the files or none. `pendingFile` records the change while it is under way, so that
+ * `recover` can settle it if this process dies. The caller keeps other Tares away from that file.
+ */
+export async function commit(writes: Write[], pendingFile: string): Promise<void> {
+  const pending: Pending = {
+    version: 1,
+    id: uniqueId(),
+    ready: false,
+    folders: [...new Set(writes.flatMap((write) => missingFolders(write.path)))],
+    locks: [...new Set(writes.flatMap((write) => write.lockAs))].sort(),
+    files: writes.map((write) => ({ path: write.path, before: '', after: write.bytes ? digest(write.bytes) : ABSENT })),
+  };
+  const held: Unlock[] = [];
+  const moved: PendingFile[] = [];
+  let current = pendingFile;
+  try {
+    writeOwnFile(pendingFile, pending);
+    for (current of pending.folders) fs.mkdirSync(current, { recursive: true });
+    await lockAll(pending.locks, held);
+    for (const write of writes) {
+      current = write.path;
+      prepare(write, pending.id);
+    }
+    for (const file of pending.files) file.before = contentOf(file.path);
+    assertUnchanged(writes);
+    for (const file of pending.files) keepOld(file.path, pending.id);
+    writeOwnFile(pendingFile, { ...pending, ready: true });
+    for (const file of pending.files) {
+      current = file.path;
+      moveTo('new', file, pending.id);
+      moved.push(file);
+    }
+  } catch (error) {
+    for (const file of moved) moveTo('old', file, pending.id);
+    cleanUp(pending, pendingFile, held);
+    if (error instanceof TareError) throw error;
+    const cause = systemCodeOf(error) === 'ENOSPC' ? 'the disk is full' : messageOf(error);
+    throw new TareError(
+      'write-failed',
+      `Could not write ${current}: ${cause}. No file was changed. Mend that and try again.`,
+    );
+  }
+  cleanUp(pending, pendingFile, held);
+}
+
+/** Finishes or reverses a change that a dead Tare left. Returns the files of one that can be neither. */
+export async function recover(pendingFile: string): Promise<string[]> {
+  const { data: pending } = record.safeParse(readCache(pendingFile));
+  if (!pending) return [];
+  const held: Unlock[] = [];
+  // Locks that the dead Tare left need not be waited for as long as a client's.
+  await lockAll(pending.locks, held, 1000);
+  let torn: string[] = [];
+  if (pending.ready) {
+    const landed = (file: PendingFile): boolean =>
+      !fs.existsSync(file.after === ABSENT ? file.path : beside(file.path, pending.id, 'new'));
+    const [done, left] = [pending.files.filter(landed), pending.files.filter((file) => !landed(file))];
+    // Whichever way overwrites no edit that was made since.
+    if (left.every((file) => contentOf(file.path) === file.before)) {
+      for (const file of left) moveTo('new', file, pending.id);
+    } else if (done.every((file) => contentOf(file.path) === file.after)) {
+      for (const file of done) moveTo('old', file, pending.id);
+    } else torn = done.map((file) => file.path);
+  }
+  cleanUp(pending, pendingFile, held);
+  return torn;
+}
