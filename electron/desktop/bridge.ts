@@ -1,0 +1,33 @@
+import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
+import type { Argument, Bridge, Reply, RequestName, View } from '../../shared/ipc.ts';
+import { requestChannel, VIEW_CHANNEL, valueFrom } from './messages.ts';
+
+function operation<Name extends RequestName>(name: Name): (argument: Argument<Name>) => Promise<Reply<Name>> {
+  return async (argument) => valueFrom(await ipcRenderer.invoke(requestChannel(name), argument)) as Reply<Name>;
+}
+
+// Spelled out, not derived from REQUESTS, which would bring zod into the preload. The type keeps the list whole.
+const bridge: Bridge = {
+  getView: operation('getView'),
+  choose: operation('choose'),
+  connect: operation('connect'),
+  cancelConnect: operation('cancelConnect'),
+  trust: operation('trust'),
+  setConnectAtLaunch: operation('setConnectAtLaunch'),
+  describeTool: operation('describeTool'),
+  moveTool: operation('moveTool'),
+  review: operation('review'),
+  apply: operation('apply'),
+  undo: operation('undo'),
+  pickFolder: operation('pickFolder'),
+  setDraftSize: operation('setDraftSize'),
+  onView(listener: (view: View) => void): () => void {
+    const forward = (_event: IpcRendererEvent, view: View): void => listener(view);
+    ipcRenderer.on(VIEW_CHANNEL, forward);
+    return () => {
+      ipcRenderer.off(VIEW_CHANNEL, forward);
+    };
+  },
+};
+
+contextBridge.exposeInMainWorld('tare', bridge);

@@ -1,0 +1,39 @@
+import type { ENGINE_REQUESTS, View } from '../../shared/ipc.ts';
+import type { parseLaunchChoices } from '../engine/choices.ts';
+import type { Environment } from '../environment.ts';
+import { messageOf } from '../errors.ts';
+
+export const VIEW_CHANNEL = 'tare:view';
+export const requestChannel = (name: string): string => `tare:request:${name}`;
+
+export type EngineRequestName = keyof typeof ENGINE_REQUESTS;
+
+/** A failure travels as a value, because Electron would wrap a thrown message in its own words. */
+export type Outcome = { ok: true; value: unknown } | { ok: false; message: string };
+
+export async function outcomeOf(work: () => unknown): Promise<Outcome> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, message: messageOf(error) };
+  }
+}
+
+export function valueFrom(outcome: Outcome): unknown {
+  if (!outcome.ok) throw new Error(outcome.message);
+  return outcome.value;
+}
+
+export interface Launch {
+  environment: Environment;
+  argv: string[];
+  /** Laid over the arguments, so that an engine started again picks up where the last one stopped. */
+  resume: Partial<ReturnType<typeof parseLaunchChoices>>;
+}
+
+export type ToEngine =
+  | ({ kind: 'start' } & Launch)
+  | { kind: 'request'; id: number; name: EngineRequestName; argument: unknown }
+  | { kind: 'close' };
+
+export type FromEngine = { kind: 'view'; view: View } | { kind: 'reply'; id: number; outcome: Outcome };

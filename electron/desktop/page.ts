@@ -1,0 +1,57 @@
+// The page has a scheme of its own: under file:, the policy's 'self' would be the whole disk.
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { protocol, type Session, type WebContents } from 'electron';
+
+const SCHEME = 'tare';
+const ROOT_URL = `${SCHEME}://window/`;
+export const PAGE_URL = `${ROOT_URL}index.html`;
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+const MEDIA_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.woff2': 'font/woff2',
+};
+
+export const isOwnUrl = (url: string): boolean => url.startsWith(ROOT_URL);
+
+/** Electron takes this only before it is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+}
+
+export function servePage(session: Session, folder: string): void {
+  session.protocol.handle(SCHEME, async ({ url }) => {
+    const file = path.join(folder, new URL(url).pathname);
+    const type = MEDIA_TYPES[path.extname(file)];
+    const body = file.startsWith(folder + path.sep) ? await readFile(file).catch(() => null) : null;
+    if (!body || !type) return new Response(null, { status: 404 });
+    return new Response(body, { headers: { 'Content-Type': type, 'Content-Security-Policy': POLICY } });
+  });
+}
+
+/** Leaves the page nowhere to go, nothing to open and nothing to ask for. */
+export function lockDown(page: WebContents): void {
+  page.on('will-frame-navigate', (event) => event.preventDefault());
+  page.on('will-attach-webview', (event) => event.preventDefault());
+  page.setWindowOpenHandler(() => ({ action: 'deny' }));
+  const { session } = page;
+  session.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
+  session.setPermissionCheckHandler(() => false);
+  session.on('will-download', (event) => event.preventDefault());
+  session.webRequest.onBeforeRequest(({ url }, answer) => answer({ cancel: !isOwnUrl(url) }));
+  // The spell checker would fetch its dictionaries from the network.
+  session.setSpellCheckerEnabled(false);
+  session.setSpellCheckerLanguages([]);
+}

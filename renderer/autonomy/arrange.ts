@@ -1,0 +1,49 @@
+// Sorts tools into the page's sections. It ignores the draft, so nothing jumps when a switch moves.
+import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
+import { ROWS, type Row } from '../../shared/rows.ts';
+
+/** Tools of one server, heaviest first. */
+export interface Group {
+  /** Null for the built-ins. */
+  server: Server | null;
+  tools: Tool[];
+}
+
+const weightOf = (tools: readonly Tool[]): number => tools.reduce((sum, tool) => sum + (tool.tokens ?? 0), 0);
+
+/** Every word has to appear in the tool's name, its server's or its summary. */
+export function search(tools: readonly Tool[], query: string): Tool[] {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  return tools.filter((tool) => {
+    const text = `${tool.name} ${tool.wireName} ${tool.server ?? 'built-in'} ${tool.summary}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+/** One group for every server, with tools or without, heaviest first. */
+export function byServer(inventory: Inventory, tools: readonly Tool[]): Group[] {
+  const groups = new Map<string | null, Group>(
+    [null, ...inventory.servers].map((server) => [server?.name ?? null, { server, tools: [] }]),
+  );
+  for (const tool of tools.toSorted((a, b) => (b.tokens ?? -1) - (a.tokens ?? -1))) {
+    groups.get(tool.server)?.tools.push(tool);
+  }
+  return [...groups.values()].sort((a, b) => weightOf(b.tools) - weightOf(a.tools));
+}
+
+export function byRow(inventory: Inventory, tools: readonly Tool[]): { row: Row; groups: Group[] }[] {
+  return ROWS.map((row) => {
+    const inRow = tools.filter((tool) => tool.row === row);
+    return { row, groups: byServer(inventory, inRow).filter((group) => group.tools.length > 0) };
+  });
+}
+
+/** The groups that hold the first `limit` tools, the last of them cut short. */
+export function firstTools(groups: readonly Group[], limit: number): Group[] {
+  let left = limit;
+  return groups.flatMap(({ server, tools }) => {
+    const shown = tools.slice(0, left);
+    left -= shown.length;
+    return shown.length > 0 ? [{ server, tools: shown }] : [];
+  });
+}

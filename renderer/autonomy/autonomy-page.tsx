@@ -1,0 +1,81 @@
+import './summary.css';
+import './sections.css';
+import { type ReactNode, useMemo, useState } from 'react';
+import { formatCount, formatTokens, plainLine } from '../../shared/format.ts';
+import type { Tool } from '../../shared/inventory.ts';
+import { Button, Segments } from '../parts/controls.tsx';
+import { useSheet } from '../state/sheet-context.tsx';
+import { switchTools } from '../state/store.ts';
+import { search } from './arrange.ts';
+import { RowSections } from './row-sections.tsx';
+import { SearchBox } from './search-box.tsx';
+import { ServerSections } from './server-sections.tsx';
+import { Summary } from './summary.tsx';
+import { describeTally, tally } from './tally.ts';
+import { Unmeasured } from './unmeasured.tsx';
+
+const GROUPINGS = { rows: 'By what it does', servers: 'By server' };
+
+function Matches({ tools }: { tools: readonly Tool[] }): ReactNode {
+  const sum = tally(useSheet(), tools);
+  const switchAll = (on: boolean): void => switchTools(sum.switchable, () => on);
+  return (
+    <div className="matches">
+      <p role="status">
+        <b>{tools.length === 1 ? '1 match' : `${formatCount(tools.length)} matches`}</b>{' '}
+        <span className="muted">{describeTally(sum)}</span>
+      </p>
+      <Button look="small" disabled={sum.switchable.length === 0} onClick={() => switchAll(true)}>
+        Switch matches on
+      </Button>
+      <Button look="small" disabled={sum.switchable.length === 0} onClick={() => switchAll(false)}>
+        Switch matches off
+      </Button>
+    </div>
+  );
+}
+
+/** Accounts for the gap between the sections and the total. */
+function Footnote(): ReactNode {
+  const sheet = useSheet();
+  const { inventory, drafted } = sheet;
+  const around = drafted.totals.upfront - tally(sheet, inventory.tools).upfront;
+  return (
+    <p className="footnote">
+      {around > 0 && `The total includes ${formatTokens(around)} of instructions and headings around the tools. `}
+      {inventory.client.title}'s system prompt, {formatTokens(inventory.systemPrompt)}, is in no total.
+    </p>
+  );
+}
+
+export function AutonomyPage(): ReactNode {
+  const { inventory, unknown } = useSheet();
+  const [grouping, setGrouping] = useState<keyof typeof GROUPINGS>('rows');
+  const [query, setQuery] = useState('');
+  const tools = useMemo(() => search(inventory.tools, query), [inventory, query]);
+  const searching = query.trim() !== '';
+  const Sections = grouping === 'rows' ? RowSections : ServerSections;
+
+  return (
+    <>
+      <Summary />
+      <Unmeasured />
+      <div className="toolbar">
+        <SearchBox query={query} tools={inventory.tools.length} onQuery={setQuery} />
+        <Segments label="Group tools" value={grouping} titles={GROUPINGS} onPick={setGrouping} />
+      </div>
+      {searching && tools.length === 0 ? (
+        <p className="card nothing" role="status">
+          No tool matches “{plainLine(query.trim())}”.
+          {unknown.length > 0 && ' Servers that are not connected may have one.'}
+        </p>
+      ) : (
+        <div className="card sections">
+          {searching && <Matches tools={tools} />}
+          <Sections tools={tools} searching={searching} />
+        </div>
+      )}
+      <Footnote />
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { Hash, ShieldCheck } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { formatAge, formatCount, formatPercent, formatTokens, plainLine, plural } from '../../shared/format.ts';
+import type { Inventory } from '../../shared/inventory.ts';
+import { Button } from '../parts/controls.tsx';
+import { Prompt } from '../parts/prompt.tsx';
+import { WINDOW_QUESTION } from '../parts/questions.ts';
+import { useNow } from '../parts/use-now.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { ContextBar } from './context-bar.tsx';
+
+function describeUnknown(count: number): string | null {
+  if (count === 0) return null;
+  return count === 1
+    ? 'One server is not connected, and is not counted.'
+    : `${formatCount(count)} servers are not connected, and are not counted.`;
+}
+
+function describeAge({ servers }: Inventory, now: number): string | null {
+  const times = servers.flatMap((server) => (server.state === 'cached' ? (server.measuredAt ?? []) : []));
+  if (times.length === 0) return null;
+  return `Figures for ${plural(times.length, 'server')} were measured ${formatAge(Math.min(...times), now)}.`;
+}
+
+function WindowRequest(): ReactNode {
+  const [asking, setAsking] = useState(false);
+  return (
+    <p className="muted">
+      Tare does not know how large this model's window is.{' '}
+      <Button look="link" onClick={() => setAsking(true)}>
+        Set the window's size
+      </Button>
+      {asking && <Prompt question={WINDOW_QUESTION} onClose={() => setAsking(false)} />}
+    </p>
+  );
+}
+
+export function Summary(): ReactNode {
+  const { inventory, drafted } = useSheet();
+  const { model, counter, mode } = inventory;
+  const { upfront, loaded, unknown } = drafted.totals;
+  const now = useNow();
+  const notes = [plainLine(inventory.loadingNote), describeUnknown(unknown), describeAge(inventory, now)];
+
+  return (
+    <section className="card summary" aria-label="Total">
+      <div className="summary-top">
+        <p className="sentence">
+          The tools switched on here take {unknown > 0 && 'at least '}
+          <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong> in every request
+          {model.window !== null && `, ${formatPercent(upfront, model.window)} of the window`}
+          {drafted.defers && (
+            <>
+              , and <b title={`${formatCount(loaded)} tokens`}>{formatTokens(loaded)}</b> if all were loaded
+            </>
+          )}
+          .
+        </p>
+        <p className="muted">{notes.filter(Boolean).join(' ')}</p>
+        {model.window === null && <WindowRequest />}
+        <ContextBar />
+      </div>
+      <div className="summary-notes">
+        <p>
+          <ShieldCheck />
+          <span>
+            <b>Permission mode: {plainLine(mode.name)}.</b> {plainLine(mode.note)}
+          </span>
+        </p>
+        <p>
+          <Hash />
+          <span>
+            <b>{counter.estimate ? 'An estimate.' : 'An exact count.'}</b> {plainLine(counter.basis)}
+          </span>
+        </p>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+import { plainLine } from '../../shared/format.ts';
+import type { Tool } from '../../shared/inventory.ts';
+import type { Tone } from '../parts/controls.tsx';
+import { baseName } from '../parts/paths.ts';
+import type { ToolState } from '../state/sheet.ts';
+
+export interface ToolTag {
+  label: string;
+  tone: Tone;
+  /** The whole reason, for the tooltip and the tool's dialog. */
+  reason: string;
+}
+
+const tag = (label: string, reason: string, tone: Tone = 'plain'): ToolTag => ({
+  label: plainLine(label),
+  reason: plainLine(reason),
+  tone,
+});
+
+function switchTag(tool: Tool, state: ToolState): ToolTag | null {
+  if (state.serverOff) return tag('server off', 'Its server is switched off.');
+  if (state.pending) {
+    const reason = state.follows
+      ? 'It follows another switch in the draft.'
+      : 'Nothing is written until you apply the draft.';
+    return tag(`${state.on ? 'on' : 'off'} after Apply`, reason, 'accent');
+  }
+  if (state.on || !tool.offBy) return null;
+  return tag(`off in ${baseName(tool.offBy.file)}`, `Switched off by ${tool.offBy.text} in ${tool.offBy.file}.`);
+}
+
+function catalogTag(tool: Tool, state: ToolState): ToolTag | null {
+  if (!state.sent || !tool.deferred?.catalog || state.form === 'whole') return null;
+  return state.form === 'line'
+    ? tag('in the catalog', 'Its line is in every request.', 'strong')
+    : tag('not listed', 'The catalog has no room for its line. The model can still find it by searching.');
+}
+
+export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {
+  const tags = [
+    switchTag(tool, state),
+    catalogTag(tool, state),
+    state.unmet && tool.needs ? tag(tool.needs.why, 'The client does not send it as things stand.') : null,
+    tool.dropped ? tag('dropped', tool.dropped, 'danger') : null,
+    tool.cut ? tag('cut', tool.cut, 'warning') : null,
+    tool.fixed ? tag('fixed', tool.fixed) : null,
+    tool.guessed ? tag('guessed', 'The server does not say what it does, so Tare went by its name.') : null,
+  ];
+  return tags.filter((entry) => entry !== null);
+}

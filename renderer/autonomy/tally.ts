@@ -1,0 +1,76 @@
+import { formatCount, formatShort, formatTokens, plural } from '../../shared/format.ts';
+import type { Autonomy, Tool } from '../../shared/inventory.ts';
+import type { Sheet } from '../state/sheet.ts';
+
+/** What a section says of its tools. */
+export interface Tally {
+  on: number;
+  /** Those that the client would send if they were on. */
+  available: number;
+  /** On, and without figures. */
+  unknown: number;
+  tokens: number;
+  upfront: number;
+  tokensByServer: Map<string | null, number>;
+  autonomy: Record<Autonomy, number>;
+  switchable: Tool[];
+  position: boolean | 'mixed';
+}
+
+export function tally(sheet: Sheet, tools: readonly Tool[]): Tally {
+  const sum: Tally = {
+    on: 0,
+    available: 0,
+    unknown: 0,
+    tokens: 0,
+    upfront: 0,
+    tokensByServer: new Map(),
+    autonomy: { runs: 0, asks: 0, refused: 0 },
+    switchable: [],
+    position: false,
+  };
+  const positions = new Set<boolean>();
+  const idlePositions = new Set<boolean>();
+  for (const tool of tools) {
+    const state = sheet.stateOf(tool);
+    const idle = state.unmet || Boolean(tool.dropped);
+    if (!idle) sum.available += 1;
+    if (!tool.fixed && !state.serverOff) {
+      sum.switchable.push(tool);
+      (idle ? idlePositions : positions).add(state.on);
+    }
+    if (!state.sent) continue;
+    sum.on += 1;
+    sum.autonomy[tool.autonomy] += 1;
+    if (state.tokens === null) sum.unknown += 1;
+    sum.tokens += state.tokens ?? 0;
+    sum.upfront += state.upfront ?? 0;
+    sum.tokensByServer.set(tool.server, (sum.tokensByServer.get(tool.server) ?? 0) + (state.tokens ?? 0));
+  }
+  // Tools that are not sent either way decide the switch's position only when there are no others.
+  const deciding = positions.size > 0 ? positions : idlePositions;
+  sum.position = deciding.size > 1 ? 'mixed' : deciding.has(true);
+  return sum;
+}
+
+/** "26 of 32 tools on · ~7.7 K tokens" */
+export function describeTally({ on, available, unknown, tokens, upfront }: Tally): string {
+  if (on === 0) return 'No tool on';
+  const count = on === available ? plural(on, 'tool') : `${formatCount(on)} of ${plural(available, 'tool')}`;
+  if (unknown === on) return `${count} on · ${formatTokens(null)}`;
+  const parts = [`${count} on`, formatTokens(tokens)];
+  if (upfront !== tokens) parts.push(`${upfront === 0 ? 'none' : `~${formatShort(upfront)}`} up front`);
+  if (unknown > 0) parts.push(`${formatCount(unknown)} unknown`);
+  return parts.join(' · ');
+}
+
+export const AUTONOMY_TITLES: Record<Autonomy, string> = { runs: 'Runs', asks: 'Asks', refused: 'Refused' };
+
+/** "Runs", "Off", or "Runs 3 · Asks 9" where the tools differ. */
+export function describeAutonomy({ autonomy }: Tally): string {
+  const kinds = (Object.keys(autonomy) as Autonomy[]).filter((kind) => autonomy[kind] > 0);
+  const titles = kinds.map(
+    (kind) => AUTONOMY_TITLES[kind] + (kinds.length > 1 ? ` ${formatCount(autonomy[kind])}` : ''),
+  );
+  return titles.join(' · ') || 'Off';
+}

@@ -1,0 +1,131 @@
+import './tool-dialog.css';
+import { type ReactNode, useEffect, useState } from 'react';
+import { formatTokens, plainLine, plainText } from '../../shared/format.ts';
+import type { Tool } from '../../shared/inventory.ts';
+import type { ToolDetail } from '../../shared/ipc.ts';
+import { ROW_TITLES, ROWS } from '../../shared/rows.ts';
+import { Callout } from '../parts/callout.tsx';
+import { Segments, Tag } from '../parts/controls.tsx';
+import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
+import { Modal } from '../parts/modal.tsx';
+import { serverTitle } from '../parts/server-status.tsx';
+import { failureText, moveTool } from '../state/engine.ts';
+import type { ToolState } from '../state/sheet.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { closeDialog } from '../state/store.ts';
+import { tagsOf } from './tags.ts';
+import { AUTONOMY_TITLES } from './tally.ts';
+import { formatExact, ToolSwitch } from './tool-line.tsx';
+
+const LAYOUTS = { indented: 'Indented', sent: 'As sent' };
+const FORMS = { whole: 'the whole definition', line: 'one line, until it is loaded', nothing: 'nothing' };
+
+function RowPicker({ tool }: { tool: Tool }): ReactNode {
+  if (tool.server === null) return <span className="muted">Row: {ROW_TITLES[tool.row]}</span>;
+  return (
+    <Menu align="start" trigger={`Row: ${ROW_TITLES[tool.row]}`}>
+      <MenuChoices
+        heading="Move to"
+        value={tool.row}
+        choices={ROWS.map((value) => ({ value, title: ROW_TITLES[value] }))}
+        onPick={(row) => moveTool(tool, row)}
+      />
+      {tool.moved && (
+        <MenuActions>
+          <MenuAction onPick={() => moveTool(tool, null)}>Put it back</MenuAction>
+        </MenuActions>
+      )}
+    </Menu>
+  );
+}
+
+function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
+  const { tokens, upfront, form } = state;
+  const cells = [
+    ['Definition', tokens === null ? formatTokens(null) : formatExact(tokens), 'tokens, as this client sends it'],
+    ['Up front', upfront === null ? formatTokens(null) : formatExact(upfront), FORMS[form]],
+    ['When called', AUTONOMY_TITLES[tool.autonomy], state.on ? "by the client's rules" : 'once it is switched on'],
+  ];
+  return (
+    <dl className="tool-figures">
+      {cells.map(([term, value, note]) => (
+        <div key={term}>
+          <dt>{term}</dt>
+          <dd>
+            <b>{value}</b> <small>{note}</small>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Definition({ tool }: { tool: Tool }): ReactNode {
+  const [detail, setDetail] = useState<ToolDetail | { error: string } | null>(null);
+  const [layout, setLayout] = useState<keyof typeof LAYOUTS>('indented');
+  useEffect(() => {
+    const { server, name, tokens } = tool;
+    if (tokens === null) return;
+    window.tare.describeTool({ server, name }).then(setDetail, (error) => setDetail({ error: failureText(error) }));
+  }, [tool]);
+
+  if (tool.tokens === null) return <p className="muted">Tare knows only its name until its server connects.</p>;
+  if (!detail) return null;
+  if ('error' in detail) return <Callout tone="danger">{plainText(detail.error)}</Callout>;
+  const { description, line, json } = detail;
+  return (
+    <>
+      {description && <p className="tool-description">{plainText(description)}</p>}
+      {line !== null && (
+        <section className="tool-text" aria-label="While it is deferred">
+          <h3>While it is deferred</h3>
+          <pre className="code">{plainText(line)}</pre>
+        </section>
+      )}
+      {json === null ? (
+        tool.server === null && <p className="muted">Of a built-in, Tare keeps the count and not the text.</p>
+      ) : (
+        <section className="tool-text" aria-label="What the model gets">
+          <h3>What the model gets</h3>
+          <Segments label="Layout" value={layout} titles={LAYOUTS} onPick={setLayout} />
+          <pre className="code">{plainText(layout === 'sent' ? json : JSON.stringify(JSON.parse(json), null, 2))}</pre>
+        </section>
+      )}
+    </>
+  );
+}
+
+export function ToolDialog({ id }: { id: string }): ReactNode {
+  const sheet = useSheet();
+  const tool = sheet.inventory.tools.find((candidate) => candidate.id === id);
+  if (!tool) return null;
+  const state = sheet.stateOf(tool);
+  return (
+    <Modal
+      wide
+      title={<code>{plainLine(tool.name)}</code>}
+      description={
+        <>
+          {serverTitle(tool.server)} · sent as <code>{plainLine(tool.wireName)}</code>
+        </>
+      }
+      onClose={closeDialog}
+      footer={
+        <>
+          <RowPicker tool={tool} />
+          <span className="spacer" />
+          {state.on ? 'On' : 'Off'}
+          <ToolSwitch tool={tool} state={state} />
+        </>
+      }
+    >
+      <Figures tool={tool} state={state} />
+      {tagsOf(tool, state).map(({ label, tone, reason }) => (
+        <p key={label} className="tool-reason">
+          <Tag tone={tone}>{label}</Tag> {reason}
+        </p>
+      ))}
+      <Definition tool={tool} />
+    </Modal>
+  );
+}

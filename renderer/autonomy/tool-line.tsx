@@ -1,0 +1,94 @@
+import { type KeyboardEvent, memo, type ReactNode } from 'react';
+import { formatCount, formatTokens, plainLine } from '../../shared/format.ts';
+import type { Tool } from '../../shared/inventory.ts';
+import { Switch, Tag } from '../parts/controls.tsx';
+import { serverTitle } from '../parts/server-status.tsx';
+import { isLocked, type ToolState } from '../state/sheet.ts';
+import { openDialog, switchTools } from '../state/store.ts';
+import { tagsOf } from './tags.ts';
+
+interface ToolLineProps extends ToolState {
+  tool: Tool;
+  colour: string;
+  /** The tokens that fill the bar. */
+  scale: number;
+  showUpfront: boolean;
+}
+
+export const formatExact = (tokens: number): string => (tokens === 0 ? '0' : `~${formatCount(tokens)}`);
+
+export function ToolSwitch({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
+  return (
+    <Switch
+      label={`${plainLine(tool.name)} (${serverTitle(tool.server)})`}
+      on={state.on}
+      disabled={isLocked(tool, state)}
+      onSwitch={(on) => switchTools([tool], () => on)}
+    />
+  );
+}
+
+/** Up and Down go to the same control of the neighbouring tool, so that a long list needs no tabbing. */
+function stepThroughLines(event: KeyboardEvent<HTMLElement>): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step || !(event.target instanceof HTMLElement)) return;
+  const control = event.target.matches('.switch') ? '.switch:enabled' : '.tool-name';
+  const column = [...document.querySelectorAll<HTMLElement>(`.tool ${control}`)];
+  column[column.indexOf(event.target) + step]?.focus();
+  event.preventDefault();
+}
+
+/** Its props are all plain values but the tool, so a switch redraws only the lines that it changes. */
+export const ToolLine = memo(function ToolLine({
+  tool,
+  colour,
+  scale,
+  showUpfront,
+  ...state
+}: ToolLineProps): ReactNode {
+  const { tokens, upfront } = state;
+  const name = plainLine(tool.name);
+  const summary = plainLine(tool.summary);
+  return (
+    <li className="tool" data-sent={state.sent} onKeyDown={stepThroughLines}>
+      <button
+        type="button"
+        className="tool-name"
+        aria-label={`Details of ${name}`}
+        onClick={() => openDialog({ kind: 'tool', id: tool.id })}
+      >
+        <code className="clip" title={name}>
+          {name}
+        </code>
+        <span className="clip" title={summary}>
+          {summary}
+        </span>
+      </button>
+      {tagsOf(tool, state).map(({ label, tone, reason }) => (
+        <Tag key={label} tone={tone} title={reason}>
+          {label}
+        </Tag>
+      ))}
+      {tokens === null ? (
+        <span className="tool-unknown">{formatTokens(null)}</span>
+      ) : (
+        <>
+          <span className="tool-bar">
+            <span style={{ width: `${Math.min(100, (tokens / scale) * 100)}%`, background: colour }} />
+          </span>
+          {showUpfront && (
+            <span className="figure muted">
+              {formatExact(upfront ?? tokens)}
+              <span className="spoken"> up front,</span>
+            </span>
+          )}
+          <span className="figure">
+            {formatExact(tokens)}
+            <span className="spoken"> tokens</span>
+          </span>
+        </>
+      )}
+      <ToolSwitch tool={tool} state={state} />
+    </li>
+  );
+});

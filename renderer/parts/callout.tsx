@@ -1,0 +1,21 @@
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+const ICONS = { accent: Info, warning: TriangleAlert, danger: CircleAlert };
+
+interface CalloutProps {
+  tone: keyof typeof ICONS;
+  children: ReactNode;
+  action?: ReactNode;
+}
+
+export function Callout({ tone, children, action }: CalloutProps): ReactNode {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`callout tone-${tone}`} role={tone === 'danger' ? 'alert' : 'note'}>
+      <Icon />
+      <div className="callout-text">{children}</div>
+      {action}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { Check, ChevronDown } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { Button } from './controls.tsx';
+
+interface MenuProps {
+  /** Text gets the usual button. An element is the button itself. */
+  trigger: ReactNode;
+  align?: 'start' | 'end';
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode {
+  return (
+    // A modal menu injects a style element, which the content security policy forbids.
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>
+        {typeof trigger === 'string' ? (
+          <Button>
+            <span className="clip">{trigger}</span>
+            <ChevronDown />
+          </Button>
+        ) : (
+          trigger
+        )}
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content className="menu" align={align} sideOffset={6} collisionPadding={8} loop>
+          {children}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+export interface Choice<Value extends string> {
+  value: Value;
+  title: string;
+  detail?: ReactNode;
+}
+
+interface ChoicesProps<Value extends string> {
+  heading: string;
+  value: Value | undefined;
+  choices: Choice<Value>[];
+  onPick(value: Value): void;
+}
+
+export function MenuChoices<Value extends string>({ heading, value, choices, onPick }: ChoicesProps<Value>): ReactNode {
+  return (
+    <DropdownMenu.RadioGroup
+      className="menu-group"
+      aria-label={heading}
+      value={value}
+      onValueChange={(picked) => picked !== value && onPick(picked as Value)}
+    >
+      <DropdownMenu.Label className="menu-heading">{heading}</DropdownMenu.Label>
+      {choices.map((choice) => (
+        <DropdownMenu.RadioItem key={choice.value} className="menu-item" value={choice.value}>
+          <DropdownMenu.ItemIndicator className="menu-check">
+            <Check />
+          </DropdownMenu.ItemIndicator>
+          {choice.title}
+          {choice.detail && <small>{choice.detail}</small>}
+        </DropdownMenu.RadioItem>
+      ))}
+    </DropdownMenu.RadioGroup>
+  );
+}
+
+export function MenuActions({ children }: { children: ReactNode }): ReactNode {
+  return <DropdownMenu.Group className="menu-group">{children}</DropdownMenu.Group>;
+}
+
+export function MenuAction({ onPick, children }: { onPick(): void; children: ReactNode }): ReactNode {
+  return (
+    <DropdownMenu.Item className="menu-item" onSelect={() => onPick()}>
+      {children}
+    </DropdownMenu.Item>
+  );
+}

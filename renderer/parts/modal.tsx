@@ -1,0 +1,60 @@
+import { X } from 'lucide-react';
+import { Dialog } from 'radix-ui';
+import { type ReactNode, useRef, useState } from 'react';
+import { Button } from './controls.tsx';
+
+interface ModalProps {
+  title: ReactNode;
+  description: ReactNode;
+  wide?: boolean;
+  footer?: ReactNode;
+  children?: ReactNode;
+  onClose(): void;
+}
+
+/** What to give the focus back to. A menu's item is gone by then, so its menu's button stands in. */
+function currentOpener(): Element | null {
+  const menuButton = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby');
+  return menuButton ? document.getElementById(menuButton) : document.activeElement;
+}
+
+export function Modal({ title, description, wide, footer, children, onClose }: ModalProps): ReactNode {
+  const [opener] = useState(currentOpener);
+  const content = useRef<HTMLDivElement>(null);
+
+  // Never on a button, so that a held Enter cannot agree to anything.
+  const takeFocus = (event: Event): void => {
+    event.preventDefault();
+    (content.current?.querySelector<HTMLElement>('input.field') ?? content.current)?.focus();
+  };
+  const returnFocus = (event: Event): void => {
+    event.preventDefault();
+    if (document.querySelector('[role=dialog]')) return;
+    (opener instanceof HTMLElement && opener.isConnected ? opener : document.querySelector('main'))?.focus();
+  };
+
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        {/* Not Dialog.Overlay: it injects a style element, which the content security policy forbids. */}
+        <div className="backdrop" />
+        <Dialog.Content
+          ref={content}
+          className={wide ? 'modal modal-wide' : 'modal'}
+          onOpenAutoFocus={takeFocus}
+          onCloseAutoFocus={returnFocus}
+        >
+          <header>
+            <Dialog.Title>{title}</Dialog.Title>
+            <Dialog.Description>{description}</Dialog.Description>
+            <Button look="icon" aria-label="Close" onClick={onClose}>
+              <X />
+            </Button>
+          </header>
+          {children && <div className="modal-body">{children}</div>}
+          {footer && <footer>{footer}</footer>}
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

@@ -1,0 +1,97 @@
+// How a server's state is drawn, wherever the server appears.
+import { CircleAlert, LoaderCircle, LockKeyhole, ShieldQuestionMark } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatServerState, formatTokens, plainLine, plainText, plural } from '../../shared/format.ts';
+import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
+import { cancelConnect, connect } from '../state/engine.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { switchServer } from '../state/store.ts';
+import { colourOf } from './colours.ts';
+import { Button, Switch, Tag } from './controls.tsx';
+import { baseName } from './paths.ts';
+import { useNow } from './use-now.ts';
+
+export const serverTitle = (name: string | null): string => (name === null ? 'Built in' : plainLine(name));
+
+export const toolsOf = (inventory: Inventory, server: string | null): Tool[] =>
+  inventory.tools.filter((tool) => tool.server === server);
+
+export function Dot({ colour }: { colour: string | null }): ReactNode {
+  return <span className={colour ? 'dot' : 'dot dot-hollow'} style={colour ? { background: colour } : undefined} />;
+}
+
+/** The shape carries the state, and the colour only says which server it is. Null: the built-ins. */
+export function ServerMark({ server }: { server: Server | null }): ReactNode {
+  const { inventory } = useSheet();
+  const measured = server === null || (server.measuredAt !== null && server.enabled);
+  const icons: Partial<Record<Server['state'], ReactNode>> = {
+    connecting: <LoaderCircle className="spin" />,
+    failed: <CircleAlert className="danger" />,
+    untrusted: <ShieldQuestionMark className="warning" />,
+    'needs-sign-in': <LockKeyhole className="warning" />,
+  };
+  return (
+    <span className="mark">
+      {(server && icons[server.state]) ?? <Dot colour={measured ? colourOf(inventory, server?.name ?? null) : null} />}
+    </span>
+  );
+}
+
+/** "connected · 2 tools · ~221 tokens", counting all its tools, on or off. */
+export function ServerStatus({ server }: { server: Server | null }): ReactNode {
+  const { inventory } = useSheet();
+  const now = useNow();
+  const state = server ? [plainLine(formatServerState(server, now))] : [];
+  if (server?.measuredAt === null) return [...state, formatTokens(null)].join(' · ');
+  const tools = toolsOf(inventory, server?.name ?? null);
+  const tokens = tools.reduce((sum, tool) => sum + (tool.dropped ? 0 : (tool.tokens ?? 0)), 0);
+  return [...state, plural(tools.length, 'tool'), formatTokens(tokens)].join(' · ');
+}
+
+/** One button throughout, so that it keeps the focus while the state moves on. */
+export function ConnectButton({ server }: { server: Server }): ReactNode {
+  if (!server.starts) return null;
+  const name = plainLine(server.name);
+  const connecting = server.state === 'connecting';
+  const verb = server.state === 'connected' ? 'Reconnect' : 'Connect';
+  return (
+    <Button
+      look="small"
+      aria-label={connecting ? `Cancel connecting ${name}` : `${verb} ${name}`}
+      onClick={() => (connecting ? cancelConnect(server) : connect(server))}
+    >
+      {connecting ? 'Cancel' : verb}
+    </Button>
+  );
+}
+
+export function ServerSwitch({ server }: { server: Server }): ReactNode {
+  const on = useSheet().isOn(server);
+  return <Switch label={`Server ${plainLine(server.name)}`} on={on} onSwitch={(next) => switchServer(server, next)} />;
+}
+
+export function ServerTag({ server }: { server: Server }): ReactNode {
+  const on = useSheet().isOn(server);
+  if (on !== server.enabled) return <Tag tone="accent">{on ? 'on' : 'off'} after Apply</Tag>;
+  if (on || !server.offBy) return null;
+  return <Tag title={plainLine(server.offBy.text)}>off in {baseName(server.offBy.file)}</Tag>;
+}
+
+/** Why it failed, with the command and the end of its stderr, and anything else that it warned of. */
+export function ServerTrouble({ server, showCommand = true }: { server: Server; showCommand?: boolean }): ReactNode {
+  const { error, warnings } = server;
+  if (!error && warnings.length === 0) return null;
+  const command = showCommand ? [`${server.transport === 'stdio' ? '$ ' : ''}${server.command}`] : [];
+  const output = error ? [...command, ...error.stderr] : [];
+  return (
+    <div className="trouble">
+      {error && <p className={server.state === 'failed' ? 'danger' : 'warning'}>{plainText(error.message)}</p>}
+      {output.length > 0 && <pre className="code">{plainText(output.join('\n'))}</pre>}
+      {[...new Set(warnings)].map((warning) => (
+        <p key={warning} className="warning">
+          {plainText(warning)}
+        </p>
+      ))}
+    </div>
+  );
+}

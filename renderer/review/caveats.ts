@@ -1,0 +1,28 @@
+import { type Change, changeId } from '../../shared/draft.ts';
+import { formatTokens } from '../../shared/format.ts';
+import type { Inventory } from '../../shared/inventory.ts';
+import type { Totals } from '../../shared/totals.ts';
+
+/** Up front counts as little below this share of what the same switches save once loaded. */
+const LITTLE = 1 / 3;
+
+export function countUnknown(inventory: Inventory, changes: readonly Change[]): number {
+  const tools = new Set(inventory.tools.filter((tool) => tool.tokens === null).map((tool) => tool.id));
+  const servers = new Set(inventory.servers.filter((server) => server.measuredAt === null).map(({ name }) => name));
+  return changes.filter((change) => (change.kind === 'tool' ? tools.has(changeId(change)) : servers.has(change.name)))
+    .length;
+}
+
+/** The second figure, where the client defers tools, and why the first is small if it is. */
+export function loadedCaveat(inventory: Inventory, before: Totals, after: Totals): string | null {
+  const upfront = before.upfront - after.upfront;
+  const loaded = before.loaded - after.loaded;
+  if (loaded === upfront || loaded === 0) return null;
+  const figure = `${formatTokens(Math.abs(loaded))} ${loaded > 0 ? 'less' : 'more'} once loaded.`;
+  if (loaded < 0 || upfront > loaded * LITTLE) return figure;
+  const reason =
+    inventory.loading === 'catalog'
+      ? 'a catalog line at most is sent, and others may take its place'
+      : 'only names are sent';
+  return `Little up front, as ${reason}. ${figure}`;
+}

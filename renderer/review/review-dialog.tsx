@@ -1,0 +1,152 @@
+import { Clock, LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Consent, Draft, Refusal, Review } from '../../shared/draft.ts';
+import { formatList, plainLine, plainText } from '../../shared/format.ts';
+import { Callout } from '../parts/callout.tsx';
+import { Button } from '../parts/controls.tsx';
+import { Modal } from '../parts/modal.tsx';
+import { useShortPath } from '../parts/paths.ts';
+import { apply, reviewNow } from '../state/reviewing.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../state/store.ts';
+import { countUnknown, loadedCaveat } from './caveats.ts';
+import { FileDiffCard } from './file-diff.tsx';
+import { Saving } from './saving.tsx';
+import { ScopePicker } from './scope-picker.tsx';
+
+const AGREED: Record<Consent, string> = {
+  edit: 'edit a file outside this scope',
+  split: 'split a wildcard rule',
+  move: 'move a deny into your other projects',
+};
+
+function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): ReactNode {
+  const shortPath = useShortPath();
+  const { rule, offers, changes } = refusal;
+  return (
+    <Callout tone="warning">
+      <p>{plainText(refusal.message)}</p>
+      {rule && (
+        <p className="muted">
+          <code>{plainLine(rule.text)}</code> in <code>{shortPath(rule.file)}</code>
+        </p>
+      )}
+      <div className="offers">
+        {offers.map((offer) => (
+          <div key={offer.label}>
+            <Button onClick={() => setConsents([...draft.consents, ...offer.consents])}>
+              {plainLine(offer.label)}
+            </Button>
+            <small className="muted">{plainText(offer.consequence)}</small>
+          </div>
+        ))}
+        {changes.length > 0 && (
+          <Button look="link" onClick={() => leaveOut(changes)}>
+            Leave out {formatList(changes.map((change) => plainLine(change.name)))}
+          </Button>
+        )}
+      </div>
+    </Callout>
+  );
+}
+
+function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; stale: boolean }): ReactNode {
+  const withdraw = (
+    <Button look="small" onClick={() => setConsents([])}>
+      Take that back
+    </Button>
+  );
+  return (
+    <>
+      {stale && (
+        <Callout tone="danger">
+          <p>The files changed while you were reading, so nothing was written. This is the review as they stand now.</p>
+        </Callout>
+      )}
+      {review.refusals.map((refusal) => (
+        <RefusalCard key={refusal.message} refusal={refusal} draft={draft} />
+      ))}
+      {draft.consents.length > 0 && (
+        <Callout tone="accent" action={withdraw}>
+          <p>You agreed to {formatList(draft.consents.map((consent) => AGREED[consent]))}.</p>
+        </Callout>
+      )}
+      {review.notes.length > 0 && (
+        <ul className="bullets">
+          {[...new Set(review.notes)].map((note) => (
+            <li key={note}>{plainText(note)}</li>
+          ))}
+        </ul>
+      )}
+      {review.files.map((file) => (
+        <FileDiffCard key={file.path} file={file} />
+      ))}
+      {review.refusals.length === 0 && (
+        <p className="takes-effect">
+          <Clock />
+          {review.files.length > 0 ? plainText(review.takesEffect) : 'No file needs to change.'}
+        </p>
+      )}
+    </>
+  );
+}
+
+function Answer({ resolution }: { resolution: Resolution | null }): ReactNode {
+  if (!resolution) {
+    return (
+      <p className="loading" role="status">
+        <LoaderCircle className="spin" />
+        Checking the changes against the client's rules…
+      </p>
+    );
+  }
+  if ('review' in resolution) return <ReviewBody {...resolution} />;
+  const retry = (
+    <Button look="small" onClick={reviewNow}>
+      Review again
+    </Button>
+  );
+  return (
+    <Callout tone="danger" action={retry}>
+      <p>{plainText(resolution.error)}</p>
+    </Callout>
+  );
+}
+
+export function ReviewDialog(): ReactNode {
+  const { inventory, saved, drafted } = useSheet();
+  const draft = useStore((state) => state.draft);
+  const writing = useStore((state) => state.writing);
+  const resolution = useStore((state) => (state.resolution?.draft === state.draft ? state.resolution : null));
+  const ready =
+    resolution && 'review' in resolution && resolution.review.refusals.length === 0 ? resolution.review : null;
+  const { before, after } = ready ?? { before: saved.totals, after: drafted.totals };
+  const partlyUnknown = countUnknown(inventory, draft.changes) > 0;
+
+  return (
+    <Modal
+      wide
+      title="Review changes"
+      description={
+        <>
+          <Saving changes={draft.changes.length} before={before} after={after} partlyUnknown={partlyUnknown} />
+          <small>{loadedCaveat(inventory, before, after)}</small>
+        </>
+      }
+      onClose={closeDialog}
+      footer={
+        <>
+          <ScopePicker />
+          <span className="spacer" />
+          <Button onClick={closeDialog}>Keep editing</Button>
+          <Button look="primary" disabled={!ready} aria-disabled={writing} onClick={() => ready && apply(draft, ready)}>
+            {writing && <LoaderCircle className="spin" />}
+            Apply
+          </Button>
+        </>
+      }
+    >
+      <Answer resolution={resolution} />
+    </Modal>
+  );
+}

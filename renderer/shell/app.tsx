@@ -1,0 +1,65 @@
+import './shell.css';
+import type { ReactNode } from 'react';
+import type { View } from '../../shared/ipc.ts';
+import { ToolDialog } from '../autonomy/tool-dialog.tsx';
+import { DraftBar } from '../review/draft-bar.tsx';
+import { ReviewDialog } from '../review/review-dialog.tsx';
+import { TrustDialog } from '../servers/trust-dialog.tsx';
+import { SheetProvider } from '../state/sheet-context.tsx';
+import { useStore } from '../state/store.ts';
+import { DemoBanner, Problems } from './banners.tsx';
+import { EmptyState, ErrorState, LoadingState } from './blank-states.tsx';
+import { Header } from './header.tsx';
+import { LeaveDialog } from './leave-dialog.tsx';
+import { PAGES } from './pages.ts';
+import { Sidebar } from './sidebar.tsx';
+import { Toast } from './toast.tsx';
+
+function Workspace({ view }: { view: View }): ReactNode {
+  const pageId = useStore((state) => state.page);
+  const dialog = useStore((state) => state.dialog);
+  const page = PAGES[pageId];
+  return (
+    <>
+      <main key={pageId} tabIndex={-1}>
+        <div className="page">
+          <Header page={page} view={view} />
+          {view.demo && <DemoBanner />}
+          <Problems />
+          <page.body />
+        </div>
+      </main>
+      <DraftBar />
+      {dialog?.kind === 'review' && <ReviewDialog />}
+      {dialog?.kind === 'tool' && <ToolDialog id={dialog.id} />}
+      {dialog?.kind === 'trust' && <TrustDialog names={dialog.servers} />}
+    </>
+  );
+}
+
+function Content(): ReactNode {
+  const view = useStore((state) => state.view);
+  const error = useStore((state) => state.view?.error ?? state.startError);
+  if (view?.inventory) {
+    return (
+      <SheetProvider inventory={view.inventory}>
+        <Workspace view={view} />
+      </SheetProvider>
+    );
+  }
+  if (error) return <ErrorState message={error} demo={view?.demo ?? false} />;
+  return view ? <EmptyState view={view} /> : <LoadingState />;
+}
+
+export function App(): ReactNode {
+  return (
+    <div className="app">
+      <Sidebar />
+      <div className="content">
+        <Content />
+        <Toast />
+      </div>
+      <LeaveDialog />
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { formatPlace, plainText } from '../../shared/format.ts';
+import { Callout } from '../parts/callout.tsx';
+import { Button } from '../parts/controls.tsx';
+import { useShortPath } from '../parts/paths.ts';
+import { moveTo } from '../state/engine.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+
+const TONES = { broken: 'danger', ignored: 'warning', notice: 'accent' } as const;
+
+export function Problems(): ReactNode {
+  const { problems } = useSheet().inventory;
+  const shortPath = useShortPath();
+  return problems.map((problem) => (
+    <Callout key={`${formatPlace(problem)} ${problem.message}`} tone={TONES[problem.kind]}>
+      <code>{formatPlace({ ...problem, file: shortPath(problem.file) })}</code>
+      <p>{plainText(problem.message)}</p>
+    </Callout>
+  ));
+}
+
+export function DemoBanner(): ReactNode {
+  const leave = (
+    <Button look="small" onClick={() => moveTo({ demo: false })}>
+      Leave the demo
+    </Button>
+  );
+  return (
+    <Callout tone="accent" action={leave}>
+      <p>This is the demo: real reference servers in a scratch home. Your own files are not touched.</p>
+    </Callout>
+  );
+}

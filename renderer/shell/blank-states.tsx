@@ -1,0 +1,81 @@
+// What fills the window while there is no inventory to show.
+import { CircleAlert, FolderOpen, LoaderCircle, Play, Scale } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatList, plainText } from '../../shared/format.ts';
+import type { View } from '../../shared/ipc.ts';
+import { Button } from '../parts/controls.tsx';
+import { useShortPath } from '../parts/paths.ts';
+import { choose, loadView, moveTo, openFolder } from '../state/engine.ts';
+
+export function LoadingState(): ReactNode {
+  return (
+    <main className="blank" aria-busy>
+      <p className="loading" role="status">
+        <LoaderCircle className="spin" />
+        Reading your config…
+      </p>
+    </main>
+  );
+}
+
+export function ErrorState({ message, demo }: { message: string; demo: boolean }): ReactNode {
+  return (
+    <main className="blank">
+      <div className="blank-body">
+        <span className="emblem tone-danger">
+          <CircleAlert />
+        </span>
+        <h1>Tare cannot show this project</h1>
+        <p role="alert">{plainText(message)}</p>
+        <div className="blank-actions">
+          <Button look="primary" onClick={loadView}>
+            Try again
+          </Button>
+          {demo && <Button onClick={() => moveTo({ demo: false })}>Leave the demo</Button>}
+        </div>
+      </div>
+    </main>
+  );
+}
+
+export function EmptyState({ view }: { view: View }): ReactNode {
+  const shortPath = useShortPath();
+  return (
+    <main className="blank">
+      <div className="blank-body">
+        <span className="emblem tone-accent">
+          <Scale />
+        </span>
+        <h1>No client config found</h1>
+        <p>
+          Tare weighs the tools of {formatList(view.clients.map((client) => client.title))}. Open a project that uses
+          one, or try it on real reference servers in a scratch home.
+        </p>
+        <div className="blank-actions">
+          <Button look="primary" onClick={() => choose({ demo: true })}>
+            <Play />
+            Try the demo
+          </Button>
+          <Button onClick={openFolder}>
+            <FolderOpen />
+            Open a folder…
+          </Button>
+        </div>
+        <section className="card looked-in" aria-label="Where Tare looked">
+          {view.clients.map((client) => (
+            <div key={client.id}>
+              <h2>Looked for {client.title} in</h2>
+              <ul>
+                {[...new Set(client.lookedIn)].map((file) => (
+                  <li key={file}>
+                    <code>{shortPath(file)}</code>
+                  </li>
+                ))}
+              </ul>
+            </div>
+          ))}
+        </section>
+      </div>
+    </main>
+  );
+}

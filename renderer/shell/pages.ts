@@ -1,0 +1,20 @@
+import { type LucideIcon, Server, SlidersHorizontal } from 'lucide-react';
+import type { ComponentType } from 'react';
+import type { Inventory } from '../../shared/inventory.ts';
+import { AutonomyPage } from '../autonomy/autonomy-page.tsx';
+import { measuredBadge, ServersPage } from '../servers/servers-page.tsx';
+import type { PageId } from '../state/store.ts';
+
+export interface Page {
+  group: string;
+  title: string;
+  icon: LucideIcon;
+  body: ComponentType;
+  badge?(inventory: Inventory): string | null;
+}
+
+/** In the sidebar's order. */
+export const PAGES: Record<PageId, Page> = {
+  autonomy: { group: 'Tools', title: 'Autonomy', icon: SlidersHorizontal, body: AutonomyPage },
+  servers: { group: 'Tools', title: 'Servers', icon: Server, body: ServersPage, badge: measuredBadge },
+};

@@ -1,0 +1,106 @@
+import { ChevronsUpDown, Folder, SquareTerminal } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plainLine } from '../../shared/format.ts';
+import type { Inventory } from '../../shared/inventory.ts';
+import type { ClientChoice, View } from '../../shared/ipc.ts';
+import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
+import { baseName, fromHome } from '../parts/paths.ts';
+import { choose, moveTo, openFolder } from '../state/engine.ts';
+
+interface PickerProps {
+  label: string;
+  icon: ReactNode;
+  name: string;
+  detail?: string;
+  children: ReactNode;
+}
+
+function Picker({ label, icon, name, detail = '', children }: PickerProps): ReactNode {
+  const trigger = (
+    <button type="button" className="picker" aria-label={`${label}: ${name} ${detail}`.trim()}>
+      {icon}
+      <span className="picker-text">
+        <span className="clip">{name}</span> <small>{detail}</small>
+      </span>
+      <ChevronsUpDown />
+    </button>
+  );
+  return (
+    <Menu align="start" trigger={trigger}>
+      {children}
+    </Menu>
+  );
+}
+
+export function ProjectPicker({ view }: { view: View }): ReactNode {
+  const projects = [...new Set([view.project, ...view.recentProjects])];
+  return (
+    <Picker label="Project" icon={<Folder />} name={baseName(view.project)}>
+      <MenuChoices
+        heading="Project"
+        value={view.project}
+        choices={projects.map((value) => ({ value, title: baseName(value), detail: fromHome(value, view.home) }))}
+        onPick={(project) => moveTo({ project, demo: false })}
+      />
+      <MenuActions>
+        <MenuAction onPick={openFolder}>Open a folder…</MenuAction>
+        <MenuAction onPick={() => moveTo({ demo: !view.demo })}>
+          {view.demo ? 'Leave the demo' : 'Try the demo'}
+        </MenuAction>
+      </MenuActions>
+    </Picker>
+  );
+}
+
+const AUTOMATIC = '';
+
+function Versions({ client, choice }: { client: Inventory['client']; choice: ClientChoice | undefined }): ReactNode {
+  const version = plainLine(client.version);
+  const found = {
+    installed: `${version} is installed`,
+    assumed: `Not found, so Tare assumes ${version}`,
+    chosen: 'Ask the installed program',
+  };
+  const lines = (choice?.versions ?? []).map((line) => ({
+    value: line.version,
+    title: line.title,
+    detail: line.version,
+  }));
+  const unlisted = client.versionFrom === 'chosen' && !lines.some((line) => line.value === client.version);
+  return (
+    <MenuChoices
+      heading="Version"
+      value={client.versionFrom === 'chosen' ? client.version : AUTOMATIC}
+      choices={[
+        { value: AUTOMATIC, title: 'Automatic', detail: found[client.versionFrom] },
+        ...lines,
+        ...(unlisted ? [{ value: client.version, title: version }] : []),
+      ]}
+      onPick={(picked) => choose({ clientVersion: picked || null })}
+    />
+  );
+}
+
+export function ClientPicker({ view }: { view: View }): ReactNode {
+  const client = view.inventory?.client;
+  return (
+    <Picker
+      label="Client"
+      icon={<SquareTerminal />}
+      name={client?.title ?? 'No client'}
+      detail={client && plainLine(client.version)}
+    >
+      <MenuChoices
+        heading="Client"
+        value={client?.id}
+        choices={view.clients.map(({ id, title, configured }) => ({
+          value: id,
+          title,
+          detail: configured ? undefined : 'No config found',
+        }))}
+        onPick={(id) => moveTo({ client: id })}
+      />
+      {client && <Versions client={client} choice={view.clients.find(({ id }) => id === client.id)} />}
+    </Picker>
+  );
+}

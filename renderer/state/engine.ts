@@ -1,0 +1,80 @@
+// What the page asks of the engine. A failure becomes a notice, so callers have nothing to catch.
+import type { Server, Tool } from '../../shared/inventory.ts';
+import type { Argument } from '../../shared/ipc.ts';
+import type { Row } from '../../shared/rows.ts';
+import { closeDialog, discardDraft, openDialog, receiveView, showNotice, useStore } from './store.ts';
+
+export const failureText = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export async function attempt(work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    showNotice({ tone: 'error', text: failureText(error) });
+  }
+}
+
+export async function loadView(): Promise<void> {
+  try {
+    receiveView(await window.tare.getView({}));
+  } catch (error) {
+    useStore.setState({ view: null, startError: failureText(error) });
+  }
+}
+
+export function followEngine(): void {
+  window.tare.onView(receiveView);
+  void loadView();
+}
+
+export const choose = (choice: Argument<'choose'>): Promise<void> =>
+  attempt(async () => receiveView(await window.tare.choose(choice)));
+
+/** Goes to another project or client, asking first if that would lose a draft. */
+export function moveTo(choice: Argument<'choose'>): void {
+  if (useStore.getState().draft.changes.length > 0) openDialog({ kind: 'leave', choice });
+  else void choose(choice);
+}
+
+export function discardAndMoveTo(choice: Argument<'choose'>): void {
+  closeDialog();
+  discardDraft();
+  void choose(choice);
+}
+
+export const openFolder = (): Promise<void> =>
+  attempt(async () => {
+    const project = await window.tare.pickFolder({});
+    if (project !== null) moveTo({ project, demo: false });
+  });
+
+function askForTrust(servers: readonly Server[]): void {
+  if (servers.length > 0) openDialog({ kind: 'trust', servers: servers.map((server) => server.name) });
+}
+
+export function connectAll(): void {
+  const servers = useStore.getState().view?.inventory?.servers ?? [];
+  void attempt(() => window.tare.connect({}));
+  askForTrust(servers.filter((server) => server.starts && server.untrusted));
+}
+
+export function connect(server: Server): void {
+  if (server.untrusted) askForTrust([server]);
+  else void attempt(() => window.tare.connect({ servers: [server.name] }));
+}
+
+export const trustAndConnect = (servers: readonly Server[]): Promise<void> =>
+  attempt(async () => {
+    closeDialog();
+    await window.tare.trust({ fingerprints: servers.flatMap((server) => server.untrusted?.fingerprint ?? []) });
+    await window.tare.connect({ servers: servers.map((server) => server.name) });
+  });
+
+export const cancelConnect = (server?: Server): Promise<void> =>
+  attempt(() => window.tare.cancelConnect(server ? { servers: [server.name] } : {}));
+
+export const setConnectAtLaunch = (enabled: boolean): Promise<void> =>
+  attempt(async () => receiveView(await window.tare.setConnectAtLaunch({ enabled })));
+
+export const moveTool = ({ server, name }: Tool, row: Row | null): Promise<void> =>
+  attempt(async () => receiveView(await window.tare.moveTool({ server, name, row })));

@@ -1,0 +1,60 @@
+import { type Change, changeId, selectionOf } from '../../shared/draft.ts';
+import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
+import { type ToolFigures, type Weighing, weigh } from '../../shared/totals.ts';
+
+/** Flat, so that a memoised line can take it as props and compare it cheaply. */
+export interface ToolState extends ToolFigures {
+  /** Where its switch stands. */
+  on: boolean;
+  /** The draft changes it. */
+  pending: boolean;
+  /** It moved because another switch did. */
+  follows: boolean;
+  serverOff: boolean;
+}
+
+/** The inventory with the draft laid over it. */
+export interface Sheet {
+  inventory: Inventory;
+  /** As the files stand. */
+  saved: Weighing;
+  drafted: Weighing;
+  stateOf(tool: Tool): ToolState;
+  isOn(server: Server): boolean;
+  /** Servers that are on and have no figures. */
+  unknown: Server[];
+}
+
+export const isLocked = (tool: Tool, state: ToolState): boolean =>
+  Boolean(tool.fixed) || state.serverOff || state.follows;
+
+export function sheetOf(inventory: Inventory, changes: readonly Change[], sideEffects: readonly Change[]): Sheet {
+  const asked = new Set(changes.map(changeId));
+  const effects = sideEffects.filter((effect) => effect.kind === 'server' || !asked.has(changeId(effect)));
+  const ownSelection = selectionOf(inventory, changes);
+  const selection = effects.length > 0 ? selectionOf(inventory, [...changes, ...effects]) : ownSelection;
+  const saved = weigh(inventory, selectionOf(inventory));
+  const drafted = changes.length > 0 ? weigh(inventory, selection) : saved;
+
+  const serversOn = new Map(inventory.servers.map((server) => [server.name, server.enabled]));
+  for (const change of changes) if (change.kind === 'server') serversOn.set(change.name, change.enabled);
+
+  return {
+    inventory,
+    saved,
+    drafted,
+    unknown: inventory.servers.filter((server) => selection.servers.has(server.name) && server.measuredAt === null),
+    isOn: (server: Server): boolean => serversOn.get(server.name) === true,
+    stateOf(tool: Tool): ToolState {
+      const serverOff = tool.server !== null && serversOn.get(tool.server) === false;
+      const selected = selection.tools.has(tool.id);
+      return {
+        ...drafted.figures(tool),
+        on: selected && !serverOff,
+        pending: !serverOff && selected !== tool.enabled,
+        follows: !serverOff && selected !== ownSelection.tools.has(tool.id),
+        serverOff,
+      };
+    },
+  };
+}

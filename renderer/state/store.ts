@@ -1,0 +1,100 @@
+import { create } from 'zustand';
+import type { Change, Consent, Draft, Review } from '../../shared/draft.ts';
+import type { Scope, Server, Tool } from '../../shared/inventory.ts';
+import type { Argument, View } from '../../shared/ipc.ts';
+import { stillWanted, without, withServer, withTools } from './changes.ts';
+
+export type PageId = 'autonomy' | 'servers';
+
+export type OpenDialog =
+  | { kind: 'review' }
+  | { kind: 'tool'; id: string }
+  | { kind: 'trust'; servers: string[] }
+  /** The choice would leave the draft behind. */
+  | { kind: 'leave'; choice: Argument<'choose'> };
+
+export interface Notice {
+  tone: 'done' | 'error';
+  text: string;
+}
+
+/** The engine's answer to a draft. It is current while `draft` is the very one in the store. */
+export type Resolution = { draft: Draft } & ({ review: Review; stale: boolean } | { error: string });
+
+export interface State {
+  view: View | null;
+  /** Why there is no first view. */
+  startError: string | null;
+  page: PageId;
+  dialog: OpenDialog | null;
+  notice: Notice | null;
+  draft: Draft;
+  /** The client and project that the draft belongs to. */
+  draftFor: string | null;
+  resolution: Resolution | null;
+  /** From the last review. They outlast it, so that switches do not flicker until the next. */
+  sideEffects: Change[];
+  /** Apply or Undo is under way. */
+  writing: boolean;
+}
+
+export const useStore = create<State>(() => ({
+  view: null,
+  startError: null,
+  page: 'autonomy',
+  dialog: null,
+  notice: null,
+  draft: { changes: [], scope: 'local', consents: [] },
+  draftFor: null,
+  resolution: null,
+  sideEffects: [],
+  writing: false,
+}));
+
+const { getState, setState } = useStore;
+
+export const showPage = (page: PageId): void => setState({ page });
+export const openDialog = (dialog: OpenDialog): void => setState({ dialog });
+export const closeDialog = (): void => setState({ dialog: null });
+export const showNotice = (notice: Notice | null): void => setState({ notice });
+
+/** Consent is given for the changes that were on screen, so it does not carry over to others. */
+function setChanges(changes: Change[]): void {
+  const { draft, dialog } = getState();
+  setState({ draft: { ...draft, changes, consents: [] } });
+  if (changes.length > 0) return;
+  setState({ sideEffects: [], resolution: null, dialog: dialog?.kind === 'review' ? null : dialog });
+}
+
+export function switchTools(tools: readonly Tool[], wanted: (tool: Tool) => boolean): void {
+  const { view, draft } = getState();
+  if (view?.inventory) setChanges(withTools(view.inventory, draft.changes, tools, wanted));
+}
+
+export const switchServer = (server: Server, enabled: boolean): void =>
+  setChanges(withServer(getState().draft.changes, server, enabled));
+
+export const leaveOut = (changes: readonly Change[]): void => setChanges(without(getState().draft.changes, changes));
+export const discardDraft = (): void => setChanges([]);
+
+export const setScope = (scope: Scope): void => setState(({ draft }) => ({ draft: { ...draft, scope, consents: [] } }));
+
+export const setConsents = (consents: Consent[]): void =>
+  setState(({ draft }) => ({ draft: { ...draft, consents: [...new Set(consents)] } }));
+
+export function receiveView(view: View): void {
+  const { draft, draftFor } = getState();
+  const { inventory } = view;
+  setState({ view, startError: null });
+  // An error may pass, so the draft waits for the next inventory.
+  if (!inventory) return;
+
+  const subject = JSON.stringify([inventory.client.id, inventory.project]);
+  const changes = subject === draftFor ? stillWanted(inventory, draft.changes) : [];
+  if (changes.length !== draft.changes.length) setChanges(changes);
+  if (subject !== draftFor) setState({ draftFor: subject, dialog: null });
+
+  const narrowest = inventory.scopes[0];
+  const scopeHolds = subject === draftFor && inventory.scopes.some(({ scope }) => scope === draft.scope);
+  if (narrowest && !scopeHolds) setScope(narrowest.scope);
+}
