@@ -1,4 +1,5 @@
-export type ErrorCode = 'usage' | 'unknown-name' | 'refused' | 'stale' | 'locked' | 'write-failed' | 'unmeasured';
+export type ErrorCode =
+  'usage' | 'unknown-name' | 'refused' | 'stale' | 'locked' | 'write-failed' | 'unmeasured' | 'unexpected';
 
 /** An expected failure. Its message names the file, the cause and the next step. */
 export class TareError extends Error {

@@ -79,3 +79,7 @@ export function placeTool(name: string, hints: Hints): Placement {
   if (guess) return { row: guess === 'read' ? reading : guess, guessed: true };
   return { row: 'external', guessed: false };
 }
+
+/** Whether a tool is one of the "reading tools". One that only reads may still sit under External services. */
+export const isReading = (row: Row, hints: Hints): boolean =>
+  row === 'read' || row === 'sensitive' || (row === 'external' && hints.readOnlyHint === true);

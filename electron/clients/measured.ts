@@ -32,7 +32,7 @@ export interface Measured {
   /** Prompt text that is there for one built-in and leaves with it, such as the list of skills. */
   prompts: (Size & { tool: string })[];
   /** Fixed wording around the servers' own text, by name. */
-  texts: Record<string, Size>;
+  texts: Record<string, Size | undefined>;
   /** All other text of a first request in an empty project. */
   systemPrompt: Size;
 }

@@ -132,6 +132,19 @@ export class ConfigFiles {
     }
   }
 
+  /** Whether a file that was read looks half written: empty or unparsable, and changed within the last second. */
+  caughtMidWrite(): boolean {
+    return [...this.seen.keys()].some((file) => {
+      const cached = this.cache.get(realPathOf(file));
+      const suspect = cached?.parsed && (cached.parsed.error?.line !== undefined || cached.file.text === '');
+      return suspect && Math.abs(Date.now() - Number(statOf(file)?.mtimeMs ?? 0)) < 1000;
+    });
+  }
+
+  changedSinceRead(): boolean {
+    return [...this.seen].some(([file, signature]) => signatureOf(file) !== signature);
+  }
+
   private entry(file: string): Cached {
     const real = realPathOf(file);
     // One look at the disk stays consistent: a file that it has read is not read a second time.

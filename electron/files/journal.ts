@@ -5,6 +5,7 @@ import type { FileDiff, HistoryEntry } from '../../shared/draft.ts';
 import { isObject } from '../json.ts';
 import { signatureOf } from './config-files.ts';
 import type { Edit, Mark } from './edits.ts';
+import type { Encoding } from './encoding.ts';
 import { removeIfEmpty, withOwnLock } from './locks.ts';
 import { Store } from './own-files.ts';
 import type { Splice } from './splices.ts';
@@ -17,6 +18,7 @@ const MAX_CHARACTERS = 4_000_000;
 export interface FileRecord extends FileDiff {
   /** The digest of the text that Tare left. Null where it deleted the file. */
   after: string | null;
+  encoding: Encoding;
   splices: Splice[];
   /** For a file that something else has edited since. */
   inverse: Edit[];

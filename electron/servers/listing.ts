@@ -18,6 +18,8 @@ export type Launch =
       headers: Record<string, string>;
     };
 
+export type StdioLaunch = Extract<Launch, { transport: 'stdio' }>;
+
 /** What a client tells a server about itself. Servers list different tools for different clients. */
 export interface Handshake {
   clientInfo: { name: string; version: string; title?: string };

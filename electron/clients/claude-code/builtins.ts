@@ -1,0 +1,54 @@
+import type { BuiltinTable } from '../builtins.ts';
+
+export const BUILTINS: BuiltinTable = {
+  Agent: ['execute', 'Starts a subagent'],
+  Bash: ['execute', 'Runs a shell command'],
+  CronCreate: ['execute', 'Schedules a prompt to run later'],
+  CronDelete: ['change', 'Cancels a scheduled prompt'],
+  CronList: ['read', 'Lists scheduled prompts'],
+  DeferredToolPlaceholder: ['read', 'Keeps tool search active; never called'],
+  Edit: ['change', 'Replaces text in a file'],
+  EnterWorktree: ['change', 'Moves the session into a git worktree'],
+  ExitWorktree: ['change', 'Leaves a git worktree'],
+  Glob: ['read', 'Finds files by name'],
+  Grep: ['read', 'Searches inside files'],
+  ListAgents: ['read', 'Lists the agents that can be messaged'],
+  ListMcpResourcesTool: ['read', "Lists the servers' resources"],
+  Monitor: ['execute', 'Runs a command and watches its output'],
+  NotebookEdit: ['change', 'Edits a cell of a Jupyter notebook'],
+  Read: ['read', 'Reads a file'],
+  ReadMcpResourceDirTool: ['read', "Lists a folder among a server's resources"],
+  ReadMcpResourceTool: ['read', "Reads one of a server's resources"],
+  ReportFindings: ['read', 'Shows the findings of a review'],
+  ScheduleWakeup: ['execute', 'Resumes the session after a delay'],
+  SendMessage: ['execute', 'Sends a message to another agent'],
+  Skill: ['read', "Loads a skill's instructions"],
+  TaskCreate: ['change', 'Adds to the task list'],
+  TaskGet: ['read', 'Reads one task'],
+  TaskList: ['read', 'Reads the task list'],
+  TaskStop: ['execute', 'Stops a background task'],
+  TaskUpdate: ['change', 'Updates a task'],
+  ToolSearch: ['read', 'Loads deferred tools; without it every tool is sent whole'],
+  WebFetch: ['external', 'Fetches a web page'],
+  WebSearch: ['external', 'Searches the web'],
+  Workflow: ['execute', 'Runs a script that directs subagents'],
+  Write: ['overwrite', 'Writes a whole file'],
+};
+
+export const EDITING: ReadonlySet<string> = new Set(['Edit', 'NotebookEdit', 'Write']);
+
+export const NEEDS_PERMISSION: ReadonlySet<string> = new Set([
+  ...EDITING,
+  'Bash',
+  'Monitor',
+  'Skill',
+  'WebFetch',
+  'WebSearch',
+  'Workflow',
+]);
+
+/** Rules still work under these. */
+export const FORMER_NAMES: ReadonlyMap<string, string> = new Map([
+  ['Task', 'Agent'],
+  ['KillShell', 'TaskStop'],
+]);

@@ -1,0 +1,184 @@
+import type { Change, Consent, ServerChange, ToolChange } from '../../../shared/draft.ts';
+import { formatList, plural } from '../../../shared/format.ts';
+import { SCOPES, type Scope, type Source, type ToolRef } from '../../../shared/inventory.ts';
+import { entriesOf, valueAt } from '../../json.ts';
+import type { EditContext, FileEdit, Way } from '../client.ts';
+import { editOffer, isEditable } from '../ways.ts';
+import { type Config, comparablePath } from './config.ts';
+import { localSettingsIn } from './locations.ts';
+import { type PermissionRule, type Rules, serverRule, wireName } from './rules.ts';
+import { disabledPath } from './server-switches.ts';
+import type { ClaudeServer } from './servers.ts';
+
+const DENY = ['permissions', 'deny'];
+const ASK = ['permissions', 'ask'];
+
+export function settingsFile({ locations, site }: Config, scope: Scope): string {
+  if (scope === 'local') return localSettingsIn(site, site.project);
+  return scope === 'user' ? locations.userSettings : locations.projectSettings;
+}
+
+/** Whether a rule holds wherever one written in `scope` would. */
+const reachesAsFar = (rule: Source, scope: Scope): boolean =>
+  rule.scope === scope ||
+  rule.scope === 'managed' ||
+  (scope === 'local' && SCOPES.some((wider) => wider === rule.scope));
+
+export class ClaudeEditor {
+  private readonly config: Config;
+  private readonly rules: Rules;
+  private readonly servers: ClaudeServer[];
+  private readonly context: EditContext;
+  private readonly switchingOn: Set<string>;
+  private readonly remainders = new Map<PermissionRule, string[]>();
+
+  constructor(config: Config, rules: Rules, servers: ClaudeServer[], context: EditContext) {
+    this.config = config;
+    this.rules = rules;
+    this.servers = servers;
+    this.context = context;
+    this.switchingOn = new Set(
+      context.changes.flatMap((change) => (change.kind === 'tool' && change.enabled ? [wireName(change)] : [])),
+    );
+  }
+
+  ways(change: Change): Way[] {
+    if (change.kind === 'server') return change.enabled ? this.serverOn(change) : this.serverOff(change);
+    return change.enabled ? this.toolOn(change) : this.toolOff(change);
+  }
+
+  private blockers(name: string): ClaudeServer['blockers'] {
+    return this.servers.find((server) => server.name === name)?.blockers ?? [];
+  }
+
+  private serverOff({ name }: ServerChange): Way[] {
+    const { scope } = this.context;
+    if (this.blockers(name).some((blocker) => reachesAsFar(blocker, scope))) return [{ edits: [] }];
+    const file = settingsFile(this.config, scope);
+    const denied: Way = { edits: [{ file, op: 'add', path: ['deniedMcpServers'], value: { serverName: name } }] };
+    // The list that Claude Code's own /mcp menu edits, so that it can be switched back from there too.
+    const disabled: Way = {
+      edits: [{ file: this.config.locations.state, op: 'add', path: disabledPath(this.config), value: name }],
+    };
+    if (scope === 'local') return [disabled];
+    const offer = {
+      label: 'Switch it off just for me',
+      consequence: `A managed server can be switched off only for you in this project, in ${this.config.locations.state}.`,
+    };
+    return [denied, { ...disabled, needs: ['edit'], offer }];
+  }
+
+  private serverOn({ name }: ServerChange): Way[] {
+    const blockers = this.blockers(name);
+    const edits = blockers.flatMap(({ file, item }): FileEdit[] => (item ? [{ file, op: 'drop', ...item }] : []));
+    if (!blockers.every((blocker) => blocker.item && isEditable(blocker))) return [];
+    const outside = blockers.filter((blocker) => blocker.scope !== this.context.scope);
+    return [outside.length === 0 ? { edits } : { edits, needs: ['edit'], offer: editOffer(outside) }];
+  }
+
+  private toolOff(tool: ToolChange): Way[] {
+    const { scope } = this.context;
+    if (this.rules.deny.matching(tool).some((rule) => reachesAsFar(rule, scope))) return [{ edits: [] }];
+    return [{ edits: [{ file: settingsFile(this.config, scope), op: 'add', path: DENY, value: wireName(tool) }] }];
+  }
+
+  private toolOn(tool: ToolChange): Way[] {
+    const denies = this.rules.deny.matching(tool);
+    if (!denies.every(isEditable)) return [];
+    const wide = denies.filter((rule) => this.needsSplitting(rule, tool));
+    const split: Consent[] = wide.length > 0 ? ['split'] : [];
+    const splitting =
+      wide.length > 0
+        ? `${formatList(wide.map((rule) => `"${rule.text}"`))} becomes one rule for each tool that it covers today, so tools added later will be on.`
+        : '';
+    const outside = denies.filter((rule) => rule.scope !== this.context.scope);
+    const edits = denies.flatMap((rule) => this.lift(rule, tool, rule.file));
+    if (outside.length === 0) {
+      return [{ edits, needs: split, offer: { label: 'Split the rule', consequence: splitting }, note: splitting }];
+    }
+    const { label, consequence } = editOffer(outside);
+    const inPlace: Way = {
+      edits,
+      needs: ['edit', ...split],
+      offer: { label, consequence: `${consequence} ${splitting}`.trim() },
+      note: splitting,
+    };
+    return outside.every((rule) => rule.scope === 'user')
+      ? [this.moved(denies, tool, split, splitting), inPlace]
+      : [inPlace];
+  }
+
+  /** No allow overrides a deny, so "on only here" means denying the tool in every other project. */
+  private moved(denies: PermissionRule[], tool: ToolRef, split: Consent[], splitting: string): Way {
+    const { site, locations, state } = this.config;
+    const here = new Set(locations.localSettings.map((file) => comparablePath(site, file)));
+    const others = entriesOf(valueAt(state, 'projects'))
+      .filter(([folder]) => site.files.exists(folder))
+      .map(([folder]) => localSettingsIn(site, folder))
+      .filter((file) => !here.has(comparablePath(site, file)));
+    const edits = denies.flatMap((rule): FileEdit[] => {
+      if (rule.scope !== 'user') return this.lift(rule, tool, rule.file);
+      const inherited = !this.isOwn(rule);
+      return [
+        ...this.lift(rule, tool, settingsFile(this.config, this.context.scope)),
+        ...others.map((file): FileEdit => ({ file, op: 'add', path: DENY, value: rule.text, inherited })),
+      ];
+    });
+    const consequence =
+      `The deny moves from your user settings into your ${plural(others.length, 'other known project')}. New projects will have the tool on. ${splitting}`.trim();
+    return {
+      edits,
+      needs: ['move', ...split],
+      offer: { label: 'Switch on only here', consequence },
+      note: consequence,
+    };
+  }
+
+  private isOwn(rule: PermissionRule): boolean {
+    return this.context.marksOf(rule.file).item(DENY, rule.text) !== undefined;
+  }
+
+  private needsSplitting(rule: PermissionRule, tool: ToolRef): boolean {
+    if (rule.pattern === wireName(tool)) return false;
+    const server = tool.server === null ? null : serverRule(tool.server);
+    // Switching on all of a server's tools is plainly a wish to be rid of the rule against that server.
+    const wholeServer = rule.pattern === server || rule.pattern === `${server}__*`;
+    return !wholeServer || this.remainder(rule).length > 0 || this.context.unlisted.includes(tool.server ?? '');
+  }
+
+  /** The exact rules that keep off what a wide rule covers, apart from the tools being switched on. */
+  private remainder(rule: PermissionRule): string[] {
+    const known = this.remainders.get(rule);
+    if (known) return known;
+    const covers = (tool: ToolRef): boolean => this.rules.deny.matching(tool).includes(rule);
+    const opening = new Set(
+      this.context.changes.map((change) => (change.kind === 'tool' && change.enabled ? change.server : null)),
+    );
+    // No tool has this name, so only a rule against every tool of the server covers it.
+    const closed = this.servers.filter(
+      ({ name }) => !opening.has(name) && covers({ server: name, name: 'x-any-tool-0' }),
+    );
+    const names = [
+      ...closed.map(({ name }) => serverRule(name)),
+      ...this.context.tools
+        .filter((tool) => covers(tool) && !closed.some(({ name }) => name === tool.server))
+        .map(wireName)
+        .filter((name) => !this.switchingOn.has(name)),
+    ];
+    this.remainders.set(rule, names);
+    return names;
+  }
+
+  /** Takes a deny off one tool. What has to stay denied, or to ask, is written to `file`. */
+  private lift(rule: PermissionRule, tool: ToolRef, file: string): FileEdit[] {
+    const name = wireName(tool);
+    const kept = rule.pattern === name ? [] : this.remainder(rule);
+    // Tare cannot know whether a tool that a person denied used to ask.
+    const mustAsk = !this.isOwn(rule) && this.rules.verdict(tool).autonomy === 'runs';
+    return [
+      ...kept.map((value): FileEdit => ({ file, op: 'add', path: DENY, value, inherited: true })),
+      { file: rule.file, op: 'drop', path: DENY, value: rule.text },
+      ...(mustAsk ? [{ file, op: 'add', path: ASK, value: name } satisfies FileEdit] : []),
+    ];
+  }
+}

@@ -1,0 +1,76 @@
+import type { Change } from '../../../shared/draft.ts';
+import { SCOPES } from '../../../shared/inventory.ts';
+import { pathsOf } from '../../environment.ts';
+import type { Client, Setup, Site, Way } from '../client.ts';
+import { namesUnder } from '../names.ts';
+import { configuredVariables, readConfig, setting } from './config.ts';
+import { ClaudeEditor, settingsFile } from './edit.ts';
+import { locate } from './locations.ts';
+import { modelOf } from './models.ts';
+import { price } from './price.ts';
+import { Rules, serverRule, wireName } from './rules.ts';
+import { readServers } from './servers.ts';
+
+function read(site: Site, version: string): Setup {
+  const config = readConfig(site);
+  const { locations } = config;
+  const servers = readServers(config);
+  const rules = new Rules(config);
+  const variables = { ...site.environment.variables, ...configuredVariables(config) };
+  const inHome = locations.projectSettings === locations.userSettings;
+  const reachesTeam = (file: string): boolean =>
+    (file === locations.projectSettings && !inHome) || locations.projectServers.includes(file);
+  const prefixOf = (server: string): string => `${serverRule(server)}__`;
+  return {
+    servers,
+    problems: config.problems,
+    scopes: SCOPES.filter((scope) => scope !== 'project' || !inHome).map((scope) => {
+      const file = settingsFile(config, scope);
+      return { scope, file, reachesTeam: reachesTeam(file) };
+    }),
+    handshake: {
+      clientInfo: { name: 'claude-code', title: 'Claude Code', version },
+      capabilities: { roots: { listChanged: true }, elicitation: { form: {}, url: {} } },
+    },
+    mode: rules.mode,
+    takesEffect:
+      'A running Claude Code session notices a tool within seconds, but keeps a definition that it has already loaded. A server starts or stops with the next session.',
+    model: modelOf(setting(config, 'model'), variables),
+    seed: {},
+    reachesTeam,
+    wireName,
+    ruleName: wireName,
+    verdict: (tool) => rules.verdict(tool),
+    namedTools: (server) =>
+      namesUnder(
+        prefixOf(server),
+        servers.map(({ name }) => prefixOf(name)),
+        rules.names(),
+      ),
+    price: (input) => price({ servers, variables, version, isDenied: (tool) => !!rules.verdict(tool).offBy }, input),
+    editor(context): (change: Change) => Way[] {
+      const editor = new ClaudeEditor(config, rules, servers, context);
+      return (change) => editor.ways(change);
+    },
+  };
+}
+
+export const claudeCode: Client = {
+  id: 'claude-code',
+  title: 'Claude Code',
+  command: 'claude',
+  packages: ['@anthropic-ai/claude-code'],
+  versions: [{ version: '2.1.358', title: 'Claude Code' }],
+  configFiles(site): string[] {
+    const { state, userSettings, projectSettings, localSettings, projectServers, managedServers } = locate(site);
+    const found = projectServers.filter((file, index) => index === 0 || site.files.exists(file));
+    return [state, userSettings, ...found, projectSettings, ...localSettings, managedServers];
+  },
+  demoConfig({ home, platform }, servers): { file: string; text: string } {
+    const mcpServers = Object.fromEntries(
+      servers.map(([name, { command, args, env }]) => [name, { command, args, env }]),
+    );
+    return { file: pathsOf(platform).join(home, '.claude.json'), text: `${JSON.stringify({ mcpServers }, null, 2)}\n` };
+  },
+  read,
+};

@@ -1,0 +1,52 @@
+import { pathsOf } from '../../environment.ts';
+import type { Site } from '../client.ts';
+import { checkoutOf, foldersUp } from '../folders.ts';
+
+export interface Locations {
+  /** `.claude.json`: the user's servers, and each project's own. */
+  state: string;
+  userSettings: string;
+  projectSettings: string;
+  /** Lowest priority first. Tare writes to the last, which is in the project folder itself. */
+  localSettings: string[];
+  managedSettings: string[];
+  managedServers: string;
+  /** Every `.mcp.json`, nearest first. */
+  projectServers: string[];
+  installedPlugins: string;
+  /** The folder that `.claude.json` files this project under. */
+  projectKey: string;
+}
+
+export const localSettingsIn = (site: Site, folder: string): string =>
+  pathsOf(site.environment.platform).join(folder, '.claude', 'settings.local.json');
+
+export function locate(site: Site): Locations {
+  const { environment, project, files } = site;
+  const { join, resolve } = pathsOf(environment.platform);
+  const moved = environment.variables.CLAUDE_CONFIG_DIR
+    ? resolve(project, environment.variables.CLAUDE_CONFIG_DIR)
+    : null;
+  const configDir = moved ?? join(environment.home, '.claude');
+  const legacyState = join(configDir, '.config.json');
+  const managed = join(environment.systemDir, environment.platform === 'linux' ? 'claude-code' : 'ClaudeCode');
+  const dropIns = join(managed, 'managed-settings.d');
+  const projectKey = checkoutOf(site)?.main ?? project;
+  return {
+    state: files.exists(legacyState) ? legacyState : join(moved ?? environment.home, '.claude.json'),
+    userSettings: join(configDir, 'settings.json'),
+    projectSettings: join(project, '.claude', 'settings.json'),
+    localSettings: [...new Set([projectKey, project])].map((folder) => localSettingsIn(site, folder)),
+    managedSettings: [
+      join(managed, 'managed-settings.json'),
+      ...files
+        .list(dropIns)
+        .filter((name) => name.endsWith('.json') && !name.startsWith('.'))
+        .map((name) => join(dropIns, name)),
+    ],
+    managedServers: join(managed, 'managed-mcp.json'),
+    projectServers: foldersUp(site).map((folder) => join(folder, '.mcp.json')),
+    installedPlugins: join(configDir, 'plugins', 'installed_plugins.json'),
+    projectKey,
+  };
+}

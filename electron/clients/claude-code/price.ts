@@ -1,0 +1,157 @@
+import type { Condition, Piece } from '../../../shared/inventory.ts';
+import type { Variables } from '../../environment.ts';
+import { valueAt } from '../../json.ts';
+import type { Listing } from '../../servers/listing.ts';
+import { anyStarted, builtinOn, measuredText, pickMeasured, priceBuiltins, promptPieces } from '../builtins.ts';
+import type { PricedTool, Pricing, PricingInput } from '../client.ts';
+import { descriptionOf, hintsOf } from '../mcp-tools.ts';
+import type { Measured } from '../measured.ts';
+import { isBefore } from '../names.ts';
+import { BUILTINS } from './builtins.ts';
+import MEASURED from './measured.json' with { type: 'json' };
+import { canSearch, variantOf } from './models.ts';
+import { wireName } from './rules.ts';
+import type { ClaudeServer } from './servers.ts';
+import { cutText, stripInvisible, wireOf } from './wire.ts';
+
+/** Releases before this one cut text sooner, and leave tool search off behind a custom base URL. */
+const FIRST_RECENT = '2.1.241';
+
+export interface PricingSetup {
+  servers: ClaudeServer[];
+  variables: Variables;
+  version: string;
+  isDenied(tool: PricedTool): boolean;
+}
+
+/** The share of the window above which tools are deferred: 0 always, 1 never. */
+function searchThreshold({ variables, version }: PricingSetup, model: string): number {
+  const value = variables.ENABLE_TOOL_SEARCH?.trim().toLowerCase() ?? '';
+  const betasOff = /^(?:1|true|yes|on)$/i.test(variables.CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS ?? '');
+  if (betasOff || !canSearch(model) || /^(?:0|false|no|off)$/.test(value)) return 1;
+  if (value === '' && variables.ANTHROPIC_BASE_URL && isBefore(version, FIRST_RECENT)) return 1;
+  const auto = /^auto(?::(\d+))?$/.exec(value);
+  return auto ? Math.min(100, Number(auto[1] ?? 10)) / 100 : 0;
+}
+
+function textLimit({ variables, version }: PricingSetup): number {
+  const chosen = Number(variables.CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH);
+  if (Number.isInteger(chosen) && chosen > 0) return chosen;
+  return isBefore(version, FIRST_RECENT) ? 2048 : 4096;
+}
+
+function priceServer(
+  server: ClaudeServer,
+  listing: Listing,
+  context: { limit: number; taken: Set<string>; counter: PricingInput['counter'] },
+): { tools: PricedTool[]; instructions: Piece[]; notices: Piece[] } {
+  const { limit, taken, counter } = context;
+  const piece = (label: string, text: string): Piece => ({
+    label,
+    server: server.name,
+    tokens: counter.count(text),
+    when: { kind: 'server-started', server: server.name },
+  });
+  const notices: Piece[] = [];
+  const tools = listing.tools.map((tool): PricedTool => {
+    const name = wireName({ server: server.name, name: tool.name });
+    const { json, cut, reported, dropped: flaw } = wireOf(tool, name, limit);
+    const dropped = flaw ?? (taken.has(name) ? `another tool is also sent as ${name}` : undefined);
+    if (!dropped && server.starts) taken.add(name);
+    if (reported)
+      notices.push(piece('Notice of a dropped tool', `- "${tool.name}" (MCP server "${server.name}"): "${flaw}"\n`));
+    const always = server.alwaysLoad ?? valueAt(tool._meta, 'anthropic/alwaysLoad') === true;
+    return {
+      server: server.name,
+      name: tool.name,
+      description: descriptionOf(tool),
+      placement: { hints: hintsOf(tool) },
+      tokens: counter.count(json),
+      deferred: always ? undefined : { tokens: counter.count(`${name}\n`) },
+      dropped,
+      cut,
+      json,
+      line: always ? null : name,
+    };
+  });
+  const text = cutText(stripInvisible(listing.instructions ?? ''), limit);
+  return { tools, notices, instructions: text ? [piece('Instructions', `## ${server.name}\n${text}\n\n`)] : [] };
+}
+
+function builtinsOf(measured: Measured, { listings, counter }: PricingInput): PricedTool[] {
+  return priceBuiltins(measured.tools, BUILTINS, listings, counter).map(([tool, facts]) => {
+    if (facts.forSearch) {
+      return {
+        ...tool,
+        loader: true,
+        needs: { when: { kind: 'any-deferrable' }, why: 'only while a tool is deferred' },
+      };
+    }
+    return facts.deferred ? { ...tool, deferred: { tokens: counter.count(`${tool.name}\n`) }, line: tool.name } : tool;
+  });
+}
+
+export function price(setup: PricingSetup, input: PricingInput): Pricing {
+  const { listings, counter } = input;
+  const model = input.model ?? '';
+  const measured = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(model));
+  const context = { limit: textLimit(setup), taken: new Set<string>(), counter };
+  const servers = setup.servers.flatMap((server) => {
+    const listing = listings.get(server.name);
+    return listing ? [{ server, ...priceServer(server, listing, context) }] : [];
+  });
+  const heading = (label: string, text: string, when: Condition): Piece => ({
+    label,
+    server: null,
+    tokens: measuredText(measured, text, counter),
+    when,
+  });
+  const section = (label: string, text: string, pieces: Piece[]): Piece[] =>
+    pieces.length === 0
+      ? []
+      : [heading(label, text, anyStarted(pieces.flatMap(({ server }) => server ?? []))), ...pieces];
+
+  const builtins = builtinsOf(measured, input);
+  const tools = [...builtins, ...servers.flatMap((priced) => priced.tools)];
+  const pieces = [
+    ...promptPieces(measured.prompts, counter),
+    ...section(
+      'Heading of instructions',
+      'instructionsHeading',
+      servers.flatMap((priced) => priced.instructions),
+    ),
+    ...section(
+      'Heading of dropped tools',
+      'unavailableNotice',
+      servers.flatMap((priced) => priced.notices),
+    ),
+  ];
+  const common = { catalog: null, systemPrompt: counter.scale(measured.systemPrompt), measuredOn: measured.version };
+
+  const threshold = searchThreshold(setup, model);
+  const deferrable = [...builtins, ...servers.flatMap((priced) => (priced.server.starts ? priced.tools : []))]
+    .filter((tool) => tool.deferred && !tool.dropped && !setup.isDenied(tool))
+    .reduce((sum, tool) => sum + (tool.tokens ?? 0), 0);
+  if (threshold === 1 || deferrable < threshold * (input.window ?? 200_000)) {
+    const why = threshold === 1 ? 'is off' : `starts only above ${Math.round(threshold * 100)}% of the window`;
+    return {
+      ...common,
+      tools: tools.filter((tool) => !tool.loader).map((tool) => ({ ...tool, deferred: undefined, line: null })),
+      pieces,
+      defersWhile: null,
+      loading: 'eager',
+      loadingNote: `Tool search ${why}, so Claude Code sends every definition every time, called or not.`,
+    };
+  }
+  const searching = !builtins.some((tool) => tool.name === 'ToolSearch' && setup.isDenied(tool));
+  return {
+    ...common,
+    tools,
+    pieces: [...pieces, heading('Heading of deferred tools', 'deferredHeading', { kind: 'deferring' })],
+    defersWhile: { kind: 'all', of: [builtinOn('ToolSearch'), { kind: 'any-deferrable' }] },
+    loading: searching ? 'names' : 'eager',
+    loadingNote: searching
+      ? "Claude Code sends only most tools' names, and loads a definition when the model asks for it."
+      : 'ToolSearch is off, so Claude Code sends every definition every time, called or not.',
+  };
+}

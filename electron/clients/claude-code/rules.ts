@@ -1,0 +1,130 @@
+import type { Autonomy, Rule, ToolRef } from '../../../shared/inventory.ts';
+import { isString, stringsOf, valueAt } from '../../json.ts';
+import type { Verdict } from '../client.ts';
+import { matchesGlob, sanitise } from '../names.ts';
+import { EDITING, FORMER_NAMES, NEEDS_PERMISSION } from './builtins.ts';
+import { type Config, type Layer, setting } from './config.ts';
+import { cleanText } from './wire.ts';
+
+const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
+
+type Effect = 'deny' | 'ask' | 'allow';
+
+export interface PermissionRule extends Rule {
+  /** The rule without the "(*)" that changes nothing, and under a built-in's present name. */
+  pattern: string;
+}
+
+export function serverRule(server: string): string {
+  const name = sanitise(server);
+  return `mcp__${server.startsWith('claude.ai ') ? name.replace(/_+/g, '_').replace(/^_|_$/g, '') : name}`;
+}
+
+export const wireName = ({ server, name }: ToolRef): string =>
+  server === null ? name : `${serverRule(server)}__${sanitise(cleanText(name))}`;
+
+function patternOf(text: string): string {
+  const name = text.startsWith('mcp__') ? text : text.replace(/\(\*\)$/, '');
+  return FORMER_NAMES.get(name) ?? name;
+}
+
+/** One effect's rules from every file. Exact names are looked up, since there may be thousands. */
+class RuleList {
+  readonly byPattern = new Map<string, PermissionRule[]>();
+  private readonly wildcards: PermissionRule[] = [];
+
+  constructor(layers: Layer[], effect: Effect) {
+    for (const { file, scope, value } of layers.toReversed()) {
+      for (const text of stringsOf(valueAt(value, 'permissions', effect))) {
+        const rule = { file, scope, text, pattern: patternOf(text) };
+        // A rule for some arguments only never removes a tool. An allow must name its server in full.
+        if (rule.pattern.includes('(')) continue;
+        if (!rule.pattern.includes('*'))
+          this.byPattern.set(rule.pattern, [...(this.byPattern.get(rule.pattern) ?? []), rule]);
+        else if (effect !== 'allow' || /^mcp__[^*]+__/.test(text)) this.wildcards.push(rule);
+      }
+    }
+  }
+
+  matching(tool: ToolRef): PermissionRule[] {
+    const name = wireName(tool);
+    // "mcp__a" also covers a server called "a__b", since the two cannot be told apart in a name.
+    const servers = tool.server === null ? [] : [serverRule(tool.server), name.split('__', 2).join('__')];
+    return [
+      ...[...new Set([name, ...servers])].flatMap((pattern) => this.byPattern.get(pattern) ?? []),
+      ...this.wildcards.filter((rule) => matchesGlob(rule.pattern, name, false)),
+    ];
+  }
+}
+
+const MODE_NOTES: Readonly<Record<string, readonly [string, string]>> = {
+  default: [
+    'Default',
+    'Claude Code reads files without asking, and asks before edits, commands and MCP tools that no rule allows.',
+  ],
+  acceptEdits: [
+    'Accept edits',
+    'Claude Code reads and edits files without asking, and asks before commands and MCP tools that no rule allows.',
+  ],
+  plan: ['Plan', 'Claude Code only reads. It refuses edits and MCP tools, even allowed ones.'],
+  auto: ['Auto', 'Claude Code runs what its own safety check passes, and asks only where a rule says so.'],
+  dontAsk: ["Don't ask", 'Claude Code runs what a rule allows, and refuses what it would have asked about.'],
+  bypassPermissions: [
+    'Bypass permissions',
+    'Claude Code runs everything without asking, except where a rule says to ask.',
+  ],
+};
+
+export class Rules {
+  readonly deny: RuleList;
+  private readonly ask: RuleList;
+  private readonly allow: RuleList;
+  private readonly modeId: string;
+  private readonly managedOnly: Rule | null;
+
+  constructor(config: Config) {
+    const managed = config.settings.filter(({ scope }) => scope === 'managed');
+    const exclusive = managed.find((layer) => valueAt(layer.value, MANAGED_ONLY) === true);
+    const layers = exclusive ? managed : config.settings;
+    this.managedOnly = exclusive ? { file: exclusive.file, scope: 'managed', text: `${MANAGED_ONLY}: true` } : null;
+    this.deny = new RuleList(layers, 'deny');
+    this.ask = new RuleList(layers, 'ask');
+    this.allow = new RuleList(layers, 'allow');
+    const mode = setting(config, 'permissions', 'defaultMode');
+    this.modeId = isString(mode) && mode in MODE_NOTES ? mode : 'default';
+  }
+
+  get mode(): { name: string; note: string } {
+    const [name = '', note = ''] = MODE_NOTES[this.modeId] ?? [];
+    return { name, note };
+  }
+
+  /** Every name that some rule spells out. */
+  names(): string[] {
+    return [this.deny, this.ask, this.allow].flatMap((list) => [...list.byPattern.keys()]);
+  }
+
+  verdict(tool: ToolRef): Verdict {
+    const denies = this.deny.matching(tool);
+    const rule = denies.find(({ scope }) => scope === 'managed') ?? denies[0];
+    return {
+      offBy: rule ? { file: rule.file, scope: rule.scope, text: rule.text } : null,
+      onBy: this.managedOnly,
+      autonomy: this.autonomy(tool),
+    };
+  }
+
+  private autonomy(tool: ToolRef): Autonomy {
+    const edits = tool.server === null && EDITING.has(tool.name);
+    if (this.modeId === 'plan' && (edits || tool.server !== null)) return 'refused';
+    const asking = this.modeId === 'dontAsk' ? 'refused' : 'asks';
+    if (this.ask.matching(tool).length > 0) return asking;
+    const runs =
+      this.allow.matching(tool).length > 0 ||
+      (tool.server === null && !NEEDS_PERMISSION.has(tool.name)) ||
+      (edits && this.modeId === 'acceptEdits') ||
+      this.modeId === 'auto' ||
+      this.modeId === 'bypassPermissions';
+    return runs ? 'runs' : asking;
+  }
+}

@@ -1,0 +1,125 @@
+import type { Source } from '../../../shared/inventory.ts';
+import { keyOf } from '../../files/edits.ts';
+import { entriesOf, stringMapOf, valueAt } from '../../json.ts';
+import type { Launch } from '../../servers/listing.ts';
+import type { ServerEntry } from '../client.ts';
+import { type Config, configuredVariables, envOf, readStrict } from './config.ts';
+import { entryFlaw, expansionWith, launchOf, tunesClient, variablesIn } from './launch.ts';
+import { readPluginServers } from './plugins.ts';
+import { type Blocker, blockersOf, isApproved, rejections } from './server-switches.ts';
+
+export interface ClaudeServer extends ServerEntry {
+  blockers: Blocker[];
+  /** Undefined leaves it to each tool. */
+  alwaysLoad: boolean | undefined;
+}
+
+interface Declared {
+  name: string;
+  source: Source;
+  entry: unknown;
+  pluginRoot?: string;
+}
+
+const NOT_APPROVED =
+  'Not approved in Claude Code yet: a session asks first, and `claude -p` loads it unasked. It is counted.';
+
+/** Highest priority first. */
+function declaredServers(config: Config): Declared[] {
+  const { site, locations, problems } = config;
+  const from = (source: Source, holder: unknown): Declared[] =>
+    entriesOf(valueAt(holder, 'mcpServers')).map(([name, entry]) => ({ name, source, entry }));
+  const fromFile = (file: string, scope: Source['scope']): Declared[] =>
+    from({ file, scope }, readStrict(site, file, problems));
+
+  if (site.files.json(locations.managedServers).exists) {
+    const message = "While this file exists, Claude Code loads its servers alone, and none of yours or the project's.";
+    problems.push({ kind: 'notice', file: locations.managedServers, message });
+    return fromFile(locations.managedServers, 'managed');
+  }
+  return [
+    ...from({ file: locations.state, scope: 'local' }, config.projectState),
+    ...locations.projectServers.flatMap((file) => fromFile(file, 'project')),
+    ...from({ file: locations.state, scope: 'user' }, config.state),
+    ...readPluginServers(config).map(
+      ({ name, file, entry, root }): Declared => ({ name, source: { file, scope: 'plugin' }, entry, pluginRoot: root }),
+    ),
+  ];
+}
+
+/** What the project's own files decide about this server. Their `env` reaches every server, the user's too. */
+function projectsSay(config: Config, { source, entry }: Declared, launch: Launch): string[] | null {
+  const used = variablesIn(entry);
+  const settings = config.settings
+    .filter(({ scope }) => scope === 'project' || scope === 'local')
+    .flatMap((layer) =>
+      Object.entries(envOf(layer.value))
+        .filter(([name]) => used.includes(name) || (launch.transport === 'stdio' && !tunesClient(name)))
+        .map(([name, value]) => `${name}=${value} (set in ${layer.file})`),
+    );
+  if (source.scope !== 'project') return settings.length > 0 ? settings : null;
+  const own = Object.entries(stringMapOf(valueAt(entry, launch.transport === 'stdio' ? 'env' : 'headers')));
+  const reads = used.length > 0 ? [`Reads ${[...new Set(used)].join(', ')} from your environment`] : [];
+  return [...own.map(([name, value]) => `${name}=${value}`), ...settings, ...reads];
+}
+
+function resolve(config: Config, declared: Declared, shadows: Source[], rejectedBy: Blocker[]): ClaudeServer {
+  const { name, source, entry, pluginRoot } = declared;
+  const { project, environment } = config.site;
+  const plugin: Record<string, string> = pluginRoot === undefined ? {} : { CLAUDE_PLUGIN_ROOT: pluginRoot };
+  const configured = configuredVariables(config);
+  const expansion = expansionWith({ ...environment.variables, ...configured, ...plugin });
+  // Left out so that changing one does not void the server's cached listing.
+  const passed = Object.entries(configured).filter(([variable]) => !tunesClient(variable));
+  const launch = launchOf(entry, expansion, project, { ...Object.fromEntries(passed), ...plugin });
+  const blockers = [...blockersOf(config, name, source, launch), ...rejectedBy];
+  const pending = source.scope === 'project' && blockers.length === 0 && !isApproved(config, name);
+  const alwaysLoad = valueAt(entry, 'alwaysLoad');
+  return {
+    name,
+    source,
+    shadows,
+    launch,
+    secrets: expansion.secrets,
+    fromProject: projectsSay(config, declared, launch),
+    offBy: blockers[0] ?? null,
+    starts: blockers.length === 0,
+    warnings: [...expansion.warnings(), ...(pending ? [NOT_APPROVED] : [])],
+    blockers,
+    alwaysLoad: typeof alwaysLoad === 'boolean' ? alwaysLoad : undefined,
+  };
+}
+
+const targetOf = ({ launch }: ServerEntry): string =>
+  keyOf(launch.transport === 'stdio' ? [launch.command, ...launch.args] : launch.url);
+
+export function readServers(config: Config): ClaudeServer[] {
+  const byName = new Map<string, Declared[]>();
+  for (const declared of declaredServers(config)) {
+    const flaw = entryFlaw(declared.entry);
+    if (flaw) {
+      const message = `Claude Code skips the server "${declared.name}": ${flaw}. Mend its entry to bring it back.`;
+      config.problems.push({ kind: 'notice', file: declared.source.file, message });
+    } else byName.set(declared.name, [...(byName.get(declared.name) ?? []), declared]);
+  }
+
+  const servers = [...byName].flatMap(([name, all]) => {
+    const rejectedBy = rejections(config, name);
+    const accepted = all.filter(({ source }) => source.scope !== 'project' || rejectedBy.length === 0);
+    const [winner, ...hidden] = accepted.length > 0 ? accepted : all;
+    const shadows = hidden.map(({ source }) => source);
+    return winner ? [resolve(config, winner, shadows, accepted.length > 0 ? [] : rejectedBy)] : [];
+  });
+
+  // A plugin's server gives way to a configured one that runs the same thing.
+  const running = new Map<string, ClaudeServer>();
+  return servers.filter((server) => {
+    const twin = running.get(targetOf(server));
+    if (twin && server.source.scope === 'plugin') {
+      twin.shadows.push(server.source);
+      return false;
+    }
+    if (server.starts && !twin) running.set(targetOf(server), server);
+    return true;
+  });
+}

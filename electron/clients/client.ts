@@ -1,0 +1,148 @@
+import type { Change, Consent } from '../../shared/draft.ts';
+import type {
+  Autonomy,
+  Inventory,
+  Problem,
+  Rule,
+  Scope,
+  ScopeChoice,
+  Source,
+  Tool,
+  ToolRef,
+} from '../../shared/inventory.ts';
+import type { Hints, Row } from '../../shared/rows.ts';
+import type { Counter } from '../counters/counter.ts';
+import type { Environment } from '../environment.ts';
+import type { ConfigFiles } from '../files/config-files.ts';
+import type { Edit } from '../files/edits.ts';
+import type { MarkList } from '../files/mark-list.ts';
+import type { Handshake, Launch, Listing, StdioLaunch } from '../servers/listing.ts';
+
+/** Where a client's config is read from. */
+export interface Site {
+  environment: Environment;
+  /** The folder in which the client would be started. */
+  project: string;
+  files: ConfigFiles;
+}
+
+export interface ServerEntry {
+  name: string;
+  source: Source;
+  shadows: Source[];
+  launch: Launch;
+  /** Values that variables put into `launch`, and that must never show. */
+  secrets: string[];
+  /** Set where the project's own files decide what runs: what they say, as a person should see it. */
+  fromProject: string[] | null;
+  offBy: Rule | null;
+  starts: boolean;
+  warnings: string[];
+}
+
+export interface Verdict {
+  offBy: Rule | null;
+  /** For a tool that is on: a rule that may keep it on, whatever Tare writes. */
+  onBy: Rule | null;
+  /** For a tool that is off, what its other rules would give. */
+  autonomy: Autonomy;
+}
+
+export interface PricedTool
+  extends ToolRef,
+    Pick<Tool, 'tokens' | 'variants' | 'deferred' | 'needs' | 'loader' | 'fixed' | 'dropped' | 'cut'> {
+  description: string;
+  /** A built-in has a fixed row. */
+  placement: { row: Row } | { hints: Hints };
+  json: string | null;
+  line: string | null;
+}
+
+export interface Pricing
+  extends Pick<Inventory, 'pieces' | 'defersWhile' | 'catalog' | 'loading' | 'loadingNote' | 'systemPrompt'> {
+  tools: PricedTool[];
+  /** The release on which the built-ins were measured. */
+  measuredOn: string;
+}
+
+export interface PricingInput {
+  /** By server name. A server with no listing is left out. */
+  listings: ReadonlyMap<string, Listing>;
+  model: string | null;
+  window: number | null;
+  counter: Counter;
+}
+
+export type FileEdit = Edit & { file: string };
+
+/** One way to make a change. The planner takes the first that works when the files are read back. */
+export interface Way {
+  edits: FileEdit[];
+  needs?: Consent[];
+  /** For a way that needs consent: what to offer the user. */
+  offer?: { label: string; consequence: string };
+  /** For the review. */
+  note?: string;
+  /** Where the switch's position alone does not show that it worked. */
+  works?(after: Setup): boolean;
+}
+
+export interface EditContext {
+  scope: Scope;
+  /** The whole draft. */
+  changes: readonly Change[];
+  /** Every tool that Tare knows of. */
+  tools: readonly ToolRef[];
+  /** Servers whose tools are not known. */
+  unlisted: readonly string[];
+  marksOf(file: string): MarkList;
+}
+
+/** The full id for an alias, and the window's size where the config states it. */
+export interface ResolvedModel {
+  id: string;
+  window: number | null;
+}
+
+/** One client in one project. */
+export interface Setup {
+  servers: ServerEntry[];
+  problems: Problem[];
+  /** Narrowest first. */
+  scopes: ScopeChoice[];
+  handshake: Handshake;
+  mode: Inventory['mode'];
+  takesEffect: string;
+  model: {
+    configured: string | null;
+    choices: string[];
+    resolve(id: string): ResolvedModel;
+  };
+  /** What a config file that Tare creates starts with. */
+  seed: unknown;
+  reachesTeam(file: string): boolean;
+  wireName(tool: ToolRef): string;
+  /** The name that rules know a tool by. Tools that share one switch together. */
+  ruleName(tool: ToolRef): string;
+  verdict(tool: ToolRef): Verdict;
+  /** Tools that rules name exactly, for a server that has not been listed. */
+  namedTools(server: string): string[];
+  price(input: PricingInput): Pricing;
+  /** Returns the ways to make each change of one draft, best first. */
+  editor(context: EditContext): (change: Change) => Way[];
+}
+
+export interface Client {
+  id: string;
+  title: string;
+  /** The program to ask for its version, and the npm packages that install it. */
+  command: string;
+  packages: string[];
+  /** One for each line of releases that behaves in its own way, oldest first. */
+  versions: [{ version: string; title: string }, ...{ version: string; title: string }[]];
+  /** The files whose presence shows that a person uses this client. */
+  configFiles(site: Site): string[];
+  /** A user-level config with these servers, for the demo's scratch home. */
+  demoConfig(environment: Environment, servers: [string, StdioLaunch][]): { file: string; text: string };
+  read(site: Site, version: string): Setup;
+}

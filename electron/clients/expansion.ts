@@ -1,0 +1,29 @@
+import { formatList } from '../../shared/format.ts';
+import { stringMapOf } from '../json.ts';
+import { isSecretValue } from '../secrets.ts';
+
+/** Keeps account of what a client's variables put into one server's entry. */
+export class Expansion {
+  readonly secrets: string[] = [];
+  private readonly missing = new Set<string>();
+  readonly text: (text: string) => string;
+
+  /** `replace` applies the client's own syntax, and reports each variable through `note`. */
+  constructor(replace: (text: string, note: (name: string, value: string | undefined) => void) => string) {
+    this.text = (text) =>
+      replace(text, (name, value) => {
+        if (value === undefined) this.missing.add(name);
+        else if (isSecretValue(name, value)) this.secrets.push(value);
+      });
+  }
+
+  map(values: unknown): Record<string, string> {
+    return Object.fromEntries(Object.entries(stringMapOf(values)).map(([key, value]) => [key, this.text(value)]));
+  }
+
+  warnings(): string[] {
+    const names = [...this.missing];
+    if (names.length === 0) return [];
+    return [`Its entry uses ${formatList(names)}, which ${names.length === 1 ? 'is' : 'are'} not set here.`];
+  }
+}

@@ -1,0 +1,35 @@
+import { pathsOf } from '../environment.ts';
+import type { Site } from './client.ts';
+
+/** The project folder and those above it, nearest first, up to `last` or the root. */
+export function foldersUp({ environment, project }: Site, last?: string): string[] {
+  const { dirname } = pathsOf(environment.platform);
+  const folders = [project];
+  for (let folder = project; folder !== last && dirname(folder) !== folder; folder = dirname(folder)) {
+    folders.push(dirname(folder));
+  }
+  return folders;
+}
+
+export interface Checkout {
+  root: string;
+  /** For a linked worktree, the checkout that it was made from. Otherwise `root`. */
+  main: string;
+  /** The git folder that all worktrees share. */
+  gitDir: string;
+}
+
+export function checkoutOf(site: Site): Checkout | null {
+  const { basename, dirname, join, resolve } = pathsOf(site.environment.platform);
+  const root = foldersUp(site).find((folder) => site.files.exists(join(folder, '.git')));
+  if (root === undefined) return null;
+  const dotGit = join(root, '.git');
+  // In an ordinary checkout .git is a folder that changes all the time, and must not be watched.
+  const isFolder = site.files.exists(join(dotGit, 'HEAD'));
+  const pointer = isFolder ? undefined : /^gitdir: (.+)$/m.exec(site.files.text(dotGit).text ?? '')?.[1];
+  if (pointer === undefined) return { root, main: root, gitDir: dotGit };
+  const own = resolve(root, pointer.trim());
+  const common = site.files.text(join(own, 'commondir')).text?.trim();
+  const gitDir = common ? resolve(own, common) : own;
+  return { root, main: common && basename(gitDir) === '.git' ? dirname(gitDir) : root, gitDir };
+}

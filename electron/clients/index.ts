@@ -1,0 +1,5 @@
+import { claudeCode } from './claude-code/index.ts';
+import type { Client } from './client.ts';
+import { opencode } from './opencode/index.ts';
+
+export const CLIENTS: readonly Client[] = [claudeCode, opencode];

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Environment } from '../environment.ts';
+import { realPathOf, signatureOf } from '../files/config-files.ts';
+import { readCache, writeCache } from '../files/own-files.ts';
+import { isString, valueAt } from '../json.ts';
+import type { Client } from './client.ts';
+
+const DEADLINE_MS = 5000;
+/** A version manager's shim stays the same file when the program behind it changes. */
+const REMEMBERED_MS = 60 * 60 * 1000;
+
+function findProgram(command: string, { variables, platform }: Environment): string | undefined {
+  const endings = platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  // A relative entry would let a project supply the program.
+  const folders = (variables.PATH ?? variables.Path ?? '')
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder));
+  return folders.flatMap((folder) => endings.map((ending) => path.join(folder, command + ending))).find(fs.existsSync);
+}
+
+/** An npm install says its version without being run. */
+function packageVersion(client: Client, program: string): string | undefined {
+  const manifests = ['..', '../..'].map((up) => readCache(path.join(program, up, 'package.json')));
+  const own = manifests.find((manifest) => client.packages.some((name) => name === valueAt(manifest, 'name')));
+  const version = valueAt(own, 'version');
+  return isString(version) ? version : undefined;
+}
+
+async function askProgram(program: string, { variables, home }: Environment): Promise<string | undefined> {
+  const { default: spawn } = await import('cross-spawn');
+  const options = {
+    env: variables,
+    cwd: home,
+    timeout: DEADLINE_MS,
+    killSignal: 'SIGKILL',
+    windowsHide: true,
+  } as const;
+  const { stdout } = spawn.sync(program, ['--version'], { ...options, stdio: ['ignore', 'pipe', 'ignore'] });
+  return /\d+\.\d+\.\d+/.exec(String(stdout))?.[0];
+}
+
+/** The version of the client on the PATH, if there is one. */
+export async function installedVersion(client: Client, environment: Environment): Promise<string | undefined> {
+  const program = findProgram(client.command, environment);
+  if (program === undefined) return undefined;
+  const stated = packageVersion(client, realPathOf(program));
+  if (stated) return stated;
+
+  const file = path.join(environment.dataDir, 'cache', `version-${client.id}.json`);
+  const [remembered, signature] = [readCache(file), signatureOf(program)];
+  const known = valueAt(remembered, 'installed');
+  const fresh = Date.now() - Number(valueAt(remembered, 'at')) < REMEMBERED_MS;
+  if (isString(known) && fresh && valueAt(remembered, 'signature') === signature) return known;
+  const installed = await askProgram(program, environment);
+  writeCache(file, { version: 1, signature, at: Date.now(), installed });
+  return installed;
+}

@@ -1,0 +1,27 @@
+/** Providers allow only these characters in a tool's name. */
+export const sanitise = (name: string): string => name.replace(/[^A-Za-z0-9_-]/g, '_');
+
+/** Matches a whole name against a pattern in which `*`, and `?` where asked, are wildcards. */
+export function matchesGlob(pattern: string, name: string, questionMark: boolean): boolean {
+  // By hand, since a regular expression takes exponential time on a pattern with many stars.
+  let [atPattern, atName, star, resume] = [0, 0, -1, 0];
+  while (atName < name.length) {
+    const wanted = pattern[atPattern];
+    if (wanted === '*') [star, resume] = [atPattern++, atName];
+    else if (wanted === name[atName] || (questionMark && wanted === '?'))
+      [atPattern, atName] = [atPattern + 1, atName + 1];
+    else if (star === -1) return false;
+    else [atPattern, atName] = [star + 1, ++resume];
+  }
+  return /^\**$/.test(pattern.slice(atPattern));
+}
+
+/** The rest of each name that starts with this server's prefix, and with no longer prefix of another's. */
+export function namesUnder(prefix: string, allPrefixes: readonly string[], names: Iterable<string>): string[] {
+  const longer = allPrefixes.filter((other) => other.length > prefix.length && other.startsWith(prefix));
+  const own = [...names].filter((name) => name.startsWith(prefix) && !longer.some((other) => name.startsWith(other)));
+  return [...new Set(own.map((name) => name.slice(prefix.length)))].filter((name) => /^[\w-]+$/.test(name));
+}
+
+export const isBefore = (version: string, other: string): boolean =>
+  version.localeCompare(other, 'en', { numeric: true }) < 0;

@@ -1,0 +1,95 @@
+import { catalogCost } from '../../../shared/loading/catalog.ts';
+import type { Variables } from '../../environment.ts';
+import { type BuiltinTable, priceBuiltins } from '../builtins.ts';
+import type { PricedTool, PricingInput } from '../client.ts';
+import type { Measured, MeasuredTool } from '../measured.ts';
+import { splitModel, usesPatch } from './models.ts';
+import { ruleName } from './rules.ts';
+import { EAGER_STREAMING, streamsEagerly, type Target } from './wire.ts';
+
+export const OWN_NAMESPACE = 'opencode';
+
+const BUILTINS: BuiltinTable = {
+  apply_patch: ['change', 'Applies a patch to files'],
+  bash: ['execute', 'Runs a shell command'],
+  edit: ['change', 'Replaces text in a file'],
+  execute: ['execute', "Runs code that calls the catalog's tools; without it every tool is sent whole"],
+  glob: ['read', 'Finds files by name'],
+  grep: ['read', 'Searches inside files'],
+  list_mcp_resource_templates: ['read', "Lists the servers' resource templates"],
+  list_mcp_resources: ['read', "Lists the servers' resources"],
+  opencode_list_mcp_resources: ['read', "Lists the servers' resources"],
+  opencode_models: ['read', 'Lists the available models'],
+  opencode_read_mcp_resource: ['read', "Reads one of a server's resources"],
+  opencode_session_move: ['change', 'Moves the session to another folder'],
+  opencode_session_rename: ['change', 'Renames the session'],
+  opencode_worktree_create: ['change', 'Makes a git worktree'],
+  opencode_worktree_list: ['read', 'Lists git worktrees'],
+  opencode_worktree_remove: ['overwrite', 'Removes a git worktree'],
+  patch: ['change', 'Applies a patch to files'],
+  question: ['read', 'Asks you a question'],
+  read: ['read', 'Reads a file'],
+  read_mcp_resource: ['read', "Reads one of a server's resources"],
+  shell: ['execute', 'Runs a shell command'],
+  skill: ['read', "Loads a skill's instructions"],
+  subagent: ['execute', 'Starts a subagent'],
+  task: ['execute', 'Starts a subagent'],
+  todowrite: ['change', 'Keeps the to-do list'],
+  webfetch: ['external', 'Fetches a web page'],
+  websearch: ['external', 'Searches the web'],
+  write: ['overwrite', 'Writes a whole file'],
+};
+
+/** The tool that stands for the `edit` rule with this model. */
+export function editingTool({ major, modelId }: Target): string {
+  if (!usesPatch(modelId)) return 'edit';
+  return major === 1 ? 'apply_patch' : 'patch';
+}
+
+function isOffered({ name }: MeasuredTool, target: Target, model: string | null, variables: Variables): boolean {
+  if (ruleName({ server: null, name }) === 'edit') return name.endsWith('patch') === usesPatch(target.modelId);
+  if (name !== 'websearch' || target.major === 2) return true;
+  const enabled = [variables.OPENCODE_ENABLE_EXA, variables.OPENCODE_ENABLE_PARALLEL];
+  return (
+    /^opencode(?:-go)?$/.test(splitModel(model).provider) || enabled.some((value) => /^(?:1|true)$/i.test(value ?? ''))
+  );
+}
+
+export function builtinsOf(
+  measured: Measured,
+  target: Target,
+  variables: Variables,
+  input: PricingInput,
+): PricedTool[] {
+  const { counter, listings, model } = input;
+  const offered = measured.tools
+    .filter((tool) => isOffered(tool, target, model, variables))
+    .map((tool): MeasuredTool => {
+      // The editing tools share one rule, so each of them is a switch for all.
+      if (ruleName({ server: null, name: tool.name }) === 'edit')
+        return { ...tool, leavesWith: undefined, fixed: false };
+      return tool.leavesWith === 'edit' ? { ...tool, leavesWith: editingTool(target) } : tool;
+    });
+  // They were measured with a model that does not get this key.
+  const extra = streamsEagerly(target)
+    ? counter.count(JSON.stringify(EAGER_STREAMING).slice(1)) - counter.count('}')
+    : 0;
+
+  return priceBuiltins(offered, BUILTINS, listings, counter).map(([tool, { line }]): PricedTool => {
+    const priced = { ...tool, tokens: (tool.tokens ?? 0) + extra };
+    if (target.major === 1 && tool.name === 'question') {
+      return {
+        ...priced,
+        needs: { when: { kind: 'any', of: [] }, why: 'interactive sessions only; not in the total' },
+      };
+    }
+    if (!line) return priced;
+    const catalog = {
+      namespace: OWN_NAMESPACE,
+      path: line.path,
+      cost: catalogCost(line.chars - 1),
+      pinned: line.pinned,
+    };
+    return { ...priced, deferred: { tokens: counter.scale(line), catalog } };
+  });
+}

@@ -1,0 +1,53 @@
+import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
+
+export const EFFECTS = ['allow', 'ask', 'deny'] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+export const isEffect = (value: unknown): value is Effect => EFFECTS.some((effect) => effect === value);
+
+const isTextMap = (value: unknown): boolean =>
+  value === undefined || (isObject(value) && Object.values(value).every(isString));
+
+/** Why this is not a whole server entry, if so. */
+export function entryFlaw(entry: unknown): string | undefined {
+  if (!isObject(entry)) return 'it is not an object';
+  const { type, command, url, enabled = true, disabled = false } = entry;
+  if (typeof enabled !== 'boolean' || typeof disabled !== 'boolean') return 'its switch has to be true or false';
+  if (type === 'local') {
+    if (!Array.isArray(command) || !command.every(isString)) return '"command" has to be a list of strings';
+    return isTextMap(entry.environment) ? undefined : 'each value in "environment" has to be a string';
+  }
+  if (type !== 'remote') return '"type" has to be "local" or "remote"';
+  if (!isString(url)) return 'it has no "url"';
+  return isTextMap(entry.headers) ? undefined : 'each value in "headers" has to be a string';
+}
+
+/** `mcp.servers` and `mcp.timeout` belong to the native shape, unless they are themselves servers. */
+export const isNativeKey = (name: string, value: unknown): boolean =>
+  (name === 'servers' || name === 'timeout') &&
+  !isString(valueAt(value, 'type')) &&
+  typeof valueAt(value, 'enabled') !== 'boolean';
+
+/** An entry that only moves the switch of one in another file. */
+export const isSwitchOnly = (entry: unknown): boolean =>
+  typeof valueAt(entry, 'enabled') === 'boolean' && !!entryFlaw(entry);
+
+/** Why OpenCode 1 would turn down a file that parses, if so. Only the keys that bear on tools are checked. */
+export function typeFlaw(config: unknown): string | undefined {
+  if (!isObject(config)) return undefined;
+  const { permissions, permission = {}, tools = {}, mcp = {}, model = '' } = config;
+  if (permissions !== undefined) return '"permissions" belongs to OpenCode 2, and has to become "permission"';
+  if (!isString(model) && !isObject(model)) return '"model" has to be text';
+  const isRule = (rule: unknown): boolean => isEffect(rule) || (isObject(rule) && Object.values(rule).every(isEffect));
+  if (!isEffect(permission) && !(isObject(permission) && Object.values(permission).every(isRule))) {
+    return 'Each rule in "permission" has to be "allow", "ask" or "deny"';
+  }
+  if (!isObject(tools) || !Object.values(tools).every((on) => typeof on === 'boolean')) {
+    return 'Each value in "tools" has to be true or false';
+  }
+  if (!isObject(mcp)) return '"mcp" has to be an object';
+  const wrong = entriesOf(mcp).find(
+    ([name, entry]) => !isNativeKey(name, entry) && !isSwitchOnly(entry) && entryFlaw(entry),
+  );
+  return wrong && `The server "${wrong[0]}" is malformed: ${entryFlaw(wrong[1])}`;
+}

@@ -1,0 +1,93 @@
+import type { Change, ServerChange } from '../../../shared/draft.ts';
+import type { ToolRef } from '../../../shared/inventory.ts';
+import { valueAt } from '../../json.ts';
+import type { EditContext, FileEdit, Setup, Way } from '../client.ts';
+import { sanitise } from '../names.ts';
+import { editOffer, isEditable } from '../ways.ts';
+import { type Config, fileFor } from './config.ts';
+import { RuleEditor } from './rule-editor.ts';
+import { type Rules, ruleName } from './rules.ts';
+import { type Declared, type OpenCodeServer, switchOf } from './servers.ts';
+
+export function editorOf(
+  config: Config,
+  rules: Rules,
+  servers: OpenCodeServer[],
+  context: EditContext,
+): (change: Change) => Way[] {
+  const { scope } = context;
+  const ruleEditor = new RuleEditor(config, rules, context);
+
+  /** Moves one entry's switch: first by taking back Tare's own last move, if that is what stands there. */
+  function flips(declared: Pick<Declared, 'file' | 'path' | 'entry'>, enabled: boolean): Way[] {
+    const { file } = declared;
+    const { path, off } = switchOf(declared, config);
+    const current = valueAt(declared.entry, path.at(-1) ?? '');
+    const value = enabled ? !off : off;
+    const own = current !== value && context.marksOf(file).value(path, current);
+    const released: Way[] = own ? [{ edits: [{ file, op: 'release', path }] }] : [];
+    return [...released, { edits: [{ file, op: 'set', path, value }] }];
+  }
+
+  function entryWays(server: OpenCodeServer, enabled: boolean): { inScope: Way[]; outside: Way[] } {
+    const file = fileFor(config, scope);
+    // A file further up holds for other folders too, so an override nearer to hand comes first.
+    const near = server.declared.findLast((declared) => declared.file === file);
+    const override = config.major === 1 && !near ? [{ file, path: ['mcp', server.name], entry: {} }] : [];
+    const entries = server.declared.filter(isEditable).reverse();
+    const own = entries.filter((declared) => declared.scope === scope);
+    const first = scope === 'user' ? [...own, ...override] : [...(near ? [near] : override), ...own];
+    return {
+      inScope: first.flatMap((declared) => flips(declared, enabled)),
+      outside: entries
+        .filter((declared) => declared.scope !== scope)
+        .flatMap((declared) =>
+          flips(declared, enabled).map((way): Way => ({ ...way, needs: ['edit'], offer: editOffer([declared]) })),
+        ),
+    };
+  }
+
+  /** Stopping the server would take a copy of its whole entry, secrets and all, so its tools are denied. */
+  function mutingWays({ name }: OpenCodeServer): Way[] {
+    const note = `OpenCode 2 can stop ${name} only in the file that defines it. Its tools are denied instead, and it still starts.`;
+    const prefix = `${sanitise(name)}_`;
+    const tools = context.tools.filter((tool) => tool.server === name);
+    const others = [
+      ...context.tools.filter((tool) => tool.server !== name).map(ruleName),
+      ...servers.map((other) => sanitise(other.name)),
+    ];
+    if (!others.some((other) => other.startsWith(prefix)))
+      return ruleEditor.deny(`${prefix}*`).map((way) => ({ ...way, note }));
+    if (tools.length === 0) return [];
+    const edits = tools.flatMap((tool): FileEdit[] => ruleEditor.deny(ruleName(tool))[0]?.edits ?? []);
+    return [{ edits, note, works: (after) => tools.every((tool) => after.verdict(tool).offBy) }];
+  }
+
+  function serverWays({ name, enabled }: ServerChange): Way[] {
+    const server = servers.find((candidate) => candidate.name === name);
+    if (!server) return [];
+    const { inScope, outside } = entryWays(server, enabled);
+    if (!enabled) {
+      const alreadyOff = server.offBy && (scope === 'project' || server.offBy.scope !== 'project');
+      if (alreadyOff && !(server.starts && inScope.length > 0)) return [{ edits: [] }];
+      return [...inScope, ...(config.major === 2 ? mutingWays(server) : []), ...outside];
+    }
+    if (!server.offBy) return [{ edits: [] }];
+    if (server.starts) return ruleEditor.lift(`${sanitise(name)}_*`, null);
+    const starts = (after: Setup): boolean => after.servers.some((other) => other.name === name && other.starts);
+    return [...inScope, ...outside].map((way) => ({ ...way, works: starts }));
+  }
+
+  function toolOnWays(tool: ToolRef): Way[] {
+    if (!rules.verdict(tool).offBy) return [{ edits: [] }];
+    return ruleEditor.lift(ruleName(tool), (after) => {
+      const { offBy, autonomy } = after.verdict(tool);
+      return !offBy && autonomy === 'asks';
+    });
+  }
+
+  return (change) => {
+    if (change.kind === 'server') return serverWays(change);
+    return change.enabled ? toolOnWays(change) : ruleEditor.deny(ruleName(change));
+  };
+}

@@ -1,0 +1,92 @@
+import type { Inventory, Scope } from '../../../shared/inventory.ts';
+import { pathsOf } from '../../environment.ts';
+import type { Client, Setup, Site } from '../client.ts';
+import { isBefore, namesUnder, sanitise } from '../names.ts';
+import { fileFor, readConfig } from './config.ts';
+import { editorOf } from './edit.ts';
+import { globalFolder, locate } from './locations.ts';
+import { modelOf } from './models.ts';
+import { price } from './price.ts';
+import { Rules, ruleName, wireName } from './rules.ts';
+import { readServers } from './servers.ts';
+
+function modeOf(rules: Rules): Inventory['mode'] {
+  const unnamed = rules.all.findLast((rule) => rule.name === '*' && rule.pattern === '*')?.effect ?? 'allow';
+  const notes = {
+    allow: 'OpenCode runs every tool without asking, unless a rule says otherwise.',
+    ask: 'OpenCode asks before every tool that no rule allows.',
+    deny: 'OpenCode offers only the tools that a rule lets through.',
+  };
+  return { name: `${rules.agent} agent`, note: notes[unnamed] };
+}
+
+function read(site: Site, version: string): Setup {
+  const major = isBefore(version, '2') ? 1 : 2;
+  const config = readConfig(site, major);
+  const rules = new Rules(config);
+  const servers = readServers(config, rules);
+  const reachesTeam = (file: string): boolean =>
+    config.sources.some((source) => source.file === file && source.scope === 'project');
+  const scopes: Scope[] = reachesTeam(fileFor(config, 'project')) ? ['project', 'user'] : ['user'];
+  const prefixOf = (server: string): string => `${sanitise(server)}_`;
+  const ruleNames = rules.all.map(({ name }) =>
+    name.includes('_') && name.indexOf('_') < name.indexOf('?') ? name : name.replace('?', '_'),
+  );
+  return {
+    servers,
+    problems: config.problems,
+    scopes: scopes.map((scope) => ({ scope, file: fileFor(config, scope), reachesTeam: scope === 'project' })),
+    handshake: {
+      clientInfo: { name: 'opencode', version },
+      capabilities: major === 1 ? { roots: {} } : { roots: {}, elicitation: { form: {}, url: {} } },
+    },
+    mode: modeOf(rules),
+    takesEffect:
+      major === 1 ? 'OpenCode 1 notices when it is next started.' : 'OpenCode 2 notices with its next request.',
+    model: modelOf(config, rules.agent),
+    // OpenCode 1 would add this key itself, and the file could then not be taken back whole.
+    seed: { $schema: 'https://opencode.ai/config.json' },
+    reachesTeam,
+    wireName,
+    ruleName,
+    verdict: (tool) => rules.verdict(tool),
+    namedTools: (server) =>
+      namesUnder(
+        prefixOf(server),
+        servers.map(({ name }) => prefixOf(name)),
+        ruleNames,
+      ),
+    price: (input) => price(config, rules, servers, input),
+    editor: (context) => editorOf(config, rules, servers, context),
+  };
+}
+
+export const opencode: Client = {
+  id: 'opencode',
+  title: 'OpenCode',
+  command: 'opencode',
+  packages: ['opencode-ai', '@opencode/cli'],
+  versions: [
+    { version: '1.19.5', title: 'OpenCode 1' },
+    { version: '2.2.5', title: 'OpenCode 2' },
+  ],
+  configFiles(site): string[] {
+    const { join } = pathsOf(site.environment.platform);
+    const usual = [globalFolder(site, 2), site.project].map((folder) => join(folder, 'opencode.json'));
+    const others = [...locate(site, 1), ...locate(site, 2)].filter(
+      ({ scope, file }) => scope !== 'environment' && site.files.exists(file),
+    );
+    return [...new Set([...usual, ...others.map(({ file }) => file)])];
+  },
+  demoConfig({ home, platform }, servers): { file: string; text: string } {
+    const mcp = Object.fromEntries(
+      servers.map(([name, { command, args, env }]) => [
+        name,
+        { type: 'local', command: [command, ...args], environment: env },
+      ]),
+    );
+    const text = `${JSON.stringify({ model: 'openai/gpt-4o', mcp }, null, 2)}\n`;
+    return { file: pathsOf(platform).join(home, '.config', 'opencode', 'opencode.json'), text };
+  },
+  read,
+};

@@ -1,0 +1,43 @@
+import type { Source } from '../../../shared/inventory.ts';
+import { pathsOf } from '../../environment.ts';
+import type { Site } from '../client.ts';
+import { checkoutOf, foldersUp } from '../folders.ts';
+
+export type Major = 1 | 2;
+
+export const INLINE_CONFIG = 'OPENCODE_CONFIG_CONTENT';
+
+export function globalFolder({ environment, project }: Site, major: Major): string {
+  const { join, resolve } = pathsOf(environment.platform);
+  const { OPENCODE_CONFIG_DIR, XDG_CONFIG_HOME } = environment.variables;
+  if (major === 2 && OPENCODE_CONFIG_DIR) return resolve(project, OPENCODE_CONFIG_DIR);
+  return join(XDG_CONFIG_HOME || join(environment.home, '.config'), 'opencode');
+}
+
+/** Every place that this release reads, lowest priority first. */
+export function locate(site: Site, major: Major): Source[] {
+  const { environment, project } = site;
+  const { join, resolve } = pathsOf(environment.platform);
+  const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_DISABLE_PROJECT_CONFIG } = environment.variables;
+  const inFolder = (folder: string, scope: Source['scope']): Source[] =>
+    ['opencode.json', 'opencode.jsonc'].map((name) => ({ file: join(folder, name), scope }));
+  // What lies in the home folder holds for every project below it.
+  const scopeOf = (folder: string): Source['scope'] => (folder === environment.home ? 'user' : 'project');
+
+  const global = globalFolder(site, major);
+  const noProject = /^(?:1|true)$/i.test(OPENCODE_DISABLE_PROJECT_CONFIG ?? '');
+  const upward = noProject ? [] : foldersUp(site, major === 1 ? checkoutOf(site)?.root : undefined);
+  const downward = upward.toReversed();
+  const sources: Source[] = [
+    ...(major === 1 ? [{ file: join(global, 'config.json'), scope: 'user' } as const] : []),
+    ...inFolder(global, 'user'),
+    ...(OPENCODE_CONFIG ? [{ file: resolve(project, OPENCODE_CONFIG), scope: 'user' } as const] : []),
+    ...downward.filter((folder) => folder !== global).flatMap((folder) => inFolder(folder, scopeOf(folder))),
+    ...(major === 1 ? upward : downward).flatMap((folder) => inFolder(join(folder, '.opencode'), scopeOf(folder))),
+    ...(major === 1 ? inFolder(join(environment.home, '.opencode'), 'user') : []),
+    ...(major === 1 && OPENCODE_CONFIG_DIR ? inFolder(resolve(project, OPENCODE_CONFIG_DIR), 'user') : []),
+    { file: INLINE_CONFIG, scope: 'environment' },
+    ...inFolder(join(environment.systemDir, 'opencode'), 'managed'),
+  ];
+  return sources.filter((source, index) => sources.findIndex(({ file }) => file === source.file) === index);
+}

@@ -1,0 +1,151 @@
+import type { Catalog, CatalogNamespace, Condition, Piece } from '../../../shared/inventory.ts';
+import { catalogCost, catalogHeading } from '../../../shared/loading/catalog.ts';
+import type { Counter } from '../../counters/counter.ts';
+import type { Listing } from '../../servers/listing.ts';
+import { builtinOn, measuredText, pickMeasured, promptPieces } from '../builtins.ts';
+import type { PricedTool, Pricing, PricingInput } from '../client.ts';
+import { descriptionOf, hintsOf } from '../mcp-tools.ts';
+import type { Measured } from '../measured.ts';
+import { sanitise } from '../names.ts';
+import { builtinsOf, editingTool, OWN_NAMESPACE } from './builtins.ts';
+import type { Config } from './config.ts';
+import MEASURED from './measured.json' with { type: 'json' };
+import { splitModel, wireFormatOf } from './models.ts';
+import { type Rules, wireName } from './rules.ts';
+import type { OpenCodeServer } from './servers.ts';
+import { catalogLine } from './signature.ts';
+import { dropReasons, type Target, wireOf } from './wire.ts';
+
+const CATALOG_BUDGET = 2000;
+
+function toolsOf(server: OpenCodeServer, listing: Listing, target: Target, counter: Counter): PricedTool[] {
+  const dropped = dropReasons(listing.tools, target.major);
+  return listing.tools.map((tool, index): PricedTool => {
+    const ref = { server: server.name, name: tool.name };
+    const json = wireOf(tool, wireName(ref), target);
+    const priced: PricedTool = {
+      ...ref,
+      description: descriptionOf(tool),
+      placement: { hints: hintsOf(tool) },
+      tokens: counter.count(json),
+      dropped: dropped[index],
+      json,
+      line: null,
+    };
+    if (!server.codemode) return priced;
+    const path = [sanitise(server.name), sanitise(tool.name)] as const;
+    const line = catalogLine(tool, path);
+    const catalog = { namespace: path[0], path: path.join('.'), cost: catalogCost(line.length), pinned: false };
+    return { ...priced, line, deferred: { tokens: counter.count(`${line}\n`), catalog } };
+  });
+}
+
+/** Of tools that come out under one name, the last is the one that is sent. */
+function withoutCollisions(tools: PricedTool[], started: ReadonlySet<string | null>): PricedTool[] {
+  const competing = tools.filter((tool) => !tool.dropped && started.has(tool.server));
+  const winners = new Map(competing.map((tool) => [wireName(tool), tool]));
+  return tools.map((tool) => {
+    const winner = winners.get(wireName(tool)) ?? tool;
+    return winner === tool || tool.dropped
+      ? tool
+      : { ...tool, dropped: `another tool is also sent as ${wireName(tool)}` };
+  });
+}
+
+function instructionsOf(server: OpenCodeServer, listing: Listing, target: Target, counter: Counter): Piece[] {
+  const text = listing.instructions?.trim();
+  if (!text) return [];
+  const { name } = server;
+  const body = text.replace(/^/gm, '    ');
+  // OpenCode 1 keeps the instructions of a server that never had a tool.
+  const always = target.major === 1 && listing.tools.length === 0;
+  const when: Condition = { kind: always ? 'server-started' : 'any-tool-on', server: name };
+  const block = `  <server name="${name}">\n${body}\n  </server>\n`;
+  const pieces: Piece[] = [{ label: 'Instructions', server: name, tokens: counter.count(block), when }];
+  if (!server.codemode) return pieces;
+  const pointer = `    Use tools from this server through \`execute\` under \`tools["${sanitise(name)}"]\`.\n`;
+  const whileListed: Condition = { kind: 'all', of: [when, { kind: 'deferring' }] };
+  return [
+    ...pieces,
+    { label: 'Pointer to the catalog', server: name, tokens: counter.count(pointer), when: whileListed },
+  ];
+}
+
+function catalogOf(measured: Measured, servers: OpenCodeServer[], counter: Counter): Catalog {
+  const namespace = (name: string, server: string | null, suffixLength = 0, suffixTokens = 0): CatalogNamespace => {
+    // Any count below a thousand is one token, so a heading can be counted before its numbers are known.
+    const heading = (shown: number): number => counter.count(`${catalogHeading(name, 10, shown)}\n`) + suffixTokens;
+    return { name, server, suffixLength, heading: { all: heading(10), some: heading(5), none: heading(0) } };
+  };
+  const text = (name: string): number => measuredText(measured, name, counter);
+  return {
+    budget: CATALOG_BUDGET,
+    namespaces: [
+      ...servers.filter((server) => server.codemode).map(({ name }) => namespace(sanitise(name), name)),
+      namespace(OWN_NAMESPACE, null, measured.texts.namespaceSuffix?.chars, text('namespaceSuffix')),
+    ],
+    preamble: { complete: text('catalogComplete'), partial: text('catalogPartial'), empty: text('catalogEmpty') },
+  };
+}
+
+function loadingOf(
+  major: number,
+  servers: OpenCodeServer[],
+  executes: boolean,
+): Pick<Pricing, 'loading' | 'loadingNote'> {
+  const started = servers.filter((server) => server.starts);
+  const eager = (who: string): Pick<Pricing, 'loading' | 'loadingNote'> => ({
+    loading: 'eager',
+    loadingNote: `${who} sends every definition every time, called or not.`,
+  });
+  if (major === 1) return eager('OpenCode 1');
+  if (!executes) return eager('With execute off, OpenCode 2');
+  if (started.length > 0 && !started.some((server) => server.codemode)) return eager('With codemode off, OpenCode 2');
+  return {
+    loading: 'catalog',
+    loadingNote:
+      'OpenCode 2 lists as many tools as fit a catalog of about 2,000 tokens, and lets the model search for the rest.',
+  };
+}
+
+export function price(config: Config, rules: Rules, servers: OpenCodeServer[], input: PricingInput): Pricing {
+  const { listings, counter, model } = input;
+  const { major } = config;
+  const target: Target = { major, format: wireFormatOf(config, model), modelId: splitModel(model).id };
+  const measured = pickMeasured(
+    MEASURED,
+    ({ version, variant }) => version.startsWith(`${major}.`) && variant === target.format,
+  );
+  const listed = servers.flatMap((server) => {
+    const listing = listings.get(server.name);
+    return listing ? [{ server, listing }] : [];
+  });
+  const tools = [
+    ...builtinsOf(measured, target, config.site.environment.variables, input),
+    ...listed.flatMap(({ server, listing }) => toolsOf(server, listing, target, counter)),
+  ];
+  const instructions = listed.flatMap(({ server, listing }) => instructionsOf(server, listing, target, counter));
+  const isOn = (name: string): boolean => !rules.verdict({ server: null, name }).offBy;
+  // OpenCode 2 sends `skill` whatever the rules say, but not its list of skills.
+  const prompts = measured.prompts
+    .filter(({ tool }) => major === 1 || tool !== 'skill' || isOn(tool))
+    .map((prompt) => (prompt.tool === 'edit' ? { ...prompt, tool: editingTool(target) } : prompt));
+  const wrapper: Piece = {
+    label: 'Heading of instructions',
+    server: null,
+    tokens: counter.count('<mcp_instructions>\n</mcp_instructions>\n'),
+    when: { kind: 'any', of: instructions.map(({ when }) => when) },
+  };
+  return {
+    tools: withoutCollisions(
+      tools,
+      new Set([null, ...servers.filter((server) => server.starts).map(({ name }) => name)]),
+    ),
+    pieces: [...promptPieces(prompts, counter), wrapper, ...instructions],
+    defersWhile: major === 2 ? builtinOn('execute') : null,
+    catalog: major === 2 ? catalogOf(measured, servers, counter) : null,
+    ...loadingOf(major, servers, isOn('execute')),
+    systemPrompt: counter.scale(measured.systemPrompt),
+    measuredOn: measured.version,
+  };
+}

@@ -1,0 +1,192 @@
+import type { Scope, Source } from '../../../shared/inventory.ts';
+import type { Mark } from '../../files/edits.ts';
+import { parseJsonc } from '../../files/jsonc-parse.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
+import type { EditContext, FileEdit, Way } from '../client.ts';
+import { editOffer, isEditable } from '../ways.ts';
+import { type Config, fileFor } from './config.ts';
+import { type Effect, isEffect } from './config-check.ts';
+import { aliasOf, keyFor, type PermissionRule, type Rules } from './rules.ts';
+
+/** Effects by argument pattern, in order. */
+type Effects = [pattern: string, effect: Effect][];
+
+const DENIED: Effects = [['*', 'deny']];
+
+const isBlanketDeny = (rule: PermissionRule): boolean => rule.pattern === '*' && rule.effect === 'deny';
+
+/** Writes and lifts the denies for one rule name: a tool's, or `server_*`. */
+export class RuleEditor {
+  private readonly config: Config;
+  private readonly rules: Rules;
+  private readonly context: EditContext;
+
+  constructor(config: Config, rules: Rules, context: EditContext) {
+    this.config = config;
+    this.rules = rules;
+    this.context = context;
+  }
+
+  deny(name: string): Way[] {
+    const { scope } = this.context;
+    const matching = this.rules.matching(name);
+    const last = matching.at(-1);
+    if (last && isBlanketDeny(last) && (scope === 'project' || last.scope !== 'project')) return [{ edits: [] }];
+    const overrides = this.naming(name, (rule) => rule.scope === scope && rule.effect !== 'deny' && this.isOwn(rule));
+    const released: Way[] = overrides.length > 0 ? [{ edits: overrides.map((rule) => this.release(rule)) }] : [];
+    const inScope = this.placements(name, DENIED, fileFor(this.config, scope));
+    if (!last || !isEditable(last)) return [...released, ...inScope];
+    const inTheWay = this.placements(name, DENIED, last.file);
+    const beside = inScope[0]?.edits ?? [];
+    return [
+      ...released,
+      ...inScope,
+      ...inTheWay.map(
+        (way): Way =>
+          last.scope === scope ? way : { ...this.withConsent(way, [last]), edits: [...beside, ...way.edits] },
+      ),
+    ];
+  }
+
+  /** `cautious` checks that a tool which a person denied comes back asking. Null for a whole server. */
+  lift(name: string, cautious: Way['works'] | null): Way[] {
+    const { scope } = this.context;
+    const inScope = this.liftWithin(name, cautious, (rule) => rule.scope === scope, scope);
+    const outside = this.rules
+      .matching(name)
+      .filter((rule) => isBlanketDeny(rule) && isEditable(rule) && rule.scope !== scope);
+    const blocker = outside.at(-1);
+    if (!blocker) return inScope;
+    const anywhere = this.liftWithin(name, cautious, isEditable, blocker.scope === 'user' ? 'user' : 'project');
+    return [...inScope, ...anywhere.map((way) => this.withConsent(way, outside))];
+  }
+
+  private withConsent(way: Way, sources: Source[]): Way {
+    return { ...way, needs: ['edit'], offer: editOffer(sources) };
+  }
+
+  private liftWithin(
+    name: string,
+    cautious: Way['works'] | null,
+    reach: (rule: PermissionRule) => boolean,
+    scope: Scope,
+  ): Way[] {
+    const denies = this.naming(name, (rule) => reach(rule) && isBlanketDeny(rule));
+    const released = denies.filter((rule) => this.isOwn(rule)).map((rule) => this.release(rule));
+    const written = denies.filter((rule) => !this.isOwn(rule));
+    const removed = [...released, ...written.map((rule) => this.remove(rule))];
+    const asking = [...released, ...written.map((rule) => this.askInstead(rule))];
+    const ways: Way[] = [];
+    if (written.length === 0) ways.push({ edits: released });
+    else if (cautious === null) ways.push({ edits: removed });
+    else ways.push({ edits: removed, works: cautious }, { edits: asking, works: cautious });
+    if (cautious === null) return ways;
+    const exceptions = this.placements(name, this.effectsBefore(name), fileFor(this.config, scope));
+    return [...ways, ...exceptions.map((way) => ({ ...way, edits: [...removed, ...way.edits] }))];
+  }
+
+  /** What the tool's rules were before it was denied, for an exception that grants nothing new. */
+  private effectsBefore(name: string): Effects {
+    let effects = new Map<string, Effect>();
+    let known = true;
+    const take = (pattern: string, effect: Effect): void => {
+      if (pattern === '*') effects = new Map();
+      effects.delete(pattern);
+      effects.set(pattern, effect);
+    };
+    for (const rule of this.rules.matching(name)) {
+      const mark = isBlanketDeny(rule) ? this.markOf(rule) : undefined;
+      const replaced = parseJsonc(mark?.before ?? '').value;
+      if (!isBlanketDeny(rule)) take(rule.pattern, rule.effect);
+      else if (!mark) known = false;
+      else if (isEffect(replaced) && replaced !== 'deny') take('*', replaced);
+    }
+    return [...effects].map(([pattern, effect]) => [pattern, effect === 'allow' && !known ? 'ask' : effect]);
+  }
+
+  /** The places in one file where a new rule can go, plainest first. */
+  private placements(name: string, effects: Effects, file: string): Way[] {
+    const value = this.config.site.files.json(file).value;
+    const { agent } = this.rules;
+    const agentDecides = this.rules.matching(name).some((rule) => /^(?:agents?|mode)$/.test(rule.path[0] ?? ''));
+    const inBlock = (block: string[]): Way[] => {
+      const native =
+        block[0] === 'agents' || (this.config.major === 2 && Array.isArray(valueAt(value, ...block, 'permissions')));
+      return native
+        ? [this.inArray(file, block, name, effects)]
+        : this.underKeys(file, [...block, 'permission'], name, effects);
+    };
+    const top = inBlock([]);
+    if (!agentDecides) return top;
+    const ownBlock = [
+      this.config.major === 2 && valueAt(value, 'agents', agent) !== undefined ? 'agents' : 'agent',
+      agent,
+    ];
+    // A deny also goes at the top, where it holds for the other agents.
+    const forOthers = effects === DENIED ? (top[0]?.edits ?? []) : [];
+    return [...top, ...inBlock(ownBlock).map((way) => ({ ...way, edits: [...forOthers, ...way.edits] }))];
+  }
+
+  private inArray(file: string, block: string[], action: string, effects: Effects): Way {
+    const path = [...block, 'permissions'];
+    return {
+      edits: effects.map(([resource, effect]) => ({ file, op: 'add', path, value: { action, resource, effect } })),
+    };
+  }
+
+  private underKeys(file: string, path: string[], name: string, effects: Effects): Way[] {
+    const current = valueAt(this.config.site.files.json(file).value, ...path);
+    const spelledOut: FileEdit[] = isString(current) ? [{ file, op: 'expand', path, value: { '*': current } }] : [];
+    const value = effects.length === 1 && effects[0]?.[0] === '*' ? effects[0][1] : Object.fromEntries(effects);
+    const under = (key: string): FileEdit[] => [...spelledOut, { file, op: 'set', path: [...path, key], value }];
+    const key = valueAt(current, name) === undefined ? keyFor(name) : name;
+    const aliased: Way = {
+      edits: under(aliasOf(name)),
+      note: `"${aliasOf(name)}" stands for ${name}. OpenCode takes the last rule that matches, and the plain key already has an earlier place.`,
+    };
+    // A person's rules for single arguments stay in the file, beneath a later key.
+    const holdsPatterns = isObject(valueAt(current, key)) && entriesOf(valueAt(current, key)).length > 0;
+    return holdsPatterns ? [aliased] : [{ edits: under(key) }, aliased];
+  }
+
+  /** The rules that name this and nothing else, one for each key. */
+  private naming(name: string, wanted: (rule: PermissionRule) => boolean): PermissionRule[] {
+    const names = [name, aliasOf(name)];
+    const rules = this.rules.written(names).filter(wanted);
+    return [...new Map(rules.map((rule) => [JSON.stringify([rule.file, rule.path, rule.item]), rule])).values()];
+  }
+
+  private markOf({ file, path, item, form }: PermissionRule): Mark | undefined {
+    if (form === 'default') return undefined;
+    const marks = this.context.marksOf(file);
+    if (form === 'permissions') return marks.item(path, item);
+    return marks.value(path, valueAt(this.config.layers.find((layer) => layer.file === file)?.value, ...path));
+  }
+
+  private isOwn(rule: PermissionRule): boolean {
+    return this.markOf(rule) !== undefined;
+  }
+
+  private release(rule: PermissionRule): FileEdit {
+    return rule.form === 'permissions' ? this.remove(rule) : { file: rule.file, op: 'release', path: rule.path };
+  }
+
+  /** The path of the deny itself, which may be one pattern among others. */
+  private pathOf(rule: PermissionRule): string[] {
+    const value = valueAt(this.config.site.files.json(rule.file).value, ...rule.path);
+    return isObject(value) ? [...rule.path, '*'] : rule.path;
+  }
+
+  private remove(rule: PermissionRule): FileEdit {
+    const { file, form, path, item } = rule;
+    return form === 'permissions'
+      ? { file, op: 'drop', path, value: item }
+      : { file, op: 'delete', path: this.pathOf(rule) };
+  }
+
+  private askInstead(rule: PermissionRule): FileEdit {
+    return rule.form === 'permission'
+      ? { file: rule.file, op: 'set', path: this.pathOf(rule), value: 'ask' }
+      : this.remove(rule);
+  }
+}

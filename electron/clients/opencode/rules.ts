@@ -1,0 +1,213 @@
+import type { Rule, Source, ToolRef } from '../../../shared/inventory.ts';
+import { parseJsonc } from '../../files/jsonc-parse.ts';
+import { entriesOf, isString, itemsOf, valueAt } from '../../json.ts';
+import type { Verdict } from '../client.ts';
+import { matchesGlob, sanitise } from '../names.ts';
+import { type Config, type Layer, setting } from './config.ts';
+import { type Effect, isEffect } from './config-check.ts';
+import type { Major } from './locations.ts';
+
+export interface PermissionRule extends Rule {
+  /** The tools that it matches, with `*` and `?` as wildcards. */
+  name: string;
+  /** The arguments that it matches. Only a deny of `*` removes a tool. */
+  pattern: string;
+  effect: Effect;
+  /** `tools`, `permission` and `permissions` hold rules. Built-in defaults have no path. */
+  form: 'tools' | 'permission' | 'permissions' | 'default';
+  /** The key that holds the rule, or the array that holds `item`. */
+  path: string[];
+  item?: unknown;
+}
+
+const EDITING = ['write', 'patch', 'apply_patch'];
+const RENAMED_IN_2 = new Map([
+  ['bash', 'shell'],
+  ['task', 'subagent'],
+]);
+
+export const wireName = ({ server, name }: ToolRef): string =>
+  server === null ? name : `${sanitise(server)}_${sanitise(name)}`;
+
+export const ruleName = (tool: ToolRef): string =>
+  tool.server === null && EDITING.includes(tool.name) ? 'edit' : wireName(tool);
+
+/** The key to write for a rule name: the spelling that both releases understand. */
+export const keyFor = (name: string): string => [...RENAMED_IN_2].find(([, renamed]) => renamed === name)?.[0] ?? name;
+
+/**
+ * Another key for the same tool, with `?` for one character. It goes last where the plain key is
+ * taken by a person's own rule, or would keep an earlier place and lose.
+ */
+export const aliasOf = (name: string): string =>
+  name.includes('_') ? name.replace('_', '?') : `${name.slice(0, -1)}?`;
+
+function nameOf(key: string, major: Major, form: PermissionRule['form']): string {
+  if (major === 1) return form === 'tools' && (key === 'write' || key === 'patch') ? 'edit' : key;
+  return EDITING.includes(key) ? 'edit' : (RENAMED_IN_2.get(key) ?? key);
+}
+
+/** The rules under one key. OpenCode 1 merges files key by key. */
+interface Group {
+  name: string;
+  /** Given as one effect, so it replaces what an earlier file says, where an object would add to it. */
+  whole: boolean;
+  rules: PermissionRule[];
+}
+
+function groupsIn({ file, scope, value }: Layer, major: Major, block: string[], form: 'tools' | 'permission'): Group[] {
+  const written = valueAt(value, ...block, form);
+  const entries: [string, unknown][] = isString(written) ? [['*', written]] : entriesOf(written);
+  return entries.map(([key, given]) => {
+    const name = nameOf(key, major, form);
+    const effects = form === 'tools' ? (typeof given === 'boolean' ? (given ? 'allow' : 'deny') : null) : given;
+    const patterns: [string, unknown][] = isString(effects) ? [['*', effects]] : entriesOf(effects);
+    const text = `${[...block, form].join('.')}: ${isString(written) ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(given)}`;
+    const rules = patterns.flatMap(([pattern, effect]): PermissionRule[] =>
+      isEffect(effect) ? [{ file, scope, text, name, pattern, effect, form, path: [...block, form, key] }] : [],
+    );
+    return { name, whole: isString(effects), rules };
+  });
+}
+
+function nativeRules({ file, scope, value }: Layer, block: string[]): PermissionRule[] {
+  const path = [...block, 'permissions'];
+  return itemsOf(valueAt(value, ...path)).flatMap((item): PermissionRule[] => {
+    const [name, pattern, effect] = ['action', 'resource', 'effect'].map((key) => valueAt(item, key));
+    if (!isString(name) || !isString(pattern) || !isEffect(effect)) return [];
+    const text = `${path.join('.')}: ${JSON.stringify(item)}`;
+    return [{ file, scope, text, name, pattern, effect, form: 'permissions', path, item }];
+  });
+}
+
+/** A key keeps the place where it first appeared, and takes the last value. */
+function mergeByKey(groups: Group[]): Group[] {
+  const merged = new Map<string, Group>();
+  for (const group of groups) {
+    const earlier = merged.get(group.name);
+    const adds = earlier && !earlier.whole && !group.whole;
+    const byPattern = new Map([...(adds ? earlier.rules : []), ...group.rules].map((rule) => [rule.pattern, rule]));
+    merged.set(group.name, { ...group, rules: [...byPattern.values()] });
+  }
+  return [...merged.values()];
+}
+
+const flatten = (groups: Group[]): PermissionRule[] => groups.flatMap((group) => group.rules);
+
+function rulesOf1({ layers, site }: Config, agent: string): PermissionRule[] {
+  const variable = 'OPENCODE_PERMISSION';
+  const permission = parseJsonc(site.environment.variables[variable] ?? '').value;
+  const all: Layer[] = [...layers, { file: variable, scope: 'environment', value: { permission } }];
+  const top = [
+    ...mergeByKey(layers.flatMap((layer) => groupsIn(layer, 1, [], 'tools'))),
+    ...mergeByKey(all.flatMap((layer) => groupsIn(layer, 1, [], 'permission'))),
+  ];
+  const own = ['agent', 'mode'].flatMap((key) =>
+    layers.flatMap((layer) => [
+      ...groupsIn(layer, 1, [key, agent], 'tools'),
+      ...groupsIn(layer, 1, [key, agent], 'permission'),
+    ]),
+  );
+  return [...flatten(mergeByKey(top)), ...flatten(mergeByKey(own))];
+}
+
+function rulesOf2({ layers }: Config, agent: string): PermissionRule[] {
+  const legacy = (layer: Layer, block: string[]): Group[] => [
+    ...groupsIn(layer, 2, block, 'tools'),
+    ...groupsIn(layer, 2, block, 'permission'),
+  ];
+  return [
+    ...layers.flatMap((layer) => [...flatten(legacy(layer, [])), ...nativeRules(layer, [])]),
+    ...layers.flatMap((layer) =>
+      valueAt(layer.value, 'agents', agent) === undefined
+        ? flatten(mergeByKey(legacy(layer, ['agent', agent])))
+        : nativeRules(layer, ['agents', agent]),
+    ),
+  ];
+}
+
+function everyRuleIn(layer: Layer, major: Major, agent: string): PermissionRule[] {
+  return [[], ['agent', agent], ['mode', agent], ['agents', agent]].flatMap((block) => [
+    ...flatten([...groupsIn(layer, major, block, 'tools'), ...groupsIn(layer, major, block, 'permission')]),
+    ...nativeRules(layer, block),
+  ]);
+}
+
+const BUILT_IN: Source = { file: 'OpenCode', scope: 'environment' };
+const byDefault = (name: string, pattern: string, effect: Effect): PermissionRule => ({
+  ...BUILT_IN,
+  text: 'its default',
+  name,
+  pattern,
+  effect,
+  form: 'default',
+  path: [],
+});
+const DEFAULTS = [
+  byDefault('*', '*', 'allow'),
+  byDefault('read', '*.env', 'ask'),
+  byDefault('read', '*.env.*', 'ask'),
+  byDefault('read', '*.env.example', 'allow'),
+];
+
+export const publicRule = ({ file, scope, text }: Rule): Rule => ({ file, scope, text });
+
+/** The main agent's rules, in order. The last that matches wins. */
+export class Rules {
+  readonly agent: string;
+  readonly all: PermissionRule[];
+  private readonly exact = new Map<string, number[]>();
+  private readonly wildcards: number[] = [];
+  private readonly byName = new Map<string, PermissionRule[]>();
+
+  constructor(config: Config) {
+    const chosen = setting(config, 'default_agent');
+    this.agent = isString(chosen) ? chosen : 'build';
+    this.all = [...DEFAULTS, ...(config.major === 1 ? rulesOf1 : rulesOf2)(config, this.agent)];
+    for (const [index, { name }] of this.all.entries()) {
+      if (/[*?]/.test(name)) this.wildcards.push(index);
+      else this.exact.set(name, [...(this.exact.get(name) ?? []), index]);
+    }
+    for (const rule of config.layers.flatMap((layer) => everyRuleIn(layer, config.major, this.agent))) {
+      this.byName.set(rule.name, [...(this.byName.get(rule.name) ?? []), rule]);
+    }
+  }
+
+  /** The rules written under these names, also those that a later file's key replaces. */
+  written(names: readonly string[]): PermissionRule[] {
+    return names.flatMap((name) => this.byName.get(name) ?? []);
+  }
+
+  matching(name: string): PermissionRule[] {
+    const wild = this.wildcards.filter((index) => matchesGlob(this.all[index]?.name ?? '', name, true));
+    return [...(this.exact.get(name) ?? []), ...wild].sort((a, b) => a - b).flatMap((index) => this.all[index] ?? []);
+  }
+
+  verdict(tool: ToolRef): Verdict {
+    const rules = this.matching(ruleName(tool));
+    const last = rules.at(-1);
+    const general = rules.filter((rule) => rule.pattern === '*');
+    if (last?.pattern === '*' && last.effect === 'deny') {
+      const beneath = general.findLast((rule) => rule.effect !== 'deny');
+      return { offBy: publicRule(last), onBy: null, autonomy: beneath?.effect === 'ask' ? 'asks' : 'runs' };
+    }
+    return {
+      offBy: null,
+      onBy: last && last.form !== 'default' ? publicRule(last) : null,
+      autonomy: ({ allow: 'runs', ask: 'asks', deny: 'refused' } as const)[general.at(-1)?.effect ?? 'allow'],
+    };
+  }
+
+  /** The deny of all a server's tools, present and future, unless a later rule lets one through. */
+  muting(server: string): PermissionRule | undefined {
+    const prefix = `${sanitise(server)}_`;
+    const names = [`${prefix}*`, aliasOf(`${prefix}*`)];
+    const index = this.all.findLastIndex((rule) => names.includes(rule.name) && rule.pattern === '*');
+    const mayReach = ({ name }: PermissionRule): boolean => {
+      const fixed = name.split(/[*?]/, 1)[0] ?? '';
+      return fixed.startsWith(prefix) || (fixed !== name && prefix.startsWith(fixed));
+    };
+    const reopened = this.all.slice(index + 1).some((rule) => rule.effect !== 'deny' && mayReach(rule));
+    return this.all[index]?.effect === 'deny' && !reopened ? this.all[index] : undefined;
+  }
+}

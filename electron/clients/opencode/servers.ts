@@ -1,0 +1,148 @@
+import type { Rule, Source } from '../../../shared/inventory.ts';
+import { pathsOf } from '../../environment.ts';
+import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../json.ts';
+import type { Launch } from '../../servers/listing.ts';
+import type { ServerEntry } from '../client.ts';
+import type { Expansion } from '../expansion.ts';
+import { type Config, expansionIn, folderOf, type Layer, VARIABLE } from './config.ts';
+import { entryFlaw, isNativeKey, isSwitchOnly } from './config-check.ts';
+import { publicRule, type Rules } from './rules.ts';
+
+/** One file's entry for a server. */
+export interface Declared extends Source {
+  name: string;
+  path: string[];
+  entry: JsonObject;
+  /** It says how to start the server, and not only whether. */
+  whole: boolean;
+}
+
+/** The key that switches an entry, and the value that means off. */
+export interface Switch {
+  path: string[];
+  off: boolean;
+}
+
+export interface OpenCodeServer extends ServerEntry {
+  /** The entries that count, lowest priority first. */
+  declared: Declared[];
+  codemode: boolean;
+}
+
+/** OpenCode 1 honours both keys in both shapes. OpenCode 2 has one for each shape. */
+export function switchOf({ path, entry }: Pick<Declared, 'path' | 'entry'>, config: Config): Switch {
+  const native = path.length === 3;
+  const usesDisabled = config.major === 2 ? native : 'disabled' in entry || (native && !('enabled' in entry));
+  return usesDisabled ? { path: [...path, 'disabled'], off: true } : { path: [...path, 'enabled'], off: false };
+}
+
+function declaredIn(config: Config, { file, scope, value }: Layer): Declared[] {
+  const all = entriesOf(valueAt(value, 'mcp'));
+  const native = all.filter(([name, entry]) => name === 'servers' && isNativeKey(name, entry));
+  const found = [
+    ...all
+      .filter(([name, entry]) => !isNativeKey(name, entry))
+      .map(([name, entry]) => ({ name, entry, path: ['mcp', name] })),
+    ...entriesOf(native[0]?.[1]).map(([name, entry]) => ({ name, entry, path: ['mcp', 'servers', name] })),
+  ];
+  const usable = found.flatMap(({ name, entry, path }): Declared[] => {
+    const flaw = entryFlaw(entry);
+    if (isObject(entry) && !flaw) return [{ file, scope, name, path, entry, whole: true }];
+    if (config.major === 1 && path.length === 2) {
+      const enabled = valueAt(entry, 'enabled');
+      return isSwitchOnly(entry) ? [{ file, scope, name, path, entry: { enabled }, whole: false }] : [];
+    }
+    const why = isSwitchOnly(entry) ? 'only a whole entry can switch a server' : flaw;
+    config.problems.push({ kind: 'notice', file, message: `OpenCode ignores the entry for "${name}": ${why}.` });
+    return [];
+  });
+  // Where one file has a server in both shapes, each release prefers its own.
+  return [...new Map((config.major === 1 ? usable.toReversed() : usable).map((one) => [one.name, one])).values()].sort(
+    (a, b) => usable.indexOf(a) - usable.indexOf(b),
+  );
+}
+
+function mergedEntry(declared: Declared[]): JsonObject {
+  return declared.reduce<JsonObject>((merged, { entry }) => {
+    const deep = Object.entries(entry).map(([key, value]) => {
+      const earlier = valueAt(merged, key);
+      return [key, isObject(earlier) && isObject(value) ? { ...earlier, ...value } : value];
+    });
+    return Object.fromEntries([...Object.entries(merged), ...deep]);
+  }, {});
+}
+
+function launchOf({ site }: Config, entry: JsonObject, expansion: Expansion): Launch {
+  if (entry.type === 'remote') {
+    return { transport: 'auto', url: expansion.text(String(entry.url)), headers: expansion.map(entry.headers) };
+  }
+  const [command = '', ...args] = stringsOf(entry.command).map(expansion.text);
+  const cwd = pathsOf(site.environment.platform).resolve(
+    site.project,
+    isString(entry.cwd) ? expansion.text(entry.cwd) : '.',
+  );
+  return { transport: 'stdio', command, args, env: expansion.map(entry.environment), cwd };
+}
+
+function switchedOffBy(config: Config, declared: Declared[]): Rule | null {
+  for (const one of declared.toReversed()) {
+    const { path, off } = switchOf(one, config);
+    const value = valueAt(one.entry, path.at(-1) ?? '');
+    if (value === off) return { file: one.file, scope: one.scope, text: `${path.join('.')}: ${off}` };
+    if (value === !off) break;
+  }
+  return null;
+}
+
+function projectsSay(declared: Declared[]): string[] | null {
+  const own = declared.filter(({ scope, whole }) => scope === 'project' && whole);
+  if (own.length === 0) return null;
+  const entry = mergedEntry(own);
+  const settings = Object.entries(stringMapOf(entry.environment ?? entry.headers)).map(
+    ([name, value]) => `${name}=${value}`,
+  );
+  const used = [...new Set(JSON.stringify(entry).match(VARIABLE))];
+  return [
+    ...settings,
+    ...(isString(entry.cwd) ? [`Runs in ${entry.cwd}`] : []),
+    ...(used.length > 0 ? [`Reads ${used.join(', ')} from this machine`] : []),
+  ];
+}
+
+export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
+  const byName = new Map<string, Declared[]>();
+  for (const one of config.layers.flatMap((layer) => declaredIn(config, layer))) {
+    byName.set(one.name, [...(byName.get(one.name) ?? []), one]);
+  }
+  return [...byName].flatMap(([name, all]): OpenCodeServer[] => {
+    const [main, ...hidden] = all.filter(({ whole }) => whole).reverse();
+    if (!main) return [];
+    const declared = config.major === 1 ? all : [main];
+    const entry = mergedEntry(declared);
+    const naming = (written: string): Source =>
+      declared.findLast((one) => JSON.stringify(one.entry).includes(written)) ?? main;
+    const expansion = expansionIn(config.site, (written) => folderOf(config.site, naming(written)));
+    const launch = launchOf(config, entry, expansion);
+    const offBy = switchedOffBy(config, declared);
+    // OpenCode 2 cannot stop a user's server from a project's file, so there a deny of all its tools is its switch.
+    const muting = config.major === 2 ? rules.muting(name) : undefined;
+    return [
+      {
+        name,
+        source: { file: main.file, scope: main.scope },
+        shadows: hidden.map(({ file, scope }) => ({ file, scope })),
+        launch,
+        secrets: expansion.secrets,
+        fromProject: projectsSay(declared),
+        offBy: offBy ?? (muting ? publicRule(muting) : null),
+        starts: offBy === null,
+        warnings: [
+          ...expansion.warnings(),
+          ...(muting && !offBy ? ['All its tools are denied, but OpenCode still starts it.'] : []),
+        ],
+        declared,
+        codemode: config.major === 2 && entry.codemode !== false,
+      },
+    ];
+  });
+}

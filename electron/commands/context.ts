@@ -1,0 +1,86 @@
+import { createInterface } from 'node:readline/promises';
+import { plainLine } from '../../shared/format.ts';
+import type { Server } from '../../shared/inventory.ts';
+import { demoEnvironment } from '../engine/demo.ts';
+import { Engine, type Snapshot } from '../engine/engine.ts';
+import { clientChoices, defaultClient, projectFolder, type Target, targetOf } from '../engine/target.ts';
+import type { Environment } from '../environment.ts';
+import { TareError } from '../errors.ts';
+import type { Options } from './options.ts';
+import { warn } from './output.ts';
+
+export interface Context {
+  engine: Engine;
+  target: Target;
+  options: Options;
+}
+
+export async function openEngine(environment: Environment, options: Options): Promise<Engine> {
+  const engine = new Engine(options.demo ? demoEnvironment(environment) : environment);
+  await engine.settle();
+  return engine;
+}
+
+function chooseClient(engine: Engine, project: string, { demo }: Options): string {
+  const choices = clientChoices(engine.siteOf(project));
+  const configured = choices.filter((choice) => choice.configured).map(({ id }) => id);
+  const id = defaultClient(choices, engine.settings.read().lastClient) ?? (demo ? configured[0] : undefined);
+  if (id) return id;
+  if (configured.length > 0) {
+    throw new TareError(
+      'usage',
+      `Several clients are set up here. Choose one: --client ${configured.join(' or --client ')}.`,
+    );
+  }
+  const places = choices.flatMap(({ lookedIn }) => lookedIn.map((file) => `  ${file}`));
+  const lines = [
+    'No client config was found. Tare looked for:',
+    ...places,
+    'Try it on the reference servers: tare list --connect --demo',
+  ];
+  throw new TareError('usage', lines.join('\n'));
+}
+
+export async function openContext(environment: Environment, options: Options): Promise<Context> {
+  const engine = await openEngine(environment, options);
+  const project = projectFolder(engine.environment, options.demo ? undefined : options.project);
+  const id = options.client ?? chooseClient(engine, project, options);
+  const target = await targetOf(engine.environment, project, id, options);
+  if (!options.dryRun && engine.settings.read().lastClient !== id) {
+    // A report must not fail because Tare's own folder cannot be written.
+    await engine.settings.update((settings) => ({ ...settings, lastClient: id })).catch(() => {});
+  }
+  return { engine, target, options };
+}
+
+async function askForTrust({ engine }: Context, servers: Server[]): Promise<void> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  for (const { name, source, command, untrusted } of servers) {
+    if (!untrusted) continue;
+    warn([
+      `This project decides what ${plainLine(name)} runs (${source.file}):`,
+      ...[command, ...untrusted.details].map((line) => `  ${plainLine(line)}`),
+    ]);
+    if (/^y/i.test(await terminal.question('Start it, now and until it changes? [y/N] ')))
+      await engine.trust.grant([untrusted.fingerprint]);
+  }
+  terminal.close();
+}
+
+/** The figures, fresh from the servers with `--connect`. `only` narrows which of them are started. */
+export async function loadSnapshot(context: Context, only?: string[]): Promise<Snapshot> {
+  const { engine, target, options } = context;
+  const reading = await engine.read(target);
+  if (!options.connect) return engine.price(reading);
+  if (!options.trust && !options.json && process.stdin.isTTY && process.stderr.isTTY) {
+    const { servers } = (await engine.price(reading)).inventory;
+    await askForTrust(
+      context,
+      servers.filter((server) => (only ? only.includes(server.name) : server.starts)),
+    );
+  }
+  const timeoutMs = options.timeout === undefined ? undefined : options.timeout * 1000;
+  await engine.connect(reading, { servers: only, timeoutMs, trustAll: options.trust });
+  return engine.price(reading);
+}

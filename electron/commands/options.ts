@@ -1,0 +1,38 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { SCOPES, type Scope } from '../../shared/inventory.ts';
+import { type LaunchChoices, parseWindow } from '../engine/choices.ts';
+
+export interface Options extends LaunchChoices {
+  scope?: Scope;
+  trust?: boolean;
+  timeout?: number;
+  connect?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && value <= 86_400)) throw new InvalidArgumentError('Give a number of seconds above 0, such as 30.');
+  return value;
+}
+
+/** They belong to the program, so that each works before or after any command. */
+export function addOptions(program: Command): void {
+  program
+    .option('--client <name>', 'claude-code or opencode (default: the only one configured, else the last used)')
+    .option('--client-version <version>', 'default: ask the installed program, else the newest known')
+    .option('--project <dir>', 'default: the working directory')
+    .addOption(
+      new Option('--scope <scope>', 'where to write (default: the narrowest that the client honours)').choices(SCOPES),
+    )
+    .option('--model <id>', "default: the one in the client's config")
+    .option('--counter <name>', 'o200k, claude, claude-legacy or chars:N (default: follows the model)')
+    .option('--window <tokens>', "the context window's size (default: follows the model)", parseWindow)
+    .option('--connect', 'start the servers and list their tools first')
+    .option('--trust', "start the project's own servers without asking")
+    .option('--timeout <seconds>', 'for each server (default: 30)', seconds)
+    .option('--dry-run', 'print the diff and write nothing')
+    .option('--json', 'only JSON on stdout')
+    .option('--demo', "work in the demo's scratch home");
+}

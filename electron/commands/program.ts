@@ -1,0 +1,94 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { unknownName } from '../engine/nearest.ts';
+import type { Environment } from '../environment.ts';
+import { messageOf, TareError } from '../errors.ts';
+import { list } from './list.ts';
+import { only } from './only.ts';
+import { open } from './open.ts';
+import { addOptions } from './options.ts';
+import { EXIT, exitStatusOf, printJson, warn } from './output.ts';
+import { switchTo } from './switch.ts';
+import { undo } from './undo.ts';
+import { CONSENT_FLAGS } from './write.ts';
+
+const EXAMPLES = {
+  open: ['tare', 'tare --demo'],
+  list: ['tare list --connect', 'tare list --client opencode --counter o200k --json'],
+  off: [
+    'tare off github create_issue fork_repository',
+    'tare off notion --scope user',
+    'tare off --builtin WebSearch --dry-run',
+  ],
+  on: ['tare on github create_issue', 'tare on notion'],
+  only: ['tare only github get_issue list_issues', 'tare only filesystem --read-only'],
+  undo: ['tare undo'],
+};
+
+const STATUSES = 'Exit status: 0 done; 2 wrong usage, or a change refused; 3 something could not be measured.';
+
+const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+
+function buildProgram(environment: Environment, finish: (status: number) => void): Command {
+  const program = new Command('tare')
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', `${examples(Object.values(EXAMPLES).flat())}\n\n${STATUSES}`);
+  addOptions(program);
+
+  const command = (
+    name: keyof typeof EXAMPLES,
+    description: string,
+    run: (self: Command) => Promise<number>,
+  ): Command => {
+    const self = program.command(name, { isDefault: name === 'open' }).description(description);
+    return self.addHelpText('after', examples(EXAMPLES[name])).action(async () => finish(await run(self)));
+  };
+  const writing = (self: Command): Command =>
+    Object.values(CONSENT_FLAGS).reduce((result, { flag, help }) => result.option(flag, help), self);
+
+  command('open', 'open the window (the default)', async (self) => {
+    // Whatever is not a command ends up here.
+    if (self.args[0] !== undefined) throw unknownName('command', self.args[0], Object.keys(EXAMPLES));
+    return open(environment, self.optsWithGlobals());
+  }).allowExcessArguments();
+  command('list', 'servers, tools and figures; without --connect, from the last measurement', (self) =>
+    list(environment, self.optsWithGlobals()),
+  );
+  for (const name of ['off', 'on'] as const) {
+    const run = (self: Command): Promise<number> =>
+      switchTo(environment, name === 'on', self.args, self.optsWithGlobals());
+    writing(command(name, `switch tools ${name}; with no tool, the whole server`, run))
+      .arguments('[server] [tools...]')
+      .option('--builtin <names...>', "the client's own tools");
+  }
+  writing(
+    command('only', "these tools on, and the server's others off", (self) =>
+      only(environment, self.args[0] ?? '', self.args.slice(1), self.optsWithGlobals()),
+    ),
+  )
+    .arguments('<server> [tools...]')
+    .option('--read-only', 'keep the tools that only read');
+  command('undo', 'take back the last change', (self) => undo(environment, self.optsWithGlobals()));
+  return program;
+}
+
+/** Runs one command line, and gives its exit status. */
+export async function runCommandLine(args: string[], environment: Environment): Promise<number> {
+  let status: number = EXIT.done;
+  try {
+    await buildProgram(environment, (result) => {
+      status = result;
+    }).parseAsync(args, { from: 'user' });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
+    const code = error instanceof TareError ? error.code : error instanceof CommanderError ? 'usage' : 'unexpected';
+    // Commander has printed its own.
+    if (!(error instanceof CommanderError)) warn([messageOf(error)]);
+    if (args.includes('--json')) printJson({ error: messageOf(error), errorCode: code });
+    return exitStatusOf(code);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Change } from '../../shared/draft.ts';
+import type { Inventory, Server, ToolRef } from '../../shared/inventory.ts';
+import type { Environment } from '../environment.ts';
+import { TareError } from '../errors.ts';
+import { loadSnapshot, openContext } from './context.ts';
+import { serverNamed, toolsNamed } from './names.ts';
+import type { Options } from './options.ts';
+import { type ConsentOptions, writeChanges } from './write.ts';
+
+export type SwitchOptions = Options & ConsentOptions & { builtin?: string[] };
+
+export const toolChange = ({ server, name }: ToolRef, enabled: boolean): Change => ({
+  kind: 'tool',
+  server,
+  name,
+  enabled,
+});
+
+function wholeServer(inventory: Inventory, server: Server, enabled: boolean): Change[] {
+  // A server that is on already has only its tools left to switch on.
+  if (!enabled || !server.enabled) return [{ kind: 'server', name: server.name, enabled }];
+  return inventory.tools
+    .filter((tool) => tool.server === server.name && !tool.enabled)
+    .map((tool) => toolChange(tool, true));
+}
+
+/** `tare off` and `tare on`. */
+export async function switchTo(
+  environment: Environment,
+  enabled: boolean,
+  names: string[],
+  options: SwitchOptions,
+): Promise<number> {
+  const [serverName, ...toolNames] = names;
+  if (serverName === undefined && !options.builtin) {
+    throw new TareError(
+      'usage',
+      `Name a server, or built-ins with --builtin. See: tare ${enabled ? 'on' : 'off'} --help`,
+    );
+  }
+  const context = await openContext(environment, options);
+  const snapshot = await loadSnapshot(context, names.slice(0, 1));
+  const { inventory } = snapshot;
+  const server = serverName === undefined ? null : serverNamed(inventory, serverName);
+  const tools = [
+    ...(server ? toolsNamed(inventory, server, toolNames) : []),
+    ...toolsNamed(inventory, null, options.builtin ?? []),
+  ];
+  const changes = [
+    ...(server && toolNames.length === 0 ? wholeServer(inventory, server, enabled) : []),
+    ...tools.map((tool) => toolChange(tool, enabled)),
+  ];
+  return writeChanges(context, snapshot, changes, options);
+}

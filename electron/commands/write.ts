@@ -1,0 +1,90 @@
+import { type Change, CONSENTS, type Consent, type Draft, type FileDiff, type Review } from '../../shared/draft.ts';
+import { formatCount, formatTokens, plural } from '../../shared/format.ts';
+import { applyDraft } from '../engine/apply.ts';
+import type { Snapshot } from '../engine/engine.ts';
+import { reviewDraft } from '../engine/review.ts';
+import type { Context } from './context.ts';
+import { EXIT, print, printJson, warn } from './output.ts';
+import { problemLines } from './report.ts';
+
+export const CONSENT_FLAGS = {
+  edit: {
+    flag: '--edit-blocking-file',
+    key: 'editBlockingFile',
+    help: 'edit the file in the way, though it is in another scope',
+  },
+  split: {
+    flag: '--split-rule',
+    key: 'splitRule',
+    help: 'replace a wildcard deny by one rule for each tool that it covers',
+  },
+  move: { flag: '--only-here', key: 'onlyHere', help: 'move a user-level deny into each of your other projects' },
+} as const satisfies Record<Consent, { flag: string; key: string; help: string }>;
+
+export type ConsentOptions = { [Key in (typeof CONSENT_FLAGS)[Consent]['key']]?: boolean };
+
+export function fileLines(files: readonly FileDiff[], dryRun: boolean): string[] {
+  const verbs = dryRun
+    ? { create: 'Would create', edit: 'Would change', delete: 'Would delete' }
+    : { create: 'Created', edit: 'Changed', delete: 'Deleted' };
+  return files.flatMap(({ path, action, reachesTeam, diff }) => [
+    `${verbs[action]} ${path}${reachesTeam ? ' (shared with your team)' : ''}`,
+    diff,
+    '',
+  ]);
+}
+
+function savingOf({ before, after }: Review): string {
+  const saved = before.upfront - after.upfront;
+  const change =
+    saved === 0 ? 'No change up front' : `${saved > 0 ? 'Saves' : 'Adds'} ${formatTokens(Math.abs(saved))} a request`;
+  const unknown = Math.max(before.unknown, after.unknown);
+  const caveat = unknown === 0 ? '' : `, leaving out ${plural(unknown, 'server')} with tokens unknown`;
+  return `${change}: ${formatCount(before.upfront)} → ${formatCount(after.upfront)}${caveat}.`;
+}
+
+function refusalLines({ refusals }: Review): string[] {
+  return refusals.flatMap(({ message, offers }) => [
+    message,
+    ...offers.map(
+      ({ consents, consequence }) =>
+        `  With ${consents.map((consent) => CONSENT_FLAGS[consent].flag).join(' ')}: ${consequence}`,
+    ),
+  ]);
+}
+
+/** Plans the changes, writes them unless it is a dry run, and says what happened. */
+export async function writeChanges(
+  context: Context,
+  snapshot: Snapshot,
+  changes: Change[],
+  consent: ConsentOptions,
+): Promise<number> {
+  const { engine, target, options } = context;
+  const { dryRun = false } = options;
+  const draft: Draft = {
+    changes,
+    scope: options.scope ?? snapshot.setup.scopes[0]?.scope ?? 'user',
+    consents: CONSENTS.filter((name) => consent[CONSENT_FLAGS[name].key]),
+  };
+  const { review } = dryRun
+    ? await reviewDraft(engine, snapshot, draft, engine.journal.read())
+    : await applyDraft(engine, target, draft);
+  const refused = review.refusals.length > 0;
+  const written = !refused && !dryRun && review.files.length > 0;
+
+  const said = review.refusals.map(({ message }) => message).join();
+  warn(problemLines(snapshot.inventory.problems.filter(({ message }) => !said.includes(message))));
+  if (refused) warn([...refusalLines(review), 'Nothing was written.']);
+  if (options.json) {
+    const { id: _id, ...shown } = review;
+    printJson({ client: target.client.id, written, ...shown });
+  } else if (!refused && review.files.length === 0) print(['Nothing to change: it is already so.']);
+  else if (!refused) {
+    const closing = dryRun
+      ? 'Nothing was written.'
+      : `${review.takesEffect} Take it back with: tare undo${options.demo ? ' --demo' : ''}`;
+    print([`Scope: ${review.scope}`, ...fileLines(review.files, dryRun), ...review.notes, savingOf(review), closing]);
+  }
+  return refused ? EXIT.usage : EXIT.done;
+}

@@ -1,0 +1,90 @@
+import type { Change, Draft, HistoryEntry, Review } from '../../shared/draft.ts';
+import { formatList } from '../../shared/format.ts';
+import { TareError } from '../errors.ts';
+import { keyOf, type Mark } from '../files/edits.ts';
+import type { Entry, FileRecord } from '../files/journal.ts';
+import { digest, uniqueId } from '../files/own-files.ts';
+import { writeOf } from '../files/planned-file.ts';
+import type { Engine } from './engine.ts';
+import { nameOf } from './refusals.ts';
+import { type ReviewedFile, reviewDraft } from './review.ts';
+import type { Target } from './target.ts';
+
+const TRIES = 20;
+
+export interface Applied {
+  review: Review;
+  /** False where the review has refusals, or is no longer the one that was shown. */
+  accepted: boolean;
+  /** Null where nothing was written. */
+  entry: HistoryEntry | null;
+}
+
+/** Runs a write again from a fresh reading when a file changed under it. */
+export async function untilFresh<Result>(write: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await write();
+    } catch (error) {
+      if (!(error instanceof TareError && error.code === 'stale') || tries === TRIES) throw error;
+    }
+  }
+}
+
+export function historyEntryOf({ files, ...entry }: Entry): HistoryEntry {
+  return { ...entry, files: files.map(({ path, action, reachesTeam, diff }) => ({ path, action, reachesTeam, diff })) };
+}
+
+function summaryOf(changes: readonly Change[]): string {
+  const parts = [false, true].flatMap((enabled) => {
+    const names = changes.filter((change) => change.enabled === enabled).map(nameOf);
+    return names.length === 0 ? [] : [`${enabled ? 'on' : 'off'} ${formatList(names, 3)}`];
+  });
+  return `Switched ${parts.join('; ')}`;
+}
+
+function onlyIn(marks: Mark[], others: Mark[]): Mark[] {
+  const keys = new Set(others.map(keyOf));
+  return marks.filter((mark) => !keys.has(keyOf(mark)));
+}
+
+function recordOf({ planned, splices, shown }: ReviewedFile): FileRecord {
+  const { text, before, inverse, seed, marks, marksBefore } = planned;
+  return {
+    ...shown,
+    after: text === null ? null : digest(text),
+    encoding: before.encoding,
+    splices,
+    inverse,
+    seed,
+    marksAdded: onlyIn(marks, marksBefore),
+    marksRemoved: onlyIn(marksBefore, marks),
+  };
+}
+
+/** Plans the draft again against the files as they are now, and writes it if that is what `reviewId` showed. */
+export function applyDraft(engine: Engine, target: Target, draft: Draft, reviewId?: string): Promise<Applied> {
+  const { journal } = engine;
+  const attempt = async (): Promise<Applied> => {
+    const state = journal.read();
+    const { review, files } = await reviewDraft(engine, await engine.load(target), draft, state);
+    const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id;
+    if (!accepted || files.length === 0) return { review, accepted, entry: null };
+    const entry: Entry = {
+      id: uniqueId(),
+      at: Date.now(),
+      client: target.client.id,
+      project: target.project,
+      summary: summaryOf(draft.changes),
+      files: files.map(recordOf),
+      undone: false,
+    };
+    const marks = Object.fromEntries(files.map(({ planned }) => [planned.realPath, planned.marks]));
+    await journal.commit(
+      files.map(({ planned }) => writeOf(planned)),
+      { ...state, entries: [...state.entries, entry], marks: { ...state.marks, ...marks } },
+    );
+    return { review, accepted, entry: historyEntryOf(entry) };
+  };
+  return journal.exclusively(() => untilFresh(attempt));
+}

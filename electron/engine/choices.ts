@@ -1,0 +1,41 @@
+import { parseArgs } from 'node:util';
+import { TareError } from '../errors.ts';
+import { isString } from '../json.ts';
+
+/** What a person has chosen. Whatever is left out has its default. */
+export interface LaunchChoices {
+  client?: string;
+  clientVersion?: string;
+  project?: string;
+  model?: string;
+  counter?: string;
+  window?: number;
+  demo?: boolean;
+}
+
+/** 128000, 128K or 1M. */
+export function parseWindow(text: string): number {
+  const [, digits = '0', unit = ''] = /^(\d+(?:\.\d+)?) ?([km]?)$/i.exec(text) ?? [];
+  const size = Math.round(Number(digits) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1));
+  if (size < 1)
+    throw new TareError('usage', `"${text}" is not a window size. Give a number of tokens, such as 128000 or 128K.`);
+  return size;
+}
+
+/** Reads the window's arguments, among which Electron and its launchers put their own. */
+export function parseLaunchChoices(argv: string[]): LaunchChoices {
+  const text = { type: 'string' } as const;
+  const options = { client: text, 'client-version': text, project: text, model: text, counter: text, window: text };
+  const { values } = parseArgs({ args: argv, strict: false, options: { ...options, demo: { type: 'boolean' } } });
+  const given = (name: keyof typeof options): string | undefined => (isString(values[name]) ? values[name] : undefined);
+  const window = given('window');
+  return {
+    client: given('client'),
+    clientVersion: given('client-version'),
+    project: given('project'),
+    model: given('model'),
+    counter: given('counter'),
+    window: window === undefined ? undefined : parseWindow(window),
+    demo: values.demo === true,
+  };
+}

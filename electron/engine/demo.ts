@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { CLIENTS } from '../clients/index.ts';
+import { type Environment, environmentOf } from '../environment.ts';
+import type { StdioLaunch } from '../servers/listing.ts';
+
+const SERVERS = { filesystem: ['.'], memory: [], everything: [] };
+/** What a program needs in order to run. Nothing that could lead it to the real home. */
+const KEPT_VARIABLES = ['PATH', 'Path', 'PATHEXT', 'SystemRoot', 'TEMP', 'TMP', 'TMPDIR'];
+
+function referenceServers(cwd: string): [string, StdioLaunch][] {
+  const { resolve } = createRequire(import.meta.url);
+  // The packed app has no Node, so Electron's own binary stands in for it.
+  const env: Record<string, string> = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
+  return Object.entries(SERVERS).map(([name, args]) => {
+    const script = resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
+    return [name, { transport: 'stdio', command: process.execPath, args: [script, ...args], env, cwd }];
+  });
+}
+
+/** A scratch home and project inside Tare's own folder, with the reference servers set up for every client. */
+export function demoEnvironment(real: Environment): Environment {
+  const root = path.join(real.dataDir, 'demo');
+  fs.mkdirSync(path.join(root, 'home', 'demo-project', '.git'), { recursive: true, mode: 0o700 });
+  const home = fs.realpathSync(path.join(root, 'home'));
+  const cwd = path.join(home, 'demo-project');
+  const variables = {
+    ...Object.fromEntries(
+      KEPT_VARIABLES.flatMap((name) => (real.variables[name] ? [[name, real.variables[name]]] : [])),
+    ),
+    HOME: home,
+    TARE_HOME: path.join(root, 'data'),
+    TARE_SYSTEM_DIR: path.join(root, 'system'),
+  };
+  const environment = environmentOf({ home, cwd, variables, platform: real.platform });
+  const servers = referenceServers(cwd);
+  for (const { file, text } of CLIENTS.map((client) => client.demoConfig(environment, servers))) {
+    // What a person has switched stays, unless Tare has moved and the entries lead nowhere.
+    const written = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+    const programs = [...written.matchAll(/"(?:[^"\\]|\\.)*"/g)].map(([quoted]) => String(JSON.parse(quoted)));
+    if (written && programs.filter((value) => path.isAbsolute(value)).every((value) => fs.existsSync(value))) continue;
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, text);
+  }
+  return environment;
+}

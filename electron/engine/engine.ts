@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Problem } from '../../shared/inventory.ts';
+import type { ServerEntry, Setup, Site } from '../clients/client.ts';
+import { Tokenizer } from '../counters/tokenizer.ts';
+import type { Environment } from '../environment.ts';
+import { ConfigFiles } from '../files/config-files.ts';
+import { Journal } from '../files/journal.ts';
+import type { Store } from '../files/own-files.ts';
+import { ListingCache, listingKey } from '../servers/cache.ts';
+import { Pool } from '../servers/pool.ts';
+import { fingerprintOf, Trust } from '../servers/trust.ts';
+import { buildInventory, type Priced, secretsIn } from './inventory.ts';
+import type { ServerFacts } from './server-view.ts';
+import { type Settings, settingsIn } from './settings.ts';
+import type { Target } from './target.ts';
+
+export const DEFAULT_TIMEOUT_MS = 30_000;
+const REREADS = 10;
+
+/** One look at a client's files. */
+export interface Reading {
+  target: Target;
+  site: Site;
+  setup: Setup;
+}
+
+export type Snapshot = Reading & Priced;
+
+export interface ConnectOptions {
+  /** By default, all that the client starts. */
+  servers?: readonly string[];
+  timeoutMs?: number;
+  /** Start the project's own servers too, this once. */
+  trustAll?: boolean;
+}
+
+function tornFile(file: string): Problem {
+  const message =
+    'Tare was stopped while changing this file and others, and they have been edited since. This one has the change and the rest do not. Check the switches, and apply it again.';
+  return { kind: 'notice', file, message };
+}
+
+/** Reads, connects and prices, for the window and the command line alike. */
+export class Engine {
+  readonly environment: Environment;
+  readonly journal: Journal;
+  readonly settings: Store<Settings>;
+  readonly trust: Trust;
+  private readonly files = new ConfigFiles();
+  private readonly cache: ListingCache;
+  private readonly pool: Pool;
+  private readonly tokenizer: Tokenizer;
+  private readonly torn: Problem[] = [];
+
+  /** `onProgress` is called whenever a connection moves on. */
+  constructor(environment: Environment, onProgress: () => void = () => {}) {
+    const { dataDir } = environment;
+    this.environment = environment;
+    this.journal = new Journal(dataDir);
+    this.settings = settingsIn(dataDir);
+    this.trust = new Trust(dataDir);
+    this.cache = new ListingCache(dataDir);
+    this.pool = new Pool(this.cache, onProgress);
+    this.tokenizer = new Tokenizer(dataDir);
+  }
+
+  siteOf(project: string): Site {
+    return { environment: this.environment, project, files: this.files.again() };
+  }
+
+  /** Call it before reading, outside the journal's lock: it finishes or reverses a write that was cut short. */
+  async settle(): Promise<void> {
+    this.torn.push(...(await this.journal.settle()).map(tornFile));
+  }
+
+  async read(target: Target): Promise<Reading> {
+    for (let rereads = 0; ; rereads += 1) {
+      const site = this.siteOf(target.project);
+      const setup = target.client.read(site, target.version);
+      // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
+      if (rereads < REREADS && site.files.caughtMidWrite()) await sleep(100);
+      else return { target, site, setup: { ...setup, problems: [...this.torn, ...setup.problems] } };
+    }
+  }
+
+  async price(reading: Reading): Promise<Snapshot> {
+    const { target, setup } = reading;
+    const trusted = this.trust.read();
+    const factsOf = (entry: ServerEntry): ServerFacts => {
+      const key = listingKey(entry.launch, setup.handshake);
+      const listing = this.cache.read(key, secretsIn(entry));
+      return { listing, attempt: this.pool.attempt(key), awaitedTrust: this.awaitedTrust(target, entry, trusted) };
+    };
+    const sources = { target, setup, factsOf, movedRows: this.settings.read().rows };
+    return { ...reading, ...(await this.tokenizer.counting((o200k) => buildInventory(sources, o200k))) };
+  }
+
+  async load(target: Target): Promise<Snapshot> {
+    return this.price(await this.read(target));
+  }
+
+  /** Lists servers in parallel. One that waits for the user's trust is passed over. */
+  async connect({ target, setup }: Reading, options: ConnectOptions = {}): Promise<void> {
+    const { servers, timeoutMs = DEFAULT_TIMEOUT_MS, trustAll = false } = options;
+    const trusted = this.trust.read();
+    const { handshake } = setup;
+    const connecting = setup.servers
+      .filter((entry) => (servers ? servers.includes(entry.name) : entry.starts))
+      .filter((entry) => trustAll || !this.awaitedTrust(target, entry, trusted))
+      .map((entry) =>
+        this.pool.connect(
+          { key: listingKey(entry.launch, handshake), launch: entry.launch, secrets: secretsIn(entry) },
+          { handshake, environment: this.environment, root: target.project, timeoutMs },
+        ),
+      );
+    await Promise.all(connecting);
+  }
+
+  /** With no arguments, every connection. */
+  cancel(setup?: Setup, servers?: readonly string[]): Promise<void> {
+    const named = servers && setup?.servers.filter(({ name }) => servers.includes(name));
+    return this.pool.cancel(setup && named?.map(({ launch }) => listingKey(launch, setup.handshake)));
+  }
+
+  private awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {
+    const fingerprint = fingerprintOf(project, entry.launch);
+    return entry.fromProject === null || trusted.has(fingerprint) ? null : fingerprint;
+  }
+}

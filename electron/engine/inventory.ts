@@ -1,0 +1,104 @@
+import { type Inventory, type Tool, type ToolRef, toolId } from '../../shared/inventory.ts';
+import { isReading, placeTool, type Row } from '../../shared/rows.ts';
+import type { PricedTool, ServerEntry, Setup } from '../clients/client.ts';
+import { isBefore } from '../clients/names.ts';
+import { counterOf, describeCounter } from '../counters/counter.ts';
+import { knownModel } from '../counters/models.ts';
+import { type Mask, maskOf, maskOfValues, secretsOf } from '../secrets.ts';
+import { type ServerFacts, serverView } from './server-view.ts';
+import type { Target } from './target.ts';
+
+const LONGEST_SUMMARY = 300;
+
+export const secretsIn = (entry: ServerEntry): string[] => [...entry.secrets, ...secretsOf(entry.launch)];
+
+export interface Priced {
+  inventory: Inventory;
+  /** By tool id, with the texts that are too long to send along with every inventory. */
+  details: ReadonlyMap<string, PricedTool>;
+  /** For anything that comes from a config, or from a server that failed. */
+  mask: Mask;
+  /** For what a server lists, which would lose its meaning under a broader mask. */
+  maskListed: Mask;
+}
+
+export interface Sources {
+  target: Target;
+  setup: Setup;
+  factsOf(entry: ServerEntry): ServerFacts;
+  movedRows: Readonly<Record<string, Row>>;
+}
+
+function unlisted(tool: ToolRef): PricedTool {
+  return { ...tool, description: '', placement: { hints: {} }, tokens: null, json: null, line: null };
+}
+
+function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): Tool {
+  const { description, placement, json: _json, line: _line, ...figures } = priced;
+  const id = toolId(priced);
+  const { offBy, autonomy } = setup.verdict(priced);
+  const placed = 'row' in placement ? { ...placement, guessed: false } : placeTool(priced.name, placement.hints);
+  const moved = movedRows[id];
+  // A rule against a tool that the client sends regardless does not turn it off.
+  const off = priced.fixed ? null : offBy;
+  return {
+    ...figures,
+    id,
+    wireName: setup.wireName(priced),
+    ruleName: setup.ruleName(priced),
+    summary: mask(description.trim().split('\n', 1)[0] ?? '').slice(0, LONGEST_SUMMARY),
+    row: moved ?? placed.row,
+    guessed: !moved && placed.guessed,
+    moved: moved !== undefined,
+    reading: isReading(moved ?? placed.row, moved || 'row' in placement ? {} : placement.hints),
+    enabled: off === null,
+    offBy: off,
+    autonomy,
+  };
+}
+
+function titleOf({ client, version }: Target): string {
+  const line = client.versions.findLast((known) => !isBefore(version, known.version.split('.')[0] ?? ''));
+  return (line ?? client.versions[0]).title;
+}
+
+export function buildInventory(sources: Sources, o200k: (text: string) => number): Priced {
+  const { target, setup } = sources;
+  const named = target.model ?? setup.model.configured;
+  const resolved = named === null ? null : setup.model.resolve(named);
+  const model = resolved?.id ?? null;
+  const known = knownModel(model);
+  const window = target.window ?? resolved?.window ?? known?.window ?? null;
+  const counterId = target.counter ?? known?.counter ?? 'o200k';
+
+  const servers = setup.servers.map((entry) => ({ entry, facts: sources.factsOf(entry) }));
+  const listings = new Map(servers.flatMap(({ entry, facts }) => (facts.listing ? [[entry.name, facts.listing]] : [])));
+  const { tools, measuredOn, ...pricing } = setup.price({
+    listings,
+    model,
+    window,
+    counter: counterOf(counterId, o200k),
+  });
+  const byName = setup.servers
+    .filter(({ name }) => !listings.has(name))
+    .flatMap(({ name: server }) => setup.namedTools(server).map((name) => unlisted({ server, name })));
+  const all = [...tools, ...byName];
+
+  const secrets = setup.servers.flatMap(secretsIn);
+  const [mask, maskListed] = [maskOf(secrets), maskOfValues(secrets)];
+  const counter = describeCounter(counterId, model, known?.exact ?? false);
+  const drift = measuredOn === target.version ? '' : ` Built-ins were measured on ${measuredOn}, and may differ.`;
+  const inventory: Inventory = {
+    ...pricing,
+    client: { id: target.client.id, title: titleOf(target), version: target.version, versionFrom: target.versionFrom },
+    project: target.project,
+    model: { id: model, known: known !== undefined, window, choices: setup.model.choices },
+    counter: { ...counter, basis: counter.basis + drift },
+    mode: setup.mode,
+    scopes: setup.scopes,
+    servers: servers.map(({ entry, facts }) => serverView(entry, facts, mask)),
+    tools: all.map((tool) => toolOf(tool, sources, maskListed)),
+    problems: setup.problems.map((problem) => ({ ...problem, message: mask(problem.message) })),
+  };
+  return { inventory, details: new Map(all.map((tool) => [toolId(tool), tool])), mask, maskListed };
+}

@@ -1,0 +1,138 @@
+import { type Change, changeId, type Draft, type FileDiff, type Review, selectionOf } from '../../shared/draft.ts';
+import { formatList, formatTokens } from '../../shared/format.ts';
+import type { Inventory, Tool } from '../../shared/inventory.ts';
+import { type Weighing, weigh } from '../../shared/totals.ts';
+import { TareError } from '../errors.ts';
+import { diffOf } from '../files/diff.ts';
+import { keyOf } from '../files/edits.ts';
+import type { JournalState } from '../files/journal.ts';
+import { digest } from '../files/own-files.ts';
+import type { PlannedFile } from '../files/planned-file.ts';
+import { type Splice, splicesBetween } from '../files/splices.ts';
+import type { Mask } from '../secrets.ts';
+import type { Engine, Snapshot } from './engine.ts';
+import { planDraft } from './plan.ts';
+import { collateralOf, impossibleOf, refusalsOf } from './refusals.ts';
+
+export interface ReviewedFile {
+  planned: PlannedFile;
+  splices: Splice[];
+  shown: FileDiff;
+}
+
+export function reviewFile(planned: PlannedFile, mask: Mask): ReviewedFile {
+  const { path, reachesTeam, before, text } = planned;
+  const splices = splicesBetween(before.text ?? '', text ?? '');
+  const action = before.text === null ? 'create' : text === null ? 'delete' : 'edit';
+  return { planned, splices, shown: { path, action, reachesTeam, diff: diffOf(before.text ?? '', splices, mask) } };
+}
+
+interface Side {
+  inventory: Inventory;
+  weighing: Weighing;
+}
+
+const sideOf = (inventory: Inventory): Side => ({ inventory, weighing: weigh(inventory, selectionOf(inventory)) });
+
+function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inventory): Change[] {
+  const switchesIn = ({ tools, servers }: Inventory): Change[] => [
+    ...tools.map(({ server, name, enabled }): Change => ({ kind: 'tool', server, name, enabled })),
+    ...servers.map(({ name, enabled }): Change => ({ kind: 'server', name, enabled })),
+  ];
+  const earlier = new Map(switchesIn(before).map((position) => [changeId(position), position.enabled]));
+  return switchesIn(after).filter((now) => !asked.has(changeId(now)) && earlier.get(changeId(now)) === !now.enabled);
+}
+
+/** What else happens to the request, in sentences. */
+function notesOn(draft: Draft, before: Side, after: Side): string[] {
+  const asked = new Set(draft.changes.map(changeId));
+  const earlier = new Map(before.inventory.tools.map((tool) => [tool.id, tool]));
+  const pairs = after.inventory.tools.flatMap((tool) => {
+    const was = earlier.get(tool.id);
+    return was ? [{ tool, was, old: before.weighing.figures(was), now: after.weighing.figures(tool) }] : [];
+  });
+  const unasked = pairs.filter(({ tool }) => !asked.has(tool.id) && !asked.has(`server:${tool.server}`));
+  const sentence = (tools: { tool: Tool }[], words: (names: string) => string): string[] =>
+    tools.length === 0 ? [] : [words(formatList(tools.map(({ tool }) => tool.name)))];
+  const switchedOn = pairs.filter(({ tool, was }) => asked.has(tool.id) && tool.enabled && !was.enabled);
+  const known = new Set(before.inventory.servers.map(({ name }) => name));
+  return [
+    ...sentence(
+      unasked.filter(({ old, now }) => old.sent && !now.sent),
+      (names) => `Also leaves the request: ${names}.`,
+    ),
+    ...sentence(
+      unasked.filter(({ old, now }) => !old.sent && now.sent),
+      (names) => `Also joins the request: ${names}.`,
+    ),
+    ...pairs
+      .filter(({ old, now }) => now.sent && (now.tokens ?? 0) > (old.tokens ?? 0))
+      .map(
+        ({ tool, old, now }) => `${tool.name} grows from ${formatTokens(old.tokens)} to ${formatTokens(now.tokens)}.`,
+      ),
+    ...(before.weighing.defers && !after.weighing.defers ? ['Every tool is then sent whole.'] : []),
+    ...sentence(
+      switchedOn.filter(({ tool, was }) => was.autonomy === 'runs' && tool.autonomy === 'asks'),
+      (names) => `Back as Asks, so that switching on grants nothing new: ${names}.`,
+    ),
+    ...sentence(
+      switchedOn.filter(({ now }) => !now.sent),
+      (names) => `Still not sent, since a server or tool that it needs is off: ${names}.`,
+    ),
+    ...after.inventory.servers
+      .filter(({ name }) => !known.has(name))
+      .map(({ name }) => `The server ${name} is then loaded in its place.`),
+  ];
+}
+
+/** Plans a draft and proves the plan. Nothing is written. */
+export async function reviewDraft(
+  engine: Engine,
+  snapshot: Snapshot,
+  draft: Draft,
+  journal: JournalState,
+): Promise<{ review: Review; files: ReviewedFile[] }> {
+  const { setup, inventory, mask } = snapshot;
+  if (!setup.scopes.some(({ scope }) => scope === draft.scope)) {
+    const scopes = setup.scopes.map(({ scope }) => scope).join(' or ');
+    throw new TareError('usage', `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`);
+  }
+  const impossible = impossibleOf(snapshot, draft);
+  const ruledOut = new Set(impossible.flatMap(({ changes }) => changes));
+  const possible = { ...draft, changes: draft.changes.filter((change) => !ruledOut.has(change)) };
+  const plan = planDraft(snapshot, possible, journal);
+  const refusals = [
+    ...impossible,
+    ...refusalsOf(plan.failures, (offer, changes) => {
+      const { failures } = planDraft(
+        snapshot,
+        { ...possible, consents: [...draft.consents, ...offer.consents] },
+        journal,
+      );
+      return !failures.some(({ change }) => changes.includes(change));
+    }),
+    ...collateralOf(snapshot, possible, plan),
+  ].map((refusal) => ({
+    ...refusal,
+    message: mask(refusal.message),
+    rule: refusal.rule && { ...refusal.rule, text: mask(refusal.rule.text) },
+  }));
+
+  const [before, after] = [sideOf(inventory), sideOf((await engine.price(plan.after)).inventory)];
+  const files = plan.files.map((planned) => reviewFile(planned, mask));
+  const notes = [...new Set(plan.ways.flatMap((way) => way.note || [])), ...notesOn(draft, before, after)];
+  // Edits by meaning, not by text: a hand edit elsewhere in the file is no reason to ask again.
+  const id = digest(keyOf([plan.files.map(({ realPath, edits }) => [realPath, edits]), notes, refusals.length]));
+  const review: Review = {
+    id,
+    scope: draft.scope,
+    files: files.map(({ shown }) => shown),
+    refusals,
+    sideEffects: sideEffectsOf(new Set(draft.changes.map(changeId)), inventory, after.inventory),
+    notes,
+    takesEffect: setup.takesEffect,
+    before: before.weighing.totals,
+    after: after.weighing.totals,
+  };
+  return { review, files };
+}

@@ -1,0 +1,50 @@
+import type { Server, ServerState } from '../../shared/inventory.ts';
+import type { ServerEntry } from '../clients/client.ts';
+import type { Mask } from '../secrets.ts';
+import type { Launch, Listing } from '../servers/listing.ts';
+import type { Attempt } from '../servers/pool.ts';
+
+/** What Tare knows of a server beyond its entry. */
+export interface ServerFacts {
+  listing: Listing | undefined;
+  attempt: Attempt | undefined;
+  /** Null once it may start. */
+  awaitedTrust: string | null;
+}
+
+function commandOf(launch: Launch): string {
+  if (launch.transport !== 'stdio') return launch.url;
+  return [launch.command, ...launch.args]
+    .map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word)))
+    .join(' ');
+}
+
+function stateOf(entry: ServerEntry, { listing, attempt, awaitedTrust }: ServerFacts): ServerState {
+  if (attempt?.outcome === 'connecting') return 'connecting';
+  if (!entry.starts) return 'off';
+  if (attempt) return attempt.outcome === 'listed' ? 'connected' : attempt.outcome;
+  if (listing) return 'cached';
+  return awaitedTrust ? 'untrusted' : 'not-connected';
+}
+
+export function serverView(entry: ServerEntry, facts: ServerFacts, mask: Mask): Server {
+  const { name, source, shadows, launch, offBy, starts, fromProject } = entry;
+  const { listing, attempt, awaitedTrust } = facts;
+  const failure = attempt?.outcome === 'failed' ? attempt.failure : null;
+  return {
+    name,
+    state: stateOf(entry, facts),
+    enabled: offBy === null,
+    starts,
+    offBy: offBy && { file: offBy.file, scope: offBy.scope, text: mask(offBy.text) },
+    source,
+    shadows,
+    transport: launch.transport === 'auto' ? 'http' : launch.transport,
+    command: mask(commandOf(launch)),
+    untrusted: awaitedTrust === null ? null : { fingerprint: awaitedTrust, details: (fromProject ?? []).map(mask) },
+    measuredAt: listing?.measuredAt ?? null,
+    progress: attempt?.outcome === 'connecting' ? attempt.progress : null,
+    error: failure && { code: failure.code, message: mask(failure.message), stderr: failure.stderr.map(mask) },
+    warnings: [...entry.warnings, ...(listing?.warnings ?? [])].map(mask),
+  };
+}

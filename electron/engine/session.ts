@@ -1,0 +1,248 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { toolId } from '../../shared/inventory.ts';
+import type { ApplyResult, Argument, EngineOperations, ToolDetail, View } from '../../shared/ipc.ts';
+import { assertCounter } from '../counters/counter.ts';
+import type { Environment } from '../environment.ts';
+import { messageOf, TareError } from '../errors.ts';
+import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
+import { applyDraft } from './apply.ts';
+import type { LaunchChoices } from './choices.ts';
+import { demoEnvironment } from './demo.ts';
+import { Engine, type Snapshot } from './engine.ts';
+import { reviewDraft } from './review.ts';
+import type { Settings } from './settings.ts';
+import { clientChoices, defaultClient, projectFolder, targetOf } from './target.ts';
+import { undoChange } from './undo.ts';
+
+/** Asking for a few dozen signatures is cheap, and unlike a watcher it sees files that do not exist yet. */
+const POLL_MS = 300;
+const RECENT_PROJECTS = 8;
+
+const given = <Value extends object>(values: Value): Partial<Value> =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Value>;
+
+/** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
+class Session implements EngineOperations {
+  private readonly real: Environment;
+  private readonly onView: (view: View) => void;
+  private readonly timer: NodeJS.Timeout;
+  private choices: LaunchChoices;
+  private engine: Engine;
+  private snapshot: Snapshot | null = null;
+  private watched: { files: ConfigFiles[]; journal: string } | null = null;
+  private queue: Promise<unknown> = Promise.resolve();
+  private waiting: Promise<View> | null = null;
+  private launched = false;
+
+  constructor(environment: Environment, choices: LaunchChoices, onView: (view: View) => void) {
+    this.real = environment;
+    this.choices = choices;
+    this.onView = onView;
+    this.engine = this.newEngine();
+    this.timer = setInterval(() => this.followOutsideEdits(), POLL_MS).unref();
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    await this.engine.cancel();
+  }
+
+  async getView(): Promise<View> {
+    const view = await this.refresh();
+    if (this.launched || !view.inventory) return view;
+    this.launched = true;
+    await this.remember(view, {});
+    if (view.connectAtLaunch) void this.connect({}).catch(() => {});
+    return view;
+  }
+
+  async choose({ project, client, demo, ...picks }: Argument<'choose'>): Promise<View> {
+    if (picks.counter) assertCounter(picks.counter);
+    const folder = project === undefined ? undefined : projectFolder(this.real, project);
+    const inDemo = demo ?? (folder === undefined && (this.choices.demo ?? false));
+    const current = this.snapshot?.target.client.id;
+    if (inDemo !== (this.choices.demo ?? false)) {
+      await this.engine.cancel();
+      this.choices = { demo: inDemo };
+      this.engine = this.newEngine();
+    } else if (client !== undefined && client !== current)
+      this.choices = { project: this.choices.project, demo: inDemo };
+    // A size that was given for one model says nothing of the next.
+    const changed = given({ ...(picks.model !== undefined && { window: null }), ...given(picks) });
+    const cleared = Object.fromEntries(Object.entries(changed).map(([key, value]) => [key, value ?? undefined]));
+    this.choices = { ...this.choices, ...given({ project: folder, client }), ...cleared };
+    await this.remember(await this.refresh(), cleared);
+    return this.refresh();
+  }
+
+  async connect({ servers }: Argument<'connect'>): Promise<View> {
+    await this.engine.connect(await this.current(), { servers });
+    return this.refresh();
+  }
+
+  async cancelConnect({ servers }: Argument<'cancelConnect'>): Promise<View> {
+    await this.engine.cancel(this.snapshot?.setup, servers);
+    return this.refresh();
+  }
+
+  async trust({ fingerprints }: Argument<'trust'>): Promise<View> {
+    await this.engine.trust.grant(fingerprints);
+    return this.refresh();
+  }
+
+  setConnectAtLaunch({ enabled }: Argument<'setConnectAtLaunch'>): Promise<View> {
+    return this.change((settings) => ({ ...settings, connectAtLaunch: enabled }));
+  }
+
+  moveTool({ row, ...tool }: Argument<'moveTool'>): Promise<View> {
+    return this.change((settings) => {
+      const { [toolId(tool)]: _earlier, ...rows } = settings.rows;
+      return { ...settings, rows: row === null ? rows : { ...rows, [toolId(tool)]: row } };
+    });
+  }
+
+  async describeTool(tool: Argument<'describeTool'>): Promise<ToolDetail> {
+    const { details, maskListed } = this.snapshot ?? (await this.current());
+    const { description = '', json = null, line = null } = details.get(toolId(tool)) ?? {};
+    return { description: maskListed(description), json: json && maskListed(json), line: line && maskListed(line) };
+  }
+
+  async review({ draft }: Argument<'review'>): ReturnType<EngineOperations['review']> {
+    const snapshot = await this.engine.load((await this.current()).target);
+    return (await reviewDraft(this.engine, snapshot, draft, this.engine.journal.read())).review;
+  }
+
+  async apply({ draft, reviewId }: Argument<'apply'>): Promise<ApplyResult> {
+    const { accepted, review, entry } = await applyDraft(this.engine, (await this.current()).target, draft, reviewId);
+    await this.refresh();
+    return accepted ? { outcome: 'applied', entry } : { outcome: 'stale', review };
+  }
+
+  async undo({ id }: Argument<'undo'>): ReturnType<EngineOperations['undo']> {
+    const entry = await undoChange(this.engine.journal, { id });
+    await this.refresh();
+    return entry;
+  }
+
+  private newEngine(): Engine {
+    return new Engine(this.choices.demo ? demoEnvironment(this.real) : this.real, () => void this.refresh());
+  }
+
+  private async current(): Promise<Snapshot> {
+    await this.queue;
+    if (!this.snapshot) await this.refresh();
+    if (!this.snapshot) throw new TareError('usage', 'No client is open. Choose one first.');
+    return this.snapshot;
+  }
+
+  private async change(update: (settings: Settings) => Settings): Promise<View> {
+    await this.engine.settings.update(update);
+    return this.refresh();
+  }
+
+  private async remember({ project, inventory }: View, picks: Settings['picks'][string]): Promise<void> {
+    const client = inventory?.client.id;
+    await this.engine.settings.update((settings) => ({
+      ...settings,
+      recentProjects: [...new Set([project, ...settings.recentProjects])].slice(0, RECENT_PROJECTS),
+      ...(client && {
+        lastClient: client,
+        picks: { ...settings.picks, [client]: { ...settings.picks[client], ...picks } },
+      }),
+    }));
+  }
+
+  private followOutsideEdits(): void {
+    if (!this.watched) return;
+    const { files, journal } = this.watched;
+    if (files.some((look) => look.changedSinceRead()) || signatureOf(this.engine.journal.file) !== journal)
+      void this.refresh();
+  }
+
+  /** Views are built one at a time, and calls that come while one waits share it. */
+  private refresh(): Promise<View> {
+    this.waiting ??= this.queue.then(async () => {
+      this.waiting = null;
+      const view = await this.buildView();
+      this.onView(view);
+      return view;
+    });
+    this.queue = this.waiting;
+    return this.waiting;
+  }
+
+  /** An icon starts the app in the root, the home folder or its own, none of which a person meant to open. */
+  private openingProject({ recentProjects }: Settings): string | undefined {
+    const { cwd, home } = this.engine.environment;
+    const fromIcon = [path.parse(cwd).root, home, path.dirname(process.execPath)].includes(cwd);
+    return fromIcon ? (recentProjects.find((folder) => fs.existsSync(folder)) ?? home) : undefined;
+  }
+
+  private async buildView(): Promise<View> {
+    const { engine } = this;
+    const { environment } = engine;
+    const view: View = {
+      demo: this.choices.demo ?? false,
+      home: environment.home,
+      project: this.choices.project ?? environment.cwd,
+      recentProjects: [],
+      clients: [],
+      inventory: null,
+      error: null,
+      chosenCounter: null,
+      connectAtLaunch: false,
+      lastChange: null,
+    };
+    const watched = { files: [] as ConfigFiles[], journal: signatureOf(engine.journal.file) };
+    this.watched = null;
+    try {
+      await engine.settle();
+      const settings = engine.settings.read();
+      view.recentProjects = settings.recentProjects.filter((folder) => fs.existsSync(folder));
+      view.connectAtLaunch = settings.connectAtLaunch;
+      view.project = projectFolder(
+        environment,
+        view.demo ? undefined : (this.choices.project ?? this.openingProject(settings)),
+      );
+      const site = engine.siteOf(view.project);
+      watched.files.push(site.files);
+      view.clients = clientChoices(site);
+      const client =
+        this.choices.client ??
+        defaultClient(view.clients, settings.lastClient) ??
+        view.clients.find(({ configured }) => configured)?.id;
+      const choices = { ...(client && settings.picks[client]), ...given(this.choices) };
+      this.snapshot = client ? await engine.load(await targetOf(environment, view.project, client, choices)) : null;
+      if (this.snapshot) watched.files.push(this.snapshot.site.files);
+      view.inventory = this.snapshot?.inventory ?? null;
+      view.chosenCounter = choices.counter ?? null;
+      const last = engine.journal
+        .read()
+        .entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
+      if (last)
+        view.lastChange = {
+          id: last.id,
+          at: last.at,
+          client: last.client,
+          project: last.project,
+          summary: last.summary,
+          undone: false,
+        };
+    } catch (error) {
+      this.snapshot = null;
+      view.inventory = null;
+      view.error = messageOf(error);
+    }
+    this.watched = watched;
+    return view;
+  }
+}
+
+export function createSession(
+  environment: Environment,
+  choices: LaunchChoices,
+  onView: (view: View) => void,
+): EngineOperations & { close(): Promise<void> } {
+  return new Session(environment, choices, onView);
+}

@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Inventory } from '../../shared/inventory.ts';
+import type { ClientChoice } from '../../shared/ipc.ts';
+import type { Client, Site } from '../clients/client.ts';
+import { CLIENTS } from '../clients/index.ts';
+import { installedVersion } from '../clients/installed.ts';
+import { assertCounter } from '../counters/counter.ts';
+import type { Environment } from '../environment.ts';
+import { TareError } from '../errors.ts';
+import { ABSENT, realPathOf } from '../files/config-files.ts';
+import type { LaunchChoices } from './choices.ts';
+import { unknownName } from './nearest.ts';
+
+/** One client in one project, and how to count for it. */
+export interface Target extends Pick<LaunchChoices, 'model' | 'counter' | 'window'> {
+  client: Client;
+  version: string;
+  versionFrom: Inventory['client']['versionFrom'];
+  project: string;
+}
+
+/** With links followed, since that is the folder that a client started there sees. */
+export function projectFolder(environment: Environment, chosen = '.'): string {
+  const folder = path.resolve(environment.cwd, chosen);
+  if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return realPathOf(folder);
+  throw new TareError('usage', `${folder} is not a folder. Give the folder in which you start your client.`);
+}
+
+export function clientChoices(site: Site): ClientChoice[] {
+  return CLIENTS.map(({ id, title, versions, configFiles }) => {
+    const lookedIn = configFiles(site);
+    return {
+      id,
+      title,
+      versions,
+      lookedIn,
+      configured: lookedIn.filter((file) => site.files.text(file).signature !== ABSENT).length > 0,
+    };
+  });
+}
+
+/** The only one configured, else the one used last. */
+export function defaultClient(choices: readonly ClientChoice[], lastUsed: string | undefined): string | undefined {
+  const configured = choices.filter((choice) => choice.configured);
+  return configured.length === 1 ? configured[0]?.id : configured.find(({ id }) => id === lastUsed)?.id;
+}
+
+async function versionOf(
+  client: Client,
+  environment: Environment,
+  chosen?: string,
+): Promise<Pick<Target, 'version' | 'versionFrom'>> {
+  const known = client.versions.map(({ version }) => version);
+  if (chosen !== undefined) {
+    const given = chosen.replace(/^v/, '');
+    if (!/^\d+(?:\.\d+)*(?:-[\w.]+)?$/.test(given)) {
+      throw new TareError(
+        'usage',
+        `"${chosen}" is not a version of ${client.title}. Give one such as ${known.join(' or ')}.`,
+      );
+    }
+    return { version: known.findLast((version) => version.startsWith(`${given}.`)) ?? given, versionFrom: 'chosen' };
+  }
+  const installed = await installedVersion(client, environment);
+  return installed
+    ? { version: installed, versionFrom: 'installed' }
+    : { version: known.at(-1) ?? '', versionFrom: 'assumed' };
+}
+
+export async function targetOf(
+  environment: Environment,
+  project: string,
+  id: string,
+  choices: LaunchChoices,
+): Promise<Target> {
+  const client = CLIENTS.find((candidate) => candidate.id === id);
+  if (!client)
+    throw unknownName(
+      'client',
+      id,
+      CLIENTS.map((candidate) => candidate.id),
+    );
+  const { model, counter, window } = choices;
+  if (counter !== undefined) assertCounter(counter);
+  return { client, project, model, counter, window, ...(await versionOf(client, environment, choices.clientVersion)) };
+}

@@ -1,0 +1,79 @@
+import type { HistoryEntry } from '../../shared/draft.ts';
+import { TareError } from '../errors.ts';
+import { ConfigFiles, realPathOf } from '../files/config-files.ts';
+import { EditConflict, type Mark } from '../files/edits.ts';
+import type { Entry, FileRecord, Journal, JournalState } from '../files/journal.ts';
+import { editJsonc } from '../files/jsonc-edit.ts';
+import { MarkList } from '../files/mark-list.ts';
+import { digest } from '../files/own-files.ts';
+import { type PlannedFile, writeObstacle, writeOf } from '../files/planned-file.ts';
+import { unsplice } from '../files/splices.ts';
+import { maskOf } from '../secrets.ts';
+import { untilFresh } from './apply.ts';
+import { reviewFile } from './review.ts';
+
+function marksUndone(marks: Mark[], record: FileRecord, covers: (mark: Mark) => boolean): Mark[] {
+  const list = new MarkList(marks);
+  for (const mark of record.marksAdded.filter(covers)) list.remove(mark);
+  for (const mark of record.marksRemoved.filter(covers)) list.push(mark);
+  return list.all();
+}
+
+function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): PlannedFile {
+  const { path, reachesTeam, seed, inverse } = record;
+  const refuse = (cause: string): TareError => new TareError('refused', `Cannot undo: ${cause} Nothing was written.`);
+  const realPath = realPathOf(path);
+  const found = files.text(path);
+  const before = found.text === null ? { ...found, encoding: record.encoding } : found;
+  const marksBefore = state.marks[realPath] ?? [];
+  const obstacle = writeObstacle(path);
+  if (obstacle) throw refuse(obstacle);
+  const common = { path, realPath, reachesTeam, before, seed, marksBefore, edits: inverse, inverse: [] };
+
+  if (!before.unreadable && (before.text === null ? null : digest(before.text)) === record.after) {
+    const text = record.action === 'create' ? null : unsplice(before.text ?? '', record.splices);
+    return { ...common, text, marks: marksUndone(marksBefore, record, () => true) };
+  }
+  // Something else has edited the file since, so only Tare's own entries are taken back.
+  const { error } = files.json(path);
+  if (error)
+    throw refuse(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
+  try {
+    const { text, marks } = editJsonc(before.text, marksBefore, inverse, seed);
+    return { ...common, text, marks: marksUndone(marks, record, (mark) => mark.kind === 'value') };
+  } catch (conflict) {
+    if (!(conflict instanceof EditConflict)) throw conflict;
+    throw refuse(
+      `in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand, or with the switch.`,
+    );
+  }
+}
+
+function entryToUndo({ entries }: JournalState, id: string | undefined): Entry {
+  const entry = entries.findLast((candidate) => !candidate.undone && (id ?? candidate.id) === candidate.id);
+  if (entry) return entry;
+  throw new TareError(
+    'refused',
+    id ? 'That change has been undone already, or is no longer in the journal.' : 'There is nothing to undo.',
+  );
+}
+
+/** Takes back one change, by default the newest. What it returns shows the undoing, not the change. */
+export function undoChange(journal: Journal, options: { id?: string; dryRun?: boolean }): Promise<HistoryEntry> {
+  const attempt = async (): Promise<HistoryEntry> => {
+    const state = journal.read();
+    const entry = entryToUndo(state, options.id);
+    const files = new ConfigFiles();
+    const planned = entry.files.map((record) => planUndo(record, state, files));
+    const changed = planned.filter((file) => file.text !== file.before.text);
+    if (!options.dryRun) {
+      await journal.commit(changed.map(writeOf), {
+        ...state,
+        entries: state.entries.map((other) => (other === entry ? { ...entry, undone: true } : other)),
+        marks: { ...state.marks, ...Object.fromEntries(planned.map((file) => [file.realPath, file.marks])) },
+      });
+    }
+    return { ...entry, undone: !options.dryRun, files: changed.map((file) => reviewFile(file, maskOf([])).shown) };
+  };
+  return journal.exclusively(() => untilFresh(attempt));
+}

@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { systemCodeOf } from '../errors.ts';
+import { realPathOf, type TextFile } from './config-files.ts';
+import type { Edit, Mark } from './edits.ts';
+import { encode } from './encoding.ts';
+import type { Write } from './transaction.ts';
+
+/** One file's text before and after a change. */
+export interface PlannedFile {
+  /** As the client knows it. */
+  path: string;
+  realPath: string;
+  reachesTeam: boolean;
+  before: TextFile;
+  /** Null deletes it. */
+  text: string | null;
+  edits: Edit[];
+  inverse: Edit[];
+  seed: unknown;
+  marksBefore: Mark[];
+  marks: Mark[];
+}
+
+/** Why Tare will not replace this file, if so. */
+export function writeObstacle(file: string): string | undefined {
+  try {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    // Asking the system is not enough: it lets root write anything, and a rename needs no right to the file.
+    if ((stats.mode & 0o222) === 0)
+      return `${file} is read-only. Make it writable (chmod u+w), or choose another scope.`;
+    if (stats.nlink > 1)
+      return `${file} has other hard links, which a safe write would part it from. Use a symbolic link.`;
+    fs.accessSync(file, fs.constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return `${file} cannot be written (${systemCodeOf(error)}). Mend its permissions, or choose another scope.`;
+  }
+}
+
+export function writeOf({
+  path,
+  realPath,
+  before,
+  text,
+  reachesTeam,
+}: Pick<PlannedFile, 'path' | 'realPath' | 'before' | 'text' | 'reachesTeam'>): Write {
+  return {
+    path: realPath,
+    // The link's own folder is resolved too, or a linked folder would have one lock taken twice.
+    lockAs: [realPath, join(realPathOf(dirname(path)), basename(path))],
+    bytes: text === null ? null : encode(text, before.encoding),
+    signature: before.signature,
+    mode: reachesTeam ? 0o666 : 0o600,
+  };
+}
