@@ -1,4 +1,4 @@
-import { type Condition, type Piece, toolId } from '../../shared/inventory.ts';
+import { type Condition, toolId } from '../../shared/inventory.ts';
 import type { Row } from '../../shared/rows.ts';
 import type { Counter } from '../counters/counter.ts';
 import type { Listing } from '../servers/listing.ts';
@@ -62,14 +62,11 @@ export function priceBuiltins(
     });
 }
 
-/** Prompt text that leaves the request with a built-in. */
-export const promptPieces = (prompts: Measured['prompts'], counter: Counter): Piece[] =>
-  prompts.map((prompt) => ({
-    label: `Prompt text for ${prompt.tool}`,
-    server: null,
-    tokens: counter.scale(prompt),
-    when: builtinOn(prompt.tool),
-  }));
+/** Some of the prompt is there for one built-in, and leaves with it. */
+export function systemPromptOf(measured: Measured, counter: Counter, isOn: (builtin: string) => boolean): number {
+  const parts = [measured.systemPrompt, ...measured.prompts.filter(({ tool }) => isOn(tool))];
+  return parts.reduce((sum, part) => sum + counter.scale(part), 0);
+}
 
 export function measuredText(measured: Measured, name: string, counter: Counter): number {
   const size = measured.texts[name];

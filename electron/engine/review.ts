@@ -55,6 +55,7 @@ function notesOn(draft: Draft, before: Side, after: Side): string[] {
   const sentence = (tools: { tool: Tool }[], words: (names: string) => string): string[] =>
     tools.length === 0 ? [] : [words(formatList(tools.map(({ tool }) => tool.name)))];
   const switchedOn = pairs.filter(({ tool, was }) => asked.has(tool.id) && tool.enabled && !was.enabled);
+  const promptSaving = before.inventory.systemPrompt - after.inventory.systemPrompt;
   const known = new Set(before.inventory.servers.map(({ name }) => name));
   return [
     ...sentence(
@@ -70,6 +71,10 @@ function notesOn(draft: Draft, before: Side, after: Side): string[] {
       .map(
         ({ tool, old, now }) => `${tool.name} grows from ${formatTokens(old.tokens)} to ${formatTokens(now.tokens)}.`,
       ),
+    ...(promptSaving > 0 ? [`The system prompt, which is in no total, also loses ${formatTokens(promptSaving)}.`] : []),
+    ...(promptSaving < 0
+      ? [`The system prompt, which is in no total, also gains ${formatTokens(-promptSaving)}.`]
+      : []),
     ...(before.weighing.defers && !after.weighing.defers ? ['Every tool is then sent whole.'] : []),
     ...sentence(
       switchedOn.filter(({ tool, was }) => was.autonomy === 'runs' && tool.autonomy === 'asks'),

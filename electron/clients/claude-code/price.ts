@@ -1,8 +1,8 @@
-import type { Condition, Piece } from '../../../shared/inventory.ts';
+import type { Condition, Piece, ToolRef } from '../../../shared/inventory.ts';
 import type { Variables } from '../../environment.ts';
 import { valueAt } from '../../json.ts';
 import type { Listing } from '../../servers/listing.ts';
-import { anyStarted, builtinOn, measuredText, pickMeasured, priceBuiltins, promptPieces } from '../builtins.ts';
+import { anyStarted, builtinOn, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../builtins.ts';
 import type { PricedTool, Pricing, PricingInput } from '../client.ts';
 import { descriptionOf, hintsOf } from '../mcp-tools.ts';
 import type { Measured } from '../measured.ts';
@@ -21,7 +21,7 @@ export interface PricingSetup {
   servers: ClaudeServer[];
   variables: Variables;
   version: string;
-  isDenied(tool: PricedTool): boolean;
+  isDenied(tool: ToolRef): boolean;
 }
 
 /** The share of the window above which tools are deferred: 0 always, 1 never. */
@@ -114,7 +114,6 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const builtins = builtinsOf(measured, input);
   const tools = [...builtins, ...servers.flatMap((priced) => priced.tools)];
   const pieces = [
-    ...promptPieces(measured.prompts, counter),
     ...section(
       'Heading of instructions',
       'instructionsHeading',
@@ -126,7 +125,8 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
       servers.flatMap((priced) => priced.notices),
     ),
   ];
-  const common = { catalog: null, systemPrompt: counter.scale(measured.systemPrompt), measuredOn: measured.version };
+  const isOn = (name: string): boolean => !setup.isDenied({ server: null, name });
+  const common = { catalog: null, systemPrompt: systemPromptOf(measured, counter, isOn), measuredOn: measured.version };
 
   const threshold = searchThreshold(setup, model);
   const deferrable = [...builtins, ...servers.flatMap((priced) => (priced.server.starts ? priced.tools : []))]
@@ -143,7 +143,7 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
       loadingNote: `Tool search ${why}, so Claude Code sends every definition every time, called or not.`,
     };
   }
-  const searching = !builtins.some((tool) => tool.name === 'ToolSearch' && setup.isDenied(tool));
+  const searching = isOn('ToolSearch');
   return {
     ...common,
     tools,

@@ -41,7 +41,7 @@ const BUILTINS: BuiltinTable = {
 };
 
 /** The tool that stands for the `edit` rule with this model. */
-export function editingTool({ major, modelId }: Target): string {
+function editingTool({ major, modelId }: Target): string {
   if (!usesPatch(modelId)) return 'edit';
   return major === 1 ? 'apply_patch' : 'patch';
 }

@@ -2,12 +2,12 @@ import type { Catalog, CatalogNamespace, Condition, Piece } from '../../../share
 import { catalogCost, catalogHeading } from '../../../shared/loading/catalog.ts';
 import type { Counter } from '../../counters/counter.ts';
 import type { Listing } from '../../servers/listing.ts';
-import { builtinOn, measuredText, pickMeasured, promptPieces } from '../builtins.ts';
+import { builtinOn, measuredText, pickMeasured, systemPromptOf } from '../builtins.ts';
 import type { PricedTool, Pricing, PricingInput } from '../client.ts';
 import { descriptionOf, hintsOf } from '../mcp-tools.ts';
 import type { Measured } from '../measured.ts';
 import { sanitise } from '../names.ts';
-import { builtinsOf, editingTool, OWN_NAMESPACE } from './builtins.ts';
+import { builtinsOf, OWN_NAMESPACE } from './builtins.ts';
 import type { Config } from './config.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { splitModel, wireFormatOf } from './models.ts';
@@ -126,10 +126,6 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
   ];
   const instructions = listed.flatMap(({ server, listing }) => instructionsOf(server, listing, target, counter));
   const isOn = (name: string): boolean => !rules.verdict({ server: null, name }).offBy;
-  // OpenCode 2 sends `skill` whatever the rules say, but not its list of skills.
-  const prompts = measured.prompts
-    .filter(({ tool }) => major === 1 || tool !== 'skill' || isOn(tool))
-    .map((prompt) => (prompt.tool === 'edit' ? { ...prompt, tool: editingTool(target) } : prompt));
   const wrapper: Piece = {
     label: 'Heading of instructions',
     server: null,
@@ -141,11 +137,11 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
       tools,
       new Set([null, ...servers.filter((server) => server.starts).map(({ name }) => name)]),
     ),
-    pieces: [...promptPieces(prompts, counter), wrapper, ...instructions],
+    pieces: [wrapper, ...instructions],
     defersWhile: major === 2 ? builtinOn('execute') : null,
     catalog: major === 2 ? catalogOf(measured, servers, counter) : null,
     ...loadingOf(major, servers, isOn('execute')),
-    systemPrompt: counter.scale(measured.systemPrompt),
+    systemPrompt: systemPromptOf(measured, counter, isOn),
     measuredOn: measured.version,
   };
 }
