@@ -5,7 +5,20 @@ import { bundle } from './bundle.ts';
 import { runScript } from './script.ts';
 import { ROOT } from './targets.ts';
 
+const PARENT_POLL_MS = 250;
+
+/** npm passes a signal only to the shell that runs this script, and dash dies without passing it on. */
+function endWithParent(): void {
+  const parent = process.ppid;
+  const watch = setInterval(() => {
+    if (process.ppid === parent) return;
+    clearInterval(watch);
+    process.kill(process.pid, 'SIGTERM');
+  }, PARENT_POLL_MS).unref();
+}
+
 await runScript(async (args) => {
+  endWithParent();
   // Read first: vite sets NODE_ENV, which the app and its servers should not inherit.
   const { cwd, variables } = currentEnvironment();
   await bundle();
