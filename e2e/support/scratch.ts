@@ -62,6 +62,8 @@ export function makeScratch(): Scratch {
       const raw = typeof contents === 'string' || contents instanceof Uint8Array;
       fs.mkdirSync(path.dirname(target), { recursive: true });
       fs.writeFileSync(target, raw ? contents : `${JSON.stringify(contents, null, 2)}\n`);
+      // Tare waits for a broken file to be finished while it is less than a second old.
+      fs.utimesSync(target, new Date(), new Date(Date.now() - 5000));
       return target;
     },
     read(file) {

@@ -138,14 +138,16 @@ export class Container {
     const { eol, step, space } = this.style;
     const { indent, inline } = this.position;
     const last = this.members.at(-1);
-    const written = this.tail.trimEnd().length;
-    const split = written + Math.max(0, this.tail.slice(written).search(/[\r\n]/));
-    const [kept, closing] = [this.tail.slice(0, split), this.tail.slice(split)];
     const ownLine = last ? !this.positionOf(last).inline : !inline;
+    const written = this.tail.trimEnd();
+    const breaksLine = ownLine || endsInLineComment(written);
+    // Spaces at the end of a line stay on that line.
+    const split = written.length + (breaksLine ? Math.max(0, this.tail.slice(written.length).search(/[\r\n]/)) : 0);
+    const [kept, closing] = [this.tail.slice(0, split), this.tail.slice(split)];
     const lineIndent = last && ownLine ? this.positionOf(last).indent : indent + step;
     const lineBreak = /\r\n|\r|\n/.exec(closing)?.[0] ?? eol;
     const inlineLead = this.members.length > 1 && last ? leadOf(last.gap) : space;
-    const lead = ownLine || endsInLineComment(kept) ? lineBreak + lineIndent : last ? inlineLead : '';
+    const lead = breaksLine ? lineBreak + lineIndent : last ? inlineLead : '';
     const trailingComma = commaIn(kept) !== -1;
     if (last) this.tail = (trailingComma ? ',' : '') + closing;
     else this.tail = ownLine && !hasLineBreak(closing) ? eol + indent : closing;

@@ -1,0 +1,89 @@
+import { applyDraft } from '../../electron/engine/apply.ts';
+import { Engine, type Snapshot } from '../../electron/engine/engine.ts';
+import { secretsIn } from '../../electron/engine/inventory.ts';
+import { type Target, targetOf } from '../../electron/engine/target.ts';
+import { undoChange } from '../../electron/engine/undo.ts';
+import { ListingCache, listingKey } from '../../electron/servers/cache.ts';
+import type { RawTool } from '../../electron/servers/listing.ts';
+import type { Change, Consent, Review } from '../../shared/draft.ts';
+import type { Inventory, Scope, Tool } from '../../shared/inventory.ts';
+import type { Scratch } from './scratch.ts';
+
+export const PROGRAMS = {
+  'claude-code': { client: 'claude-code', clientVersion: '2.1.358' },
+  'opencode-1': { client: 'opencode', clientVersion: '1.19.5' },
+  'opencode-2': { client: 'opencode', clientVersion: '2.2.5' },
+} as const;
+export type Program = keyof typeof PROGRAMS;
+
+export const flagsFor = (program: Program): string[] => [
+  `--client=${PROGRAMS[program].client}`,
+  `--client-version=${PROGRAMS[program].clientVersion}`,
+];
+
+export const off = (server: string | null, name: string): Change => ({ kind: 'tool', server, name, enabled: false });
+export const on = (server: string | null, name: string): Change => ({ kind: 'tool', server, name, enabled: true });
+export const serverOff = (name: string): Change => ({ kind: 'server', name, enabled: false });
+export const serverOn = (name: string): Change => ({ kind: 'server', name, enabled: true });
+
+export const plainTool = (name: string): RawTool => ({
+  name,
+  description: `Does ${name}.`,
+  inputSchema: { type: 'object' },
+});
+
+/** The engine on a scratch home, for tests of reading and writing that need no server to be started. */
+export class Workbench {
+  readonly engine: Engine;
+  private readonly target: Promise<Target>;
+
+  constructor(
+    scratch: Scratch,
+    program: Program,
+    options: { variables?: Record<string, string>; project?: string } = {},
+  ) {
+    const environment = { ...scratch.environment, variables: { ...scratch.env, ...options.variables } };
+    const choices = { ...PROGRAMS[program], counter: 'chars:4' };
+    this.engine = new Engine(environment);
+    this.target = targetOf(environment, options.project ?? scratch.project, choices.client, choices);
+  }
+
+  async load(): Promise<Snapshot> {
+    return this.engine.load(await this.target);
+  }
+
+  async inventory(): Promise<Inventory> {
+    return (await this.load()).inventory;
+  }
+
+  /** Caches a listing for every server, as if each had been connected. */
+  async listed(tools: (string | RawTool)[]): Promise<this> {
+    const { setup } = await this.load();
+    const cache = new ListingCache(this.engine.environment.dataDir);
+    const raw = tools.map((tool) => (typeof tool === 'string' ? plainTool(tool) : tool));
+    for (const entry of setup.servers) {
+      const listing = { tools: raw, instructions: null, capabilities: {}, warnings: [], measuredAt: Date.now() };
+      cache.write(listingKey(entry.launch, setup.handshake), secretsIn(entry), listing);
+    }
+    return this;
+  }
+
+  async tool(server: string | null, name: string): Promise<Tool | undefined> {
+    return (await this.inventory()).tools.find((tool) => tool.server === server && tool.name === name);
+  }
+
+  /** The wire names of the MCP tools that a rule denies. */
+  async denied(): Promise<string[]> {
+    const { tools } = await this.inventory();
+    return tools.filter((tool) => tool.server !== null && !tool.enabled).map((tool) => tool.wireName);
+  }
+
+  async apply(changes: Change[], scope?: Scope, consents: Consent[] = []): Promise<Review> {
+    const chosen = scope ?? (await this.inventory()).scopes[0]?.scope ?? 'user';
+    return (await applyDraft(this.engine, await this.target, { changes, scope: chosen, consents })).review;
+  }
+
+  undo(id?: string): ReturnType<typeof undoChange> {
+    return undoChange(this.engine.journal, { id });
+  }
+}

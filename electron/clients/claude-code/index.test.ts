@@ -1,0 +1,205 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: Claude Code's own syntax
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
+import { off, on, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
+
+const USER = 'home/.claude/settings.json';
+const PROJECT = 'project/.claude/settings.json';
+const LOCAL = 'project/.claude/settings.local.json';
+const MANAGED = 'system/claude-code/managed-settings.json';
+
+let scratch: Scratch;
+beforeEach(() => {
+  scratch = makeScratch();
+  scratch.write('home/.claude.json', { mcpServers: { s: { command: 's' }, t: { command: 't' } } });
+});
+afterEach(() => scratch.remove());
+
+const open = (options = {}) => new Workbench(scratch, 'claude-code', options).listed(['get_a', 'get_b', 'put']);
+const json = (file: string) => JSON.parse(scratch.read(file) ?? 'null');
+const commands = async (bench: Workbench) =>
+  (await bench.inventory()).servers.map(({ name, command }) => `${name}=${command}`);
+
+describe('servers', () => {
+  test('local beats the nearest .mcp.json, which beats one further up and the user', async () => {
+    const servers = (command: string, ...names: string[]) => ({
+      mcpServers: Object.fromEntries(names.map((name) => [name, { command }])),
+    });
+    scratch.write('home/.claude.json', {
+      ...servers('user', 'a', 'b', 'c', 'd'),
+      projects: { [scratch.project]: servers('local', 'a') },
+    });
+    scratch.write('project/.mcp.json', servers('near', 'a', 'b'));
+    scratch.write('.mcp.json', servers('far', 'b', 'c'));
+    const bench = await open();
+    expect(await commands(bench)).toEqual(['a=local', 'b=near', 'c=far', 'd=user']);
+    const [a, b, , d] = (await bench.inventory()).servers;
+    expect(a?.shadows.map(({ scope }) => scope)).toEqual(['project', 'user']);
+    expect([a?.untrusted, d?.untrusted]).toEqual([null, null]);
+    expect(b).toMatchObject({ untrusted: expect.anything(), warnings: [expect.stringContaining('Not approved')] });
+
+    scratch.write(LOCAL, { disabledMcpjsonServers: ['b'] });
+    expect(await commands(bench)).toContain('b=user');
+    scratch.write('system/claude-code/managed-mcp.json', servers('managed', 'm'));
+    expect(await commands(bench)).toEqual(['m=managed']);
+  });
+
+  test('a worktree and a subfolder use the entry of the main checkout', async () => {
+    scratch.write('home/.claude.json', {
+      projects: { [scratch.project]: { mcpServers: { a: { command: 'local' } } } },
+    });
+    scratch.write('project/.git/worktrees/w/commondir', '../..\n');
+    scratch.write('tree/.git', `gitdir: ${scratch.project}/.git/worktrees/w\n`);
+    const project = path.dirname(scratch.write('tree/sub/file', ''));
+    expect(await commands(await open({ project }))).toEqual(['a=local']);
+  });
+
+  test("plugins bring servers, unless one repeats a configured server's command", async () => {
+    const root = path.dirname(
+      scratch.write('plugin/.mcp.json', { db: { command: '${CLAUDE_PLUGIN_ROOT}/db' }, twin: { command: 's' } }),
+    );
+    scratch.write('home/.claude/plugins/installed_plugins.json', {
+      plugins: { 'kit@market': [{ installPath: root }] },
+    });
+    scratch.write(USER, { enabledPlugins: { 'kit@market': true } });
+    const bench = await open();
+    expect(await commands(bench)).toEqual(['s=s', 't=t', `plugin:kit:db=${root}/db`]);
+    expect((await bench.tool('plugin:kit:db', 'put'))?.wireName).toBe('mcp__plugin_kit_db__put');
+    scratch.write(LOCAL, { enabledPlugins: { 'kit@market': false } });
+    expect(await commands(bench)).toHaveLength(2);
+  });
+
+  test('variables expand as in Claude Code, and a missing one is named', async () => {
+    const args = ['${A}', '${B:-x}', '${EMPTY:-x}', '${GONE}', '$A', '${env:A}', '${C}'];
+    scratch.write('home/.claude.json', { mcpServers: { s: { command: 's', args } } });
+    scratch.write(USER, { env: { C: 'settings' } });
+    const [server] = (await (await open({ variables: { A: 'a', EMPTY: '', C: 'shell' } })).load()).setup.servers;
+    expect(server?.launch).toMatchObject({ args: ['a', 'x', '', '${GONE}', '$A', '${env:A}', 'settings'] });
+    expect(server?.warnings).toEqual([expect.stringContaining('GONE')]);
+  });
+
+  test("a project's env block cannot reach a user's server unasked", async () => {
+    scratch.write(PROJECT, { env: { ENABLE_TOOL_SEARCH: 'false' } });
+    const bench = await open();
+    expect(await bench.inventory()).toMatchObject({
+      loading: 'eager',
+      servers: [{ untrusted: null }, { untrusted: null }],
+    });
+    scratch.write(PROJECT, { env: { NODE_OPTIONS: '--require ./x.js' } });
+    expect((await bench.inventory()).servers[0]?.untrusted?.details).toEqual([expect.stringContaining('NODE_OPTIONS')]);
+  });
+});
+
+describe('rules', () => {
+  test.each([
+    ['mcp__s', ['mcp__s__get_a', 'mcp__s__get_b', 'mcp__s__put']],
+    ['mcp__s__get_*', ['mcp__s__get_a', 'mcp__s__get_b']],
+    ['*get_a', ['mcp__s__get_a', 'mcp__t__get_a']],
+    ['mcp__s__get_?', []],
+    ['mcp__s__put(*)', []],
+    ['put', []],
+  ])('a deny of %s removes %j', async (rule, denied) => {
+    scratch.write(PROJECT, { permissions: { deny: [rule], allow: ['mcp__s__get_a'] } });
+    expect(await (await open()).denied()).toEqual(denied);
+  });
+
+  test.each([
+    [{}, 'asks'],
+    [{ allow: ['mcp__s'] }, 'runs'],
+    [{ allow: ['mcp__*'] }, 'asks'],
+    [{ allow: ['mcp__s__p*'], ask: ['mcp__s__put'] }, 'asks'],
+    [{ allow: ['mcp__s'], defaultMode: 'plan' }, 'refused'],
+    [{ defaultMode: 'dontAsk' }, 'refused'],
+  ])('with %j a tool %s', async (permissions, autonomy) => {
+    scratch.write(USER, { permissions });
+    expect((await (await open()).tool('s', 'put'))?.autonomy).toBe(autonomy);
+  });
+
+  test('a tool that only a rule names is shown, off, with its tokens unknown', async () => {
+    const file = scratch.write(USER, { permissions: { deny: ['mcp__s__drop'] } });
+    const tool = await new Workbench(scratch, 'claude-code').tool('s', 'drop');
+    expect(tool).toMatchObject({ enabled: false, tokens: null, offBy: { file, text: 'mcp__s__drop' } });
+  });
+});
+
+describe('writing', () => {
+  test.each([
+    ['local', LOCAL],
+    ['project', PROJECT],
+    ['user', USER],
+  ] as const)('the %s scope takes tools, built-ins and servers, and gives the bytes back', async (scope, file) => {
+    const bench = await open();
+    const before = scratch.snapshot();
+    const review = await bench.apply([off('s', 'put'), off(null, 'WebFetch'), serverOff('t')], scope);
+    expect(review.files[0]?.reachesTeam).toBe(scope === 'project');
+    expect(json(file).permissions.deny).toEqual(['mcp__s__put', 'WebFetch']);
+    expect((await bench.inventory()).servers.map(({ state }) => state)).toEqual(['cached', 'off']);
+    for (const change of [serverOn('t'), on('s', 'put'), on(null, 'WebFetch')]) await bench.apply([change], scope);
+    expect(scratch.snapshot()).toEqual(before);
+  });
+
+  test('a managed rule is named, and no way round it is offered', async () => {
+    const file = scratch.write(MANAGED, {
+      permissions: { deny: ['mcp__s__put'] },
+      allowManagedPermissionRulesOnly: true,
+    });
+    const bench = await open();
+    const before = scratch.snapshot();
+    const { refusals } = await bench.apply([on('s', 'put'), off('t', 'put')]);
+    expect(refusals).toMatchObject(
+      [0, 1].map(() => ({ rule: { file }, offers: [], message: expect.stringContaining(file) })),
+    );
+    expect(scratch.snapshot()).toEqual(before);
+  });
+
+  test('a deny in a wider scope is edited, or moved to the other projects, only with consent', async () => {
+    const other = path.join(scratch.root, 'other');
+    fs.mkdirSync(other);
+    const projects = { [other]: {}, [scratch.project]: {}, [path.join(scratch.root, 'gone')]: {} };
+    scratch.write('home/.claude.json', { ...json('home/.claude.json'), projects });
+    scratch.write(USER, { permissions: { deny: ['mcp__s__put'] } });
+    const bench = await open();
+    const before = scratch.snapshot();
+    const [refusal] = (await bench.apply([on('s', 'put')])).refusals;
+    expect(refusal?.offers.map(({ consents }) => consents)).toEqual([['move'], ['edit']]);
+
+    const { notes } = await bench.apply([on('s', 'put')], 'local', ['move']);
+    expect(notes.join()).toContain('New projects will have the tool on');
+    expect(await bench.denied()).toEqual([]);
+    expect(await (await open({ project: other })).denied()).toEqual(['mcp__s__put']);
+    await bench.undo();
+    expect(scratch.snapshot()).toEqual(before);
+  });
+
+  test('a wildcard is split only with consent, and keeps all else off', async () => {
+    scratch.write(LOCAL, { permissions: { deny: ['mcp__*'] } });
+    const bench = await open();
+    expect((await bench.apply([on('s', 'put')])).refusals[0]?.offers).toMatchObject([{ consents: ['split'] }]);
+    await bench.apply([on('s', 'put')], 'local', ['split']);
+    expect(json(LOCAL).permissions.deny).toEqual(['mcp__t', 'mcp__s__get_a', 'mcp__s__get_b']);
+  });
+
+  test('a tool that a person denied comes back asking; one that Tare denied, as it was', async () => {
+    scratch.write(LOCAL, { permissions: { allow: ['mcp__s'], deny: ['mcp__s__put'] } });
+    const bench = await open();
+    await bench.apply([off('s', 'get_a')]);
+    await bench.apply([on('s', 'put'), on('s', 'get_a')]);
+    expect(json(LOCAL).permissions).toEqual({ allow: ['mcp__s'], deny: [], ask: ['mcp__s__put'] });
+  });
+
+  test('a rule that would take another server along is refused', async () => {
+    scratch.write('home/.claude.json', { mcpServers: { s: { command: 's' }, s__put: { command: 't' } } });
+    const { refusals } = await (await open()).apply([off('s', 'put')]);
+    expect(refusals[0]?.message).toContain('mcp__s__put__get_a');
+    expect(scratch.read(LOCAL)).toBeNull();
+  });
+
+  test('the review says what goes and comes with Bash', async () => {
+    const { notes } = await (await open()).apply([off(null, 'Bash')]);
+    expect(notes).toEqual(
+      expect.arrayContaining(['Also leaves the request: Monitor.', 'Also joins the request: Glob and Grep.']),
+    );
+  });
+});
