@@ -34,13 +34,13 @@ function satisfies(wanted, installed) {
 function install(folder) {
   // npm writes this record of what it installed once it has finished.
   const record = path.join(folder, 'node_modules', '.package-lock.json');
-  const hasRecord = fs.existsSync(record);
-  if (hasRecord && satisfies(packagesIn(path.join(folder, 'package-lock.json')), packagesIn(record))) return 0;
+  const wanted = packagesIn(path.join(folder, 'package-lock.json'));
+  if (fs.existsSync(record) && satisfies(wanted, packagesIn(record))) return 0;
 
   console.error(`Installing packages in ${folder}…`);
-  // `npm ci` empties node_modules, and the Electron that was fetched would go with it.
-  const verb = hasRecord ? 'install --no-save' : 'ci';
-  const command = `npm ${verb} --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error`;
+  // Follows the lockfile, as `npm ci` does. But that would delete the Electron that was fetched, and it refuses
+  // a lockfile that lacks another platform's optional binary.
+  const command = 'npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
   const { status } = spawnSync(command, { cwd: folder, shell: true, stdio: ['ignore', process.stderr, 'inherit'] });
   if (status !== 0) console.error(`\`${command}\` failed in ${folder}. Fix the cause above and try again.`);
   return status ?? 1;
