@@ -1,6 +1,9 @@
 import { formatList } from '../../shared/format.ts';
-import { SCOPES, type Source } from '../../shared/inventory.ts';
+import { SCOPES, type Source, type ToolRef } from '../../shared/inventory.ts';
 import type { Way } from './client.ts';
+
+/** No tool has this name, so only a rule for all of the server's tools covers it. */
+export const anyToolOf = (server: string): ToolRef => ({ server, name: 'x-any-tool-0' });
 
 export const isEditable = (source: Source): boolean => SCOPES.some((scope) => scope === source.scope);
 

@@ -3,7 +3,7 @@ import { formatList, plural } from '../../../shared/format.ts';
 import { SCOPES, type Scope, type Source, type ToolRef } from '../../../shared/inventory.ts';
 import { entriesOf, valueAt } from '../../json.ts';
 import type { EditContext, FileEdit, Way } from '../client.ts';
-import { editOffer, isEditable } from '../ways.ts';
+import { anyToolOf, editOffer, isEditable } from '../ways.ts';
 import { type Config, comparablePath } from './config.ts';
 import { localSettingsIn } from './locations.ts';
 import { type PermissionRule, type Rules, serverRule, wireName } from './rules.ts';
@@ -154,10 +154,7 @@ export class ClaudeEditor {
     const opening = new Set(
       this.context.changes.map((change) => (change.kind === 'tool' && change.enabled ? change.server : null)),
     );
-    // No tool has this name, so only a rule against every tool of the server covers it.
-    const closed = this.servers.filter(
-      ({ name }) => !opening.has(name) && covers({ server: name, name: 'x-any-tool-0' }),
-    );
+    const closed = this.servers.filter(({ name }) => !opening.has(name) && covers(anyToolOf(name)));
     const names = [
       ...closed.map(({ name }) => serverRule(name)),
       ...this.context.tools

@@ -3,11 +3,18 @@ import type { ToolRef } from '../../../shared/inventory.ts';
 import { valueAt } from '../../json.ts';
 import type { EditContext, FileEdit, Setup, Way } from '../client.ts';
 import { sanitise } from '../names.ts';
-import { editOffer, isEditable } from '../ways.ts';
+import { anyToolOf, editOffer, isEditable } from '../ways.ts';
 import { type Config, fileFor } from './config.ts';
 import { RuleEditor } from './rule-editor.ts';
 import { type Rules, ruleName } from './rules.ts';
 import { type Declared, type OpenCodeServer, switchOf } from './servers.ts';
+
+function asks(tool: ToolRef): (after: Setup) => boolean {
+  return (after) => {
+    const { offBy, autonomy } = after.verdict(tool);
+    return !offBy && autonomy === 'asks';
+  };
+}
 
 export function editorOf(
   config: Config,
@@ -73,17 +80,16 @@ export function editorOf(
       return [...inScope, ...(config.major === 2 ? mutingWays(server) : []), ...outside];
     }
     if (!server.offBy) return [{ edits: [] }];
-    if (server.starts) return ruleEditor.lift(`${sanitise(name)}_*`, null);
+    if (server.starts) return ruleEditor.lift(`${sanitise(name)}_*`, asks(anyToolOf(name)));
+    const muting = config.major === 2 ? rules.muting(name) : undefined;
+    const stillDenied =
+      muting && `${name} then starts, but ${muting.file} still denies all its tools. Switch it on again to lift that.`;
     const starts = (after: Setup): boolean => after.servers.some((other) => other.name === name && other.starts);
-    return [...inScope, ...outside].map((way) => ({ ...way, works: starts }));
+    return [...inScope, ...outside].map((way) => ({ ...way, works: starts, note: stillDenied }));
   }
 
   function toolOnWays(tool: ToolRef): Way[] {
-    if (!rules.verdict(tool).offBy) return [{ edits: [] }];
-    return ruleEditor.lift(ruleName(tool), (after) => {
-      const { offBy, autonomy } = after.verdict(tool);
-      return !offBy && autonomy === 'asks';
-    });
+    return rules.verdict(tool).offBy ? ruleEditor.lift(ruleName(tool), asks(tool)) : [{ edits: [] }];
   }
 
   return (change) => {

@@ -48,8 +48,8 @@ export class RuleEditor {
     ];
   }
 
-  /** `cautious` checks that a tool which a person denied comes back asking. Null for a whole server. */
-  lift(name: string, cautious: Way['works'] | null): Way[] {
+  /** `cautious` checks that a tool which a person denied comes back asking. */
+  lift(name: string, cautious: Way['works']): Way[] {
     const { scope } = this.context;
     const inScope = this.liftWithin(name, cautious, (rule) => rule.scope === scope, scope);
     const outside = this.rules
@@ -67,7 +67,7 @@ export class RuleEditor {
 
   private liftWithin(
     name: string,
-    cautious: Way['works'] | null,
+    cautious: Way['works'],
     reach: (rule: PermissionRule) => boolean,
     scope: Scope,
   ): Way[] {
@@ -76,11 +76,11 @@ export class RuleEditor {
     const written = denies.filter((rule) => !this.isOwn(rule));
     const removed = [...released, ...written.map((rule) => this.remove(rule))];
     const asking = [...released, ...written.map((rule) => this.askInstead(rule))];
-    const ways: Way[] = [];
-    if (written.length === 0) ways.push({ edits: released });
-    else if (cautious === null) ways.push({ edits: removed });
-    else ways.push({ edits: removed, works: cautious }, { edits: asking, works: cautious });
-    if (cautious === null) return ways;
+    // Taking back Tare's own deny restores what was there, so it needs no caution.
+    const ways: Way[] = [
+      { edits: released },
+      ...(written.length > 0 ? [removed, asking].map((edits) => ({ edits, works: cautious })) : []),
+    ];
     const exceptions = this.placements(name, this.effectsBefore(name), fileFor(this.config, scope));
     return [...ways, ...exceptions.map((way) => ({ ...way, edits: [...removed, ...way.edits] }))];
   }
