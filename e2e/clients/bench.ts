@@ -19,6 +19,7 @@ export interface ListedTool {
 /** The part of `tare list --json` that these tests read. */
 export interface Report {
   totals: Totals;
+  systemPrompt: number;
   servers: { name: string; tools: ListedTool[] }[];
   builtins: ListedTool[];
 }
@@ -37,6 +38,8 @@ export function makeBench(program: Program, setup: Configuration & Settings): Be
   const scratch = makeScratch();
   onTestFinished(scratch.remove);
   configure(scratch, program, setup);
+  // Claude Code's prompt quotes git status, where a new settings file would add a line.
+  scratch.write('project/.git/info/exclude', '*\n');
   const { client, version } = PROGRAMS[program];
   const options = ['--client', client, '--client-version', version, '--counter', 'o200k', '--json'];
   const env = { ...setup.env, OPENCODE_CONFIG_CONTENT: providerConfig(setup) };
@@ -55,6 +58,9 @@ export function makeBench(program: Program, setup: Configuration & Settings): Be
 }
 
 export const mcpToolsOf = (report: Report): ListedTool[] => report.servers.flatMap((server) => server.tools);
+
+/** Tare shows the system prompt apart from the totals, and some of it leaves with a built-in. */
+export const shownBy = ({ totals, systemPrompt }: Report): number => totals.upfront + systemPrompt;
 
 export const tokensOf = ({ tools, text }: Sent): number =>
   tools.reduce((sum, tool) => sum + countTokens(tool.json), countTokens(text));
