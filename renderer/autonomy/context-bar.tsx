@@ -1,8 +1,38 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { formatCount, formatShort, formatTokens, plainLine } from '../../shared/format.ts';
 import { colourOf } from '../parts/colours.ts';
+import { Button } from '../parts/controls.tsx';
+import { Prompt } from '../parts/prompt.tsx';
+import { WINDOW_QUESTION } from '../parts/questions.ts';
 import { Dot, serverTitle } from '../parts/server-status.tsx';
 import { useSheet } from '../state/sheet-context.tsx';
+
+/** Below this share of the window, the servers' parts would be too thin to tell apart. */
+const TOO_THIN = 0.05;
+
+/** The tokens that the bar spans: the window, only its start where the tools barely show, or else all that is drawn. */
+function spanOf(size: number | null, upfront: number, loaded: number): number {
+  const drawn = Math.max(1, upfront, loaded);
+  if (size === null) return drawn;
+  const start = upfront < size * TOO_THIN ? [size / 10, size / 4].find((span) => drawn <= span) : undefined;
+  return Math.round(start ?? Math.max(size, upfront));
+}
+
+const formatSize = (tokens: number): string => formatShort(tokens).replace('.0 ', ' ');
+
+function WindowLabel({ size, span }: { size: number | null; span: number }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  if (size !== null) return `${span < size ? `first ${formatSize(span)} of the ` : ''}${formatSize(size)} window`;
+  return (
+    <span>
+      Window unknown ·{' '}
+      <Button look="link" onClick={() => setAsking(true)}>
+        Set the window's size
+      </Button>
+      {asking && <Prompt question={WINDOW_QUESTION} onClose={() => setAsking(false)} />}
+    </span>
+  );
+}
 
 /** The context window, split by server, with what the draft saves hatched. */
 export function ContextBar(): ReactNode {
@@ -11,7 +41,7 @@ export function ContextBar(): ReactNode {
   const size = inventory.model.window;
   const saving = Math.max(0, saved.totals.upfront - upfront);
   const deferred = drafted.defers ? Math.max(0, loaded - upfront - saving) : 0;
-  const scale = Math.max(1, size ?? 0, upfront + saving, size === null ? upfront + saving + deferred : 0);
+  const scale = spanOf(size, upfront + saving, drafted.defers ? Math.max(loaded, saved.totals.loaded) : 0);
   const width = (tokens: number): string => `${(Math.min(tokens, scale) / scale) * 100}%`;
 
   // In the saved order, so that the parts shrink in place as switches move.
@@ -28,7 +58,25 @@ export function ContextBar(): ReactNode {
 
   return (
     <div className="context">
-      <div className="context-bar" aria-hidden>
+      {/* What comes and goes with the draft has a line of its own, so the page never shifts under the pointer. */}
+      <div className="context-key">
+        <ul className="legend">
+          {deferred > 0 && (
+            <li>
+              <span className="dot deferred" />
+              deferred until needed
+            </li>
+          )}
+          {saving > 0 && (
+            <li>
+              <span className="dot hatched" />
+              the draft saves ~{formatShort(saving)}
+            </li>
+          )}
+        </ul>
+        <WindowLabel size={size} span={scale} />
+      </div>
+      <div className="context-bar" data-partial={size !== null && scale < size} aria-hidden>
         {parts.map(({ key, title, colour, tokens }) => (
           <span
             key={key}
@@ -42,35 +90,20 @@ export function ContextBar(): ReactNode {
         )}
         {size !== null && size < scale && <i className="context-limit" style={{ left: width(size) }} />}
       </div>
-      <div className="context-foot">
-        <ul className="legend" aria-label="Tokens in every request, by server">
-          {parts.map(({ key, title, colour, tokens }) => (
-            <li key={key}>
-              <Dot colour={colour} />
-              {title} ~{formatShort(tokens)}
-            </li>
-          ))}
-          {unknown.map(({ name }) => (
-            <li key={name}>
-              <Dot colour={null} />
-              {plainLine(name)}: {formatTokens(null)}
-            </li>
-          ))}
-          {saving > 0 && (
-            <li>
-              <span className="dot hatched" />
-              saved ~{formatShort(saving)}
-            </li>
-          )}
-          {deferred > 0 && (
-            <li>
-              <span className="dot deferred" />
-              if all were loaded
-            </li>
-          )}
-        </ul>
-        {size !== null && <span className="unbroken">{formatShort(size).replace('.0 ', ' ')} window</span>}
-      </div>
+      <ul className="legend" aria-label="Tokens in every request, by server">
+        {parts.map(({ key, title, colour, tokens }) => (
+          <li key={key}>
+            <Dot colour={colour} />
+            {title} ~{formatShort(tokens)}
+          </li>
+        ))}
+        {unknown.map(({ name }) => (
+          <li key={name}>
+            <Dot colour={null} />
+            {plainLine(name)}: {formatTokens(null)}
+          </li>
+        ))}
+      </ul>
     </div>
   );
 }

@@ -1,10 +1,7 @@
 import { Hash, ShieldCheck } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { formatAge, formatCount, formatPercent, formatTokens, plainLine, plural } from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
-import { Button } from '../parts/controls.tsx';
-import { Prompt } from '../parts/prompt.tsx';
-import { WINDOW_QUESTION } from '../parts/questions.ts';
 import { useNow } from '../parts/use-now.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { ContextBar } from './context-bar.tsx';
@@ -22,42 +19,32 @@ function describeAge({ servers }: Inventory, now: number): string | null {
   return `Figures for ${plural(times.length, 'server')} were measured ${formatAge(Math.min(...times), now)}.`;
 }
 
-function WindowRequest(): ReactNode {
-  const [asking, setAsking] = useState(false);
-  return (
-    <p className="muted">
-      Tare does not know how large this model's window is.{' '}
-      <Button look="link" onClick={() => setAsking(true)}>
-        Set the window's size
-      </Button>
-      {asking && <Prompt question={WINDOW_QUESTION} onClose={() => setAsking(false)} />}
-    </p>
-  );
-}
-
 export function Summary(): ReactNode {
   const { inventory, drafted } = useSheet();
   const { model, counter, mode } = inventory;
   const { upfront, loaded, unknown } = drafted.totals;
   const now = useNow();
+  const share = (tokens: number): string =>
+    model.window === null ? '' : `, ${formatPercent(tokens, model.window)} of the window`;
+  const atLeast = unknown > 0 && 'at least ';
   const notes = [plainLine(inventory.loadingNote), describeUnknown(unknown), describeAge(inventory, now)];
 
   return (
     <section className="card summary" aria-label="Total">
       <div className="summary-top">
         <p className="sentence">
-          The tools switched on here take {unknown > 0 && 'at least '}
+          The tools switched on here take {atLeast}
           <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong> in every request
-          {model.window !== null && `, ${formatPercent(upfront, model.window)} of the window`}
-          {drafted.defers && (
-            <>
-              , and <b title={`${formatCount(loaded)} tokens`}>{formatTokens(loaded)}</b> if all were loaded
-            </>
-          )}
-          .
+          {share(upfront)}.
         </p>
+        {drafted.defers && (
+          <p>
+            If all were loaded, they would take {atLeast}
+            <b title={`${formatCount(loaded)} tokens`}>{formatTokens(loaded)}</b>
+            {share(loaded)}.
+          </p>
+        )}
         <p className="muted">{notes.filter(Boolean).join(' ')}</p>
-        {model.window === null && <WindowRequest />}
         <ContextBar />
       </div>
       <div className="summary-notes">
@@ -70,7 +57,7 @@ export function Summary(): ReactNode {
         <p>
           <Hash />
           <span>
-            <b>{counter.estimate ? 'An estimate.' : 'An exact count.'}</b> {plainLine(counter.basis)}
+            <b>Counter {counter.id}.</b> {plainLine(counter.basis)}
           </span>
         </p>
       </div>

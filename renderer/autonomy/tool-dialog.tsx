@@ -8,6 +8,7 @@ import { Callout } from '../parts/callout.tsx';
 import { Segments, Tag } from '../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
 import { Modal } from '../parts/modal.tsx';
+import { useProse } from '../parts/paths.ts';
 import { serverTitle } from '../parts/server-status.tsx';
 import { failureText, moveTool } from '../state/engine.ts';
 import type { ToolState } from '../state/sheet.ts';
@@ -97,6 +98,7 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
 
 export function ToolDialog({ id }: { id: string }): ReactNode {
   const sheet = useSheet();
+  const prose = useProse();
   const tool = sheet.inventory.tools.find((candidate) => candidate.id === id);
   if (!tool) return null;
   const state = sheet.stateOf(tool);
@@ -122,7 +124,7 @@ export function ToolDialog({ id }: { id: string }): ReactNode {
       <Figures tool={tool} state={state} />
       {tagsOf(tool, state).map(({ label, tone, reason }) => (
         <p key={label} className="tool-reason">
-          <Tag tone={tone}>{label}</Tag> {reason}
+          <Tag tone={tone}>{label}</Tag> {prose(reason)}
         </p>
       ))}
       <Definition tool={tool} />

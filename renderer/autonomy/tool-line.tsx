@@ -51,24 +51,26 @@ export const ToolLine = memo(function ToolLine({
   const summary = plainLine(tool.summary);
   return (
     <li className="tool" data-sent={state.sent} onKeyDown={stepThroughLines}>
-      <button
-        type="button"
-        className="tool-name"
-        aria-label={`Details of ${name}`}
-        onClick={() => openDialog({ kind: 'tool', id: tool.id })}
-      >
-        <code className="clip" title={name}>
-          {name}
-        </code>
-        <span className="clip" title={summary}>
-          {summary}
-        </span>
-      </button>
-      {tagsOf(tool, state).map(({ label, tone, reason }) => (
-        <Tag key={label} tone={tone} title={reason}>
-          {label}
-        </Tag>
-      ))}
+      <div className="tool-label">
+        <button
+          type="button"
+          className="tool-name"
+          aria-label={`Details of ${name}`}
+          onClick={() => openDialog({ kind: 'tool', id: tool.id })}
+        >
+          <code className="clip" title={name}>
+            {name}
+          </code>
+          <span className="clip" title={summary}>
+            {summary}
+          </span>
+        </button>
+        {tagsOf(tool, state).map(({ label, tone, reason }) => (
+          <Tag key={label} tone={tone} title={reason}>
+            {label}
+          </Tag>
+        ))}
+      </div>
       {tokens === null ? (
         <span className="tool-unknown">{formatTokens(null)}</span>
       ) : (

@@ -18,7 +18,7 @@ function keepOnlyReading(tools: readonly Tool[]): void {
 }
 
 /** Switches all of one server's tools at once. Null: the built-ins. */
-export function ServerShortcuts({ server }: { server: string | null }): ReactNode {
+export function ServerShortcuts({ server, children }: { server: string | null; children?: ReactNode }): ReactNode {
   const sheet = useSheet();
   const tools = toolsOf(sheet.inventory, server);
   if (!tools[0] || sheet.stateOf(tools[0]).serverOff) return null;
@@ -33,6 +33,7 @@ export function ServerShortcuts({ server }: { server: string | null }): ReactNod
       <Button look="small" onClick={() => keepOnlyReading(tools)}>
         Keep only reading tools
       </Button>
+      {children}
     </fieldset>
   );
 }

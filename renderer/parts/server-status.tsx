@@ -39,11 +39,11 @@ export function ServerMark({ server }: { server: Server | null }): ReactNode {
 
 /** "connected · 2 tools · ~221 tokens", counting all its tools, on or off. */
 export function ServerStatus({ server }: { server: Server | null }): ReactNode {
-  const { inventory } = useSheet();
+  const { inventory, drafted } = useSheet();
   const now = useNow();
   const state = server ? [plainLine(formatServerState(server, now))] : [];
   if (server?.measuredAt === null) return [...state, formatTokens(null)].join(' · ');
-  const tools = toolsOf(inventory, server?.name ?? null);
+  const tools = toolsOf(inventory, server?.name ?? null).filter((tool) => !drafted.figures(tool).unmet);
   const tokens = tools.reduce((sum, tool) => sum + (tool.dropped ? 0 : (tool.tokens ?? 0)), 0);
   return [...state, plural(tools.length, 'tool'), formatTokens(tokens)].join(' · ');
 }

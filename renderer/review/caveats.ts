@@ -20,9 +20,6 @@ export function loadedCaveat(inventory: Inventory, before: Totals, after: Totals
   if (loaded === upfront || loaded === 0) return null;
   const figure = `${formatTokens(Math.abs(loaded))} ${loaded > 0 ? 'less' : 'more'} once loaded.`;
   if (loaded < 0 || upfront > loaded * LITTLE) return figure;
-  const reason =
-    inventory.loading === 'catalog'
-      ? 'a catalog line at most is sent, and others may take its place'
-      : 'only names are sent';
+  const reason = inventory.loading === 'catalog' ? 'only a catalog is sent' : 'only names are sent';
   return `Little up front, as ${reason}. ${figure}`;
 }

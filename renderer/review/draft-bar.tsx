@@ -2,7 +2,7 @@ import './review.css';
 import type { ReactNode } from 'react';
 import { plural } from '../../shared/format.ts';
 import { Button } from '../parts/controls.tsx';
-import { openReview } from '../state/reviewing.ts';
+import { applicable, openReview } from '../state/reviewing.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { discardDraft, useStore } from '../state/store.ts';
 import { countUnknown, loadedCaveat } from './caveats.ts';
@@ -18,9 +18,7 @@ function discard(): void {
 export function DraftBar(): ReactNode {
   const { inventory, saved, drafted } = useSheet();
   const changes = useStore((state) => state.draft.changes);
-  const refused = useStore(
-    ({ resolution }) => resolution && 'review' in resolution && resolution.review.refusals.length > 0,
-  );
+  const refused = useStore(({ resolution }) => resolution !== null && applicable(resolution) === null);
   if (changes.length === 0) return null;
 
   const unknown = countUnknown(inventory, changes);

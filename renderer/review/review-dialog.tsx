@@ -5,8 +5,8 @@ import { formatList, plainLine, plainText } from '../../shared/format.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Modal } from '../parts/modal.tsx';
-import { useShortPath } from '../parts/paths.ts';
-import { apply, reviewNow } from '../state/reviewing.ts';
+import { useProse, useShortPath } from '../parts/paths.ts';
+import { applicable, apply, reviewNow } from '../state/reviewing.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../state/store.ts';
 import { countUnknown, loadedCaveat } from './caveats.ts';
@@ -22,11 +22,12 @@ const AGREED: Record<Consent, string> = {
 
 function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): ReactNode {
   const shortPath = useShortPath();
+  const prose = useProse();
   const { rule, offers, changes } = refusal;
   return (
     <Callout tone="warning">
-      <p>{plainText(refusal.message)}</p>
-      {rule && (
+      <p>{prose(refusal.message)}</p>
+      {rule && !refusal.message.includes(rule.text) && (
         <p className="muted">
           <code>{plainLine(rule.text)}</code> in <code>{shortPath(rule.file)}</code>
         </p>
@@ -37,7 +38,7 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
             <Button onClick={() => setConsents([...draft.consents, ...offer.consents])}>
               {plainLine(offer.label)}
             </Button>
-            <small className="muted">{plainText(offer.consequence)}</small>
+            <small className="muted">{prose(offer.consequence)}</small>
           </div>
         ))}
         {changes.length > 0 && (
@@ -51,6 +52,7 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
 }
 
 function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; stale: boolean }): ReactNode {
+  const prose = useProse();
   const withdraw = (
     <Button look="small" onClick={() => setConsents([])}>
       Take that back
@@ -74,19 +76,19 @@ function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; st
       {review.notes.length > 0 && (
         <ul className="bullets">
           {[...new Set(review.notes)].map((note) => (
-            <li key={note}>{plainText(note)}</li>
+            <li key={note}>{prose(note)}</li>
           ))}
         </ul>
       )}
-      {review.files.map((file) => (
-        <FileDiffCard key={file.path} file={file} />
-      ))}
       {review.refusals.length === 0 && (
         <p className="takes-effect">
           <Clock />
           {review.files.length > 0 ? plainText(review.takesEffect) : 'No file needs to change.'}
         </p>
       )}
+      {review.files.map((file) => (
+        <FileDiffCard key={file.path} file={file} />
+      ))}
     </>
   );
 }
@@ -118,8 +120,7 @@ export function ReviewDialog(): ReactNode {
   const draft = useStore((state) => state.draft);
   const writing = useStore((state) => state.writing);
   const resolution = useStore((state) => (state.resolution?.draft === state.draft ? state.resolution : null));
-  const ready =
-    resolution && 'review' in resolution && resolution.review.refusals.length === 0 ? resolution.review : null;
+  const ready = applicable(resolution);
   const { before, after } = ready ?? { before: saved.totals, after: drafted.totals };
   const partlyUnknown = countUnknown(inventory, draft.changes) > 0;
 

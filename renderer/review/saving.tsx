@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatShort, formatTokens, plural } from '../../shared/format.ts';
+import { formatCount, formatShort, formatTokens, plural } from '../../shared/format.ts';
 import type { Totals } from '../../shared/totals.ts';
 
 interface SavingProps {
@@ -22,11 +22,13 @@ export function Saving({ changes, before, after, partlyUnknown }: SavingProps): 
       </>
     );
   }
+  // Rounding would hide a small saving, or seem to contradict it.
+  const format = Math.abs(saved) < 1000 ? formatCount : formatShort;
   return (
     <>
       {count} {verb} <b>{formatTokens(Math.abs(saved))}</b> a request{' '}
       <span className="muted unbroken">
-        · {formatShort(before.upfront)} → {formatShort(after.upfront)}
+        · {format(before.upfront)} → {format(after.upfront)}
       </span>
     </>
   );

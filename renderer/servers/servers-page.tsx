@@ -1,6 +1,6 @@
 import './servers.css';
 import type { ReactNode } from 'react';
-import { plainLine, plainText } from '../../shared/format.ts';
+import { formatCount, plainLine, plainText, plural } from '../../shared/format.ts';
 import type { Inventory, Server, Source } from '../../shared/inventory.ts';
 import { Switch, Tag } from '../parts/controls.tsx';
 import { useShortPath } from '../parts/paths.ts';
@@ -12,6 +12,7 @@ import {
   ServerSwitch,
   ServerTag,
   ServerTrouble,
+  toolsOf,
 } from '../parts/server-status.tsx';
 import { setConnectAtLaunch } from '../state/engine.ts';
 import { useSheet } from '../state/sheet-context.tsx';
@@ -35,6 +36,9 @@ function SourceName({ source }: { source: Source }): ReactNode {
 }
 
 function ServerCard({ server }: { server: Server }): ReactNode {
+  const sheet = useSheet();
+  const tools = toolsOf(sheet.inventory, server.name);
+  const on = tools.filter((tool) => sheet.stateOf(tool).on);
   return (
     <li className="server-card" aria-label={plainLine(server.name)}>
       <div className="server-card-head">
@@ -80,7 +84,13 @@ function ServerCard({ server }: { server: Server }): ReactNode {
           {server.starts && !server.enabled && <dd>Its tools are denied, but the client still starts it.</dd>}
         </dl>
         <ServerTrouble server={server} showCommand={false} />
-        <ServerShortcuts server={server.name} />
+        {server.measuredAt !== null && (
+          <ServerShortcuts server={server.name}>
+            <small className="muted">
+              {formatCount(on.length)} of {plural(tools.length, 'tool')} on
+            </small>
+          </ServerShortcuts>
+        )}
       </div>
     </li>
   );

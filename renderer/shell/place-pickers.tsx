@@ -83,11 +83,12 @@ function Versions({ client, choice }: { client: Inventory['client']; choice: Cli
 
 export function ClientPicker({ view }: { view: View }): ReactNode {
   const client = view.inventory?.client;
+  const choice = view.clients.find(({ id }) => id === client?.id);
   return (
     <Picker
       label="Client"
       icon={<SquareTerminal />}
-      name={client?.title ?? 'No client'}
+      name={choice?.title ?? 'Choose a client'}
       detail={client && plainLine(client.version)}
     >
       <MenuChoices
@@ -100,7 +101,7 @@ export function ClientPicker({ view }: { view: View }): ReactNode {
         }))}
         onPick={(id) => moveTo({ client: id })}
       />
-      {client && <Versions client={client} choice={view.clients.find(({ id }) => id === client.id)} />}
+      {client && <Versions client={client} choice={choice} />}
     </Picker>
   );
 }

@@ -9,22 +9,32 @@ const REVIEW_DELAY_MS = 200;
 const { getState, setState } = useStore;
 let timer: number | undefined;
 let newestReview = 0;
+let reviews = Promise.resolve();
+
+export const applicable = (resolution: Resolution | null): Review | null =>
+  resolution && 'review' in resolution && resolution.review.refusals.length === 0 ? resolution.review : null;
 
 function settle(resolution: Resolution): void {
   if (getState().draft !== resolution.draft) return;
   setState({ resolution, sideEffects: 'review' in resolution ? resolution.review.sideEffects : [] });
 }
 
-export async function reviewNow(): Promise<void> {
-  window.clearTimeout(timer);
-  const { draft, view } = getState();
-  if (draft.changes.length === 0 || !view?.inventory) return;
-  const turn = ++newestReview;
+async function resolveDraft(turn: number): Promise<void> {
+  const { draft, view, resolution: earlier } = getState();
+  if (turn !== newestReview || draft.changes.length === 0 || !view?.inventory) return;
+  const stale = earlier?.draft === draft && 'review' in earlier && earlier.stale;
   const resolution = await window.tare.review({ draft }).then(
-    (review): Resolution => ({ draft, review, stale: false }),
+    (review): Resolution => ({ draft, review, stale }),
     (error): Resolution => ({ draft, error: failureText(error) }),
   );
   if (turn === newestReview) settle(resolution);
+}
+
+/** One at a time, skipping those that were overtaken, so that reviews of a large draft do not pile up. */
+export function reviewNow(): void {
+  window.clearTimeout(timer);
+  const turn = ++newestReview;
+  reviews = reviews.then(() => resolveDraft(turn));
 }
 
 export function followDraft(): void {
@@ -32,9 +42,10 @@ export function followDraft(): void {
     const changes = state.draft.changes.length;
     if (changes !== previous.draft.changes.length) void attempt(() => window.tare.setDraftSize({ changes }));
 
-    // An open review holds still while it is being read. If the files move under it, Apply says so.
     const reading = state.dialog?.kind === 'review';
-    if (state.draft === previous.draft && (reading || state.view === previous.view)) return;
+    // A review that is ready to apply holds still while it is read. If the files move under it, Apply says so.
+    const held = reading && applicable(state.resolution) !== null;
+    if (state.draft === previous.draft && (held || state.view === previous.view)) return;
     window.clearTimeout(timer);
     timer = window.setTimeout(reviewNow, reading ? 0 : REVIEW_DELAY_MS);
   });
@@ -42,7 +53,7 @@ export function followDraft(): void {
 
 export function openReview(): void {
   setState({ dialog: { kind: 'review' }, resolution: null, notice: null });
-  void reviewNow();
+  reviewNow();
 }
 
 async function write(work: () => Promise<void>): Promise<void> {

@@ -1,6 +1,6 @@
 import { type Change, changeId, selectionOf } from '../../shared/draft.ts';
 import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
-import { type ToolFigures, type Weighing, weigh } from '../../shared/totals.ts';
+import { type Selection, type ToolFigures, type Weighing, weigh } from '../../shared/totals.ts';
 
 /** Flat, so that a memoised line can take it as props and compare it cheaply. */
 export interface ToolState extends ToolFigures {
@@ -28,16 +28,24 @@ export interface Sheet {
 export const isLocked = (tool: Tool, state: ToolState): boolean =>
   Boolean(tool.fixed) || state.serverOff || state.follows;
 
+/** A server that is switched off by denying its tools still starts, and still sends its instructions. */
+function selectionWith(inventory: Inventory, changes: readonly Change[], effects: readonly Change[]): Selection {
+  const denied = new Set(effects.map((effect) => (effect.kind === 'tool' && !effect.enabled ? effect.server : null)));
+  const direct = changes.filter((change) => change.kind === 'tool' || change.enabled || !denied.has(change.name));
+  return selectionOf(inventory, [...direct, ...effects]);
+}
+
 export function sheetOf(inventory: Inventory, changes: readonly Change[], sideEffects: readonly Change[]): Sheet {
   const asked = new Set(changes.map(changeId));
-  const effects = sideEffects.filter((effect) => effect.kind === 'server' || !asked.has(changeId(effect)));
+  const effects = sideEffects.filter((effect) => !asked.has(changeId(effect)));
   const ownSelection = selectionOf(inventory, changes);
-  const selection = effects.length > 0 ? selectionOf(inventory, [...changes, ...effects]) : ownSelection;
+  const selection = effects.length > 0 ? selectionWith(inventory, changes, effects) : ownSelection;
   const saved = weigh(inventory, selectionOf(inventory));
   const drafted = changes.length > 0 ? weigh(inventory, selection) : saved;
 
   const serversOn = new Map(inventory.servers.map((server) => [server.name, server.enabled]));
-  for (const change of changes) if (change.kind === 'server') serversOn.set(change.name, change.enabled);
+  for (const change of [...changes, ...effects])
+    if (change.kind === 'server') serversOn.set(change.name, change.enabled);
 
   return {
     inventory,

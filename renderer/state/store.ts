@@ -53,15 +53,18 @@ export const useStore = create<State>(() => ({
 
 const { getState, setState } = useStore;
 
-export const showPage = (page: PageId): void => setState({ page });
-export const openDialog = (dialog: OpenDialog): void => setState({ dialog });
+/** Good news is about the last step, so the next one clears it. An error waits to be dismissed. */
+const lasting = (notice: Notice | null): Notice | null => (notice?.tone === 'error' ? notice : null);
+
+export const showPage = (page: PageId): void => setState(({ notice }) => ({ page, notice: lasting(notice) }));
+export const openDialog = (dialog: OpenDialog): void => setState(({ notice }) => ({ dialog, notice: lasting(notice) }));
 export const closeDialog = (): void => setState({ dialog: null });
 export const showNotice = (notice: Notice | null): void => setState({ notice });
 
 /** Consent is given for the changes that were on screen, so it does not carry over to others. */
 function setChanges(changes: Change[]): void {
-  const { draft, dialog } = getState();
-  setState({ draft: { ...draft, changes, consents: [] } });
+  const { draft, dialog, notice } = getState();
+  setState({ draft: { ...draft, changes, consents: [] }, notice: lasting(notice) });
   if (changes.length > 0) return;
   setState({ sideEffects: [], resolution: null, dialog: dialog?.kind === 'review' ? null : dialog });
 }
