@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+
+// The limits only catch a hang: each test starts the real app and real servers, on machines that may be busy.
+export default defineConfig({
+  testDir: 'window',
+  testMatch: '*.spec.ts',
+  outputDir: '../test-results',
+  workers: 1,
+  forbidOnly: true,
+  reporter: 'list',
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+});
