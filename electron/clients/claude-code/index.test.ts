@@ -124,6 +124,30 @@ describe('rules', () => {
   });
 });
 
+describe('models', () => {
+  const builtins = async (model: string) => {
+    const { tools } = await new Workbench(scratch, 'claude-code', {
+      variables: { ANTHROPIC_MODEL: model },
+    }).inventory();
+    return tools.map(({ name, tokens }) => `${name} ${tokens}`);
+  };
+
+  test.each([
+    ['haiku-4-5', ['3-7-sonnet-20250219', 'sonnet-4-0', 'sonnet-4-20250514', 'sonnet-4-6', 'opus-4-5', 'opus-4-7']],
+    ['opus-5-6', ['opus-4-0', 'opus-4-20250514', 'opus-4-1', 'opus-4-8', 'sonnet-5-6', 'haiku-5-5', 'unheard-of']],
+  ])('the built-ins of %s go to %j too', async (measured, others) => {
+    const expected = await builtins(`claude-${measured}`);
+    for (const model of others) expect(await builtins(`claude-${model}`), model).toEqual(expected);
+  });
+
+  test('Sonnet 5 gets the longer built-ins without the task list', async () => {
+    const older = await builtins('claude-haiku-4-5');
+    const expected = older.filter((tool) => !/^Task(?:Create|Get|List|Update) /.test(tool));
+    expect(expected).toHaveLength(older.length - 4);
+    expect(await builtins('claude-sonnet-5')).toEqual(expected);
+  });
+});
+
 describe('writing', () => {
   test.each([
     ['local', LOCAL],

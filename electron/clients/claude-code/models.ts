@@ -24,8 +24,15 @@ export function modelOf(configured: unknown, variables: Variables): Setup['model
   };
 }
 
-/** Older models get longer built-ins. */
-export const variantOf = (model: string): string =>
-  /claude-(?:3|(?:sonnet|haiku)-4|opus-4(?![-.][89])|sonnet-5(?![-.]\d(?!\d)))/.test(model) ? 'legacy' : 'current';
+/** With no minor version after it. A date is none. */
+const SONNET_5 = /claude-sonnet-5(?![-.]?\d(?!\d))/;
+const OLDER = /claude-(?:3|(?:sonnet-4[-.][056]|haiku-4[-.]5|opus-4[-.][567])(?!\d)|sonnet-4[-@]\d{8})/;
+const TASK_LIST = ['TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate'];
+
+/** These models get longer built-ins. */
+export const variantOf = (model: string): string => (OLDER.test(model) || SONNET_5.test(model) ? 'legacy' : 'current');
+
+/** The built-ins of its variant that a model does not get. */
+export const withheldFrom = (model: string): string[] => (SONNET_5.test(model) ? TASK_LIST : []);
 
 export const canSearch = (model: string): boolean => !/claude-3.*haiku/.test(model);

@@ -9,7 +9,7 @@ import type { Measured } from '../measured.ts';
 import { isBefore } from '../names.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
-import { canSearch, variantOf } from './models.ts';
+import { canSearch, variantOf, withheldFrom } from './models.ts';
 import { wireName } from './rules.ts';
 import type { ClaudeServer } from './servers.ts';
 import { cutText, stripInvisible, wireOf } from './wire.ts';
@@ -91,10 +91,20 @@ function builtinsOf(measured: Measured, { listings, counter }: PricingInput): Pr
   });
 }
 
+function measuredFor(model: string): Measured {
+  const measured = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(model));
+  const withheld = withheldFrom(model);
+  return {
+    ...measured,
+    tools: measured.tools.filter(({ name }) => !withheld.includes(name)),
+    prompts: measured.prompts.filter(({ tool }) => !withheld.includes(tool)),
+  };
+}
+
 export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const { listings, counter } = input;
   const model = input.model ?? '';
-  const measured = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(model));
+  const measured = measuredFor(model);
   const context = { limit: textLimit(setup), taken: new Set<string>(), counter };
   const servers = setup.servers.flatMap((server) => {
     const listing = listings.get(server.name);
