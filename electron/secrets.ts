@@ -1,6 +1,7 @@
+import { entriesOf, isString } from './json.ts';
 import type { Launch } from './servers/listing.ts';
 
-const MASK = '••••';
+export const MASK = '••••';
 
 const SECRET_NAME =
   /secret|token|passw|passphrase|credential|authoriz|cookie|signature|bearer|(?:api|access|private|licen[cs]e)[-_]?key|(?:^|[-_. ])(?:key|auth|pat|pwd|pass|sig|dsn)(?:$|[-_. ])/i;
@@ -61,6 +62,18 @@ export function secretsOf(launch: Launch): string[] {
 
 /** Whether what a variable or file of this name puts into a config has to be masked wherever it shows. */
 export const isSecretValue = (name: string, value: string): boolean => isSecretName(name) && isWorthMasking(value);
+
+/** The names of the secrets that are spelled out in this part of a config. `name` is the key that it stands under. */
+export function secretNamesIn(value: unknown, name: string): string[] {
+  if (Array.isArray(value)) {
+    return value.flatMap((item, index) =>
+      secretNamesIn(item, /^--?[\w-]+$/.test(value[index - 1]) && !/^-/.test(item) ? value[index - 1] : name),
+    );
+  }
+  if (!isString(value)) return entriesOf(value).flatMap(([key, item]) => secretNamesIn(item, key));
+  const inside = secretsOf({ transport: 'stdio', command: '', args: [value], env: {}, cwd: '' });
+  return isSecretValue(name, value) || inside.length > 0 ? [name] : [];
+}
 
 export type Mask = (text: string) => string;
 

@@ -1,9 +1,22 @@
-import { type Inventory, type Rule, type Scope, type ToolRef, toolId } from './inventory.ts';
-import type { Selection, Totals } from './totals.ts';
+import { type Inventory, type Rule, type Scope, type Server, type ToolRef, toolId } from './inventory.ts';
+import type { ServerSpec } from './server-spec.ts';
+import type { Selection, Share, Totals } from './totals.ts';
 
 export type ToolChange = ToolRef & { kind: 'tool'; enabled: boolean };
 export type ServerChange = { kind: 'server'; name: string; enabled: boolean };
-export type Change = ToolChange | ServerChange;
+export type Switch = ToolChange | ServerChange;
+
+/** Adds, changes, moves or removes a server's entry. It names its own scope, and takes none from the draft. */
+export type EntryChange = { kind: 'entry'; name: string } & (
+  | { action: 'add'; scope: Scope; spec: ServerSpec }
+  /** A value that is still masked as `describeServer` gave it stays what it was. Another scope moves the entry. */
+  | { action: 'change'; scope: Scope; spec: ServerSpec }
+  | { action: 'remove' }
+);
+
+export type Change = Switch | EntryChange;
+
+export const isSwitch = (change: Change): change is Switch => change.kind === 'tool' || change.kind === 'server';
 
 export const changeId = (change: Change): string =>
   change.kind === 'tool' ? toolId(change) : `${change.kind}:${change.name}`;
@@ -53,7 +66,9 @@ export interface Review {
   files: FileDiff[];
   refusals: Refusal[];
   /** Switches that move without having been asked to. */
-  sideEffects: Change[];
+  sideEffects: Switch[];
+  /** Each server that is added or changed, as it will then be. `share` is null until it has been connected. */
+  entries: { server: Server; tools: number; share: Share | null }[];
   /** Sentences to read before applying, the side effects among them. */
   notes: string[];
   /** When the client will notice. */
@@ -76,7 +91,7 @@ export interface HistoryEntry {
 export function selectionOf(inventory: Inventory, changes: readonly Change[] = []): Selection {
   const servers = new Set(inventory.servers.filter((server) => server.starts).map((server) => server.name));
   const wanted = new Map<string, boolean>();
-  for (const change of changes) {
+  for (const change of changes.filter(isSwitch)) {
     if (change.kind === 'tool') wanted.set(toolId(change), change.enabled);
     else if (change.enabled) servers.add(change.name);
     else servers.delete(change.name);

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { CONSENTS, type HistoryEntry, type Review } from './draft.ts';
 import { type Inventory, SCOPES } from './inventory.ts';
 import { ROWS } from './rows.ts';
+import type { ServerSpec } from './server-spec.ts';
 
 export interface ClientChoice {
   id: string;
@@ -46,11 +47,20 @@ export type ApplyResult =
 
 const nothing = z.strictObject({});
 const toolRef = { server: z.nullable(z.string()), name: z.string() };
+const pairs = z.array(z.tuple([z.string(), z.string()]));
+const spec = z.union([
+  z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
+  z.strictObject({ transport: z.enum(['http', 'sse']), url: z.string(), headers: pairs }),
+]);
+const entry = { kind: z.literal('entry'), name: z.string() };
 const draft = z.strictObject({
   changes: z.array(
     z.union([
       z.strictObject({ kind: z.literal('tool'), ...toolRef, enabled: z.boolean() }),
       z.strictObject({ kind: z.literal('server'), name: z.string(), enabled: z.boolean() }),
+      z.strictObject({ ...entry, action: z.literal('add'), scope: z.enum(SCOPES), spec }),
+      z.strictObject({ ...entry, action: z.literal('change'), scope: z.enum(SCOPES), spec }),
+      z.strictObject({ ...entry, action: z.literal('remove') }),
     ]),
   ),
   scope: z.enum(SCOPES),
@@ -78,7 +88,11 @@ export const ENGINE_REQUESTS = {
   setConnectAtLaunch: z.strictObject({ enabled: z.boolean() }),
   describeTool: z.strictObject(toolRef),
   moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
+  describeServer: z.strictObject({ name: z.string() }),
   review: z.strictObject({ draft }),
+  /** Connects the servers that the draft adds or changes, as they would be, and writes nothing. */
+  connectDraft: z.strictObject({ draft }),
+  getHistory: nothing,
   apply: z.strictObject({ draft, reviewId: z.string() }),
   undo: z.strictObject({ id: z.string() }),
 };
@@ -101,7 +115,12 @@ interface Replies {
   setConnectAtLaunch: View;
   describeTool: ToolDetail;
   moveTool: View;
+  /** Its entry as written, with secrets masked. Null where it is not the user's to edit. */
+  describeServer: ServerSpec | null;
   review: Review;
+  connectDraft: Review;
+  /** Newest first, for every client and project. */
+  getHistory: HistoryEntry[];
   apply: ApplyResult;
   undo: HistoryEntry;
   pickFolder: string | null;

@@ -1,4 +1,4 @@
-import type { Change, Consent } from '../../shared/draft.ts';
+import type { Consent, Switch } from '../../shared/draft.ts';
 import type {
   Autonomy,
   Inventory,
@@ -11,11 +11,13 @@ import type {
   ToolRef,
 } from '../../shared/inventory.ts';
 import type { Hints, Row } from '../../shared/rows.ts';
+import type { ServerSpec } from '../../shared/server-spec.ts';
 import type { Counter } from '../counters/counter.ts';
 import type { Environment } from '../environment.ts';
 import type { ConfigFiles } from '../files/config-files.ts';
 import type { Edit } from '../files/edits.ts';
 import type { MarkList } from '../files/mark-list.ts';
+import type { JsonObject } from '../json.ts';
 import type { Handshake, Launch, Listing, StdioLaunch } from '../servers/listing.ts';
 
 /** Where a client's config is read from. */
@@ -90,12 +92,30 @@ export interface Way {
 export interface EditContext {
   scope: Scope;
   /** The whole draft. */
-  changes: readonly Change[];
+  changes: readonly Switch[];
   /** Every tool that Tare knows of. */
   tools: readonly ToolRef[];
   /** Servers whose tools are not known. */
   unlisted: readonly string[];
   marksOf(file: string): MarkList;
+}
+
+export interface EntryPlace {
+  file: string;
+  path: string[];
+}
+
+/** Where and how a client keeps a server's entry. */
+export interface EntryFormat {
+  /** Of the entry that counts. Undefined where it is not the user's to edit. */
+  placeOf(server: string): EntryPlace | undefined;
+  /** `from` is where the entry is now, if it is being moved. */
+  placeIn(scope: Scope, server: string, from?: EntryPlace): EntryPlace;
+  specOf(entry: unknown): ServerSpec;
+  /** The keys that a spec decides, and no others. Undefined where one has no place in it. */
+  fieldsOf(spec: ServerSpec): JsonObject;
+  /** How this client names an environment variable. */
+  variable(name: string): string;
 }
 
 /** The full id for an alias, and the window's size where the config states it. */
@@ -129,7 +149,10 @@ export interface Setup {
   namedTools(server: string): string[];
   price(input: PricingInput): Pricing;
   /** Returns the ways to make each change of one draft, best first. */
-  editor(context: EditContext): (change: Change) => Way[];
+  editor(context: EditContext): (change: Switch) => Way[];
+  entries: EntryFormat;
+  /** What else has to be written when Tare creates or deletes this file. */
+  companionEdits?(file: string, action: 'create' | 'delete'): FileEdit[];
 }
 
 export interface Client {

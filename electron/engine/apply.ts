@@ -1,4 +1,4 @@
-import type { Change, Draft, HistoryEntry, Review } from '../../shared/draft.ts';
+import { type Change, type Draft, type HistoryEntry, isSwitch, type Review } from '../../shared/draft.ts';
 import { formatList } from '../../shared/format.ts';
 import { TareError } from '../errors.ts';
 import { keyOf, type Mark } from '../files/edits.ts';
@@ -35,12 +35,16 @@ export function historyEntryOf({ files, ...entry }: Entry): HistoryEntry {
   return { ...entry, files: files.map(({ path, action, reachesTeam, diff }) => ({ path, action, reachesTeam, diff })) };
 }
 
+const DONE = { add: 'added', change: 'changed', remove: 'removed' };
+
 function summaryOf(changes: readonly Change[]): string {
-  const parts = [false, true].flatMap((enabled) => {
-    const names = changes.filter((change) => change.enabled === enabled).map(nameOf);
-    return names.length === 0 ? [] : [`${enabled ? 'on' : 'off'} ${formatList(names, 3)}`];
-  });
-  return `Switched ${parts.join('; ')}`;
+  const names = new Map<string, string[]>();
+  for (const change of changes) {
+    const deed = isSwitch(change) ? `switched ${change.enabled ? 'on' : 'off'}` : DONE[change.action];
+    names.set(deed, [...(names.get(deed) ?? []), nameOf(change)]);
+  }
+  const summary = [...names].map(([deed, subjects]) => `${deed} ${formatList(subjects, 3)}`).join('; ');
+  return summary.charAt(0).toUpperCase() + summary.slice(1);
 }
 
 function onlyIn(marks: Mark[], others: Mark[]): Mark[] {

@@ -1,19 +1,20 @@
-import type { Change, Draft } from '../../shared/draft.ts';
+import { type Change, type Draft, isSwitch } from '../../shared/draft.ts';
 import { formatPlace } from '../../shared/format.ts';
 import type { FileEdit, Setup, Way } from '../clients/client.ts';
 import { TareError } from '../errors.ts';
 import { realPathOf } from '../files/config-files.ts';
+import { editText } from '../files/edit-text.ts';
 import { EditConflict, keyOf } from '../files/edits.ts';
 import type { JournalState } from '../files/journal.ts';
-import { editJsonc } from '../files/jsonc-edit.ts';
 import { MarkList } from '../files/mark-list.ts';
 import { type PlannedFile, writeObstacle } from '../files/planned-file.ts';
 import type { Reading, Snapshot } from './engine.ts';
+import { entryWay } from './entries.ts';
 
 /** A change that no way open to Tare brings about. */
 export interface Failure {
   change: Change;
-  /** Why the file that it would go to cannot be written. */
+  /** What is wrong with the change itself, or with the file that it would go to. */
   obstacle: string | undefined;
   /** Ways that need a consent which the draft lacks. */
   withheld: Way[];
@@ -39,6 +40,7 @@ function memoized<Value>(compute: (key: string) => Value): (key: string) => Valu
 }
 
 function isMade(change: Change, after: Setup): boolean {
+  if (change.kind === 'entry') return true;
   if (change.kind === 'tool') return (after.verdict(change).offBy === null) === change.enabled;
   const server = after.servers.find(({ name }) => name === change.name);
   return server !== undefined && (server.offBy === null) === change.enabled;
@@ -67,7 +69,7 @@ function planFiles({ site, setup }: Reading, edits: FileEdit[], journal: Journal
     const marksBefore = journal.marks[realPath] ?? [];
     const own = [...group.edits.values()];
     try {
-      const edited = editJsonc(before.text, marksBefore, own, seed);
+      const edited = editText(before.text, marksBefore, own, seed);
       if (edited.text === before.text) return [];
       return [
         { ...edited, path, realPath, reachesTeam: setup.reachesTeam(path), before, edits: own, seed, marksBefore },
@@ -79,13 +81,25 @@ function planFiles({ site, setup }: Reading, edits: FileEdit[], journal: Journal
   });
 }
 
+/** They are a courtesy, so one that cannot be written does not hold up the change. */
+function planCompanions(reading: Reading, files: PlannedFile[], journal: JournalState): PlannedFile[] {
+  const edits = files
+    .filter(({ before, text }) => before.text === null || text === null)
+    .flatMap(({ path, text }) => reading.setup.companionEdits?.(path, text === null ? 'delete' : 'create') ?? []);
+  return planFiles(
+    reading,
+    edits.filter(({ file }) => !writeObstacle(file)),
+    journal,
+  );
+}
+
 /** Tries each change's ways in order, all changes at once, until the files read back as asked. */
 export function planDraft(snapshot: Snapshot, draft: Draft, journal: JournalState): Plan {
   const { target, site, setup, inventory } = snapshot;
   const obstacleOf = memoized((file) => obstacleAt(snapshot, file));
   const waysOf = setup.editor({
     scope: draft.scope,
-    changes: draft.changes,
+    changes: draft.changes.filter(isSwitch),
     tools: inventory.tools,
     unlisted: inventory.servers.filter(({ measuredAt }) => measuredAt === null).map(({ name }) => name),
     marksOf: memoized((file) => new MarkList(journal.marks[realPathOf(file)])),
@@ -93,11 +107,12 @@ export function planDraft(snapshot: Snapshot, draft: Draft, journal: JournalStat
   const consented = (way: Way): boolean => (way.needs ?? []).every((consent) => draft.consents.includes(consent));
   const obstacleIn = (way: Way): string | undefined => way.edits.map(({ file }) => obstacleOf(file)).find(Boolean);
   const tasks = draft.changes.map((change) => {
-    const ways = waysOf(change);
+    const found = isSwitch(change) ? waysOf(change) : entryWay(change, snapshot);
+    const ways = typeof found === 'string' ? [] : found;
     return {
       change,
       open: ways.filter((way) => consented(way) && !obstacleIn(way)),
-      obstacle: ways.filter(consented).map(obstacleIn).find(Boolean),
+      obstacle: typeof found === 'string' ? found : ways.filter(consented).map(obstacleIn).find(Boolean),
       withheld: ways.filter((way) => !consented(way)),
       lastTry: setup,
     };
@@ -118,7 +133,12 @@ export function planDraft(snapshot: Snapshot, draft: Draft, journal: JournalStat
     const missed = tasks.filter(({ change, open: [way] }) => way && !(way.works?.(after) ?? isMade(change, after)));
     if (missed.length === 0) {
       const failures = tasks.filter((task) => task.open.length === 0);
-      return { files, ways, failures, after: { target, site: planned, setup: after } };
+      return {
+        files: [...files, ...planCompanions(snapshot, files, journal)],
+        ways,
+        failures,
+        after: { target, site: planned, setup: after },
+      };
     }
     for (const task of missed) {
       task.open.shift();

@@ -1,4 +1,4 @@
-import type { Change, Draft, Offer, Refusal } from '../../shared/draft.ts';
+import { type Change, type Draft, isSwitch, type Offer, type Refusal } from '../../shared/draft.ts';
 import { formatList } from '../../shared/format.ts';
 import { type Rule, toolId } from '../../shared/inventory.ts';
 import type { Setup } from '../clients/client.ts';
@@ -6,13 +6,19 @@ import { keyOf } from '../files/edits.ts';
 import type { Snapshot } from './engine.ts';
 import type { Failure, Plan } from './plan.ts';
 
-export const nameOf = (change: Change): string =>
-  change.kind === 'server' ? `the server ${change.name}` : change.name;
+export const nameOf = (change: Change): string => (change.kind === 'tool' ? change.name : `the server ${change.name}`);
+
+/** Reads on from "Cannot". The changes are all of one kind, and go one way. */
+function wishOf(first: Change, changes: Change[]): string {
+  const names = formatList(changes.map(nameOf));
+  return isSwitch(first) ? `switch ${names} ${first.enabled ? 'on' : 'off'}` : `${first.action} ${names}`;
+}
 
 function ruleInTheWay({ change, lastTry }: Failure): Rule | null {
   if (change.kind === 'tool') return lastTry.verdict(change)[change.enabled ? 'offBy' : 'onBy'];
   const server = lastTry.servers.find(({ name }) => name === change.name);
-  return server ? (server.offBy ?? { ...server.source, text: 'its entry' }) : null;
+  const offBy = change.kind === 'server' ? server?.offBy : null;
+  return server ? (offBy ?? { ...server.source, text: `The entry for ${server.name}` }) : null;
 }
 
 function causeOf(failure: Failure, rule: Rule | null, offers: Offer[]): string {
@@ -21,14 +27,14 @@ function causeOf(failure: Failure, rule: Rule | null, offers: Offer[]): string {
   const place = `${rule.text} in ${rule.file} is in the way.`;
   if (rule.scope === 'managed') return `${place} That file is managed: ask whoever administers this machine.`;
   if (rule.scope === 'environment') return `${place} Change that variable where it is set.`;
-  return offers.length > 0 ? place : `${place} Edit that rule by hand.`;
+  return offers.length > 0 ? place : `${place} Edit it by hand.`;
 }
 
 /** One refusal for each cause. `helps` tries an offer out, so that none is made which would fail too. */
 export function refusalsOf(failures: Failure[], helps: (offer: Offer, changes: Change[]) => boolean): Refusal[] {
   const groups = new Map<string, Failure[]>();
   for (const failure of failures) {
-    const cause = keyOf([failure.change.enabled, failure.obstacle ?? ruleInTheWay(failure)]);
+    const cause = keyOf([wishOf(failure.change, []), failure.obstacle ?? ruleInTheWay(failure)]);
     groups.set(cause, [...(groups.get(cause) ?? []), failure]);
   }
   return [...groups.values()].flatMap(([first, ...rest]): Refusal[] => {
@@ -40,15 +46,20 @@ export function refusalsOf(failures: Failure[], helps: (offer: Offer, changes: C
     const distinct = [...new Map(candidates.map((offer) => [keyOf(offer.consents), offer])).values()];
     const offers = distinct.filter((offer) => helps(offer, changes));
     const rule = first.obstacle ? null : ruleInTheWay(first);
-    const what = `${formatList(changes.map(nameOf))} ${first.change.enabled ? 'on' : 'off'}`;
-    return [{ changes, rule, offers, message: `Cannot switch ${what}: ${causeOf(first, rule, offers)}` }];
+    return [
+      { changes, rule, offers, message: `Cannot ${wishOf(first.change, changes)}: ${causeOf(first, rule, offers)}` },
+    ];
   });
 }
 
 /** Refuses a plan that would move a switch, or change what asks, beyond what the draft covers. */
 export function collateralOf({ setup, inventory }: Snapshot, { changes }: Draft, plan: Plan): Refusal[] {
   const after: Setup = plan.after.setup;
-  const servers = new Set(changes.flatMap((change) => (change.kind === 'server' ? [change.name] : [])));
+  const servers = new Set(
+    changes.flatMap((change) =>
+      change.kind === 'server' || (change.kind === 'entry' && change.action !== 'change') ? [change.name] : [],
+    ),
+  );
   const rules = new Set(changes.flatMap((change) => (change.kind === 'tool' ? [setup.ruleName(change)] : [])));
   const stateIn = (reading: Setup, tool: (typeof inventory.tools)[number]): string => {
     const { offBy, autonomy } = reading.verdict(tool);
@@ -74,7 +85,7 @@ export function collateralOf({ setup, inventory }: Snapshot, { changes }: Draft,
 export function impossibleOf({ inventory }: Snapshot, { changes }: Draft): Refusal[] {
   const tools = new Map(inventory.tools.map((tool) => [tool.id, tool]));
   const servers = new Set(inventory.servers.map(({ name }) => name));
-  return changes.flatMap((change): Refusal[] => {
+  return changes.filter(isSwitch).flatMap((change): Refusal[] => {
     const server = change.kind === 'server' ? change.name : change.server;
     const fixed = change.kind === 'tool' && !change.enabled && tools.get(toolId(change))?.fixed;
     const cause = server !== null && !servers.has(server) ? `${server} is no longer configured` : fixed;

@@ -1,4 +1,4 @@
-import { type Change, changeId, type Draft, type FileDiff, type Review, selectionOf } from '../../shared/draft.ts';
+import { changeId, type Draft, type FileDiff, type Review, type Switch, selectionOf } from '../../shared/draft.ts';
 import { formatList, formatTokens } from '../../shared/format.ts';
 import type { Inventory, Tool } from '../../shared/inventory.ts';
 import { type Weighing, weigh } from '../../shared/totals.ts';
@@ -9,8 +9,9 @@ import type { JournalState } from '../files/journal.ts';
 import { digest } from '../files/own-files.ts';
 import type { PlannedFile } from '../files/planned-file.ts';
 import { type Splice, splicesBetween } from '../files/splices.ts';
-import type { Mask } from '../secrets.ts';
-import type { Engine, Snapshot } from './engine.ts';
+import { type Mask, maskOf } from '../secrets.ts';
+import type { Engine, Reading, Snapshot } from './engine.ts';
+import { secretsIn } from './inventory.ts';
 import { planDraft } from './plan.ts';
 import { collateralOf, impossibleOf, refusalsOf } from './refusals.ts';
 
@@ -34,10 +35,10 @@ interface Side {
 
 const sideOf = (inventory: Inventory): Side => ({ inventory, weighing: weigh(inventory, selectionOf(inventory)) });
 
-function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inventory): Change[] {
-  const switchesIn = ({ tools, servers }: Inventory): Change[] => [
-    ...tools.map(({ server, name, enabled }): Change => ({ kind: 'tool', server, name, enabled })),
-    ...servers.map(({ name, enabled }): Change => ({ kind: 'server', name, enabled })),
+function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inventory): Switch[] {
+  const switchesIn = ({ tools, servers }: Inventory): Switch[] => [
+    ...tools.map(({ server, name, enabled }): Switch => ({ kind: 'tool', server, name, enabled })),
+    ...servers.map(({ name, enabled }): Switch => ({ kind: 'server', name, enabled })),
   ];
   const earlier = new Map(switchesIn(before).map((position) => [changeId(position), position.enabled]));
   return switchesIn(after).filter((now) => !asked.has(changeId(now)) && earlier.get(changeId(now)) === !now.enabled);
@@ -56,7 +57,8 @@ function notesOn(draft: Draft, before: Side, after: Side): string[] {
     tools.length === 0 ? [] : [words(formatList(tools.map(({ tool }) => tool.name)))];
   const switchedOn = pairs.filter(({ tool, was }) => asked.has(tool.id) && tool.enabled && !was.enabled);
   const promptSaving = before.inventory.systemPrompt - after.inventory.systemPrompt;
-  const known = new Set(before.inventory.servers.map(({ name }) => name));
+  const known = new Set([...before.inventory.servers, ...draft.changes].map(({ name }) => name));
+  const removed = draft.changes.filter((change) => change.kind === 'entry' && change.action === 'remove');
   return [
     ...sentence(
       unasked.filter(({ old, now }) => old.sent && !now.sent),
@@ -85,9 +87,20 @@ function notesOn(draft: Draft, before: Side, after: Side): string[] {
       (names) => `Still not sent, since a server or tool that it needs is off: ${names}.`,
     ),
     ...after.inventory.servers
-      .filter(({ name }) => !known.has(name))
-      .map(({ name }) => `The server ${name} is then loaded in its place.`),
+      .filter(({ name }) => !known.has(name) || removed.some((change) => change.name === name))
+      .map(({ name, source }) => `The server ${name} from ${source.file} is then loaded in its place.`),
   ];
+}
+
+function entriesIn({ changes }: Draft, { inventory, weighing }: Side): Review['entries'] {
+  const saved = changes.filter((change) => change.kind === 'entry' && change.action !== 'remove');
+  return inventory.servers
+    .filter((server) => saved.some(({ name }) => name === server.name))
+    .map((server) => ({
+      server,
+      tools: inventory.tools.filter((tool) => tool.server === server.name && tool.tokens !== null).length,
+      share: server.measuredAt === null ? null : (weighing.shares.get(server.name) ?? { upfront: 0, loaded: 0 }),
+    }));
 }
 
 /** Plans a draft and proves the plan. Nothing is written. */
@@ -96,8 +109,8 @@ export async function reviewDraft(
   snapshot: Snapshot,
   draft: Draft,
   journal: JournalState,
-): Promise<{ review: Review; files: ReviewedFile[] }> {
-  const { setup, inventory, mask } = snapshot;
+): Promise<{ review: Review; files: ReviewedFile[]; planned: Reading }> {
+  const { setup, inventory } = snapshot;
   if (!setup.scopes.some(({ scope }) => scope === draft.scope)) {
     const scopes = setup.scopes.map(({ scope }) => scope).join(' or ');
     throw new TareError('usage', `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`);
@@ -106,6 +119,8 @@ export async function reviewDraft(
   const ruledOut = new Set(impossible.flatMap(({ changes }) => changes));
   const possible = { ...draft, changes: draft.changes.filter((change) => !ruledOut.has(change)) };
   const plan = planDraft(snapshot, possible, journal);
+  // A secret may be in the old text, the new text or both.
+  const mask = maskOf([...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn));
   const refusals = [
     ...impossible,
     ...refusalsOf(plan.failures, (offer, changes) => {
@@ -134,10 +149,11 @@ export async function reviewDraft(
     files: files.map(({ shown }) => shown),
     refusals,
     sideEffects: sideEffectsOf(new Set(draft.changes.map(changeId)), inventory, after.inventory),
+    entries: entriesIn(draft, after),
     notes,
     takesEffect: setup.takesEffect,
     before: before.weighing.totals,
     after: after.weighing.totals,
   };
-  return { review, files };
+  return { review, files, planned: plan.after };
 }

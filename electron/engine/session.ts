@@ -1,15 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
 import { toolId } from '../../shared/inventory.ts';
 import type { ApplyResult, Argument, EngineOperations, ToolDetail, View } from '../../shared/ipc.ts';
+import type { ServerSpec } from '../../shared/server-spec.ts';
 import { assertCounter } from '../counters/counter.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
 import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
-import { applyDraft } from './apply.ts';
+import { applyDraft, historyEntryOf } from './apply.ts';
 import type { LaunchChoices } from './choices.ts';
 import { demoEnvironment } from './demo.ts';
 import { Engine, type Snapshot } from './engine.ts';
+import { describeEntry } from './entries.ts';
 import { reviewDraft } from './review.ts';
 import type { Settings } from './settings.ts';
 import { clientChoices, defaultClient, projectFolder, targetOf } from './target.ts';
@@ -108,9 +111,22 @@ class Session implements EngineOperations {
     return { description: maskListed(description), json: json && maskListed(json), line: line && maskListed(line) };
   }
 
-  async review({ draft }: Argument<'review'>): ReturnType<EngineOperations['review']> {
-    const snapshot = await this.engine.load((await this.current()).target);
-    return (await reviewDraft(this.engine, snapshot, draft, this.engine.journal.read())).review;
+  async describeServer({ name }: Argument<'describeServer'>): Promise<ServerSpec | null> {
+    return describeEntry(name, await this.current());
+  }
+
+  async review({ draft }: Argument<'review'>): Promise<Review> {
+    return (await this.reviewed(draft)).review;
+  }
+
+  async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
+    const { review, planned } = await this.reviewed(draft);
+    await this.engine.connect(planned, { servers: review.entries.map(({ server }) => server.name) });
+    return this.review({ draft });
+  }
+
+  async getHistory(): Promise<HistoryEntry[]> {
+    return this.engine.journal.read().entries.map(historyEntryOf).reverse();
   }
 
   async apply({ draft, reviewId }: Argument<'apply'>): Promise<ApplyResult> {
@@ -119,10 +135,15 @@ class Session implements EngineOperations {
     return accepted ? { outcome: 'applied', entry } : { outcome: 'stale', review };
   }
 
-  async undo({ id }: Argument<'undo'>): ReturnType<EngineOperations['undo']> {
+  async undo({ id }: Argument<'undo'>): Promise<HistoryEntry> {
     const entry = await undoChange(this.engine.journal, { id });
     await this.refresh();
     return entry;
+  }
+
+  private async reviewed(draft: Draft): ReturnType<typeof reviewDraft> {
+    const snapshot = await this.engine.load((await this.current()).target);
+    return reviewDraft(this.engine, snapshot, draft, this.engine.journal.read());
   }
 
   private newEngine(): Engine {

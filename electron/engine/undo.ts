@@ -1,9 +1,9 @@
 import type { HistoryEntry } from '../../shared/draft.ts';
 import { TareError } from '../errors.ts';
 import { ConfigFiles, realPathOf } from '../files/config-files.ts';
-import { EditConflict, type Mark } from '../files/edits.ts';
+import { editText } from '../files/edit-text.ts';
+import { EditConflict, isLineEdit, type Mark } from '../files/edits.ts';
 import type { Entry, FileRecord, Journal, JournalState } from '../files/journal.ts';
-import { editJsonc } from '../files/jsonc-edit.ts';
 import { MarkList } from '../files/mark-list.ts';
 import { digest } from '../files/own-files.ts';
 import { type PlannedFile, writeObstacle, writeOf } from '../files/planned-file.ts';
@@ -35,11 +35,11 @@ function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): 
     return { ...common, text, marks: marksUndone(marksBefore, record, () => true) };
   }
   // Something else has edited the file since, so only Tare's own entries are taken back.
-  const { error } = files.json(path);
+  const error = inverse.some(isLineEdit) ? null : files.json(path).error;
   if (error)
     throw refuse(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
   try {
-    const { text, marks } = editJsonc(before.text, marksBefore, inverse, seed);
+    const { text, marks } = editText(before.text, marksBefore, inverse, seed);
     return { ...common, text, marks: marksUndone(marks, record, (mark) => mark.kind === 'value') };
   } catch (conflict) {
     if (!(conflict instanceof EditConflict)) throw conflict;

@@ -1,13 +1,15 @@
 import type { JsonPath } from './jsonc-document.ts';
 
 /** A change to one file, by meaning, so that it also fits a file that was reformatted since. */
-export type Edit =
+export type JsonEdit =
   /** Appends to an array. `inherited`: the item stands for one that a person wrote, so it is not Tare's own. */
   | { op: 'add'; path: JsonPath; value: unknown; inherited?: boolean }
   /** Removes every equal item from an array. */
   | { op: 'drop'; path: JsonPath; value: unknown }
   /** Replaces a value where it stands, or adds its key last. */
   | { op: 'set'; path: JsonPath; value: unknown }
+  /** As `set`, for what a person typed: it leaves no mark. `text` spells the value as another file did, comments and all. */
+  | { op: 'put'; path: JsonPath; value: unknown; text?: string }
   /** Takes back Tare's last `set` at this path. */
   | { op: 'release'; path: JsonPath }
   | { op: 'delete'; path: JsonPath }
@@ -15,6 +17,21 @@ export type Edit =
   | { op: 'expand'; path: JsonPath; value: unknown }
   /** Puts `text` back, or nothing, if the value is still `expect`. A key that returns goes before `next`. */
   | { op: 'restore'; path: JsonPath; expect?: unknown; text: string | null; next?: string };
+
+/** A change to a file of lines, such as git's list of ignored files. `drop-line` removes only a line that Tare added. */
+export type LineEdit = { op: 'add-line' | 'drop-line'; line: string };
+
+export type Edit = JsonEdit | LineEdit;
+
+export const isLineEdit = (edit: Edit): edit is LineEdit => 'line' in edit;
+
+export interface Edited {
+  /** Null where the file is to go, or is still not there. */
+  text: string | null;
+  marks: Mark[];
+  /** The edits that take these back. */
+  inverse: Edit[];
+}
 
 /**
  * What Tare wrote into a file, and what stood there. Marks are how switching back gives the same

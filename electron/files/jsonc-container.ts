@@ -95,6 +95,16 @@ export class Container {
     return JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
   }
 
+  /** Text from elsewhere, moved to the indentation and line ends of where `member` stands. */
+  reindent(member: Member, text: string): string {
+    const [first = '', ...rest] = text.split(/\r?\n/);
+    const old = /^[ \t]*/.exec(rest.at(-1) ?? '')?.[0] ?? '';
+    const { indent } = this.positionOf(member);
+    return [first, ...rest.map((line) => (line.startsWith(old) ? indent + line.slice(old.length) : line))].join(
+      this.style.eol,
+    );
+  }
+
   /** Adds a member before `next`, or last. The caller gives it its value. */
   insert(key: string | null, next?: Member): Member {
     const head = key === null ? '' : `${JSON.stringify(key)}:${this.style.space}`;

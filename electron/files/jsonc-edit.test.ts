@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Edit, Mark } from './edits.ts';
+import type { JsonEdit as Edit, Mark } from './edits.ts';
 import { editJsonc } from './jsonc-edit.ts';
 import { parseJsonc } from './jsonc-parse.ts';
 

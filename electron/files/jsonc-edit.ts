@@ -1,17 +1,9 @@
 import { stripComments } from 'jsonc-parser';
-import { type Edit, EditConflict, keyOf, type Mark, sameJson } from './edits.ts';
+import { EditConflict, type Edited, type JsonEdit, keyOf, type Mark, sameJson } from './edits.ts';
 import type { Container, Member } from './jsonc-container.ts';
 import { JsoncDocument, type JsonPath, valueOfMember } from './jsonc-document.ts';
 import { isBlank } from './jsonc-parse.ts';
 import { MarkList } from './mark-list.ts';
-
-export interface Edited {
-  /** Null where the file is to go, or is still not there. */
-  text: string | null;
-  marks: Mark[];
-  /** The edits that take these back. */
-  inverse: Edit[];
-}
 
 const spell = (path: JsonPath): string => `"${path.join('.')}"`;
 const startsWith = (path: JsonPath, start: JsonPath): boolean => start.every((key, index) => path[index] === key);
@@ -20,7 +12,7 @@ const hasComments = (text: string): boolean => stripComments(text) !== text;
 class Editor {
   readonly document: JsoncDocument;
   readonly marks: MarkList;
-  readonly inverse: Edit[] = [];
+  readonly inverse: JsonEdit[] = [];
   /** Parsing an array's items again for each edit would be quadratic. */
   private readonly itemKeys = new WeakMap<Member, string>();
 
@@ -29,7 +21,7 @@ class Editor {
     this.marks = marks;
   }
 
-  apply(edit: Edit): void {
+  apply(edit: JsonEdit): void {
     const { path } = edit;
     switch (edit.op) {
       case 'add':
@@ -46,6 +38,12 @@ class Editor {
         this.marks.push({ kind: 'value', path, wrote: edit.value, before });
         break;
       }
+      case 'put':
+        if (sameJson(this.document.value(path), edit.value)) break;
+        this.put(path, (parent, member) =>
+          edit.text ? parent.reindent(member, edit.text) : parent.format(member, edit.value),
+        );
+        break;
       case 'release': {
         const mark = this.marks.value(path, this.document.value(path));
         if (!mark) throw new EditConflict(`${spell(path)} is no longer what Tare wrote`);
@@ -176,7 +174,12 @@ function seeded(blank: string | null, seed: unknown): string {
 }
 
 /** Applies edits to a file's text, which must parse. A new or blank file starts from `seed`. */
-export function editJsonc(text: string | null, marks: readonly Mark[], edits: readonly Edit[], seed: unknown): Edited {
+export function editJsonc(
+  text: string | null,
+  marks: readonly Mark[],
+  edits: readonly JsonEdit[],
+  seed: unknown,
+): Edited {
   const list = new MarkList(text === null ? [] : marks);
   const hasValue = text !== null && !isBlank(text);
   const start = hasValue ? text : seeded(text, seed);

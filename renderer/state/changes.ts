@@ -1,4 +1,4 @@
-import { type Change, changeId } from '../../shared/draft.ts';
+import { type Change, changeId, isSwitch } from '../../shared/draft.ts';
 import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
 
 /** Moves tools' switches. A switch that is moved back leaves no change behind. */
@@ -35,6 +35,7 @@ export function stillWanted(inventory: Inventory, changes: readonly Change[]): C
   // A file that is broken for a moment hides its servers. They come back once it is mended.
   const mayReturn = inventory.problems.some((problem) => problem.kind === 'broken');
   return changes.filter((change) => {
+    if (!isSwitch(change)) return true;
     const subject =
       change.kind === 'tool' ? tools.get(changeId(change)) : inventory.servers.find(({ name }) => name === change.name);
     return subject ? subject.enabled !== change.enabled : mayReturn;

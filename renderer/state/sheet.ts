@@ -1,4 +1,4 @@
-import { type Change, changeId, selectionOf } from '../../shared/draft.ts';
+import { type Change, changeId, isSwitch, type Switch, selectionOf } from '../../shared/draft.ts';
 import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
 import { type Selection, type ToolFigures, type Weighing, weigh } from '../../shared/totals.ts';
 
@@ -29,13 +29,14 @@ export const isLocked = (tool: Tool, state: ToolState): boolean =>
   Boolean(tool.fixed) || state.serverOff || state.follows;
 
 /** A server that is switched off by denying its tools still starts, and still sends its instructions. */
-function selectionWith(inventory: Inventory, changes: readonly Change[], effects: readonly Change[]): Selection {
+function selectionWith(inventory: Inventory, changes: readonly Switch[], effects: readonly Switch[]): Selection {
   const denied = new Set(effects.map((effect) => (effect.kind === 'tool' && !effect.enabled ? effect.server : null)));
   const direct = changes.filter((change) => change.kind === 'tool' || change.enabled || !denied.has(change.name));
   return selectionOf(inventory, [...direct, ...effects]);
 }
 
-export function sheetOf(inventory: Inventory, changes: readonly Change[], sideEffects: readonly Change[]): Sheet {
+export function sheetOf(inventory: Inventory, drafts: readonly Change[], sideEffects: readonly Switch[]): Sheet {
+  const changes = drafts.filter(isSwitch);
   const asked = new Set(changes.map(changeId));
   const effects = sideEffects.filter((effect) => !asked.has(changeId(effect)));
   const ownSelection = selectionOf(inventory, changes);

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Change, Consent, Draft, Review } from '../../shared/draft.ts';
+import type { Change, Consent, Draft, Review, Switch } from '../../shared/draft.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
 import { stillWanted, without, withServer, withTools } from './changes.ts';
@@ -33,7 +33,7 @@ export interface State {
   draftFor: string | null;
   resolution: Resolution | null;
   /** From the last review. They outlast it, so that switches do not flicker until the next. */
-  sideEffects: Change[];
+  sideEffects: Switch[];
   /** Apply or Undo is under way. */
   writing: boolean;
 }

@@ -1,4 +1,4 @@
-import type { Change, Consent, ServerChange, ToolChange } from '../../../shared/draft.ts';
+import type { Consent, ServerChange, Switch, ToolChange } from '../../../shared/draft.ts';
 import { formatList, plural } from '../../../shared/format.ts';
 import { SCOPES, type Scope, type Source, type ToolRef } from '../../../shared/inventory.ts';
 import { entriesOf, valueAt } from '../../json.ts';
@@ -42,7 +42,7 @@ export class ClaudeEditor {
     );
   }
 
-  ways(change: Change): Way[] {
+  ways(change: Switch): Way[] {
     if (change.kind === 'server') return change.enabled ? this.serverOn(change) : this.serverOff(change);
     return change.enabled ? this.toolOn(change) : this.toolOff(change);
   }
@@ -124,8 +124,11 @@ export class ClaudeEditor {
         ...others.map((file): FileEdit => ({ file, op: 'add', path: DENY, value: rule.text, inherited })),
       ];
     });
-    const consequence =
-      `The deny moves from your user settings into your ${plural(others.length, 'other known project')}. New projects will have the tool on. ${splitting}`.trim();
+    const destination =
+      others.length === 0
+        ? 'The deny leaves your user settings; Claude Code knows no other project to move it to.'
+        : `The deny moves from your user settings into your ${plural(others.length, 'other known project')}.`;
+    const consequence = `${destination} New projects will have the tool on. ${splitting}`.trim();
     return {
       edits,
       needs: ['move', ...split],

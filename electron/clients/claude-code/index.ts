@@ -1,10 +1,12 @@
-import type { Change } from '../../../shared/draft.ts';
+import type { Switch } from '../../../shared/draft.ts';
 import { SCOPES } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import type { Client, Setup, Site, Way } from '../client.ts';
 import { namesUnder } from '../names.ts';
 import { configuredVariables, readConfig, setting } from './config.ts';
 import { ClaudeEditor, settingsFile } from './edit.ts';
+import { entryFormat } from './entries.ts';
+import { keepOutOfGit } from './git-exclude.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
 import { price } from './price.ts';
@@ -37,6 +39,8 @@ function read(site: Site, version: string): Setup {
       'A running Claude Code session notices a tool within seconds, but keeps a definition that it has already loaded. A server starts or stops with the next session.',
     model: modelOf(setting(config, 'model'), variables),
     seed: {},
+    entries: entryFormat(config, servers),
+    companionEdits: (file, action) => keepOutOfGit(site, file, action),
     reachesTeam,
     wireName,
     ruleName: wireName,
@@ -48,7 +52,7 @@ function read(site: Site, version: string): Setup {
         rules.names(),
       ),
     price: (input) => price({ servers, variables, version, isDenied: (tool) => !!rules.verdict(tool).offBy }, input),
-    editor(context): (change: Change) => Way[] {
+    editor(context): (change: Switch) => Way[] {
       const editor = new ClaudeEditor(config, rules, servers, context);
       return (change) => editor.ways(change);
     },

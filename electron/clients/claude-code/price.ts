@@ -161,7 +161,7 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
     defersWhile: { kind: 'all', of: [builtinOn('ToolSearch'), { kind: 'any-deferrable' }] },
     loading: searching ? 'names' : 'eager',
     loadingNote: searching
-      ? "Claude Code sends only most tools' names, and loads a definition when the model asks for it."
+      ? 'For most tools Claude Code sends only the name, and loads the definition when the model asks for it.'
       : 'ToolSearch is off, so Claude Code sends every definition every time, called or not.',
   };
 }

@@ -22,7 +22,7 @@ interface Declared {
 }
 
 const NOT_APPROVED =
-  'Not approved in Claude Code yet: a session asks first, and `claude -p` loads it unasked. It is counted.';
+  'Not approved in Claude Code yet: a session asks first, and `claude -p` loads it unasked, so Tare takes it as on.';
 
 /** Highest priority first. */
 function declaredServers(config: Config): Declared[] {

@@ -1,4 +1,4 @@
-import type { Change, ServerChange } from '../../../shared/draft.ts';
+import type { ServerChange, Switch } from '../../../shared/draft.ts';
 import type { ToolRef } from '../../../shared/inventory.ts';
 import { valueAt } from '../../json.ts';
 import type { EditContext, FileEdit, Setup, Way } from '../client.ts';
@@ -21,7 +21,7 @@ export function editorOf(
   rules: Rules,
   servers: OpenCodeServer[],
   context: EditContext,
-): (change: Change) => Way[] {
+): (change: Switch) => Way[] {
   const { scope } = context;
   const ruleEditor = new RuleEditor(config, rules, context);
 

@@ -4,6 +4,7 @@ import type { Client, Setup, Site } from '../client.ts';
 import { isBefore, namesUnder, sanitise } from '../names.ts';
 import { fileFor, readConfig } from './config.ts';
 import { editorOf } from './edit.ts';
+import { entryFormat } from './entries.ts';
 import { globalFolder, locate } from './locations.ts';
 import { modelOf } from './models.ts';
 import { price } from './price.ts';
@@ -46,6 +47,7 @@ function read(site: Site, version: string): Setup {
     model: modelOf(config, rules.agent),
     // OpenCode 1 would add this key itself, and the file could then not be taken back whole.
     seed: { $schema: 'https://opencode.ai/config.json' },
+    entries: entryFormat(config, servers),
     reachesTeam,
     wireName,
     ruleName,
