@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+const ROUNDS = 5;
+
+export interface Cost {
+  ms: number;
+  /** Peak resident memory. */
+  megabytes: number;
+}
+
+export interface Result {
+  work: string;
+  baseline: string;
+  measured: number;
+  against: number;
+  unit: string;
+  /** The ratio that it has to stay under. */
+  target: number;
+}
+
+/** A scratch home, and the way to run Node in it. */
+export class Lab {
+  readonly root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tare-bench-')));
+  readonly home = path.join(this.root, 'home');
+  readonly project = path.join(this.root, 'project');
+  readonly data = path.join(this.root, 'data');
+  private readonly probe = path.join(this.root, 'peak.cjs');
+
+  constructor() {
+    for (const folder of [this.home, this.project]) fs.mkdirSync(folder);
+    const report = 'require("fs").writeSync(3, String(process.resourceUsage().maxRSS))';
+    fs.writeFileSync(this.probe, `process.on("exit", () => ${report});`);
+  }
+
+  node(args: string[]): Cost {
+    const env = {
+      HOME: this.home,
+      TARE_HOME: this.data,
+      TARE_SYSTEM_DIR: this.root,
+      PATH: path.dirname(process.execPath),
+    };
+    const started = performance.now();
+    const run = spawnSync(process.execPath, ['--require', this.probe, ...args], {
+      cwd: this.project,
+      env,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+    });
+    if (run.status !== 0) throw new Error(`node ${args.join(' ')} ended with status ${run.status}:\n${run.stderr}`);
+    return { ms: performance.now() - started, megabytes: Number(run.output[3]) / 1024 };
+  }
+
+  tare(args: string[]): Cost {
+    return this.node([path.resolve('dist', 'cli.cjs'), ...args]);
+  }
+
+  remove(): void {
+    fs.rmSync(this.root, { recursive: true, force: true });
+  }
+}
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+/** The median cost of each run. They take turns, so that a busy moment slows them alike. */
+export function interleaved<Name extends string>(runs: Record<Name, () => Cost>, rounds = ROUNDS): Record<Name, Cost> {
+  const all = Object.entries<() => Cost>(runs).map(([name, run]) => ({ name, run, costs: [] as Cost[] }));
+  for (let round = 0; round < rounds; round += 1) for (const { run, costs } of all) costs.push(run());
+  const medians = all.map(({ name, costs }) => [
+    name,
+    { ms: median(costs.map(({ ms }) => ms)), megabytes: median(costs.map(({ megabytes }) => megabytes)) },
+  ]);
+  return Object.fromEntries(medians);
+}
