@@ -10,6 +10,7 @@ import { ListingCache, listingKey } from '../servers/cache.ts';
 import { Pool } from '../servers/pool.ts';
 import { fingerprintOf, Trust } from '../servers/trust.ts';
 import { buildInventory, type Priced, secretsIn } from './inventory.ts';
+import { noticesOn, tornFile } from './notices.ts';
 import type { ServerFacts } from './server-view.ts';
 import { type Settings, settingsIn } from './settings.ts';
 import type { Target } from './target.ts';
@@ -32,12 +33,6 @@ export interface ConnectOptions {
   timeoutMs?: number;
   /** Start the project's own servers too, this once. */
   trustAll?: boolean;
-}
-
-function tornFile(file: string): Problem {
-  const message =
-    'Tare was stopped while changing this file and others, and they have been edited since. This one has the change and the rest do not. Check the switches, and apply it again.';
-  return { kind: 'notice', file, message };
 }
 
 /** Reads, connects and prices, for the window and the command line alike. */
@@ -79,7 +74,12 @@ export class Engine {
       const setup = target.client.read(site, target.version);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && site.files.caughtMidWrite()) await sleep(100);
-      else return { target, site, setup: { ...setup, problems: [...this.torn, ...setup.problems] } };
+      else
+        return {
+          target,
+          site,
+          setup: { ...setup, problems: [...this.torn, ...setup.problems, ...noticesOn(site, setup)] },
+        };
     }
   }
 

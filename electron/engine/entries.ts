@@ -14,6 +14,11 @@ type Saving = Exclude<EntryChange, { action: 'remove' }>;
 const entryAt = ({ site }: Snapshot, { file, path }: EntryPlace): unknown =>
   valueAt(site.files.json(file).value, ...path);
 
+function textAt({ site }: Snapshot, { file, path }: EntryPlace): string | undefined {
+  const { text, outline } = site.files.text(file);
+  return new JsoncDocument(outline ?? text ?? '{}').member(path)?.value.toString();
+}
+
 export function describeEntry(name: string, snapshot: Snapshot): ServerSpec | null {
   const { entries } = snapshot.setup;
   const place = entries.placeOf(name);
@@ -43,7 +48,7 @@ const valuesPut = (edits: FileEdit[]): JsonObject =>
   Object.fromEntries(edits.flatMap((edit) => (edit.op === 'put' ? [[edit.path.at(-1), edit.value]] : [])));
 
 function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot): Way[] | string {
-  const { setup, site, mask } = snapshot;
+  const { setup, mask } = snapshot;
   const { entries } = setup;
   const { name, scope } = change;
   const current = setup.servers.find((server) => server.name === name);
@@ -58,10 +63,7 @@ function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot
     return `${to.file} already has an entry of that name. Change that one.`;
   const fields = entries.fieldsOf(spec);
   const changed = original ? editsBetween(entries.fieldsOf(original), fields, to) : [];
-  const text =
-    from && moves
-      ? new JsoncDocument(site.files.text(from.file).text ?? '').member(from.path)?.value.toString()
-      : undefined;
+  const text = from && moves ? textAt(snapshot, from) : undefined;
   const arriving: FileEdit[] = moves ? [{ ...to, op: 'put', value: written ?? fields, text }] : [];
   const leaving: FileEdit[] = from && moves ? [{ ...from, op: 'delete' }] : [];
 

@@ -69,7 +69,7 @@ function planFiles({ site, setup }: Reading, edits: FileEdit[], journal: Journal
     const marksBefore = journal.marks[realPath] ?? [];
     const own = [...group.edits.values()];
     try {
-      const edited = editText(before.text, marksBefore, own, seed);
+      const edited = editText(before, marksBefore, own, seed);
       if (edited.text === before.text) return [];
       return [
         { ...edited, path, realPath, reachesTeam: setup.reachesTeam(path), before, edits: own, seed, marksBefore },
@@ -127,7 +127,7 @@ export function planDraft(snapshot: Snapshot, draft: Draft, journal: JournalStat
     );
     const planned: Reading['site'] = {
       ...site,
-      files: site.files.again(files.map((file) => [file.realPath, file.text])),
+      files: site.files.again(files),
     };
     const after = target.client.read(planned, target.version);
     const missed = tasks.filter(({ change, open: [way] }) => way && !(way.works?.(after) ?? isMade(change, after)));

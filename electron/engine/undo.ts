@@ -39,7 +39,7 @@ function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): 
   if (error)
     throw refuse(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
   try {
-    const { text, marks } = editText(before.text, marksBefore, inverse, seed);
+    const { text, marks } = editText(before, marksBefore, inverse, seed);
     return { ...common, text, marks: marksUndone(marks, record, (mark) => mark.kind === 'value') };
   } catch (conflict) {
     if (!(conflict instanceof EditConflict)) throw conflict;

@@ -2,16 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCodeOf } from '../errors.ts';
 import { isObject } from '../json.ts';
-import { asClientsRead, decode, type Encoding } from './encoding.ts';
+import type { Contents } from './edits.ts';
+import { asClientsRead, type Encoding, readText } from './encoding.ts';
 import { type Parsed, parseJsonc } from './jsonc-parse.ts';
 import { endOfGap, scanValue } from './jsonc-scan.ts';
+import { LARGE, lazyValueOf, MAX_DEPTH, outlineOf } from './outline.ts';
 
 const MAX_BYTES = 256 * 1024 * 1024;
-const MAX_DEPTH = 200;
 
-export interface TextFile {
-  /** Null where there is no such file, or it cannot be read. */
-  text: string | null;
+export interface TextFile extends Contents {
   encoding: Encoding;
   /** Changes whenever the file does. */
   signature: string;
@@ -67,16 +66,19 @@ function loadText(file: string, signature: string): TextFile {
     if (!stats) return missing;
     if (!stats.isFile()) return { ...missing, unreadable: 'it is not a file' };
     if (stats.size > MAX_BYTES) return { ...missing, unreadable: 'it is larger than 256 MB, the most that Tare reads' };
-    return { ...missing, ...decode(fs.readFileSync(file)) };
+    const { text, encoding } = readText(file);
+    const outline = text.length >= LARGE && encoding !== 'bytes' ? outlineOf(text) : undefined;
+    return { ...missing, text, encoding, outline };
   } catch (error) {
     return { ...missing, unreadable: `it cannot be read (${systemCodeOf(error) ?? messageOf(error)})` };
   }
 }
 
-function parseConfig({ text, encoding, unreadable }: TextFile): Parsed {
+function parseConfig({ text, outline, encoding, unreadable }: TextFile): Parsed {
   const failure = (cause: string): Parsed => ({ value: undefined, error: { cause }, relaxed: null });
   if (unreadable) return failure(unreadable);
   if (text === null) return { value: undefined, error: null, relaxed: null };
+  if (outline) return { value: lazyValueOf(outline.root), error: null, relaxed: null };
   if (scanValue(text, endOfGap(text, 0)).depth > MAX_DEPTH) {
     return failure(`it nests more than ${MAX_DEPTH} deep, the most that Tare reads`);
   }
@@ -102,9 +104,11 @@ export class ConfigFiles {
     this.overlay = overlay;
   }
 
-  /** Another look at the disk, with planned texts, by real path, laid over it. */
-  again(planned: Iterable<readonly [string, string | null]> = []): ConfigFiles {
-    const overlay = [...planned].map(([file, text]) => [file, { file: { ...this.text(file), text } }] as const);
+  /** Another look at the disk, with planned files laid over it. */
+  again(planned: readonly (Contents & { realPath: string })[] = []): ConfigFiles {
+    const overlay = planned.map(
+      ({ realPath, text, outline }) => [realPath, { file: { ...this.text(realPath), text, outline } }] as const,
+    );
     return new ConfigFiles(this.cache, new Map(overlay));
   }
 
@@ -132,13 +136,18 @@ export class ConfigFiles {
     }
   }
 
-  /** Whether a file that was read looks half written: empty or unparsable, and changed within the last second. */
+  /** The configs that this look has read. */
+  parsedFiles(): ConfigFile[] {
+    return [...this.seen.keys()]
+      .filter((file) => this.cache.get(realPathOf(file))?.parsed)
+      .map((file) => this.json(file));
+  }
+
+  /** Whether one of them looks half written: empty or unparsable, and changed within the last second. */
   caughtMidWrite(): boolean {
-    return [...this.seen.keys()].some((file) => {
-      const cached = this.cache.get(realPathOf(file));
-      const suspect = cached?.parsed && (cached.parsed.error?.line !== undefined || cached.file.text === '');
-      return suspect && Math.abs(Date.now() - Number(statOf(file)?.mtimeMs ?? 0)) < 1000;
-    });
+    return this.parsedFiles()
+      .filter(({ error, text }) => error?.line !== undefined || text === '')
+      .some(({ path: file }) => Math.abs(Date.now() - Number(statOf(file)?.mtimeMs ?? 0)) < 1000);
   }
 
   changedSinceRead(): boolean {

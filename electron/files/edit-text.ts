@@ -1,4 +1,4 @@
-import { type Edit, type Edited, isLineEdit, type JsonEdit, type LineEdit, type Mark } from './edits.ts';
+import { type Contents, type Edit, type Edited, isLineEdit, type JsonEdit, type LineEdit, type Mark } from './edits.ts';
 import { editJsonc } from './jsonc-edit.ts';
 
 function editLines({ text, marks, inverse }: Edited, { op, line }: LineEdit): Edited {
@@ -21,11 +21,11 @@ function editLines({ text, marks, inverse }: Edited, { op, line }: LineEdit): Ed
 }
 
 /** Applies one file's edits, in whichever format they are for. */
-export function editText(text: string | null, marks: readonly Mark[], edits: readonly Edit[], seed: unknown): Edited {
+export function editText(before: Contents, marks: readonly Mark[], edits: readonly Edit[], seed: unknown): Edited {
   if (edits.some(isLineEdit))
-    return edits.filter(isLineEdit).reduce(editLines, { text, marks: [...marks], inverse: [] });
+    return edits.filter(isLineEdit).reduce(editLines, { text: before.text, marks: [...marks], inverse: [] });
   return editJsonc(
-    text,
+    before,
     marks,
     edits.filter((edit): edit is JsonEdit => !isLineEdit(edit)),
     seed,

@@ -1,4 +1,4 @@
-import type { JsonPath } from './jsonc-document.ts';
+import type { JsoncDocument, JsonPath } from './jsonc-document.ts';
 
 /** A change to one file, by meaning, so that it also fits a file that was reformatted since. */
 export type JsonEdit =
@@ -25,9 +25,14 @@ export type Edit = JsonEdit | LineEdit;
 
 export const isLineEdit = (edit: Edit): edit is LineEdit => 'line' in edit;
 
-export interface Edited {
-  /** Null where the file is to go, or is still not there. */
+export interface Contents {
+  /** Null where there is no file. */
   text: string | null;
+  /** For a large file, the text cut into its parts. */
+  outline?: JsoncDocument;
+}
+
+export interface Edited extends Contents {
   marks: Mark[];
   /** The edits that take these back. */
   inverse: Edit[];

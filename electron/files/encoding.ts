@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
 
 /** `bytes`: not valid UTF-8, so each byte stands for itself and survives a write. */
 export type Encoding = 'utf8' | 'utf8-bom' | 'utf16le' | 'utf16be' | 'bytes';
 
 const BOM = '\uFEFF';
 
-export function decode(bytes: Buffer): { text: string; encoding: Encoding } {
+function decode(bytes: Buffer): { text: string; encoding: Encoding } {
   if (bytes.length >= 2 && bytes.length % 2 === 0) {
     const mark = bytes.readUInt16BE(0);
     if (mark === 0xfffe) return { text: bytes.toString('utf16le', 2), encoding: 'utf16le' };
@@ -16,10 +17,16 @@ export function decode(bytes: Buffer): { text: string; encoding: Encoding } {
   return { text: bytes.toString('utf8'), encoding: 'utf8' };
 }
 
-export function encode(text: string, encoding: Encoding): Buffer {
+export function readText(file: string): { text: string; encoding: Encoding } {
+  // Plain UTF-8 is read and written as a string, since a buffer would hold a huge file a second time until it is collected.
+  const text = fs.readFileSync(file, 'utf8');
+  return text.startsWith(BOM) || text.includes('\uFFFD') ? decode(fs.readFileSync(file)) : { text, encoding: 'utf8' };
+}
+
+export function encode(text: string, encoding: Encoding): Buffer | string {
   switch (encoding) {
     case 'utf8':
-      return Buffer.from(text, 'utf8');
+      return text;
     case 'utf8-bom':
       return Buffer.from(BOM + text, 'utf8');
     case 'utf16le':

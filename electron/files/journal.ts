@@ -91,7 +91,7 @@ export class Journal {
     const made = writes.flatMap((write) => missingFolders(write.path));
     const folders = [...new Set([...next.folders.filter((folder) => fs.existsSync(folder)), ...made])];
     const marks = Object.fromEntries(Object.entries(next.marks).filter(([, list]) => list.length > 0));
-    const bytes = Buffer.from(JSON.stringify({ ...next, entries: capped(next.entries), marks, folders }));
+    const bytes = JSON.stringify({ ...next, entries: capped(next.entries), marks, folders });
     const own: Write = { path: this.file, lockAs: [], bytes, signature: signatureOf(this.file), mode: 0o600 };
     await commit([...writes, own], this.pendingFile);
     for (const write of writes.filter(({ bytes }) => bytes === null)) {

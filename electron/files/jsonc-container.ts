@@ -27,6 +27,10 @@ export interface Member {
   value: string | Container;
 }
 
+const ONLY_SPACE = /^[ \t\r\n]*$/;
+const COMMA = /^[ \t\r\n]*,[ \t\r\n]*$/;
+const KEY = /^"(?:[^"\\]|\\.)*"[ \t\r\n]*:[ \t\r\n]*$/;
+
 const hasLineBreak = (text: string): boolean => /[\r\n]/.test(text);
 const trimSpaces = (text: string): string => text.replace(/^[ \t]+/, '');
 
@@ -48,29 +52,63 @@ function leadOf(gap: string): string {
 export class Container {
   readonly isArray: boolean;
   readonly members: Member[] = [];
+  /** Of its text as it was read. */
+  readonly length: number;
+  readonly depth: number;
+  private readonly closed: boolean;
   /** All between the last member and the closing bracket. */
   private tail: string;
   private readonly position: Position;
   private readonly style: Style;
 
-  constructor(text: string, position: Position, style: Style) {
-    this.isArray = text.startsWith('[');
+  /** `source` starts with the opening bracket and may go on past the closing one. Another container is copied. */
+  constructor(source: string | Container, position: Position, style: Style) {
     this.position = position;
     this.style = style;
-    let at = 1;
-    for (let start = endOfGap(text, at); start < text.length - 1; start = endOfGap(text, at)) {
-      const keyEnd = this.isArray ? start : scanValue(text, start).end;
-      const valueStart = endOfGap(text, keyEnd);
-      const { end } = scanValue(text, valueStart);
-      this.members.push({
-        gap: text.slice(at, start),
-        head: text.slice(start, valueStart),
-        key: this.isArray ? null : String(JSON.parse(text.slice(start, keyEnd))),
-        value: text.slice(valueStart, end),
-      });
-      at = end;
+    if (typeof source !== 'string') {
+      ({
+        isArray: this.isArray,
+        tail: this.tail,
+        length: this.length,
+        depth: this.depth,
+        closed: this.closed,
+      } = source);
+      this.members = source.members.map((member) => ({
+        ...member,
+        value: typeof member.value === 'string' ? member.value : member.value.copy(),
+      }));
+      return;
     }
-    this.tail = text.slice(at, -1);
+    this.isArray = source.startsWith('[');
+    let [at, depth] = [1, 0];
+    let start = endOfGap(source, at);
+    for (; start < source.length && source[start] !== ']' && source[start] !== '}'; start = endOfGap(source, at)) {
+      const keyEnd = this.isArray ? start : scanValue(source, start).end;
+      const valueStart = endOfGap(source, keyEnd);
+      const value = scanValue(source, valueStart);
+      this.members.push({
+        gap: source.slice(at, start),
+        head: source.slice(start, valueStart),
+        key: this.isArray ? null : String(JSON.parse(source.slice(start, keyEnd))),
+        value: source.slice(valueStart, value.end),
+      });
+      [at, depth] = [value.end, Math.max(depth, value.depth)];
+    }
+    this.tail = source.slice(at, start);
+    this.closed = source[start] === (this.isArray ? ']' : '}');
+    this.length = start + 1;
+    this.depth = depth + 1;
+  }
+
+  copy(): Container {
+    return new Container(this, this.position, this.style);
+  }
+
+  /** Whether all between its values is as strict JSON has it. */
+  isStrict(): boolean {
+    const isPunctuated = ({ gap, head }: Member, index: number): boolean =>
+      (index === 0 ? ONLY_SPACE : COMMA).test(gap) && (this.isArray || KEY.test(head));
+    return this.closed && ONLY_SPACE.test(this.tail) && this.members.every(isPunctuated);
   }
 
   /** Of duplicate keys, the last is the one that counts. */
@@ -134,7 +172,9 @@ export class Container {
   }
 
   toString(): string {
-    const inside = this.members.map(({ gap, head, value }) => gap + head + value.toString()).join('') + this.tail;
+    // Appending links the pieces, where a join would copy a huge value once for each level above it.
+    const inside =
+      this.members.reduce((text, { gap, head, value }) => text + gap + head + value.toString(), '') + this.tail;
     return this.isArray ? `[${inside}]` : `{${inside}}`;
   }
 

@@ -1,6 +1,6 @@
 import { Container, type Member, type Style } from './jsonc-container.ts';
 import { parseJsonc } from './jsonc-parse.ts';
-import { endOfGap, scanValue } from './jsonc-scan.ts';
+import { endOfGap } from './jsonc-scan.ts';
 
 export type JsonPath = readonly string[];
 
@@ -18,18 +18,30 @@ function styleOf(text: string): Style {
 
 /** A JSONC file with an object at the top, open for edits that touch nothing else. */
 export class JsoncDocument {
-  private readonly root: Container;
+  readonly root: Container;
   /** The top object is held as a member, so that it can be read and replaced like any other value. */
   private readonly top: Member;
   private readonly ending: string;
 
-  constructor(text: string) {
-    const start = endOfGap(text, 0);
-    const { end } = scanValue(text, start);
-    const style = styleOf(text.slice(start));
-    this.root = new Container(text.slice(start, end), { indent: '', inline: false }, style);
-    this.top = { gap: text.slice(0, start), head: '', key: null, value: this.root };
-    this.ending = text.slice(end);
+  /** Another document is copied, which saves finding its parts again. */
+  constructor(source: string | JsoncDocument) {
+    if (typeof source !== 'string') {
+      this.root = source.root.copy();
+      this.top = { ...source.top, value: this.root };
+      this.ending = source.ending;
+      return;
+    }
+    const start = endOfGap(source, 0);
+    const rest = source.slice(start);
+    if (!rest.startsWith('{')) throw new SyntaxError('The file does not hold an object.');
+    this.root = new Container(rest, { indent: '', inline: false }, styleOf(rest));
+    this.top = { gap: source.slice(0, start), head: '', key: null, value: this.root };
+    this.ending = rest.slice(this.root.length);
+  }
+
+  /** Nothing but white space surrounds its object. */
+  standsAlone(): boolean {
+    return /^[ \t\r\n]*$/.test(this.top.gap + this.ending);
   }
 
   container(path: JsonPath): Container | undefined {

@@ -11,7 +11,7 @@ const drop = (value: string): Edit => ({ op: 'drop', path: DENY, value });
 /** Each edit in a write of its own, as a person switching one tool at a time. */
 function edited(start: string | null, ...edits: Edit[]): string | null {
   let state: { text: string | null; marks: Mark[] } = { text: start, marks: [] };
-  for (const edit of edits) state = editJsonc(state.text, state.marks, [edit], {});
+  for (const edit of edits) state = editJsonc(state, state.marks, [edit], {});
   return state.text;
 }
 
@@ -54,11 +54,13 @@ test.each([
 });
 
 test('a container that Tare made stays once a person has put something in it', () => {
-  const first = editJsonc(null, [], [add('x')], {});
+  const first = editJsonc({ text: null }, [], [add('x')], {});
   const commented = first.text?.replace('"x"', '"x" // mine') ?? '';
-  expect(editJsonc(commented, first.marks, [drop('x')], {}).text).toContain('// mine');
+  expect(editJsonc({ text: commented }, first.marks, [drop('x')], {}).text).toContain('// mine');
   const extended = first.text?.replace('{', '{"model":"m",') ?? '';
-  expect(parseJsonc(editJsonc(extended, first.marks, [drop('x')], {}).text ?? '').value).toEqual({ model: 'm' });
+  expect(parseJsonc(editJsonc({ text: extended }, first.marks, [drop('x')], {}).text ?? '').value).toEqual({
+    model: 'm',
+  });
 });
 
 const gap = fc

@@ -1,5 +1,5 @@
 import { stripComments } from 'jsonc-parser';
-import { EditConflict, type Edited, type JsonEdit, keyOf, type Mark, sameJson } from './edits.ts';
+import { type Contents, EditConflict, type Edited, type JsonEdit, keyOf, type Mark, sameJson } from './edits.ts';
 import type { Container, Member } from './jsonc-container.ts';
 import { JsoncDocument, type JsonPath, valueOfMember } from './jsonc-document.ts';
 import { isBlank } from './jsonc-parse.ts';
@@ -16,8 +16,8 @@ class Editor {
   /** Parsing an array's items again for each edit would be quadratic. */
   private readonly itemKeys = new WeakMap<Member, string>();
 
-  constructor(text: string, marks: MarkList) {
-    this.document = new JsoncDocument(text);
+  constructor(source: string | JsoncDocument, marks: MarkList) {
+    this.document = new JsoncDocument(source);
     this.marks = marks;
   }
 
@@ -175,7 +175,7 @@ function seeded(blank: string | null, seed: unknown): string {
 
 /** Applies edits to a file's text, which must parse. A new or blank file starts from `seed`. */
 export function editJsonc(
-  text: string | null,
+  { text, outline }: Contents,
   marks: readonly Mark[],
   edits: readonly JsonEdit[],
   seed: unknown,
@@ -185,17 +185,17 @@ export function editJsonc(
   const start = hasValue ? text : seeded(text, seed);
   if (!hasValue) list.push({ kind: 'container', path: [], wrote: seed, before: text });
 
-  const editor = new Editor(start, list);
-  const top = editor.document.container([]);
+  const editor = new Editor(outline ?? start, list);
+  const top = editor.document.root;
   // Filling an empty top object changes its white space, which no other mark would put back.
-  const wasEmpty = hasValue && top?.members.length === 0;
+  const wasEmpty = hasValue && top.members.length === 0;
   if (wasEmpty) list.push({ kind: 'container', path: [], wrote: {}, before: text });
   for (const edit of edits) editor.apply(edit);
   editor.tidy(edits.map((edit) => edit.path));
 
   let result: string | null = editor.document.toString();
   const fileMark = list.all().find((mark) => mark.path.length === 0);
-  if (fileMark && top?.members.length === Object.keys(fileMark.wrote ?? {}).length) {
+  if (fileMark && top.members.length === Object.keys(fileMark.wrote ?? {}).length) {
     const { before, wrote } = fileMark;
     const original = before === null || isBlank(before) ? seeded(before, wrote) : before;
     if (result.replace(/\s/g, '') === original.replace(/\s/g, '')) {
@@ -203,5 +203,5 @@ export function editJsonc(
       list.remove(fileMark);
     }
   }
-  return { text: result, marks: list.all(), inverse: editor.inverse.reverse() };
+  return { text: result, outline: outline && editor.document, marks: list.all(), inverse: editor.inverse.reverse() };
 }

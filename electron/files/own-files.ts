@@ -6,7 +6,27 @@ import { messageOf, systemCodeOf, TareError } from '../errors.ts';
 import { valueAt } from '../json.ts';
 import { withOwnLock } from './locks.ts';
 
-export const digest = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex').slice(0, 32);
+const CHUNK = 2 ** 20;
+
+function digestOf(chunks: Iterable<string | Buffer>): string {
+  const hash = createHash('sha256');
+  for (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex').slice(0, 32);
+}
+
+export const digest = (data: string | Buffer): string => digestOf([data]);
+
+function* chunksOf(file: string): Generator<Buffer> {
+  const [descriptor, buffer] = [fs.openSync(file, 'r'), Buffer.allocUnsafe(CHUNK)];
+  try {
+    for (let size = fs.readSync(descriptor, buffer); size > 0; size = fs.readSync(descriptor, buffer))
+      yield buffer.subarray(0, size);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+export const digestOfFile = (file: string): string => digestOf(chunksOf(file));
 
 export const uniqueId = (): string => randomBytes(6).toString('hex');
 

@@ -2,19 +2,17 @@ import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { systemCodeOf } from '../errors.ts';
 import { realPathOf, type TextFile } from './config-files.ts';
-import type { Edit, Mark } from './edits.ts';
+import type { Contents, Edit, Mark } from './edits.ts';
 import { encode } from './encoding.ts';
 import type { Write } from './transaction.ts';
 
 /** One file's text before and after a change. */
-export interface PlannedFile {
+export interface PlannedFile extends Contents {
   /** As the client knows it. */
   path: string;
   realPath: string;
   reachesTeam: boolean;
   before: TextFile;
-  /** Null deletes it. */
-  text: string | null;
   edits: Edit[];
   inverse: Edit[];
   seed: unknown;

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { messageOf, systemCodeOf, TareError } from '../errors.ts';
 import { ABSENT, signatureOf } from './config-files.ts';
 import { lockFile, removeIfEmpty, type Unlock } from './locks.ts';
-import { digest, readCache, uniqueId, writeOwnFile } from './own-files.ts';
+import { digest, digestOfFile, readCache, uniqueId, writeOwnFile } from './own-files.ts';
 
 export interface Write {
   /** With every link followed, so that the links stay. */
@@ -12,7 +12,7 @@ export interface Write {
   /** The paths by which a client knows the file, and locks it. */
   lockAs: string[];
   /** Null deletes the file. */
-  bytes: Buffer | null;
+  bytes: Buffer | string | null;
   /** The file's signature when it was read. */
   signature: string;
   /** For a new file. */
@@ -34,7 +34,7 @@ type PendingFile = Pending['files'][number];
 const beside = (file: string, id: string, age: 'old' | 'new'): string =>
   path.join(path.dirname(file), `.${path.basename(file)}.tare-${id}.${age}`);
 
-const contentOf = (file: string): string => (fs.existsSync(file) ? digest(fs.readFileSync(file)) : ABSENT);
+const contentOf = (file: string): string => (fs.existsSync(file) ? digestOfFile(file) : ABSENT);
 
 /** The folders above `file` that are not there, outermost first. */
 export function missingFolders(file: string): string[] {
@@ -55,7 +55,7 @@ async function lockAll(files: string[], held: Unlock[], staleMs?: number): Promi
 
 function prepare(write: Write, id: string): void {
   const stats = fs.statSync(write.path, { throwIfNoEntry: false });
-  if (write.bytes) {
+  if (write.bytes !== null) {
     const next = beside(write.path, id, 'new');
     fs.writeFileSync(next, write.bytes, { flag: 'wx', mode: stats ? 0o600 : write.mode, flush: true });
     if (stats) {
@@ -106,7 +106,11 @@ export async function commit(writes: Write[], pendingFile: string): Promise<void
     ready: false,
     folders: [...new Set(writes.flatMap((write) => missingFolders(write.path)))],
     locks: [...new Set(writes.flatMap((write) => write.lockAs))].sort(),
-    files: writes.map((write) => ({ path: write.path, before: '', after: write.bytes ? digest(write.bytes) : ABSENT })),
+    files: writes.map((write) => ({
+      path: write.path,
+      before: '',
+      after: write.bytes === null ? ABSENT : digest(write.bytes),
+    })),
   };
   const held: Unlock[] = [];
   const moved: PendingFile[] = [];
