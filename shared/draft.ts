@@ -1,4 +1,12 @@
-import { type Inventory, type Rule, type Scope, type Server, type ToolRef, toolId } from './inventory.ts';
+import {
+  type Inventory,
+  type LoadingOption,
+  type Rule,
+  type Scope,
+  type Server,
+  type ToolRef,
+  toolId,
+} from './inventory.ts';
 import type { ServerSpec } from './server-spec.ts';
 import type { Selection, Share, Totals } from './totals.ts';
 
@@ -14,20 +22,32 @@ export type EntryChange = { kind: 'entry'; name: string } & (
   | { action: 'remove' }
 );
 
-export type Change = Switch | EntryChange;
+/** For a tool that is on, or that the same draft switches on. */
+export type AutonomyChange = ToolRef & { kind: 'autonomy'; autonomy: 'runs' | 'asks' };
+/** `name` is a `LoadingOption`'s id. */
+export type LoadingChange = { kind: 'loading'; name: string; enabled: boolean };
+/** Whether the tools that the server `name` adds later are on. */
+export type NewToolsChange = { kind: 'new-tools'; name: string; enabled: boolean };
+/** Exports the profile `name` as a subagent with only its tools. `takeOut` also takes them from the main agent. */
+export type AgentChange = { kind: 'agent'; name: string; takeOut: boolean };
+
+export type Change = Switch | EntryChange | AutonomyChange | LoadingChange | NewToolsChange | AgentChange;
 
 export const isSwitch = (change: Change): change is Switch => change.kind === 'tool' || change.kind === 'server';
 
-export const changeId = (change: Change): string =>
-  change.kind === 'tool' ? toolId(change) : `${change.kind}:${change.name}`;
+export function changeId(change: Change): string {
+  if (change.kind === 'tool') return toolId(change);
+  return `${change.kind}:${change.kind === 'autonomy' ? toolId(change) : change.name}`;
+}
 
 /**
  * What a change may do only once the user has agreed.
  * `edit`: edit the file in the way, though it is outside the chosen scope.
  * `split`: replace a wildcard rule by one rule for each tool that it covers today.
  * `move`: move a user-level deny into each of the user's other projects.
+ * `loosen`: let a tool that asks run without asking.
  */
-export const CONSENTS = ['edit', 'split', 'move'] as const;
+export const CONSENTS = ['edit', 'split', 'move', 'loosen'] as const;
 export type Consent = (typeof CONSENTS)[number];
 
 export interface Draft {
@@ -75,6 +95,13 @@ export interface Review {
   takesEffect: string;
   before: Totals;
   after: Totals;
+}
+
+/** A loading option, with the totals that moving it would give. `after` is null where it cannot be moved. */
+export interface LoadingChoice {
+  option: LoadingOption;
+  before: Totals;
+  after: Totals | null;
 }
 
 export interface HistoryEntry {

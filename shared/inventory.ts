@@ -121,6 +121,27 @@ export interface ServerFailure {
   stderr: string[];
 }
 
+export interface ServerUpdate {
+  at: number;
+  added: { name: string; tokens: number }[];
+  removed: { name: string; tokens: number }[];
+  /** `tokens` is the difference. `description` is null where only the schema changed. */
+  changed: { name: string; tokens: number; description: { before: string; after: string } | null }[];
+  /** The difference in all its tools' definitions. */
+  tokens: number;
+}
+
+/** A setting of the client's that changes how tools are loaded. */
+export interface LoadingOption {
+  id: string;
+  /** Reads on from "Turn on". */
+  label: string;
+  /** What it does while it is on, in a sentence. */
+  effect: string;
+  server: string | null;
+  enabled: boolean;
+}
+
 export interface Server {
   name: string;
   state: ServerState;
@@ -143,6 +164,14 @@ export interface Server {
   progress: string | null;
   error: ServerFailure | null;
   warnings: string[];
+  /** Whether a tool that an update adds is on. */
+  newTools: 'on' | 'off';
+  /** New tools that are on although `newTools` is off, since the client has no rule for that. Each needs a switch, off or on. */
+  arrived: string[];
+  /** How its last listing differs from the one before. Null once that is dismissed. */
+  update: ServerUpdate | null;
+  /** Its figures are those in the project's committed snapshot. */
+  fromSnapshot: boolean;
 }
 
 export interface Problem {
@@ -169,6 +198,8 @@ export interface ModelInfo {
   /** Null where Tare has to ask for it. */
   window: number | null;
   choices: string[];
+  /** The most tools that its provider takes in one request, where there is a known limit. */
+  toolLimit: number | null;
 }
 
 export interface CounterInfo {
@@ -187,6 +218,7 @@ export interface Inventory {
   loading: Loading;
   /** One sentence on how this client loads tools here. */
   loadingNote: string;
+  loadingOptions: LoadingOption[];
   mode: { name: string; note: string };
   /** Narrowest first. */
   scopes: ScopeChoice[];

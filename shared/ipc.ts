@@ -1,8 +1,11 @@
 import * as z from 'zod/mini';
-import { CONSENTS, type HistoryEntry, type Review } from './draft.ts';
+import { type Budget, type Preferences, TOTAL_NAMES } from './budget.ts';
+import { CONSENTS, type HistoryEntry, type LoadingChoice, type Review } from './draft.ts';
 import { type Inventory, SCOPES } from './inventory.ts';
+import { type NamedProfile, profileShape } from './profile.ts';
 import { ROWS } from './rows.ts';
 import type { ServerSpec } from './server-spec.ts';
+import type { UsageReport } from './usage.ts';
 
 export interface ClientChoice {
   id: string;
@@ -30,7 +33,22 @@ export interface View {
   connectAtLaunch: boolean;
   /** The newest change to this client in this project that can still be undone. */
   lastChange: Omit<HistoryEntry, 'files'> | null;
+  /** For this project. Its budget, if it has one, comes before the team's. */
+  preferences: Preferences;
+  /** From the project's `.tare.json`. `basis` says which client, counter, window and scopes it is meant for. */
+  teamBudget: { budget: Budget; basis: string; file: string } | null;
+  profiles: NamedProfile[];
+  /** Why `.tare.json` or the profiles cannot be read. */
+  fileErrors: string[];
+  /** Null while the history is being read. */
+  usage: UsageReport | null;
 }
+
+/** One server under one value of a variable: its tools array as it sent it. */
+export type VariedRun = { env: Record<string, string> } & (
+  | { tools: number; chars: number; tokens: number /** Against the largest run, from 0 to 1. */; reduction: number }
+  | { error: string }
+);
 
 export interface ToolDetail {
   description: string;
@@ -38,6 +56,8 @@ export interface ToolDetail {
   json: string | null;
   /** What stands in for it while it is deferred. */
   line: string | null;
+  /** What only the server's author can mend, in sentences. */
+  hints: string[];
 }
 
 export type ApplyResult =
@@ -61,6 +81,10 @@ const draft = z.strictObject({
       z.strictObject({ ...entry, action: z.literal('add'), scope: z.enum(SCOPES), spec }),
       z.strictObject({ ...entry, action: z.literal('change'), scope: z.enum(SCOPES), spec }),
       z.strictObject({ ...entry, action: z.literal('remove') }),
+      z.strictObject({ kind: z.literal('autonomy'), ...toolRef, autonomy: z.enum(['runs', 'asks']) }),
+      z.strictObject({ kind: z.literal('loading'), name: z.string(), enabled: z.boolean() }),
+      z.strictObject({ kind: z.literal('new-tools'), name: z.string(), enabled: z.boolean() }),
+      z.strictObject({ kind: z.literal('agent'), name: z.string(), takeOut: z.boolean() }),
     ]),
   ),
   scope: z.enum(SCOPES),
@@ -68,6 +92,15 @@ const draft = z.strictObject({
 });
 /** Left out: stays as it is. Null: back to its default. */
 const choice = z.optional(z.nullable(z.string()));
+
+const amount = z.number().check(z.nonnegative());
+export const preferencesShape = z.strictObject({
+  budget: z.nullable(z.strictObject({ amount, unit: z.enum(['tokens', 'percent']), total: z.enum(TOTAL_NAMES) })),
+  keep: z.array(z.string()),
+  requestsPerQuestion: z.nullable(z.number().check(z.positive())),
+  price: z.nullable(amount),
+  cachedPrice: z.nullable(amount),
+});
 
 /** Requests that the engine answers, each with the shape of its argument. */
 export const ENGINE_REQUESTS = {
@@ -93,6 +126,20 @@ export const ENGINE_REQUESTS = {
   /** Connects the servers that the draft adds or changes, as they would be, and writes nothing. */
   connectDraft: z.strictObject({ draft }),
   getHistory: nothing,
+  /** Changes only the keys that it is given. */
+  setPreferences: z.partial(preferencesShape),
+  /** Writes the budget, what it is meant for and a snapshot of the project's servers to `.tare.json`. */
+  shareBudget: nothing,
+  saveProfile: z.strictObject({ name: z.string(), shared: z.boolean(), profile: profileShape }),
+  deleteProfile: z.strictObject({ name: z.string(), shared: z.boolean() }),
+  getLoadingChoices: z.strictObject({ scope: z.enum(SCOPES) }),
+  /** Starts a trusted stdio server once for each value. `cancelConnect` ends it. */
+  varyServer: z.strictObject({
+    server: z.string(),
+    variable: z.string(),
+    values: z.array(z.string()).check(z.maxLength(20)),
+  }),
+  dismissUpdate: z.strictObject({ server: z.string() }),
   apply: z.strictObject({ draft, reviewId: z.string() }),
   undo: z.strictObject({ id: z.string() }),
 };
@@ -121,6 +168,13 @@ interface Replies {
   connectDraft: Review;
   /** Newest first, for every client and project. */
   getHistory: HistoryEntry[];
+  setPreferences: View;
+  shareBudget: View;
+  saveProfile: View;
+  deleteProfile: View;
+  getLoadingChoices: LoadingChoice[];
+  varyServer: VariedRun[];
+  dismissUpdate: View;
   apply: ApplyResult;
   undo: HistoryEntry;
   pickFolder: string | null;

@@ -42,7 +42,7 @@ const VERBS: ReadonlyArray<readonly [Row, ReadonlySet<string>]> = [
   ],
 ];
 
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return name
     .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
     .toLowerCase()

@@ -1,0 +1,104 @@
+import { formatShort } from './format.ts';
+import type { Inventory } from './inventory.ts';
+import type { Totals, Weighing } from './totals.ts';
+
+export const TOTAL_NAMES = ['upfront', 'loaded', 'mcpUpfront', 'mcpLoaded'] as const;
+export type TotalName = (typeof TOTAL_NAMES)[number];
+
+export const TOTAL_TITLES: Record<TotalName, string> = {
+  upfront: 'all tools, up front',
+  loaded: 'all tools, loaded',
+  mcpUpfront: 'MCP servers, up front',
+  mcpLoaded: 'MCP servers, loaded',
+};
+
+export const countsLoaded = (total: TotalName): boolean => total === 'loaded' || total === 'mcpLoaded';
+
+export interface Budget {
+  amount: number;
+  /** A percentage is of the context window. */
+  unit: 'tokens' | 'percent';
+  total: TotalName;
+}
+
+/** 16000, 16,000, 16K or 1M. Null for anything else. */
+export function parseTokens(text: string): number | null {
+  const [, digits, unit = ''] = /^(\d+(?:\.\d+)?|\d{1,3}(?:,\d{3})+) ?([km]?)$/i.exec(text.trim()) ?? [];
+  const scale = { k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1;
+  // "16.000" is sixteen thousand in some countries and sixteen in others.
+  if (digits === undefined || (scale === 1 && digits.includes('.'))) return null;
+  return Math.round(Number(digits.replaceAll(',', '')) * scale);
+}
+
+/** As `parseTokens`, or a percentage up to 100%. */
+export function parseBudget(text: string): Omit<Budget, 'total'> | null {
+  const percent = /^(\d+(?:\.\d+)?) ?%$/.exec(text.trim())?.[1];
+  if (percent !== undefined) return Number(percent) <= 100 ? { amount: Number(percent), unit: 'percent' } : null;
+  const amount = parseTokens(text);
+  return amount === null ? null : { amount, unit: 'tokens' };
+}
+
+export const formatBudget = ({ amount, unit }: Budget): string =>
+  unit === 'percent' ? `${amount}%` : formatShort(amount);
+
+/** Null for a percentage of a window whose size is not known. */
+export function limitOf({ amount, unit }: Budget, window: number | null): number | null {
+  if (unit === 'tokens') return amount;
+  return window === null ? null : Math.floor((window * amount) / 100);
+}
+
+export interface Standing {
+  limit: number | null;
+  used: number;
+  /** Servers that have no figures can only add, so they leave "under" in doubt but never "over". */
+  verdict: 'under' | 'over' | 'unknown';
+}
+
+export function standingOf(budget: Budget, totals: Totals, window: number | null): Standing {
+  const [limit, used] = [limitOf(budget, window), totals[budget.total]];
+  if (limit !== null && used > limit) return { limit, used, verdict: 'over' };
+  return { limit, used, verdict: limit === null || totals.unknown > 0 ? 'unknown' : 'under' };
+}
+
+export const DEFAULT_REQUESTS_PER_QUESTION = 3.7;
+
+/** What a person has saved for one project. */
+export interface Preferences {
+  budget: Budget | null;
+  /** Ids of the tools that Fit must leave on. */
+  keep: string[];
+  /** Null: the real figure from the history, else the default. */
+  requestsPerQuestion: number | null;
+  /** For a million input tokens, in the person's own currency. */
+  price: number | null;
+  cachedPrice: number | null;
+}
+
+export const NO_PREFERENCES: Preferences = {
+  budget: null,
+  keep: [],
+  requestsPerQuestion: null,
+  price: null,
+  cachedPrice: null,
+};
+
+export function questionCost(
+  upfront: number,
+  requests: number,
+  { price, cachedPrice }: Preferences,
+): { tokens: number; uncached: number | null; cached: number | null } {
+  const tokens = Math.round(upfront * requests);
+  const at = (perMillion: number | null): number | null => (perMillion === null ? null : (tokens * perMillion) / 1e6);
+  return { tokens, uncached: at(price), cached: at(cachedPrice) };
+}
+
+const NEAR_LIMIT = 0.85;
+
+/** Only a tool that is sent whole takes a place in the request's list of tools. */
+export function toolLimitWarning({ tools, model }: Inventory, weighing: Weighing): string | null {
+  if (model.toolLimit === null) return null;
+  const count = tools.map(weighing.figures).filter(({ sent, form }) => sent && form === 'whole').length;
+  if (count < model.toolLimit * NEAR_LIMIT) return null;
+  const outcome = count > model.toolLimit ? 'so requests will be turned down' : 'and this is close';
+  return `${count} tools are sent. This model's provider takes at most ${model.toolLimit} in a request, ${outcome}.`;
+}

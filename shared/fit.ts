@@ -1,0 +1,209 @@
+import { countsLoaded, type TotalName } from './budget.ts';
+import type { Switch } from './draft.ts';
+import { formatTokens, plural } from './format.ts';
+import type { Inventory, Tool } from './inventory.ts';
+import { type Selection, weigh } from './totals.ts';
+import { type UsageReport, usesOf } from './usage.ts';
+
+export interface FitRequest {
+  limit: number;
+  total: TotalName;
+  usage: UsageReport | null;
+  /** Tool ids. */
+  keep: ReadonlySet<string>;
+  builtins: boolean;
+}
+
+export interface Proposal {
+  change: Switch;
+  /** Given the proposals before it. Together they make the whole saving. */
+  saves: number;
+  /** Null where there is no history. */
+  calls: number | null;
+  reason: string;
+}
+
+export interface Fit {
+  proposals: Proposal[];
+  before: number;
+  /** Where `met` is false, the nearest that it can get. */
+  after: number;
+  met: boolean;
+}
+
+/** Something that can go: tools that share a rule, or a server once all its tools have gone. */
+interface Unit {
+  server: string | null;
+  /** Empty for the server itself, which takes its instructions along. */
+  tools: Tool[];
+  calls: number;
+  callsElsewhere: number;
+  /** What it saves by itself, roughly. */
+  size: number;
+}
+
+class Fitter {
+  private readonly inventory: Inventory;
+  private readonly start: Selection;
+  private readonly request: FitRequest;
+
+  constructor(inventory: Inventory, start: Selection, request: FitRequest) {
+    this.inventory = inventory;
+    this.start = start;
+    this.request = request;
+  }
+
+  usedWithout(units: Iterable<Unit>): number {
+    const [tools, servers] = [new Set(this.start.tools), new Set(this.start.servers)];
+    for (const unit of units) {
+      for (const { id } of unit.tools) tools.delete(id);
+      if (unit.tools.length === 0 && unit.server !== null) servers.delete(unit.server);
+    }
+    return weigh(this.inventory, { tools, servers }).totals[this.request.total];
+  }
+
+  /** All that may go, in the order in which it would be missed least. */
+  ranked(): Unit[] {
+    const { units, whole } = this.toolUnits();
+    const idle = new Map([...whole].map((server) => [server, 0]));
+    for (const { server, calls } of units) if (calls > 0) idle.delete(server);
+    for (const { server, size } of units) if (idle.has(server)) idle.set(server, (idle.get(server) ?? 0) + size);
+    const rate = (calls: number, { size }: Unit): number => calls / Math.max(size, 1);
+    // A server that was never called goes as a block, so that its instructions are within reach.
+    units.sort(
+      (a, b) =>
+        rate(a.calls, a) - rate(b.calls, b) ||
+        Math.sign(a.callsElsewhere) - Math.sign(b.callsElsewhere) ||
+        (idle.get(b.server) ?? 0) - (idle.get(a.server) ?? 0) ||
+        b.size - a.size,
+    );
+    const last = new Map(units.map((unit) => [unit.server, unit]));
+    const serverUnit = (server: string | null): Unit => ({ server, tools: [], calls: 0, callsElsewhere: 0, size: 0 });
+    return [
+      ...[...whole].filter((server) => !last.has(server)).map(serverUnit),
+      ...units.flatMap((unit) =>
+        whole.has(unit.server) && last.get(unit.server) === unit ? [unit, serverUnit(unit.server)] : [unit],
+      ),
+    ];
+  }
+
+  /** The fewest from the front of `ranked` that reach `goal`, less those that turn out not to be needed. */
+  chosen(ranked: Unit[], goal: number): Unit[] {
+    let [low, high] = [0, ranked.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.usedWithout(ranked.slice(0, middle)) <= goal) high = middle;
+      else low = middle + 1;
+    }
+    const units = new Set(ranked.slice(0, low));
+    // While a tool that was called has to go, none that was never called stays in its place.
+    const losesCalls = [...units].some(({ calls }) => calls > 0);
+    const stopped = new Set<string | null>();
+    let used = this.usedWithout(units);
+    for (const unit of [...units].reverse()) {
+      const plainlyNeeded = !this.inventory.catalog && unit.server !== null && unit.size > goal - used;
+      if (stopped.has(unit.server) || plainlyNeeded) continue;
+      units.delete(unit);
+      const without = this.usedWithout(units);
+      if (without <= (losesCalls && unit.calls === 0 ? used : goal)) used = without;
+      else {
+        units.add(unit);
+        if (unit.tools.length === 0) stopped.add(unit.server);
+      }
+    }
+    return this.cheapest(
+      ranked.filter((unit) => units.has(unit)),
+      ranked,
+      goal,
+    );
+  }
+
+  /** Ranking by rate can end on a large tool where a smaller one with fewer calls would have been enough. */
+  private cheapest(units: Unit[], ranked: Unit[], goal: number): Unit[] {
+    const last = units.at(-1);
+    if (!last || last.calls === 0) return units;
+    const rest = units.slice(0, -1);
+    const [taken, missing] = [new Set(units), this.usedWithout(rest) - goal];
+    const instead = ranked
+      .filter((unit) => !taken.has(unit) && unit.calls < last.calls && unit.size >= missing)
+      .sort((a, b) => a.calls - b.calls)
+      .find((unit) => this.usedWithout([...rest, unit]) <= goal);
+    return instead ? [...rest, instead] : units;
+  }
+
+  /** `whole` has the servers of which every tool may go. */
+  private toolUnits(): { units: Unit[]; whole: Set<string | null> } {
+    const { inventory, request, start } = this;
+    const { figures, totals } = weigh(inventory, start);
+    const history = request.usage?.here ?? request.usage?.everywhere;
+    const [uses, elsewhere] = [history, request.usage?.everywhere].map((usage) => usage && usesOf(usage));
+    const byRule = new Map<string, Tool[]>();
+    for (const tool of inventory.tools.filter((candidate) => figures(candidate).sent && !candidate.fixed)) {
+      byRule.set(tool.ruleName, [...(byRule.get(tool.ruleName) ?? []), tool]);
+    }
+    const measured = inventory.servers.filter(({ name, measuredAt }) => measuredAt !== null && start.servers.has(name));
+    const whole = new Set<string | null>(measured.map(({ name }) => name));
+    const units = [...byRule.values()].flatMap((tools): Unit[] => {
+      const server = tools[0]?.server ?? null;
+      const sum = (of: (tool: Tool) => number | null | undefined): number =>
+        tools.reduce((all, tool) => all + (of(tool) ?? 0), 0);
+      const allowed = !tools.some(({ id, tokens }) => request.keep.has(id) || tokens === null);
+      if (!allowed) whole.delete(server);
+      if (!allowed || (server === null && !request.builtins)) return [];
+      const unit: Unit = {
+        server,
+        tools,
+        // With no history every tool counts as equally used, so the heaviest go first.
+        calls: uses ? sum((tool) => uses.get(tool.wireName)?.calls) : 1,
+        callsElsewhere: sum((tool) => elsewhere?.get(tool.wireName)?.calls),
+        size: sum((tool) =>
+          countsLoaded(request.total) || figures(tool).form === 'whole' ? figures(tool).tokens : tool.deferred?.tokens,
+        ),
+      };
+      if (server !== null) return [unit];
+      // Without some built-ins others grow or arrive, and the request gets larger.
+      const size = totals[request.total] - this.usedWithout([unit]);
+      return size > 0 ? [{ ...unit, size }] : [];
+    });
+    return { units, whole };
+  }
+}
+
+function reasonFor(calls: number, saves: number, request: FitRequest): string {
+  const history = request.usage?.here ?? request.usage?.everywhere;
+  if (!history) return 'use unknown, as there is no history; among the heaviest';
+  const period = `in ${plural(history.coveredDays, 'day')}${request.usage?.here ? '' : ', in any project'}`;
+  return calls === 0
+    ? `never called ${period}`
+    : `only ${plural(calls, 'call')} ${period} for ${formatTokens(Math.max(saves, 0))}`;
+}
+
+/** The switches that get a selection under a limit and lose least. */
+export function proposeFit(inventory: Inventory, start: Selection, request: FitRequest): Fit {
+  const fitter = new Fitter(inventory, start, request);
+  const before = fitter.usedWithout([]);
+  const ranked = before <= request.limit ? [] : fitter.ranked();
+  const units = fitter.chosen(ranked, Math.max(request.limit, Math.min(before, fitter.usedWithout(ranked))));
+
+  // A server that goes whole is one switch, not one for each of its tools.
+  const stopped = new Set(units.filter(({ tools }) => tools.length === 0).map(({ server }) => server));
+  const known = Boolean(request.usage?.here ?? request.usage?.everywhere);
+  const gone: Unit[] = [];
+  let used = before;
+  const proposals = units
+    .filter((unit) => unit.tools.length === 0 || !stopped.has(unit.server))
+    .map((unit): Proposal => {
+      const [tool] = unit.tools;
+      const calls = tool
+        ? unit.calls
+        : units.reduce((sum, other) => sum + (other.server === unit.server ? other.calls : 0), 0);
+      gone.push(unit);
+      const saves = used - fitter.usedWithout(gone);
+      used -= saves;
+      const change: Switch = tool
+        ? { kind: 'tool', server: tool.server, name: tool.name, enabled: false }
+        : { kind: 'server', name: unit.server ?? '', enabled: false };
+      return { change, saves, calls: known ? calls : null, reason: reasonFor(calls, saves, request) };
+    });
+  return { proposals, before, after: used, met: used <= request.limit };
+}

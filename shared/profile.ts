@@ -1,0 +1,112 @@
+import * as z from 'zod/mini';
+import type { Change } from './draft.ts';
+import type { Inventory, Server, Tool } from './inventory.ts';
+import type { Selection } from './totals.ts';
+
+const names = z.optional(z.array(z.string()));
+const newTools = z.optional(z.enum(['on', 'off']));
+
+/** Names only, as the servers give them, so that it works in any client and can start nothing. */
+export const profileShape = z.object({
+  /** For servers that it does not name, and the default for those that it does. */
+  newTools,
+  servers: z.array(z.object({ name: z.string(), enabled: z.optional(z.boolean()), on: names, off: names, newTools })),
+  /** Each client has its own. */
+  builtinsOff: z.optional(z.record(z.string(), z.array(z.string()))),
+});
+
+export type Profile = z.infer<typeof profileShape>;
+
+export interface NamedProfile {
+  name: string;
+  /** It is in the project's `.tare.json`, not in Tare's own folder. */
+  shared: boolean;
+  profile: Profile;
+}
+
+/** It becomes a file's name when it is exported. */
+export const isProfileName = (name: string): boolean => /^[A-Za-z0-9][\w.-]{0,63}$/.test(name);
+
+export function profileOf(inventory: Inventory, selection: Selection, policy?: 'on' | 'off'): Profile {
+  const namesIn = (server: string | null, on: boolean): string[] =>
+    inventory.tools
+      .filter((tool) => tool.server === server && selection.tools.has(tool.id) === on)
+      .map(({ name }) => name);
+  return {
+    newTools: policy ?? 'on',
+    servers: inventory.servers.map(({ name, newTools: own, measuredAt }) => ({
+      name,
+      enabled: selection.servers.has(name),
+      on: namesIn(name, true),
+      off: namesIn(name, false),
+      // Every tool of a server that was never listed would count as new.
+      newTools: measuredAt === null ? 'on' : (policy ?? own),
+    })),
+    builtinsOff: { [inventory.client.id]: namesIn(null, false) },
+  };
+}
+
+export interface ProfileChanges {
+  changes: Change[];
+  /** What it names and is not here, as "server" or "server/tool". */
+  missing: string[];
+  /** What it was not allowed to do, in sentences. */
+  skipped: string[];
+}
+
+const moved = (tools: Tool[], wanted: (tool: Tool) => boolean): Change[] =>
+  tools
+    .filter((tool) => !tool.fixed && wanted(tool) !== tool.enabled)
+    .map(({ server, name, enabled }) => ({ kind: 'tool', server, name, enabled: !enabled }));
+
+function forServer(server: Server, tools: Tool[], { profile, shared }: NamedProfile): ProfileChanges {
+  const { name } = server;
+  const own = profile.servers.find((entry) => entry.name === name);
+  const closed = (own?.newTools ?? profile.newTools) === 'off';
+  const nothing = { changes: [], missing: [], skipped: [] };
+  if (own ? own.enabled === false : closed) {
+    return { ...nothing, changes: server.enabled ? [{ kind: 'server', name, enabled: false }] : [] };
+  }
+  if (!own) return nothing;
+  if (!server.starts && shared && server.untrusted) {
+    return {
+      ...nothing,
+      skipped: [`${name} stays off: the project decides what it runs, and you have not trusted that.`],
+    };
+  }
+
+  const [on, off, known] = [new Set(own.on), new Set(own.off), new Set(tools.map((tool) => tool.name))];
+  const unknown = [...on, ...off].filter((tool) => !known.has(tool));
+  const listed = server.measuredAt !== null;
+  // A team's file may keep new tools out, and may not let them in where a person has kept them out.
+  const setsPolicy = listed && closed !== (server.newTools === 'off') && (closed || !shared);
+  const changes: Change[] = [
+    ...(server.starts ? [] : [{ kind: 'server', name, enabled: true } as const]),
+    ...moved(tools, (tool) => on.has(tool.name) || (!off.has(tool.name) && !closed && tool.enabled)),
+    ...(listed ? [] : unknown.filter((tool) => off.has(tool))).map(
+      (tool): Change => ({ kind: 'tool', server: name, name: tool, enabled: false }),
+    ),
+    ...(setsPolicy ? [{ kind: 'new-tools', name, enabled: !closed } as const] : []),
+  ];
+  const skipped =
+    !listed && closed ? [`${name} has not been connected, so tools that the profile does not name stay on.`] : [];
+  return { changes, missing: listed ? unknown.map((tool) => `${name}/${tool}`) : [], skipped };
+}
+
+/** What it takes to get from the files as they are to a profile. */
+export function changesForProfile(inventory: Inventory, named: NamedProfile): ProfileChanges {
+  const toolsOf = (server: string | null): Tool[] => inventory.tools.filter((tool) => tool.server === server);
+  const parts = inventory.servers.map((server) => forServer(server, toolsOf(server.name), named));
+  const builtinsOff = named.profile.builtinsOff?.[inventory.client.id];
+  const absent = named.profile.servers.filter(
+    ({ name, enabled }) => enabled !== false && !inventory.servers.some((server) => server.name === name),
+  );
+  // Tools that share a rule go off together, whichever of them the profile names.
+  const rulesOff = new Set(toolsOf(null).flatMap((tool) => (builtinsOff?.includes(tool.name) ? [tool.ruleName] : [])));
+  const builtins = builtinsOff ? moved(toolsOf(null), (tool) => !rulesOff.has(tool.ruleName)) : [];
+  return {
+    changes: [...parts.flatMap(({ changes }) => changes), ...builtins],
+    missing: [...absent.map(({ name }) => name), ...parts.flatMap(({ missing }) => missing)],
+    skipped: parts.flatMap(({ skipped }) => skipped),
+  };
+}
