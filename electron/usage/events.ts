@@ -1,0 +1,52 @@
+import { hash } from 'node:crypto';
+import type { Extract } from './history.ts';
+
+/** An event is three numbers: the digest of its id, its time, and one of these or an index into the names. */
+export const EVENT_WIDTH = 3;
+export const QUESTION = -1;
+export const REQUEST = -2;
+
+/** 52 bits, which a number holds exactly. */
+const digestOf = (id: string): number => Number.parseInt(hash('sha1', id).slice(0, 13), 16);
+
+export function unpack(events: string): Float64Array {
+  const bytes = Buffer.from(events, 'base64');
+  const numbers = new Float64Array(Math.floor(bytes.length / 8 / EVENT_WIDTH) * EVENT_WIDTH);
+  bytes.copy(new Uint8Array(numbers.buffer));
+  return numbers;
+}
+
+/** Collects what happened in one part of a history. Events with the same id count once, wherever they are. */
+export class EventLog {
+  folder: string | null;
+  private readonly names: string[];
+  private readonly numbers: number[];
+
+  constructor(previous?: Extract) {
+    this.folder = previous?.folder ?? null;
+    this.names = [...(previous?.names ?? [])];
+    this.numbers = previous ? [...unpack(previous.events)] : [];
+  }
+
+  question(id: string, time: number): void {
+    this.add(`question ${id}`, time, QUESTION);
+  }
+
+  request(id: string, time: number): void {
+    this.add(`request ${id}`, time, REQUEST);
+  }
+
+  call(id: string, time: number, wireName: string): void {
+    if (!this.names.includes(wireName)) this.names.push(wireName);
+    this.add(`call ${id}`, time, this.names.indexOf(wireName));
+  }
+
+  extract(): Extract {
+    const events = Buffer.from(new Float64Array(this.numbers).buffer).toString('base64');
+    return { folder: this.folder, names: this.names, events };
+  }
+
+  private add(id: string, time: number, kind: number): void {
+    if (Number.isFinite(time)) this.numbers.push(digestOf(id), time, kind);
+  }
+}

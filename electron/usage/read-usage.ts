@@ -1,0 +1,73 @@
+import { USAGE_DAYS, type UsageReport } from '../../shared/usage.ts';
+import { type Environment, pathsOf } from '../environment.ts';
+import { messageOf, systemCodeOf } from '../errors.ts';
+import { cacheFileOf, type KeptExtract, loadExtracts, saveExtracts } from './extract-cache.ts';
+import type { HistoryReader, HistorySearch } from './history.ts';
+import { pace } from './pace.ts';
+import { DAY_MS, Tally } from './tally.ts';
+
+export interface UsageOptions {
+  environment: Environment;
+  /** The client's id, which names its cache. */
+  client: string;
+  project: string;
+  days: number;
+  now: number;
+}
+
+function isWithin(folder: string, { environment, project }: UsageOptions): boolean {
+  const { isAbsolute, relative, sep } = pathsOf(environment.platform);
+  if (!isAbsolute(folder)) return false;
+  const way = relative(project, folder);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** Reads the parts that have changed since they were cached. */
+async function currentExtracts(
+  reader: HistoryReader,
+  { environment, client, project, days, now }: UsageOptions,
+  warn: HistorySearch['warn'],
+): Promise<KeptExtract[]> {
+  const file = cacheFileOf(environment.dataDir, client);
+  const cached = loadExtracts(file);
+  // A look at a shorter period must not empty the cache for the usual one.
+  const since = now - Math.max(days, USAGE_DAYS) * DAY_MS;
+  const extracts: KeptExtract[] = [];
+  for await (const part of reader.parts({ environment, project, since, warn })) {
+    await pace();
+    const { signature, changedAt } = part;
+    if (changedAt < since) continue;
+    const key = JSON.stringify([part.file, part.section]);
+    const previous = cached.get(key);
+    try {
+      extracts.push(previous?.signature === signature ? previous : { ...(await part.read(previous)), key, signature });
+    } catch (error) {
+      warn(part.file, error);
+    }
+  }
+  const same = extracts.length === cached.size && extracts.every((extract) => cached.get(extract.key) === extract);
+  if (!same) saveExtracts(file, extracts);
+  return extracts;
+}
+
+/** Never rejects: what cannot be read becomes a warning. */
+export async function readUsage(reader: HistoryReader, options: UsageOptions): Promise<UsageReport> {
+  const warnings = new Set<string>();
+  const warn = (file: string, cause: unknown): void => {
+    // Clients delete old sessions at any time.
+    if (systemCodeOf(cause) === 'ENOENT') return;
+    warnings.add(`${file} could not be read (${messageOf(cause)}). Calls recorded there are not counted.`);
+  };
+  try {
+    const [here, everywhere] = [new Tally(options, reader.aliases), new Tally(options, reader.aliases)];
+    for (const extract of await currentExtracts(reader, options, warn)) {
+      await pace();
+      everywhere.add(extract);
+      if (extract.folder !== null && isWithin(extract.folder, options)) here.add(extract);
+    }
+    return { here: here.usage(), everywhere: everywhere.usage(), warnings: [...warnings] };
+  } catch (error) {
+    warn(`The history of ${options.client}`, error);
+    return { here: null, everywhere: null, warnings: [...warnings] };
+  }
+}
