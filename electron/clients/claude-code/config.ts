@@ -1,6 +1,8 @@
 import type { Problem, Source } from '../../../shared/inventory.ts';
+import type { Encoding } from '../../files/encoding.ts';
 import { entriesOf, isObject, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
+import { wrongEncoding } from '../encoding-problem.ts';
 import { brokenFile } from '../problems.ts';
 import { type Locations, locate } from './locations.ts';
 import { voidingFlaw } from './settings-check.ts';
@@ -23,17 +25,39 @@ export interface Config {
 }
 
 const IGNORES = 'Claude Code ignores all of it.';
+const REFUSES = 'Claude Code refuses to start.';
+
+const UTF_16: readonly Encoding[] = ['utf16le', 'utf16be'];
 
 /** Reads a file that Claude Code takes as strict JSON. Undefined where it would make no use of it. */
-export function readStrict(site: Site, file: string, problems: Problem[], effect = IGNORES): unknown {
-  const { value, error, relaxed } = site.files.json(file);
-  if (error) problems.push(brokenFile(file, error, effect));
+export function readStrict(site: Site, file: string, problems: Problem[], effect = IGNORES, unread = UTF_16): unknown {
+  const { value, error, relaxed, encoding } = site.files.json(file);
+  const kind = effect === IGNORES ? 'ignored' : 'broken';
+  if (unread.includes(encoding)) problems.push(wrongEncoding(kind, file, effect));
+  else if (error) problems.push(brokenFile(file, error, effect));
   else if (relaxed) {
     const { cause, line, column } = relaxed;
     const message = `This file has ${cause}, which is not strict JSON. ${effect} Remove that to bring it back.`;
-    problems.push({ kind: effect === IGNORES ? 'ignored' : 'broken', file, line, column, message });
+    problems.push({ kind, file, line, column, message });
+  } else return value;
+  return undefined;
+}
+
+function readLayer(site: Site, source: Source, problems: Problem[]): Layer[] {
+  const { file, scope } = source;
+  // Settings are the only files that it also reads in little-endian UTF-16.
+  const value = readStrict(site, file, problems, scope === 'managed' ? REFUSES : IGNORES, ['utf16be']);
+  const flaw = voidingFlaw(value);
+  if (flaw && scope !== 'managed') {
+    const message = `${flaw}. Until it is, Claude Code ignores the whole file, with every rule in it.`;
+    problems.push({ kind: 'ignored', file, message });
+    return [];
   }
-  return error || relaxed ? undefined : value;
+  if (flaw) {
+    const message = `${flaw}. Claude Code keeps the rest of a managed file, and may take its strictest choice for that key. Ask its owner to mend it.`;
+    problems.push({ kind: 'notice', file, message });
+  }
+  return value === undefined ? [] : [{ ...source, value }];
 }
 
 function readSettings(site: Site, locations: Locations, problems: Problem[]): Layer[] {
@@ -45,14 +69,7 @@ function readSettings(site: Site, locations: Locations, problems: Problem[]): La
   ];
   // Started in the home folder, the project's settings are the user's.
   const distinct = sources.filter((source, index) => sources.findIndex(({ file }) => file === source.file) === index);
-  return distinct.flatMap((source) => {
-    const value = readStrict(site, source.file, problems);
-    const flaw = voidingFlaw(value);
-    if (!flaw) return value === undefined ? [] : [{ ...source, value }];
-    const message = `${flaw}. Until it is, Claude Code ignores the whole file, with every rule in it.`;
-    problems.push({ kind: 'ignored', file: source.file, message });
-    return [];
-  });
+  return distinct.flatMap((source) => readLayer(site, source, problems));
 }
 
 /** Windows users' files hold one project under several spellings. */
@@ -81,7 +98,7 @@ function findProjectKey(site: Site, locations: Locations, state: unknown, proble
 export function readConfig(site: Site): Config {
   const problems: Problem[] = [];
   const locations = locate(site);
-  const state = readStrict(site, locations.state, problems, 'Claude Code refuses to start.');
+  const state = readStrict(site, locations.state, problems, REFUSES);
   const projectKey = findProjectKey(site, locations, state, problems);
   const settings = readSettings(site, locations, problems);
   return {
@@ -98,6 +115,14 @@ export function readConfig(site: Site): Config {
 /** The value from the highest layer that sets it. */
 export function setting(config: Config, ...path: string[]): unknown {
   return config.settings.map((layer) => valueAt(layer.value, ...path)).findLast((value) => value !== undefined);
+}
+
+/** The managed file that has the last word on a restriction, if it is in force. A value that makes no sense is. */
+export function restriction(config: Config, key: string): Layer | undefined {
+  const layer = config.settings.findLast(
+    ({ scope, value }) => scope === 'managed' && valueAt(value, key) !== undefined,
+  );
+  return layer && !['false', 'null'].includes(String(valueAt(layer.value, key))) ? layer : undefined;
 }
 
 export function envOf(block: unknown): Record<string, string> {

@@ -92,7 +92,91 @@ describe('servers', () => {
   });
 });
 
+describe('lists of servers', () => {
+  const byName = (...names: string[]) => names.map((serverName) => ({ serverName }));
+  const started = async () =>
+    (await (await open()).inventory()).servers.filter(({ starts }) => starts).map(({ name }) => name);
+
+  test.each([
+    [{ allowedMcpServers: byName('s', 'u.v') }, {}, ['s']],
+    [{ allowedMcpServers: [...byName('s'), { serverCommand: ['t'] }] }, {}, ['t']],
+    [{ allowedMcpServers: [...byName('s'), { serverUrl: 'https://example.com/*' }] }, {}, ['s']],
+    [{ allowedMcpServers: byName('s') }, { allowedMcpServers: byName('t') }, ['s', 't']],
+    [{ allowedMcpServers: [] }, { allowManagedMcpServersOnly: true }, ['s', 't', 'u.v']],
+    [{ allowedMcpServers: byName('s') }, { allowManagedMcpServersOnly: true, allowedMcpServers: byName('t') }, ['t']],
+    [{ allowedMcpServers: 5 }, {}, ['s', 't', 'u.v']],
+    [{}, { allowedMcpServers: 5 }, []],
+    [{ deniedMcpServers: [...byName('u.v'), { serverName: 's', serverUrl: 'x' }] }, {}, ['s', 't']],
+  ])("the user's %j and the managed %j start %j", async (user, managed, names) => {
+    scratch.write('home/.claude.json', {
+      mcpServers: { s: { command: 's' }, t: { command: 't' }, 'u.v': { command: 'u' } },
+    });
+    scratch.write(USER, user);
+    scratch.write(MANAGED, managed);
+    expect(await started()).toEqual(names);
+  });
+
+  test("a managed server ignores allow lists, and obeys anyone's deny list", async () => {
+    scratch.write('system/claude-code/managed-mcp.json', { mcpServers: { m: { command: 'm' }, n: { command: 'n' } } });
+    scratch.write(MANAGED, { allowedMcpServers: [] });
+    scratch.write(USER, { deniedMcpServers: byName('n') });
+    expect(await started()).toEqual(['m']);
+  });
+});
+
+describe('a wrong value in settings', () => {
+  const deny = { permissions: { deny: ['mcp__s__put'] } };
+
+  test.each([
+    { model: null },
+    { verbose: 'false' },
+    { cleanupPeriodDays: 0 },
+    { statusLine: { command: 'x' } },
+    { enabledPlugins: { 'kit@market': 'true' } },
+    { sandbox: { enabled: 'true' } },
+    { autoUpdatesChannel: 'beta' },
+    { disabledMcpjsonServers: 5 },
+  ])("%j voids a user's file, and not a managed one", async (wrong) => {
+    const message = expect.stringContaining(Object.keys(wrong).join());
+    const user = scratch.write(USER, { ...wrong, ...deny });
+    expect(await (await open()).denied()).toEqual([]);
+    const managed = scratch.write(MANAGED, { ...wrong, ...deny });
+    expect(await (await open()).denied()).toEqual(['mcp__s__put']);
+    expect((await (await open()).inventory()).problems).toEqual([
+      { kind: 'ignored', file: user, message },
+      { kind: 'notice', file: managed, message },
+    ]);
+  });
+
+  test.each([{ hooks: 5 }, { effortLevel: 'x' }, { attribution: false }, { enabledMcpjsonServers: 's' }])(
+    '%j is forgiven',
+    async (wrong) => {
+      scratch.write(USER, { ...wrong, ...deny });
+      expect(await (await open()).denied()).toEqual(['mcp__s__put']);
+    },
+  );
+
+  test.each([
+    [true, false, ['mcp__s__put']],
+    [false, 'junk', []],
+    [true, 'false', ['mcp__s__put']],
+  ])('allowManagedPermissionRulesOnly %j, then %j, leaves the denies %j', async (first, last, denied) => {
+    scratch.write(USER, deny);
+    scratch.write(MANAGED, { allowManagedPermissionRulesOnly: first });
+    scratch.write('system/claude-code/managed-settings.d/last.json', { allowManagedPermissionRulesOnly: last });
+    expect(await (await open()).denied()).toEqual(denied);
+  });
+});
+
 describe('rules', () => {
+  test('a pattern that denies every command takes Monitor and leaves Bash, and Tare does not lift it', async () => {
+    scratch.write(LOCAL, { permissions: { deny: ['Bash(**)'] } });
+    const bench = await open();
+    expect((await bench.tool(null, 'Bash'))?.enabled).toBe(true);
+    const { refusals } = await bench.apply([on(null, 'Monitor')], 'local', ['edit', 'split']);
+    expect(refusals).toMatchObject([{ rule: { text: 'Bash(**)' } }]);
+  });
+
   test.each([
     ['mcp__s', ['mcp__s__get_a', 'mcp__s__get_b', 'mcp__s__put']],
     ['mcp__s__get_*', ['mcp__s__get_a', 'mcp__s__get_b']],

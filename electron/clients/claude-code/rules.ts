@@ -3,7 +3,7 @@ import { isString, stringsOf, valueAt } from '../../json.ts';
 import type { Verdict } from '../client.ts';
 import { matchesGlob, sanitise } from '../names.ts';
 import { EDITING, FORMER_NAMES, NEEDS_PERMISSION } from './builtins.ts';
-import { type Config, type Layer, setting } from './config.ts';
+import { type Config, type Layer, restriction, setting } from './config.ts';
 import { cleanText } from './wire.ts';
 
 const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
@@ -32,11 +32,14 @@ function patternOf(text: string): string {
 class RuleList {
   readonly byPattern = new Map<string, PermissionRule[]>();
   private readonly wildcards: PermissionRule[] = [];
+  /** Rules such as `Bash(**)`, whose argument pattern takes in every command. */
+  readonly everyCommand: PermissionRule[] = [];
 
   constructor(layers: Layer[], effect: Effect) {
     for (const { file, scope, value } of layers.toReversed()) {
       for (const text of stringsOf(valueAt(value, 'permissions', effect))) {
         const rule = { file, scope, text, pattern: patternOf(text) };
+        if (/^Bash\([*\s]+\)$/.test(rule.pattern) && text.includes('*')) this.everyCommand.push(rule);
         // A rule for some arguments only never removes a tool. An allow must name its server in full.
         if (rule.pattern.includes('(')) continue;
         if (!rule.pattern.includes('*'))
@@ -84,7 +87,7 @@ export class Rules {
 
   constructor(config: Config) {
     const managed = config.settings.filter(({ scope }) => scope === 'managed');
-    const exclusive = managed.find((layer) => valueAt(layer.value, MANAGED_ONLY) === true);
+    const exclusive = restriction(config, MANAGED_ONLY);
     const layers = exclusive ? managed : config.settings;
     this.managedOnly = exclusive ? { file: exclusive.file, scope: 'managed', text: `${MANAGED_ONLY}: true` } : null;
     this.deny = new RuleList(layers, 'deny');
@@ -105,7 +108,9 @@ export class Rules {
   }
 
   verdict(tool: ToolRef): Verdict {
-    const denies = this.deny.matching(tool);
+    // With every command denied, Bash is still sent and Monitor is not.
+    const idle = tool.server === null && tool.name === 'Monitor' ? this.deny.everyCommand : [];
+    const denies = [...this.deny.matching(tool), ...idle];
     const rule = denies.find(({ scope }) => scope === 'managed') ?? denies[0];
     return {
       offBy: rule ? { file: rule.file, scope: rule.scope, text: rule.text } : null,

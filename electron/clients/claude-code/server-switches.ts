@@ -2,8 +2,8 @@ import type { Rule, Source } from '../../../shared/inventory.ts';
 import { sameJson } from '../../files/edits.ts';
 import { isString, itemsOf, valueAt } from '../../json.ts';
 import type { Launch } from '../../servers/listing.ts';
-import { matchesGlob } from '../names.ts';
-import type { Config } from './config.ts';
+import { matchesGlob, sanitise } from '../names.ts';
+import { type Config, restriction } from './config.ts';
 
 /** Something that keeps a server from starting. */
 export interface Blocker extends Rule {
@@ -24,11 +24,35 @@ function listed(source: Source, root: unknown, path: string[], matches: (item: u
     }));
 }
 
+const MATCHERS = ['serverName', 'serverCommand', 'serverUrl'];
+
+/** Claude Code skips an item that describes a server in more than one way. */
+const isMatcher = (item: unknown): boolean => MATCHERS.filter((key) => valueAt(item, key) !== undefined).length === 1;
+
 function describes(item: unknown, name: string, launch: Launch): boolean {
+  if (!isMatcher(item)) return false;
   if (valueAt(item, 'serverName') === name) return true;
   if (launch.transport === 'stdio') return sameJson(valueAt(item, 'serverCommand'), [launch.command, ...launch.args]);
   const url = valueAt(item, 'serverUrl');
   return isString(url) && matchesGlob(url, launch.url, false);
+}
+
+/** The allow lists of all files count as one. */
+function notAllowed(config: Config, name: string, launch: Launch): Blocker[] {
+  const managedOnly = restriction(config, 'allowManagedMcpServersOnly');
+  const lists = config.settings.filter(({ scope, value }) => {
+    const list = valueAt(value, 'allowedMcpServers');
+    // A managed list that is malformed allows nothing.
+    return scope === 'managed' ? list !== undefined && list !== null : !managedOnly && Array.isArray(list);
+  });
+  const items = lists.flatMap(({ value }) => itemsOf(valueAt(value, 'allowedMcpServers'))).filter(isMatcher);
+  const key = launch.transport === 'stdio' ? 'serverCommand' : 'serverUrl';
+  const exact = items.filter((item) => valueAt(item, key) !== undefined);
+  // Names count only while no command or URL is listed, and only those that need no sanitising.
+  const byName = exact.length === 0 && name === sanitise(name);
+  if ((byName ? items : exact).some((item) => describes(item, name, launch))) return [];
+  const text = `allowedMcpServers, which does not list ${exact.length > 0 ? `its ${key}` : 'it'}`;
+  return lists.slice(-1).map(({ file, scope }) => ({ file, scope, text, item: null }));
 }
 
 /** The lists that turn down a server from `.mcp.json`. Another of the same name then takes its place. */
@@ -53,15 +77,10 @@ export function isApproved(config: Config, name: string): boolean {
 
 export function blockersOf(config: Config, name: string, source: Source, launch: Launch): Blocker[] {
   const matches = (item: unknown): boolean => describes(item, name, launch);
-  // Only managed settings have a say over managed servers.
-  const layers = config.settings.filter((layer) => source.scope !== 'managed' || layer.scope === 'managed');
-  const allowLists = layers.filter((layer) => Array.isArray(valueAt(layer.value, 'allowedMcpServers')));
-  const allowed = allowLists.some((layer) => itemsOf(valueAt(layer.value, 'allowedMcpServers')).some(matches));
   return [
-    ...layers.toReversed().flatMap((layer) => listed(layer, layer.value, ['deniedMcpServers'], matches)),
-    ...(allowed ? [] : allowLists.slice(-1)).map(
-      ({ file, scope }): Blocker => ({ file, scope, text: 'allowedMcpServers, which does not list it', item: null }),
-    ),
+    ...config.settings.toReversed().flatMap((layer) => listed(layer, layer.value, ['deniedMcpServers'], matches)),
+    // A managed server needs no place on an allow list.
+    ...(source.scope === 'managed' ? [] : notAllowed(config, name, launch)),
     ...listed(
       { file: config.locations.state, scope: 'local' },
       config.state,

@@ -96,7 +96,7 @@ const targetOf = ({ launch }: ServerEntry): string =>
 export function readServers(config: Config): ClaudeServer[] {
   const byName = new Map<string, Declared[]>();
   for (const declared of declaredServers(config)) {
-    const flaw = entryFlaw(declared.entry);
+    const flaw = declared.name === '__proto__' ? 'it cannot load one of that name' : entryFlaw(declared.entry);
     if (flaw) {
       const message = `Claude Code skips the server "${declared.name}": ${flaw}. Mend its entry to bring it back.`;
       config.problems.push({ kind: 'notice', file: declared.source.file, message });

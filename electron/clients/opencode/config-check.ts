@@ -32,19 +32,32 @@ export const isNativeKey = (name: string, value: unknown): boolean =>
 export const isSwitchOnly = (entry: unknown): boolean =>
   typeof valueAt(entry, 'enabled') === 'boolean' && !!entryFlaw(entry);
 
-/** Why OpenCode 1 would turn down a file that parses, if so. Only the keys that bear on tools are checked. */
-export function typeFlaw(config: unknown): string | undefined {
-  if (!isObject(config)) return undefined;
-  const { permissions, permission = {}, tools = {}, mcp = {}, model = '' } = config;
+const WITHOUT_PATTERNS = ['doom_loop', 'question', 'todowrite', 'webfetch', 'websearch'];
+
+/** For the top of a file, or one agent's block. */
+function rulesFlaw(block: unknown): string | undefined {
+  if (!isObject(block)) return undefined;
+  const { permissions, permission = {}, tools = {} } = block;
   if (permissions !== undefined) return '"permissions" belongs to OpenCode 2, and has to become "permission"';
-  if (!isString(model) && !isObject(model)) return '"model" has to be text';
   const isRule = (rule: unknown): boolean => isEffect(rule) || (isObject(rule) && Object.values(rule).every(isEffect));
   if (!isEffect(permission) && !(isObject(permission) && Object.values(permission).every(isRule))) {
     return 'Each rule in "permission" has to be "allow", "ask" or "deny"';
   }
-  if (!isObject(tools) || !Object.values(tools).every((on) => typeof on === 'boolean')) {
-    return 'Each value in "tools" has to be true or false';
-  }
+  const split = WITHOUT_PATTERNS.find((name) => isObject(valueAt(permission, name)));
+  if (split) return `"${split}" in "permission" takes no patterns, and has to be "allow", "ask" or "deny"`;
+  const switches = isObject(tools) && Object.values(tools).every((on) => typeof on === 'boolean');
+  return switches ? undefined : 'Each value in "tools" has to be true or false';
+}
+
+/** Why OpenCode 1 would turn down a file that parses, if so. Only the keys that bear on tools are checked. */
+export function typeFlaw(config: unknown): string | undefined {
+  if (!isObject(config)) return undefined;
+  const { mcp = {}, model = '' } = config;
+  const agents = [config.agent, config.mode].flatMap(entriesOf).map(([, block]) => block);
+  const native = entriesOf(config.agents).map(([, block]) => ({ permissions: valueAt(block, 'permissions') }));
+  const flaw = [config, ...agents, ...native].map(rulesFlaw).find(Boolean);
+  if (flaw) return flaw;
+  if (!isString(model) && !isObject(model)) return '"model" has to be text';
   if (!isObject(mcp)) return '"mcp" has to be an object';
   const wrong = entriesOf(mcp).find(
     ([name, entry]) => !isNativeKey(name, entry) && !isSwitchOnly(entry) && entryFlaw(entry),

@@ -3,6 +3,7 @@ import { pathsOf } from '../../environment.ts';
 import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc-parse.ts';
 import { valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
+import { wrongEncoding } from '../encoding-problem.ts';
 import { Expansion } from '../expansion.ts';
 import { brokenFile } from '../problems.ts';
 import { typeFlaw } from './config-check.ts';
@@ -24,20 +25,31 @@ export interface Config {
 
 export const VARIABLE = /\{(env|file):([^}]+)\}/g;
 
-/** An unset variable gives "". A file is relative to the config that names it. */
+const ENV = /\{env:([^}]+)\}/g;
+const FILE = /\{file:([^}]+)\}/g;
+
+const variableIn = ({ environment: { variables } }: Site, name: string): string | undefined =>
+  Object.hasOwn(variables, name) ? variables[name] : undefined;
+
+function fileIn({ environment, files }: Site, folder: string, name: string): string | undefined {
+  const file = pathsOf(environment.platform).resolve(folder, name.replace(/^~(?=\/)/, environment.home));
+  return files.text(file).text?.trim();
+}
+
+/** An unset variable gives "". A file is relative to the config that names it, and its name may hold variables. */
 export function expansionIn(site: Site, folderOf: (written: string) => string): Expansion {
-  const { variables, home, platform } = site.environment;
-  const { resolve } = pathsOf(platform);
-  return new Expansion((text, note) =>
-    text.replace(VARIABLE, (written, kind: string, name: string) => {
-      const file = (): string => resolve(folderOf(written), name.replace(/^~(?=\/)/, home));
-      const fromEnvironment = Object.hasOwn(variables, name) ? variables[name] : undefined;
-      const value = kind === 'env' ? fromEnvironment : site.files.text(file()).text?.trim();
-      // People keep a value in a file of its own because it is secret.
-      note(kind === 'env' ? name : `the secret file ${name}`, value);
+  return new Expansion((text, note) => {
+    const noted = (name: string, value: string | undefined): string => {
+      note(name, value);
       return value ?? '';
-    }),
-  );
+    };
+    // People keep a value in a file of its own because it is secret.
+    return text
+      .replace(ENV, (_written, name: string) => noted(name, variableIn(site, name)))
+      .replace(FILE, (written, name: string) =>
+        noted(`the secret file ${name}`, fileIn(site, folderOf(written), name)),
+      );
+  });
 }
 
 export const folderOf = ({ environment, project }: Site, source: Source): string =>
@@ -50,19 +62,37 @@ function parseExpanded(site: Site, source: Source, text: string): Parsed {
   return parseJsonc(text.replace(bare, (match) => (match.startsWith('"') ? match : expansion.text(match))));
 }
 
+/** OpenCode 1 needs every file that its config names, except on a line that is all comment. */
+function missingFile(site: Site, source: Source, text: string): string | undefined {
+  const live = text
+    .replace(/^[ \t]*\/\/.*/gm, '')
+    .replace(ENV, (_written, name: string) => variableIn(site, name) ?? '');
+  const missing = [...live.matchAll(FILE)].find(
+    ([, name = '']) => fileIn(site, folderOf(site, source), name) === undefined,
+  );
+  return missing && `${missing[0]} names a file that is not there`;
+}
+
 function readLayer(site: Site, major: Major, source: Source, problems: Problem[]): Layer[] {
   const inline = site.environment.variables[INLINE_CONFIG] ?? '';
-  const file = source.scope === 'environment' ? { ...parseJsonc(inline), text: inline } : site.files.json(source.file);
+  const file =
+    source.scope === 'environment'
+      ? { ...parseJsonc(inline), text: inline, encoding: 'utf8' }
+      : site.files.json(source.file);
   const { text } = file;
+  const effect = major === 1 ? 'OpenCode 1 refuses to start.' : 'OpenCode 2 ignores all of it.';
+  if (file.encoding.startsWith('utf16')) {
+    problems.push(wrongEncoding(major === 1 ? 'broken' : 'ignored', source.file, effect));
+    return [];
+  }
   const { value, error } =
     file.error && text?.search(VARIABLE) !== -1 && text ? parseExpanded(site, source, text) : file;
-  const effect = major === 1 ? 'OpenCode 1 refuses to start.' : 'OpenCode 2 ignores all of it.';
   if (error) problems.push(brokenFile(source.file, file.error ?? error, effect));
-  else if (major === 1 && text?.trim() && isBlank(text)) {
-    const message = `This file holds only comments. ${effect} Add {} to it.`;
+  else if (major === 1 && text && isBlank(text)) {
+    const message = `This file holds only ${text.trim() ? 'comments' : 'white space'}. ${effect} Add {} to it.`;
     problems.push({ kind: 'notice', file: source.file, message });
   }
-  const flaw = major === 1 ? typeFlaw(value) : undefined;
+  const flaw = major === 1 && text && !error && (typeFlaw(value) ?? missingFile(site, source, text));
   if (flaw) problems.push({ kind: 'broken', file: source.file, message: `${flaw}. Until that is mended, ${effect}` });
   return value === undefined ? [] : [{ ...source, value }];
 }

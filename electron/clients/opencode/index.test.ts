@@ -31,6 +31,13 @@ describe('the two releases resolve the same files differently', () => {
     [{ permission: { s_a: 'deny' } }, { permission: 'allow' }, true, true],
     [{}, { permission: { s_a: { '*': 'deny', foo: 'allow' } } }, true, true],
     [{ agent: { build: { permission: { 's_?': 'deny' } } } }, { permission: { s_a: 'allow' } }, false, false],
+    [
+      { agent: { build: { permission: { s_a: 'allow' } } }, mode: { build: { tools: { 's_*': false } } } },
+      {},
+      false,
+      false,
+    ],
+    [{ agent: { build: { permission: { s_a: 'deny' } } }, mode: { build: {} } }, {}, false, true],
   ])('global %j, project %j', async (global, project, ...kept) => {
     const benches = [await open('opencode-1', global, project), await open('opencode-2', global, project)];
     expect(await Promise.all(benches.map(async (bench) => (await bench.tool('s', 'a'))?.enabled))).toEqual(kept);
@@ -43,12 +50,36 @@ describe('the two releases resolve the same files differently', () => {
     [{ servers: { s: local('s', { enabled: false }) } }, false, true],
     [{ servers: { s: local('s', { disabled: true }) } }, false, false],
     [{ servers: { s: { disabled: true } } }, true, true],
+    [{ s: local('s', { enabled: true, disabled: true }) }, true, true],
+    [{ s: local('s', { enabled: false, disabled: false }) }, false, false],
+    [{ servers: { s: { enabled: false } } }, false, true],
   ])('the project says %j', async (mcp, ...starts) => {
     const benches = [await open('opencode-1', {}, { mcp }), await open('opencode-2', {}, { mcp })];
     expect(await Promise.all(benches.map(async (bench) => (await bench.inventory()).servers[0]?.starts))).toEqual(
       starts,
     );
   });
+
+  test.each([
+    [{ s: local('p') }, false],
+    [{ s: local('p', { codemode: false }) }, true],
+    [{ servers: { s: local('p') } }, true],
+  ])("in release 1, the project's %j leaves a server that the user disabled starting: %j", async (mcp, starts) => {
+    const bench = await open('opencode-1', { mcp: { s: local('s', { enabled: false }) } }, { mcp });
+    expect((await bench.inventory()).servers[0]?.starts).toBe(starts);
+  });
+
+  test('release 1 merges the keys of "tools" before it takes write for edit', async () => {
+    const bench = await open('opencode-1', { tools: { write: true, edit: true } }, { tools: { write: false } });
+    expect((await bench.tool(null, 'edit'))?.enabled).toBe(true);
+  });
+
+  test.each([[{ permission: { webfetch: { '*': 'deny' } } }], [{ agent: { plan: { tools: { s_a: 'no' } } } }]])(
+    'release 1 refuses to start with %j',
+    async (project) => {
+      expect((await (await open('opencode-1', {}, project)).inventory()).problems).toMatchObject([{ kind: 'broken' }]);
+    },
+  );
 
   test('release 1 merges an entry and stops at the git root; release 2 replaces it and reads on', async () => {
     scratch.write('opencode.json', { mcp: { above: local('above') } });
@@ -64,14 +95,20 @@ describe('the two releases resolve the same files differently', () => {
 describe.each(BOTH)('%s', (program) => {
   test('expands {env:} and {file:}, and shows neither value', async () => {
     scratch.write('home/.config/opencode/key.txt', 'from-a-file\n');
-    const command = ['run', '{env:MY_TOKEN}', '{file:./key.txt}', '{env:GONE}'];
+    const command = [
+      'run',
+      '{env:MY_TOKEN}',
+      '{file:{env:HOME}/.config/opencode/key.txt}',
+      '{file:./key.txt}',
+      '{env:GONE}',
+    ];
     const bench = await open(program, { mcp: { s: { type: 'local', command } } }, undefined, {
       variables: { MY_TOKEN: 'from-env' },
     });
     const { setup, inventory } = await bench.load();
-    expect(setup.servers[0]?.launch).toMatchObject({ args: ['from-env', 'from-a-file', ''] });
+    expect(setup.servers[0]?.launch).toMatchObject({ args: ['from-env', 'from-a-file', 'from-a-file', ''] });
     expect(inventory.servers[0]).toMatchObject({
-      command: 'run •••• •••• ""',
+      command: 'run •••• •••• •••• ""',
       warnings: [expect.stringContaining('GONE')],
     });
   });

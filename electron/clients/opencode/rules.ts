@@ -49,6 +49,8 @@ function nameOf(key: string, major: Major, form: PermissionRule['form']): string
 
 /** The rules under one key. OpenCode 1 merges files key by key. */
 interface Group {
+  /** As written, and with the editing keys of `tools` made one. */
+  key: string;
   name: string;
   /** Given as one effect, so it replaces what an earlier file says, where an object would add to it. */
   whole: boolean;
@@ -66,7 +68,7 @@ function groupsIn({ file, scope, value }: Layer, major: Major, block: string[], 
     const rules = patterns.flatMap(([pattern, effect]): PermissionRule[] =>
       isEffect(effect) ? [{ file, scope, text, name, pattern, effect, form, path: [...block, form, key] }] : [],
     );
-    return { name, whole: isString(effects), rules };
+    return { key, name: nameOf(key, 1, form), whole: isString(effects), rules };
   });
 }
 
@@ -81,54 +83,56 @@ function nativeRules({ file, scope, value }: Layer, block: string[]): Permission
 }
 
 /** A key keeps the place where it first appeared, and takes the last value. */
-function mergeByKey(groups: Group[]): Group[] {
+function mergeByKey(groups: Group[], by: 'key' | 'name' = 'name'): Group[] {
   const merged = new Map<string, Group>();
   for (const group of groups) {
-    const earlier = merged.get(group.name);
+    const earlier = merged.get(group[by]);
     const adds = earlier && !earlier.whole && !group.whole;
     const byPattern = new Map([...(adds ? earlier.rules : []), ...group.rules].map((rule) => [rule.pattern, rule]));
-    merged.set(group.name, { ...group, rules: [...byPattern.values()] });
+    merged.set(group[by], { ...group, rules: [...byPattern.values()] });
   }
   return [...merged.values()];
 }
 
 const flatten = (groups: Group[]): PermissionRule[] => groups.flatMap((group) => group.rules);
 
+const groupsOf = (layer: Layer, major: Major, block: string[]): Group[] => [
+  ...groupsIn(layer, major, block, 'tools'),
+  ...groupsIn(layer, major, block, 'permission'),
+];
+
 function rulesOf1({ layers, site }: Config, agent: string): PermissionRule[] {
   const variable = 'OPENCODE_PERMISSION';
   const permission = parseJsonc(site.environment.variables[variable] ?? '').value;
   const all: Layer[] = [...layers, { file: variable, scope: 'environment', value: { permission } }];
   const top = [
-    ...mergeByKey(layers.flatMap((layer) => groupsIn(layer, 1, [], 'tools'))),
+    ...mergeByKey(
+      layers.flatMap((layer) => groupsIn(layer, 1, [], 'tools')),
+      'key',
+    ),
     ...mergeByKey(all.flatMap((layer) => groupsIn(layer, 1, [], 'permission'))),
   ];
   const own = ['agent', 'mode'].flatMap((key) =>
-    layers.flatMap((layer) => [
-      ...groupsIn(layer, 1, [key, agent], 'tools'),
-      ...groupsIn(layer, 1, [key, agent], 'permission'),
-    ]),
+    mergeByKey(layers.flatMap((layer) => mergeByKey(groupsOf(layer, 1, [key, agent])))),
   );
   return [...flatten(mergeByKey(top)), ...flatten(mergeByKey(own))];
 }
 
 function rulesOf2({ layers }: Config, agent: string): PermissionRule[] {
-  const legacy = (layer: Layer, block: string[]): Group[] => [
-    ...groupsIn(layer, 2, block, 'tools'),
-    ...groupsIn(layer, 2, block, 'permission'),
-  ];
+  // Of one file's three places for an agent, only the first that has it counts.
+  const own = (layer: Layer): PermissionRule[] => {
+    const key = ['agents', 'mode'].find((place) => valueAt(layer.value, place, agent) !== undefined) ?? 'agent';
+    return key === 'agents' ? nativeRules(layer, [key, agent]) : flatten(mergeByKey(groupsOf(layer, 2, [key, agent])));
+  };
   return [
-    ...layers.flatMap((layer) => [...flatten(legacy(layer, [])), ...nativeRules(layer, [])]),
-    ...layers.flatMap((layer) =>
-      valueAt(layer.value, 'agents', agent) === undefined
-        ? flatten(mergeByKey(legacy(layer, ['agent', agent])))
-        : nativeRules(layer, ['agents', agent]),
-    ),
+    ...layers.flatMap((layer) => [...flatten(groupsOf(layer, 2, [])), ...nativeRules(layer, [])]),
+    ...layers.flatMap(own),
   ];
 }
 
 function everyRuleIn(layer: Layer, major: Major, agent: string): PermissionRule[] {
   return [[], ['agent', agent], ['mode', agent], ['agents', agent]].flatMap((block) => [
-    ...flatten([...groupsIn(layer, major, block, 'tools'), ...groupsIn(layer, major, block, 'permission')]),
+    ...flatten(groupsOf(layer, major, block)),
     ...nativeRules(layer, block),
   ]);
 }

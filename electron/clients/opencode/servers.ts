@@ -29,11 +29,19 @@ export interface OpenCodeServer extends ServerEntry {
   codemode: boolean;
 }
 
-/** OpenCode 1 honours both keys in both shapes. OpenCode 2 has one for each shape. */
+/** OpenCode 1 honours both keys in both shapes, `enabled` first. OpenCode 2 has one for each shape. */
 export function switchOf({ path, entry }: Pick<Declared, 'path' | 'entry'>, config: Config): Switch {
   const native = path.length === 3;
-  const usesDisabled = config.major === 2 ? native : 'disabled' in entry || (native && !('enabled' in entry));
+  const usesDisabled = config.major === 2 ? native : !('enabled' in entry) && (native || 'disabled' in entry);
   return usesDisabled ? { path: [...path, 'disabled'], off: true } : { path: [...path, 'enabled'], off: false };
+}
+
+/** OpenCode 1 converts such an entry, and with no switch it comes out on, whatever an earlier file says. */
+function isConverted({ path, entry }: Declared): boolean {
+  const oauthKeys = entriesOf(entry.oauth).map(([key]) => key);
+  return (
+    path.length === 3 || 'codemode' in entry || isObject(entry.timeout) || oauthKeys.some((key) => key.includes('_'))
+  );
 }
 
 function declaredIn(config: Config, { file, scope, value }: Layer): Declared[] {
@@ -46,9 +54,14 @@ function declaredIn(config: Config, { file, scope, value }: Layer): Declared[] {
     ...entriesOf(native[0]?.[1]).map(([name, entry]) => ({ name, entry, path: ['mcp', 'servers', name] })),
   ];
   const usable = found.flatMap(({ name, entry, path }): Declared[] => {
+    if (name === '__proto__') {
+      const message = `OpenCode cannot load a server called "${name}". Give it another name.`;
+      config.problems.push({ kind: 'notice', file, message });
+      return [];
+    }
     const flaw = entryFlaw(entry);
     if (isObject(entry) && !flaw) return [{ file, scope, name, path, entry, whole: true }];
-    if (config.major === 1 && path.length === 2) {
+    if (config.major === 1 && (path.length === 2 || (isSwitchOnly(entry) && !valueAt(entry, 'disabled')))) {
       const enabled = valueAt(entry, 'enabled');
       return isSwitchOnly(entry) ? [{ file, scope, name, path, entry: { enabled }, whole: false }] : [];
     }
@@ -89,7 +102,7 @@ function switchedOffBy(config: Config, declared: Declared[]): Rule | null {
     const { path, off } = switchOf(one, config);
     const value = valueAt(one.entry, path.at(-1) ?? '');
     if (value === off) return { file: one.file, scope: one.scope, text: `${path.join('.')}: ${off}` };
-    if (value === !off) break;
+    if (value === !off || isConverted(one)) break;
   }
   return null;
 }
