@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Scratch } from '../support/scratch.ts';
 import type { Program } from './harness/programs.ts';
@@ -34,6 +33,6 @@ export function configure(scratch: Scratch, program: Program, configuration: Con
 
 /** The command line of a server for what the reference servers do not show. */
 export function listingServer(listing: { tools: object[]; instructions?: string }): string[] {
-  const script = fileURLToPath(new URL('listing-server.ts', import.meta.url));
-  return [process.execPath, '--import', createRequire(import.meta.url).resolve('tsx'), script, JSON.stringify(listing)];
+  const script = fileURLToPath(new URL('listing-server.js', import.meta.url));
+  return [process.execPath, script, JSON.stringify(listing)];
 }

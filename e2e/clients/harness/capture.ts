@@ -52,7 +52,7 @@ async function runIsolated(job: Job, etc: string): Promise<void> {
   const running = promisify(execFile)('unshare', args, {
     cwd: HERE,
     env,
-    timeout: 3 * PATIENCE_MS,
+    timeout: (2 + job.projects.length) * PATIENCE_MS,
     killSignal: 'SIGKILL',
   });
   // If the namespaces cannot be made, nothing reads the job; the exit status tells why.
@@ -65,22 +65,33 @@ async function runIsolated(job: Job, etc: string): Promise<void> {
   }
 }
 
-/** Runs a real client once against the mock model, with no network but loopback, and returns its first request. */
-export async function capture(options: CaptureOptions): Promise<Sent> {
+/**
+ * Prompts a real client in each project folder, against the mock model and with no network but
+ * loopback. One OpenCode process serves them all.
+ */
+export async function captureEach(options: CaptureOptions, projects: string[]): Promise<(Sent | NoRequestError)[]> {
   const { program, home, project, model, wire } = options;
   const env = { HOME: home, PATH, SHELL: '/bin/bash', TMPDIR: temporaryFolderOf(home), ...options.env };
   const launch = { binary: binaryOf(program), project, env, model, wire };
   fs.mkdirSync(env.TMPDIR, { recursive: true });
 
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tare-capture-'));
-  const [etc, report] = [path.join(folder, 'etc'), path.join(folder, 'outcome.json')];
+  const [etc, report] = [path.join(folder, 'etc'), path.join(folder, 'outcomes.json')];
   try {
     makeEtc(etc, options);
-    await runIsolated({ program, launch, report }, etc);
-    const { request, output }: Outcome = JSON.parse(fs.readFileSync(report, 'utf8'));
-    if (!request) throw new NoRequestError(program, output);
-    return readRequest(request);
+    await runIsolated({ program, launch, projects, report }, etc);
+    const outcomes: Outcome[] = JSON.parse(fs.readFileSync(report, 'utf8'));
+    return outcomes.map(({ request, output }) =>
+      request ? readRequest(request) : new NoRequestError(program, output),
+    );
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** The first request of a real client in one project. */
+export async function capture(options: CaptureOptions): Promise<Sent> {
+  const [sent] = await captureEach(options, [options.project]);
+  if (!sent || sent instanceof NoRequestError) throw sent;
+  return sent;
 }

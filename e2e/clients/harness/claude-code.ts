@@ -1,7 +1,7 @@
 import type { MockModel } from './mock-model.ts';
-import { type Launch, type Outcome, PATIENCE_MS, PROMPT, runToEnd } from './run.ts';
+import { inEach, type Launch, type Outcome, PATIENCE_MS, PROMPT, runToEnd } from './run.ts';
 
-export async function runClaudeCode(launch: Launch, mock: MockModel): Promise<Outcome> {
+async function runOnce(launch: Launch, mock: MockModel): Promise<Outcome> {
   const serverWait = String(PATIENCE_MS / 2);
   const env = {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -16,3 +16,6 @@ export async function runClaudeCode(launch: Launch, mock: MockModel): Promise<Ou
   const output = await runToEnd({ ...launch, env }, ['-p', PROMPT, ...(launch.model ? ['--model', launch.model] : [])]);
   return { request: mock.takeRequest(), output };
 }
+
+export const runClaudeCode = (launch: Launch, projects: string[], mock: MockModel): Promise<Outcome[]> =>
+  inEach(launch, projects, (one) => runOnce(one, mock));

@@ -9,12 +9,13 @@ import type { Launch } from './run.ts';
 export interface Job {
   program: Program;
   launch: Launch;
-  /** Where the outcome goes, as JSON. */
+  projects: string[];
+  /** Where the outcomes go, as JSON. */
   report: string;
 }
 
 if (Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('A client may only run with loopback alone');
 
-const { program, launch, report } = (await json(process.stdin)) as Job;
-fs.writeFileSync(report, JSON.stringify(await PROGRAMS[program].run(launch, await startMockModel())));
+const { program, launch, projects, report } = (await json(process.stdin)) as Job;
+fs.writeFileSync(report, JSON.stringify(await PROGRAMS[program].run(launch, projects, await startMockModel())));
 process.exit(0);

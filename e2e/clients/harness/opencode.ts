@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MockModel } from './mock-model.ts';
 import { readRequest } from './request.ts';
-import { type Launch, type Outcome, PATIENCE_MS, PROMPT, runToEnd, type Wire } from './run.ts';
+import { inEach, type Launch, type Outcome, PATIENCE_MS, PROMPT, type Wire } from './run.ts';
 
 const PACKAGES: Record<Wire, string> = {
   compat: '@ai-sdk/openai-compatible',
@@ -53,8 +53,12 @@ function offline(launch: Launch, mock: MockModel, major: number): Launch {
   return { ...launch, env };
 }
 
-/** Starts a private OpenCode server, as its terminal interface does, and stops it after `use`. */
-async function withServer(launch: Launch, use: (url: string) => Promise<Outcome>): Promise<Outcome> {
+/** Starts a private OpenCode server, as its terminal interface does, and stops it after the last project. */
+async function withServer(
+  launch: Launch,
+  projects: string[],
+  use: (url: string, launch: Launch) => Promise<Outcome>,
+): Promise<Outcome[]> {
   const server = spawn(launch.binary, ['serve', '--hostname', '127.0.0.1', '--port', '0'], {
     cwd: launch.project,
     env: launch.env,
@@ -67,9 +71,9 @@ async function withServer(launch: Launch, use: (url: string) => Promise<Outcome>
     for await (const line of createInterface(server.stdout)) {
       output += `${line}\n`;
       const url = /listening on (http:\S+)/.exec(line)?.[1];
-      if (url) return await use(url);
+      if (url) return await inEach(launch, projects, (one) => use(url, one));
     }
-    return { request: null, output };
+    return projects.map(() => ({ request: null, output }));
   } finally {
     server.kill();
   }
@@ -79,16 +83,15 @@ function call(url: string, { env, project }: Launch, body?: object): Promise<Res
   const headers = {
     authorization: `Basic ${btoa(`opencode:${env.OPENCODE_SERVER_PASSWORD}`)}`,
     'content-type': 'application/json',
-    'x-opencode-directory': project,
+    'x-opencode-directory': encodeURIComponent(project),
   };
   const signal = AbortSignal.timeout(PATIENCE_MS);
   return fetch(url, { headers, signal, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
 }
 
 /** Prompts through the server, since `opencode run` withholds the `question` tool that an interactive session has. */
-export function runOpenCode1(plain: Launch, mock: MockModel): Promise<Outcome> {
-  const launch = offline(plain, mock, 1);
-  return withServer(launch, async (url) => {
+export function runOpenCode1(plain: Launch, projects: string[], mock: MockModel): Promise<Outcome[]> {
+  return withServer(offline(plain, mock, 1), projects, async (url, launch) => {
     const session = await call(`${url}/session`, launch, { title: TITLE });
     if (!session.ok) return { request: null, output: await session.text() };
     const { id } = (await session.json()) as { id: string };
@@ -112,7 +115,11 @@ async function serverStates(url: string, launch: Launch): Promise<string[]> {
  */
 async function promptUntilSettled(url: string, launch: Launch, mock: MockModel): Promise<Outcome> {
   const ask = async (): Promise<Outcome> => {
-    const output = await runToEnd(launch, ['run', '--server', url, '--title', TITLE, PROMPT]);
+    const session = await call(`${url}/api/session`, launch, { title: TITLE, location: { directory: launch.project } });
+    if (!session.ok) return { request: null, output: await session.text() };
+    const { id } = ((await session.json()) as { data: { id: string } }).data;
+    const output = await (await call(`${url}/api/session/${id}/prompt`, launch, { text: PROMPT })).text();
+    await call(`${url}/api/experimental/session/${id}/wait`, launch, {});
     return { request: mock.takeRequest(), output };
   };
   const first = await ask();
@@ -129,7 +136,5 @@ async function promptUntilSettled(url: string, launch: Launch, mock: MockModel):
   return { request: null, output: `The servers never settled: ${(await serverStates(url, launch)).join(', ')}` };
 }
 
-export function runOpenCode2(plain: Launch, mock: MockModel): Promise<Outcome> {
-  const launch = offline(plain, mock, 2);
-  return withServer(launch, (url) => promptUntilSettled(url, launch, mock));
-}
+export const runOpenCode2 = (plain: Launch, projects: string[], mock: MockModel): Promise<Outcome[]> =>
+  withServer(offline(plain, mock, 2), projects, (url, launch) => promptUntilSettled(url, launch, mock));

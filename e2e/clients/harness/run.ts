@@ -26,6 +26,17 @@ export const PROMPT = 'hi';
 /** Far beyond any healthy run, so that a busy machine only makes it slower. */
 export const PATIENCE_MS = 120_000;
 
+/** One outcome for each project folder, one after another. */
+export async function inEach(
+  launch: Launch,
+  projects: string[],
+  run: (launch: Launch) => Promise<Outcome>,
+): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const project of projects) outcomes.push(await run({ ...launch, project }));
+  return outcomes;
+}
+
 /** Runs a client to its end, and returns what it printed. */
 export function runToEnd({ binary, project, env }: Launch, args: string[]): Promise<string> {
   const options = { cwd: project, env, timeout: PATIENCE_MS, killSignal: 'SIGKILL' } as const;

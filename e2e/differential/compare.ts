@@ -1,0 +1,54 @@
+import path from 'node:path';
+import { ListingCache, listingKey } from '../../electron/servers/cache.ts';
+import { selectionOf } from '../../shared/draft.ts';
+import { weigh } from '../../shared/totals.ts';
+import { captureEach, NoRequestError } from '../clients/harness/capture.ts';
+import { providerConfig } from '../clients/harness/opencode.ts';
+import type { Sent } from '../clients/harness/request.ts';
+import type { Scratch } from '../support/scratch.ts';
+import { type Program, Workbench } from '../support/workbench.ts';
+
+/** Stands in for the tools where a client does not start. */
+export const NO_REQUEST = 'no request';
+
+/** Tare on a project whose servers are all the listing server, with what each would list already cached. */
+export async function benchIn(scratch: Scratch, program: Program, project: string): Promise<Workbench> {
+  const bench = new Workbench(scratch, program, {
+    project,
+    variables: { OPENCODE_CONFIG_CONTENT: providerConfig({}) },
+  });
+  const { setup } = await bench.load();
+  const cache = new ListingCache(bench.engine.environment.dataDir);
+  for (const { launch } of setup.servers) {
+    const listed = JSON.parse((launch.transport === 'stdio' && launch.args.at(-1)) || '{}');
+    const listing = { instructions: null, ...listed, capabilities: {}, warnings: [], measuredAt: Date.now() };
+    cache.write(listingKey(launch, setup.handshake), [], listing);
+  }
+  return bench;
+}
+
+/** Each tool that Tare says is in the request, marked where only its name or its catalog line is. */
+export async function expectedBy(bench: Workbench): Promise<string[]> {
+  const inventory = await bench.inventory();
+  const selection = selectionOf(inventory);
+  const { figures } = weigh(inventory, selection);
+  return inventory.tools.flatMap((tool) => {
+    const { sent, form, tokens } = figures(tool);
+    // The harness holds an interactive session, so it gets the tools that only those have.
+    const interactive = tool.needs?.why.startsWith('interactive') && selection.tools.has(tool.id);
+    if (!(sent || interactive) || form === 'nothing' || tokens === null) return [];
+    return form === 'line' ? `${tool.wireName} (line)` : tool.wireName;
+  });
+}
+
+function toolsIn({ tools, deferredNames, catalogPaths }: Sent): string[] {
+  const lines = [...deferredNames, ...catalogPaths.map((name) => name.replace('.', '_'))];
+  return [...tools.map(({ name }) => name), ...lines.map((name) => `${name} (line)`)];
+}
+
+/** What the real program sends in each of these folders. */
+export async function sentBy(scratch: Scratch, program: Program, projects: string[]): Promise<string[][]> {
+  const { home, system, root } = scratch;
+  const requests = await captureEach({ program, home, system, project: path.join(root, 'project') }, projects);
+  return requests.map((sent) => (sent instanceof NoRequestError ? [`${NO_REQUEST}: ${sent.output}`] : toolsIn(sent)));
+}
