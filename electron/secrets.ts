@@ -60,6 +60,12 @@ export function secretsOf(launch: Launch): string[] {
     .flatMap(([, value]) => [value, value.replace(/^\w+ /, '')]);
 }
 
+/** All of a server's secrets: those in its launch, and those that variables put there. */
+export const secretsIn = (entry: { launch: Launch; secrets: string[] }): string[] => [
+  ...entry.secrets,
+  ...secretsOf(entry.launch),
+];
+
 /** Whether what a variable or file of this name puts into a config has to be masked wherever it shows. */
 export const isSecretValue = (name: string, value: string): boolean => isSecretName(name) && isWorthMasking(value);
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import type { Change } from './draft.ts';
+import { type Change, selectionOf } from './draft.ts';
 import type { Inventory, Server, Tool } from './inventory.ts';
-import type { Selection } from './totals.ts';
+import { type Selection, type Totals, weigh } from './totals.ts';
 
 const names = z.optional(z.array(z.string()));
 const newTools = z.optional(z.enum(['on', 'off']));
@@ -108,5 +108,33 @@ export function changesForProfile(inventory: Inventory, named: NamedProfile): Pr
     changes: [...parts.flatMap(({ changes }) => changes), ...builtins],
     missing: [...absent.map(({ name }) => name), ...parts.flatMap(({ missing }) => missing)],
     skipped: parts.flatMap(({ skipped }) => skipped),
+  };
+}
+
+export interface ProfileFigures {
+  /** MCP tools that it has on here. */
+  tools: number;
+  totals: Totals;
+  /** In what the servers take up front, against all their tools on, from 0 to 1. Null while a server is unmeasured. */
+  reduction: number | null;
+  /** The files already say so. */
+  active: boolean;
+  missing: string[];
+}
+
+export function figuresOfProfile(inventory: Inventory, named: NamedProfile): ProfileFigures {
+  const { changes, missing } = changesForProfile(inventory, named);
+  const selection = selectionOf(inventory, changes);
+  const { totals, figures } = weigh(inventory, selection);
+  const mcpTools = inventory.tools.filter((tool) => tool.server !== null);
+  const measured = inventory.servers.filter(({ measuredAt }) => measuredAt !== null).map(({ name }) => name);
+  const all = { tools: new Set([...selection.tools, ...mcpTools.map(({ id }) => id)]), servers: new Set(measured) };
+  const full = weigh(inventory, all).totals.mcpUpfront;
+  return {
+    tools: mcpTools.filter((tool) => figures(tool).sent).length,
+    totals,
+    reduction: totals.unknown > 0 ? null : Math.round((1 - totals.mcpUpfront / (full || 1)) * 100) / 100,
+    active: changes.length === 0,
+    missing,
   };
 }

@@ -1,8 +1,8 @@
 import { applyDraft } from '../../electron/engine/apply.ts';
 import { Engine, type Snapshot } from '../../electron/engine/engine.ts';
-import { secretsIn } from '../../electron/engine/inventory.ts';
 import { type Target, targetOf } from '../../electron/engine/target.ts';
 import { undoChange } from '../../electron/engine/undo.ts';
+import { secretsIn } from '../../electron/secrets.ts';
 import { ListingCache, listingKey } from '../../electron/servers/cache.ts';
 import type { RawTool } from '../../electron/servers/listing.ts';
 import type { Change, Consent, Review } from '../../shared/draft.ts';

@@ -1,4 +1,4 @@
-import type { Consent, Switch } from '../../shared/draft.ts';
+import type { AutonomyChange, Consent, NewToolsChange, Switch } from '../../shared/draft.ts';
 import type {
   Autonomy,
   Inventory,
@@ -19,6 +19,8 @@ import type { Edit } from '../files/edits.ts';
 import type { MarkList } from '../files/mark-list.ts';
 import type { JsonObject } from '../json.ts';
 import type { Handshake, Launch, Listing, StdioLaunch } from '../servers/listing.ts';
+import type { HistoryReader } from '../usage/history.ts';
+import type { LoadingSetting } from './loading.ts';
 
 /** Where a client's config is read from. */
 export interface Site {
@@ -26,6 +28,8 @@ export interface Site {
   /** The folder in which the client would be started. */
   project: string;
   files: ConfigFiles;
+  /** Read only these scopes, so that what differs from person to person is left out. */
+  scopes?: readonly Scope[];
 }
 
 export interface ServerEntry {
@@ -44,7 +48,7 @@ export interface ServerEntry {
 
 export interface Verdict {
   offBy: Rule | null;
-  /** For a tool that is on: a rule that may keep it on, whatever Tare writes. */
+  /** For a tool that is on: a rule that may keep it as it is, whatever Tare writes. */
   onBy: Rule | null;
   /** For a tool that is off, what its other rules would give. */
   autonomy: Autonomy;
@@ -75,7 +79,29 @@ export interface PricingInput {
   counter: Counter;
 }
 
-export type FileEdit = Edit & { file: string };
+/** `seed` and `reachesTeam` are for a file that is not one of the client's configs. */
+export type FileEdit = Edit & { file: string; seed?: unknown; reachesTeam?: boolean };
+
+export type RuleChange = Switch | AutonomyChange | NewToolsChange;
+
+export interface AgentRequest {
+  name: string;
+  scope: Scope;
+  tools: readonly ToolRef[];
+  takeOut: boolean;
+  /** Every tool that Tare knows of. */
+  known: readonly ToolRef[];
+}
+
+export interface AgentExport {
+  file: string;
+  text: string;
+  /** Those of the requested tools that the client can give it. */
+  tools: ToolRef[];
+  /** What keeps them out of the main agent's request. */
+  takeOut: { scope: Scope; changes: Switch[] };
+  notes: string[];
+}
 
 /** One way to make a change. The planner takes the first that works when the files are read back. */
 export interface Way {
@@ -149,7 +175,11 @@ export interface Setup {
   namedTools(server: string): string[];
   price(input: PricingInput): Pricing;
   /** Returns the ways to make each change of one draft, best first. */
-  editor(context: EditContext): (change: Switch) => Way[];
+  editor(context: EditContext): (change: RuleChange) => Way[];
+  loadingSettings: LoadingSetting[];
+  /** Whether its rules can keep off the tools that a server adds later. If not, Tare keeps a list of the known ones. */
+  rulesForNewTools: boolean;
+  agentOf?(request: AgentRequest): AgentExport;
   entries: EntryFormat;
   /** What else has to be written when Tare creates or deletes this file. */
   companionEdits?(file: string, action: 'create' | 'delete'): FileEdit[];
@@ -168,4 +198,5 @@ export interface Client {
   /** A user-level config with these servers, for the demo's scratch home. */
   demoConfig(environment: Environment, servers: [string, StdioLaunch][]): { file: string; text: string };
   read(site: Site, version: string): Setup;
+  history?: HistoryReader;
 }

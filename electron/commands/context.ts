@@ -41,8 +41,8 @@ function chooseClient(engine: Engine, project: string, { demo }: Options): strin
   throw new TareError('usage', lines.join('\n'));
 }
 
-export async function openContext(environment: Environment, options: Options): Promise<Context> {
-  const engine = await openEngine(environment, options);
+export async function openContext(environment: Environment, options: Options, opened?: Engine): Promise<Context> {
+  const engine = opened ?? (await openEngine(environment, options));
   const project = projectFolder(engine.environment, options.demo ? undefined : options.project);
   const id = options.client ?? chooseClient(engine, project, options);
   const target = await targetOf(engine.environment, project, id, options);

@@ -11,10 +11,14 @@ export interface Options extends LaunchChoices {
   json?: boolean;
 }
 
-function seconds(text: string): number {
-  const value = Number(text);
-  if (!(value > 0 && value <= 86_400)) throw new InvalidArgumentError('Give a number of seconds above 0, such as 30.');
-  return value;
+/** A parser for an option's value. */
+export function numberOf(unit: string, least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? Number.NaN : Number(text);
+    if (!(value >= least && value <= most))
+      throw new InvalidArgumentError(`Give a number of ${unit} from ${least} to ${most}.`);
+    return value;
+  };
 }
 
 /** They belong to the program, so that each works before or after any command. */
@@ -31,7 +35,7 @@ export function addOptions(program: Command): void {
     .option('--window <tokens>', "the context window's size (default: follows the model)", parseWindow)
     .option('--connect', 'start the servers and list their tools first')
     .option('--trust', "start the project's own servers without asking")
-    .option('--timeout <seconds>', 'for each server (default: 30)', seconds)
+    .option('--timeout <seconds>', 'for each server (default: 30)', numberOf('seconds', 0.001, 86_400))
     .option('--dry-run', 'print the diff and write nothing')
     .option('--json', 'only JSON on stdout')
     .option('--demo', "work in the demo's scratch home");

@@ -1,7 +1,7 @@
 import { plainText } from '../../shared/format.ts';
 import type { ErrorCode } from '../errors.ts';
 
-export const EXIT = { done: 0, usage: 2, unmeasured: 3 } as const;
+export const EXIT = { done: 0, over: 1, usage: 2, unmeasured: 3 } as const;
 
 export const exitStatusOf = (code: ErrorCode): number => (code === 'unmeasured' ? EXIT.unmeasured : EXIT.usage);
 

@@ -1,13 +1,18 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { unknownName } from '../engine/nearest.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
+import { check } from './check.ts';
+import { fitToBudget } from './fit.ts';
 import { list } from './list.ts';
+import { measure } from './measure.ts';
+import { newTools } from './new-tools.ts';
 import { only } from './only.ts';
 import { open } from './open.ts';
-import { addOptions } from './options.ts';
+import { addOptions, numberOf } from './options.ts';
 import { EXIT, exitStatusOf, printJson, warn } from './output.ts';
+import { profile } from './profile.ts';
 import { switchTo } from './switch.ts';
 import { undo } from './undo.ts';
 import { CONSENT_FLAGS } from './write.ts';
@@ -23,9 +28,20 @@ const EXAMPLES = {
   on: ['tare on github create_issue', 'tare on notion'],
   only: ['tare only github get_issue list_issues', 'tare only filesystem --read-only'],
   undo: ['tare undo'],
+  check: [
+    'tare check --budget 10% --mcp-only --connect',
+    'tare check --budget 16000 --connect --trust --save',
+    'tare check',
+  ],
+  fit: ['tare fit --budget 16000', 'tare fit --budget 10% --keep github --apply'],
+  usage: ['tare usage --days 7'],
+  profile: ['tare profile save core --scope project', 'tare profile use core', 'tare profile export review --take-out'],
+  'new-tools': ['tare new-tools off github'],
+  measure: ['tare measure --vary PROFILE=core,full -- npx some-mcp-server'],
 };
 
-const STATUSES = 'Exit status: 0 done; 2 wrong usage, or a change refused; 3 something could not be measured.';
+const STATUSES =
+  'Exit status: 0 done; 1 over budget; 2 wrong usage, or a change refused; 3 something could not be measured.';
 
 const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
@@ -35,7 +51,7 @@ function buildProgram(environment: Environment, finish: (status: number) => void
     .version(manifest.version)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
-    .addHelpText('after', `${examples(Object.values(EXAMPLES).flat())}\n\n${STATUSES}`);
+    .addHelpText('after', `${examples(Object.values(EXAMPLES).flatMap((lines) => lines.slice(0, 2)))}\n\n${STATUSES}`);
   addOptions(program);
 
   const command = (
@@ -72,6 +88,55 @@ function buildProgram(environment: Environment, finish: (status: number) => void
     .arguments('<server> [tools...]')
     .option('--read-only', 'keep the tools that only read');
   command('undo', 'take back the last change', (self) => undo(environment, self.optsWithGlobals()));
+
+  const days = (): Option =>
+    new Option('--days <days>', 'how far back to read the history (default: 30)').argParser(numberOf('days', 1, 3650));
+  const budgeted = (self: Command): Command =>
+    self
+      .option('--budget <tokens|percent>', "default: the one in .tare.json, else this project's in the window")
+      .option('--loaded', 'count every tool that is on as loaded')
+      .option('--mcp-only', 'count only what the servers add')
+      .option('--max-age <hours>', 'older figures count as unmeasured (default: 24)', numberOf('hours', 0, 1e6));
+  budgeted(
+    command('check', 'is this project within its budget?', (self) => check(environment, self.optsWithGlobals())),
+  ).option('--save', "write the budget, and a snapshot of the project's servers, to .tare.json");
+  writing(
+    budgeted(
+      command('fit', 'propose what to switch off to get under the budget', (self) =>
+        fitToBudget(environment, self.optsWithGlobals()),
+      ),
+    ),
+  )
+    .option('--apply', 'write the proposal')
+    .option('--keep <names...>', 'tools or servers to leave on, beside those marked Keep')
+    .option('--builtins', 'let built-ins go too')
+    .addOption(days());
+  command('usage', "calls to each tool, from the client's own history", async (self) =>
+    (await import('./usage.ts')).usage(environment, self.optsWithGlobals()),
+  )
+    .addOption(days())
+    .option('--all-projects', 'count the sessions of every project');
+  writing(
+    command('profile', 'named sets of tools: save, use, list, delete or export', (self) =>
+      profile(environment, self.args, self.optsWithGlobals()),
+    ),
+  )
+    .arguments('<save|use|list|delete|export> [name]')
+    .addOption(new Option('--new-tools <on|off>', 'save: for tools and servers that come later').choices(['on', 'off']))
+    .option('--take-out', "export: also take the tools out of the main agent's request");
+  writing(
+    command('new-tools', 'whether the tools that a server adds later are on', (self) =>
+      newTools(environment, self.args, self.optsWithGlobals()),
+    ),
+  ).arguments('<on|off> <server>');
+  command('measure', 'one server, with no client: its tools array as it sends it', (self) =>
+    measure(environment, self.args, self.optsWithGlobals()),
+  )
+    .arguments('<command...>')
+    .option('--vary <NAME=a,b,…>', 'run it once with each value of this variable', (spec, earlier: string[] = []) => [
+      ...earlier,
+      spec,
+    ]);
   return program;
 }
 

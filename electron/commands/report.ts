@@ -11,6 +11,7 @@ import {
 } from '../../shared/format.ts';
 import type { Inventory, Problem, Server, Tool } from '../../shared/inventory.ts';
 import { type Weighing, weigh } from '../../shared/totals.ts';
+import { arrivalLines, updateLines } from './news.ts';
 import { table } from './output.ts';
 
 const toolsOf = (inventory: Inventory, server: string | null): Tool[] =>
@@ -38,6 +39,9 @@ export function reportJson(inventory: Inventory): object {
     measuredAt,
     error,
     warnings,
+    newTools,
+    arrived,
+    update,
   }: Server): object => ({
     name,
     state,
@@ -49,6 +53,9 @@ export function reportJson(inventory: Inventory): object {
     measuredAt: measuredAt === null ? null : new Date(measuredAt).toISOString(),
     ...(error && { error: [`${command}: ${error.message}`, ...error.stderr].join('\n'), errorCode: error.code }),
     warnings,
+    newTools,
+    arrived,
+    update: update && { ...update, at: new Date(update.at).toISOString() },
     tools: toolsOf(inventory, name).map(toolJson),
   });
   return {
@@ -128,6 +135,8 @@ function serverLines(server: Server, tools: Tool[], weighing: Weighing, now: num
       : []),
     ...(server.state === 'not-connected' ? ['Add --connect to measure it.'] : []),
     ...server.warnings,
+    ...arrivalLines(server),
+    ...(server.update ? updateLines(server.update, now) : []),
   ];
   return [
     `${plainLine(server.name)} · ${formatServerState(server, now)} · ${size}`,

@@ -20,7 +20,7 @@ function wholeServer(inventory: Inventory, server: Server, enabled: boolean): Ch
   // A server that is on already has only its tools left to switch on.
   if (!enabled || !server.enabled) return [{ kind: 'server', name: server.name, enabled }];
   return inventory.tools
-    .filter((tool) => tool.server === server.name && !tool.enabled)
+    .filter((tool) => tool.server === server.name && (!tool.enabled || server.arrived.includes(tool.name)))
     .map((tool) => toolChange(tool, true));
 }
 

@@ -7,6 +7,11 @@ import type { Context } from './context.ts';
 import { EXIT, print, printJson, warn } from './output.ts';
 import { problemLines } from './report.ts';
 
+/** No command lets a tool run unasked. */
+type FlagConsent = Exclude<Consent, 'loosen'>;
+
+const hasFlag = (consent: Consent): consent is FlagConsent => consent !== 'loosen';
+
 export const CONSENT_FLAGS = {
   edit: {
     flag: '--edit-blocking-file',
@@ -19,20 +24,19 @@ export const CONSENT_FLAGS = {
     help: 'replace a wildcard deny by one rule for each tool that it covers',
   },
   move: { flag: '--only-here', key: 'onlyHere', help: 'move a user-level deny into each of your other projects' },
-} as const satisfies Record<Consent, { flag: string; key: string; help: string }>;
+} as const satisfies Record<FlagConsent, { flag: string; key: string; help: string }>;
 
-export type ConsentOptions = { [Key in (typeof CONSENT_FLAGS)[Consent]['key']]?: boolean };
+export type ConsentOptions = { [Key in (typeof CONSENT_FLAGS)[FlagConsent]['key']]?: boolean };
 
-export function fileLines(files: readonly FileDiff[], dryRun: boolean): string[] {
+export function fileHeading({ path, action, reachesTeam }: FileDiff, dryRun: boolean): string {
   const verbs = dryRun
     ? { create: 'Would create', edit: 'Would change', delete: 'Would delete' }
     : { create: 'Created', edit: 'Changed', delete: 'Deleted' };
-  return files.flatMap(({ path, action, reachesTeam, diff }) => [
-    `${verbs[action]} ${path}${reachesTeam ? ' (shared with your team)' : ''}`,
-    diff,
-    '',
-  ]);
+  return `${verbs[action]} ${path}${reachesTeam ? ' (shared with your team)' : ''}`;
 }
+
+export const fileLines = (files: readonly FileDiff[], dryRun: boolean): string[] =>
+  files.flatMap((file) => [fileHeading(file, dryRun), file.diff, '']);
 
 function savingOf({ before, after }: Review): string {
   const saved = before.upfront - after.upfront;
@@ -48,7 +52,10 @@ function refusalLines({ refusals }: Review): string[] {
     message,
     ...offers.map(
       ({ consents, consequence }) =>
-        `  With ${consents.map((consent) => CONSENT_FLAGS[consent].flag).join(' ')}: ${consequence}`,
+        `  With ${consents
+          .filter(hasFlag)
+          .map((consent) => CONSENT_FLAGS[consent].flag)
+          .join(' ')}: ${consequence}`,
     ),
   ]);
 }
@@ -59,13 +66,14 @@ export async function writeChanges(
   snapshot: Snapshot,
   changes: Change[],
   consent: ConsentOptions,
+  extraJson: object = {},
 ): Promise<number> {
   const { engine, target, options } = context;
   const { dryRun = false } = options;
   const draft: Draft = {
     changes,
-    scope: options.scope ?? snapshot.setup.scopes[0]?.scope ?? 'user',
-    consents: CONSENTS.filter((name) => consent[CONSENT_FLAGS[name].key]),
+    scope: options.scope ?? snapshot.inventory.scopes[0]?.scope ?? 'user',
+    consents: CONSENTS.filter(hasFlag).filter((name) => consent[CONSENT_FLAGS[name].key]),
   };
   const { review } = dryRun
     ? await reviewDraft(engine, snapshot, draft, engine.journal.read())
@@ -78,7 +86,7 @@ export async function writeChanges(
   if (refused) warn([...refusalLines(review), 'Nothing was written.']);
   if (options.json) {
     const { id: _id, ...shown } = review;
-    printJson({ client: target.client.id, written, ...shown });
+    printJson({ client: target.client.id, written, ...shown, ...extraJson });
   } else if (!refused && review.files.length === 0) print(['Nothing to change: it is already so.']);
   else if (!refused) {
     const closing = dryRun

@@ -3,10 +3,12 @@ export interface KnownModel {
   counter: string;
   /** The counter is the model's own tokenizer. */
   exact: boolean;
+  /** The most tools that its provider takes in one request. */
+  toolLimit?: number;
 }
 
 const claude = (window: number, counter: string): KnownModel => ({ window, counter, exact: false });
-const openai = (window: number): KnownModel => ({ window, counter: 'o200k', exact: true });
+const openai = (window: number): KnownModel => ({ window, counter: 'o200k', exact: true, toolLimit: 128 });
 
 /** The first match wins. Opus 4.7 brought a tokenizer that needs more tokens for the same text. */
 const MODELS: ReadonlyArray<readonly [RegExp, KnownModel]> = [

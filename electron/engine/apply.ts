@@ -1,12 +1,11 @@
-import { type Change, type Draft, type HistoryEntry, isSwitch, type Review } from '../../shared/draft.ts';
-import { formatList } from '../../shared/format.ts';
+import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
 import { TareError } from '../errors.ts';
 import { keyOf, type Mark } from '../files/edits.ts';
 import type { Entry, FileRecord } from '../files/journal.ts';
 import { digest, uniqueId } from '../files/own-files.ts';
 import { writeOf } from '../files/planned-file.ts';
+import { summaryOf } from './deeds.ts';
 import type { Engine } from './engine.ts';
-import { nameOf } from './refusals.ts';
 import { type ReviewedFile, reviewDraft } from './review.ts';
 import type { Target } from './target.ts';
 
@@ -33,18 +32,6 @@ export async function untilFresh<Result>(write: () => Promise<Result>): Promise<
 
 export function historyEntryOf({ files, ...entry }: Entry): HistoryEntry {
   return { ...entry, files: files.map(({ path, action, reachesTeam, diff }) => ({ path, action, reachesTeam, diff })) };
-}
-
-const DONE = { add: 'added', change: 'changed', remove: 'removed' };
-
-function summaryOf(changes: readonly Change[]): string {
-  const names = new Map<string, string[]>();
-  for (const change of changes) {
-    const deed = isSwitch(change) ? `switched ${change.enabled ? 'on' : 'off'}` : DONE[change.action];
-    names.set(deed, [...(names.get(deed) ?? []), nameOf(change)]);
-  }
-  const summary = [...names].map(([deed, subjects]) => `${deed} ${formatList(subjects, 3)}`).join('; ');
-  return summary.charAt(0).toUpperCase() + summary.slice(1);
 }
 
 function onlyIn(marks: Mark[], others: Mark[]): Mark[] {

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { parseTokens } from '../../shared/budget.ts';
 import { TareError } from '../errors.ts';
 import { isString } from '../json.ts';
 
@@ -15,9 +16,8 @@ export interface LaunchChoices {
 
 /** 128000, 128K or 1M. */
 export function parseWindow(text: string): number {
-  const [, digits = '0', unit = ''] = /^(\d+(?:\.\d+)?) ?([km]?)$/i.exec(text) ?? [];
-  const size = Math.round(Number(digits) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1));
-  if (size < 1)
+  const size = parseTokens(text);
+  if (!size)
     throw new TareError('usage', `"${text}" is not a window size. Give a number of tokens, such as 128000 or 128K.`);
   return size;
 }

@@ -1,19 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../../shared/inventory.ts';
+import { listingFrom } from '../budget/snapshot.ts';
+import type { ServerSnapshot } from '../budget/team-file.ts';
 import type { ServerEntry, Setup, Site } from '../clients/client.ts';
 import { Tokenizer } from '../counters/tokenizer.ts';
 import type { Environment } from '../environment.ts';
 import { ConfigFiles } from '../files/config-files.ts';
 import { Journal } from '../files/journal.ts';
 import type { Store } from '../files/own-files.ts';
+import { secretsIn } from '../secrets.ts';
 import { ListingCache, listingKey } from '../servers/cache.ts';
-import { Pool } from '../servers/pool.ts';
+import type { Handshake, Launch } from '../servers/listing.ts';
+import { type Attempt, Pool } from '../servers/pool.ts';
 import { fingerprintOf, Trust } from '../servers/trust.ts';
-import { buildInventory, type Priced, secretsIn } from './inventory.ts';
+import { buildInventory, type Priced } from './inventory.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import type { ServerFacts } from './server-view.ts';
 import { type Settings, settingsIn } from './settings.ts';
 import type { Target } from './target.ts';
+import { Updates } from './updates.ts';
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 const REREADS = 10;
@@ -23,6 +28,8 @@ export interface Reading {
   target: Target;
   site: Site;
   setup: Setup;
+  /** By server: counts from the project's snapshot, to take in place of a listing. */
+  standIns?: ReadonlyMap<string, ServerSnapshot>;
 }
 
 export type Snapshot = Reading & Priced;
@@ -33,6 +40,8 @@ export interface ConnectOptions {
   timeoutMs?: number;
   /** Start the project's own servers too, this once. */
   trustAll?: boolean;
+  /** The entries are a draft's, so what they list is no update of the saved server. */
+  unsaved?: boolean;
 }
 
 /** Reads, connects and prices, for the window and the command line alike. */
@@ -41,10 +50,11 @@ export class Engine {
   readonly journal: Journal;
   readonly settings: Store<Settings>;
   readonly trust: Trust;
+  readonly updates: Updates;
   private readonly files = new ConfigFiles();
   private readonly cache: ListingCache;
   private readonly pool: Pool;
-  private readonly tokenizer: Tokenizer;
+  readonly tokenizer: Tokenizer;
   private readonly torn: Problem[] = [];
 
   /** `onProgress` is called whenever a connection moves on. */
@@ -53,6 +63,7 @@ export class Engine {
     this.environment = environment;
     this.journal = new Journal(dataDir);
     this.settings = settingsIn(dataDir);
+    this.updates = new Updates(dataDir);
     this.trust = new Trust(dataDir);
     this.cache = new ListingCache(dataDir);
     this.pool = new Pool(this.cache, onProgress);
@@ -70,7 +81,7 @@ export class Engine {
 
   async read(target: Target): Promise<Reading> {
     for (let rereads = 0; ; rereads += 1) {
-      const site = this.siteOf(target.project);
+      const site = { ...this.siteOf(target.project), scopes: target.scopes };
       const setup = target.client.read(site, target.version);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && site.files.caughtMidWrite()) await sleep(100);
@@ -84,14 +95,22 @@ export class Engine {
   }
 
   async price(reading: Reading): Promise<Snapshot> {
-    const { target, setup } = reading;
+    const { target, site, setup, standIns } = reading;
     const trusted = this.trust.read();
     const factsOf = (entry: ServerEntry): ServerFacts => {
       const key = listingKey(entry.launch, setup.handshake);
-      const listing = this.cache.read(key, secretsIn(entry));
-      return { listing, attempt: this.pool.attempt(key), awaitedTrust: this.awaitedTrust(target, entry, trusted) };
+      const standIn = standIns?.get(entry.name);
+      const listing = standIn ? listingFrom(standIn) : this.cache.read(key, secretsIn(entry));
+      const previous = standIn ? undefined : this.updates.previous(reading, entry);
+      return {
+        listing,
+        standIn,
+        previous,
+        attempt: this.pool.attempt(key),
+        awaitedTrust: this.awaitedTrust(target, entry, trusted),
+      };
     };
-    const sources = { target, setup, factsOf, movedRows: this.settings.read().rows };
+    const sources = { target, site, setup, factsOf, movedRows: this.settings.read().rows };
     return { ...reading, ...(await this.tokenizer.counting((o200k) => buildInventory(sources, o200k))) };
   }
 
@@ -100,20 +119,35 @@ export class Engine {
   }
 
   /** Lists servers in parallel. One that waits for the user's trust is passed over. */
-  async connect({ target, setup }: Reading, options: ConnectOptions = {}): Promise<void> {
-    const { servers, timeoutMs = DEFAULT_TIMEOUT_MS, trustAll = false } = options;
+  async connect(reading: Reading, options: ConnectOptions = {}): Promise<void> {
+    const { target, setup } = reading;
+    const { servers, timeoutMs, trustAll = false } = options;
     const trusted = this.trust.read();
-    const { handshake } = setup;
     const connecting = setup.servers
       .filter((entry) => (servers ? servers.includes(entry.name) : entry.starts))
       .filter((entry) => trustAll || !this.awaitedTrust(target, entry, trusted))
-      .map((entry) =>
-        this.pool.connect(
-          { key: listingKey(entry.launch, handshake), launch: entry.launch, secrets: secretsIn(entry) },
-          { handshake, environment: this.environment, root: target.project, timeoutMs },
-        ),
-      );
+      .map(async (entry) => {
+        const attempt = await this.list(entry.launch, secretsIn(entry), {
+          handshake: setup.handshake,
+          root: target.project,
+          timeoutMs,
+        });
+        if (attempt?.outcome === 'listed' && !options.unsaved) this.updates.record(reading, entry, attempt.listing);
+      });
     await Promise.all(connecting);
+  }
+
+  /** Starts one server, whoever defined it. Undefined if that was cancelled. */
+  async list(
+    launch: Launch,
+    secrets: readonly string[],
+    options: { handshake: Handshake; root: string; timeoutMs?: number },
+  ): Promise<Attempt | undefined> {
+    const { handshake, root, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+    const key = listingKey(launch, handshake);
+    const earlier = this.pool.attempt(key);
+    await this.pool.connect({ key, launch, secrets }, { handshake, environment: this.environment, root, timeoutMs });
+    return this.pool.attempt(key) === earlier ? undefined : this.pool.attempt(key);
   }
 
   /** With no arguments, every connection. */

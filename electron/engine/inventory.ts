@@ -1,21 +1,25 @@
 import { type Inventory, type Tool, type ToolRef, toolId } from '../../shared/inventory.ts';
 import { isReading, placeTool, type Row } from '../../shared/rows.ts';
-import type { PricedTool, ServerEntry, Setup } from '../clients/client.ts';
+import { withStandIns } from '../budget/snapshot.ts';
+import type { PricedTool, ServerEntry, Setup, Site } from '../clients/client.ts';
 import { isBefore } from '../clients/names.ts';
+import { counts } from '../clients/scopes.ts';
 import { counterOf, describeCounter } from '../counters/counter.ts';
 import { knownModel } from '../counters/models.ts';
-import { type Mask, maskOf, maskOfValues, secretsOf } from '../secrets.ts';
+import { type Mask, maskOf, maskOfValues, secretsIn } from '../secrets.ts';
+import type { Listing } from '../servers/listing.ts';
+import { newToolsOf } from './new-tools.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
 import type { Target } from './target.ts';
+import { updateBetween } from './updates.ts';
 
 const LONGEST_SUMMARY = 300;
-
-export const secretsIn = (entry: ServerEntry): string[] => [...entry.secrets, ...secretsOf(entry.launch)];
 
 export interface Priced {
   inventory: Inventory;
   /** By tool id, with the texts that are too long to send along with every inventory. */
   details: ReadonlyMap<string, PricedTool>;
+  listings: ReadonlyMap<string, Listing>;
   /** For anything that comes from a config, or from a server that failed. */
   mask: Mask;
   /** For what a server lists, which would lose its meaning under a broader mask. */
@@ -24,6 +28,7 @@ export interface Priced {
 
 export interface Sources {
   target: Target;
+  site: Site;
   setup: Setup;
   factsOf(entry: ServerEntry): ServerFacts;
   movedRows: Readonly<Record<string, Row>>;
@@ -73,12 +78,13 @@ export function buildInventory(sources: Sources, o200k: (text: string) => number
 
   const servers = setup.servers.map((entry) => ({ entry, facts: sources.factsOf(entry) }));
   const listings = new Map(servers.flatMap(({ entry, facts }) => (facts.listing ? [[entry.name, facts.listing]] : [])));
-  const { tools, measuredOn, ...pricing } = setup.price({
-    listings,
-    model,
-    window,
-    counter: counterOf(counterId, o200k),
-  });
+  const input = { listings, model, window, counter: counterOf(counterId, o200k) };
+  const standIns = new Map(servers.flatMap(({ entry, facts }) => (facts.standIn ? [[entry.name, facts.standIn]] : [])));
+  const { tools, measuredOn, ...pricing } = withStandIns(setup.price(input), standIns);
+  const previous = new Map(
+    servers.flatMap(({ entry, facts }) => (facts.previous ? [[entry.name, facts.previous]] : [])),
+  );
+  const earlier = previous.size > 0 ? setup.price({ ...input, listings: previous }).tools : [];
   const byName = setup.servers
     .filter(({ name }) => !listings.has(name))
     .flatMap(({ name: server }) => setup.namedTools(server).map((name) => unlisted({ server, name })));
@@ -92,13 +98,37 @@ export function buildInventory(sources: Sources, o200k: (text: string) => number
     ...pricing,
     client: { id: target.client.id, title: titleOf(target), version: target.version, versionFrom: target.versionFrom },
     project: target.project,
-    model: { id: model, known: known !== undefined, window, choices: setup.model.choices },
+    model: {
+      id: model,
+      known: known !== undefined,
+      window,
+      choices: setup.model.choices,
+      toolLimit: known?.toolLimit ?? null,
+    },
     counter: { ...counter, basis: counter.basis + drift },
     mode: setup.mode,
-    scopes: setup.scopes,
-    servers: servers.map(({ entry, facts }) => serverView(entry, facts, mask)),
+    scopes: setup.scopes.filter(({ scope }) => counts(sources.site, scope)),
+    loadingOptions: setup.loadingSettings.map(({ id, label, effect, server, enabled }) => ({
+      id,
+      label,
+      effect,
+      server,
+      enabled,
+    })),
+    servers: servers.map(({ entry, facts }) => {
+      const own = ({ server }: PricedTool): boolean => server === entry.name;
+      const at = facts.previous?.measuredAt;
+      return {
+        ...serverView(entry, facts, mask),
+        ...newToolsOf(sources, entry.name, tools.filter(own)),
+        update:
+          at === undefined || !facts.listing
+            ? null
+            : updateBetween(earlier.filter(own), tools.filter(own), at, maskListed),
+      };
+    }),
     tools: all.map((tool) => toolOf(tool, sources, maskListed)),
     problems: setup.problems.map((problem) => ({ ...problem, message: mask(problem.message) })),
   };
-  return { inventory, details: new Map(all.map((tool) => [toolId(tool), tool])), mask, maskListed };
+  return { inventory, details: new Map(all.map((tool) => [toolId(tool), tool])), listings, mask, maskListed };
 }

@@ -11,6 +11,6 @@ export function unknownName(what: string, name: string, known: readonly string[]
     return distance(wanted, candidate) / (overlaps ? 10 : 1);
   };
   const nearest = known.toSorted((a, b) => gap(a) - gap(b)).slice(0, 3);
-  const hint = nearest.length === 0 ? 'None is configured here.' : `Nearest: ${formatList(nearest)}.`;
+  const hint = nearest.length === 0 ? 'None is set up here.' : `Nearest: ${formatList(nearest)}.`;
   return new TareError('unknown-name', `There is no ${what} named "${name}". ${hint}`);
 }

@@ -2,28 +2,34 @@ import { type Change, type Draft, isSwitch, type Offer, type Refusal } from '../
 import { formatList } from '../../shared/format.ts';
 import { type Rule, toolId } from '../../shared/inventory.ts';
 import type { Setup } from '../clients/client.ts';
+import { anyToolOf } from '../clients/ways.ts';
 import { keyOf } from '../files/edits.ts';
+import { deedOf, nameOf } from './deeds.ts';
 import type { Snapshot } from './engine.ts';
 import type { Failure, Plan } from './plan.ts';
 
-export const nameOf = (change: Change): string => (change.kind === 'tool' ? change.name : `the server ${change.name}`);
-
-/** Reads on from "Cannot". The changes are all of one kind, and go one way. */
-function wishOf(first: Change, changes: Change[]): string {
-  const names = formatList(changes.map(nameOf));
-  return isSwitch(first) ? `switch ${names} ${first.enabled ? 'on' : 'off'}` : `${first.action} ${names}`;
-}
-
 function ruleInTheWay({ change, lastTry }: Failure): Rule | null {
-  if (change.kind === 'tool') return lastTry.verdict(change)[change.enabled ? 'offBy' : 'onBy'];
-  const server = lastTry.servers.find(({ name }) => name === change.name);
-  const offBy = change.kind === 'server' ? server?.offBy : null;
-  return server ? (offBy ?? { ...server.source, text: `The entry for ${server.name}` }) : null;
+  switch (change.kind) {
+    case 'tool':
+    case 'autonomy':
+    case 'new-tools': {
+      const { offBy, onBy } = lastTry.verdict(change.kind === 'new-tools' ? anyToolOf(change.name) : change);
+      return change.kind !== 'autonomy' && change.enabled ? offBy : onBy;
+    }
+    case 'server':
+    case 'entry': {
+      const server = lastTry.servers.find(({ name }) => name === change.name);
+      const offBy = change.kind === 'server' ? server?.offBy : null;
+      return server ? (offBy ?? { ...server.source, text: `The entry for ${server.name}` }) : null;
+    }
+    default:
+      return null;
+  }
 }
 
 function causeOf(failure: Failure, rule: Rule | null, offers: Offer[]): string {
   if (failure.obstacle) return failure.obstacle;
-  if (!rule) return 'the client has no setting for that in this scope. Choose another scope.';
+  if (!rule) return 'no setting in this scope brings that about. Try another scope.';
   const place = `${rule.text} in ${rule.file} is in the way.`;
   if (rule.scope === 'managed') return `${place} That file is managed: ask whoever administers this machine.`;
   if (rule.scope === 'environment') return `${place} Change that variable where it is set.`;
@@ -34,7 +40,7 @@ function causeOf(failure: Failure, rule: Rule | null, offers: Offer[]): string {
 export function refusalsOf(failures: Failure[], helps: (offer: Offer, changes: Change[]) => boolean): Refusal[] {
   const groups = new Map<string, Failure[]>();
   for (const failure of failures) {
-    const cause = keyOf([wishOf(failure.change, []), failure.obstacle ?? ruleInTheWay(failure)]);
+    const cause = keyOf([deedOf(failure.change).wish, failure.obstacle ?? ruleInTheWay(failure)]);
     groups.set(cause, [...(groups.get(cause) ?? []), failure]);
   }
   return [...groups.values()].flatMap(([first, ...rest]): Refusal[] => {
@@ -47,20 +53,28 @@ export function refusalsOf(failures: Failure[], helps: (offer: Offer, changes: C
     const offers = distinct.filter((offer) => helps(offer, changes));
     const rule = first.obstacle ? null : ruleInTheWay(first);
     return [
-      { changes, rule, offers, message: `Cannot ${wishOf(first.change, changes)}: ${causeOf(first, rule, offers)}` },
+      {
+        changes,
+        rule,
+        offers,
+        message: `Cannot ${deedOf(first.change).wish.replace('%', () => formatList(changes.map(nameOf)))}: ${causeOf(first, rule, offers)}`,
+      },
     ];
   });
 }
 
 /** Refuses a plan that would move a switch, or change what asks, beyond what the draft covers. */
-export function collateralOf({ setup, inventory }: Snapshot, { changes }: Draft, plan: Plan): Refusal[] {
+export function collateralOf({ setup, inventory }: Snapshot, plan: Plan): Refusal[] {
+  const { changes } = plan;
   const after: Setup = plan.after.setup;
   const servers = new Set(
     changes.flatMap((change) =>
       change.kind === 'server' || (change.kind === 'entry' && change.action !== 'change') ? [change.name] : [],
     ),
   );
-  const rules = new Set(changes.flatMap((change) => (change.kind === 'tool' ? [setup.ruleName(change)] : [])));
+  const rules = new Set(
+    changes.flatMap((change) => (change.kind === 'tool' || change.kind === 'autonomy' ? [setup.ruleName(change)] : [])),
+  );
   const stateIn = (reading: Setup, tool: (typeof inventory.tools)[number]): string => {
     const { offBy, autonomy } = reading.verdict(tool);
     return offBy ? 'off' : autonomy;
@@ -79,6 +93,35 @@ export function collateralOf({ setup, inventory }: Snapshot, { changes }: Draft,
   const through = rule ? `, through ${rule.text} in ${rule.file}` : '';
   const message = `This would also change ${formatList(hit)}${through}. Switch those too, or give the servers names that differ more.`;
   return [{ changes, rule, offers: [], message }];
+}
+
+/** Letting a tool run unasked needs a yes that names it. A guessed row may hide what a tool does, so those come first. */
+export function looseningOf({ setup, inventory }: Snapshot, { changes, consents }: Draft): Refusal[] {
+  const loosened = changes.filter(
+    (change) =>
+      change.kind === 'autonomy' &&
+      change.autonomy === 'runs' &&
+      (setup.verdict(change).offBy || setup.verdict(change).autonomy !== 'runs'),
+  );
+  if (loosened.length === 0 || consents.includes('loosen')) return [];
+  const rules = new Set(loosened.flatMap((change) => (change.kind === 'autonomy' ? [setup.ruleName(change)] : [])));
+  const tools = inventory.tools
+    .filter((tool) => rules.has(tool.ruleName))
+    .sort((a, b) => Number(b.guessed) - Number(a.guessed));
+  const names = tools.map(({ wireName, guessed }) => (guessed ? `${wireName} (its row is guessed)` : wireName));
+  const offer: Offer = {
+    consents: ['loosen'],
+    label: 'Let them run',
+    consequence: 'The model can then call them with no question to you.',
+  };
+  return [
+    {
+      changes: loosened,
+      rule: null,
+      offers: [offer],
+      message: `These would run without asking: ${formatList(names, names.length)}.`,
+    },
+  ];
 }
 
 /** Changes that name something which is not there, or which no rule can switch. */

@@ -9,11 +9,10 @@ import type { JournalState } from '../files/journal.ts';
 import { digest } from '../files/own-files.ts';
 import type { PlannedFile } from '../files/planned-file.ts';
 import { type Splice, splicesBetween } from '../files/splices.ts';
-import { type Mask, maskOf } from '../secrets.ts';
+import { type Mask, maskOf, secretsIn } from '../secrets.ts';
 import type { Engine, Reading, Snapshot } from './engine.ts';
-import { secretsIn } from './inventory.ts';
 import { planDraft } from './plan.ts';
-import { collateralOf, impossibleOf, refusalsOf } from './refusals.ts';
+import { collateralOf, impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
 
 export interface ReviewedFile {
   planned: PlannedFile;
@@ -57,7 +56,8 @@ function notesOn(draft: Draft, before: Side, after: Side): string[] {
     tools.length === 0 ? [] : [words(formatList(tools.map(({ tool }) => tool.name)))];
   const switchedOn = pairs.filter(({ tool, was }) => asked.has(tool.id) && tool.enabled && !was.enabled);
   const promptSaving = before.inventory.systemPrompt - after.inventory.systemPrompt;
-  const known = new Set([...before.inventory.servers, ...draft.changes].map(({ name }) => name));
+  const added = draft.changes.filter(({ kind }) => kind === 'entry');
+  const known = new Set([...before.inventory.servers, ...added].map(({ name }) => name));
   const removed = draft.changes.filter((change) => change.kind === 'entry' && change.action === 'remove');
   return [
     ...sentence(
@@ -111,8 +111,8 @@ export async function reviewDraft(
   journal: JournalState,
 ): Promise<{ review: Review; files: ReviewedFile[]; planned: Reading }> {
   const { setup, inventory } = snapshot;
-  if (!setup.scopes.some(({ scope }) => scope === draft.scope)) {
-    const scopes = setup.scopes.map(({ scope }) => scope).join(' or ');
+  if (!inventory.scopes.some(({ scope }) => scope === draft.scope)) {
+    const scopes = inventory.scopes.map(({ scope }) => scope).join(' or ');
     throw new TareError('usage', `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`);
   }
   const impossible = impossibleOf(snapshot, draft);
@@ -131,7 +131,8 @@ export async function reviewDraft(
       );
       return !failures.some(({ change }) => changes.includes(change));
     }),
-    ...collateralOf(snapshot, possible, plan),
+    ...collateralOf(snapshot, plan),
+    ...looseningOf(snapshot, possible),
   ].map((refusal) => ({
     ...refusal,
     message: mask(refusal.message),

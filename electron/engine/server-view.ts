@@ -1,4 +1,5 @@
 import type { Server, ServerState } from '../../shared/inventory.ts';
+import type { ServerSnapshot } from '../budget/team-file.ts';
 import type { ServerEntry } from '../clients/client.ts';
 import type { Mask } from '../secrets.ts';
 import type { Launch, Listing } from '../servers/listing.ts';
@@ -10,6 +11,10 @@ export interface ServerFacts {
   attempt: Attempt | undefined;
   /** Null once it may start. */
   awaitedTrust: string | null;
+  /** The listing before the last, where they differ. */
+  previous?: Listing;
+  /** Where `listing` is made up from the project's snapshot. */
+  standIn?: ServerSnapshot;
 }
 
 function commandOf(launch: Launch): string {
@@ -27,7 +32,11 @@ function stateOf(entry: ServerEntry, { listing, attempt, awaitedTrust }: ServerF
   return awaitedTrust ? 'untrusted' : 'not-connected';
 }
 
-export function serverView(entry: ServerEntry, facts: ServerFacts, mask: Mask): Server {
+export function serverView(
+  entry: ServerEntry,
+  facts: ServerFacts,
+  mask: Mask,
+): Omit<Server, 'newTools' | 'arrived' | 'update'> {
   const { name, source, shadows, launch, offBy, starts, fromProject } = entry;
   const { listing, attempt, awaitedTrust } = facts;
   const failure = attempt?.outcome === 'failed' ? attempt.failure : null;
@@ -43,6 +52,7 @@ export function serverView(entry: ServerEntry, facts: ServerFacts, mask: Mask): 
     command: mask(commandOf(launch)),
     untrusted: awaitedTrust === null ? null : { fingerprint: awaitedTrust, details: (fromProject ?? []).map(mask) },
     measuredAt: listing?.measuredAt ?? null,
+    fromSnapshot: facts.standIn !== undefined,
     progress: attempt?.outcome === 'connecting' ? attempt.progress : null,
     error: failure && { code: failure.code, message: mask(failure.message), stderr: failure.stderr.map(mask) },
     warnings: [...entry.warnings, ...(listing?.warnings ?? [])].map(mask),

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { NO_PREFERENCES } from '../../shared/budget.ts';
 import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
 import { toolId } from '../../shared/inventory.ts';
 import type { ApplyResult, Argument, EngineOperations, ToolDetail, View } from '../../shared/ipc.ts';
 import type { ServerSpec } from '../../shared/server-spec.ts';
+import { type BudgetOperations, budgetOperations, budgetView } from '../budget/operations.ts';
 import { assertCounter } from '../counters/counter.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
@@ -14,9 +16,11 @@ import { demoEnvironment } from './demo.ts';
 import { Engine, type Snapshot } from './engine.ts';
 import { describeEntry } from './entries.ts';
 import { reviewDraft } from './review.ts';
-import type { Settings } from './settings.ts';
+import { preferencesIn, type Settings } from './settings.ts';
 import { clientChoices, defaultClient, projectFolder, targetOf } from './target.ts';
+import { describeTool } from './tool-detail.ts';
 import { undoChange } from './undo.ts';
+import { UsageWatch } from './usage-watch.ts';
 
 /** Asking for a few dozen signatures is cheap, and unlike a watcher it sees files that do not exist yet. */
 const POLL_MS = 300;
@@ -26,7 +30,7 @@ const given = <Value extends object>(values: Value): Partial<Value> =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Value>;
 
 /** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
-class Session implements EngineOperations {
+class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   private readonly real: Environment;
   private readonly onView: (view: View) => void;
   private readonly timer: NodeJS.Timeout;
@@ -37,6 +41,7 @@ class Session implements EngineOperations {
   private queue: Promise<unknown> = Promise.resolve();
   private waiting: Promise<View> | null = null;
   private launched = false;
+  private readonly usage = new UsageWatch(() => void this.refresh());
 
   constructor(environment: Environment, choices: LaunchChoices, onView: (view: View) => void) {
     this.real = environment;
@@ -44,6 +49,14 @@ class Session implements EngineOperations {
     this.onView = onView;
     this.engine = this.newEngine();
     this.timer = setInterval(() => this.followOutsideEdits(), POLL_MS).unref();
+  }
+
+  budgetOperations(): BudgetOperations {
+    return budgetOperations({
+      engine: () => this.engine,
+      current: () => this.current(),
+      refresh: () => this.refresh(),
+    });
   }
 
   async close(): Promise<void> {
@@ -106,9 +119,7 @@ class Session implements EngineOperations {
   }
 
   async describeTool(tool: Argument<'describeTool'>): Promise<ToolDetail> {
-    const { details, maskListed } = this.snapshot ?? (await this.current());
-    const { description = '', json = null, line = null } = details.get(toolId(tool)) ?? {};
-    return { description: maskListed(description), json: json && maskListed(json), line: line && maskListed(line) };
+    return describeTool(this.engine, this.snapshot ?? (await this.current()), tool);
   }
 
   async describeServer({ name }: Argument<'describeServer'>): Promise<ServerSpec | null> {
@@ -121,7 +132,7 @@ class Session implements EngineOperations {
 
   async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
     const { review, planned } = await this.reviewed(draft);
-    await this.engine.connect(planned, { servers: review.entries.map(({ server }) => server.name) });
+    await this.engine.connect(planned, { servers: review.entries.map(({ server }) => server.name), unsaved: true });
     return this.review({ draft });
   }
 
@@ -214,6 +225,11 @@ class Session implements EngineOperations {
       chosenCounter: null,
       connectAtLaunch: false,
       lastChange: null,
+      preferences: NO_PREFERENCES,
+      teamBudget: null,
+      profiles: [],
+      fileErrors: [],
+      usage: null,
     };
     const watched = { files: [] as ConfigFiles[], journal: signatureOf(engine.journal.file) };
     this.watched = null;
@@ -237,6 +253,8 @@ class Session implements EngineOperations {
       this.snapshot = client ? await engine.load(await targetOf(environment, view.project, client, choices)) : null;
       if (this.snapshot) watched.files.push(this.snapshot.site.files);
       view.inventory = this.snapshot?.inventory ?? null;
+      view.usage = this.snapshot && this.usage.reportFor(environment, this.snapshot.target);
+      Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
       view.chosenCounter = choices.counter ?? null;
       const last = engine.journal
         .read()
@@ -265,5 +283,6 @@ export function createSession(
   choices: LaunchChoices,
   onView: (view: View) => void,
 ): EngineOperations & { close(): Promise<void> } {
-  return new Session(environment, choices, onView);
+  const session = new Session(environment, choices, onView);
+  return Object.assign(session, session.budgetOperations());
 }

@@ -1,5 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
+import { NO_PREFERENCES, type Preferences } from '../../shared/budget.ts';
+import { preferencesShape } from '../../shared/ipc.ts';
 import { ROWS } from '../../shared/rows.ts';
 import { Store } from '../files/own-files.ts';
 
@@ -18,9 +20,16 @@ const shape = z.looseObject({
   ),
   /** The rows that the user moved tools to, by tool id. */
   rows: z.record(z.string(), z.enum(ROWS)),
+  /** By project folder. */
+  preferences: z.optional(z.record(z.string(), z.partial(preferencesShape))),
 });
 
 export type Settings = z.infer<typeof shape>;
+
+export const preferencesIn = (settings: Settings, project: string): Preferences => ({
+  ...NO_PREFERENCES,
+  ...settings.preferences?.[project],
+});
 
 export function settingsIn(dataDir: string): Store<Settings> {
   const empty: Settings = { version: 1, recentProjects: [], connectAtLaunch: false, picks: {}, rows: {} };

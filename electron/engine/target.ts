@@ -18,6 +18,7 @@ export interface Target extends Pick<LaunchChoices, 'model' | 'counter' | 'windo
   version: string;
   versionFrom: Inventory['client']['versionFrom'];
   project: string;
+  scopes?: Site['scopes'];
 }
 
 /** With links followed, since that is the folder that a client started there sees. */

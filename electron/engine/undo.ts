@@ -2,7 +2,7 @@ import type { HistoryEntry } from '../../shared/draft.ts';
 import { TareError } from '../errors.ts';
 import { ConfigFiles, realPathOf } from '../files/config-files.ts';
 import { editText } from '../files/edit-text.ts';
-import { EditConflict, isLineEdit, type Mark } from '../files/edits.ts';
+import { EditConflict, isJsonEdit, type Mark } from '../files/edits.ts';
 import type { Entry, FileRecord, Journal, JournalState } from '../files/journal.ts';
 import { MarkList } from '../files/mark-list.ts';
 import { digest } from '../files/own-files.ts';
@@ -35,7 +35,7 @@ function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): 
     return { ...common, text, marks: marksUndone(marksBefore, record, () => true) };
   }
   // Something else has edited the file since, so only Tare's own entries are taken back.
-  const error = inverse.some(isLineEdit) ? null : files.json(path).error;
+  const error = inverse.every(isJsonEdit) ? files.json(path).error : null;
   if (error)
     throw refuse(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
   try {

@@ -1,5 +1,15 @@
-import { type Contents, type Edit, type Edited, isLineEdit, type JsonEdit, type LineEdit, type Mark } from './edits.ts';
+import {
+  type Contents,
+  type Edit,
+  EditConflict,
+  type Edited,
+  isJsonEdit,
+  type LineEdit,
+  type Mark,
+  type WholeEdit,
+} from './edits.ts';
 import { editJsonc } from './jsonc-edit.ts';
+import { digest } from './own-files.ts';
 
 function editLines({ text, marks, inverse }: Edited, { op, line }: LineEdit): Edited {
   const own = marks.find((mark) => mark.wrote === line);
@@ -20,14 +30,21 @@ function editLines({ text, marks, inverse }: Edited, { op, line }: LineEdit): Ed
   };
 }
 
+function editWhole({ text, marks }: Edited, { whole, expect }: WholeEdit): Edited {
+  const isOwn = text === null || marks.some(({ wrote }) => wrote === digest(text));
+  if (text !== whole && !(expect === undefined ? isOwn : expect === text)) {
+    throw new EditConflict('it holds text that Tare did not write');
+  }
+  const mark: Mark[] = whole === null ? [] : [{ kind: 'value', path: [], wrote: digest(whole), before: null }];
+  return { text: whole, marks: mark, inverse: [{ op: 'write', whole: text, expect: whole }] };
+}
+
 /** Applies one file's edits, in whichever format they are for. */
 export function editText(before: Contents, marks: readonly Mark[], edits: readonly Edit[], seed: unknown): Edited {
-  if (edits.some(isLineEdit))
-    return edits.filter(isLineEdit).reduce(editLines, { text: before.text, marks: [...marks], inverse: [] });
-  return editJsonc(
-    before,
-    marks,
-    edits.filter((edit): edit is JsonEdit => !isLineEdit(edit)),
-    seed,
+  if (edits.every(isJsonEdit)) return editJsonc(before, marks, edits, seed);
+  return edits.reduce<Edited>(
+    (edited, edit) =>
+      isJsonEdit(edit) ? edited : edit.op === 'write' ? editWhole(edited, edit) : editLines(edited, edit),
+    { text: before.text, marks: [...marks], inverse: [] },
   );
 }

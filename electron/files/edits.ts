@@ -21,9 +21,12 @@ export type JsonEdit =
 /** A change to a file of lines, such as git's list of ignored files. `drop-line` removes only a line that Tare added. */
 export type LineEdit = { op: 'add-line' | 'drop-line'; line: string };
 
-export type Edit = JsonEdit | LineEdit;
+/** Writes a whole file, or with null deletes it. `expect` is the text that it must still have; without it, one that Tare wrote. */
+export type WholeEdit = { op: 'write'; whole: string | null; expect?: string | null };
 
-export const isLineEdit = (edit: Edit): edit is LineEdit => 'line' in edit;
+export type Edit = JsonEdit | LineEdit | WholeEdit;
+
+export const isJsonEdit = (edit: Edit): edit is JsonEdit => 'path' in edit;
 
 export interface Contents {
   /** Null where there is no file. */

@@ -17,6 +17,7 @@ import { ScopePicker } from './scope-picker.tsx';
 const AGREED: Record<Consent, string> = {
   edit: 'edit a file outside this scope',
   split: 'split a wildcard rule',
+  loosen: 'let tools run without asking',
   move: 'move a deny into your other projects',
 };
 

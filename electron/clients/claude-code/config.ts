@@ -4,6 +4,7 @@ import { entriesOf, isObject, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { wrongEncoding } from '../encoding-problem.ts';
 import { brokenFile } from '../problems.ts';
+import { counts } from '../scopes.ts';
 import { type Locations, locate } from './locations.ts';
 import { voidingFlaw } from './settings-check.ts';
 
@@ -69,7 +70,7 @@ function readSettings(site: Site, locations: Locations, problems: Problem[]): La
   ];
   // Started in the home folder, the project's settings are the user's.
   const distinct = sources.filter((source, index) => sources.findIndex(({ file }) => file === source.file) === index);
-  return distinct.flatMap((source) => readLayer(site, source, problems));
+  return distinct.filter(({ scope }) => counts(site, scope)).flatMap((source) => readLayer(site, source, problems));
 }
 
 /** Windows users' files hold one project under several spellings. */
@@ -107,7 +108,7 @@ export function readConfig(site: Site): Config {
     settings,
     state,
     projectKey,
-    projectState: valueAt(state, 'projects', projectKey),
+    projectState: counts(site, 'local') ? valueAt(state, 'projects', projectKey) : undefined,
     problems,
   };
 }
@@ -132,5 +133,8 @@ export function envOf(block: unknown): Record<string, string> {
 
 /** The variables that Claude Code's files lay over the shell's. */
 export function configuredVariables(config: Config): Record<string, string> {
-  return Object.assign(envOf(config.state), ...config.settings.map((layer) => envOf(layer.value)));
+  return Object.assign(
+    envOf(counts(config.site, 'user') ? config.state : undefined),
+    ...config.settings.map((layer) => envOf(layer.value)),
+  );
 }

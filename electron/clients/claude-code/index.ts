@@ -1,15 +1,19 @@
-import type { Switch } from '../../../shared/draft.ts';
 import { SCOPES } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
-import type { Client, Setup, Site, Way } from '../client.ts';
+import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
 import { namesUnder } from '../names.ts';
+import { counts } from '../scopes.ts';
+import { agentOf } from './agents.ts';
+import { autonomyWays } from './autonomy.ts';
 import { configuredVariables, readConfig, setting } from './config.ts';
 import { ClaudeEditor, settingsFile } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { keepOutOfGit } from './git-exclude.ts';
+import { history } from './history.ts';
+import { loadingSettings } from './loading.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
-import { price } from './price.ts';
+import { price, searchThreshold } from './price.ts';
 import { Rules, serverRule, wireName } from './rules.ts';
 import { readServers } from './servers.ts';
 
@@ -18,7 +22,8 @@ function read(site: Site, version: string): Setup {
   const { locations } = config;
   const servers = readServers(config);
   const rules = new Rules(config);
-  const variables = { ...site.environment.variables, ...configuredVariables(config) };
+  const variables = { ...(counts(site, 'environment') && site.environment.variables), ...configuredVariables(config) };
+  const entries = entryFormat(config, servers);
   const inHome = locations.projectSettings === locations.userSettings;
   const reachesTeam = (file: string): boolean =>
     (file === locations.projectSettings && !inHome) || locations.projectServers.includes(file);
@@ -39,7 +44,10 @@ function read(site: Site, version: string): Setup {
       'A running Claude Code session notices a tool within seconds, but keeps a definition that it has already loaded. A server starts or stops with the next session.',
     model: modelOf(setting(config, 'model'), variables),
     seed: {},
-    entries: entryFormat(config, servers),
+    entries,
+    loadingSettings: loadingSettings(config, servers, entries, searchThreshold({ variables, version }, '') < 1),
+    rulesForNewTools: false,
+    agentOf: (request) => agentOf(request, config, rules, servers),
     companionEdits: (file, action) => keepOutOfGit(site, file, action),
     reachesTeam,
     wireName,
@@ -52,9 +60,12 @@ function read(site: Site, version: string): Setup {
         rules.names(),
       ),
     price: (input) => price({ servers, variables, version, isDenied: (tool) => !!rules.verdict(tool).offBy }, input),
-    editor(context): (change: Switch) => Way[] {
+    editor(context): (change: RuleChange) => Way[] {
       const editor = new ClaudeEditor(config, rules, servers, context);
-      return (change) => editor.ways(change);
+      return (change) => {
+        if (change.kind === 'autonomy') return autonomyWays(change, config, rules, context);
+        return change.kind === 'new-tools' ? [] : editor.ways(change);
+      };
     },
   };
 }
@@ -77,4 +88,5 @@ export const claudeCode: Client = {
     return { file: pathsOf(platform).join(home, '.claude.json'), text: `${JSON.stringify({ mcpServers }, null, 2)}\n` };
   },
   read,
+  history,
 };

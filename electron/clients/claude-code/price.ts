@@ -25,7 +25,10 @@ export interface PricingSetup {
 }
 
 /** The share of the window above which tools are deferred: 0 always, 1 never. */
-function searchThreshold({ variables, version }: PricingSetup, model: string): number {
+export function searchThreshold(
+  { variables, version }: Pick<PricingSetup, 'variables' | 'version'>,
+  model: string,
+): number {
   const value = variables.ENABLE_TOOL_SEARCH?.trim().toLowerCase() ?? '';
   const betasOff = /^(?:1|true|yes|on)$/i.test(variables.CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS ?? '');
   if (betasOff || !canSearch(model) || /^(?:0|false|no|off)$/.test(value)) return 1;

@@ -80,8 +80,8 @@ const MODE_NOTES: Readonly<Record<string, readonly [string, string]>> = {
 
 export class Rules {
   readonly deny: RuleList;
-  private readonly ask: RuleList;
-  private readonly allow: RuleList;
+  readonly ask: RuleList;
+  readonly allow: RuleList;
   private readonly modeId: string;
   private readonly managedOnly: Rule | null;
 
@@ -111,10 +111,11 @@ export class Rules {
     // With every command denied, Bash is still sent and Monitor is not.
     const idle = tool.server === null && tool.name === 'Monitor' ? this.deny.everyCommand : [];
     const denies = [...this.deny.matching(tool), ...idle];
+    const ask = this.ask.matching(tool).at(-1);
     const rule = denies.find(({ scope }) => scope === 'managed') ?? denies[0];
     return {
       offBy: rule ? { file: rule.file, scope: rule.scope, text: rule.text } : null,
-      onBy: this.managedOnly,
+      onBy: this.managedOnly ?? (ask ? { file: ask.file, scope: ask.scope, text: ask.text } : null),
       autonomy: this.autonomy(tool),
     };
   }

@@ -3,6 +3,7 @@ import { keyOf } from '../../files/edits.ts';
 import { entriesOf, stringMapOf, valueAt } from '../../json.ts';
 import type { Launch } from '../../servers/listing.ts';
 import type { ServerEntry } from '../client.ts';
+import { counts } from '../scopes.ts';
 import { type Config, configuredVariables, envOf, readStrict } from './config.ts';
 import { entryFlaw, expansionWith, launchOf, tunesClient, variablesIn } from './launch.ts';
 import { readPluginServers } from './plugins.ts';
@@ -32,7 +33,7 @@ function declaredServers(config: Config): Declared[] {
   const fromFile = (file: string, scope: Source['scope']): Declared[] =>
     from({ file, scope }, readStrict(site, file, problems));
 
-  if (site.files.json(locations.managedServers).exists) {
+  if (counts(site, 'managed') && site.files.json(locations.managedServers).exists) {
     const message = "While this file exists, Claude Code loads its servers alone, and none of yours or the project's.";
     problems.push({ kind: 'notice', file: locations.managedServers, message });
     return fromFile(locations.managedServers, 'managed');
@@ -95,7 +96,7 @@ const targetOf = ({ launch }: ServerEntry): string =>
 
 export function readServers(config: Config): ClaudeServer[] {
   const byName = new Map<string, Declared[]>();
-  for (const declared of declaredServers(config)) {
+  for (const declared of declaredServers(config).filter(({ source }) => counts(config.site, source.scope))) {
     const flaw = declared.name === '__proto__' ? 'it cannot load one of that name' : entryFlaw(declared.entry);
     if (flaw) {
       const message = `Claude Code skips the server "${declared.name}": ${flaw}. Mend its entry to bring it back.`;

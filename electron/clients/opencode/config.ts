@@ -6,6 +6,7 @@ import type { Site } from '../client.ts';
 import { wrongEncoding } from '../encoding-problem.ts';
 import { Expansion } from '../expansion.ts';
 import { brokenFile } from '../problems.ts';
+import { counts } from '../scopes.ts';
 import { typeFlaw } from './config-check.ts';
 import { globalFolder, INLINE_CONFIG, locate, type Major } from './locations.ts';
 
@@ -100,7 +101,9 @@ function readLayer(site: Site, major: Major, source: Source, problems: Problem[]
 export function readConfig(site: Site, major: Major): Config {
   const problems: Problem[] = [];
   const sources = locate(site, major);
-  const layers = sources.flatMap((source) => readLayer(site, major, source, problems));
+  const layers = sources
+    .filter(({ scope }) => counts(site, scope))
+    .flatMap((source) => readLayer(site, major, source, problems));
   return { site, major, layers, sources, problems };
 }
 

@@ -1,10 +1,11 @@
-import type { ServerChange, Switch } from '../../../shared/draft.ts';
+import type { ServerChange } from '../../../shared/draft.ts';
 import type { ToolRef } from '../../../shared/inventory.ts';
 import { valueAt } from '../../json.ts';
-import type { EditContext, FileEdit, Setup, Way } from '../client.ts';
+import type { EditContext, FileEdit, RuleChange, Setup, Way } from '../client.ts';
 import { sanitise } from '../names.ts';
 import { anyToolOf, editOffer, isEditable } from '../ways.ts';
 import { type Config, fileFor } from './config.ts';
+import { newToolsWays } from './new-tools.ts';
 import { RuleEditor } from './rule-editor.ts';
 import { type Rules, ruleName } from './rules.ts';
 import { type Declared, type OpenCodeServer, switchOf } from './servers.ts';
@@ -21,7 +22,7 @@ export function editorOf(
   rules: Rules,
   servers: OpenCodeServer[],
   context: EditContext,
-): (change: Switch) => Way[] {
+): (change: RuleChange) => Way[] {
   const { scope } = context;
   const ruleEditor = new RuleEditor(config, rules, context);
 
@@ -93,7 +94,15 @@ export function editorOf(
   }
 
   return (change) => {
-    if (change.kind === 'server') return serverWays(change);
-    return change.enabled ? toolOnWays(change) : ruleEditor.deny(ruleName(change));
+    switch (change.kind) {
+      case 'server':
+        return serverWays(change);
+      case 'tool':
+        return change.enabled ? toolOnWays(change) : ruleEditor.deny(ruleName(change));
+      case 'autonomy':
+        return ruleEditor.setEffect(ruleName(change), change.autonomy === 'runs' ? 'allow' : 'ask');
+      case 'new-tools':
+        return newToolsWays(change, rules, ruleEditor, context);
+    }
   };
 }

@@ -2,9 +2,12 @@ import type { Inventory, Scope } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import type { Client, Setup, Site } from '../client.ts';
 import { isBefore, namesUnder, sanitise } from '../names.ts';
+import { agentOf } from './agents.ts';
 import { fileFor, readConfig } from './config.ts';
 import { editorOf } from './edit.ts';
 import { entryFormat } from './entries.ts';
+import { history } from './history.ts';
+import { loadingSettings } from './loading.ts';
 import { globalFolder, locate } from './locations.ts';
 import { modelOf } from './models.ts';
 import { price } from './price.ts';
@@ -26,6 +29,7 @@ function read(site: Site, version: string): Setup {
   const config = readConfig(site, major);
   const rules = new Rules(config);
   const servers = readServers(config, rules);
+  const entries = entryFormat(config, servers);
   const reachesTeam = (file: string): boolean =>
     config.sources.some((source) => source.file === file && source.scope === 'project');
   const scopes: Scope[] = reachesTeam(fileFor(config, 'project')) ? ['project', 'user'] : ['user'];
@@ -47,7 +51,10 @@ function read(site: Site, version: string): Setup {
     model: modelOf(config, rules.agent),
     // OpenCode 1 would add this key itself, and the file could then not be taken back whole.
     seed: { $schema: 'https://opencode.ai/config.json' },
-    entries: entryFormat(config, servers),
+    entries,
+    loadingSettings: loadingSettings(config, servers, entries),
+    rulesForNewTools: true,
+    agentOf: (request) => agentOf(request, config, rules, servers),
     reachesTeam,
     wireName,
     ruleName,
@@ -91,4 +98,5 @@ export const opencode: Client = {
     return { file: pathsOf(platform).join(home, '.config', 'opencode', 'opencode.json'), text };
   },
   read,
+  history,
 };

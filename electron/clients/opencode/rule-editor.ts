@@ -32,8 +32,8 @@ export class RuleEditor {
     const matching = this.rules.matching(name);
     const last = matching.at(-1);
     if (last && isBlanketDeny(last) && (scope === 'project' || last.scope !== 'project')) return [{ edits: [] }];
-    const overrides = this.naming(name, (rule) => rule.scope === scope && rule.effect !== 'deny' && this.isOwn(rule));
-    const released: Way[] = overrides.length > 0 ? [{ edits: overrides.map((rule) => this.release(rule)) }] : [];
+    const overrides = this.releaseExceptions(name);
+    const released: Way[] = overrides.length > 0 ? [{ edits: overrides }] : [];
     const inScope = this.placements(name, DENIED, fileFor(this.config, scope));
     if (!last || !isEditable(last)) return [...released, ...inScope];
     const inTheWay = this.placements(name, DENIED, last.file);
@@ -59,6 +59,59 @@ export class RuleEditor {
     if (!blocker) return inScope;
     const anywhere = this.liftWithin(name, cautious, isEditable, blocker.scope === 'user' ? 'user' : 'project');
     return [...inScope, ...anywhere.map((way) => this.withConsent(way, outside))];
+  }
+
+  /** Makes a tool that is on run or ask. Its rules for single arguments go on holding. */
+  setEffect(name: string, effect: Effect): Way[] {
+    const { scope } = this.context;
+    const effects = this.effectsBefore(name).map(([pattern, old]): Effects[number] => [
+      pattern,
+      pattern === '*' ? effect : old,
+    ]);
+    const general = this.naming(
+      name,
+      (rule) => rule.scope === scope && rule.pattern === '*' && rule.form === 'permission',
+    );
+    const last = this.rules.matching(name).at(-1);
+    const outside = last && isEditable(last) && last.scope !== scope ? [last] : [];
+    return [
+      { edits: this.releaseExceptions(name) },
+      { edits: general.map((rule) => ({ file: rule.file, op: 'set', path: this.pathOf(rule), value: effect })) },
+      ...this.placements(name, effects, fileFor(this.config, scope)),
+      ...outside.flatMap((rule) =>
+        this.placements(name, effects, rule.file).map((way) => this.withConsent(way, outside)),
+      ),
+    ];
+  }
+
+  /** Takes back the allows and asks that Tare wrote for this name in the chosen scope. */
+  releaseExceptions(name: string): FileEdit[] {
+    const isOwnException = (rule: PermissionRule): boolean =>
+      rule.scope === this.context.scope && rule.effect !== 'deny' && this.isOwn(rule);
+    return this.naming(name, isOwnException).map((rule) => this.release(rule));
+  }
+
+  denyLast(name: string): FileEdit[] {
+    return this.placedLast(name, DENIED);
+  }
+
+  /** Says a tool's present effects again, after whatever is written first. */
+  restateLast(name: string): FileEdit[] {
+    return this.placedLast(name, this.effectsBefore(name));
+  }
+
+  /** Whether the tool would no longer be denied without this wildcard. */
+  dependsOn(name: string, wildcard: string): boolean {
+    const last = this.rules
+      .matching(name)
+      .findLast((rule) => rule.name !== wildcard && rule.name !== aliasOf(wildcard));
+    return !last || !isBlanketDeny(last);
+  }
+
+  private placedLast(name: string, effects: Effects): FileEdit[] {
+    const ways = this.inBlock([], name, effects, fileFor(this.config, this.context.scope));
+    // A key that is already written somewhere would keep its place.
+    return ways.at(this.rules.written([name]).length > 0 ? -1 : 0)?.edits ?? [];
   }
 
   private withConsent(way: Way, sources: Source[]): Way {
@@ -89,6 +142,7 @@ export class RuleEditor {
   private effectsBefore(name: string): Effects {
     let effects = new Map<string, Effect>();
     let known = true;
+    const deniedNow = this.rules.matching(name).slice(-1).some(isBlanketDeny);
     const take = (pattern: string, effect: Effect): void => {
       if (pattern === '*') effects = new Map();
       effects.delete(pattern);
@@ -97,6 +151,7 @@ export class RuleEditor {
     for (const rule of this.rules.matching(name)) {
       const mark = isBlanketDeny(rule) ? this.markOf(rule) : undefined;
       const replaced = parseJsonc(mark?.before ?? '').value;
+      if (rule.pattern === '*' && rule.effect !== 'deny' && !deniedNow) known = true;
       if (!isBlanketDeny(rule)) take(rule.pattern, rule.effect);
       else if (!mark) known = false;
       else if (isEffect(replaced) && replaced !== 'deny') take('*', replaced);
@@ -109,14 +164,7 @@ export class RuleEditor {
     const value = this.config.site.files.json(file).value;
     const { agent } = this.rules;
     const agentDecides = this.rules.matching(name).some((rule) => /^(?:agents?|mode)$/.test(rule.path[0] ?? ''));
-    const inBlock = (block: string[]): Way[] => {
-      const native =
-        block[0] === 'agents' || (this.config.major === 2 && Array.isArray(valueAt(value, ...block, 'permissions')));
-      return native
-        ? [this.inArray(file, block, name, effects)]
-        : this.underKeys(file, [...block, 'permission'], name, effects);
-    };
-    const top = inBlock([]);
+    const top = this.inBlock([], name, effects, file);
     if (!agentDecides) return top;
     const ownBlock = [
       this.config.major === 2 && valueAt(value, 'agents', agent) !== undefined ? 'agents' : 'agent',
@@ -124,7 +172,18 @@ export class RuleEditor {
     ];
     // A deny also goes at the top, where it holds for the other agents.
     const forOthers = effects === DENIED ? (top[0]?.edits ?? []) : [];
-    return [...top, ...inBlock(ownBlock).map((way) => ({ ...way, edits: [...forOthers, ...way.edits] }))];
+    return [
+      ...top,
+      ...this.inBlock(ownBlock, name, effects, file).map((way) => ({ ...way, edits: [...forOthers, ...way.edits] })),
+    ];
+  }
+
+  private inBlock(block: string[], name: string, effects: Effects, file: string): Way[] {
+    const list = valueAt(this.config.site.files.json(file).value, ...block, 'permissions');
+    const native = block[0] === 'agents' || (this.config.major === 2 && Array.isArray(list));
+    return native
+      ? [this.inArray(file, block, name, effects)]
+      : this.underKeys(file, [...block, 'permission'], name, effects);
   }
 
   private inArray(file: string, block: string[], action: string, effects: Effects): Way {

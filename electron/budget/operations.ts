@@ -1,0 +1,112 @@
+import type { LoadingChoice } from '../../shared/draft.ts';
+import type { Argument, Operations, VariedRun, View } from '../../shared/ipc.ts';
+import type { Site } from '../clients/client.ts';
+import type { Engine, Snapshot } from '../engine/engine.ts';
+import { reviewDraft } from '../engine/review.ts';
+import { preferencesIn } from '../engine/settings.ts';
+import { messageOf, TareError } from '../errors.ts';
+import { secretsIn } from '../secrets.ts';
+import { profileEdit, readProfiles } from './profiles.ts';
+import { budgetEdits, saveOwn } from './save.ts';
+import { basisOf, readTeamFile } from './team-file.ts';
+import { vary } from './vary.ts';
+
+/** What the window's session lends to these operations. */
+export interface SessionParts {
+  engine(): Engine;
+  current(): Promise<Snapshot>;
+  refresh(): Promise<View>;
+}
+
+export type BudgetOperations = Operations<
+  | 'setPreferences'
+  | 'shareBudget'
+  | 'saveProfile'
+  | 'deleteProfile'
+  | 'getLoadingChoices'
+  | 'varyServer'
+  | 'dismissUpdate'
+>;
+
+/** A broken file costs the window only what is in that file. */
+export function budgetView(site: Site): Pick<View, 'teamBudget' | 'profiles' | 'fileErrors'> {
+  try {
+    const team = readTeamFile(site);
+    const teamBudget = team.budget && { budget: team.budget, basis: basisOf(team), file: team.file };
+    return { teamBudget, profiles: readProfiles(site), fileErrors: [] };
+  } catch (error) {
+    if (!(error instanceof TareError)) throw error;
+    return { teamBudget: null, profiles: [], fileErrors: [messageOf(error)] };
+  }
+}
+
+async function loadingChoices(
+  engine: Engine,
+  snapshot: Snapshot,
+  { scope }: Argument<'getLoadingChoices'>,
+): Promise<LoadingChoice[]> {
+  const journal = engine.journal.read();
+  const choices: LoadingChoice[] = [];
+  for (const option of snapshot.inventory.loadingOptions) {
+    const changes = [{ kind: 'loading', name: option.id, enabled: !option.enabled } as const];
+    const { review } = await reviewDraft(engine, snapshot, { changes, scope, consents: [] }, journal);
+    choices.push({ option, before: review.before, after: review.refusals.length === 0 ? review.after : null });
+  }
+  return choices;
+}
+
+async function varyServer(
+  engine: Engine,
+  { setup, inventory }: Snapshot,
+  { server, variable, values }: Argument<'varyServer'>,
+): Promise<VariedRun[]> {
+  const entry = setup.servers.find(({ name }) => name === server);
+  if (entry?.launch.transport !== 'stdio')
+    throw new TareError('usage', `${server} is not a local program, so it takes no variables.`);
+  if (inventory.servers.some(({ name, untrusted }) => name === server && untrusted)) {
+    throw new TareError(
+      'refused',
+      `This project decides what ${server} runs. Connect it first, and say that you trust it.`,
+    );
+  }
+  const envs = values.map((value) => ({ [variable]: value }));
+  const variation = {
+    launch: entry.launch,
+    handshake: setup.handshake,
+    envs,
+    counter: inventory.counter.id,
+    secrets: secretsIn(entry),
+  };
+  return (await vary(engine, variation)).runs;
+}
+
+export function budgetOperations({ engine, current, refresh }: SessionParts): BudgetOperations {
+  const then = async (work: (snapshot: Snapshot) => unknown): Promise<View> => {
+    await work(await current());
+    return refresh();
+  };
+  const writeProfile = (profile: Parameters<typeof profileEdit>[1]): Promise<View> =>
+    then(({ target }) => saveOwn(engine(), target.project, (site) => [profileEdit(site, profile)]));
+  return {
+    setPreferences: (changed) =>
+      then(({ target: { project } }) =>
+        engine().settings.update((settings) => ({
+          ...settings,
+          preferences: { ...settings.preferences, [project]: { ...settings.preferences?.[project], ...changed } },
+        })),
+      ),
+    shareBudget: () =>
+      then(async ({ target, site }) => {
+        const team = readTeamFile(site);
+        const budget = preferencesIn(engine().settings.read(), target.project).budget ?? team.budget;
+        if (!budget) throw new TareError('usage', 'Set a budget first.');
+        const shared = await engine().load({ ...target, scopes: team.scopes ?? ['project'] });
+        await saveOwn(engine(), target.project, (fresh) => budgetEdits(fresh, shared, budget));
+      }),
+    saveProfile: writeProfile,
+    deleteProfile: writeProfile,
+    getLoadingChoices: async (argument) => loadingChoices(engine(), await current(), argument),
+    varyServer: async (argument) => varyServer(engine(), await current(), argument),
+    dismissUpdate: ({ server }) => then((snapshot) => engine().updates.dismiss(snapshot, server)),
+  };
+}

@@ -1,0 +1,60 @@
+import type { Budget } from '../../shared/budget.ts';
+import type { FileDiff } from '../../shared/draft.ts';
+import type { FileEdit, Site } from '../clients/client.ts';
+import { untilFresh } from '../engine/apply.ts';
+import type { Engine, Snapshot } from '../engine/engine.ts';
+import { planFiles } from '../engine/plan-files.ts';
+import { reviewFile } from '../engine/review.ts';
+import { TareError } from '../errors.ts';
+import { writeObstacle, writeOf } from '../files/planned-file.ts';
+import { readProfiles } from './profiles.ts';
+import { snapshotOf } from './snapshot.ts';
+import { OWN_SEED, readTeamFile } from './team-file.ts';
+
+/** Writes to `.tare.json` or the profiles as carefully as to a config. It is no change to a client, so History leaves it out. */
+export function saveOwn(
+  engine: Engine,
+  project: string,
+  editsFor: (site: Site) => FileEdit[],
+  dryRun = false,
+): Promise<FileDiff[]> {
+  const { journal } = engine;
+  const attempt = async (): Promise<FileDiff[]> => {
+    const site = engine.siteOf(project);
+    // Throws if either file is broken, so that neither is written over.
+    readProfiles(site);
+    const state = journal.read();
+    const files = planFiles({ site }, [], editsFor(site), state.marks);
+    const obstacle = files.map(({ path }) => writeObstacle(path)).find(Boolean);
+    if (obstacle) throw new TareError('refused', obstacle);
+    const marks = { ...state.marks, ...Object.fromEntries(files.map((file) => [file.realPath, file.marks])) };
+    if (!dryRun) await journal.commit(files.map(writeOf), { ...state, marks });
+    return files.map((file) => reviewFile(file, (text) => text).shown);
+  };
+  return journal.exclusively(() => untilFresh(attempt));
+}
+
+/** The budget, all that its verdict depends on, and the counts of each server that has some. */
+export function budgetEdits(site: Site, snapshot: Snapshot, budget: Budget): FileEdit[] {
+  const { client, model, counter, servers } = snapshot.inventory;
+  const { file, snapshot: earlier = [] } = readTeamFile(site);
+  const values = {
+    budget: budget.unit === 'percent' ? `${budget.amount}%` : budget.amount,
+    total: budget.total,
+    client: client.id,
+    clientVersion: client.version,
+    model: model.id ?? undefined,
+    counter: counter.id,
+    window: model.window ?? undefined,
+    scopes: snapshot.target.scopes,
+    snapshot: servers.flatMap((server) =>
+      server.measuredAt === null || server.fromSnapshot
+        ? earlier.filter(({ name }) => name === server.name)
+        : [snapshotOf(snapshot, server)],
+    ),
+  };
+  return Object.entries(values).map(([key, value]): FileEdit => {
+    const place = { file, path: [key], seed: OWN_SEED, reachesTeam: true };
+    return value === undefined ? { ...place, op: 'delete' } : { ...place, op: 'put', value };
+  });
+}

@@ -1,0 +1,52 @@
+import type { Switch } from '../../../shared/draft.ts';
+import { formatList } from '../../../shared/format.ts';
+import { pathsOf } from '../../environment.ts';
+import { valueAt } from '../../json.ts';
+import { agentFile } from '../agent-file.ts';
+import type { AgentExport, AgentRequest } from '../client.ts';
+import type { Config } from './config.ts';
+import { type Rules, wireName } from './rules.ts';
+import type { ClaudeServer } from './servers.ts';
+
+export function agentOf(request: AgentRequest, config: Config, rules: Rules, servers: ClaudeServer[]): AgentExport {
+  const { name, scope, takeOut, known } = request;
+  const { dirname, join } = pathsOf(config.site.environment.platform);
+  const { userSettings, projectSettings } = config.locations;
+  // A subagent can start a server that is merely disabled here, but gets nothing that is denied.
+  const reachable = servers.filter(({ blockers }) =>
+    blockers.every(({ item }) => item?.path.at(-1) === 'disabledMcpServers'),
+  );
+  const tools = request.tools.filter(
+    (tool) => !rules.verdict(tool).offBy && reachable.some((server) => server.name === tool.server),
+  );
+  const own = reachable.filter(
+    (server) => (takeOut || !server.starts) && tools.some((tool) => tool.server === server.name),
+  );
+  const names = tools.map(wireName);
+  // `tools` does not filter a server that the agent starts itself.
+  const others = known
+    .filter((tool) => own.some((server) => server.name === tool.server))
+    .map(wireName)
+    .filter((other) => !names.includes(other));
+  const settings = [
+    `name: ${name}`,
+    `tools: ${names.join(', ')}`,
+    ...(others.length > 0 ? [`disallowedTools: ${others.join(', ')}`] : []),
+    ...(own.length > 0 ? [`mcpServers: ${JSON.stringify(own.map((server) => server.name))}`] : []),
+  ];
+  const untrusted = scope !== 'user' && valueAt(config.projectState, 'hasTrustDialogAccepted') !== true;
+  const notes = [
+    `Claude Code can keep only whole servers from the main agent: it loses all of ${formatList(own.map((server) => server.name))}. Tools that those add later will reach ${name}.`,
+    ...(untrusted ? [`${name} gets them only once you have trusted this folder in Claude Code.`] : []),
+  ];
+  return {
+    file: join(dirname(scope === 'user' ? userSettings : projectSettings), 'agents', `${name}.md`),
+    text: agentFile(tools, settings),
+    tools,
+    takeOut: {
+      scope: 'local',
+      changes: own.map((server): Switch => ({ kind: 'server', name: server.name, enabled: false })),
+    },
+    notes: own.length > 0 ? notes : [],
+  };
+}

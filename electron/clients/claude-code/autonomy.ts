@@ -1,0 +1,43 @@
+import type { AutonomyChange } from '../../../shared/draft.ts';
+import type { EditContext, FileEdit, Way } from '../client.ts';
+import { editOffer, isEditable } from '../ways.ts';
+import type { Config } from './config.ts';
+import { settingsFile } from './edit.ts';
+import { type PermissionRule, type Rules, wireName } from './rules.ts';
+
+/** An ask beats an allow, so asking takes one rule, and running takes every ask out of the way. */
+export function autonomyWays(
+  change: AutonomyChange,
+  config: Config,
+  rules: Rules,
+  { scope, marksOf }: EditContext,
+): Way[] {
+  const name = wireName(change);
+  const add = (list: string): FileEdit => ({
+    file: settingsFile(config, scope),
+    op: 'add',
+    path: ['permissions', list],
+    value: name,
+  });
+  const drop = (list: string, { file, text }: PermissionRule): FileEdit => ({
+    file,
+    op: 'drop',
+    path: ['permissions', list],
+    value: text,
+  });
+  const naming = (list: 'ask' | 'allow'): PermissionRule[] =>
+    rules[list].matching(change).filter(({ pattern }) => pattern === name);
+
+  if (change.autonomy === 'asks') {
+    const own = naming('allow').filter(
+      (rule) => rule.scope === scope && marksOf(rule.file).item(['permissions', 'allow'], rule.text),
+    );
+    const dropped = own.map((rule) => drop('allow', rule));
+    return [{ edits: dropped }, { edits: [...dropped, add('ask')] }];
+  }
+  const asks = naming('ask').filter(isEditable);
+  const dropped = asks.map((rule) => drop('ask', rule));
+  const outside = asks.filter((rule) => rule.scope !== scope);
+  const consent: Partial<Way> = outside.length > 0 ? { needs: ['edit'], offer: editOffer(outside) } : {};
+  return [dropped, [...dropped, add('allow')]].map((edits) => ({ edits, ...consent }));
+}

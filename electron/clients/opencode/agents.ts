@@ -1,0 +1,36 @@
+import type { Switch } from '../../../shared/draft.ts';
+import { pathsOf } from '../../environment.ts';
+import { agentFile } from '../agent-file.ts';
+import type { AgentExport, AgentRequest } from '../client.ts';
+import { isEditable } from '../ways.ts';
+import type { Config } from './config.ts';
+import { globalFolder } from './locations.ts';
+import { type Rules, wireName } from './rules.ts';
+import type { OpenCodeServer } from './servers.ts';
+
+export function agentOf(
+  request: AgentRequest,
+  { site, major }: Config,
+  rules: Rules,
+  servers: OpenCodeServer[],
+): AgentExport {
+  const { name, scope, takeOut } = request;
+  const { join } = pathsOf(site.environment.platform);
+  // An agent's own rules beat any deny, so it is not given what an administrator denied, and asks for what a person did.
+  const tools = request.tools.filter((tool) => {
+    const { offBy } = rules.verdict(tool);
+    return (!offBy || isEditable(offBy)) && servers.some((server) => server.name === tool.server && server.starts);
+  });
+  const effects = tools.map((tool) => {
+    const { offBy, autonomy } = rules.verdict(tool);
+    return `  "${wireName(tool)}": ${!offBy && autonomy === 'runs' ? 'allow' : 'ask'}`;
+  });
+  const changes = tools.map(({ server, name: tool }): Switch => ({ kind: 'tool', server, name: tool, enabled: false }));
+  return {
+    file: join(scope === 'user' ? globalFolder(site, major) : join(site.project, '.opencode'), 'agents', `${name}.md`),
+    text: agentFile(tools, ['mode: subagent', 'permission:', '  "*": deny', ...effects]),
+    tools,
+    takeOut: { scope, changes: takeOut ? changes : [] },
+    notes: [],
+  };
+}

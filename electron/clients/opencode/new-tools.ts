@@ -1,0 +1,46 @@
+import type { NewToolsChange } from '../../../shared/draft.ts';
+import type { ToolRef } from '../../../shared/inventory.ts';
+import type { EditContext, Setup, Way } from '../client.ts';
+import { sanitise } from '../names.ts';
+import { anyToolOf } from '../ways.ts';
+import type { RuleEditor } from './rule-editor.ts';
+import { type Rules, ruleName } from './rules.ts';
+
+/** New tools are kept off by a deny of `server_*`, followed by an exception for each tool that is on. */
+export function newToolsWays(
+  { name, enabled }: NewToolsChange,
+  rules: Rules,
+  editor: RuleEditor,
+  context: EditContext,
+): Way[] {
+  const [wildcard, future] = [`${sanitise(name)}_*`, anyToolOf(name)];
+  if (!rules.verdict(future).offBy === enabled) return [{ edits: [] }];
+  const tools = context.tools.filter((tool) => tool.server === name);
+  const stateOf = (reading: Pick<Setup, 'verdict'>, tool: ToolRef): string => {
+    const { offBy, autonomy } = reading.verdict(tool);
+    return offBy ? 'off' : autonomy;
+  };
+  const works = (after: Setup): boolean =>
+    (stateOf(after, future) !== 'off') === enabled &&
+    tools.every((tool) => stateOf(after, tool) === stateOf(rules, tool));
+  const [on, off] = [false, true].map((denied) =>
+    tools.filter((tool) => (stateOf(rules, tool) === 'off') === denied).map(ruleName),
+  );
+
+  if (!enabled)
+    return [
+      { edits: [...editor.denyLast(wildcard), ...(on ?? []).flatMap((tool) => editor.restateLast(tool))], works },
+    ];
+  const underWildcard = (off ?? []).filter((tool) => editor.dependsOn(tool, wildcard));
+  const keptOff = underWildcard.flatMap((tool) => editor.denyLast(tool));
+  const exceptions = (on ?? []).flatMap((tool) => editor.releaseExceptions(tool));
+  return editor
+    .lift(wildcard, (after) => stateOf(after, future) === 'asks')
+    .flatMap((way) =>
+      [exceptions, []].map((released) => ({
+        ...way,
+        edits: [...way.edits, ...released, ...keptOff],
+        works: (after: Setup) => works(after) && (way.works?.(after) ?? true),
+      })),
+    );
+}

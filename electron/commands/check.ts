@@ -1,0 +1,88 @@
+import { countsLoaded, TOTAL_TITLES } from '../../shared/budget.ts';
+import { selectionOf } from '../../shared/draft.ts';
+import { formatCount, plainLine } from '../../shared/format.ts';
+import { weigh } from '../../shared/totals.ts';
+import { budgetEdits, saveOwn } from '../budget/save.ts';
+import { basisOf } from '../budget/team-file.ts';
+import type { Environment } from '../environment.ts';
+import { type BudgetOptions, isInDoubt, measurementLines, openBudgeting } from './budgeting.ts';
+import { arrivalLines } from './news.ts';
+import { EXIT, print, printJson, table, warn } from './output.ts';
+import { problemLines } from './report.ts';
+import { fileHeading } from './write.ts';
+
+const HEAVIEST = 10;
+
+export async function check(environment: Environment, options: BudgetOptions): Promise<number> {
+  const budgeting = await openBudgeting(environment, options);
+  const { context, snapshot, budget, limit, team, unmeasured } = budgeting;
+  const { inventory } = snapshot;
+  const { totals, figures } = weigh(inventory, selectionOf(inventory));
+  const used = totals[budget.total];
+  const heaviest = inventory.tools
+    .filter((tool) => figures(tool).sent && (tool.server !== null || !budget.total.startsWith('mcp')))
+    .map((tool) => ({
+      server: tool.server,
+      name: tool.name,
+      tokens: figures(tool)[countsLoaded(budget.total) ? 'tokens' : 'upfront'] ?? 0,
+    }))
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, HEAVIEST);
+  const arrivals = inventory.servers.filter(({ starts, arrived }) => starts && arrived.length > 0);
+  const verdict =
+    used > limit ? 'over' : isInDoubt(budgeting) ? 'unmeasured' : arrivals.length > 0 ? 'new-tools' : 'under';
+  const files = options.save
+    ? await saveOwn(context.engine, inventory.project, (site) => budgetEdits(site, snapshot, budget), options.dryRun)
+    : [];
+
+  const notes = [
+    ...problemLines(inventory.problems),
+    ...measurementLines(budgeting, Date.now()),
+    ...arrivals.flatMap(arrivalLines),
+  ];
+  if (options.json) {
+    warn(notes);
+    printJson({
+      verdict,
+      client: inventory.client.id,
+      counter: inventory.counter.id,
+      total: budget.total,
+      budget: limit,
+      used,
+      totals,
+      heaviest,
+      unmeasured: unmeasured.map(({ name }) => name),
+      fromSnapshot: inventory.servers.filter(({ fromSnapshot }) => fromSnapshot).map(({ name }) => name),
+      arrived: arrivals.flatMap(({ name: server, arrived }) => arrived.map((name) => ({ server, name }))),
+      files,
+    });
+  } else {
+    const openings = {
+      over: `Over budget by ${formatCount(used - limit)}`,
+      unmeasured: 'Cannot tell',
+      'new-tools': 'New tools to settle',
+      under: 'Within budget',
+    };
+    const figure = `${totals.unknown > 0 ? 'at least ' : ''}${formatCount(used)} of ${formatCount(limit)} tokens`;
+    const scopes =
+      context.target.scopes && !team
+        ? [
+            `Only the ${context.target.scopes.join(' and ')} scope is counted, so that every teammate gets the same verdict.`,
+          ]
+        : [];
+    const rows = heaviest.map(({ server, name, tokens }) => [
+      '',
+      formatCount(tokens),
+      plainLine(server ?? 'built in'),
+      plainLine(name),
+    ]);
+    print([
+      ...files.map((file) => fileHeading(file, options.dryRun ?? false)),
+      `${openings[verdict]}: ${figure} (${inventory.client.title}; ${TOTAL_TITLES[budget.total]}; counter ${inventory.counter.id}).`,
+      ...(team ? [`The budget is from ${team.file}${basisOf(team) && `, for ${basisOf(team)}`}.`] : scopes),
+      ...notes,
+      ...(verdict === 'over' ? ['The heaviest tools:', ...table(rows, [1]), 'To see what could go: tare fit'] : []),
+    ]);
+  }
+  return { under: EXIT.done, over: EXIT.over, 'new-tools': EXIT.over, unmeasured: EXIT.unmeasured }[verdict];
+}

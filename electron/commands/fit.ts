@@ -1,0 +1,103 @@
+import { TOTAL_TITLES } from '../../shared/budget.ts';
+import { selectionOf } from '../../shared/draft.ts';
+import { type Fit, proposeFit } from '../../shared/fit.ts';
+import { formatCount, plainLine } from '../../shared/format.ts';
+import type { Inventory } from '../../shared/inventory.ts';
+import { formatCoverage } from '../../shared/usage.ts';
+import { unknownName } from '../engine/nearest.ts';
+import { preferencesIn } from '../engine/settings.ts';
+import { usageOf } from '../engine/usage-watch.ts';
+import type { Environment } from '../environment.ts';
+import { type BudgetOptions, isInDoubt, measurementLines, openBudgeting } from './budgeting.ts';
+import { EXIT, print, printJson, table, warn } from './output.ts';
+import { problemLines } from './report.ts';
+import { type ConsentOptions, writeChanges } from './write.ts';
+
+export type FitOptions = BudgetOptions &
+  ConsentOptions & { apply?: boolean; builtins?: boolean; keep?: string[]; days?: number };
+
+function keptBy({ tools }: Inventory, names: readonly string[]): string[] {
+  return names.flatMap((name) => {
+    const matches = tools.filter((tool) => [tool.server, tool.name, tool.wireName].includes(name));
+    if (matches.length === 0)
+      throw unknownName('tool or server', name, [
+        ...new Set(tools.flatMap((tool) => [tool.name, tool.server ?? tool.name])),
+      ]);
+    return matches.map(({ id }) => id);
+  });
+}
+
+function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTitle: string): string[] {
+  const budget = `the budget of ${formatCount(limit)} (${totalTitle})`;
+  if (before <= limit) return [`Nothing has to go: ${formatCount(before)} tokens is within ${budget}.`];
+  const rows = proposals.map(({ change, saves, reason }) => {
+    const subject =
+      change.kind === 'server' ? [change.name, '(the whole server)'] : [change.server ?? 'built in', change.name];
+    return ['', ...subject.map(plainLine), formatCount(saves), reason];
+  });
+  const outcome = met
+    ? `That takes ${formatCount(before)} tokens to ${formatCount(after)}, within ${budget}.`
+    : `The budget cannot be met. The nearest is ${formatCount(after)} tokens, from ${formatCount(before)}, against ${budget}.`;
+  return [...(rows.length > 0 ? table([['', 'switch off', '', 'saves', 'why'], ...rows], [3]) : []), outcome];
+}
+
+export async function fitToBudget(environment: Environment, options: FitOptions): Promise<number> {
+  const budgeting = await openBudgeting(environment, options);
+  const { context, snapshot, budget, limit } = budgeting;
+  const { engine, target } = context;
+  const { inventory } = snapshot;
+  const report = await usageOf(engine.environment, target, options.days);
+  // A change for all projects must not go by this project's calls alone.
+  const usage = options.scope === 'user' ? { ...report, here: report.everywhere } : report;
+  const keep = new Set([
+    ...preferencesIn(engine.settings.read(), target.project).keep,
+    ...keptBy(inventory, options.keep ?? []),
+  ]);
+  const result = proposeFit(inventory, selectionOf(inventory), {
+    limit,
+    total: budget.total,
+    usage,
+    keep,
+    builtins: options.builtins ?? false,
+  });
+  const { proposals, before, after, met } = result;
+  const writes = options.apply && met && proposals.length > 0;
+
+  warn([
+    ...(writes ? [] : problemLines(inventory.problems)),
+    ...report.warnings,
+    ...measurementLines(budgeting, Date.now()),
+  ]);
+  const json = {
+    fit: { total: budget.total, budget: limit, before, after, met },
+    proposals: proposals.map(({ change, ...why }) => ({
+      server: change.kind === 'server' ? change.name : change.server,
+      tool: change.kind === 'server' ? null : change.name,
+      ...why,
+    })),
+  };
+  const history = usage.here ?? usage.everywhere;
+  if (!options.json) {
+    const next = met
+      ? 'Nothing was written. To write this, add --apply.'
+      : `Nothing was written. Raise the budget${options.builtins ? '' : ', or add --builtins'}.`;
+    print([
+      history
+        ? `The history covers ${formatCoverage(history)}.`
+        : 'There is no history here, so use is unknown and the heaviest go first.',
+      ...fitLines(result, limit, TOTAL_TITLES[budget.total]),
+      ...(writes ? [''] : before > limit ? [next] : []),
+    ]);
+  } else if (!writes) printJson({ client: target.client.id, written: false, ...json });
+  const status = writes
+    ? await writeChanges(
+        context,
+        snapshot,
+        proposals.map(({ change }) => change),
+        options,
+        json,
+      )
+    : EXIT.done;
+  if (status !== EXIT.done) return status;
+  return !met ? EXIT.over : isInDoubt(budgeting) ? EXIT.unmeasured : EXIT.done;
+}

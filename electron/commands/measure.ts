@@ -1,0 +1,96 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { formatCount, plainLine } from '../../shared/format.ts';
+import type { VariedRun } from '../../shared/ipc.ts';
+import { authorHints } from '../budget/author-hints.ts';
+import { vary } from '../budget/vary.ts';
+import { assertCounter, counterOf } from '../counters/counter.ts';
+import { knownModel } from '../counters/models.ts';
+import { projectFolder } from '../engine/target.ts';
+import type { Environment } from '../environment.ts';
+import { TareError } from '../errors.ts';
+import { maskOf, secretsOf } from '../secrets.ts';
+import type { StdioLaunch } from '../servers/listing.ts';
+import { openEngine } from './context.ts';
+import type { Options } from './options.ts';
+import { EXIT, print, printJson, table, warn } from './output.ts';
+
+const HINTED_TOOLS = 8;
+
+/** Every combination of the variables' values. With no variable, one run. */
+function combinations(specs: readonly string[]): Record<string, string>[] {
+  return specs.reduce<Record<string, string>[]>(
+    (envs, spec) => {
+      const [, name, values] = /^([A-Za-z_]\w*)=(.+)$/s.exec(spec) ?? [];
+      if (!name || !values)
+        throw new TareError('usage', `"${spec}" is not a variable with its values. Write --vary NAME=a,b,c.`);
+      return envs.flatMap((env) => values.split(',').map((value) => ({ ...env, [name]: value })));
+    },
+    [{}],
+  );
+}
+
+const labelOf = ({ env }: VariedRun): string =>
+  plainLine(
+    Object.entries(env)
+      .map((pair) => pair.join('='))
+      .join(' '),
+  );
+
+function cellsOf(run: VariedRun): string[] {
+  if ('error' in run) return [labelOf(run), 'failed'];
+  return [labelOf(run), ...[run.tools, run.chars, run.tokens].map(formatCount), `${Math.round(run.reduction * 100)}%`];
+}
+
+export async function measure(
+  environment: Environment,
+  [command = '', ...args]: string[],
+  options: Options & { vary?: string[] },
+): Promise<number> {
+  const counter = options.counter ?? knownModel(options.model ?? null)?.counter ?? 'o200k';
+  assertCounter(counter);
+  const envs = combinations(options.vary ?? []);
+  const engine = await openEngine(environment, options);
+  const launch: StdioLaunch = {
+    transport: 'stdio',
+    command,
+    args,
+    env: {},
+    cwd: projectFolder(environment, options.project),
+  };
+  const handshake = { clientInfo: { name: 'tare', version: manifest.version }, capabilities: {} };
+  const { runs, listed } = await vary(engine, {
+    launch,
+    handshake,
+    envs,
+    counter,
+    timeoutMs: options.timeout && options.timeout * 1000,
+  });
+
+  const fullest = listed.reduce((most, tools) => (tools.length > most.length ? tools : most), []);
+  const mask = maskOf(secretsOf(launch));
+  const hints = await engine.tokenizer.counting((o200k) => {
+    const hintsOf = authorHints(fullest, counterOf(counter, o200k).count);
+    return fullest
+      .map((tool) => ({ tool: tool.name, hints: hintsOf(tool).map(mask) }))
+      .filter((entry) => entry.hints.length > 0);
+  });
+  const failures = runs.flatMap((run) =>
+    'error' in run ? [`${mask([labelOf(run), command, ...args].join(' ').trim())}: ${run.error}`] : [],
+  );
+  warn(failures);
+  if (options.json) {
+    const unknown = { tools: null, chars: null, tokens: null, reduction: null };
+    printJson({ counter, runs: runs.map((run) => ('error' in run ? { ...run, ...unknown } : run)), hints });
+  } else {
+    const shown = hints
+      .slice(0, HINTED_TOOLS)
+      .flatMap(({ tool, hints: own }) => [`  ${plainLine(tool)}`, ...own.map((hint) => `    ${plainLine(hint)}`)]);
+    const more =
+      hints.length > HINTED_TOOLS ? [`  … and ${hints.length - HINTED_TOOLS} more tools; --json has them all.`] : [];
+    print([
+      ...table([['', 'tools', 'characters', `tokens (${counter})`, 'reduction'], ...runs.map(cellsOf)], [1, 2, 3, 4]),
+      ...(hints.length > 0 ? ['', "For the server's author:", ...shown, ...more] : []),
+    ]);
+  }
+  return failures.length > 0 ? EXIT.unmeasured : EXIT.done;
+}

@@ -1,0 +1,29 @@
+import { formatAge, formatCount, formatList, plainLine } from '../../shared/format.ts';
+import type { Server, ServerUpdate } from '../../shared/inventory.ts';
+
+const signed = (tokens: number): string => `${tokens < 0 ? '−' : '+'}${formatCount(Math.abs(tokens))}`;
+
+export function updateLines({ at, added, removed, changed, tokens }: ServerUpdate, now: number): string[] {
+  return [
+    `Changed ${formatAge(at, now)}: ${signed(tokens)} tokens`,
+    ...added.map((tool) => `  added ${plainLine(tool.name)} (${signed(tool.tokens)})`),
+    ...removed.map((tool) => `  removed ${plainLine(tool.name)} (${signed(-tool.tokens)})`),
+    ...changed.map(
+      (tool) =>
+        `  new ${tool.description ? 'description' : 'schema'} for ${plainLine(tool.name)} (${signed(tool.tokens)})`,
+    ),
+  ];
+}
+
+/** Quotes a name so that a command which shows it is safe to paste. */
+const word = (name: string): string =>
+  /^[\w.:][\w.:-]*$/.test(name) ? name : `'${plainLine(name).replaceAll("'", "'\\''")}'`;
+
+export function arrivalLines({ name, arrived }: Server): string[] {
+  if (arrived.length === 0) return [];
+  return [
+    `${plainLine(name)} has new tools that arrived on: ${plainLine(formatList(arrived))}.`,
+    `Deny them with: tare off ${[name, ...arrived].map(word).join(' ')}`,
+    'Or keep them, with the same names after: tare on',
+  ];
+}

@@ -1,0 +1,107 @@
+import { selectionOf } from '../../shared/draft.ts';
+import { formatCount, formatList, plainLine } from '../../shared/format.ts';
+import { changesForProfile, figuresOfProfile, profileOf } from '../../shared/profile.ts';
+import { profileEdit, profileNamed, readProfiles } from '../budget/profiles.ts';
+import { saveOwn } from '../budget/save.ts';
+import type { Snapshot } from '../engine/engine.ts';
+import { unknownName } from '../engine/nearest.ts';
+import type { Environment } from '../environment.ts';
+import { TareError } from '../errors.ts';
+import { type Context, loadSnapshot, openContext } from './context.ts';
+import type { Options } from './options.ts';
+import { EXIT, print, printJson, table, warn } from './output.ts';
+import { type ConsentOptions, fileHeading, writeChanges } from './write.ts';
+
+export type ProfileOptions = Options & ConsentOptions & { newTools?: 'on' | 'off'; takeOut?: boolean };
+
+type Action = (context: Context, snapshot: Snapshot, name: string, options: ProfileOptions) => Promise<number>;
+
+async function store(
+  { engine, target }: Context,
+  change: Parameters<typeof profileEdit>[1],
+  options: Options,
+): Promise<number> {
+  const { dryRun = false } = options;
+  const files = await saveOwn(engine, target.project, (site) => [profileEdit(site, change)], dryRun);
+  if (options.json)
+    printJson({ name: change.name, shared: change.shared, written: !dryRun && files.length > 0, files });
+  else if (files.length === 0) print(['Nothing to change: it is already so.']);
+  else print(files.flatMap((file) => [fileHeading(file, dryRun), ...(dryRun ? [file.diff] : [])]));
+  return EXIT.done;
+}
+
+const ACTIONS: Record<string, Action> = {
+  async save(context, { inventory }, name, options): Promise<number> {
+    const unlisted = inventory.servers
+      .filter(({ starts, measuredAt }) => starts && measuredAt === null)
+      .map((server) => server.name);
+    if (unlisted.length > 0)
+      warn([
+        `The tools of ${formatList(unlisted)} are not known, so only those that rules name are saved. Add --connect.`,
+      ]);
+    const profile = profileOf(inventory, selectionOf(inventory), options.newTools);
+    return store(context, { name, shared: options.scope === 'project', profile }, options);
+  },
+
+  async use(context, snapshot, name, options): Promise<number> {
+    const { changes, missing, skipped } = changesForProfile(
+      snapshot.inventory,
+      profileNamed(readProfiles(snapshot.site), name),
+    );
+    warn([...(missing.length > 0 ? [`Not here, so left out: ${plainLine(missing.join(', '))}.`] : []), ...skipped]);
+    return writeChanges(context, snapshot, changes, options, { missing, skipped });
+  },
+
+  async list(_context, { site, inventory }, _name, options): Promise<number> {
+    const profiles = readProfiles(site).map((named) => ({
+      name: named.name,
+      shared: named.shared,
+      ...figuresOfProfile(inventory, named),
+    }));
+    const rows = profiles.map(({ name, shared, tools, totals, reduction, active }) => [
+      name,
+      shared ? 'team' : 'mine',
+      formatCount(tools),
+      `${totals.unknown > 0 ? 'at least ' : ''}${formatCount(totals.mcpUpfront)}`,
+      reduction === null ? 'unknown' : `${Math.round(reduction * 100)}%`,
+      active ? 'in use' : '',
+    ]);
+    if (options.json) printJson({ client: inventory.client.id, counter: inventory.counter.id, profiles });
+    else if (rows.length === 0)
+      print(['There is no profile yet. Save the present switches with: tare profile save NAME']);
+    else print(table([['profile', '', 'MCP tools', 'tokens up front', 'reduction'], ...rows], [2, 3, 4]));
+    return EXIT.done;
+  },
+
+  async delete(context, { site }, name, options): Promise<number> {
+    const within = readProfiles(site).filter(
+      ({ shared }) => options.scope === undefined || shared === (options.scope === 'project'),
+    );
+    return store(context, { name, shared: profileNamed(within, name).shared }, options);
+  },
+
+  async export(context, snapshot, name, options): Promise<number> {
+    const status = await writeChanges(
+      context,
+      snapshot,
+      [{ kind: 'agent', name, takeOut: options.takeOut ?? false }],
+      options,
+    );
+    if (status === EXIT.done && !options.takeOut)
+      warn(["To also take these tools out of the main agent's request, add --take-out."]);
+    return status;
+  },
+};
+
+export async function profile(
+  environment: Environment,
+  [verb = '', name]: string[],
+  options: ProfileOptions,
+): Promise<number> {
+  const action = Object.hasOwn(ACTIONS, verb) ? ACTIONS[verb] : undefined;
+  if (!action) throw unknownName('profile command', verb, Object.keys(ACTIONS));
+  if (name === undefined && verb !== 'list')
+    throw new TareError('usage', `Name the profile: tare profile ${verb} NAME`);
+  const context = await openContext(environment, options);
+  return action(context, await loadSnapshot(context), name ?? '', options);
+}

@@ -1,0 +1,40 @@
+import type { Change } from '../../shared/draft.ts';
+import { formatList } from '../../shared/format.ts';
+
+export const nameOf = ({ kind, name }: Change): string =>
+  kind === 'server' || kind === 'entry' ? `the server ${name}` : name;
+
+/** A change in words, as a wish and as done. `%` stands for what it is made to. */
+export function deedOf(change: Change): { wish: string; done: string } {
+  switch (change.kind) {
+    case 'tool':
+    case 'server':
+    case 'loading': {
+      const position = change.enabled ? 'on' : 'off';
+      return { wish: `switch % ${position}`, done: `switched ${position} %` };
+    }
+    case 'entry':
+      return { wish: `${change.action} %`, done: `${change.action.replace(/e?$/, 'ed')} %` };
+    case 'autonomy': {
+      const words = change.autonomy === 'runs' ? 'Runs' : 'Asks';
+      return { wish: `set % to ${words}`, done: `set % to ${words}` };
+    }
+    case 'new-tools': {
+      const words = `new tools of % to ${change.enabled ? 'on' : 'off'}`;
+      return { wish: `set ${words}`, done: `set ${words}` };
+    }
+    case 'agent':
+      return { wish: 'export % as a subagent', done: 'exported % as a subagent' };
+  }
+}
+
+export function summaryOf(changes: readonly Change[]): string {
+  const subjects = new Map<string, string[]>();
+  for (const change of changes) {
+    const names = subjects.get(deedOf(change).done) ?? [];
+    subjects.set(deedOf(change).done, names);
+    names.push(nameOf(change));
+  }
+  const summary = [...subjects].map(([done, names]) => done.replace('%', () => formatList(names, 3))).join('; ');
+  return summary.charAt(0).toUpperCase() + summary.slice(1);
+}

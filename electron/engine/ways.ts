@@ -1,0 +1,88 @@
+import { type AgentChange, type Change, isSwitch } from '../../shared/draft.ts';
+import { formatList } from '../../shared/format.ts';
+import type { Scope } from '../../shared/inventory.ts';
+import { profileNamed, readProfiles } from '../budget/profiles.ts';
+import type { AgentExport, EditContext, Setup, Way } from '../clients/client.ts';
+import { loadingWays } from '../clients/loading.ts';
+import type { Snapshot } from './engine.ts';
+import { entryWay } from './entries.ts';
+import { acceptingEdits, knownToolsWays } from './new-tools.ts';
+
+/** What the files must say for a change to count as made, unless its way has a test of its own. */
+export function isMade(change: Change, after: Setup): boolean {
+  switch (change.kind) {
+    case 'tool':
+      return (after.verdict(change).offBy === null) === change.enabled;
+    case 'server':
+      return after.servers.some(({ name, offBy }) => name === change.name && (offBy === null) === change.enabled);
+    case 'autonomy': {
+      const { offBy, autonomy } = after.verdict(change);
+      return offBy === null && (autonomy === 'runs') === (change.autonomy === 'runs');
+    }
+    case 'loading':
+      return after.loadingSettings.some(({ id, enabled }) => id === change.name && enabled === change.enabled);
+    default:
+      return true;
+  }
+}
+
+/** The subagent for a profile, or the reason why there can be none. */
+export function agentFor(
+  { name, takeOut }: AgentChange,
+  { site, setup, inventory }: Snapshot,
+  scope: Scope,
+): AgentExport | string {
+  const { servers } = profileNamed(readProfiles(site), name).profile;
+  const wanted = inventory.tools.filter((tool) =>
+    servers.some((server) => server.name === tool.server && server.enabled !== false && server.on?.includes(tool.name)),
+  );
+  const unlisted = inventory.servers.filter(
+    (server) => server.measuredAt === null && servers.some((own) => own.name === server.name && own.enabled !== false),
+  );
+  if (unlisted.length > 0)
+    return `${formatList(unlisted.map((server) => server.name))} has not been connected yet. Connect first.`;
+  const agent = setup.agentOf?.({ name, scope, takeOut, tools: wanted, known: inventory.tools });
+  if (!agent) return 'this client has no subagent files.';
+  if (agent.tools.length === 0) return 'none of its MCP tools can be given to a subagent here. Switch them on first.';
+  const left = wanted.filter((tool) => !agent.tools.includes(tool)).map((tool) => tool.name);
+  const leftOut =
+    left.length > 0 ? [`Left out, as they are off in a way that holds for subagents too: ${formatList(left)}.`] : [];
+  return { ...agent, notes: [...leftOut, ...agent.notes] };
+}
+
+/** For each change, its ways, best first, or the reason why there are none. */
+export function waysIn(snapshot: Snapshot, context: EditContext): (change: Change) => Way[] | string {
+  const { site, setup } = snapshot;
+  const ruleWays = setup.editor(context);
+  return (change) => {
+    if (isSwitch(change)) {
+      const accepting = change.kind === 'tool' && change.enabled ? acceptingEdits(snapshot, change) : [];
+      return ruleWays(change).map((way) => ({ ...way, edits: [...way.edits, ...accepting] }));
+    }
+    switch (change.kind) {
+      case 'entry':
+        return entryWay(change, snapshot);
+      case 'autonomy':
+        if (setup.verdict(change).offBy) return 'it is off. Switch it on first.';
+        return isMade(change, setup) ? [{ edits: [] }] : ruleWays(change);
+      case 'loading':
+        return loadingWays(
+          setup.loadingSettings.find(({ id }) => id === change.name),
+          change.enabled,
+          site,
+          context,
+        );
+      case 'new-tools':
+        if (context.unlisted.includes(change.name)) return 'its present tools are not known. Connect it first.';
+        return setup.rulesForNewTools ? ruleWays(change) : knownToolsWays(snapshot, change, context);
+      case 'agent': {
+        const agent = agentFor(change, snapshot, context.scope);
+        if (typeof agent === 'string') return agent;
+        const reachesTeam = context.scope !== 'user';
+        return [
+          { edits: [{ file: agent.file, op: 'write', whole: agent.text, reachesTeam }], note: agent.notes.join(' ') },
+        ];
+      }
+    }
+  };
+}
