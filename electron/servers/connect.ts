@@ -1,9 +1,10 @@
+import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { Environment } from '../environment.ts';
 import type { Channel, Fail } from './channel.ts';
-import { ConnectFailure, protocolFailure, timedOut } from './failures.ts';
+import { ConnectFailure, protocolFailure, type Standing, timedOut } from './failures.ts';
 import { openSse, openStreamable } from './http-channel.ts';
 import type { ConnectResult, Handshake, Launch, Listing } from './listing.ts';
-import { LONGEST_DELAY_MS, readListing } from './session.ts';
+import { type Greet, initialize, LONGEST_DELAY_MS, readListing } from './session.ts';
 import { openStdio } from './stdio-channel.ts';
 
 export interface ConnectOptions {
@@ -15,20 +16,35 @@ export interface ConnectOptions {
   timeoutMs: number;
   signal: AbortSignal;
   onProgress(stage: string): void;
+  /** The result does not wait while a slow server goes. `gone` resolves when it has, and never rejects. */
+  onClosing?(gone: Promise<void>): void;
 }
 
-/** How far the work has come, which is what a failure has to report. */
-interface Progress {
-  stage: 'starting' | 'connecting' | 'listing tools';
+interface Progress extends Standing {
   channel?: Channel;
+  /** Records a step, and tells the caller while the work is still on. */
+  advance(step: Partial<Standing>): void;
 }
 
 /** How a server that speaks only SSE answers a streamable request. */
 const SSE_ONLY_STATUSES: unknown[] = [400, 404, 405];
 
+const UNSUPPORTED_REVISION = -32022;
+/** How a server that speaks only revision 2026-07-28 answers `initialize`. */
+const MODERN_ONLY_CODES: number[] = [UNSUPPORTED_REVISION, ErrorCode.MethodNotFound];
+
+function wantsModern(error: unknown, { stage }: Progress): boolean {
+  if (stage === 'listing tools') return false;
+  if (error instanceof McpError) return MODERN_ONLY_CODES.includes(error.code);
+  // Over HTTP the error is the body of a refusal, which the failure quotes.
+  const body = error instanceof ConnectFailure && error.httpStatus ? error.message : '';
+  return MODERN_ONLY_CODES.includes(Number(/"code"\s*:\s*(-\d+)/.exec(body)?.[1]));
+}
+
 /** Lists over one channel, and closes it whatever happens. `stopped` rejects on cancel or at the deadline. */
 async function attempt(
   open: (fail: Fail) => Channel,
+  greet: Greet,
   options: ConnectOptions,
   progress: Progress,
   stopped: Promise<never>,
@@ -40,9 +56,11 @@ async function attempt(
   const channel = open(fail);
   progress.channel = channel;
   try {
-    const reading = readListing(channel.transport, options, () => {
-      progress.stage = 'listing tools';
-      options.onProgress(progress.stage);
+    const reading = greet(channel.transport, options).then((session) => {
+      progress.advance({ stage: 'listing tools' });
+      return readListing(session, (pages) => {
+        progress.pages = pages;
+      });
     });
     const listing = await Promise.race([reading, failed, stopped]);
     const [stray] = channel.strayOutput?.() ?? [];
@@ -50,8 +68,8 @@ async function attempt(
     await channel.signOff?.();
     return listing;
   } finally {
-    // Not awaited: the result need not wait while a slow server goes.
-    void channel.transport.close();
+    const gone = channel.transport.close().catch(() => {});
+    options.onClosing?.(gone);
   }
 }
 
@@ -61,8 +79,19 @@ async function reach(
   progress: Progress,
   stopped: Promise<never>,
 ): Promise<Listing> {
-  const over = (open: (fail: Fail) => Channel): Promise<Listing> => attempt(open, options, progress, stopped);
-  if (launch.transport === 'stdio') return over((fail) => openStdio(launch, options.environment, fail));
+  const over = (open: (fail: Fail) => Channel, greet = initialize): Promise<Listing> =>
+    attempt(open, greet, options, progress, stopped);
+  if (launch.transport === 'stdio') {
+    const start = (fail: Fail): Channel =>
+      openStdio(launch, options.environment, fail, (downloader) => progress.advance({ downloader }));
+    return over(start).catch(async (error: unknown) => {
+      if (!wantsModern(error, progress)) throw error;
+      // The first process may hold a port or a lock that the second needs.
+      const ready = Promise.all([import('./modern.ts'), progress.channel?.transport.close()]);
+      const [{ discover }] = await Promise.race([stopped, ready]);
+      return over(start, discover);
+    });
+  }
   if (launch.transport === 'sse') return over((fail) => openSse(launch, fail));
 
   const isTurnedDown = (error: unknown): boolean =>
@@ -70,6 +99,12 @@ async function reach(
   try {
     return await over((fail) => openStreamable(launch, fail));
   } catch (first) {
+    if (wantsModern(first, progress)) {
+      const { discover, openStateless } = await Promise.race([stopped, import('./modern.ts')]);
+      const withHeaders = (fail: Fail, headers: Record<string, string>): Channel =>
+        openStreamable({ ...launch, headers: { ...launch.headers, ...headers } }, fail);
+      return over((fail) => openStateless(withHeaders, fail), discover);
+    }
     if (launch.transport === 'http' || !isTurnedDown(first)) throw first;
     // Where SSE is turned down as well, the first answer is the one that says why.
     return over((fail) => openSse(launch, fail)).catch((second) =>
@@ -89,14 +124,21 @@ export async function listServer(launch: Launch, options: ConnectOptions): Promi
   const { signal, timeoutMs } = options;
   if (signal.aborted) return { outcome: 'cancelled' };
 
-  const progress: Progress = { stage: launch.transport === 'stdio' ? 'starting' : 'connecting' };
+  let finished = false;
+  const progress: Progress = {
+    stage: launch.transport === 'stdio' ? 'starting' : 'connecting',
+    advance(step): void {
+      const { stage, downloader } = Object.assign(progress, step);
+      if (!finished) options.onProgress(downloader ? `downloading with ${downloader}` : stage);
+    },
+  };
   let stop: (reason: unknown) => void = () => {};
   const stopped = new Promise<never>((_, reject) => {
     stop = reject;
   });
   // A channel that fails to open leaves nobody waiting on this.
   stopped.catch(() => {});
-  const expire = (): void => stop(timedOut(timeoutMs, progress.stage, progress.channel?.strayOutput?.() ?? []));
+  const expire = (): void => stop(timedOut(timeoutMs, progress, progress.channel?.strayOutput?.() ?? []));
   const deadline = setTimeout(expire, Math.min(timeoutMs, LONGEST_DELAY_MS));
   signal.addEventListener('abort', stop);
   try {
@@ -105,6 +147,7 @@ export async function listServer(launch: Launch, options: ConnectOptions): Promi
   } catch (error) {
     return signal.aborted ? { outcome: 'cancelled' } : resultOf(error, progress);
   } finally {
+    finished = true;
     clearTimeout(deadline);
     signal.removeEventListener('abort', stop);
   }

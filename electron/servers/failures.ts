@@ -10,7 +10,10 @@ export type FailureCode =
   | 'http-status'
   | 'redirected'
   | 'timeout'
+  | 'downloading'
   | 'too-large'
+  | 'too-many-tools'
+  | 'too-deep'
   | 'protocol';
 
 /** Why a server could not be listed. Its message gives the cause and the next step. */
@@ -25,8 +28,8 @@ export class ConnectFailure extends Error {
   }
 }
 
-/** The most that Tare holds of one reply. The largest real tool lists are a hundredth of this. */
-export const MAX_REPLY_SIZE = 32 * 2 ** 20;
+/** The most that Tare holds of one reply, and of a listing's pages together. Real lists are under a hundredth of it. */
+export const MAX_REPLY_SIZE = 64 * 2 ** 20;
 export const MAX_EXCERPT_LENGTH = 500;
 
 /** Shortens a server's text between words: half a secret would get past the masking that follows. */
@@ -39,16 +42,38 @@ export function excerptOf(text: string): string {
 export const tooLarge = (): ConnectFailure =>
   new ConnectFailure(
     'too-large',
-    `It sent more than ${MAX_REPLY_SIZE / 2 ** 20} MB in one reply. Check that this is an MCP server.`,
+    `It sent more than ${MAX_REPLY_SIZE / 2 ** 20} MB, the most that Tare reads of a listing. Check that this is an MCP server, or set it to offer fewer tools.`,
   );
 
-export function timedOut(timeoutMs: number, stage: string, strayOutput: string[]): ConnectFailure {
-  const cause = `It gave no answer within ${timeoutMs / 1000} s while ${stage}.`;
+/** How far a connection has come, which is what a missed deadline has to report. */
+export interface Standing {
+  stage: 'starting' | 'connecting' | 'listing tools';
+  /** The launcher that is still fetching the server. */
+  downloader?: string;
+  /** The pages of tools that have arrived. */
+  pages?: number;
+}
+
+export function timedOut(timeoutMs: number, standing: Standing, strayOutput: string[]): ConnectFailure {
+  const { stage, downloader, pages = 0 } = standing;
+  const limit = `${timeoutMs / 1000} s`;
+  if (downloader) {
+    return new ConnectFailure(
+      'downloading',
+      `${downloader} was still downloading it after ${limit}, so it has not started yet. Run its command once in a terminal to finish the download, then try again. If that stalls too, check the network.`,
+    );
+  }
+  if (pages > 1) {
+    return new ConnectFailure(
+      'timeout',
+      `Its list of tools had not ended after ${limit} and ${pages} pages. Allow longer with tare list --connect --timeout, or tell its author if the pages never end.`,
+    );
+  }
   const advice =
     strayOutput.length > 0
       ? `Its stdout must carry only MCP messages, and logs belong on stderr. It printed:\n${strayOutput.join('\n')}`
-      : 'Try again, since a first start may download packages, or check that it is not waiting for input.';
-  return new ConnectFailure('timeout', `${cause} ${advice}`);
+      : 'Check that it is not waiting for input or for another service. If it is only slow, allow longer with tare list --connect --timeout.';
+  return new ConnectFailure('timeout', `It gave no answer within ${limit} while ${stage}. ${advice}`);
 }
 
 /** A failed validation lists its issues as pages of JSON. The first says enough. */

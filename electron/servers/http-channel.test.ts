@@ -144,9 +144,9 @@ test('401 on a message to an SSE endpoint asks for a sign-in', async () => {
 
 test('an oversized reply is refused', async () => {
   const { url } = await serve((_, response) =>
-    response.writeHead(200, { 'content-type': 'application/json' }).end(Buffer.alloc(33 * 2 ** 20, ' ')),
+    response.writeHead(200, { 'content-type': 'application/json' }).end(Buffer.alloc(65 * 2 ** 20, ' ')),
   );
-  expect(await list('http', url)).toMatchObject(failed('too-large', '32 MB'));
+  expect(await list('http', url)).toMatchObject(failed('too-large', '64 MB'));
 });
 
 test('a bad address or header is named without its secret', async () => {

@@ -11,12 +11,14 @@ export interface Job {
   secrets: readonly string[];
 }
 
-type Options = Omit<Parameters<typeof listServer>[1], 'signal' | 'onProgress'>;
+type Options = Omit<Parameters<typeof listServer>[1], 'signal' | 'onProgress' | 'onClosing'>;
 
 /** The connections made since Tare started. Each runs on its own, so one that fails never holds up another. */
 export class Pool {
   private readonly attempts = new Map<string, Attempt>();
   private readonly running = new Map<string, { abort: AbortController; done: Promise<void> }>();
+  /** Servers that are still on their way out, each with its key. */
+  private readonly closing = new Map<Promise<void>, string>();
   private readonly cache: ListingCache;
   private readonly onChange: () => void;
 
@@ -38,11 +40,13 @@ export class Pool {
     return done;
   }
 
-  /** With no keys, all of them. Resolves once their processes are gone. */
-  async cancel(keys: readonly string[] = [...this.running.keys()]): Promise<void> {
-    const runs = keys.flatMap((key) => this.running.get(key) ?? []);
-    for (const { abort } of runs) abort.abort();
-    await Promise.all(runs.map(({ done }) => done));
+  /** With no keys, all of them. Their state changes at once, and this resolves when their processes are gone. */
+  async cancel(keys?: readonly string[]): Promise<void> {
+    const isChosen = (key: string): boolean => keys?.includes(key) ?? true;
+    const runs = [...this.running].filter(([key]) => isChosen(key));
+    for (const [, { abort }] of runs) abort.abort();
+    await Promise.allSettled(runs.map(([, { done }]) => done));
+    await Promise.all([...this.closing].filter(([, key]) => isChosen(key)).map(([gone]) => gone));
   }
 
   private async run({ key, launch, secrets }: Job, options: Options, signal: AbortSignal): Promise<void> {
@@ -53,9 +57,13 @@ export class Pool {
       this.onChange();
     };
     const onProgress = (progress: string): void => report({ outcome: 'connecting', progress });
+    const onClosing = (gone: Promise<void>): void => {
+      this.closing.set(gone, key);
+      void gone.then(() => this.closing.delete(gone));
+    };
     onProgress('starting');
     const { listServer } = await import('./connect.ts');
-    const result = await listServer(launch, { ...options, signal, onProgress });
+    const result = await listServer(launch, { ...options, signal, onProgress, onClosing });
     if (result.outcome === 'listed') this.cache.write(key, secrets, result.listing);
     report(result.outcome === 'cancelled' ? earlier : result);
   }

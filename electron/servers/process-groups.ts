@@ -1,56 +1,86 @@
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../environment.ts';
+import { familyOf, familyOfNow, type ProcessRow } from './process-table.ts';
 
-/** How long a server has between SIGTERM and SIGKILL. */
+/** How long a server has after SIGTERM, and how long SIGKILL is given to take effect. */
 const GRACE_MS = 500;
 const POLL_MS = 10;
 const TASKKILL_DEADLINE_MS = 5000;
 
-/** Sends a signal to a server and all that it started. False once none of them is left. */
-type SignalGroup = (signal: NodeJS.Signals | 0) => boolean;
+/** A child and all that it started. */
+interface Family {
+  /** Resolves once they are gone. */
+  end(): Promise<void>;
+  killNow(): void;
+}
 
-const running = new Set<SignalGroup>();
+const running = new Set<Family>();
 
-function posixGroup(pid: number): SignalGroup {
-  return (signal) => {
-    try {
-      return process.kill(-pid, signal);
-    } catch {
-      return false;
+function posixFamily(child: ChildProcess, leader: number, environment: Environment): Family {
+  const groups = new Set([leader]);
+  // A descendant may lead a group of its own, as a browser does under Playwright. Only its parent gives it away.
+  const note = (rows: ProcessRow[]): void => {
+    // As groups, 0 and 1 would mean Tare's own and every process.
+    for (const { group } of rows) if (group > 1) groups.add(group);
+  };
+  const signal = (name: NodeJS.Signals | 0): void => {
+    for (const group of groups) {
+      try {
+        process.kill(-group, name);
+      } catch {
+        groups.delete(group);
+      }
     }
+  };
+  return {
+    async end(): Promise<void> {
+      note(await familyOf(leader, environment));
+      child.stdin?.destroy();
+      for (const name of ['SIGTERM', 'SIGKILL'] as const) {
+        signal(name);
+        for (const until = performance.now() + GRACE_MS; groups.size > 0 && performance.now() < until; ) {
+          await sleep(POLL_MS);
+          signal(0);
+        }
+      }
+    },
+    killNow(): void {
+      note(familyOfNow(leader, environment));
+      signal('SIGKILL');
+    },
   };
 }
 
 /** Windows has neither groups nor a gentle signal: the tree is ended at once, while its root still names it. */
-function windowsTree(child: ChildProcess): SignalGroup {
-  return () => {
+function windowsFamily(child: ChildProcess): Family {
+  const killNow = (): void => {
     const options = { stdio: 'ignore', windowsHide: true, timeout: TASKKILL_DEADLINE_MS } as const;
     if (child.exitCode === null) spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], options);
-    return false;
+    child.stdin?.destroy();
   };
+  return { end: async () => killNow(), killNow };
 }
 
 /** Ends every server at once. Node has no 'exit' event when a signal ends it, so a signal's handler must call this. */
 export function killAllServers(): void {
-  for (const signalGroup of running) signalGroup('SIGKILL');
+  for (const family of running) family.killNow();
   running.clear();
 }
 
 process.on('exit', killAllServers);
 
-/** Takes charge of a child that leads its own process group, and gives the function that ends the group. */
-export function superviseGroup(child: ChildProcess, platform: NodeJS.Platform): () => Promise<void> {
+/**
+ * Takes charge of a child that leads its own process group. Gives the function that closes its input,
+ * ends it with all that it started, and resolves once they are gone.
+ */
+export function superviseGroup(child: ChildProcess, environment: Environment): () => Promise<void> {
   if (child.pid === undefined) return async () => {};
-  const signalGroup = platform === 'win32' ? windowsTree(child) : posixGroup(child.pid);
-  running.add(signalGroup);
+  const family = environment.platform === 'win32' ? windowsFamily(child) : posixFamily(child, child.pid, environment);
+  running.add(family);
 
   return async () => {
-    let alive = running.has(signalGroup) && signalGroup('SIGTERM');
-    for (let waited = 0; alive && waited < GRACE_MS; waited += POLL_MS) {
-      await sleep(POLL_MS);
-      alive = signalGroup(0);
-    }
-    if (alive) signalGroup('SIGKILL');
-    running.delete(signalGroup);
+    if (running.has(family)) await family.end();
+    running.delete(family);
   };
 }

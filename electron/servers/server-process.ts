@@ -4,9 +4,7 @@ import spawn from 'cross-spawn';
 import type { Environment, Variables } from '../environment.ts';
 import { messageOf, systemCodeOf } from '../errors.ts';
 import { ConnectFailure } from './failures.ts';
-import type { Launch } from './listing.ts';
-
-export type StdioLaunch = Extract<Launch, { transport: 'stdio' }>;
+import type { StdioLaunch } from './listing.ts';
 
 const keyOf = (name: string, platform: NodeJS.Platform): string => (platform === 'win32' ? name.toUpperCase() : name);
 
@@ -60,10 +58,11 @@ export function exitFailure({ exitCode, signalCode }: ChildProcess): ConnectFail
 /** Starts a server as the leader of a new process group, so that whatever it starts can be ended with it. */
 export function startServer(launch: StdioLaunch, environment: Environment): ChildProcess {
   // Git Bash rewrites `/c` as a drive when a server is added from it.
-  if (/^cmd(\.exe)?$/i.test(launch.command) && launch.args[0] === 'C:/') {
+  const [first = ''] = launch.args;
+  if (/(^|[\\/])cmd(\.exe)?$/i.test(launch.command) && /^c:[\\/]$/i.test(first)) {
     throw new ConnectFailure(
       'bad-entry',
-      'Its first argument is "C:/" where cmd expects "/c". Change it in the entry.',
+      `Its first argument is "${first}" where cmd expects "/c". Change it in the entry.`,
     );
   }
   try {

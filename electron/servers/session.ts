@@ -3,6 +3,8 @@ import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type ClientResult, ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { JsonObject } from '../json.ts';
+import { isTooDeep, tooDeep } from './limits.ts';
 import type { Handshake, Listing } from './listing.ts';
 import { collectTools, type ToolList } from './tool-pages.ts';
 
@@ -10,42 +12,66 @@ import { collectTools, type ToolList } from './tool-pages.ts';
 export const LONGEST_DELAY_MS = 2 ** 31 - 1;
 const MAX_PASSES = 3;
 
+/** A server that has been greeted, in whichever revision of the protocol. */
+export interface Session {
+  capabilities: JsonObject;
+  instructions: string | null;
+  /** One page of `tools/list`, with its tools just as they were sent. */
+  requestPage(cursor?: string): Promise<unknown>;
+  /** Whether the server has announced a change to its tools since this was last asked. */
+  takeChange(): boolean;
+}
+
+/** Introduces Tare as the client would introduce itself. */
+export type Greet = (transport: Transport, client: { handshake: Handshake; root: string }) => Promise<Session>;
+
 function answer(method: string, root: string): ClientResult {
   if (method === 'roots/list') return { roots: [{ uri: pathToFileURL(root).href, name: path.basename(root) }] };
   if (method === 'elicitation/create') return { action: 'decline' };
   throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
 }
 
-/** Lists again if the server announces a change meanwhile: some add tools once they know who is asking. */
-async function settledTools(client: Client): Promise<ToolList> {
+/** The `initialize` handshake of every revision up to 2025-11-25. */
+export const initialize: Greet = async (transport, { handshake, root }): Promise<Session> => {
+  const client = new Client(handshake.clientInfo, { capabilities: handshake.capabilities });
   let changed = false;
+  client.fallbackRequestHandler = async ({ method }): Promise<ClientResult> => answer(method, root);
+  await client.connect(transport, { timeout: LONGEST_DELAY_MS });
   client.fallbackNotificationHandler = async ({ method }): Promise<void> => {
     if (method === 'notifications/tools/list_changed') changed = true;
   };
-  // The SDK's own listTools reorders keys, drops unknown ones, and fails the whole list over one bad schema.
-  const requestPage = (cursor?: string): Promise<unknown> =>
-    client.request({ method: 'tools/list', params: { cursor } }, ResultSchema, { timeout: LONGEST_DELAY_MS });
+  return {
+    capabilities: client.getServerCapabilities() ?? {},
+    instructions: client.getInstructions() ?? null,
+    // The SDK's own listTools reorders keys, drops unknown ones, and fails the whole list over one bad schema.
+    requestPage: (cursor) =>
+      client.request({ method: 'tools/list', params: { cursor } }, ResultSchema, { timeout: LONGEST_DELAY_MS }),
+    takeChange(): boolean {
+      const announced = changed;
+      changed = false;
+      return announced;
+    },
+  };
+};
 
+/** Lists again if the server announces a change meanwhile: some add tools once they know who is asking. */
+async function settledTools(session: Session, onPage: (pages: number) => void): Promise<ToolList> {
   for (let pass = 1; ; pass++) {
-    changed = false;
-    const { tools, warnings } = await collectTools(requestPage);
-    if (!changed) return { tools, warnings };
+    let pages = 0;
+    const { tools, warnings } = await collectTools(async (cursor) => {
+      const page = await session.requestPage(cursor);
+      onPage(++pages);
+      return page;
+    });
+    if (!session.takeChange()) return { tools, warnings };
     if (pass === MAX_PASSES) return { tools, warnings: [...warnings, 'Its tools kept changing as they were listed.'] };
   }
 }
 
-/** Introduces Tare as the client would introduce itself, and asks for the tools. Calls none of them. */
-export async function readListing(
-  transport: Transport,
-  { handshake, root }: { handshake: Handshake; root: string },
-  onInitialized: () => void,
-): Promise<Listing> {
-  const client = new Client(handshake.clientInfo, { capabilities: handshake.capabilities });
-  client.fallbackRequestHandler = async ({ method }): Promise<ClientResult> => answer(method, root);
-  await client.connect(transport, { timeout: LONGEST_DELAY_MS });
-  onInitialized();
-
-  const capabilities = client.getServerCapabilities() ?? {};
-  const { tools, warnings } = capabilities.tools ? await settledTools(client) : { tools: [], warnings: [] };
-  return { tools, instructions: client.getInstructions() ?? null, capabilities, warnings, measuredAt: Date.now() };
+/** Asks for the tools, and calls none of them. */
+export async function readListing(session: Session, onPage: (pages: number) => void): Promise<Listing> {
+  const { capabilities, instructions } = session;
+  if (isTooDeep(capabilities)) throw tooDeep('Its list of capabilities');
+  const { tools, warnings } = capabilities.tools ? await settledTools(session, onPage) : { tools: [], warnings: [] };
+  return { tools, instructions, capabilities, warnings, measuredAt: Date.now() };
 }

@@ -12,8 +12,9 @@ import {
   UNRULY_SERVER,
   WITH_TYPESCRIPT,
 } from './fixtures/connecting.ts';
+import type { StdioLaunch } from './listing.ts';
 import { killAllServers } from './process-groups.ts';
-import { type StdioLaunch, serverVariables } from './server-process.ts';
+import { serverVariables } from './server-process.ts';
 
 const scratch = makeScratch();
 afterAll(() => scratch.remove());
@@ -103,7 +104,7 @@ describe('a server that fails', () => {
     [['cmd', 'C:/', 'npx'], 'bad-entry', '"/c"'],
     [['sh', '-c', 'kill -KILL $$'], 'exited', 'SIGKILL'],
     [['sh', '-c', 'sleep 60 & exit 4'], 'exited', 'status 4'],
-    [['cat', '/dev/zero'], 'too-large', '32 MB'],
+    [['cat', '/dev/zero'], 'too-large', '64 MB'],
     [unruly('crash-on-page'), 'exited', 'status 3'],
     [unruly('refuses'), 'protocol', 'database is down'],
     [unruly('no-array'), 'protocol', 'no "tools" array'],

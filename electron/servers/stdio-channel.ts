@@ -1,19 +1,24 @@
+import type { Readable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Environment } from '../environment.ts';
 import type { Channel, Fail } from './channel.ts';
-import { excerptOf, MAX_EXCERPT_LENGTH, MAX_REPLY_SIZE, tooLarge } from './failures.ts';
+import { type Downloader, DownloadWatch } from './downloads.ts';
+import { excerptOf, MAX_EXCERPT_LENGTH, MAX_REPLY_SIZE, protocolFailure, tooLarge } from './failures.ts';
 import { LineReader } from './line-reader.ts';
+import type { StdioLaunch } from './listing.ts';
 import { superviseGroup } from './process-groups.ts';
-import { exitFailure, type StdioLaunch, startFailure, startServer } from './server-process.ts';
+import { exitFailure, startFailure, startServer } from './server-process.ts';
 
 const STRAY_LINES_KEPT = 5;
 const STDERR_LINES_KEPT = 20;
 /** After an exit, how long to wait for the last output. A grandchild can hold the pipes open for ever. */
 const DRAIN_MS = 200;
+/** A server that asks without reading the answers must not fill Tare's memory. */
+const MAX_UNREAD_SIZE = 2 ** 20;
 
 function messageIn(line: string): JSONRPCMessage | undefined {
-  if (!line.trimStart().startsWith('{')) return undefined;
+  if (!line.trimStart().startsWith('{') || !line.includes('"jsonrpc"')) return undefined;
   try {
     return JSONRPCMessageSchema.safeParse(JSON.parse(line)).data;
   } catch {
@@ -26,47 +31,74 @@ const isBlank = (line: string): boolean => line.trim() === '';
 const withPartial = (lines: string[], { partial }: LineReader): string[] =>
   (isBlank(partial) ? lines : [...lines, partial]).map((line) => excerptOf(line.trimEnd()));
 
+/** One piece a turn of the event loop, so that a flood holds up neither a deadline nor another server. */
+function readInTurns(stream: Readable | null, onText: (text: string) => void): void {
+  stream?.setEncoding('utf8').on('data', (text: string) => {
+    stream.pause();
+    setImmediate(() => stream.resume());
+    onText(text);
+  });
+}
+
 /** Stands in for the SDK's stdio transport, which stops only its direct child and hides what it cannot parse. */
-export function openStdio(launch: StdioLaunch, environment: Environment, fail: Fail): Channel {
+export function openStdio(
+  launch: StdioLaunch,
+  environment: Environment,
+  fail: Fail,
+  onDownload: (downloader: Downloader | undefined) => void,
+): Channel {
   const child = startServer(launch, environment);
-  const endGroup = superviseGroup(child, environment.platform);
-  let closed = false;
+  const endGroup = superviseGroup(child, environment);
+  const downloads = new DownloadWatch(child.pid, environment, onDownload);
+  let closing: Promise<void> | undefined;
 
   const transport: Transport = {
     async start(): Promise<void> {},
     async send(message): Promise<void> {
-      // A server that asks without reading the answers must not fill Tare's memory.
-      if (child.stdin && child.stdin.writableLength < MAX_REPLY_SIZE) child.stdin.write(`${JSON.stringify(message)}\n`);
+      const { stdin } = child;
+      if (stdin && stdin.writableLength < MAX_UNREAD_SIZE) stdin.write(`${JSON.stringify(message)}\n`);
     },
-    async close(): Promise<void> {
-      if (closed) return;
-      closed = true;
-      const ended = endGroup();
-      child.stdin?.destroy();
+    /** However often it is called, it resolves once the processes are gone. */
+    close(): Promise<void> {
+      if (closing) return closing;
+      closing = endGroup().then(() => {
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+      });
+      downloads.stop();
       transport.onclose?.();
-      await ended;
-      child.stdout?.destroy();
-      child.stderr?.destroy();
+      return closing;
     },
   };
+
+  function deliver(message: JSONRPCMessage): void {
+    downloads.stop();
+    try {
+      transport.onmessage?.(message);
+    } catch (error) {
+      // The SDK prints a reply that it did not expect, which overflows the stack if it is deep enough.
+      fail(protocolFailure(error, 'being read'));
+    }
+  }
 
   const strayLines: string[] = [];
   const stdout = new LineReader(MAX_REPLY_SIZE, (line) => {
     if (line.length === MAX_REPLY_SIZE) return fail(tooLarge());
     const message = messageIn(line);
-    if (message) transport.onmessage?.(message);
+    if (message) deliver(message);
     else if (strayLines.length < STRAY_LINES_KEPT && !isBlank(line)) strayLines.push(excerptOf(line));
   });
   const stderrLines: string[] = [];
   const stderr = new LineReader(MAX_EXCERPT_LENGTH + 2, (line) => {
+    downloads.readStderr(line);
     if (!isBlank(line) && stderrLines.push(line) > STDERR_LINES_KEPT) stderrLines.shift();
   });
 
-  child.stdout?.setEncoding('utf8').on('data', (text: string) => {
-    if (!closed) stdout.push(text);
+  readInTurns(child.stdout, (text) => {
+    if (!closing) stdout.push(text);
     if (stdout.partial.length === MAX_REPLY_SIZE) fail(tooLarge());
   });
-  child.stderr?.setEncoding('utf8').on('data', (text: string) => stderr.push(text));
+  readInTurns(child.stderr, (text) => stderr.push(text));
   // A broken pipe means that the server has gone, and its exit says more.
   child.stdin?.on('error', () => {});
   child.on('error', (error) => fail(startFailure(error, launch, environment)));

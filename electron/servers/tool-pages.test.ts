@@ -1,13 +1,35 @@
 import { expect, test } from 'vitest';
 import { collectTools } from './tool-pages.ts';
 
-test('a list that never ends is cut off, with a warning', async () => {
-  const { tools, warnings } = await collectTools(async (cursor = '0') => ({
-    tools: [{ name: cursor }],
-    nextCursor: String(Number(cursor) + 1),
-  }));
-  expect(tools).toHaveLength(1000);
-  expect(warnings).toEqual(['The list may be incomplete: Tare stopped after 1000 pages.']);
+const endless = (toolsOn: (page: number) => unknown[], pages = Infinity) =>
+  collectTools(async (cursor = '0') => {
+    const page = Number(cursor);
+    return { tools: toolsOn(page), nextCursor: page + 1 < pages ? String(page + 1) : undefined };
+  });
+
+test('ever new cursors with no new tool end the list, with a warning', async () => {
+  const { tools, warnings } = await endless((page) => (page === 99 ? [{ name: 'late' }] : []));
+  expect(tools).toEqual([{ name: 'late' }]);
+  expect(warnings).toEqual(['The list may be incomplete: the server gave 100 pages in a row with no new tool.']);
+});
+
+test('20,000 tools are listed, even one to a page, and one more is refused', async () => {
+  const one = (page: number) => [{ name: `t${page}` }];
+  expect(await endless(one, 20_000)).toMatchObject({ tools: { length: 20_000 }, warnings: [] });
+  await expect(endless(one, 20_001)).rejects.toMatchObject({ code: 'too-many-tools' });
+});
+
+test('64 MB counts bytes, over all pages', async () => {
+  const description = 'é'.repeat(2 ** 19);
+  const megabyte = (page: number) => [{ name: `t${page}`, description }];
+  expect((await endless(megabyte, 63)).tools.length).toBe(63);
+  await expect(endless(megabyte, 64)).rejects.toMatchObject({ code: 'too-large' });
+});
+
+test('a tool may be nested 200 deep, and no deeper', async () => {
+  const nested = (depth: number) => [{ name: 'a', x: JSON.parse('['.repeat(depth - 1) + ']'.repeat(depth - 1)) }];
+  expect((await endless(() => nested(200), 1)).tools).toHaveLength(1);
+  await expect(endless(() => nested(201), 1)).rejects.toThrow('Its tool "a" is nested more than 200 levels deep');
 });
 
 test.each([

@@ -1,53 +1,70 @@
 import { isObject, isString, valueAt } from '../json.ts';
-import { excerptOf } from './failures.ts';
+import { excerptOf, MAX_REPLY_SIZE, tooLarge } from './failures.ts';
+import { isTooDeep, MAX_TOOLS, tooDeep, tooManyTools } from './limits.ts';
 import type { Listing, RawTool } from './listing.ts';
 
 export type ToolList = Pick<Listing, 'tools' | 'warnings'>;
 
-const MAX_PAGES = 1000;
+/** A gateway may filter a few pages down to nothing. This many in a row is a list that goes nowhere. */
+const MAX_IDLE_PAGES = 100;
 
 const isNamed = (tool: unknown): tool is RawTool => isObject(tool) && isString(tool.name) && tool.name !== '';
 
-function usableTools(entries: unknown[]): ToolList {
-  const named = entries.filter(isNamed);
-  const byName = new Map<string, RawTool>();
-  const repeated = new Set<string>();
-  for (const tool of named) {
-    if (byName.has(tool.name)) repeated.add(tool.name);
-    else byName.set(tool.name, tool);
+/** The usable tools of the pages so far. It refuses a listing as soon as it passes a limit. */
+class Gathered {
+  readonly byName = new Map<string, RawTool>();
+  private readonly repeated = new Set<string>();
+  private nameless = 0;
+  private size = 0;
+
+  add(entry: unknown): void {
+    if (!isNamed(entry)) this.nameless++;
+    else if (this.byName.has(entry.name)) this.repeated.add(entry.name);
+    else {
+      if (this.byName.size === MAX_TOOLS) throw tooManyTools();
+      if (isTooDeep(entry)) throw tooDeep(`Its tool "${excerptOf(entry.name)}"`);
+      this.weigh(JSON.stringify(entry));
+      this.byName.set(entry.name, entry);
+    }
   }
 
-  const warnings: string[] = [];
-  const nameless = entries.length - named.length;
-  if (nameless > 0) warnings.push(`Left out ${nameless} ${nameless === 1 ? 'tool' : 'tools'} with no name.`);
-  if (repeated.size > 0) {
-    warnings.push(`Listed more than once, so only the first counts: ${excerptOf([...repeated].join(', '))}`);
+  /** Counts text that is kept against the size of the listing. */
+  weigh(text: string): void {
+    this.size += Buffer.byteLength(text);
+    if (this.size > MAX_REPLY_SIZE) throw tooLarge();
   }
-  return { tools: [...byName.values()], warnings };
+
+  finish(stoppedBy?: string): ToolList {
+    const { nameless, repeated } = this;
+    const warnings = stoppedBy ? [`The list may be incomplete: ${stoppedBy}.`] : [];
+    if (nameless > 0) warnings.push(`Left out ${nameless} ${nameless === 1 ? 'tool' : 'tools'} with no name.`);
+    if (repeated.size > 0) {
+      warnings.push(`Listed more than once, so only the first counts: ${excerptOf([...repeated].join(', '))}`);
+    }
+    return { tools: [...this.byName.values()], warnings };
+  }
 }
 
 /** Gathers every page of `tools/list`. Tools are not validated, since one bad schema must not hide the others. */
 export async function collectTools(requestPage: (cursor?: string) => Promise<unknown>): Promise<ToolList> {
-  const pages: unknown[][] = [];
+  const gathered = new Gathered();
   const cursors = new Set<string>();
-  const finish = (stoppedBy?: string): ToolList => {
-    const { tools, warnings } = usableTools(pages.flat());
-    return { tools, warnings: stoppedBy ? [`The list may be incomplete: ${stoppedBy}.`, ...warnings] : warnings };
-  };
-
   let cursor: string | undefined;
-  while (pages.length < MAX_PAGES) {
+  for (let idlePages = 0; idlePages < MAX_IDLE_PAGES; ) {
     const page = await requestPage(cursor);
     const tools = valueAt(page, 'tools');
     if (!Array.isArray(tools)) throw new Error('it has no "tools" array');
-    pages.push(tools);
+    const before = gathered.byName.size;
+    for (const entry of tools) gathered.add(entry);
+    idlePages = gathered.byName.size > before ? 0 : idlePages + 1;
 
     const next = valueAt(page, 'nextCursor') ?? '';
-    if (next === '') return finish();
-    if (!isString(next)) return finish('the server gave a page cursor that is not a string');
-    if (cursors.has(next)) return finish('the server gave the same page cursor twice');
+    if (next === '') return gathered.finish();
+    if (!isString(next)) return gathered.finish('the server gave a page cursor that is not a string');
+    if (cursors.has(next)) return gathered.finish('the server gave the same page cursor twice');
+    gathered.weigh(next);
     cursors.add(next);
     cursor = next;
   }
-  return finish(`Tare stopped after ${MAX_PAGES} pages`);
+  return gathered.finish(`the server gave ${MAX_IDLE_PAGES} pages in a row with no new tool`);
 }
