@@ -21,6 +21,7 @@ export class EventLog {
   folder: string | null;
   private readonly names: string[];
   private readonly numbers: number[];
+  private lastRequest: string | undefined;
 
   constructor(previous?: Extract) {
     this.folder = previous?.folder ?? null;
@@ -33,7 +34,8 @@ export class EventLog {
   }
 
   request(id: string, time: number): void {
-    this.add(`request ${id}`, time, REQUEST);
+    if (id !== this.lastRequest) this.add(`request ${id}`, time, REQUEST);
+    this.lastRequest = id;
   }
 
   call(id: string, time: number, wireName: string): void {

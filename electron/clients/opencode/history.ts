@@ -1,0 +1,166 @@
+import path from 'node:path';
+import { isString, itemsOf, type JsonObject, valueAt } from '../../json.ts';
+import { type Database, openDatabase } from '../../usage/database.ts';
+import { EventLog } from '../../usage/events.ts';
+import type { Extract, HistoryPart, HistoryReader, HistorySearch } from '../../usage/history.ts';
+import { pace } from '../../usage/pace.ts';
+import { entriesIn, parseRecord } from '../../usage/records.ts';
+import { DAY_MS } from '../../usage/tally.ts';
+import { sanitise } from '../names.ts';
+
+interface Session {
+  id: string;
+  parent: string | null;
+  directory: string;
+  updated: number;
+}
+
+/** The tables of one release. Version 2 imports version 1's sessions, and leaves its tables in use. */
+interface Layout {
+  sessions: string;
+  /** The tables that hold a session's records, each with the order in which an index has them. */
+  records: [table: string, order: string][];
+  read(database: Database, session: Session, log: EventLog): Promise<void>;
+}
+
+/** Rows are rewritten while an answer comes in, and only the last few of a session are. */
+const OPEN_ROWS = 16;
+
+const timeAt = (record: unknown, ...keys: string[]): number => Number(valueAt(record, ...keys) ?? Number.NaN);
+
+/** Forks and imports give messages new ids, and keep their times. */
+function logMessage(role: unknown, message: JsonObject, session: Session, log: EventLog): void {
+  const time = timeAt(message, 'time', 'created');
+  if (role === 'user' && !session.parent) log.question(String(time), time);
+  // Subagents that start together can share a millisecond.
+  if (role === 'assistant') log.request(`${time} ${session.parent ? session.id : ''}`, time);
+}
+
+function logCall(id: unknown, name: unknown, time: number, state: unknown, log: EventLog): void {
+  if (!isString(id) || !isString(name)) return;
+  // Some providers number their calls from zero in every answer.
+  log.call(`${id} ${time}`, time, name);
+  if (name !== 'execute') return;
+  for (const [index, inner] of itemsOf(valueAt(state, 'metadata', 'toolCalls')).entries()) {
+    const tool = valueAt(inner, 'tool');
+    // `server.tool`. The catalog's own `search` is listed too, and is no tool.
+    if (isString(tool) && tool.includes('.')) log.call(`${id} ${time} ${index}`, time, sanitise(tool));
+  }
+}
+
+/** A shell command that a person ran is stored as an answer, though no model gave it. */
+const isOwnCommand = (message: JsonObject): boolean =>
+  valueAt(message, 'time', 'completed') !== undefined && !message.finish && !message.error;
+
+async function* recordsOf(
+  database: Database,
+  [label, table]: [label: string, table: string],
+  session: Session,
+): AsyncGenerator<[string, JsonObject]> {
+  const sql = `select ${label} as label, data from ${table} where session_id = ?`;
+  for (const row of database.rows<{ label: string; data: string }>(sql, session.id)) {
+    await pace();
+    yield [row.label, parseRecord(row.data)];
+  }
+}
+
+const VERSION_1: Layout = {
+  sessions: 'session',
+  records: [
+    ['message', 'time_created'],
+    ['part', 'rowid'],
+  ],
+  async read(database, session, log) {
+    const prompts = new Map<string, JsonObject>();
+    const commands = new Set<string>();
+    for await (const [id, message] of recordsOf(database, ['id', 'message'], session)) {
+      if (message.role === 'user') prompts.set(id, { time: message.time });
+      else if (isOwnCommand(message)) commands.add(id);
+      else if (!message.summary) logMessage(message.role, message, session, log);
+    }
+    for await (const [messageId, part] of recordsOf(database, ['message_id', 'part'], session)) {
+      const prompt = prompts.get(messageId);
+      if (prompt && !part.synthetic && part.type !== 'compaction') logMessage('user', prompt, session, log);
+      if (part.type === 'tool' && !(part.tool === 'bash' && commands.has(messageId)))
+        logCall(part.callID, part.tool, timeAt(part, 'state', 'time', 'start'), part.state, log);
+    }
+  },
+};
+
+const VERSION_2: Layout = {
+  sessions: 'session_v2',
+  records: [['session_message', 'seq']],
+  async read(database, session, log) {
+    for await (const [type, message] of recordsOf(database, ['type', 'session_message'], session)) {
+      const own = isOwnCommand(message);
+      if (!own) logMessage(type, message, session, log);
+      for (const block of itemsOf(message.content)) {
+        const name = valueAt(block, 'name');
+        if (valueAt(block, 'type') === 'tool' && !(name === 'bash' && own))
+          logCall(valueAt(block, 'id'), name, timeAt(block, 'time', 'created'), valueAt(block, 'state'), log);
+      }
+    }
+  },
+};
+
+function signatureOf(database: Database, layout: Layout, session: Session): string {
+  const marks = layout.records.flatMap(([table, order]) => {
+    const own = `from ${table} where session_id = ?`;
+    const last = `select time_updated ${own} order by ${order} desc limit ${OPEN_ROWS}`;
+    const sql = `select (select count(*) ${own}) as count, total(time_updated) as times from (${last})`;
+    return [...database.rows<object>(sql, session.id, session.id)].flatMap(Object.values);
+  });
+  return [session.updated, session.directory, ...marks].join(' ');
+}
+
+function* sessionsIn(database: Database, file: string, since: number): Generator<HistoryPart> {
+  const tables = [...database.rows<{ name: string }>("select name from sqlite_master where type = 'table'")];
+  const layouts = [VERSION_1, VERSION_2].filter(({ sessions }) => tables.some(({ name }) => name === sessions));
+  if (tables.length > 0 && layouts.length === 0) throw new Error('it has no table of sessions that Tare knows');
+  for (const layout of layouts) {
+    const columns = 'id, parent_id as parent, directory, time_updated as updated';
+    // An answer can go on after its session's time was last set.
+    const sql = `select ${columns} from ${layout.sessions} where time_updated + ${DAY_MS} >= ?`;
+    for (const session of [...database.rows<Session>(sql, since)]) {
+      const read = async (): Promise<Extract> => {
+        const log = new EventLog();
+        log.folder = session.directory;
+        await layout.read(database, session, log);
+        database.assertSteady();
+        return log.extract();
+      };
+      const signature = signatureOf(database, layout, session);
+      yield { file, section: `${layout.sessions} ${session.id}`, signature, changedAt: session.updated + DAY_MS, read };
+    }
+  }
+}
+
+function databasesOf({ environment: { variables, home }, warn }: HistorySearch): Set<string> {
+  const folder = path.join(variables.XDG_DATA_HOME || path.join(home, '.local', 'share'), 'opencode');
+  const found = entriesIn(folder, warn).flatMap(({ name }) => (/^opencode.*\.db$/.test(name) ? [name] : []));
+  const chosen = variables.OPENCODE_DB ? [variables.OPENCODE_DB] : [];
+  return new Set([...found, ...chosen].map((name) => path.resolve(folder, name)));
+}
+
+export const history: HistoryReader = {
+  async *parts(search) {
+    for (const file of databasesOf(search)) {
+      let database: Database | undefined;
+      try {
+        database = await openDatabase(file);
+        yield* sessionsIn(database, file, search.since);
+      } catch (error) {
+        search.warn(file, error);
+      } finally {
+        database?.close();
+      }
+    }
+  },
+  aliases: [
+    ['shell', 'bash'],
+    ['subagent', 'task'],
+    ['patch', 'apply_patch'],
+    ['opencode_list_mcp_resources', 'list_mcp_resources'],
+    ['opencode_read_mcp_resource', 'read_mcp_resource'],
+  ],
+};
