@@ -1,8 +1,10 @@
 import path from 'node:path';
+import { isatty } from 'node:tty';
 import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
 import { currentEnvironment } from '../environment.ts';
 import { messageOf } from '../errors.ts';
+import { withLoginShell } from '../login-shell.ts';
 import { createEngineRelay } from './engine-relay.ts';
 import { setMenu } from './menu.ts';
 import { VIEW_CHANNEL } from './messages.ts';
@@ -15,8 +17,12 @@ const environment = currentEnvironment();
 let quitting = false;
 
 async function open(): Promise<void> {
+  const quit = new AbortController();
+  // Only the engine waits for the shell. The window opens meanwhile.
+  const full = isatty(0) ? Promise.resolve(environment) : withLoginShell(environment, { signal: quit.signal });
+  const launch = full.then((environment) => ({ environment, argv: process.argv }));
   const window = createWindow(bundleDir);
-  const engine = createEngineRelay(path.join(bundleDir, 'engine.cjs'), { environment, argv: process.argv }, (view) => {
+  const engine = createEngineRelay(path.join(bundleDir, 'engine.cjs'), launch, (view) => {
     if (!window.isDestroyed()) window.webContents.send(VIEW_CHANNEL, view);
   });
   // Starts the engine while the page loads. The page's own first request reports any failure.
@@ -36,7 +42,8 @@ async function open(): Promise<void> {
 
   app.once('will-quit', async (event) => {
     event.preventDefault();
-    await engine.close();
+    quit.abort();
+    await Promise.all([engine.close(), launch]);
     app.exit(0);
   });
   // Set after Electron is ready, or Chromium's own handlers would replace these.

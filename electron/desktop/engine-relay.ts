@@ -26,7 +26,7 @@ function resumeFrom(view: View | undefined): Launch['resume'] {
 
 export function createEngineRelay(
   entry: string,
-  launch: Omit<Launch, 'resume'>,
+  launching: Promise<Omit<Launch, 'resume'>>,
   onView: (view: View) => void,
 ): EngineRelay {
   const waiting = new Map<number, (outcome: Outcome) => void>();
@@ -56,8 +56,10 @@ export function createEngineRelay(
     waiting.clear();
   }
 
-  function start(): UtilityProcess {
-    const started = utilityProcess.fork(entry, [], { serviceName: 'Tare engine' });
+  function start(launch: Omit<Launch, 'resume'>): UtilityProcess {
+    // Node reads some variables, such as NODE_EXTRA_CA_CERTS, only as it starts.
+    const env = launch.environment.variables;
+    const started = utilityProcess.fork(entry, [], { serviceName: 'Tare engine', env });
     started.on('message', receive);
     started.once('exit', reportExit);
     send(started, { kind: 'start', ...launch, resume: resumeFrom(lastView) });
@@ -66,8 +68,9 @@ export function createEngineRelay(
 
   return {
     async request(name: EngineRequestName, argument: unknown): Promise<unknown> {
+      const launch = await launching;
       if (closing) throw new Error('Tare is closing.');
-      child ??= start();
+      child ??= start(launch);
       const id = ++lastId;
       const reply = new Promise<Outcome>((settle) => waiting.set(id, settle));
       send(child, { kind: 'request', id, name, argument });

@@ -1,5 +1,6 @@
 import type { Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
+import { FROM_TERMINAL } from '../login-shell.ts';
 import { findElectron } from './find-electron.ts';
 import { packageRoot } from './package-root.ts';
 import { runAttached } from './run-program.ts';
@@ -18,7 +19,8 @@ async function explainMissingLibraries(executable: string, environment: Environm
 /** Runs the app until its window closes, and gives its exit status. */
 export async function openWindow(args: string[], environment: Environment): Promise<number> {
   const executable = await findElectron(environment);
-  const { ELECTRON_RUN_AS_NODE: _dropped, ...variables } = environment.variables;
+  const { ELECTRON_RUN_AS_NODE: _dropped, ...inherited } = environment.variables;
+  const variables = { ...inherited, [FROM_TERMINAL]: '1' };
   // Chromium refuses to start its sandbox as root. The flag goes last, to leave the app's own arguments in place.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const status = await runAttached(executable, [packageRoot(), ...args, ...flags], environment.cwd, variables).catch(

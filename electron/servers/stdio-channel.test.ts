@@ -12,6 +12,7 @@ import {
   UNRULY_SERVER,
   WITH_TYPESCRIPT,
 } from './fixtures/connecting.ts';
+import { isRunning } from './fixtures/processes.ts';
 import type { StdioLaunch } from './listing.ts';
 import { killAllServers } from './process-groups.ts';
 import { serverVariables } from './server-process.ts';
@@ -109,6 +110,7 @@ describe('a server that fails', () => {
     [unruly('refuses'), 'protocol', 'database is down'],
     [unruly('no-array'), 'protocol', 'no "tools" array'],
     [unruly('anonymous'), 'protocol', 'serverInfo'],
+    [unruly('deep-and-unasked'), 'protocol', 'not usable'],
   ])('case %#', async (argv, code, text) => {
     expect(await list(argv)).toMatchObject(failure(code, text));
   });
@@ -156,9 +158,6 @@ describe('a server under a shell that ignores SIGTERM and the end of its input',
     ...unruly(mode, path.join(scratch.root, pidFile)),
   ];
   const started = (pidFile: string) => vi.waitUntil(() => scratch.read(pidFile), patiently);
-  // An orphan can stay a zombie where the first process of a container reaps nothing.
-  const isRunning = (pid: string) =>
-    /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid.trim()]).stdout.toString().trim());
   const expectEnded = async (pidFile: string) => {
     const pid = await started(pidFile);
     await expect.poll(() => isRunning(pid), patiently).toBe(false);
