@@ -6,7 +6,7 @@ export const SERVERS = ['s', 's-t', 'u.v'];
 export const TOOLS = ['get_a', 'get_b', 'put.c'];
 
 /** Contents by path. */
-export type Files = Record<string, object | undefined>;
+export type Files = Record<string, object | string | undefined>;
 
 /** How to make up one program's config. */
 export interface Generator {

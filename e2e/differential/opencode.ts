@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { dump } from 'js-yaml';
 import { commandOf, eachOf, type Generator, keyed, SERVERS, some, sometimes, words } from './generate.ts';
 
 const mcpName = words(`
@@ -35,6 +36,8 @@ const permissions = some(fc.record({ action: name, resource: fc.oneof(fc.constan
 const agent = fc.record({ tools: sometimes(40, tools), permission: sometimes(70, permission) });
 const agents = (block: fc.Arbitrary<object>): fc.Arbitrary<object> =>
   fc.record({ build: sometimes(85, block), plan: sometimes(20, block) });
+
+const agentFile = agent.map((block) => `---\n${dump({ description: 'Builds', ...block }, { skipInvalid: true })}---\n`);
 
 function mcp(place: string, percent: number): fc.Arbitrary<object> {
   const whole = (server: string): fc.Arbitrary<object> =>
@@ -76,6 +79,7 @@ export function openCode(major: 1 | 2): Generator {
         'home/.config/opencode/opencode.json': config('user', mcp('user', 90)),
         'home/.config/opencode/opencode.jsonc': sometimes(20, config('userc')),
         'home/.opencode/opencode.json': sometimes(15, config('home')),
+        'home/.config/opencode/agents/build.md': sometimes(15, agentFile),
         'system/opencode/opencode.json': sometimes(20, config('managed')),
       }),
     own: fc.record({
@@ -87,6 +91,7 @@ export function openCode(major: 1 | 2): Generator {
       'repo/.opencode/opencode.jsonc': sometimes(15, config('dotc')),
       'repo/sub/opencode.json': sometimes(40, config('sub')),
       'repo/sub/.opencode/opencode.json': sometimes(30, config('subdot')),
+      'repo/.opencode/agent/build.md': sometimes(12, agentFile),
     }),
   };
 }

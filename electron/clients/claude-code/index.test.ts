@@ -116,6 +116,12 @@ describe('lists of servers', () => {
     expect(await started()).toEqual(names);
   });
 
+  test('one name may stand for the list of rejected servers', async () => {
+    scratch.write('project/.mcp.json', { mcpServers: { p: { command: 'p' }, q: { command: 'q' } } });
+    scratch.write(USER, { disabledMcpjsonServers: 'p' });
+    expect(await started()).toEqual(['q', 's', 't']);
+  });
+
   test("a managed server ignores allow lists, and obeys anyone's deny list", async () => {
     scratch.write('system/claude-code/managed-mcp.json', { mcpServers: { m: { command: 'm' }, n: { command: 'n' } } });
     scratch.write(MANAGED, { allowedMcpServers: [] });
@@ -222,6 +228,14 @@ describe('models', () => {
   ])('the built-ins of %s go to %j too', async (measured, others) => {
     const expected = await builtins(`claude-${measured}`);
     for (const model of others) expect(await builtins(`claude-${model}`), model).toEqual(expected);
+  });
+
+  test.each([
+    [' Sonnet ', 'claude-sonnet-5-6'],
+    ['', 'claude-opus-5-6'],
+  ])('the setting %j means %s', async (model, id) => {
+    scratch.write(USER, { model });
+    expect((await (await open()).inventory()).model.id).toBe(id);
   });
 
   test('Sonnet 5 gets the longer built-ins without the task list', async () => {

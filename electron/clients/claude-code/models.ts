@@ -13,11 +13,11 @@ const ALIASES: ReadonlyMap<string, keyof typeof FAMILIES> = new Map([
 
 export function modelOf(configured: unknown, variables: Variables): Setup['model'] {
   return {
-    configured: variables.ANTHROPIC_MODEL || (isString(configured) ? configured : 'default'),
+    configured: variables.ANTHROPIC_MODEL || (isString(configured) && configured.trim()) || 'default',
     choices: [...Object.values(FAMILIES), 'claude-opus-4-6', 'claude-sonnet-4-6', 'claude-haiku-4-5'],
     resolve(id): ResolvedModel {
       const [, name = id, long = ''] = /^(.*?)(\[1m\])?$/i.exec(id) ?? [];
-      const family = ALIASES.get(name);
+      const family = ALIASES.get(name.toLowerCase());
       const full = family ? variables[`ANTHROPIC_DEFAULT_${family.toUpperCase()}_MODEL`] || FAMILIES[family] : name;
       return { id: full + long, window: null };
     },

@@ -58,9 +58,15 @@ function notAllowed(config: Config, name: string, launch: Launch): Blocker[] {
 /** The lists that turn down a server from `.mcp.json`. Another of the same name then takes its place. */
 export function rejections(config: Config, name: string): Blocker[] {
   const isName = (item: unknown): boolean => item === name;
-  const inState = ['projects', config.projectKey, 'disabledMcpjsonServers'];
+  const key = 'disabledMcpjsonServers';
+  const inState = ['projects', config.projectKey, key];
   return [
-    ...config.settings.flatMap((layer) => listed(layer, layer.value, ['disabledMcpjsonServers'], isName)),
+    ...config.settings.flatMap(({ file, scope, value }): Blocker[] =>
+      // One name may stand in place of the list.
+      isName(valueAt(value, key))
+        ? [{ file, scope, text: `${key}: ${JSON.stringify(name)}`, item: null }]
+        : listed({ file, scope }, value, [key], isName),
+    ),
     ...listed({ file: config.locations.state, scope: 'local' }, config.state, inState, isName),
   ];
 }

@@ -11,8 +11,11 @@ const isTextMap = (value: unknown): boolean =>
 /** Why this is not a whole server entry, if so. */
 export function entryFlaw(entry: unknown): string | undefined {
   if (!isObject(entry)) return 'it is not an object';
-  const { type, command, url, enabled = true, disabled = false } = entry;
+  const { type, command, url, enabled = true, disabled = false, timeout = 1 } = entry;
   if (typeof enabled !== 'boolean' || typeof disabled !== 'boolean') return 'its switch has to be true or false';
+  if (!isObject(timeout) && !(Number.isInteger(timeout) && Number(timeout) > 0)) {
+    return '"timeout" has to be a whole number above 0';
+  }
   if (type === 'local') {
     if (!Array.isArray(command) || !command.every(isString)) return '"command" has to be a list of strings';
     return isTextMap(entry.environment) ? undefined : 'each value in "environment" has to be a string';

@@ -1,11 +1,12 @@
 import type { Problem, Scope, Source } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc-parse.ts';
-import { valueAt } from '../../json.ts';
+import { isString, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { wrongEncoding } from '../encoding-problem.ts';
 import { Expansion } from '../expansion.ts';
 import { brokenFile } from '../problems.ts';
+import { withAgentFiles } from './agent-files.ts';
 import { typeFlaw } from './config-check.ts';
 import { globalFolder, INLINE_CONFIG, locate, type Major } from './locations.ts';
 
@@ -101,7 +102,13 @@ export function readConfig(site: Site, major: Major): Config {
   const problems: Problem[] = [];
   const sources = locate(site, major);
   const layers = sources.flatMap((source) => readLayer(site, major, source, problems));
-  return { site, major, layers, sources, problems };
+  const config = { site, major, layers, sources, problems };
+  return { ...config, layers: withAgentFiles(site, major, sources, layers, mainAgent(config)) };
+}
+
+export function mainAgent(config: Config): string {
+  const chosen = setting(config, 'default_agent');
+  return isString(chosen) ? chosen : 'build';
 }
 
 /** The value from the highest layer that sets it. */

@@ -53,6 +53,8 @@ describe('the two releases resolve the same files differently', () => {
     [{ s: local('s', { enabled: true, disabled: true }) }, true, true],
     [{ s: local('s', { enabled: false, disabled: false }) }, false, false],
     [{ servers: { s: { enabled: false } } }, false, true],
+    [{ s: local('s', { enabled: false, timeout: { startup: 9000 } }) }, false, true],
+    [{ servers: { s: local('s', { disabled: true, timeout: 9000 }) } }, true, false],
   ])('the project says %j', async (mcp, ...starts) => {
     const benches = [await open('opencode-1', {}, { mcp }), await open('opencode-2', {}, { mcp })];
     expect(await Promise.all(benches.map(async (bench) => (await bench.inventory()).servers[0]?.starts))).toEqual(
@@ -161,6 +163,26 @@ describe.each(BOTH)('%s', (program) => {
     expect(scratch.read(PROJECT)).not.toContain('hunter2');
     await bench.apply([serverOn('s')], 'project');
     expect(scratch.snapshot()).toEqual(before);
+  });
+
+  test.each([{ type: 'Local' }, { timeout: '5000' }])(
+    'an entry with %j is no server, and Tare says why',
+    async (wrong) => {
+      const bench = await open(program, {}, { mcp: { t: local('t', { enabled: true, ...wrong }) } });
+      expect(await bench.inventory()).toMatchObject({
+        servers: [{ name: 's' }],
+        problems: [{ message: expect.stringContaining(`"${Object.keys(wrong)}"`) }],
+      });
+    },
+  );
+
+  test("the rules in the agent's Markdown file count, and Tare does not write to it", async () => {
+    const header = 'description: Builds: fast\npermission:\n  s_a: deny\n\n  s_b: allow\nmode: primary';
+    const file = scratch.write('project/.opencode/agents/build.md', `---\n${header}\n---\ntools: none\n`);
+    const bench = await open(program, { permission: { s_b: 'deny' } });
+    expect(await bench.denied()).toEqual(['s_a']);
+    const { refusals } = await bench.apply([on('s', 'a')], 'project', ['edit']);
+    expect(refusals).toMatchObject([{ rule: { file }, message: expect.stringContaining('by hand') }]);
   });
 
   test('edit takes write along, and the review says so', async () => {

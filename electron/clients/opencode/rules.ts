@@ -3,7 +3,7 @@ import { parseJsonc } from '../../files/jsonc-parse.ts';
 import { entriesOf, isString, itemsOf, valueAt } from '../../json.ts';
 import type { Verdict } from '../client.ts';
 import { matchesGlob, sanitise } from '../names.ts';
-import { type Config, type Layer, setting } from './config.ts';
+import { type Config, type Layer, mainAgent } from './config.ts';
 import { type Effect, isEffect } from './config-check.ts';
 import type { Major } from './locations.ts';
 
@@ -165,8 +165,7 @@ export class Rules {
   private readonly byName = new Map<string, PermissionRule[]>();
 
   constructor(config: Config) {
-    const chosen = setting(config, 'default_agent');
-    this.agent = isString(chosen) ? chosen : 'build';
+    this.agent = mainAgent(config);
     this.all = [...DEFAULTS, ...(config.major === 1 ? rulesOf1 : rulesOf2)(config, this.agent)];
     for (const [index, { name }] of this.all.entries()) {
       if (/[*?]/.test(name)) this.wildcards.push(index);

@@ -6,6 +6,7 @@ import type { ServerEntry } from '../client.ts';
 import type { Expansion } from '../expansion.ts';
 import { type Config, expansionIn, folderOf, type Layer, VARIABLE } from './config.ts';
 import { entryFlaw, isNativeKey, isSwitchOnly } from './config-check.ts';
+import { oauthOf } from './oauth.ts';
 import { publicRule, type Rules } from './rules.ts';
 
 /** One file's entry for a server. */
@@ -44,6 +45,16 @@ function isConverted({ path, entry }: Declared): boolean {
   );
 }
 
+const startsSomething = (entry: unknown): boolean => !!(valueAt(entry, 'command') ?? valueAt(entry, 'url'));
+
+/** Each release turns down the other's way to write a timeout, in the other's shape of entry. */
+function timeoutFlaw({ major }: Config, path: string[], entry: unknown): string | undefined {
+  const timeout = valueAt(entry, 'timeout');
+  if (major === 2) return path.length === 2 && isObject(timeout) ? '"timeout" has to be a number here' : undefined;
+  const converted = path.length === 3 && valueAt(entry, 'enabled') === undefined;
+  return converted && typeof timeout === 'number' ? '"timeout" has to be an object here' : undefined;
+}
+
 function declaredIn(config: Config, { file, scope, value }: Layer): Declared[] {
   const all = entriesOf(valueAt(value, 'mcp'));
   const native = all.filter(([name, entry]) => name === 'servers' && isNativeKey(name, entry));
@@ -59,13 +70,17 @@ function declaredIn(config: Config, { file, scope, value }: Layer): Declared[] {
       config.problems.push({ kind: 'notice', file, message });
       return [];
     }
-    const flaw = entryFlaw(entry);
+    const flaw = entryFlaw(entry) ?? timeoutFlaw(config, path, entry);
     if (isObject(entry) && !flaw) return [{ file, scope, name, path, entry, whole: true }];
     if (config.major === 1 && (path.length === 2 || (isSwitchOnly(entry) && !valueAt(entry, 'disabled')))) {
       const enabled = valueAt(entry, 'enabled');
+      if (isSwitchOnly(entry) && startsSomething(entry)) {
+        const message = `OpenCode 1 reads only "enabled" from the entry for "${name}": ${flaw}.`;
+        config.problems.push({ kind: 'notice', file, message });
+      }
       return isSwitchOnly(entry) ? [{ file, scope, name, path, entry: { enabled }, whole: false }] : [];
     }
-    const why = isSwitchOnly(entry) ? 'only a whole entry can switch a server' : flaw;
+    const why = isSwitchOnly(entry) && !startsSomething(entry) ? 'only a whole entry can switch a server' : flaw;
     config.problems.push({ kind: 'notice', file, message: `OpenCode ignores the entry for "${name}": ${why}.` });
     return [];
   });
@@ -85,9 +100,15 @@ function mergedEntry(declared: Declared[]): JsonObject {
   }, {});
 }
 
-function launchOf({ site }: Config, entry: JsonObject, expansion: Expansion): Launch {
+function launchOf({ site, major }: Config, entry: JsonObject, expansion: Expansion): Launch {
   if (entry.type === 'remote') {
-    return { transport: 'auto', url: expansion.text(String(entry.url)), headers: expansion.map(entry.headers) };
+    const [url, headers] = [expansion.text(String(entry.url)), expansion.map(entry.headers)];
+    return {
+      transport: 'auto',
+      url,
+      headers,
+      ...('oauth' in entry && { oauth: oauthOf(entry.oauth, major, expansion) }),
+    };
   }
   const [command = '', ...args] = stringsOf(entry.command).map(expansion.text);
   const cwd = pathsOf(site.environment.platform).resolve(
