@@ -10,7 +10,7 @@ import { ROOT } from './targets.ts';
 const CONFIG: Configuration = {
   appId: 'app.tare.desktop',
   directories: { output: 'release', buildResources: 'build/icons' },
-  // electron-builder adds package.json's `dependencies`, which are the demo's servers. The rest is bundled.
+  // electron-builder adds package.json's `dependencies`: the demo's servers and native modules. The rest is bundled.
   files: ['dist/**', 'LICENSE'],
   // The demo's servers and the command line are run by plain Node too, which cannot read an archive.
   asar: false,

@@ -25,7 +25,13 @@ function nodeTarget(name: string, entry: string, { oneFile = false } = {}): Targ
       target: 'node20',
       write: false,
       rolldownOptions: {
-        external: ['electron', /^electron\/(main|common|renderer|utility)$/],
+        // The keyring and SQLite are native modules, which cannot be bundled.
+        external: [
+          '@napi-rs/keyring',
+          '@photostructure/sqlite',
+          'electron',
+          /^electron\/(main|common|renderer|utility)$/,
+        ],
         output: {
           format: 'cjs',
           entryFileNames: `${name}.cjs`,
