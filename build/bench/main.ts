@@ -1,8 +1,9 @@
 import os from 'node:os';
 import { Lab, type Result } from './compare.ts';
+import { history } from './history.ts';
 import { largeConfig } from './large-config.ts';
 
-const BENCHMARKS: Record<string, (lab: Lab) => Result[]> = { 'large-config': largeConfig };
+const BENCHMARKS: Record<string, (lab: Lab) => Result[]> = { 'large-config': largeConfig, history };
 
 const chosen = process.argv.slice(2);
 console.log(`${os.cpus().length} × ${os.cpus()[0]?.model}, Node ${process.versions.node}`);

@@ -22,12 +22,12 @@ export async function openDatabase(file: string): Promise<Database> {
   const database = new DatabaseSync(location, { readOnly: true, timeout: BUSY_WAIT_MS });
   const statements = new Map<string, ReturnType<typeof database.prepare>>();
   return {
-    rows(sql, ...values) {
+    rows<Row>(sql: string, ...values: (string | number)[]): Iterable<Row> {
       const statement = statements.get(sql) ?? database.prepare(sql);
       statements.set(sql, statement);
       return statement.iterate(...values);
     },
-    assertSteady() {
+    assertSteady(): void {
       // An immutable connection takes no locks.
       if (idle && signatureOfStats(fs.statSync(file)) !== signature) throw new Error('it changed meanwhile; try again');
     },

@@ -9,13 +9,6 @@ export const REQUEST = -2;
 /** 52 bits, which a number holds exactly. */
 const digestOf = (id: string): number => Number.parseInt(hash('sha1', id).slice(0, 13), 16);
 
-export function unpack(events: string): Float64Array {
-  const bytes = Buffer.from(events, 'base64');
-  const numbers = new Float64Array(Math.floor(bytes.length / 8 / EVENT_WIDTH) * EVENT_WIDTH);
-  bytes.copy(new Uint8Array(numbers.buffer));
-  return numbers;
-}
-
 /** Collects what happened in one part of a history. Events with the same id count once, wherever they are. */
 export class EventLog {
   folder: string | null;
@@ -26,7 +19,7 @@ export class EventLog {
   constructor(previous?: Extract) {
     this.folder = previous?.folder ?? null;
     this.names = [...(previous?.names ?? [])];
-    this.numbers = previous ? [...unpack(previous.events)] : [];
+    this.numbers = [...(previous?.events ?? [])];
   }
 
   question(id: string, time: number): void {
@@ -44,8 +37,7 @@ export class EventLog {
   }
 
   extract(): Extract {
-    const events = Buffer.from(new Float64Array(this.numbers).buffer).toString('base64');
-    return { folder: this.folder, names: this.names, events };
+    return { folder: this.folder, names: this.names, events: new Float64Array(this.numbers) };
   }
 
   private add(id: string, time: number, kind: number): void {

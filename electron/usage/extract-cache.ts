@@ -1,10 +1,13 @@
+// A line of JSON, then every extract's events as they lie in memory. As JSON they took most of a cached reading.
+import fs from 'node:fs';
 import path from 'node:path';
-import * as z from 'zod/mini';
-import { readCache, writeCache } from '../files/own-files.ts';
+import { uniqueId } from '../files/own-files.ts';
+import { isObject, isString, itemsOf, valueAt } from '../json.ts';
 import type { Extract } from './history.ts';
 
 /** Goes up whenever the format changes, or a reader takes something else from the same records. */
 const VERSION = 1;
+const NUMBER = Float64Array.BYTES_PER_ELEMENT;
 
 export interface KeptExtract extends Extract {
   /** Its part's file and section. */
@@ -12,28 +15,62 @@ export interface KeptExtract extends Extract {
   signature: string;
 }
 
-const shape = z.object({
-  version: z.literal(VERSION),
-  extracts: z.array(
-    z.object({
-      key: z.string(),
-      signature: z.string(),
-      folder: z.nullable(z.string()),
-      names: z.array(z.string()),
-      events: z.string(),
-      bookmark: z.optional(z.object({ offset: z.int().check(z.nonnegative()), digest: z.string() })),
-    }),
-  ),
-});
+/** `events` is how many numbers are its own. */
+type Heading = Omit<KeptExtract, 'events'> & { events: number };
 
-export const cacheFileOf = (dataDir: string, client: string): string =>
-  path.join(dataDir, 'cache', 'usage', `${client}.json`);
+const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) >= 0;
 
-export function loadExtracts(file: string): Map<string, KeptExtract> {
-  const extracts = shape.safeParse(readCache(file)).data?.extracts ?? [];
-  return new Map(extracts.map((extract) => [extract.key, extract]));
+function isHeading(value: unknown): value is Heading {
+  if (!isObject(value)) return false;
+  const { key, signature, events, folder, names, bookmark } = value;
+  return (
+    [key, signature, folder ?? ''].every(isString) &&
+    Array.isArray(names) &&
+    names.every(isString) &&
+    [events, valueAt(bookmark, 'offset') ?? 0].every(isCount)
+  );
 }
 
-export function saveExtracts(file: string, extracts: KeptExtract[]): void {
-  writeCache(file, { version: VERSION, extracts });
+export const cacheFileOf = (dataDir: string, client: string): string =>
+  path.join(dataDir, 'cache', 'usage', `${client}.bin`);
+
+/** A cache that is missing or damaged costs only time. */
+export function loadExtracts(file: string): Map<string, KeptExtract> {
+  try {
+    const bytes = fs.readFileSync(file);
+    let offset = bytes.indexOf('\n') + 1;
+    const head: unknown = JSON.parse(bytes.toString('utf8', 0, offset));
+    const extracts = new Map<string, KeptExtract>();
+    for (const heading of itemsOf(valueAt(head, 'extracts')).filter(isHeading)) {
+      const events = new Float64Array(bytes.buffer, bytes.byteOffset + offset, heading.events);
+      extracts.set(heading.key, { ...heading, events });
+      offset += events.byteLength;
+    }
+    return valueAt(head, 'version') === VERSION && offset === bytes.length ? extracts : new Map();
+  } catch {
+    return new Map();
+  }
+}
+
+export function saveExtracts(file: string, extracts: readonly KeptExtract[]): void {
+  const headings = extracts.map((extract): Heading => ({ ...extract, events: extract.events.length }));
+  const head = Buffer.from(JSON.stringify({ version: VERSION, extracts: headings }));
+  const padding = Buffer.from('\n'.padStart(NUMBER - (head.length % NUMBER)));
+  const temporary = `${file}.${uniqueId()}.tmp`;
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    const descriptor = fs.openSync(temporary, 'w', 0o600);
+    try {
+      try {
+        fs.writevSync(descriptor, [head, padding, ...extracts.map(({ events }) => events)]);
+      } finally {
+        fs.closeSync(descriptor);
+      }
+      fs.renameSync(temporary, file);
+    } finally {
+      fs.rmSync(temporary, { force: true });
+    }
+  } catch {
+    // See `loadExtracts`.
+  }
 }

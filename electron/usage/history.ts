@@ -6,8 +6,8 @@ export interface Extract {
   folder: string | null;
   /** The tools that `events` refers to. */
   names: string[];
-  /** As packed by `EventLog`. */
-  events: string;
+  /** As `EventLog` lays them out. */
+  events: Float64Array;
   /** In a file that grows at its end: how far it has been read, and a digest by which to know it again. */
   bookmark?: { offset: number; digest: string };
 }

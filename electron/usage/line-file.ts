@@ -1,9 +1,10 @@
-import fs, { type FileHandle } from 'node:fs/promises';
+import fs from 'node:fs';
 import { digest } from '../files/own-files.ts';
 import { EventLog } from './events.ts';
 import type { Extract } from './history.ts';
+import { pace } from './pace.ts';
 
-const CHUNK = 2 ** 20;
+const CHUNK = 2 ** 18;
 const NEWLINE = 10;
 const HEAD = 400;
 const SAMPLE = 4096;
@@ -14,16 +15,17 @@ export interface LineFormat {
   read(line: string, log: EventLog): void;
 }
 
-/** Covers both ends of what has been read, which tells a file that grew from one that was rewritten. */
-async function digestUpTo(file: FileHandle, offset: number): Promise<string> {
+/** Of the inode and both ends of what has been read, which tells a file that grew from one that was rewritten. */
+function digestUpTo(file: number, offset: number): string {
   const length = Math.min(SAMPLE, offset);
   const ends = Buffer.alloc(2 * length);
-  await Promise.all([file.read(ends, 0, length, 0), file.read(ends, length, length, offset - length)]);
-  return digest(ends);
+  fs.readSync(file, ends, 0, length, 0);
+  fs.readSync(file, ends, length, length, offset - length);
+  return digest(`${fs.fstatSync(file).ino} ${ends.toString('latin1')}`);
 }
 
 /** Returns the offset after the last whole line. */
-async function readLines(file: FileHandle, from: number, format: LineFormat, log: EventLog): Promise<number> {
+async function readLines(file: number, from: number, format: LineFormat, log: EventLog): Promise<number> {
   let buffer = Buffer.allocUnsafe(CHUNK);
   const skips = (start: number, end: number): boolean =>
     format.skips(buffer.toString('latin1', start, Math.min(end, start + HEAD)));
@@ -34,7 +36,8 @@ async function readLines(file: FileHandle, from: number, format: LineFormat, log
       if (skips(0, held)) held = HEAD;
       else buffer = Buffer.concat([buffer], 2 * held);
     }
-    const { bytesRead } = await file.read(buffer, held, Math.min(CHUNK, buffer.length - held), position);
+    await pace();
+    const bytesRead = fs.readSync(file, buffer, held, Math.min(CHUNK, buffer.length - held), position);
     if (bytesRead === 0) return done;
     const filled = buffer.subarray(0, held + bytesRead);
     let start = 0;
@@ -52,14 +55,15 @@ async function readLines(file: FileHandle, from: number, format: LineFormat, log
 
 /** Reads a file of lines from where `previous` ended, if that part of it is still the same. */
 export async function readLineFile(path: string, previous: Extract | undefined, format: LineFormat): Promise<Extract> {
-  const file = await fs.open(path);
+  const file = fs.openSync(path, 'r');
   try {
     const mark = previous?.bookmark;
-    const resumes = mark !== undefined && mark.digest === (await digestUpTo(file, mark.offset));
+    const resumes =
+      mark !== undefined && fs.fstatSync(file).size > mark.offset && mark.digest === digestUpTo(file, mark.offset);
     const log = new EventLog(resumes ? previous : undefined);
     const offset = await readLines(file, resumes ? mark.offset : 0, format, log);
-    return { ...log.extract(), bookmark: { offset, digest: await digestUpTo(file, offset) } };
+    return { ...log.extract(), bookmark: { offset, digest: digestUpTo(file, offset) } };
   } finally {
-    await file.close();
+    fs.closeSync(file);
   }
 }

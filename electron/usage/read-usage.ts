@@ -59,13 +59,14 @@ export async function readUsage(reader: HistoryReader, options: UsageOptions): P
     warnings.add(`${file} could not be read (${messageOf(cause)}). Calls recorded there are not counted.`);
   };
   try {
-    const [here, everywhere] = [new Tally(options, reader.aliases), new Tally(options, reader.aliases)];
-    for (const extract of await currentExtracts(reader, options, warn)) {
-      await pace();
-      everywhere.add(extract);
-      if (extract.folder !== null && isWithin(extract.folder, options)) here.add(extract);
-    }
-    return { here: here.usage(), everywhere: everywhere.usage(), warnings: [...warnings] };
+    const extracts = await currentExtracts(reader, options, warn);
+    const folders = new Set(extracts.map(({ folder }) => folder));
+    const own = new Set([...folders].filter((folder) => folder !== null && isWithin(folder, options)));
+    const tally = new Tally(options, extracts);
+    await tally.add(extracts.filter(({ folder }) => own.has(folder)));
+    const here = tally.usage(reader.aliases);
+    await tally.add(extracts.filter(({ folder }) => !own.has(folder)));
+    return { here, everywhere: tally.usage(reader.aliases), warnings: [...warnings] };
   } catch (error) {
     warn(`The history of ${options.client}`, error);
     return { here: null, everywhere: null, warnings: [...warnings] };

@@ -27,7 +27,7 @@ function readAnswer(message: unknown, time: number, log: EventLog): void {
 
 const TRANSCRIPT: LineFormat = {
   skips: (head) => BULK.test(head),
-  read(line, log) {
+  read(line, log): void {
     const { type, timestamp, cwd, message, uuid, promptSource, isSidechain } = parseRecord(line);
     if (!isString(timestamp)) return;
     // Later lines follow the shell into other folders.
@@ -59,7 +59,7 @@ async function* transcriptsIn(folder: string, warn: HistorySearch['warn'], top =
 }
 
 export const history: HistoryReader = {
-  parts({ environment, project, warn }) {
+  parts({ environment, project, warn }): AsyncIterable<HistoryPart> {
     const configDir = environment.variables.CLAUDE_CONFIG_DIR || path.join(environment.home, '.claude');
     return transcriptsIn(path.resolve(project, configDir, 'projects'), warn, true);
   },

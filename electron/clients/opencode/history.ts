@@ -70,7 +70,7 @@ const VERSION_1: Layout = {
     ['message', 'time_created'],
     ['part', 'rowid'],
   ],
-  async read(database, session, log) {
+  async read(database, session, log): Promise<void> {
     const prompts = new Map<string, JsonObject>();
     const commands = new Set<string>();
     for await (const [id, message] of recordsOf(database, ['id', 'message'], session)) {
@@ -90,7 +90,7 @@ const VERSION_1: Layout = {
 const VERSION_2: Layout = {
   sessions: 'session_v2',
   records: [['session_message', 'seq']],
-  async read(database, session, log) {
+  async read(database, session, log): Promise<void> {
     for await (const [type, message] of recordsOf(database, ['type', 'session_message'], session)) {
       const own = isOwnCommand(message);
       if (!own) logMessage(type, message, session, log);
@@ -143,7 +143,7 @@ function databasesOf({ environment: { variables, home }, warn }: HistorySearch):
 }
 
 export const history: HistoryReader = {
-  async *parts(search) {
+  async *parts(search): AsyncIterable<HistoryPart> {
     for (const file of databasesOf(search)) {
       let database: Database | undefined;
       try {
