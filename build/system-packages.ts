@@ -5,6 +5,8 @@ import { outputOf, runAttached } from '../electron/runtime/run-program.ts';
 import { aptArguments, installCommand, WINDOW_PACKAGES } from '../electron/runtime/system-libraries.ts';
 
 const QUERY_DEADLINE_MS = 30_000;
+/** A real keyring for the tests of sign-in, and a bus of its own to run it on. */
+const KEYRING_PACKAGES = ['gnome-keyring', 'dbus'];
 
 /** The names that installed packages have or provide. Null where dpkg does not manage the machine. */
 async function installedNames({ variables }: Environment): Promise<Set<string> | null> {
@@ -20,7 +22,13 @@ async function installedNames({ variables }: Environment): Promise<Set<string> |
 export async function ensureSystemPackages(environment: Environment): Promise<void> {
   if (environment.platform !== 'linux') return;
   // iproute2 brings up loopback in the network namespace that the real clients run in. procps has `ps`.
-  const needed = [...WINDOW_PACKAGES, 'iproute2', 'procps', ...(hasDisplay(environment) ? [] : ['xvfb', 'xauth'])];
+  const needed = [
+    ...WINDOW_PACKAGES,
+    ...KEYRING_PACKAGES,
+    'iproute2',
+    'procps',
+    ...(hasDisplay(environment) ? [] : ['xvfb', 'xauth']),
+  ];
   const installed = await installedNames(environment);
   if (!installed) {
     console.error(`The tests need this system's equivalents of these Debian packages: ${needed.join(' ')}`);

@@ -43,6 +43,7 @@ function maskByPattern(text: string): string {
 /** The values in a launch that are secret by their name, their place or their shape. */
 export function secretsOf(launch: Launch): string[] {
   const named: [string, string][] = Object.entries(launch.transport === 'stdio' ? launch.env : launch.headers);
+  if (launch.transport !== 'stdio' && launch.oauth) named.push(['secret', launch.oauth.clientSecret ?? '']);
   const words = launch.transport === 'stdio' ? launch.args : [launch.url];
   for (const [index, word] of words.entries()) {
     const next = words[index + 1];

@@ -51,12 +51,20 @@ export function formatServerState(server: Server, now: number): string {
     case 'untrusted':
       return 'waits for your trust';
     case 'needs-sign-in':
-      return 'needs sign-in';
+      return server.signIn?.waiting ? 'signing in …' : 'needs sign-in';
     case 'off':
       return 'switched off';
     case 'failed':
       return 'failed';
   }
+}
+
+export function formatSignOut(server: string, outcome: { revoked: boolean } | null): string {
+  const name = plainLine(server);
+  if (!outcome) return `Tare has no sign-in to ${name}.`;
+  return outcome.revoked
+    ? `Signed out of ${name}, and its tokens are revoked.`
+    : `Signed out of ${name}. It did not confirm revoking the tokens, so remove Tare in your account there.`;
 }
 
 /** Spells out control characters and direction marks, so that others' text cannot act on a screen. */

@@ -121,6 +121,19 @@ export interface ServerFailure {
   stderr: string[];
 }
 
+export type TokenPlace = 'keyring' | 'file' | 'memory';
+
+export interface SignIn {
+  /** Null while signed out. */
+  keptIn: TokenPlace | null;
+  /** The private file that holds the tokens, or would. */
+  file: string;
+  /** Set while a sign-in is under way. `address` is where the user agrees, once that is known. */
+  waiting: { address: string | null; browserFailed: boolean } | null;
+  /** Why the last sign-in failed or ended, and the next step. */
+  problem: string | null;
+}
+
 export interface Server {
   name: string;
   state: ServerState;
@@ -137,6 +150,8 @@ export interface Server {
   command: string;
   /** Set while the project's own files decide what runs, and the user has not agreed to it. */
   untrusted: { fingerprint: string; details: string[] } | null;
+  /** Null where the client would not sign in to it. */
+  signIn: SignIn | null;
   /** When its tools were listed, in milliseconds since 1970. Null while they are unknown. */
   measuredAt: number | null;
   /** While connecting: "starting", "listing tools". */

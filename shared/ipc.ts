@@ -85,6 +85,10 @@ export const ENGINE_REQUESTS = {
   connect: z.strictObject({ servers: z.optional(z.array(z.string())) }),
   cancelConnect: z.strictObject({ servers: z.optional(z.array(z.string())) }),
   trust: z.strictObject({ fingerprints: z.array(z.string()) }),
+  /** Opens the browser, then connects. `cancelConnect` ends it, and a failure is in the server's view. */
+  signIn: z.strictObject({ name: z.string() }),
+  signOut: z.strictObject({ name: z.string() }),
+  keepTokensInFile: z.strictObject({ name: z.string() }),
   setConnectAtLaunch: z.strictObject({ enabled: z.boolean() }),
   describeTool: z.strictObject(toolRef),
   moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
@@ -112,6 +116,10 @@ interface Replies {
   connect: View;
   cancelConnect: View;
   trust: View;
+  signIn: View;
+  /** Null if there was no sign-in. */
+  signOut: { revoked: boolean } | null;
+  keepTokensInFile: View;
   setConnectAtLaunch: View;
   describeTool: ToolDetail;
   moveTool: View;

@@ -53,7 +53,7 @@ export async function openContext(environment: Environment, options: Options): P
   return { engine, target, options };
 }
 
-async function askForTrust({ engine }: Context, servers: Server[]): Promise<void> {
+export async function askForTrust({ engine }: Context, servers: Server[]): Promise<void> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   for (const { name, source, command, untrusted } of servers) {

@@ -8,6 +8,7 @@ import { only } from './only.ts';
 import { open } from './open.ts';
 import { addOptions } from './options.ts';
 import { EXIT, exitStatusOf, printJson, warn } from './output.ts';
+import { signInTo, signOutOf } from './sign-in.ts';
 import { switchTo } from './switch.ts';
 import { undo } from './undo.ts';
 import { CONSENT_FLAGS } from './write.ts';
@@ -23,6 +24,8 @@ const EXAMPLES = {
   on: ['tare on github create_issue', 'tare on notion'],
   only: ['tare only github get_issue list_issues', 'tare only filesystem --read-only'],
   undo: ['tare undo'],
+  'sign-in': ['tare sign-in linear', 'tare sign-in linear --token-file'],
+  'sign-out': ['tare sign-out linear'],
 };
 
 const STATUSES = 'Exit status: 0 done; 2 wrong usage, or a change refused; 3 something could not be measured.';
@@ -72,6 +75,14 @@ function buildProgram(environment: Environment, finish: (status: number) => void
     .arguments('<server> [tools...]')
     .option('--read-only', 'keep the tools that only read');
   command('undo', 'take back the last change', (self) => undo(environment, self.optsWithGlobals()));
+  command('sign-in', 'sign in to a remote server in the browser, and list its tools', (self) =>
+    signInTo(environment, self.args[0] ?? '', self.optsWithGlobals()),
+  )
+    .arguments('<server>')
+    .option('--token-file', 'with no keyring, keep the tokens in a private file');
+  command('sign-out', "revoke and remove a server's tokens", (self) =>
+    signOutOf(environment, self.args[0] ?? '', self.optsWithGlobals()),
+  ).arguments('<server>');
   return program;
 }
 

@@ -38,6 +38,7 @@ export function reportJson(inventory: Inventory): object {
     measuredAt,
     error,
     warnings,
+    signIn,
   }: Server): object => ({
     name,
     state,
@@ -49,6 +50,7 @@ export function reportJson(inventory: Inventory): object {
     measuredAt: measuredAt === null ? null : new Date(measuredAt).toISOString(),
     ...(error && { error: [`${command}: ${error.message}`, ...error.stderr].join('\n'), errorCode: error.code }),
     warnings,
+    ...(signIn && { signIn: { keptIn: signIn.keptIn, problem: signIn.problem } }),
     tools: toolsOf(inventory, name).map(toolJson),
   });
   return {
@@ -126,6 +128,8 @@ function serverLines(server: Server, tools: Tool[], weighing: Weighing, now: num
     ...(server.state === 'untrusted'
       ? [`This project decides what it runs: ${server.command}`, 'If you trust that, add --connect --trust.']
       : []),
+    ...(server.signIn?.problem ? [server.signIn.problem] : []),
+    ...(server.state === 'needs-sign-in' && server.signIn ? [`Run: tare sign-in ${plainLine(server.name)}`] : []),
     ...(server.state === 'not-connected' ? ['Add --connect to measure it.'] : []),
     ...server.warnings,
   ];

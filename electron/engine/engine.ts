@@ -7,8 +7,10 @@ import { ConfigFiles } from '../files/config-files.ts';
 import { Journal } from '../files/journal.ts';
 import type { Store } from '../files/own-files.ts';
 import { ListingCache, listingKey } from '../servers/cache.ts';
-import { Pool } from '../servers/pool.ts';
+import type { Launch } from '../servers/listing.ts';
+import { type Attempt, Pool } from '../servers/pool.ts';
 import { fingerprintOf, Trust } from '../servers/trust.ts';
+import { SignIns } from '../sign-in/sign-ins.ts';
 import { buildInventory, type Priced, secretsIn } from './inventory.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import type { ServerFacts } from './server-view.ts';
@@ -41,6 +43,7 @@ export class Engine {
   readonly journal: Journal;
   readonly settings: Store<Settings>;
   readonly trust: Trust;
+  readonly signIns: SignIns;
   private readonly files = new ConfigFiles();
   private readonly cache: ListingCache;
   private readonly pool: Pool;
@@ -55,7 +58,8 @@ export class Engine {
     this.settings = settingsIn(dataDir);
     this.trust = new Trust(dataDir);
     this.cache = new ListingCache(dataDir);
-    this.pool = new Pool(this.cache, onProgress);
+    this.signIns = new SignIns(environment, onProgress);
+    this.pool = new Pool(this.cache, onProgress, (launch, options) => this.signIns.list(launch, options));
     this.tokenizer = new Tokenizer(dataDir);
   }
 
@@ -88,8 +92,11 @@ export class Engine {
     const trusted = this.trust.read();
     const factsOf = (entry: ServerEntry): ServerFacts => {
       const key = listingKey(entry.launch, setup.handshake);
-      const listing = this.cache.read(key, secretsIn(entry));
-      return { listing, attempt: this.pool.attempt(key), awaitedTrust: this.awaitedTrust(target, entry, trusted) };
+      const attempt = this.pool.attempt(key);
+      // What a server lists depends on who is signed in.
+      const listing = attempt?.outcome === 'needs-sign-in' ? undefined : this.cache.read(key, secretsIn(entry));
+      const signIn = this.signIns.stateOf(entry.launch);
+      return { listing, attempt, signIn, awaitedTrust: this.awaitedTrust(target, entry, trusted) };
     };
     const sources = { target, setup, factsOf, movedRows: this.settings.read().rows };
     return { ...reading, ...(await this.tokenizer.counting((o200k) => buildInventory(sources, o200k))) };
@@ -119,10 +126,19 @@ export class Engine {
   /** With no arguments, every connection. */
   cancel(setup?: Setup, servers?: readonly string[]): Promise<void> {
     const named = servers && setup?.servers.filter(({ name }) => servers.includes(name));
+    this.signIns.cancel(named?.map(({ launch }) => launch));
     return this.pool.cancel(setup && named?.map(({ launch }) => listingKey(launch, setup.handshake)));
   }
 
-  private awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {
+  attemptOf({ handshake }: Setup, launch: Launch): Attempt | undefined {
+    return this.pool.attempt(listingKey(launch, handshake));
+  }
+
+  forgetListing({ handshake }: Setup, launch: Launch): void {
+    this.pool.signedOut(listingKey(launch, handshake));
+  }
+
+  awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {
     const fingerprint = fingerprintOf(project, entry.launch);
     return entry.fromProject === null || trusted.has(fingerprint) ? null : fingerprint;
   }

@@ -1,13 +1,15 @@
-import type { Server, ServerState } from '../../shared/inventory.ts';
+import type { Server, ServerState, SignIn } from '../../shared/inventory.ts';
 import type { ServerEntry } from '../clients/client.ts';
-import type { Mask } from '../secrets.ts';
+import { type Mask, maskOfValues, secretsOf } from '../secrets.ts';
 import type { Launch, Listing } from '../servers/listing.ts';
 import type { Attempt } from '../servers/pool.ts';
+import { whyNoSignIn } from '../sign-in/grant.ts';
 
 /** What Tare knows of a server beyond its entry. */
 export interface ServerFacts {
   listing: Listing | undefined;
   attempt: Attempt | undefined;
+  signIn: SignIn | null;
   /** Null once it may start. */
   awaitedTrust: string | null;
 }
@@ -27,9 +29,16 @@ function stateOf(entry: ServerEntry, { listing, attempt, awaitedTrust }: ServerF
   return awaitedTrust ? 'untrusted' : 'not-connected';
 }
 
+function maskedSignIn({ waiting, problem, ...kept }: SignIn, entry: ServerEntry, mask: Mask): SignIn {
+  // The broader mask would take the address's random parts for secrets, and break it.
+  const address = waiting?.address && maskOfValues([...entry.secrets, ...secretsOf(entry.launch)])(waiting.address);
+  return { ...kept, waiting: waiting && { ...waiting, address: address ?? null }, problem: problem && mask(problem) };
+}
+
 export function serverView(entry: ServerEntry, facts: ServerFacts, mask: Mask): Server {
   const { name, source, shadows, launch, offBy, starts, fromProject } = entry;
   const { listing, attempt, awaitedTrust } = facts;
+  const noSignIn = attempt?.outcome === 'needs-sign-in' ? whyNoSignIn(launch) : null;
   const failure = attempt?.outcome === 'failed' ? attempt.failure : null;
   return {
     name,
@@ -42,9 +51,10 @@ export function serverView(entry: ServerEntry, facts: ServerFacts, mask: Mask): 
     transport: launch.transport === 'auto' ? 'http' : launch.transport,
     command: mask(commandOf(launch)),
     untrusted: awaitedTrust === null ? null : { fingerprint: awaitedTrust, details: (fromProject ?? []).map(mask) },
+    signIn: facts.signIn && maskedSignIn(facts.signIn, entry, mask),
     measuredAt: listing?.measuredAt ?? null,
     progress: attempt?.outcome === 'connecting' ? attempt.progress : null,
     error: failure && { code: failure.code, message: mask(failure.message), stderr: failure.stderr.map(mask) },
-    warnings: [...entry.warnings, ...(listing?.warnings ?? [])].map(mask),
+    warnings: [...entry.warnings, ...(noSignIn ? [noSignIn] : []), ...(listing?.warnings ?? [])].map(mask),
   };
 }

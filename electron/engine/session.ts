@@ -8,6 +8,7 @@ import { assertCounter } from '../counters/counter.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
 import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
+import { keepInFile, signIn, signOut } from '../sign-in/actions.ts';
 import { applyDraft, historyEntryOf } from './apply.ts';
 import type { LaunchChoices } from './choices.ts';
 import { demoEnvironment } from './demo.ts';
@@ -91,6 +92,20 @@ class Session implements EngineOperations {
 
   async trust({ fingerprints }: Argument<'trust'>): Promise<View> {
     await this.engine.trust.grant(fingerprints);
+    return this.refresh();
+  }
+
+  async signIn({ name }: Argument<'signIn'>): Promise<View> {
+    await signIn(this.engine, await this.current(), name);
+    return this.refresh();
+  }
+
+  async signOut({ name }: Argument<'signOut'>): Promise<{ revoked: boolean } | null> {
+    return signOut(this.engine, await this.current(), name).finally(() => this.refresh());
+  }
+
+  async keepTokensInFile({ name }: Argument<'keepTokensInFile'>): Promise<View> {
+    await keepInFile(this.engine, await this.current(), name);
     return this.refresh();
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { type FetchLike, isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { type FetchLike, fetchWithinOrigin, isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { messageOf, systemCodeOf } from '../errors.ts';
 import type { Channel, Fail } from './channel.ts';
 import { ConnectFailure, excerptOf, MAX_REPLY_SIZE, protocolFailure, tooLarge } from './failures.ts';
@@ -12,7 +12,7 @@ type RemoteLaunch = Exclude<Launch, { transport: 'stdio' }>;
 const SIGN_OFF_DEADLINE_MS = 300;
 
 /** Checked here because the errors of `fetch` quote the address or header, secrets and all. */
-function checkedUrl({ url, headers }: RemoteLaunch): URL {
+export function checkedUrl({ url, headers }: RemoteLaunch): URL {
   const parsed = URL.canParse(url) ? new URL(url) : null;
   if (!parsed || !['http:', 'https:'].includes(parsed.protocol)) {
     throw new ConnectFailure('bad-entry', 'Its URL is not an http:// or https:// address. Correct the entry.');
@@ -95,6 +95,17 @@ function namingFailures(fail: Fail): FetchLike {
     if (response.status >= 300) checkRedirect(response, url);
     return response;
   };
+}
+
+/** For sign-in: it adds no header, stays within each request's origin, and leaves statuses to the caller. */
+export function plainFetch(signal: AbortSignal): FetchLike {
+  return fetchWithinOrigin(async (address, init) => {
+    const url = new URL(address);
+    const raw = await fetch(url, { ...init, signal }).catch((error) => Promise.reject(unreachable(error, url)));
+    return bounded(raw, (failure) => {
+      throw failure;
+    });
+  });
 }
 
 export function openStreamable(launch: RemoteLaunch, fail: Fail): Channel {

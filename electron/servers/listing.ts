@@ -1,6 +1,15 @@
 import type { ServerFailure } from '../../shared/inventory.ts';
 import type { JsonObject } from '../json.ts';
 
+/** An entry's `oauth` block. */
+export interface OAuthSettings {
+  clientId?: string;
+  clientSecret?: string;
+  scope?: string;
+  /** Where the client has the browser return, which a configured client id is registered for. Port 0: any. */
+  redirectUri?: string;
+}
+
 /** How to reach a server, with its variables expanded. It holds secrets, and never leaves the engine. */
 export type Launch =
   | {
@@ -16,6 +25,8 @@ export type Launch =
       transport: 'http' | 'sse' | 'auto';
       url: string;
       headers: Record<string, string>;
+      /** False: the client never signs in to it. */
+      oauth?: OAuthSettings | false;
     };
 
 export type StdioLaunch = Extract<Launch, { transport: 'stdio' }>;

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { ListingCache } from './cache.ts';
 import type { listServer } from './connect.ts';
 import type { ConnectResult, Launch } from './listing.ts';
@@ -21,14 +22,22 @@ export class Pool {
   private readonly closing = new Map<Promise<void>, string>();
   private readonly cache: ListingCache;
   private readonly onChange: () => void;
+  private readonly list: typeof listServer;
 
-  constructor(cache: ListingCache, onChange: () => void) {
+  constructor(cache: ListingCache, onChange: () => void, list: typeof listServer) {
     this.cache = cache;
     this.onChange = onChange;
+    this.list = list;
   }
 
   attempt(key: string): Attempt | undefined {
     return this.attempts.get(key);
+  }
+
+  /** What a server listed for an account goes with the sign-in. */
+  signedOut(key: string): void {
+    fs.rmSync(this.cache.fileOf(key), { force: true });
+    this.attempts.set(key, { outcome: 'needs-sign-in' });
   }
 
   connect(job: Job, options: Options): Promise<void> {
@@ -62,8 +71,7 @@ export class Pool {
       void gone.then(() => this.closing.delete(gone));
     };
     onProgress('starting');
-    const { listServer } = await import('./connect.ts');
-    const result = await listServer(launch, { ...options, signal, onProgress, onClosing });
+    const result = await this.list(launch, { ...options, signal, onProgress, onClosing });
     if (result.outcome === 'listed') this.cache.write(key, secrets, result.listing);
     report(result.outcome === 'cancelled' ? earlier : result);
   }

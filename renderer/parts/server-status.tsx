@@ -3,6 +3,8 @@ import { CircleAlert, LoaderCircle, LockKeyhole, ShieldQuestionMark } from 'luci
 import type { ReactNode } from 'react';
 import { formatServerState, formatTokens, plainLine, plainText, plural } from '../../shared/format.ts';
 import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
+import { signIn } from '../sign-in/actions.ts';
+import { SignInProgress } from '../sign-in/sign-in-status.tsx';
 import { cancelConnect, connect } from '../state/engine.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { switchServer } from '../state/store.ts';
@@ -28,7 +30,7 @@ export function ServerMark({ server }: { server: Server | null }): ReactNode {
     connecting: <LoaderCircle className="spin" />,
     failed: <CircleAlert className="danger" />,
     untrusted: <ShieldQuestionMark className="warning" />,
-    'needs-sign-in': <LockKeyhole className="warning" />,
+    'needs-sign-in': server?.signIn?.waiting ? <LoaderCircle className="spin" /> : <LockKeyhole className="warning" />,
   };
   return (
     <span className="mark">
@@ -48,19 +50,21 @@ export function ServerStatus({ server }: { server: Server | null }): ReactNode {
   return [...state, plural(tools.length, 'tool'), formatTokens(tokens)].join(' · ');
 }
 
+function nextStep(server: Server): { text: string; label: string; take(server: Server): unknown } {
+  if (server.signIn?.waiting) return { text: 'Cancel', label: 'Cancel signing in to', take: cancelConnect };
+  if (server.state === 'connecting') return { text: 'Cancel', label: 'Cancel connecting', take: cancelConnect };
+  if (server.state === 'needs-sign-in' && server.signIn) return { text: 'Sign in', label: 'Sign in to', take: signIn };
+  const verb = server.state === 'connected' ? 'Reconnect' : 'Connect';
+  return { text: verb, label: verb, take: connect };
+}
+
 /** One button throughout, so that it keeps the focus while the state moves on. */
 export function ConnectButton({ server }: { server: Server }): ReactNode {
   if (!server.starts) return null;
-  const name = plainLine(server.name);
-  const connecting = server.state === 'connecting';
-  const verb = server.state === 'connected' ? 'Reconnect' : 'Connect';
+  const { text, label, take } = nextStep(server);
   return (
-    <Button
-      look="small"
-      aria-label={connecting ? `Cancel connecting ${name}` : `${verb} ${name}`}
-      onClick={() => (connecting ? cancelConnect(server) : connect(server))}
-    >
-      {connecting ? 'Cancel' : verb}
+    <Button look="small" aria-label={`${label} ${plainLine(server.name)}`} onClick={() => take(server)}>
+      {text}
     </Button>
   );
 }
@@ -80,11 +84,13 @@ export function ServerTag({ server }: { server: Server }): ReactNode {
 /** Why it failed, with the command and the end of its stderr, and anything else that it warned of. */
 export function ServerTrouble({ server, showCommand = true }: { server: Server; showCommand?: boolean }): ReactNode {
   const { error, warnings } = server;
-  if (!error && warnings.length === 0) return null;
+  const signing = server.signIn?.problem || server.signIn?.waiting?.address ? server.signIn : null;
+  if (!error && !signing && warnings.length === 0) return null;
   const command = showCommand ? [`${server.transport === 'stdio' ? '$ ' : ''}${server.command}`] : [];
   const output = error ? [...command, ...error.stderr] : [];
   return (
     <div className="trouble">
+      {signing && <SignInProgress signIn={signing} />}
       {error && <p className={server.state === 'failed' ? 'danger' : 'warning'}>{plainText(error.message)}</p>}
       {output.length > 0 && <pre className="code">{plainText(output.join('\n'))}</pre>}
       {[...new Set(warnings)].map((warning) => (

@@ -1,6 +1,6 @@
 import type { Variables } from '../../environment.ts';
 import { entriesOf, isObject, isString, stringsOf, valueAt } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
+import type { Launch, OAuthSettings } from '../../servers/listing.ts';
 import { Expansion } from '../expansion.ts';
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
@@ -44,12 +44,22 @@ export function entryFlaw(entry: unknown): string | undefined {
   return isTextMap(entry.headers) ? undefined : 'each value in "headers" has to be a string';
 }
 
+function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefined {
+  if (!isObject(block)) return undefined;
+  const { clientId, callbackPort } = block;
+  return {
+    clientId: isString(clientId) ? expansion.text(clientId) : undefined,
+    redirectUri: `http://localhost:${callbackPort ?? 0}/callback`,
+  };
+}
+
 export function launchOf(entry: unknown, expansion: Expansion, project: string, env: Record<string, string>): Launch {
   const type = valueAt(entry, 'type') ?? 'stdio';
   const text = (key: string): string => expansion.text(String(valueAt(entry, key)));
   if (type !== 'stdio') {
     const headers = expansion.map(valueAt(entry, 'headers'));
-    return { transport: type === 'sse' ? 'sse' : 'http', url: text('url'), headers };
+    const oauth = oauthOf(valueAt(entry, 'oauth'), expansion);
+    return { transport: type === 'sse' ? 'sse' : 'http', url: text('url'), headers, ...(oauth && { oauth }) };
   }
   return {
     transport: 'stdio',

@@ -1,0 +1,66 @@
+// Signing in and out by a server's name, as the window and the command line both do it.
+import type { ServerEntry } from '../clients/client.ts';
+import type { Engine, Reading } from '../engine/engine.ts';
+import { unknownName } from '../engine/nearest.ts';
+import { TareError } from '../errors.ts';
+import type { Launch } from '../servers/listing.ts';
+import { type RemoteLaunch, takesSignIn, whyNoSignIn } from './grant.ts';
+import type { SignInOptions } from './sign-ins.ts';
+
+const cannot = (name: string, launch: Launch): TareError =>
+  new TareError('refused', `${name} has no sign-in. ${whyNoSignIn(launch)}`);
+
+function entryNamed({ setup }: Reading, name: string): ServerEntry {
+  const entry = setup.servers.find((server) => server.name === name);
+  if (entry) return entry;
+  throw unknownName(
+    'server',
+    name,
+    setup.servers.map((server) => server.name),
+  );
+}
+
+/** Tokens can outlast an edit that turns sign-in off, so any remote entry will do. */
+function remoteNamed(reading: Reading, name: string): RemoteLaunch {
+  const { launch } = entryNamed(reading, name);
+  if (launch.transport === 'stdio') throw cannot(name, launch);
+  return launch;
+}
+
+/** Signs in, then connects. False if it was cancelled or failed, and then the server's view says why. */
+export async function signIn(
+  engine: Engine,
+  reading: Reading,
+  name: string,
+  options: SignInOptions & { trustAll?: boolean } = {},
+): Promise<boolean> {
+  const entry = entryNamed(reading, name);
+  const { launch } = entry;
+  const { trustAll } = options;
+  if (!takesSignIn(launch)) throw cannot(name, launch);
+  if (!trustAll && engine.awaitedTrust(reading.target, entry, engine.trust.read())) {
+    const message = `${name} comes from this project (${entry.source.file}), which then decides where you sign in. Trust it first.`;
+    throw new TareError('refused', message);
+  }
+  const connect = (): Promise<void> => engine.connect(reading, { servers: [name], trustAll });
+  // Another Tare may have signed in since this one last tried.
+  if (engine.signIns.stateOf(launch)?.keptIn) {
+    await connect();
+    if (engine.attemptOf(reading.setup, launch)?.outcome === 'listed') return true;
+  }
+  if (!(await engine.signIns.signIn(launch, options))) return false;
+  await connect();
+  return true;
+}
+
+/** What the server listed for that account goes too. */
+export async function signOut(engine: Engine, reading: Reading, name: string): Promise<{ revoked: boolean } | null> {
+  const launch = remoteNamed(reading, name);
+  await engine.cancel(reading.setup, [name]);
+  const outcome = await engine.signIns.signOut(launch);
+  if (outcome) engine.forgetListing(reading.setup, launch);
+  return outcome;
+}
+
+export const keepInFile = (engine: Engine, reading: Reading, name: string): Promise<void> =>
+  engine.signIns.keepInFile(remoteNamed(reading, name));

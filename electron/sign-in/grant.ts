@@ -1,0 +1,45 @@
+import * as z from 'zod/mini';
+import type { Launch } from '../servers/listing.ts';
+
+export type RemoteLaunch = Exclude<Launch, { transport: 'stdio' }>;
+
+const text = z.optional(z.string());
+
+const shape = z.object({
+  /** The one server that may be shown these tokens. */
+  url: z.string(),
+  resource: text,
+  /** As found at sign-in. They are never looked up again, so a server cannot later point its tokens elsewhere. */
+  tokenEndpoint: z.string(),
+  revocationEndpoint: text,
+  client: z.object({ client_id: z.string(), client_secret: text, token_endpoint_auth_method: z.string() }),
+  accessToken: z.string(),
+  refreshToken: text,
+  /** Milliseconds since 1970. */
+  expiresAt: z.optional(z.number()),
+});
+
+/** All that one sign-in gave. It never leaves the engine. */
+export type Grant = z.infer<typeof shape>;
+
+/** Null unless this is a whole grant for that URL. */
+export function grantFor(url: string, stored: unknown): Grant | null {
+  const { data } = shape.safeParse(stored);
+  return data?.url === url ? data : null;
+}
+
+export const secretsOfGrant = ({ accessToken, refreshToken, client }: Grant): string[] =>
+  [accessToken, refreshToken, client.client_secret].filter((secret) => secret !== undefined);
+
+/** Why the client would not sign in to this server, so that Tare must not either. */
+export function whyNoSignIn(launch: Launch): string | null {
+  if (launch.transport === 'stdio') return 'It is a local program, and only remote servers have a sign-in.';
+  if (launch.oauth === false) {
+    return 'Its entry has "oauth": false. Remove that to sign in, or put credentials in its headers.';
+  }
+  return Object.keys(launch.headers).some((name) => name.toLowerCase() === 'authorization')
+    ? 'Its entry has its own Authorization header. Correct that header, or remove it to sign in.'
+    : null;
+}
+
+export const takesSignIn = (launch: Launch): launch is RemoteLaunch => whyNoSignIn(launch) === null;

@@ -1,0 +1,74 @@
+import { messageOf, TareError } from '../errors.ts';
+import { maskOfValues } from '../secrets.ts';
+import { type ConnectOptions, listServer } from '../servers/connect.ts';
+import type { ConnectResult } from '../servers/listing.ts';
+import { abortable } from './abortable.ts';
+import { type Grant, type RemoteLaunch, secretsOfGrant } from './grant.ts';
+import { refresh } from './tokens.ts';
+import type { Vault } from './vault.ts';
+
+/** So that a token does not run out between two pages of a listing. */
+const EXPIRY_MARGIN_MS = 10_000;
+
+const ENDED = 'Its sign-in has run out, or was revoked. Sign in again.';
+const REFUSED = 'It refused the sign-in that Tare has. Sign in again, with an account that may use it.';
+
+const isDue = ({ expiresAt = Infinity, refreshToken }: Grant): boolean =>
+  refreshToken !== undefined && expiresAt - EXPIRY_MARGIN_MS < Date.now();
+
+/** A server may repeat its token in an error, or in what it lists. */
+function withoutTokens(result: ConnectResult, grants: Grant[]): ConnectResult {
+  const text = JSON.stringify(result);
+  const masked = maskOfValues(grants.flatMap(secretsOfGrant))(text);
+  return masked === text ? result : JSON.parse(masked);
+}
+
+function renew(vault: Vault, stale: Grant, timeoutMs: number): Promise<Grant | null> {
+  return vault.alone(stale.url, async () => {
+    const kept = await vault.read(stale.url);
+    // Another Tare has renewed it, or signed out, meanwhile.
+    if (kept?.accessToken !== stale.accessToken) return kept;
+    // Not tied to Cancel: the old refresh token may be spent already, so the new one has to be kept.
+    const fresh = await refresh(kept, AbortSignal.timeout(timeoutMs));
+    await (fresh ? vault.write(fresh) : vault.remove(stale.url));
+    return fresh;
+  });
+}
+
+/** Lists a server with its kept token, renewed at most once. Never rejects, and never involves the browser. */
+export async function listSignedIn(
+  launch: RemoteLaunch,
+  options: ConnectOptions,
+  vault: Vault,
+  explain: (problem: string) => void,
+): Promise<ConnectResult> {
+  const { signal, timeoutMs } = options;
+  const used: Grant[] = [];
+  const listWith = async (grant: Grant): Promise<ConnectResult> => {
+    used.push(grant);
+    const headers = { ...launch.headers, Authorization: `Bearer ${grant.accessToken}` };
+    return withoutTokens(await listServer({ ...launch, headers }, options), used);
+  };
+  const needsSignIn = (problem: string): ConnectResult => {
+    explain(problem);
+    return { outcome: 'needs-sign-in' };
+  };
+
+  try {
+    const reading = vault.alone(launch.url, () => vault.read(launch.url));
+    const kept = await abortable(reading, signal);
+    if (!kept) return needsSignIn(ENDED);
+    const first = isDue(kept) ? null : await listWith(kept);
+    if (first && first.outcome !== 'needs-sign-in') return first;
+    options.onProgress('renewing the sign-in');
+    const fresh = await abortable(renew(vault, kept, timeoutMs), signal);
+    if (!fresh) return needsSignIn(ENDED);
+    const second = await listWith(fresh);
+    return second.outcome === 'needs-sign-in' ? needsSignIn(REFUSED) : second;
+  } catch (error) {
+    if (signal.aborted) return { outcome: 'cancelled' };
+    // What is kept cannot be opened, which a new sign-in may get round.
+    if (error instanceof TareError) return needsSignIn(error.message);
+    return { outcome: 'failed', failure: { code: 'sign-in', message: messageOf(error), stderr: [] } };
+  }
+}

@@ -1,0 +1,18 @@
+import { formatSignOut, plainLine } from '../../shared/format.ts';
+import type { Server } from '../../shared/inventory.ts';
+import { attempt } from '../state/engine.ts';
+import { showNotice } from '../state/store.ts';
+
+export const signIn = ({ name }: Server): Promise<void> =>
+  attempt(async () => {
+    const { inventory } = await window.tare.signIn({ name });
+    const server = inventory?.servers.find((one) => one.name === name);
+    if (server?.state !== 'connected' || server.signIn?.keptIn !== 'memory') return;
+    const text = `Signed in to ${plainLine(name)} until Tare quits, as it found no keyring. Servers offers a private file.`;
+    showNotice({ tone: 'done', text });
+  });
+
+export const signOut = ({ name }: Server): Promise<void> =>
+  attempt(async () => showNotice({ tone: 'done', text: formatSignOut(name, await window.tare.signOut({ name })) }));
+
+export const keepInFile = ({ name }: Server): Promise<void> => attempt(() => window.tare.keepTokensInFile({ name }));
