@@ -13,6 +13,7 @@ import { open } from './open.ts';
 import { addOptions, numberOf } from './options.ts';
 import { EXIT, exitStatusOf, printJson, warn } from './output.ts';
 import { profile } from './profile.ts';
+import { signInTo, signOutOf } from './sign-in.ts';
 import { switchTo } from './switch.ts';
 import { undo } from './undo.ts';
 import { CONSENT_FLAGS } from './write.ts';
@@ -38,6 +39,8 @@ const EXAMPLES = {
   profile: ['tare profile save core --scope project', 'tare profile use core', 'tare profile export review --take-out'],
   'new-tools': ['tare new-tools off github'],
   measure: ['tare measure --vary PROFILE=core,full -- npx some-mcp-server'],
+  'sign-in': ['tare sign-in linear', 'tare sign-in linear --token-file'],
+  'sign-out': ['tare sign-out linear'],
 };
 
 const STATUSES =
@@ -137,6 +140,14 @@ function buildProgram(environment: Environment, finish: (status: number) => void
       ...earlier,
       spec,
     ]);
+  command('sign-in', 'sign in to a remote server in the browser, and list its tools', (self) =>
+    signInTo(environment, self.args[0] ?? '', self.optsWithGlobals()),
+  )
+    .arguments('<server>')
+    .option('--token-file', 'with no keyring, keep the tokens in a private file');
+  command('sign-out', "revoke and remove a server's tokens", (self) =>
+    signOutOf(environment, self.args[0] ?? '', self.optsWithGlobals()),
+  ).arguments('<server>');
   return program;
 }
 

@@ -42,6 +42,7 @@ export function reportJson(inventory: Inventory): object {
     newTools,
     arrived,
     update,
+    signIn,
   }: Server): object => ({
     name,
     state,
@@ -56,6 +57,7 @@ export function reportJson(inventory: Inventory): object {
     newTools,
     arrived,
     update: update && { ...update, at: new Date(update.at).toISOString() },
+    ...(signIn && { signIn: { keptIn: signIn.keptIn, problem: signIn.problem } }),
     tools: toolsOf(inventory, name).map(toolJson),
   });
   return {
@@ -133,6 +135,8 @@ function serverLines(server: Server, tools: Tool[], weighing: Weighing, now: num
     ...(server.state === 'untrusted'
       ? [`This project decides what it runs: ${server.command}`, 'If you trust that, add --connect --trust.']
       : []),
+    ...(server.signIn?.problem ? [server.signIn.problem] : []),
+    ...(server.state === 'needs-sign-in' && server.signIn ? [`Run: tare sign-in ${plainLine(server.name)}`] : []),
     ...(server.state === 'not-connected' ? ['Add --connect to measure it.'] : []),
     ...server.warnings,
     ...arrivalLines(server),

@@ -13,6 +13,7 @@ import { ListingCache, listingKey } from '../servers/cache.ts';
 import type { Handshake, Launch } from '../servers/listing.ts';
 import { type Attempt, Pool } from '../servers/pool.ts';
 import { fingerprintOf, Trust } from '../servers/trust.ts';
+import { SignIns } from '../sign-in/sign-ins.ts';
 import { buildInventory, type Priced } from './inventory.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import type { ServerFacts } from './server-view.ts';
@@ -51,6 +52,7 @@ export class Engine {
   readonly settings: Store<Settings>;
   readonly trust: Trust;
   readonly updates: Updates;
+  readonly signIns: SignIns;
   private readonly files = new ConfigFiles();
   private readonly cache: ListingCache;
   private readonly pool: Pool;
@@ -66,7 +68,8 @@ export class Engine {
     this.updates = new Updates(dataDir);
     this.trust = new Trust(dataDir);
     this.cache = new ListingCache(dataDir);
-    this.pool = new Pool(this.cache, onProgress);
+    this.signIns = new SignIns(environment, onProgress);
+    this.pool = new Pool(this.cache, onProgress, (launch, options) => this.signIns.list(launch, options));
     this.tokenizer = new Tokenizer(dataDir);
   }
 
@@ -100,13 +103,15 @@ export class Engine {
     const factsOf = (entry: ServerEntry): ServerFacts => {
       const key = listingKey(entry.launch, setup.handshake);
       const standIn = standIns?.get(entry.name);
-      const listing = standIn ? listingFrom(standIn) : this.cache.read(key, secretsIn(entry));
-      const previous = standIn ? undefined : this.updates.previous(reading, entry);
+      const attempt = this.pool.attempt(key);
+      // What a server lists depends on who is signed in.
+      const cached = attempt?.outcome === 'needs-sign-in' ? undefined : this.cache.read(key, secretsIn(entry));
       return {
-        listing,
+        listing: standIn ? listingFrom(standIn) : cached,
         standIn,
-        previous,
-        attempt: this.pool.attempt(key),
+        previous: standIn ? undefined : this.updates.previous(reading, entry),
+        attempt,
+        signIn: this.signIns.stateOf(entry.launch),
         awaitedTrust: this.awaitedTrust(target, entry, trusted),
       };
     };
@@ -153,10 +158,19 @@ export class Engine {
   /** With no arguments, every connection. */
   cancel(setup?: Setup, servers?: readonly string[]): Promise<void> {
     const named = servers && setup?.servers.filter(({ name }) => servers.includes(name));
+    this.signIns.cancel(named?.map(({ launch }) => launch));
     return this.pool.cancel(setup && named?.map(({ launch }) => listingKey(launch, setup.handshake)));
   }
 
-  private awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {
+  attemptOf({ handshake }: Setup, launch: Launch): Attempt | undefined {
+    return this.pool.attempt(listingKey(launch, handshake));
+  }
+
+  forgetListing({ handshake }: Setup, launch: Launch): void {
+    this.pool.signedOut(listingKey(launch, handshake));
+  }
+
+  awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {
     const fingerprint = fingerprintOf(project, entry.launch);
     return entry.fromProject === null || trusted.has(fingerprint) ? null : fingerprint;
   }

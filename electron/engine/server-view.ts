@@ -1,14 +1,16 @@
-import type { Server, ServerState } from '../../shared/inventory.ts';
+import type { Server, ServerState, SignIn } from '../../shared/inventory.ts';
 import type { ServerSnapshot } from '../budget/team-file.ts';
 import type { ServerEntry } from '../clients/client.ts';
-import type { Mask } from '../secrets.ts';
+import { type Mask, maskOfValues, secretsIn } from '../secrets.ts';
 import type { Launch, Listing } from '../servers/listing.ts';
 import type { Attempt } from '../servers/pool.ts';
+import { whyNoSignIn } from '../sign-in/grant.ts';
 
 /** What Tare knows of a server beyond its entry. */
 export interface ServerFacts {
   listing: Listing | undefined;
   attempt: Attempt | undefined;
+  signIn: SignIn | null;
   /** Null once it may start. */
   awaitedTrust: string | null;
   /** The listing before the last, where they differ. */
@@ -32,6 +34,12 @@ function stateOf(entry: ServerEntry, { listing, attempt, awaitedTrust }: ServerF
   return awaitedTrust ? 'untrusted' : 'not-connected';
 }
 
+function maskedSignIn({ waiting, problem, ...kept }: SignIn, entry: ServerEntry, mask: Mask): SignIn {
+  // The broader mask would take the address's random parts for secrets, and break it.
+  const address = waiting?.address && maskOfValues(secretsIn(entry))(waiting.address);
+  return { ...kept, waiting: waiting && { ...waiting, address: address ?? null }, problem: problem && mask(problem) };
+}
+
 export function serverView(
   entry: ServerEntry,
   facts: ServerFacts,
@@ -39,6 +47,7 @@ export function serverView(
 ): Omit<Server, 'newTools' | 'arrived' | 'update'> {
   const { name, source, shadows, launch, offBy, starts, fromProject } = entry;
   const { listing, attempt, awaitedTrust } = facts;
+  const noSignIn = attempt?.outcome === 'needs-sign-in' ? whyNoSignIn(launch) : null;
   const failure = attempt?.outcome === 'failed' ? attempt.failure : null;
   return {
     name,
@@ -51,10 +60,11 @@ export function serverView(
     transport: launch.transport === 'auto' ? 'http' : launch.transport,
     command: mask(commandOf(launch)),
     untrusted: awaitedTrust === null ? null : { fingerprint: awaitedTrust, details: (fromProject ?? []).map(mask) },
+    signIn: facts.signIn && maskedSignIn(facts.signIn, entry, mask),
     measuredAt: listing?.measuredAt ?? null,
     fromSnapshot: facts.standIn !== undefined,
     progress: attempt?.outcome === 'connecting' ? attempt.progress : null,
     error: failure && { code: failure.code, message: mask(failure.message), stderr: failure.stderr.map(mask) },
-    warnings: [...entry.warnings, ...(listing?.warnings ?? [])].map(mask),
+    warnings: [...entry.warnings, ...(noSignIn ? [noSignIn] : []), ...(listing?.warnings ?? [])].map(mask),
   };
 }

@@ -9,23 +9,17 @@ export const REQUEST = -2;
 /** 52 bits, which a number holds exactly. */
 const digestOf = (id: string): number => Number.parseInt(hash('sha1', id).slice(0, 13), 16);
 
-export function unpack(events: string): Float64Array {
-  const bytes = Buffer.from(events, 'base64');
-  const numbers = new Float64Array(Math.floor(bytes.length / 8 / EVENT_WIDTH) * EVENT_WIDTH);
-  bytes.copy(new Uint8Array(numbers.buffer));
-  return numbers;
-}
-
 /** Collects what happened in one part of a history. Events with the same id count once, wherever they are. */
 export class EventLog {
   folder: string | null;
   private readonly names: string[];
   private readonly numbers: number[];
+  private lastRequest: string | undefined;
 
   constructor(previous?: Extract) {
     this.folder = previous?.folder ?? null;
     this.names = [...(previous?.names ?? [])];
-    this.numbers = previous ? [...unpack(previous.events)] : [];
+    this.numbers = [...(previous?.events ?? [])];
   }
 
   question(id: string, time: number): void {
@@ -33,7 +27,8 @@ export class EventLog {
   }
 
   request(id: string, time: number): void {
-    this.add(`request ${id}`, time, REQUEST);
+    if (id !== this.lastRequest) this.add(`request ${id}`, time, REQUEST);
+    this.lastRequest = id;
   }
 
   call(id: string, time: number, wireName: string): void {
@@ -42,8 +37,7 @@ export class EventLog {
   }
 
   extract(): Extract {
-    const events = Buffer.from(new Float64Array(this.numbers).buffer).toString('base64');
-    return { folder: this.folder, names: this.names, events };
+    return { folder: this.folder, names: this.names, events: new Float64Array(this.numbers) };
   }
 
   private add(id: string, time: number, kind: number): void {

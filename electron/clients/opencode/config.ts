@@ -1,12 +1,13 @@
 import type { Problem, Scope, Source } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc-parse.ts';
-import { valueAt } from '../../json.ts';
+import { isString, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { wrongEncoding } from '../encoding-problem.ts';
 import { Expansion } from '../expansion.ts';
 import { brokenFile } from '../problems.ts';
 import { counts } from '../scopes.ts';
+import { withAgentFiles } from './agent-files.ts';
 import { typeFlaw } from './config-check.ts';
 import { globalFolder, INLINE_CONFIG, locate, type Major } from './locations.ts';
 
@@ -101,10 +102,15 @@ function readLayer(site: Site, major: Major, source: Source, problems: Problem[]
 export function readConfig(site: Site, major: Major): Config {
   const problems: Problem[] = [];
   const sources = locate(site, major);
-  const layers = sources
-    .filter(({ scope }) => counts(site, scope))
-    .flatMap((source) => readLayer(site, major, source, problems));
-  return { site, major, layers, sources, problems };
+  const counted = sources.filter(({ scope }) => counts(site, scope));
+  const layers = counted.flatMap((source) => readLayer(site, major, source, problems));
+  const config = { site, major, layers, sources, problems };
+  return { ...config, layers: withAgentFiles(site, major, counted, layers, mainAgent(config)) };
+}
+
+export function mainAgent(config: Config): string {
+  const chosen = setting(config, 'default_agent');
+  return isString(chosen) ? chosen : 'build';
 }
 
 /** The value from the highest layer that sets it. */
