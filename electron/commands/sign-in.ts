@@ -1,9 +1,8 @@
 import { formatServerState, formatSignOut, plainLine, plural } from '../../shared/format.ts';
 import type { SignIn } from '../../shared/inventory.ts';
-import { secretsIn } from '../engine/inventory.ts';
 import type { Environment } from '../environment.ts';
 import { TareError } from '../errors.ts';
-import { maskOfValues } from '../secrets.ts';
+import { maskOfValues, secretsIn } from '../secrets.ts';
 import { signIn, signOut } from '../sign-in/actions.ts';
 import { askForTrust, type Context, openContext } from './context.ts';
 import { serverNamed } from './names.ts';
