@@ -115,6 +115,20 @@ describe('a server that fails', () => {
     expect(await list(argv)).toMatchObject(failure(code, text));
   });
 
+  test('a timeout between pages says how many came', async () => {
+    const greeting = {
+      protocolVersion: '2025-06-18',
+      capabilities: { tools: {} },
+      serverInfo: { name: '', version: '' },
+    };
+    const replies = [greeting, { tools: [], nextCursor: '1' }, { tools: [], nextCursor: '2' }].map((result, id) =>
+      JSON.stringify({ jsonrpc: '2.0', id, result }),
+    );
+    const script = 'read -r _; echo "$1"; read -r _; read -r _; echo "$2"; read -r _; echo "$3"; sleep 60';
+    const result = await list(['sh', '-c', script, 'sh', ...replies], { timeoutMs: 2000 });
+    expect(result).toMatchObject(failure('timeout', 'had not ended after 2 s and 2 pages'));
+  });
+
   test('a missing folder is not blamed on the command', async () => {
     const cwd = path.join(scratch.root, 'gone');
     expect(await list(['sh'], {}, { cwd })).toMatchObject(failure('not-found', `${cwd} does not exist`));
