@@ -6,11 +6,14 @@ const BUSY_WAIT_MS = 200;
 
 /** Another program's SQLite database in WAL mode, read in place. */
 export interface Database {
-  rows<Row>(sql: string, ...values: (string | number)[]): Iterable<Row>;
+  /** `rest` is the query from `from` on. Each row is an array of its columns. */
+  select<Row extends unknown[]>(columns: string, rest: string): Row[];
   /** Throws if the rows so far may have been read while they were being overwritten. */
   assertSteady(): void;
   close(): void;
 }
+
+export const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 export async function openDatabase(file: string): Promise<Database> {
   const signature = signatureOfStats(fs.statSync(file));
@@ -20,12 +23,15 @@ export async function openDatabase(file: string): Promise<Database> {
   const location = pathToFileURL(file);
   location.search = idle ? 'immutable=1' : 'mode=ro';
   const database = new DatabaseSync(location, { readOnly: true, timeout: BUSY_WAIT_MS });
-  const statements = new Map<string, ReturnType<typeof database.prepare>>();
+  // Rows come out through a function, since a prepared statement cannot be finalized. It would keep
+  // the database open and locked until it is garbage collected, whatever `close` says.
+  let rows: unknown[][] = [];
+  database.function('take', { varargs: true }, (...row: unknown[]) => rows.push(row));
   return {
-    rows<Row>(sql: string, ...values: (string | number)[]): Iterable<Row> {
-      const statement = statements.get(sql) ?? database.prepare(sql);
-      statements.set(sql, statement);
-      return statement.iterate(...values);
+    select<Row extends unknown[]>(columns: string, rest: string): Row[] {
+      rows = [];
+      database.exec(`select take(${columns}) ${rest}`);
+      return rows as Row[];
     },
     assertSteady(): void {
       // An immutable connection takes no locks.

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isString, itemsOf, type JsonObject, valueAt } from '../../json.ts';
-import { type Database, openDatabase } from '../../usage/database.ts';
+import { type Database, openDatabase, quoted } from '../../usage/database.ts';
 import { EventLog } from '../../usage/events.ts';
 import type { Extract, HistoryPart, HistoryReader, HistorySearch } from '../../usage/history.ts';
 import { pace } from '../../usage/pace.ts';
@@ -25,6 +25,7 @@ interface Layout {
 
 /** Rows are rewritten while an answer comes in, and only the last few of a session are. */
 const OPEN_ROWS = 16;
+const ROWS_AT_ONCE = 32;
 
 const timeAt = (record: unknown, ...keys: string[]): number => Number(valueAt(record, ...keys) ?? Number.NaN);
 
@@ -57,10 +58,12 @@ async function* recordsOf(
   [label, table]: [label: string, table: string],
   session: Session,
 ): AsyncGenerator<[string, JsonObject]> {
-  const sql = `select ${label} as label, data from ${table} where session_id = ?`;
-  for (const row of database.rows<{ label: string; data: string }>(sql, session.id)) {
+  const rowids = database.select<[number]>('rowid', `from ${table} where session_id = ${quoted(session.id)}`).flat();
+  for (let at = 0; at < rowids.length; at += ROWS_AT_ONCE) {
     await pace();
-    yield [row.label, parseRecord(row.data)];
+    const batch = `from ${table} where rowid in (${rowids.slice(at, at + ROWS_AT_ONCE).join()})`;
+    for (const [name, data] of database.select<[string, string]>(`${label}, data`, batch))
+      yield [name, parseRecord(data)];
   }
 }
 
@@ -105,23 +108,25 @@ const VERSION_2: Layout = {
 
 function signatureOf(database: Database, layout: Layout, session: Session): string {
   const marks = layout.records.flatMap(([table, order]) => {
-    const own = `from ${table} where session_id = ?`;
+    const own = `from ${table} where session_id = ${quoted(session.id)}`;
     const last = `select time_updated ${own} order by ${order} desc limit ${OPEN_ROWS}`;
-    const sql = `select (select count(*) ${own}) as count, total(time_updated) as times from (${last})`;
-    return [...database.rows<object>(sql, session.id, session.id)].flatMap(Object.values);
+    return database.select(`(select count(*) ${own}), total(time_updated)`, `from (${last})`);
   });
   return [session.updated, session.directory, ...marks].join(' ');
 }
 
 function* sessionsIn(database: Database, file: string, since: number): Generator<HistoryPart> {
-  const tables = [...database.rows<{ name: string }>("select name from sqlite_master where type = 'table'")];
-  const layouts = [VERSION_1, VERSION_2].filter(({ sessions }) => tables.some(({ name }) => name === sessions));
+  const tables = database.select<[string]>('name', "from sqlite_master where type = 'table'").flat();
+  const layouts = [VERSION_1, VERSION_2].filter(({ sessions }) => tables.includes(sessions));
   if (tables.length > 0 && layouts.length === 0) throw new Error('it has no table of sessions that Tare knows');
   for (const layout of layouts) {
-    const columns = 'id, parent_id as parent, directory, time_updated as updated';
     // An answer can go on after its session's time was last set.
-    const sql = `select ${columns} from ${layout.sessions} where time_updated + ${DAY_MS} >= ?`;
-    for (const session of [...database.rows<Session>(sql, since)]) {
+    const rows = database.select<[string, string | null, string, number | bigint]>(
+      'id, parent_id, directory, time_updated',
+      `from ${layout.sessions} where time_updated >= ${since - DAY_MS}`,
+    );
+    for (const [id, parent, directory, updated] of rows) {
+      const session: Session = { id, parent, directory, updated: Number(updated) };
       const read = async (): Promise<Extract> => {
         const log = new EventLog();
         log.folder = session.directory;
