@@ -1,0 +1,120 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { history } from '../../electron/clients/opencode/history.ts';
+import type { HistoryReader } from '../../electron/usage/history.ts';
+import { configure } from '../clients/configure.ts';
+import { PATIENCE_MS } from '../clients/harness/run.ts';
+import { makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
+import { cacheIn, countsOf, usageIn } from './reading.ts';
+import { startRecorder } from './recorder.ts';
+import { play } from './scripted-model.ts';
+
+const echo = { name: 'my_kit_echo', input: { message: 'confidential' } };
+const sum = { name: 'my_kit_get-sum', input: { a: 1, b: 2 } };
+const execute = (code) => ({ name: 'execute', input: { code } });
+const SUM_IN_CODE = 'await tools.my_kit["get-sum"]({ a: 1, b: 2 });';
+
+test('counts each call once through forks, code mode and the import into OpenCode 2', async () => {
+  const scratch = makeScratch();
+  const { project } = scratch;
+  const variables = { XDG_DATA_HOME: path.join(scratch.root, 'data #1 at 100%') };
+  const folder = path.join(variables.XDG_DATA_HOME, 'opencode');
+  configure(scratch, 'opencode-1', { servers: { 'my.kit': REFERENCE_SERVERS.everything } });
+  const recorder = startRecorder(scratch, variables);
+  onTestFinished(() => recorder.close().then(scratch.remove));
+  const api = <Value>(route, body?) => recorder.order<Value>({ kind: 'api', project, route, body });
+  const requests = () => recorder.order({ kind: 'requests' });
+
+  let sessionsRead: unknown[] = [];
+  const watched: HistoryReader = {
+    ...history,
+    async *parts(search) {
+      sessionsRead = [];
+      for await (const part of history.parts(search)) {
+        const read = (previous) => part.read(previous).finally(() => sessionsRead.push(part.section));
+        yield { ...part, read };
+      }
+    },
+  };
+  const counts = async () => {
+    const { here, warnings } = await usageIn(scratch, watched, { variables });
+    expect(warnings).toEqual([]);
+    return countsOf(here);
+  };
+  expect(await counts()).toBeNull();
+
+  await recorder.order({ kind: 'serve', project, program: 'opencode-1' });
+  const askOld = (id, text) => api(`/session/${id}/message`, { parts: [{ type: 'text', text }] });
+  const old = await api<{ id: string }>('/session', { title: 'Old' });
+  const bash = { name: 'bash', input: { command: 'true', description: 'Nothing' } };
+  const task = { name: 'task', input: { description: 'Add', subagent_type: 'general', prompt: play([sum]) } };
+  await askOld(old.id, play([echo, bash], [task]));
+  const oldFork = await api<{ id: string }>(`/session/${old.id}/fork`, {});
+  await askOld(oldFork.id, play([echo]));
+  // Neither of these is a question, or a call of the model's.
+  await api(`/session/${oldFork.id}/summarize`, { providerID: 'mock', modelID: 'mock-1' });
+  await api(`/session/${oldFork.id}/shell`, { agent: 'build', command: 'true' });
+  const calls = { my_kit_echo: 2, 'my_kit_get-sum': 1, bash: 1, shell: 1, task: 1, subagent: 1 };
+  const before = { questions: 2, requests: await requests(), ...calls };
+  expect(await counts()).toEqual(before);
+  await recorder.order({ kind: 'stop' });
+
+  await recorder.order({ kind: 'serve', project, program: 'opencode-2' });
+  const ask = async (id, text) => {
+    await api(`/api/session/${id}/prompt`, { text });
+    await api(`/api/experimental/session/${id}/wait`, {});
+  };
+  type Created = { data: { id: string } };
+  const { data: session } = await api<Created>('/api/session', { title: 'New', location: { directory: project } });
+  // The first prompt makes it start the servers.
+  await ask(session.id, 'hi');
+  await expect.poll(async () => JSON.stringify(await api('/api/mcp')), { timeout: PATIENCE_MS }).toContain('connected');
+  expect(await counts()).toEqual({ ...before, questions: 3, requests: await requests() });
+  expect(sessionsRead).toContain(`session_v2 ${oldFork.id}`);
+
+  const script = execute(
+    `await search({ query: "sum" }); ${SUM_IN_CODE} ${SUM_IN_CODE} await tools.opencode.models({});`,
+  );
+  const prompt = play([execute(`${SUM_IN_CODE} throw new Error("after the call");`)]);
+  const subagent = { name: 'subagent', input: { description: 'Add', agent: 'general', prompt } };
+  await ask(session.id, play([script, { name: 'shell', input: { command: 'true' } }], [subagent]));
+  const { data: fork } = await api<Created>(`/api/session/${session.id}/fork`, {});
+  const more = { 'my_kit_get-sum': 4, execute: 2, opencode_models: 1, bash: 2, shell: 2, task: 2, subagent: 2 };
+  expect(await counts()).toEqual({ ...calls, ...more, questions: 4, requests: await requests() });
+  await ask(fork.id, 'hi');
+  const after = { ...calls, ...more, questions: 5, requests: await requests() };
+  expect(await counts()).toEqual(after);
+  expect(sessionsRead).toEqual([`session_v2 ${fork.id}`]);
+  expect(cacheIn(scratch)).not.toMatch(/confidential|play |toolu_/);
+
+  await recorder.order({ kind: 'stop' });
+  const databaseFiles = () => fs.readdirSync(folder).filter((name) => name.startsWith('opencode.db'));
+  // It removes its log on leaving, unless a reader still has the database open.
+  expect(databaseFiles()).toEqual(['opencode.db']);
+  const bytes = fs.readFileSync(path.join(folder, 'opencode.db'));
+  fs.rmSync(scratch.environment.dataDir, { recursive: true });
+  expect(await counts()).toEqual(after);
+  const elsewhere = await usageIn(scratch, history, { variables, project: scratch.home });
+  expect([elsewhere.here, countsOf(elsewhere.everywhere)]).toEqual([null, after]);
+
+  const { stdout, stderr } = await tare(scratch, ['usage', '--client-version', '1', '--connect', '--json'], variables);
+  expect(stderr).toBe('');
+  const { servers, builtins, others } = JSON.parse(stdout);
+  expect(servers[0].tools[0]).toMatchObject({ name: 'get-sum', calls: 4 });
+  expect(builtins).toContainEqual(expect.objectContaining({ name: 'bash', calls: 2 }));
+  expect(others.map(({ name }) => name)).toEqual(['execute', 'opencode_models']);
+  expect(databaseFiles()).toEqual(['opencode.db']);
+  expect(fs.readFileSync(path.join(folder, 'opencode.db')).equals(bytes)).toBe(true);
+});
+
+test('warns of a database that cannot be read', async () => {
+  const scratch = makeScratch();
+  onTestFinished(scratch.remove);
+  const file = scratch.write('elsewhere.db', 'This is no database. '.repeat(100));
+  expect(await usageIn(scratch, history, { variables: { OPENCODE_DB: file } })).toEqual({
+    here: null,
+    everywhere: null,
+    warnings: [expect.stringContaining(`${file} could not be read (`)],
+  });
+});
