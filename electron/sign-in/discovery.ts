@@ -44,7 +44,19 @@ function checkEndpoint(address: string, server: URL): void {
 export async function discover(launch: RemoteLaunch, request: FetchLike): Promise<Authority> {
   const server = checkedUrl(launch);
   const challenge = await challengeOf(launch, request);
-  const found = await discoverOAuthServerInfo(server, { ...challenge, fetchFn: request });
+  // The SDK drops the revocation endpoint from OpenID metadata, which is the last thing that it fetches.
+  let lastDocument: unknown;
+  const fetchFn: FetchLike = async (address, init) => {
+    const response = await request(address, init);
+    lastDocument = response.ok
+      ? await response
+          .clone()
+          .json()
+          .catch(() => undefined)
+      : undefined;
+    return response;
+  };
+  const found = await discoverOAuthServerInfo(server, { ...challenge, fetchFn });
   const { resource, scopes_supported: scopes } = found.resourceMetadata ?? {};
   if (resource && !checkResourceAllowed({ requestedResource: server, configuredResource: resource })) {
     const message = `It asks for a sign-in to another server, ${resource}. If you trust that address, put it in the entry.`;
@@ -59,7 +71,7 @@ export async function discover(launch: RemoteLaunch, request: FetchLike): Promis
     registration_endpoint: at('/register'),
     response_types_supported: ['code'],
   };
-  const revocation = valueAt(metadata, 'revocation_endpoint');
+  const revocation = valueAt(lastDocument, 'revocation_endpoint');
   const revocationEndpoint = isString(revocation) ? revocation : undefined;
   const { authorization_endpoint, token_endpoint, registration_endpoint } = metadata;
   for (const address of [authorization_endpoint, token_endpoint, registration_endpoint, revocationEndpoint]) {
