@@ -3,7 +3,9 @@ import type { ReactNode } from 'react';
 import { formatAge, formatCount, formatPercent, formatTokens, plainLine, plural } from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
 import { useNow } from '../parts/use-now.ts';
+import { entriesIn } from '../state/changes.ts';
 import { useSheet } from '../state/sheet-context.tsx';
+import { useStore } from '../state/store.ts';
 import { ContextBar } from './context-bar.tsx';
 
 function describeUnknown(count: number): string | null {
@@ -27,7 +29,13 @@ export function Summary(): ReactNode {
   const share = (tokens: number): string =>
     model.window === null ? '' : `, ${formatPercent(tokens, model.window)} of the window`;
   const atLeast = unknown > 0 && 'at least ';
-  const notes = [plainLine(inventory.loadingNote), describeUnknown(unknown), describeAge(inventory, now)];
+  const editsServers = useStore((state) => entriesIn(state.draft.changes).length > 0);
+  const notes = [
+    plainLine(inventory.loadingNote),
+    describeUnknown(unknown),
+    describeAge(inventory, now),
+    editsServers && 'The draft also edits servers, which counts here once it is applied.',
+  ];
 
   return (
     <section className="card summary" aria-label="Total">

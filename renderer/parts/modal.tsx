@@ -7,6 +7,8 @@ interface ModalProps {
   title: ReactNode;
   description: ReactNode;
   wide?: boolean;
+  /** It holds typed work, which a stray click beside it must not lose. */
+  guarded?: boolean;
   footer?: ReactNode;
   children?: ReactNode;
   onClose(): void;
@@ -18,14 +20,14 @@ function currentOpener(): Element | null {
   return menuButton ? document.getElementById(menuButton) : document.activeElement;
 }
 
-export function Modal({ title, description, wide, footer, children, onClose }: ModalProps): ReactNode {
+export function Modal({ title, description, wide, guarded, footer, children, onClose }: ModalProps): ReactNode {
   const [opener] = useState(currentOpener);
   const content = useRef<HTMLDivElement>(null);
 
   // Never on a button, so that a held Enter cannot agree to anything.
   const takeFocus = (event: Event): void => {
     event.preventDefault();
-    (content.current?.querySelector<HTMLElement>('input.field') ?? content.current)?.focus();
+    (content.current?.querySelector<HTMLElement>('.field:enabled') ?? content.current)?.focus();
   };
   const returnFocus = (event: Event): void => {
     event.preventDefault();
@@ -43,6 +45,7 @@ export function Modal({ title, description, wide, footer, children, onClose }: M
           className={wide ? 'modal modal-wide' : 'modal'}
           onOpenAutoFocus={takeFocus}
           onCloseAutoFocus={returnFocus}
+          onInteractOutside={(event) => guarded && event.preventDefault()}
         >
           <header>
             <Dialog.Title>{title}</Dialog.Title>

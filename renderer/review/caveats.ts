@@ -1,4 +1,4 @@
-import { type Change, changeId } from '../../shared/draft.ts';
+import { type Change, changeId, isSwitch } from '../../shared/draft.ts';
 import { formatTokens } from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
 import type { Totals } from '../../shared/totals.ts';
@@ -9,8 +9,9 @@ const LITTLE = 1 / 3;
 export function countUnknown(inventory: Inventory, changes: readonly Change[]): number {
   const tools = new Set(inventory.tools.filter((tool) => tool.tokens === null).map((tool) => tool.id));
   const servers = new Set(inventory.servers.filter((server) => server.measuredAt === null).map(({ name }) => name));
-  return changes.filter((change) => (change.kind === 'tool' ? tools.has(changeId(change)) : servers.has(change.name)))
-    .length;
+  return changes
+    .filter(isSwitch)
+    .filter((change) => (change.kind === 'tool' ? tools.has(changeId(change)) : servers.has(change.name))).length;
 }
 
 /** The second figure, where the client defers tools, and why the first is small if it is. */

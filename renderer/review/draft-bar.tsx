@@ -1,11 +1,12 @@
 import './review.css';
 import type { ReactNode } from 'react';
-import { plural } from '../../shared/format.ts';
 import { Button } from '../parts/controls.tsx';
+import { entriesIn } from '../state/changes.ts';
+import { useEntriesReview } from '../state/entries.ts';
 import { applicable, openReview } from '../state/reviewing.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { discardDraft, useStore } from '../state/store.ts';
-import { countUnknown, loadedCaveat } from './caveats.ts';
+import { caveatsOf, figuresOf } from './figures.ts';
 import { Saving } from './saving.tsx';
 import { ScopePicker } from './scope-picker.tsx';
 
@@ -19,23 +20,22 @@ export function DraftBar(): ReactNode {
   const { inventory, saved, drafted } = useSheet();
   const changes = useStore((state) => state.draft.changes);
   const refused = useStore(({ resolution }) => resolution !== null && applicable(resolution) === null);
+  const review = useEntriesReview();
   if (changes.length === 0) return null;
 
-  const unknown = countUnknown(inventory, changes);
-  const caveats = [
-    loadedCaveat(inventory, saved.totals, drafted.totals),
-    unknown > 0 && `Leaves out ${plural(unknown, 'change')} whose cost is unknown.`,
-  ].filter(Boolean);
+  const switched = { before: saved.totals, after: drafted.totals };
+  const figures = figuresOf(inventory, changes, switched, entriesIn(changes).length > 0 && !refused ? review : null);
+  const caveats = caveatsOf(inventory, figures);
   return (
     <section className="draft-bar" aria-label="Draft">
       <div className="draft-saving" aria-live="polite">
         <p>
-          <Saving changes={changes.length} before={saved.totals} after={drafted.totals} partlyUnknown={unknown > 0} />
+          <Saving {...figures} />
         </p>
         {refused ? (
           <small className="warning">Not all of this can take effect yet. The review says what is in the way.</small>
         ) : (
-          caveats.length > 0 && <small className="muted">{caveats.join(' ')}</small>
+          caveats && <small className="muted">{caveats}</small>
         )}
       </div>
       <div className="draft-actions">

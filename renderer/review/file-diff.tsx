@@ -7,6 +7,7 @@ import { useShortPath } from '../parts/paths.ts';
 import { TeamTag } from './scope-picker.tsx';
 
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk' };
+const GIT_EXCLUDE = /[\\/]info[\\/]exclude$/;
 const ACTIONS = { create: 'new file', edit: null, delete: 'file removed' };
 
 export function FileDiffCard({ file }: { file: FileDiff }): ReactNode {
@@ -27,6 +28,9 @@ export function FileDiffCard({ file }: { file: FileDiff }): ReactNode {
           +{count('added')} −{count('removed')}
         </small>
       </h3>
+      {GIT_EXCLUDE.test(file.path) && (
+        <p>Git's ignore list for this checkout alone. It keeps your own settings out of commits.</p>
+      )}
       <pre>
         {lines.map(({ text, position, kind }) => (
           <span key={position} className={`diff-${kind}`}>

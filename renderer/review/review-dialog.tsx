@@ -6,11 +6,13 @@ import { Callout } from '../parts/callout.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { useProse, useShortPath } from '../parts/paths.ts';
+import { Overhead } from '../servers/entry-cost.tsx';
 import { applicable, apply, reviewNow } from '../state/reviewing.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../state/store.ts';
-import { countUnknown, loadedCaveat } from './caveats.ts';
+import { caveatsOf, figuresOf } from './figures.ts';
 import { FileDiffCard } from './file-diff.tsx';
+import { ReviewedEntries } from './reviewed-entries.tsx';
 import { Saving } from './saving.tsx';
 import { ScopePicker } from './scope-picker.tsx';
 
@@ -73,6 +75,8 @@ function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; st
           <p>You agreed to {formatList(draft.consents.map((consent) => AGREED[consent]))}.</p>
         </Callout>
       )}
+      <ReviewedEntries draft={draft} review={review} />
+      {review.entries.length === draft.changes.length && <Overhead review={review} />}
       {review.notes.length > 0 && (
         <ul className="bullets">
           {[...new Set(review.notes)].map((note) => (
@@ -121,8 +125,7 @@ export function ReviewDialog(): ReactNode {
   const writing = useStore((state) => state.writing);
   const resolution = useStore((state) => (state.resolution?.draft === state.draft ? state.resolution : null));
   const ready = applicable(resolution);
-  const { before, after } = ready ?? { before: saved.totals, after: drafted.totals };
-  const partlyUnknown = countUnknown(inventory, draft.changes) > 0;
+  const figures = figuresOf(inventory, draft.changes, { before: saved.totals, after: drafted.totals }, ready);
 
   return (
     <Modal
@@ -130,8 +133,8 @@ export function ReviewDialog(): ReactNode {
       title="Review changes"
       description={
         <>
-          <Saving changes={draft.changes.length} before={before} after={after} partlyUnknown={partlyUnknown} />
-          <small>{loadedCaveat(inventory, before, after)}</small>
+          <Saving {...figures} />
+          <small>{caveatsOf(inventory, figures)}</small>
         </>
       }
       onClose={closeDialog}

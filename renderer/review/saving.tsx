@@ -1,27 +1,22 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatShort, formatTokens, plural } from '../../shared/format.ts';
-import type { Totals } from '../../shared/totals.ts';
-
-interface SavingProps {
-  changes: number;
-  before: Totals;
-  after: Totals;
-  /** Some change is to a tool or server without figures. */
-  partlyUnknown: boolean;
-}
+import type { Figures } from './figures.ts';
 
 /** "7 changes save ~5.1 K tokens a request · 31.9 K → 26.8 K" */
-export function Saving({ changes, before, after, partlyUnknown }: SavingProps): ReactNode {
-  const saved = before.upfront - after.upfront;
+export function Saving({ changes, totals, unknown }: Figures): ReactNode {
+  const saved = totals ? totals.before.upfront - totals.after.upfront : 0;
   const count = <b>{plural(changes, 'change')}</b>;
-  const verb = `${saved < 0 ? 'add' : 'save'}${changes === 1 ? 's' : ''}`;
-  if (saved === 0) {
+  const ending = changes === 1 ? 's' : '';
+  const verb = `${saved < 0 ? 'add' : 'save'}${ending}`;
+  if (!totals || saved === 0) {
+    const even = totals && `make${ending} no difference up front`;
     return (
       <>
-        {count} {partlyUnknown ? `· ${formatTokens(null)}` : `${verb} nothing up front`}
+        {count} {unknown > 0 ? `· ${formatTokens(null)}` : even}
       </>
     );
   }
+  const { before, after } = totals;
   // Rounding would hide a small saving, or seem to contradict it.
   const format = Math.abs(saved) < 1000 ? formatCount : formatShort;
   return (

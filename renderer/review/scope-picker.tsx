@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isSwitch } from '../../shared/draft.ts';
 import type { Scope } from '../../shared/inventory.ts';
 import { Tag } from '../parts/controls.tsx';
 import { Menu, MenuChoices } from '../parts/menu.tsx';
@@ -12,23 +13,29 @@ const TITLES: Record<Scope, string> = {
   user: 'all my projects',
 };
 
+export const scopeTitle = (scope: Scope): string => TITLES[scope].replace(/^./, (letter) => letter.toUpperCase());
+
 export function TeamTag(): ReactNode {
   return <Tag tone="warning">reaches the team</Tag>;
 }
 
+/** For switches alone: a server's entry names its own scope. */
 export function ScopePicker(): ReactNode {
   const { scopes } = useSheet().inventory;
   const current = useStore((state) => state.draft.scope);
   const shortPath = useShortPath();
+  const changes = useStore((state) => state.draft.changes);
+  if (!changes.some(isSwitch)) return null;
+  const heading = changes.every(isSwitch) ? 'Save to' : 'Save switches to';
   const shared = scopes.some(({ scope, reachesTeam }) => scope === current && reachesTeam);
   return (
-    <Menu trigger={`Save to: ${TITLES[current]}${shared ? ', shared' : ''}`}>
+    <Menu trigger={`${heading}: ${TITLES[current]}${shared ? ', shared' : ''}`}>
       <MenuChoices
-        heading="Save to"
+        heading={heading}
         value={current}
         choices={scopes.map(({ scope, file, reachesTeam }) => ({
           value: scope,
-          title: TITLES[scope].replace(/^./, (letter) => letter.toUpperCase()),
+          title: scopeTitle(scope),
           detail: (
             <>
               <code>{shortPath(file)}</code> {reachesTeam && <TeamTag />}

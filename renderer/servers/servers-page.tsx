@@ -1,9 +1,10 @@
 import './servers.css';
+import { ClipboardPaste, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { EntryChange } from '../../shared/draft.ts';
 import { formatCount, plainLine, plainText, plural } from '../../shared/format.ts';
-import type { Inventory, Server, Source } from '../../shared/inventory.ts';
-import { Switch, Tag } from '../parts/controls.tsx';
-import { useShortPath } from '../parts/paths.ts';
+import type { Inventory, Server } from '../../shared/inventory.ts';
+import { Button, Switch, Tag } from '../parts/controls.tsx';
 import { ServerShortcuts } from '../parts/server-shortcuts.tsx';
 import {
   ConnectButton,
@@ -14,11 +15,15 @@ import {
   ServerTrouble,
   toolsOf,
 } from '../parts/server-status.tsx';
+import { SignInFact, TokenFileOffer } from '../sign-in/sign-in-status.tsx';
+import { entriesIn } from '../state/changes.ts';
 import { setConnectAtLaunch } from '../state/engine.ts';
+import { addServers } from '../state/entries.ts';
 import { useSheet } from '../state/sheet-context.tsx';
-import { useStore } from '../state/store.ts';
-
-const TRANSPORTS = { stdio: 'stdio', http: 'HTTP', sse: 'SSE' };
+import { openDialog, useStore } from '../state/store.ts';
+import { AddedCard, DraftedActions, DraftedFacts, EntryTag, SourceName } from './drafted-entry.tsx';
+import { EntryActions } from './entry-actions.tsx';
+import { TRANSPORTS } from './entry-form.ts';
 
 /** How many of the servers are on and have figures. */
 export function measuredBadge({ servers }: Inventory): string | null {
@@ -26,21 +31,13 @@ export function measuredBadge({ servers }: Inventory): string | null {
   return servers.length === 0 ? null : `${measured.length} of ${servers.length}`;
 }
 
-function SourceName({ source }: { source: Source }): ReactNode {
-  const shortPath = useShortPath();
-  return (
-    <>
-      <code>{shortPath(source.file)}</code> <span className="muted">· {source.scope}</span>
-    </>
-  );
-}
-
-function ServerCard({ server }: { server: Server }): ReactNode {
+function ServerCard({ server, change }: { server: Server; change: EntryChange | undefined }): ReactNode {
   const sheet = useSheet();
   const tools = toolsOf(sheet.inventory, server.name);
   const on = tools.filter((tool) => sheet.stateOf(tool).on);
+  const removed = change?.action === 'remove';
   return (
-    <li className="server-card" aria-label={plainLine(server.name)}>
+    <li className={removed ? 'server-card server-removed' : 'server-card'} aria-label={plainLine(server.name)}>
       <div className="server-card-head">
         <ServerMark server={server} />
         <div className="titled">
@@ -48,13 +45,14 @@ function ServerCard({ server }: { server: Server }): ReactNode {
             <span className="clip">{plainLine(server.name)}</span>
             <Tag>{TRANSPORTS[server.transport]}</Tag>
             <ServerTag server={server} />
+            {change && change.action !== 'add' && <EntryTag change={change} />}
           </h2>
           <p>
             <ServerStatus server={server} />
           </p>
         </div>
-        <ConnectButton server={server} />
-        <ServerSwitch server={server} />
+        {!removed && <ConnectButton server={server} />}
+        {removed ? <DraftedActions change={change} /> : <ServerSwitch server={server} />}
       </div>
       <div className="server-card-body">
         <dl className="facts">
@@ -72,6 +70,7 @@ function ServerCard({ server }: { server: Server }): ReactNode {
               <SourceName source={source} />
             </dd>
           ))}
+          <SignInFact server={server} />
           {server.offBy && (
             <>
               <dt>Off by</dt>
@@ -83,14 +82,25 @@ function ServerCard({ server }: { server: Server }): ReactNode {
           )}
           {server.starts && !server.enabled && <dd>Its tools are denied, but the client still starts it.</dd>}
         </dl>
+        <TokenFileOffer server={server} />
         <ServerTrouble server={server} showCommand={false} />
-        {server.measuredAt !== null && (
-          <ServerShortcuts server={server.name}>
-            <small className="muted">
-              {formatCount(on.length)} of {plural(tools.length, 'tool')} on
-            </small>
-          </ServerShortcuts>
+        {change?.action === 'change' && (
+          <section className="after-apply" aria-label="After Apply">
+            <h3>After Apply</h3>
+            <DraftedActions change={change} />
+            <DraftedFacts change={change} />
+          </section>
         )}
+        <div className="server-card-foot">
+          {server.measuredAt !== null && !removed && (
+            <ServerShortcuts server={server.name}>
+              <small className="muted">
+                {formatCount(on.length)} of {plural(tools.length, 'tool')} on
+              </small>
+            </ServerShortcuts>
+          )}
+          {!change && <EntryActions server={server} />}
+        </div>
       </div>
     </li>
   );
@@ -99,16 +109,34 @@ function ServerCard({ server }: { server: Server }): ReactNode {
 export function ServersPage(): ReactNode {
   const { servers, client } = useSheet().inventory;
   const connectAtLaunch = useStore((state) => state.view?.connectAtLaunch ?? false);
+  const entries = entriesIn(useStore((state) => state.draft.changes));
+  const added = entries.filter((entry) => entry.action === 'add');
+  const changeTo = (server: Server): EntryChange | undefined => entries.find(({ name }) => name === server.name);
   return (
     <>
-      {servers.length === 0 ? (
-        <p className="card nothing">
-          {client.title} has no servers in this project. Add one to its config to see it here.
+      <div className="servers-bar">
+        <p className="muted">
+          {plural(servers.length, 'server')} for {client.title} in this project
+          {added.length > 0 && `, and ${added.length} in the draft`}
         </p>
+        <Button onClick={() => openDialog({ kind: 'paste' })}>
+          <ClipboardPaste />
+          Paste from a README
+        </Button>
+        <Button onClick={() => addServers()}>
+          <Plus />
+          Add a server
+        </Button>
+      </div>
+      {servers.length + added.length === 0 ? (
+        <p className="card nothing">No servers yet. Add one, and see what it will cost before you save it.</p>
       ) : (
         <ul className="card" aria-label="Servers">
+          {added.map((change) => (
+            <AddedCard key={change.name} change={change} />
+          ))}
           {servers.map((server) => (
-            <ServerCard key={server.name} server={server} />
+            <ServerCard key={server.name} server={server} change={changeTo(server)} />
           ))}
         </ul>
       )}

@@ -1,11 +1,25 @@
 import { type ReactNode, useState } from 'react';
 import { plainLine, plainText } from '../../shared/format.ts';
+import type { Server } from '../../shared/inventory.ts';
 import { Button } from '../parts/controls.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { useShortPath } from '../parts/paths.ts';
 import { trustAndConnect } from '../state/engine.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { closeDialog } from '../state/store.ts';
+
+export function UntrustedDetails({ server }: { server: Server }): ReactNode {
+  return (
+    <>
+      <pre className="code">{plainText(server.command)}</pre>
+      <ul className="bullets">
+        {[...new Set(server.untrusted?.details)].map((detail) => (
+          <li key={detail}>{plainText(detail)}</li>
+        ))}
+      </ul>
+    </>
+  );
+}
 
 export function TrustDialog({ names }: { names: string[] }): ReactNode {
   const { inventory } = useSheet();
@@ -48,12 +62,7 @@ export function TrustDialog({ names }: { names: string[] }): ReactNode {
             {plainLine(server.name)}
             <small>from {shortPath(server.source.file)}</small>
           </h3>
-          <pre className="code">{plainText(server.command)}</pre>
-          <ul className="bullets">
-            {[...new Set(server.untrusted?.details)].map((detail) => (
-              <li key={detail}>{plainText(detail)}</li>
-            ))}
-          </ul>
+          <UntrustedDetails server={server} />
         </section>
       ))}
     </Modal>

@@ -2,11 +2,14 @@ import './shell.css';
 import type { ReactNode } from 'react';
 import type { View } from '../../shared/ipc.ts';
 import { ToolDialog } from '../autonomy/tool-dialog.tsx';
+import { HistoryPage } from '../history/history-page.tsx';
 import { DraftBar } from '../review/draft-bar.tsx';
 import { ReviewDialog } from '../review/review-dialog.tsx';
+import { EntryDialog } from '../servers/entry-dialog.tsx';
+import { PasteDialog } from '../servers/paste-dialog.tsx';
 import { TrustDialog } from '../servers/trust-dialog.tsx';
 import { SheetProvider } from '../state/sheet-context.tsx';
-import { useStore } from '../state/store.ts';
+import { type PageId, useStore } from '../state/store.ts';
 import { DemoBanner, Problems } from './banners.tsx';
 import { EmptyState, ErrorState, LoadingState } from './blank-states.tsx';
 import { Header } from './header.tsx';
@@ -15,23 +18,31 @@ import { PAGES } from './pages.ts';
 import { Sidebar } from './sidebar.tsx';
 import { Toast } from './toast.tsx';
 
+function ClientPage({ id, view }: { id: PageId; view: View }): ReactNode {
+  const page = PAGES[id];
+  return (
+    <main tabIndex={-1}>
+      <div className="page">
+        <Header page={page} view={view} />
+        {view.demo && <DemoBanner />}
+        <Problems />
+        <page.body />
+      </div>
+    </main>
+  );
+}
+
 function Workspace({ view }: { view: View }): ReactNode {
-  const pageId = useStore((state) => state.page);
+  const page = useStore((state) => state.page);
   const dialog = useStore((state) => state.dialog);
-  const page = PAGES[pageId];
   return (
     <>
-      <main key={pageId} tabIndex={-1}>
-        <div className="page">
-          <Header page={page} view={view} />
-          {view.demo && <DemoBanner />}
-          <Problems />
-          <page.body />
-        </div>
-      </main>
+      {page === 'history' ? <HistoryPage view={view} /> : <ClientPage key={page} id={page} view={view} />}
       <DraftBar />
       {dialog?.kind === 'review' && <ReviewDialog />}
       {dialog?.kind === 'tool' && <ToolDialog id={dialog.id} />}
+      {dialog?.kind === 'paste' && <PasteDialog />}
+      {dialog?.kind === 'entry' && <EntryDialog tasks={dialog.tasks} />}
       {dialog?.kind === 'trust' && <TrustDialog names={dialog.servers} />}
     </>
   );
@@ -40,6 +51,7 @@ function Workspace({ view }: { view: View }): ReactNode {
 function Content(): ReactNode {
   const view = useStore((state) => state.view);
   const error = useStore((state) => state.view?.error ?? state.startError);
+  const inHistory = useStore((state) => state.page === 'history');
   if (view?.inventory) {
     return (
       <SheetProvider inventory={view.inventory}>
@@ -47,6 +59,7 @@ function Content(): ReactNode {
       </SheetProvider>
     );
   }
+  if (view && inHistory) return <HistoryPage view={view} />;
   if (error) return <ErrorState message={error} demo={view?.demo ?? false} />;
   return view ? <EmptyState view={view} /> : <LoadingState />;
 }

@@ -1,4 +1,4 @@
-import { History, Scale, Undo2 } from 'lucide-react';
+import { Check, History, Scale, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatAge, plainLine } from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
@@ -13,10 +13,10 @@ import { ClientPicker, ProjectPicker } from './place-pickers.tsx';
 const PAGE_IDS = Object.keys(PAGES) as PageId[];
 const GROUPS = [...new Set(PAGE_IDS.map((id) => PAGES[id].group))];
 
-function PageLink({ id, inventory }: { id: PageId; inventory: Inventory }): ReactNode {
+function PageLink({ id, inventory }: { id: PageId; inventory: Inventory | null }): ReactNode {
   const current = useStore((state) => state.page === id);
   const page = PAGES[id];
-  const badge = page.badge?.(inventory);
+  const badge = inventory && page.badge?.(inventory);
   return (
     <button type="button" className="page-link" aria-current={current && 'page'} onClick={() => showPage(id)}>
       <page.icon />
@@ -32,7 +32,7 @@ function LastChange({ change }: { change: NonNullable<View['lastChange']> }): Re
   return (
     <section className="last-change" aria-label="Last change">
       <h2>
-        <History />
+        <Check />
         Saved {formatAge(change.at, now)}
       </h2>
       <p title={plainLine(change.summary)}>{plainLine(change.summary)}</p>
@@ -46,7 +46,8 @@ function LastChange({ change }: { change: NonNullable<View['lastChange']> }): Re
 
 export function Sidebar(): ReactNode {
   const view = useStore((state) => state.view);
-  const inventory = view?.inventory;
+  const inventory = view?.inventory ?? null;
+  const inHistory = useStore((state) => state.page === 'history');
   return (
     <aside className="sidebar">
       <div className="brand">
@@ -55,7 +56,7 @@ export function Sidebar(): ReactNode {
       </div>
       {view && <ProjectPicker view={view} />}
       {view && <ClientPicker view={view} />}
-      {inventory &&
+      {(inventory || inHistory) &&
         GROUPS.map((group) => (
           <nav key={group} aria-label={group}>
             <h2 className="page-group">{group}</h2>
@@ -64,7 +65,20 @@ export function Sidebar(): ReactNode {
             ))}
           </nav>
         ))}
-      {view?.lastChange && <LastChange change={view.lastChange} />}
+      {view && (
+        <div className="sidebar-foot">
+          {view.lastChange && !inHistory && <LastChange change={view.lastChange} />}
+          <button
+            type="button"
+            className="page-link"
+            aria-current={inHistory && 'page'}
+            onClick={() => showPage('history')}
+          >
+            <History />
+            History
+          </button>
+        </div>
+      )}
     </aside>
   );
 }

@@ -1,5 +1,10 @@
-import { type Change, changeId, isSwitch } from '../../shared/draft.ts';
+import { type Change, changeId, type EntryChange, isSwitch } from '../../shared/draft.ts';
 import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
+
+export type SavedEntry = Exclude<EntryChange, { action: 'remove' }>;
+
+export const entriesIn = (changes: readonly Change[]): EntryChange[] =>
+  changes.filter((change) => change.kind === 'entry');
 
 /** Moves tools' switches. A switch that is moved back leaves no change behind. */
 export function withTools(
@@ -22,6 +27,13 @@ export function withServer(changes: readonly Change[], server: Server, enabled: 
   const change: Change = { kind: 'server', name: server.name, enabled };
   const others = without(changes, [change]);
   return enabled === server.enabled ? others : [...others, change];
+}
+
+/** A server has one entry change at a time, and one that is removed has no switches left to move. */
+export function withEntry(changes: readonly Change[], entry: EntryChange): Change[] {
+  const isMoot = (change: Change): boolean =>
+    entry.action === 'remove' && (change.kind === 'tool' ? change.server : change.name) === entry.name;
+  return [...without(changes, [entry]).filter((change) => !isMoot(change)), entry];
 }
 
 export function without(changes: readonly Change[], unwanted: readonly Change[]): Change[] {

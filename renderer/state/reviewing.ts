@@ -73,9 +73,12 @@ export const apply = (draft: Draft, review: Review): Promise<void> =>
     showNotice({ tone: 'done', text: result.entry ? `Saved. ${review.takesEffect}` : 'The files already say so.' });
   });
 
-export const undo = (id: string): Promise<void> =>
+const showRefusal = (text: string): void => showNotice({ tone: 'error', text });
+
+export const undo = (id: string, onRefusal = showRefusal): Promise<void> =>
   write(async () => {
-    const entry = await window.tare.undo({ id });
+    const entry = await window.tare.undo({ id }).catch(failureText);
+    if (typeof entry === 'string') return onRefusal(entry);
     await loadView();
     showNotice({ tone: 'done', text: `Undone: ${entry.summary}` });
   });

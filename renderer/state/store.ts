@@ -1,15 +1,26 @@
 import { create } from 'zustand';
-import type { Change, Consent, Draft, Review, Switch } from '../../shared/draft.ts';
+import type { Change, Consent, Draft, EntryChange, Review, Switch } from '../../shared/draft.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
-import { stillWanted, without, withServer, withTools } from './changes.ts';
+import { type SavedEntry, stillWanted, withEntry, without, withServer, withTools } from './changes.ts';
 
 export type PageId = 'autonomy' | 'servers';
+
+/** What the form for a server starts from. */
+export interface EntryTask {
+  entry: SavedEntry;
+  /** What a pasted snippet held beyond the entry. */
+  leftOut?: string[];
+  /** Values as the engine gave them, which are safe to show. */
+  harmless?: string[];
+}
 
 export type OpenDialog =
   | { kind: 'review' }
   | { kind: 'tool'; id: string }
   | { kind: 'trust'; servers: string[] }
+  | { kind: 'paste' }
+  | { kind: 'entry'; tasks: EntryTask[] }
   /** The choice would leave the draft behind. */
   | { kind: 'leave'; choice: Argument<'choose'> };
 
@@ -25,7 +36,8 @@ export interface State {
   view: View | null;
   /** Why there is no first view. */
   startError: string | null;
-  page: PageId;
+  /** History stands apart, since it belongs to no one client or project. */
+  page: PageId | 'history';
   dialog: OpenDialog | null;
   notice: Notice | null;
   draft: Draft;
@@ -56,7 +68,7 @@ const { getState, setState } = useStore;
 /** Good news is about the last step, so the next one clears it. An error waits to be dismissed. */
 const lasting = (notice: Notice | null): Notice | null => (notice?.tone === 'error' ? notice : null);
 
-export const showPage = (page: PageId): void => setState(({ notice }) => ({ page, notice: lasting(notice) }));
+export const showPage = (page: State['page']): void => setState(({ notice }) => ({ page, notice: lasting(notice) }));
 export const openDialog = (dialog: OpenDialog): void => setState(({ notice }) => ({ dialog, notice: lasting(notice) }));
 export const closeDialog = (): void => setState({ dialog: null });
 export const showNotice = (notice: Notice | null): void => setState({ notice });
@@ -76,6 +88,12 @@ export function switchTools(tools: readonly Tool[], wanted: (tool: Tool) => bool
 
 export const switchServer = (server: Server, enabled: boolean): void =>
   setChanges(withServer(getState().draft.changes, server, enabled));
+
+/** `earlier` is what the form started from, which may be in the draft under another name. */
+export function draftEntry(entry: EntryChange, earlier?: EntryChange): void {
+  const others = getState().draft.changes.filter((change) => change !== earlier);
+  setChanges(withEntry(others, entry));
+}
 
 export const leaveOut = (changes: readonly Change[]): void => setChanges(without(getState().draft.changes, changes));
 export const discardDraft = (): void => setChanges([]);

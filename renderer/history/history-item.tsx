@@ -1,0 +1,70 @@
+import { ChevronRight, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { HistoryEntry } from '../../shared/draft.ts';
+import { formatAge, plainLine, plural } from '../../shared/format.ts';
+import type { View } from '../../shared/ipc.ts';
+import { Callout } from '../parts/callout.tsx';
+import { Button, Tag } from '../parts/controls.tsx';
+import { fromHome, useProse } from '../parts/paths.ts';
+import { useNow } from '../parts/use-now.ts';
+import { FileDiffCard } from '../review/file-diff.tsx';
+import { undo } from '../state/reviewing.ts';
+import { useStore } from '../state/store.ts';
+
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+interface ItemProps {
+  entry: HistoryEntry;
+  view: View;
+  startsOpen: boolean;
+}
+
+export function HistoryItem({ entry, view, startsOpen }: ItemProps): ReactNode {
+  const [open, setOpen] = useState(startsOpen);
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const writing = useStore((state) => state.writing);
+  const prose = useProse();
+  const now = useNow();
+  const summary = plainLine(entry.summary);
+  const facts = [
+    DATE.format(entry.at),
+    view.clients.find(({ id }) => id === entry.client)?.title ?? plainLine(entry.client),
+    fromHome(entry.project, view.home),
+    plural(entry.files.length, 'file'),
+  ];
+  const takeBack = (): void => {
+    setRefusal(null);
+    void undo(entry.id, setRefusal);
+  };
+
+  return (
+    <li className="history-item" aria-label={summary}>
+      <div className="history-head">
+        <button type="button" className="history-toggle" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <ChevronRight />
+          <span className="titled">
+            <b className={entry.undone ? 'muted' : undefined}>{summary}</b>
+            <span>{facts.join(' · ')}</span>
+          </span>
+          <small className="muted unbroken">{formatAge(entry.at, now)}</small>
+        </button>
+        {entry.undone ? (
+          <Tag>undone</Tag>
+        ) : (
+          <Button look="small" aria-label={`Undo: ${summary}`} aria-disabled={writing} onClick={takeBack}>
+            <Undo2 />
+            Undo
+          </Button>
+        )}
+      </div>
+      <div className="history-body">
+        {refusal && !entry.undone && (
+          <Callout tone="danger">
+            <p>{prose(refusal)}</p>
+          </Callout>
+        )}
+        {open && entry.files.map((file) => <FileDiffCard key={file.path} file={file} />)}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,109 @@
+// An entry's change as the list shows it. Its text comes from the review, where secrets are masked.
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { changeId, type EntryChange } from '../../shared/draft.ts';
+import { plainLine, plainText } from '../../shared/format.ts';
+import type { Source } from '../../shared/inventory.ts';
+import { Button, Tag } from '../parts/controls.tsx';
+import { useProse, useShortPath } from '../parts/paths.ts';
+import { ServerTrouble } from '../parts/server-status.tsx';
+import type { SavedEntry } from '../state/changes.ts';
+import { reopenEntry, useEntriesReview } from '../state/entries.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { leaveOut } from '../state/store.ts';
+import { EntryCost } from './entry-cost.tsx';
+import { TRANSPORTS } from './entry-form.ts';
+
+const DEEDS = { add: 'added', change: 'changed', remove: 'removed' };
+
+export function SourceName({ source }: { source: Source }): ReactNode {
+  const shortPath = useShortPath();
+  return (
+    <>
+      <code>{shortPath(source.file)}</code> <span className="muted">· {source.scope}</span>
+    </>
+  );
+}
+
+export function EntryTag({ change, suffix = ' after Apply' }: { change: EntryChange; suffix?: string }): ReactNode {
+  const server = useSheet().inventory.servers.find(({ name }) => name === change.name);
+  const moves = change.action === 'change' && server && server.source.scope !== change.scope;
+  return (
+    <Tag
+      tone={change.action === 'remove' ? 'danger' : 'accent'}
+    >{`${moves ? 'moved' : DEEDS[change.action]}${suffix}`}</Tag>
+  );
+}
+
+function drop(change: EntryChange): void {
+  leaveOut([change]);
+  // The button goes, and would take the focus with it.
+  document.querySelector('main')?.focus();
+}
+
+export function DraftedActions({ change }: { change: EntryChange }): ReactNode {
+  const name = plainLine(change.name);
+  const verb = change.action === 'remove' ? 'Keep' : 'Drop';
+  return (
+    <div className="entry-actions">
+      {change.action !== 'remove' && (
+        <Button look="small" aria-label={`Edit ${name}`} onClick={() => reopenEntry(change)}>
+          Edit
+        </Button>
+      )}
+      <Button look="small" aria-label={`${verb} ${name}`} onClick={() => drop(change)}>
+        {change.action === 'change' ? 'Drop the change' : verb}
+      </Button>
+    </div>
+  );
+}
+
+export function DraftedFacts({ change }: { change: SavedEntry }): ReactNode {
+  const review = useEntriesReview();
+  const prose = useProse();
+  const refusal = review?.refusals.find(({ changes }) => changes.some((other) => changeId(other) === changeId(change)));
+  const entry = review?.entries.find(({ server }) => server.name === change.name);
+  if (refusal) return <p className="trouble warning">{prose(refusal.message)}</p>;
+  if (!entry) return null;
+  const { server } = entry;
+  return (
+    <>
+      <dl className="facts">
+        <dt>{server.transport === 'stdio' ? 'Command' : 'URL'}</dt>
+        <dd>
+          <code>{plainText(server.command)}</code>
+        </dd>
+        <dt>Saved to</dt>
+        <dd>
+          <SourceName source={server.source} />
+        </dd>
+        <dt>Cost</dt>
+        <dd>
+          <EntryCost entry={entry} />
+        </dd>
+      </dl>
+      <ServerTrouble server={server} showCommand={false} />
+    </>
+  );
+}
+
+export function AddedCard({ change }: { change: SavedEntry }): ReactNode {
+  return (
+    <li className="server-card" aria-label={plainLine(change.name)}>
+      <div className="server-card-head">
+        <span className="mark">
+          <Plus className="accent" />
+        </span>
+        <h2>
+          <span className="clip">{plainLine(change.name)}</span>
+          <Tag>{TRANSPORTS[change.spec.transport]}</Tag>
+          <EntryTag change={change} />
+        </h2>
+        <DraftedActions change={change} />
+      </div>
+      <div className="server-card-body">
+        <DraftedFacts change={change} />
+      </div>
+    </li>
+  );
+}

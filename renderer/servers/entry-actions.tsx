@@ -1,0 +1,46 @@
+import { ChevronDown } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plainLine } from '../../shared/format.ts';
+import { SCOPES, type Server } from '../../shared/inventory.ts';
+import { Button } from '../parts/controls.tsx';
+import { Menu, MenuChoices } from '../parts/menu.tsx';
+import { scopeTitle } from '../review/scope-picker.tsx';
+import { changeServer } from '../state/entries.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { draftEntry } from '../state/store.ts';
+
+/** Nothing for a server that an administrator, a plugin or a variable defines. */
+export function EntryActions({ server }: { server: Server }): ReactNode {
+  const { scopes } = useSheet().inventory;
+  const own = SCOPES.find((scope) => scope === server.source.scope);
+  const name = plainLine(server.name);
+  if (!own) return null;
+  const move = (
+    <Button look="small" aria-label={`Move ${name}`}>
+      Move
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <div className="entry-actions">
+      <Button look="small" aria-label={`Edit ${name}`} onClick={() => changeServer(server, own)}>
+        Edit
+      </Button>
+      <Menu trigger={move}>
+        <MenuChoices
+          heading="Move to"
+          value={own}
+          choices={scopes.map(({ scope }) => ({ value: scope, title: scopeTitle(scope) }))}
+          onPick={(scope) => changeServer(server, scope)}
+        />
+      </Menu>
+      <Button
+        look="small"
+        aria-label={`Remove ${name}`}
+        onClick={() => draftEntry({ kind: 'entry', action: 'remove', name: server.name })}
+      >
+        Remove
+      </Button>
+    </div>
+  );
+}
