@@ -79,6 +79,8 @@ export async function connectAll(page: Page): Promise<void> {
   await expect(total(page)).not.toContainText('tokens unknown');
 }
 
+export const openServers = (page: Page): Promise<void> => page.getByRole('button', { name: /^Servers/ }).click();
+
 export async function findSwitch(page: Page, tool: string): Promise<Locator> {
   await page.getByRole('searchbox').fill(tool);
   return page.getByRole('switch', { name: `${tool} (` });
