@@ -1,4 +1,5 @@
 import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
+import type { Major } from './locations.ts';
 
 export const EFFECTS = ['allow', 'ask', 'deny'] as const;
 export type Effect = (typeof EFFECTS)[number];
@@ -35,18 +36,23 @@ export const isNativeKey = (name: string, value: unknown): boolean =>
 export const isSwitchOnly = (entry: unknown): boolean =>
   typeof valueAt(entry, 'enabled') === 'boolean' && !!entryFlaw(entry);
 
-const WITHOUT_PATTERNS = ['doom_loop', 'question', 'todowrite', 'webfetch', 'websearch'];
+/** The keys that take no patterns. OpenCode 2 minds that only in an agent's block. */
+export const WITHOUT_PATTERNS = {
+  1: ['doom_loop', 'question', 'todowrite', 'webfetch', 'websearch'],
+  2: ['doom_loop', 'question', 'websearch'],
+};
 
 /** For the top of a file, or one agent's block. */
-function rulesFlaw(block: unknown): string | undefined {
+export function rulesFlaw(block: unknown, major: Major): string | undefined {
   if (!isObject(block)) return undefined;
   const { permissions, permission = {}, tools = {} } = block;
-  if (permissions !== undefined) return '"permissions" belongs to OpenCode 2, and has to become "permission"';
+  if (major === 1 && permissions !== undefined)
+    return '"permissions" belongs to OpenCode 2, and has to become "permission"';
   const isRule = (rule: unknown): boolean => isEffect(rule) || (isObject(rule) && Object.values(rule).every(isEffect));
   if (!isEffect(permission) && !(isObject(permission) && Object.values(permission).every(isRule))) {
     return 'Each rule in "permission" has to be "allow", "ask" or "deny"';
   }
-  const split = WITHOUT_PATTERNS.find((name) => isObject(valueAt(permission, name)));
+  const split = WITHOUT_PATTERNS[major].find((name) => isObject(valueAt(permission, name)));
   if (split) return `"${split}" in "permission" takes no patterns, and has to be "allow", "ask" or "deny"`;
   const switches = isObject(tools) && Object.values(tools).every((on) => typeof on === 'boolean');
   return switches ? undefined : 'Each value in "tools" has to be true or false';
@@ -58,7 +64,7 @@ export function typeFlaw(config: unknown): string | undefined {
   const { mcp = {}, model = '' } = config;
   const agents = [config.agent, config.mode].flatMap(entriesOf).map(([, block]) => block);
   const native = entriesOf(config.agents).map(([, block]) => ({ permissions: valueAt(block, 'permissions') }));
-  const flaw = [config, ...agents, ...native].map(rulesFlaw).find(Boolean);
+  const flaw = [config, ...agents, ...native].map((block) => rulesFlaw(block, 1)).find(Boolean);
   if (flaw) return flaw;
   if (!isString(model) && !isObject(model)) return '"model" has to be text';
   if (!isObject(mcp)) return '"mcp" has to be an object';

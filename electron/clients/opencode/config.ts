@@ -1,13 +1,13 @@
 import type { Problem, Scope, Source } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc-parse.ts';
-import { isString, valueAt } from '../../json.ts';
+import { entriesOf, isString, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { wrongEncoding } from '../encoding-problem.ts';
 import { Expansion } from '../expansion.ts';
 import { brokenFile } from '../problems.ts';
 import { withAgentFiles } from './agent-files.ts';
-import { typeFlaw } from './config-check.ts';
+import { rulesFlaw, typeFlaw } from './config-check.ts';
 import { globalFolder, INLINE_CONFIG, locate, type Major } from './locations.ts';
 
 export interface Layer extends Source {
@@ -74,6 +74,15 @@ function missingFile(site: Site, source: Source, text: string): string | undefin
   return missing && `${missing[0]} names a file that is not there`;
 }
 
+/** OpenCode 2 starts all the same, without any block that it finds fault with. */
+function skippedAgents(file: string, value: unknown): Problem[] {
+  return [valueAt(value, 'agent'), valueAt(value, 'mode')].flatMap(entriesOf).flatMap(([name, block]): Problem[] => {
+    const flaw = rulesFlaw(block, 2);
+    const effect = `OpenCode 2 ignores this file's block for the agent "${name}", with every rule in it.`;
+    return flaw ? [{ kind: 'notice', file, message: `${flaw}. Until that is mended, ${effect}` }] : [];
+  });
+}
+
 function readLayer(site: Site, major: Major, source: Source, problems: Problem[]): Layer[] {
   const inline = site.environment.variables[INLINE_CONFIG] ?? '';
   const file =
@@ -95,6 +104,7 @@ function readLayer(site: Site, major: Major, source: Source, problems: Problem[]
   }
   const flaw = major === 1 && text && !error && (typeFlaw(value) ?? missingFile(site, source, text));
   if (flaw) problems.push({ kind: 'broken', file: source.file, message: `${flaw}. Until that is mended, ${effect}` });
+  if (major === 2) problems.push(...skippedAgents(source.file, value));
   return value === undefined ? [] : [{ ...source, value }];
 }
 

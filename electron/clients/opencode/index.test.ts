@@ -185,6 +185,16 @@ describe.each(BOTH)('%s', (program) => {
     expect(refusals).toMatchObject([{ rule: { file }, message: expect.stringContaining('by hand') }]);
   });
 
+  test('an exception with patterns avoids a key that takes none', async () => {
+    const agent = { build: { permission: { 'web*': 'deny' } } };
+    const bench = await open(program, { permission: { 'web*': { 'x*': 'deny' } }, agent }, undefined, {
+      variables: { OPENCODE_ENABLE_EXA: '1' },
+    });
+    await bench.apply([on(null, 'websearch')], 'project');
+    expect(json(PROJECT).agent.build.permission).toEqual({ 'websearc?': { '*': 'ask', 'x*': 'deny' } });
+    expect((await bench.inventory()).problems).toEqual([]);
+  });
+
   test('edit takes write along, and the review says so', async () => {
     const { sideEffects } = await (await open(program)).apply([off(null, 'edit')]);
     expect(sideEffects).toEqual([off(null, 'write')]);
@@ -210,4 +220,20 @@ test('release 2 adds to a native list of permissions, which release 1 refuses to
   expect(json(PROJECT).permissions[1]).toEqual({ action: 's_a', resource: '*', effect: 'deny' });
   const { problems } = await (await open('opencode-1')).inventory();
   expect(problems).toMatchObject([{ kind: 'broken', file: path.join(scratch.root, PROJECT) }]);
+});
+
+test("release 2 drops an agent's whole block for one wrong rule", async () => {
+  const bench = await open('opencode-2', {
+    agent: { build: { permission: { s_a: 'deny', websearch: { '*': 'ask' } } } },
+  });
+  expect(await bench.denied()).toEqual([]);
+  expect((await bench.inventory()).problems).toMatchObject([{ message: expect.stringContaining('"websearch"') }]);
+});
+
+test('switching on never gives release 1 patterns that it would not start with', async () => {
+  const project = { permission: { '*': { 'x*': 'deny' } }, agent: { build: { tools: { webfetch: false } } } };
+  const bench = await open('opencode-1', {}, project);
+  await bench.apply([on(null, 'webfetch')], 'project');
+  expect(await bench.tool(null, 'webfetch')).toMatchObject({ enabled: true, autonomy: 'asks' });
+  expect((await bench.inventory()).problems).toEqual([]);
 });

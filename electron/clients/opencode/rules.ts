@@ -1,10 +1,10 @@
 import type { Rule, Source, ToolRef } from '../../../shared/inventory.ts';
 import { parseJsonc } from '../../files/jsonc-parse.ts';
-import { entriesOf, isString, itemsOf, valueAt } from '../../json.ts';
+import { entriesOf, isObject, isString, itemsOf, valueAt } from '../../json.ts';
 import type { Verdict } from '../client.ts';
 import { matchesGlob, sanitise } from '../names.ts';
 import { type Config, type Layer, mainAgent } from './config.ts';
-import { type Effect, isEffect } from './config-check.ts';
+import { type Effect, isEffect, rulesFlaw, WITHOUT_PATTERNS } from './config-check.ts';
 import type { Major } from './locations.ts';
 
 export interface PermissionRule extends Rule {
@@ -62,7 +62,9 @@ function groupsIn({ file, scope, value }: Layer, major: Major, block: string[], 
   const entries: [string, unknown][] = isString(written) ? [['*', written]] : entriesOf(written);
   return entries.map(([key, given]) => {
     const name = nameOf(key, major, form);
-    const effects = form === 'tools' ? (typeof given === 'boolean' ? (given ? 'allow' : 'deny') : null) : given;
+    const stated = form === 'tools' ? (typeof given === 'boolean' ? (given ? 'allow' : 'deny') : null) : given;
+    // OpenCode 1 does not start with patterns under such a key, so the tool is not on.
+    const effects = major === 1 && isObject(stated) && WITHOUT_PATTERNS[1].includes(key) ? 'deny' : stated;
     const patterns: [string, unknown][] = isString(effects) ? [['*', effects]] : entriesOf(effects);
     const text = `${[...block, form].join('.')}: ${isString(written) ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(given)}`;
     const rules = patterns.flatMap(([pattern, effect]): PermissionRule[] =>
@@ -119,9 +121,13 @@ function rulesOf1({ layers, site }: Config, agent: string): PermissionRule[] {
 }
 
 function rulesOf2({ layers }: Config, agent: string): PermissionRule[] {
-  // Of one file's three places for an agent, only the first that has it counts.
+  // Of one file's three places for an agent, only the first that has a sound block counts.
   const own = (layer: Layer): PermissionRule[] => {
-    const key = ['agents', 'mode'].find((place) => valueAt(layer.value, place, agent) !== undefined) ?? 'agent';
+    const key = ['agents', 'mode', 'agent'].find((place) => {
+      const block = valueAt(layer.value, place, agent);
+      return isObject(block) && (place === 'agents' || !rulesFlaw(block, 2));
+    });
+    if (key === undefined) return [];
     return key === 'agents' ? nativeRules(layer, [key, agent]) : flatten(mergeByKey(groupsOf(layer, 2, [key, agent])));
   };
   return [
