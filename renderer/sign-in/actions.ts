@@ -8,7 +8,7 @@ export const signIn = ({ name }: Server): Promise<void> =>
     const { inventory } = await window.tare.signIn({ name });
     const server = inventory?.servers.find((one) => one.name === name);
     if (server?.state !== 'connected' || server.signIn?.keptIn !== 'memory') return;
-    const text = `Signed in to ${plainLine(name)} until Tare quits, as it found no keyring. Servers offers a private file.`;
+    const text = `Signed in to ${plainLine(name)} until Tare quits, as it found no keyring. To keep it longer, see Tools › Servers.`;
     showNotice({ tone: 'done', text });
   });
 
