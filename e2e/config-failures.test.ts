@@ -218,6 +218,9 @@ test('a new settings.local.json stays out of git', async () => {
   const bench = new Workbench(scratch, 'claude-code', { project });
   await bench.apply([off(null, 'Bash')]);
   expect([fs.existsSync(path.join(project, '.claude/settings.local.json')), status()]).toEqual([true, untracked]);
+  await bench.apply([off(null, 'Edit')]);
+  await bench.undo(bench.engine.journal.read().entries[0]?.id);
+  expect(status()).toBe(untracked);
   await bench.undo();
   expect(scratch.snapshot()).toEqual(before);
 });

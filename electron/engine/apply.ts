@@ -53,7 +53,7 @@ function onlyIn(marks: Mark[], others: Mark[]): Mark[] {
 }
 
 function recordOf({ planned, splices, shown }: ReviewedFile): FileRecord {
-  const { text, before, inverse, seed, marks, marksBefore } = planned;
+  const { text, before, edits, inverse, seed, marks, marksBefore } = planned;
   return {
     ...shown,
     after: text === null ? null : digest(text),
@@ -61,6 +61,7 @@ function recordOf({ planned, splices, shown }: ReviewedFile): FileRecord {
     splices,
     inverse,
     seed,
+    companionOf: edits.flatMap((edit) => (edit.op === 'add-line' && edit.companionOf) || [])[0],
     marksAdded: onlyIn(marks, marksBefore),
     marksRemoved: onlyIn(marksBefore, marks),
   };

@@ -43,9 +43,7 @@ function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): 
     return { ...common, text, marks: marksUndone(marks, record, (mark) => mark.kind === 'value') };
   } catch (conflict) {
     if (!(conflict instanceof EditConflict)) throw conflict;
-    throw refuse(
-      `in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand, or with the switch.`,
-    );
+    throw refuse(`in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand.`);
   }
 }
 
@@ -64,7 +62,13 @@ export function undoChange(journal: Journal, options: { id?: string; dryRun?: bo
     const state = journal.read();
     const entry = entryToUndo(state, options.id);
     const files = new ConfigFiles();
-    const planned = entry.files.map((record) => planUndo(record, state, files));
+    const plan = (record: FileRecord): PlannedFile => planUndo(record, state, files);
+    const own = entry.files.filter((record) => !record.companionOf).map(plan);
+    const records = state.entries.flatMap((any) => any.files);
+    const companions = own.flatMap(
+      ({ path, text }) => (text === null && records.findLast(({ companionOf }) => companionOf === path)) || [],
+    );
+    const planned = [...own, ...companions.map(plan)];
     const changed = planned.filter((file) => file.text !== file.before.text);
     if (!options.dryRun) {
       await journal.commit(changed.map(writeOf), {

@@ -19,7 +19,7 @@ export type JsonEdit =
   | { op: 'restore'; path: JsonPath; expect?: unknown; text: string | null; next?: string };
 
 /** A change to a file of lines, such as git's list of ignored files. `drop-line` removes only a line that Tare added. */
-export type LineEdit = { op: 'add-line' | 'drop-line'; line: string };
+export type LineEdit = { op: 'add-line' | 'drop-line'; line: string; companionOf?: string };
 
 export type Edit = JsonEdit | LineEdit;
 

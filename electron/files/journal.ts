@@ -23,6 +23,8 @@ export interface FileRecord extends FileDiff {
   /** For a file that something else has edited since. */
   inverse: Edit[];
   seed: unknown;
+  /** Set where this edit is there for a file that the same change created, and lasts as long as that file. */
+  companionOf?: string;
   marksAdded: Mark[];
   marksRemoved: Mark[];
 }

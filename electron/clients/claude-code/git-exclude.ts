@@ -20,5 +20,5 @@ export function keepOutOfGit(site: Site, file: string, action: 'create' | 'delet
     return site.files.exists(join(checkout.gitDir, 'worktrees')) ? [] : [{ file: exclude, op: 'drop-line', line }];
   }
   const ignored = IGNORED_ALREADY.test(site.files.text(join(project, '.gitignore')).text ?? '');
-  return ignored ? [] : [{ file: exclude, op: 'add-line', line }];
+  return ignored ? [] : [{ file: exclude, op: 'add-line', line, companionOf: file }];
 }
