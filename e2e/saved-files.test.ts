@@ -196,10 +196,13 @@ describe.each([
 
   test('a server called __proto__, which the client drops, is reported and not counted', async () => {
     scratch.write(`project/${file}`, servers('__proto__'));
-    expect(await new Workbench(scratch, program).inventory()).toMatchObject({
-      servers: [{ name: 't' }],
+    const bench = await new Workbench(scratch, program).listed(['a']);
+    expect(await bench.inventory()).toMatchObject({
+      servers: [{ name: '__proto__' }, { name: 't' }],
       problems: [{ kind: 'notice', message: expect.stringContaining('__proto__') }],
     });
+    const { before, after, files } = await bench.apply([serverOff('__proto__')]);
+    expect([after, files.length]).toEqual([before, 1]);
   });
 });
 

@@ -14,7 +14,8 @@ export type Order =
   | { kind: 'serve'; project: string; program: Program }
   | { kind: 'api'; project: string; route: string; body?: object }
   | { kind: 'stop' }
-  | { kind: 'requests' };
+  | { kind: 'requests' }
+  | { kind: 'offered' };
 
 if (Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('A client may only run with loopback alone');
 
@@ -76,7 +77,9 @@ async function obey(order: Order): Promise<unknown> {
     case 'stop':
       return server?.child.kill() && once(server.child, 'exit');
     case 'requests':
-      return model.requests();
+      return model.offered.length;
+    case 'offered':
+      return model.offered;
   }
 }
 

@@ -47,7 +47,7 @@ test("a server's text is plain text, any name is ordinary, and no secret reaches
     await expect(page.locator('img, i')).toHaveCount(0);
   };
 
-  await expect(page.getByRole('note')).toContainText('Claude Code skips the server "__proto__"');
+  await expect(page.getByRole('note')).toContainText('Claude Code skips a server of this name: "__proto__"');
   await button(page, 'Connect constructor').click();
   await button(page, 'Connect leaky').click();
   await expect(page.getByRole('listitem', { name: 'leaky' })).toContainText(/<i>.*\\u202e •••• --token ••••/);

@@ -43,6 +43,8 @@ export interface ServerEntry {
   fromProject: string[] | null;
   offBy: Rule | null;
   starts: boolean;
+  /** Why the client sends nothing of it, though its entry is sound. Tare still lists and edits it. */
+  skipped?: string;
   warnings: string[];
 }
 

@@ -78,7 +78,12 @@ export function buildInventory(sources: Sources, o200k: (text: string) => number
 
   const servers = setup.servers.map((entry) => ({ entry, facts: sources.factsOf(entry) }));
   const listings = new Map(servers.flatMap(({ entry, facts }) => (facts.listing ? [[entry.name, facts.listing]] : [])));
-  const input = { listings, model, window, counter: counterOf(counterId, o200k) };
+  const skipped = new Map<string | null, string | undefined>(setup.servers.map((entry) => [entry.name, entry.skipped]));
+  const loaded = [...listings].map(
+    ([name, listing]) =>
+      [name, skipped.get(name) ? { ...listing, instructions: null, capabilities: {} } : listing] as const,
+  );
+  const input = { listings: new Map(loaded), model, window, counter: counterOf(counterId, o200k) };
   const standIns = new Map(servers.flatMap(({ entry, facts }) => (facts.standIn ? [[entry.name, facts.standIn]] : [])));
   const { tools, measuredOn, ...pricing } = withStandIns(setup.price(input), standIns);
   const previous = new Map(
@@ -88,7 +93,7 @@ export function buildInventory(sources: Sources, o200k: (text: string) => number
   const byName = setup.servers
     .filter(({ name }) => !listings.has(name))
     .flatMap(({ name: server }) => setup.namedTools(server).map((name) => unlisted({ server, name })));
-  const all = [...tools, ...byName];
+  const all = [...tools, ...byName].map((tool) => ({ ...tool, dropped: skipped.get(tool.server) ?? tool.dropped }));
 
   const secrets = setup.servers.flatMap(secretsIn);
   const [mask, maskListed] = [maskOf(secrets), maskOfValues(secrets)];

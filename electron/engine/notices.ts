@@ -25,6 +25,13 @@ function collapsedNames(setup: Setup): Problem[] {
   });
 }
 
+const skippedServers = ({ servers }: Setup): Problem[] =>
+  servers.flatMap(({ name, source, skipped }): Problem[] =>
+    skipped
+      ? [{ kind: 'notice', file: source.file, message: `${skipped}: "${name}". Add it under another name.` }]
+      : [],
+  );
+
 export const tornFile = (file: string): Problem => ({
   kind: 'notice',
   file,
@@ -36,4 +43,5 @@ export const tornFile = (file: string): Problem => ({
 export const noticesOn = (site: Site, setup: Setup): Problem[] => [
   ...byteOrderMarks(site, setup),
   ...collapsedNames(setup),
+  ...skippedServers(setup),
 ];

@@ -85,6 +85,7 @@ function resolve(config: Config, declared: Declared, shadows: Source[], rejected
     fromProject: projectsSay(config, declared, launch),
     offBy: blockers[0] ?? null,
     starts: blockers.length === 0,
+    skipped: name === '__proto__' ? 'Claude Code skips a server of this name' : undefined,
     warnings: [...expansion.warnings(), ...(pending ? [NOT_APPROVED] : [])],
     blockers,
     alwaysLoad: typeof alwaysLoad === 'boolean' ? alwaysLoad : undefined,
@@ -97,7 +98,7 @@ const targetOf = ({ launch }: ServerEntry): string =>
 export function readServers(config: Config): ClaudeServer[] {
   const byName = new Map<string, Declared[]>();
   for (const declared of declaredServers(config).filter(({ source }) => counts(config.site, source.scope))) {
-    const flaw = declared.name === '__proto__' ? 'it cannot load one of that name' : entryFlaw(declared.entry);
+    const flaw = entryFlaw(declared.entry);
     if (flaw) {
       const message = `Claude Code skips the server "${declared.name}": ${flaw}. Mend its entry to bring it back.`;
       config.problems.push({ kind: 'notice', file: declared.source.file, message });

@@ -65,11 +65,6 @@ function declaredIn(config: Config, { file, scope, value }: Layer): Declared[] {
     ...entriesOf(native[0]?.[1]).map(([name, entry]) => ({ name, entry, path: ['mcp', 'servers', name] })),
   ];
   const usable = found.flatMap(({ name, entry, path }): Declared[] => {
-    if (name === '__proto__') {
-      const message = `OpenCode cannot load a server called "${name}". Give it another name.`;
-      config.problems.push({ kind: 'notice', file, message });
-      return [];
-    }
     const flaw = entryFlaw(entry) ?? timeoutFlaw(config, path, entry);
     if (isObject(entry) && !flaw) return [{ file, scope, name, path, entry, whole: true }];
     if (config.major === 1 && (path.length === 2 || (isSwitchOnly(entry) && !valueAt(entry, 'disabled')))) {
@@ -170,6 +165,7 @@ export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
         fromProject: projectsSay(declared),
         offBy: offBy ?? (muting ? publicRule(muting) : null),
         starts: offBy === null,
+        skipped: name === '__proto__' ? 'OpenCode skips a server of this name' : undefined,
         warnings: [
           ...expansion.warnings(),
           ...(muting && !offBy ? ['All its tools are denied, but OpenCode still starts it.'] : []),
