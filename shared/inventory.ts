@@ -4,7 +4,7 @@ export const SCOPES = ['local', 'project', 'user'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** How a client gets tools to the model. */
-export type Loading = 'eager' | 'names' | 'catalog';
+export type Loading = 'eager' | 'names' | 'catalog' | 'search';
 
 /** What the client does when the model calls a tool that is on. */
 export type Autonomy = 'runs' | 'asks' | 'refused';
@@ -72,8 +72,10 @@ export interface Tool extends ToolRef {
   tokens: number | null;
   /** Some built-ins describe themselves differently when another is off. The first match wins. */
   variants?: { when: Condition; tokens: number }[];
-  /** What stands in for the definition while the tool is deferred. Absent: always sent whole. */
+  /** What stands in for the definition while the tool is deferred. Absent: always sent whole. 0: found only by search. */
   deferred?: { tokens: number; catalog?: CatalogEntry };
+  /** What it adds to the history when a look-up finds it, where that is not its definition. */
+  lookup?: number;
   /** The client sends it only while this holds. `why` is short enough for a tag. */
   needs?: { when: Condition; why: string };
   /** It exists to load other tools, so it is no part of the loaded total. */
@@ -234,6 +236,8 @@ export interface Inventory {
   /** One sentence on how this client loads tools here. */
   loadingNote: string;
   loadingOptions: LoadingOption[];
+  /** Where the model has to search for tools: how many one look-up returns, and a sentence on it. */
+  lookup?: { hits: number; note: string };
   mode: { name: string; note: string };
   /** Narrowest first. */
   scopes: ScopeChoice[];

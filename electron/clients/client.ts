@@ -58,7 +58,7 @@ export interface Verdict {
 
 export interface PricedTool
   extends ToolRef,
-    Pick<Tool, 'tokens' | 'variants' | 'deferred' | 'needs' | 'loader' | 'fixed' | 'dropped' | 'cut'> {
+    Pick<Tool, 'tokens' | 'variants' | 'deferred' | 'lookup' | 'needs' | 'loader' | 'fixed' | 'dropped' | 'cut'> {
   description: string;
   /** A built-in has a fixed row. */
   placement: { row: Row } | { hints: Hints };
@@ -67,7 +67,10 @@ export interface PricedTool
 }
 
 export interface Pricing
-  extends Pick<Inventory, 'pieces' | 'defersWhile' | 'catalog' | 'loading' | 'loadingNote' | 'systemPrompt'> {
+  extends Pick<
+    Inventory,
+    'pieces' | 'defersWhile' | 'catalog' | 'loading' | 'loadingNote' | 'lookup' | 'systemPrompt'
+  > {
   tools: PricedTool[];
   /** The release on which the built-ins were measured. */
   measuredOn: string;
