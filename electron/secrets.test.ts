@@ -4,6 +4,8 @@ import { maskOf, secretsOf } from './secrets.ts';
 test.each([
   '"env": {"GITHUB_TOKEN": "hunter2"}',
   '"apiKey":"hunter2"',
+  'env = { API_KEY = "hunter2" }',
+  "api_key = 'hunter2'",
   '"args": ["--api-key",\n "hunter2"]',
   'serve --password=hunter2 --port 1',
   'postgres://me:hunter2@db/x',

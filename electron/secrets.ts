@@ -11,9 +11,13 @@ const SECRET_SHAPE =
 /** A long run of mixed letters and digits, such as a key in a URL's path. */
 const RANDOM_RUN = /\b(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{32,}\b/g;
 /** A variable that has not been expanded tells nothing, and people need to see it. */
-const PLACEHOLDER = /^(?:(?:Bearer|Basic|token) )?(?:\$\{\w+\}|\{(?:env|file):[^}]*\})$/;
+const PLACEHOLDER = /^(?:(?:Bearer|Basic|token) )?(?:\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\{(?:env|file):[^}]*\})$/;
 const JSON_STRING = /"(?:[^"\\\n]|\\.)*"/;
 const NAMED_IN_JSON = new RegExp(`(${JSON_STRING.source})(\\s*:\\s*)(${JSON_STRING.source})`, 'g');
+const NAMED_IN_TOML = new RegExp(
+  `(?<![\\w-])(["']?[\\w-]+["']?)([ \\t]*=[ \\t]*)(${JSON_STRING.source}|'[^'\\n]*')`,
+  'g',
+);
 const FLAG_IN_JSON = new RegExp(`("--?[\\w-]+")(\\s*,\\s*)((?!"-)${JSON_STRING.source})`, 'g');
 /** Shorter values, such as "1" or "true", would mask unrelated text. */
 const SHORTEST_SECRET = 5;
@@ -25,11 +29,14 @@ const isWorthMasking = (value: string): boolean =>
 /** Masks what looks secret by its shape or by the name beside it. */
 function maskByPattern(text: string): string {
   const named = (match: string, name: string, between: string, value: string): string =>
-    isSecretName(name.slice(1, -1)) && isWorthMasking(value.slice(1, -1)) ? `${name}${between}"${MASK}"` : match;
+    isSecretName(name.replace(/["']/g, '')) && isWorthMasking(value.slice(1, -1))
+      ? `${name}${between}"${MASK}"`
+      : match;
   const assigned = (match: string, name: string, between: string, value: string): string =>
     isSecretName(name) && isWorthMasking(value) ? `${name}${between}${MASK}` : match;
   return text
     .replace(NAMED_IN_JSON, named)
+    .replace(NAMED_IN_TOML, named)
     .replace(FLAG_IN_JSON, named)
     .replace(/(:\/\/[^\s/:@"]*:)([^\s/@"]+)@/g, (match, start, value) =>
       isWorthMasking(value) ? `${start}${MASK}@` : match,

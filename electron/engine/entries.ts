@@ -4,6 +4,7 @@ import type { ServerSpec } from '../../shared/server-spec.ts';
 import type { EntryPlace, FileEdit, Setup, Way } from '../clients/client.ts';
 import { sameJson } from '../files/edits.ts';
 import { JsoncDocument } from '../files/jsonc-document.ts';
+import { isToml } from '../files/toml.ts';
 import { entriesOf, isObject, type JsonObject, valueAt } from '../json.ts';
 import { secretNamesIn } from '../secrets.ts';
 import type { Snapshot } from './engine.ts';
@@ -16,7 +17,7 @@ const entryAt = ({ site }: Snapshot, { file, path }: EntryPlace): unknown =>
 
 function textAt({ site }: Snapshot, { file, path }: EntryPlace): string | undefined {
   const { text, outline } = site.files.text(file);
-  return new JsoncDocument(outline ?? text ?? '{}').member(path)?.value.toString();
+  return isToml(file) ? undefined : new JsoncDocument(outline ?? text ?? '{}').member(path)?.value.toString();
 }
 
 export function describeEntry(name: string, snapshot: Snapshot): ServerSpec | null {

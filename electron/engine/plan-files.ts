@@ -45,7 +45,7 @@ export function planFiles(
     const [before, marksBefore] = [site.files.text(path), marks[realPath] ?? []];
     const sofar = planned.get(realPath) ?? { ...before, marks: marksBefore, edits: [], inverse: [] };
     try {
-      const edited = editText(sofar, sofar.marks, own, seed);
+      const edited = editText(path, sofar, sofar.marks, own, seed);
       const steps = { edits: [...sofar.edits, ...own], inverse: [...edited.inverse, ...sofar.inverse] };
       planned.set(realPath, { ...edited, ...steps, path, realPath, reachesTeam, before, seed, marksBefore });
     } catch (error) {

@@ -8,6 +8,7 @@ import { MarkList } from '../files/mark-list.ts';
 import { digest } from '../files/own-files.ts';
 import { type PlannedFile, writeObstacle, writeOf } from '../files/planned-file.ts';
 import { unsplice } from '../files/splices.ts';
+import { isOfText } from '../files/toml.ts';
 import { maskOf } from '../secrets.ts';
 import { untilFresh } from './apply.ts';
 import { reviewFile } from './review.ts';
@@ -39,8 +40,8 @@ function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): 
   if (error)
     throw refuse(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
   try {
-    const { text, marks } = editText(before, marksBefore, inverse, seed);
-    return { ...common, text, marks: marksUndone(marks, record, (mark) => mark.kind === 'value') };
+    const { text, marks } = editText(path, before, marksBefore, inverse, seed);
+    return { ...common, text, marks: marksUndone(marks, record, (mark) => mark.kind === 'value' && !isOfText(mark)) };
   } catch (conflict) {
     if (!(conflict instanceof EditConflict)) throw conflict;
     throw refuse(`in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand.`);

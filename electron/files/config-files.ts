@@ -7,6 +7,7 @@ import { asClientsRead, type Encoding, readText } from './encoding.ts';
 import { type Parsed, parseJsonc } from './jsonc-parse.ts';
 import { endOfGap, scanValue } from './jsonc-scan.ts';
 import { LARGE, lazyValueOf, MAX_DEPTH, outlineOf } from './outline.ts';
+import { isToml, parseToml } from './toml.ts';
 
 const MAX_BYTES = 256 * 1024 * 1024;
 
@@ -74,10 +75,11 @@ function loadText(file: string, signature: string): TextFile {
   }
 }
 
-function parseConfig({ text, outline, encoding, unreadable }: TextFile): Parsed {
+function parseConfig(file: string, { text, outline, encoding, unreadable }: TextFile): Parsed {
   const failure = (cause: string): Parsed => ({ value: undefined, error: { cause }, relaxed: null });
   if (unreadable) return failure(unreadable);
   if (text === null) return { value: undefined, error: null, relaxed: null };
+  if (isToml(file)) return parseToml(asClientsRead(text, encoding));
   if (outline) return { value: lazyValueOf(outline.root), error: null, relaxed: null };
   if (scanValue(text, endOfGap(text, 0)).depth > MAX_DEPTH) {
     return failure(`it nests more than ${MAX_DEPTH} deep, the most that Tare reads`);
@@ -116,9 +118,10 @@ export class ConfigFiles {
     return this.entry(file).file;
   }
 
+  /** JSON with comments, or TOML by the file's name, as a JSON value. */
   json(file: string): ConfigFile {
     const entry = this.entry(file);
-    entry.parsed ??= parseConfig(entry.file);
+    entry.parsed ??= parseConfig(file, entry.file);
     return { path: file, exists: entry.file.text !== null || !!entry.file.unreadable, ...entry.file, ...entry.parsed };
   }
 

@@ -10,6 +10,7 @@ import {
 } from './edits.ts';
 import { editJsonc } from './jsonc-edit.ts';
 import { digest } from './own-files.ts';
+import { editToml, isToml } from './toml.ts';
 
 function editLines({ text, marks, inverse }: Edited, { op, line }: LineEdit): Edited {
   const own = marks.find((mark) => mark.wrote === line);
@@ -40,8 +41,15 @@ function editWhole({ text, marks }: Edited, { whole, expect }: WholeEdit): Edite
 }
 
 /** Applies one file's edits, in whichever format they are for. */
-export function editText(before: Contents, marks: readonly Mark[], edits: readonly Edit[], seed: unknown): Edited {
-  if (edits.every(isJsonEdit)) return editJsonc(before, marks, edits, seed);
+export function editText(
+  file: string,
+  before: Contents,
+  marks: readonly Mark[],
+  edits: readonly Edit[],
+  seed: unknown,
+): Edited {
+  if (edits.every(isJsonEdit))
+    return isToml(file) ? editToml(before, marks, edits) : editJsonc(before, marks, edits, seed);
   return edits.reduce<Edited>(
     (edited, edit) =>
       isJsonEdit(edit) ? edited : edit.op === 'write' ? editWhole(edited, edit) : editLines(edited, edit),
