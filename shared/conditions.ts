@@ -5,6 +5,7 @@ export interface Facts {
   serversStarted: ReadonlySet<string>;
   serversWithToolsOn: ReadonlySet<string | null>;
   anyDeferrable: boolean;
+  deferrableBulk: number;
   deferring: boolean;
 }
 
@@ -17,7 +18,7 @@ export function holds(condition: Condition, facts: Facts): boolean {
     case 'any-tool-on':
       return facts.serversWithToolsOn.has(condition.server);
     case 'any-deferrable':
-      return facts.anyDeferrable;
+      return facts.anyDeferrable && facts.deferrableBulk >= (condition.bulk ?? 0);
     case 'deferring':
       return facts.deferring;
     case 'not':

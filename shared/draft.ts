@@ -19,6 +19,8 @@ export type EntryChange = { kind: 'entry'; name: string } & (
   | { action: 'add'; scope: Scope; spec: ServerSpec }
   /** A value that is still masked as `describeServer` gave it stays what it was. Another scope moves the entry. */
   | { action: 'change'; scope: Scope; spec: ServerSpec }
+  /** Adds the entry that another client has under this name, and switches the tools in `off` off. */
+  | { action: 'copy'; scope: Scope; from: { client: string; version: string }; off: string[] }
   | { action: 'remove' }
 );
 

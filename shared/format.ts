@@ -1,4 +1,4 @@
-import type { Problem, Server } from './inventory.ts';
+import type { CounterInfo, Problem, Server } from './inventory.ts';
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 
@@ -15,6 +15,10 @@ export function formatShort(count: number): string {
 
 export const formatTokens = (tokens: number | null): string =>
   tokens === null ? 'tokens unknown' : `~${formatShort(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
+
+/** "likely 9.2 K to 11.4 K", for an estimate whose range is known. */
+export const formatRange = (tokens: number, { range }: CounterInfo): string | null =>
+  range ? `likely ${range.map((factor) => formatShort(Math.round(tokens * factor))).join(' to ')}` : null;
 
 export function formatPercent(part: number, whole: number): string {
   const percent = (part / whole) * 100;

@@ -35,8 +35,8 @@ export type Condition =
   | { kind: 'tool-on'; id: string }
   | { kind: 'server-started'; server: string }
   | { kind: 'any-tool-on'; server: string }
-  /** Some tool that is on can be deferred. */
-  | { kind: 'any-deferrable' }
+  /** Some tool that is on can be deferred. With `bulk`: those that can have at least that much together. */
+  | { kind: 'any-deferrable'; bulk?: number }
   /** The client is deferring the tools that can be. */
   | { kind: 'deferring' }
   | { kind: 'not'; of: Condition }
@@ -73,7 +73,7 @@ export interface Tool extends ToolRef {
   /** Some built-ins describe themselves differently when another is off. The first match wins. */
   variants?: { when: Condition; tokens: number }[];
   /** What stands in for the definition while the tool is deferred. Absent: always sent whole. 0: found only by search. */
-  deferred?: { tokens: number; catalog?: CatalogEntry };
+  deferred?: { tokens: number; catalog?: CatalogEntry; bulk?: number };
   /** What it adds to the history when a look-up finds it, where that is not its definition. */
   lookup?: number;
   /** The client sends it only while this holds. `why` is short enough for a tag. */
@@ -222,13 +222,22 @@ export interface ModelInfo {
 export interface CounterInfo {
   id: string;
   estimate: boolean;
+  /** For an estimate: the factors between which the true figure is likely to lie. */
+  range?: [number, number];
   /** One sentence on what the figures rest on. */
   basis: string;
 }
 
 /** All that the window and the command line show of one client in one project. It holds no secrets. */
 export interface Inventory {
-  client: { id: string; title: string; version: string; versionFrom: 'chosen' | 'installed' | 'assumed' };
+  client: {
+    id: string;
+    title: string;
+    version: string;
+    versionFrom: 'chosen' | 'installed' | 'assumed';
+    /** It is newer than any release that Tare has measured. */
+    unmeasured: boolean;
+  };
   project: string;
   model: ModelInfo;
   counter: CounterInfo;

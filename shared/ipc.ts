@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { type Budget, type Preferences, TOTAL_NAMES } from './budget.ts';
+import type { Comparison } from './comparison.ts';
 import { CONSENTS, type HistoryEntry, type LoadingChoice, type Review } from './draft.ts';
 import { type Inventory, SCOPES } from './inventory.ts';
 import { type NamedProfile, profileShape } from './profile.ts';
@@ -80,6 +81,13 @@ const draft = z.strictObject({
       z.strictObject({ kind: z.literal('server'), name: z.string(), enabled: z.boolean() }),
       z.strictObject({ ...entry, action: z.literal('add'), scope: z.enum(SCOPES), spec }),
       z.strictObject({ ...entry, action: z.literal('change'), scope: z.enum(SCOPES), spec }),
+      z.strictObject({
+        ...entry,
+        action: z.literal('copy'),
+        scope: z.enum(SCOPES),
+        from: z.strictObject({ client: z.string(), version: z.string() }),
+        off: z.array(z.string()),
+      }),
       z.strictObject({ ...entry, action: z.literal('remove') }),
       z.strictObject({ kind: z.literal('autonomy'), ...toolRef, autonomy: z.enum(['runs', 'asks']) }),
       z.strictObject({ kind: z.literal('loading'), name: z.string(), enabled: z.boolean() }),
@@ -130,6 +138,7 @@ export const ENGINE_REQUESTS = {
   /** Connects the servers that the draft adds or changes, as they would be, and writes nothing. */
   connectDraft: z.strictObject({ draft }),
   getHistory: nothing,
+  compareClients: nothing,
   /** Changes only the keys that it is given. */
   setPreferences: z.partial(preferencesShape),
   /** Writes the budget, what it is meant for and a snapshot of the project's servers to `.tare.json`. */
@@ -176,6 +185,7 @@ interface Replies {
   connectDraft: Review;
   /** Newest first, for every client and project. */
   getHistory: HistoryEntry[];
+  compareClients: Comparison[];
   setPreferences: View;
   shareBudget: View;
   saveProfile: View;

@@ -55,11 +55,14 @@ function factsOf(inventory: Inventory, selection: Selection): { facts: Facts; se
     serversStarted: selection.servers,
     serversWithToolsOn: new Set(switchedOn.map((tool) => tool.server)),
     anyDeferrable: false,
+    deferrableBulk: 0,
     deferring: false,
   };
   const met = (tool: Tool): boolean => !tool.needs || holds(tool.needs.when, facts);
   // No deferrable tool's condition speaks of deferring, so the facts settle in this order.
-  facts.anyDeferrable = switchedOn.some((tool) => tool.deferred && met(tool));
+  const deferrable = switchedOn.filter((tool) => tool.deferred && met(tool));
+  facts.anyDeferrable = deferrable.length > 0;
+  facts.deferrableBulk = deferrable.reduce((sum, tool) => sum + (tool.deferred?.bulk ?? 0), 0);
   facts.deferring = inventory.defersWhile !== null && holds(inventory.defersWhile, facts);
   return { facts, sent: switchedOn.filter(met) };
 }
@@ -116,4 +119,14 @@ export function weigh(inventory: Inventory, selection: Selection): Weighing {
     ...detail,
     totals: { upfront, loaded, mcpUpfront: upfront - bare.upfront, mcpLoaded: loaded - bare.loaded, unknown },
   };
+}
+
+/** What one look-up adds to the history, where the model has to search for tools: so many hits of the average size. */
+export function lookupCost({ lookup, tools }: Inventory, { figures }: Weighing): number | null {
+  const found = tools.filter(
+    (tool) => tool.server !== null && tool.tokens !== null && figures(tool).sent && figures(tool).form !== 'whole',
+  );
+  if (!lookup || found.length === 0) return null;
+  const all = found.reduce((sum, tool) => sum + (tool.lookup ?? tool.tokens ?? 0), 0);
+  return Math.round((all / found.length) * Math.min(lookup.hits, found.length));
 }

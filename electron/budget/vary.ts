@@ -33,7 +33,9 @@ export async function vary(engine: Engine, variation: Variation): Promise<{ runs
   }
   const listed = attempts.map(({ attempt }) => (attempt.outcome === 'listed' ? attempt.listing.tools : []));
   const texts = listed.map((tools) => JSON.stringify(tools));
-  const tokens = await engine.tokenizer.counting((o200k) => texts.map(counterOf(variation.counter, o200k).count));
+  const tokens = await engine.tokenizer.counting((vocabularies) =>
+    texts.map(counterOf(variation.counter, vocabularies).count),
+  );
   const largest = Math.max(...tokens);
   const runs = attempts.map(({ env, attempt, mask }, index): VariedRun => {
     if (attempt.outcome === 'failed')

@@ -68,8 +68,8 @@ export async function measure(
 
   const fullest = listed.reduce((most, tools) => (tools.length > most.length ? tools : most), []);
   const mask = maskOf(secretsOf(launch));
-  const hints = await engine.tokenizer.counting((o200k) => {
-    const hintsOf = authorHints(fullest, counterOf(counter, o200k).count);
+  const hints = await engine.tokenizer.counting((vocabularies) => {
+    const hintsOf = authorHints(fullest, counterOf(counter, vocabularies).count);
     return fullest
       .map((tool) => ({ tool: tool.name, hints: hintsOf(tool).map(mask) }))
       .filter((entry) => entry.hints.length > 0);

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SCOPES, type Scope } from '../../shared/inventory.ts';
+import { CLIENTS } from '../clients/index.ts';
 import { type LaunchChoices, parseWindow } from '../engine/choices.ts';
 
 export interface Options extends LaunchChoices {
@@ -24,14 +25,17 @@ export function numberOf(unit: string, least: number, most: number): (text: stri
 /** They belong to the program, so that each works before or after any command. */
 export function addOptions(program: Command): void {
   program
-    .option('--client <name>', 'claude-code or opencode (default: the only one configured, else the last used)')
+    .option(
+      '--client <name>',
+      `${CLIENTS.map(({ id }) => id).join(', ')} (default: the only one configured, else the last used)`,
+    )
     .option('--client-version <version>', 'default: ask the installed program, else the newest known')
     .option('--project <dir>', 'default: the working directory')
     .addOption(
       new Option('--scope <scope>', 'where to write (default: the narrowest that the client honours)').choices(SCOPES),
     )
     .option('--model <id>', "default: the one in the client's config")
-    .option('--counter <name>', 'o200k, claude, claude-legacy or chars:N (default: follows the model)')
+    .option('--counter <name>', 'o200k, qwen, claude, claude-legacy or chars:N (default: follows the model)')
     .option('--window <tokens>', "the context window's size (default: follows the model)", parseWindow)
     .option('--connect', 'start the servers and list their tools first')
     .option('--trust', "start the project's own servers without asking")

@@ -3,6 +3,7 @@ import {
   formatCount,
   formatPercent,
   formatPlace,
+  formatRange,
   formatServerState,
   formatShort,
   formatTokens,
@@ -10,7 +11,7 @@ import {
   plural,
 } from '../../shared/format.ts';
 import type { Inventory, Problem, Server, Tool } from '../../shared/inventory.ts';
-import { type Weighing, weigh } from '../../shared/totals.ts';
+import { lookupCost, type Weighing, weigh } from '../../shared/totals.ts';
 import { arrivalLines, updateLines } from './news.ts';
 import { table } from './output.ts';
 
@@ -21,12 +22,26 @@ export const problemLines = (problems: readonly Problem[]): string[] =>
   problems.map((problem) => `${formatPlace(problem)}: ${problem.message}`);
 
 export function reportJson(inventory: Inventory): object {
-  const { totals, figures } = weigh(inventory, selectionOf(inventory));
+  const weighing = weigh(inventory, selectionOf(inventory));
+  const { totals, figures } = weighing;
   const toolJson = (tool: Tool): object => {
     const { name, wireName, row, guessed, autonomy, offBy, dropped, cut } = tool;
     const { sent, unmet, tokens, upfront } = figures(tool);
     const notSent = dropped ?? (unmet ? tool.needs?.why : undefined);
-    return { name, wireName, row, guessed, enabled: sent, tokens, upfront, autonomy, offBy, notSent, cut };
+    return {
+      name,
+      wireName,
+      row,
+      guessed,
+      enabled: sent,
+      tokens,
+      upfront,
+      autonomy,
+      offBy,
+      notSent,
+      cut,
+      lookup: tool.lookup,
+    };
   };
   const serverJson = ({
     name,
@@ -68,7 +83,9 @@ export function reportJson(inventory: Inventory): object {
     window: inventory.model.window,
     counter: inventory.counter.id,
     estimate: inventory.counter.estimate,
+    range: inventory.counter.range?.map((factor) => Math.round(totals.upfront * factor)) ?? null,
     loading: inventory.loading,
+    lookup: lookupCost(inventory, weighing),
     totals,
     systemPrompt: inventory.systemPrompt,
     problems: inventory.problems,
@@ -77,7 +94,9 @@ export function reportJson(inventory: Inventory): object {
   };
 }
 
-function headline(inventory: Inventory, { totals, defers }: Weighing): string[] {
+function headline(inventory: Inventory, weighing: Weighing): string[] {
+  const { totals, defers } = weighing;
+  const [range, lookup] = [formatRange(totals.upfront, inventory.counter), lookupCost(inventory, weighing)];
   const { client, model, counter } = inventory;
   const share =
     model.window === null
@@ -87,10 +106,16 @@ function headline(inventory: Inventory, { totals, defers }: Weighing): string[] 
   return [
     `${client.title} (${client.version}${assumed}) in ${inventory.project}`,
     '',
-    `The tools switched on here take ${formatTokens(totals.upfront)} in every request${share}.`,
+    `The tools switched on here take ${formatTokens(totals.upfront)}${range ? ` (${range})` : ''} in every request${share}.`,
     ...(defers ? [`All loaded, they would take ${formatTokens(totals.loaded)}.`] : []),
     ...(totals.unknown > 0 ? [`That leaves out ${plural(totals.unknown, 'server')} with tokens unknown.`] : []),
     inventory.loadingNote,
+    ...(lookup === null
+      ? []
+      : [`A look-up adds ${formatTokens(lookup)} to the history, and stays there. ${inventory.lookup?.note}`]),
+    ...(client.unmeasured
+      ? ['This release is newer than any that Tare has measured. Check the figures with: tare verify']
+      : []),
     `Counter ${counter.id}. ${counter.basis}`,
     ...(model.window === null ? ["Tare does not know this model's window. Give its size with --window."] : []),
     `The system prompt takes another ${formatTokens(inventory.systemPrompt)}.`,

@@ -23,6 +23,7 @@ const bridge: Bridge = {
   review: operation('review'),
   connectDraft: operation('connectDraft'),
   getHistory: operation('getHistory'),
+  compareClients: operation('compareClients'),
   setPreferences: operation('setPreferences'),
   shareBudget: operation('shareBudget'),
   saveProfile: operation('saveProfile'),

@@ -14,7 +14,10 @@ export function deedOf(change: Change): { wish: string; done: string } {
       return { wish: `switch % ${position}`, done: `switched ${position} %` };
     }
     case 'entry':
-      return { wish: `${change.action} %`, done: `${change.action.replace(/e?$/, 'ed')} %` };
+      return {
+        wish: `${change.action} %`,
+        done: `${{ add: 'added', change: 'changed', copy: 'copied', remove: 'removed' }[change.action]} %`,
+      };
     case 'autonomy': {
       const words = change.autonomy === 'runs' ? 'Runs' : 'Asks';
       return { wish: `set % to ${words}`, done: `set % to ${words}` };

@@ -116,7 +116,7 @@ export class Engine {
       };
     };
     const sources = { target, site, setup, factsOf, movedRows: this.settings.read().rows };
-    return { ...reading, ...(await this.tokenizer.counting((o200k) => buildInventory(sources, o200k))) };
+    return { ...reading, ...(await this.tokenizer.counting((vocabularies) => buildInventory(sources, vocabularies))) };
   }
 
   async load(target: Target): Promise<Snapshot> {

@@ -2,6 +2,7 @@ import type { EntryChange } from '../../shared/draft.ts';
 import { formatList } from '../../shared/format.ts';
 import type { ServerSpec } from '../../shared/server-spec.ts';
 import type { EntryPlace, FileEdit, Setup, Way } from '../clients/client.ts';
+import { CLIENTS } from '../clients/index.ts';
 import { sameJson } from '../files/edits.ts';
 import { JsoncDocument } from '../files/jsonc-document.ts';
 import { isToml } from '../files/toml.ts';
@@ -10,7 +11,7 @@ import { secretNamesIn } from '../secrets.ts';
 import type { Snapshot } from './engine.ts';
 import { maskSpec, unmaskSpec } from './masked-spec.ts';
 
-type Saving = Exclude<EntryChange, { action: 'remove' }>;
+type Saving = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 
 const entryAt = ({ site }: Snapshot, { file, path }: EntryPlace): unknown =>
   valueAt(site.files.json(file).value, ...path);
@@ -85,8 +86,31 @@ function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot
   return [{ edits: [...arriving, ...changed, ...leaving], works: landed, note }];
 }
 
-/** The way to add, change, move or remove an entry, or the reason why there is none. */
+/** The entry is read from the other client's file here, so that its secrets never pass through the window. */
+function copying({ name, scope, from }: Extract<EntryChange, { action: 'copy' }>, snapshot: Snapshot): Way[] | string {
+  const other = CLIENTS.find(({ id }) => id === from.client)?.read(snapshot.site, from.version);
+  const place = other?.entries.placeOf(name);
+  if (!other || !place) return "it is not in a file of yours or the project's in that client.";
+  const written = entryAt(snapshot, place);
+  const spec = other.entries.specOf(written);
+  if (JSON.stringify(spec).includes('{file:'))
+    return 'its entry reads a file, which only its own client can do. Use a variable.';
+  if (
+    other.servers.some((server) => server.name === name && server.source.scope === 'project') &&
+    scope !== 'project'
+  ) {
+    return "it is the project's own, and would start unasked from your files. Copy it to the project scope.";
+  }
+  const carried = Object.keys(other.entries.fieldsOf(spec));
+  const left = entriesOf(written).flatMap(([key]) => (carried.includes(key) ? [] : [key]));
+  const note = left.length > 0 ? `Only what starts ${name} is copied, and not ${formatList(left)}.` : undefined;
+  const ways = entryWay({ kind: 'entry', action: 'add', name, scope, spec }, snapshot);
+  return typeof ways === 'string' ? ways : ways.map((way) => ({ ...way, note }));
+}
+
+/** The way to add, change, copy, move or remove an entry, or the reason why there is none. */
 export function entryWay(change: EntryChange, snapshot: Snapshot): Way[] | string {
+  if (change.action === 'copy') return copying(change, snapshot);
   const { setup } = snapshot;
   const from = change.action === 'add' ? undefined : setup.entries.placeOf(change.name);
   if (change.action !== 'add' && !from) {

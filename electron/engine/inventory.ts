@@ -1,11 +1,12 @@
-import { type Inventory, type Tool, type ToolRef, toolId } from '../../shared/inventory.ts';
+import { type Inventory, type Piece, type Tool, type ToolRef, toolId } from '../../shared/inventory.ts';
 import { isReading, placeTool, type Row } from '../../shared/rows.ts';
 import { withStandIns } from '../budget/snapshot.ts';
-import type { PricedTool, ServerEntry, Setup, Site } from '../clients/client.ts';
+import type { PricedTool, Pricing, ServerEntry, Setup, Site } from '../clients/client.ts';
 import { isBefore } from '../clients/names.ts';
 import { counts } from '../clients/scopes.ts';
-import { counterOf, describeCounter } from '../counters/counter.ts';
+import { type Counter, counterOf, describeCounter, type Vocabularies } from '../counters/counter.ts';
 import { knownModel } from '../counters/models.ts';
+import { hasQwen } from '../counters/qwen.ts';
 import { type Mask, maskOf, maskOfValues, secretsIn } from '../secrets.ts';
 import type { Listing } from '../servers/listing.ts';
 import { newToolsOf } from './new-tools.ts';
@@ -62,19 +63,36 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
   };
 }
 
+function inTemplate(pricing: Pricing, { template }: Counter): Pricing {
+  if (!template) return pricing;
+  const tools = pricing.tools.map((tool) =>
+    tool.json === null ? tool : { ...tool, tokens: template.count(tool.json) },
+  );
+  const always: Piece = {
+    label: 'The chat template',
+    server: null,
+    tokens: template.fixed,
+    when: { kind: 'all', of: [] },
+  };
+  return { ...pricing, tools, pieces: [...pricing.pieces, always] };
+}
+
 function titleOf({ client, version }: Target): string {
   const line = client.versions.findLast((known) => !isBefore(version, known.version.split('.')[0] ?? ''));
   return (line ?? client.versions[0]).title;
 }
 
-export function buildInventory(sources: Sources, o200k: (text: string) => number): Priced {
+export function buildInventory(sources: Sources, vocabularies: Vocabularies): Priced {
   const { target, setup } = sources;
   const named = target.model ?? setup.model.configured;
   const resolved = named === null ? null : setup.model.resolve(named);
   const model = resolved?.id ?? null;
   const known = knownModel(model);
   const window = target.window ?? resolved?.window ?? known?.window ?? null;
-  const counterId = target.counter ?? known?.counter ?? 'o200k';
+  const counterId =
+    target.counter ??
+    known?.counter ??
+    (/qwen/i.test(model ?? '') && hasQwen(sources.site.environment.dataDir) ? 'qwen' : 'o200k');
 
   const servers = setup.servers.map((entry) => ({ entry, facts: sources.factsOf(entry) }));
   const listings = new Map(servers.flatMap(({ entry, facts }) => (facts.listing ? [[entry.name, facts.listing]] : [])));
@@ -83,9 +101,9 @@ export function buildInventory(sources: Sources, o200k: (text: string) => number
     ([name, listing]) =>
       [name, skipped.get(name) ? { ...listing, instructions: null, capabilities: {} } : listing] as const,
   );
-  const input = { listings: new Map(loaded), model, window, counter: counterOf(counterId, o200k) };
+  const input = { listings: new Map(loaded), model, window, counter: counterOf(counterId, vocabularies) };
   const standIns = new Map(servers.flatMap(({ entry, facts }) => (facts.standIn ? [[entry.name, facts.standIn]] : [])));
-  const { tools, measuredOn, ...pricing } = withStandIns(setup.price(input), standIns);
+  const { tools, measuredOn, ...pricing } = withStandIns(inTemplate(setup.price(input), input.counter), standIns);
   const previous = new Map(
     servers.flatMap(({ entry, facts }) => (facts.previous ? [[entry.name, facts.previous]] : [])),
   );
@@ -101,7 +119,13 @@ export function buildInventory(sources: Sources, o200k: (text: string) => number
   const drift = measuredOn === target.version ? '' : ` Built-ins were measured on ${measuredOn}, and may differ.`;
   const inventory: Inventory = {
     ...pricing,
-    client: { id: target.client.id, title: titleOf(target), version: target.version, versionFrom: target.versionFrom },
+    client: {
+      id: target.client.id,
+      title: titleOf(target),
+      version: target.version,
+      versionFrom: target.versionFrom,
+      unmeasured: isBefore(measuredOn, target.version),
+    },
     project: target.project,
     model: {
       id: model,

@@ -105,6 +105,14 @@ export function planDraft(snapshot: Snapshot, draft: Draft, journal: JournalStat
   }
   const exported = { ...snapshot, ...plan.after };
   for (const change of draft.changes) {
+    if (
+      change.kind === 'entry' &&
+      change.action === 'copy' &&
+      !plan.failures.some((failure) => failure.change === change)
+    ) {
+      const changes = change.off.map((name): Change => ({ kind: 'tool', server: change.name, name, enabled: false }));
+      plan = planStage(snapshot, plan, { ...draft, scope: change.scope, changes }, journal);
+    }
     const agent = change.kind === 'agent' && change.takeOut && agentFor(change, exported, draft.scope);
     if (typeof agent === 'object') plan = planStage(snapshot, plan, { ...draft, ...agent.takeOut }, journal);
   }

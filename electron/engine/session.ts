@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { NO_PREFERENCES } from '../../shared/budget.ts';
+import type { Comparison } from '../../shared/comparison.ts';
 import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
 import { toolId } from '../../shared/inventory.ts';
 import type { ApplyResult, Argument, EngineOperations, ToolDetail, View } from '../../shared/ipc.ts';
@@ -13,6 +14,7 @@ import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
 import { keepInFile, signIn, signOut } from '../sign-in/actions.ts';
 import { applyDraft, historyEntryOf } from './apply.ts';
 import type { LaunchChoices } from './choices.ts';
+import { compareClients } from './compare.ts';
 import { demoEnvironment } from './demo.ts';
 import { Engine, type Snapshot } from './engine.ts';
 import { describeEntry } from './entries.ts';
@@ -149,6 +151,10 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     const { review, planned } = await this.reviewed(draft);
     await this.engine.connect(planned, { servers: review.entries.map(({ server }) => server.name), unsaved: true });
     return this.review({ draft });
+  }
+
+  async compareClients(): Promise<Comparison[]> {
+    return compareClients(this.engine, await this.current());
   }
 
   async getHistory(): Promise<HistoryEntry[]> {

@@ -9,8 +9,8 @@ export async function describeTool(engine: Engine, snapshot: Snapshot, tool: Too
   const { description = '', json = null, line = null, cut } = details.get(toolId(tool)) ?? {};
   const siblings = (tool.server !== null && listings.get(tool.server)?.tools) || [];
   const raw = siblings.find(({ name }) => name === tool.name);
-  const hints = await engine.tokenizer.counting((o200k) =>
-    raw ? authorHints(siblings, counterOf(inventory.counter.id, o200k).count, () => cut)(raw) : [],
+  const hints = await engine.tokenizer.counting((vocabularies) =>
+    raw ? authorHints(siblings, counterOf(inventory.counter.id, vocabularies).count, () => cut)(raw) : [],
   );
   return { description: mask(description), json: json && mask(json), line: line && mask(line), hints: hints.map(mask) };
 }

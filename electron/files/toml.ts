@@ -73,7 +73,14 @@ function patched(text: string, before: JsonObject, after: JsonObject): string {
   const to = (value: JsonObject): string =>
     sameJson(value, before)
       ? text
-      : keepingComments(text, patch(text, carriedOver(parseForPatching(text), before, value)));
+      : keepingComments(
+          text,
+          patch(
+            text,
+            carriedOver(parseForPatching(text), before, value),
+            text.trim() === '' ? { trailingNewline: 1 } : undefined,
+          ),
+        );
   const { fresh, rest } = splitNewTables(before, after);
   // New tables go last under headings of their own, as people write them, unless they belong in an inline table.
   for (const attempt of [() => withTablesAppended(to(rest), fresh), () => to(after)]) {

@@ -17,6 +17,11 @@ import { cutText, stripInvisible, wireOf } from './wire.ts';
 /** Releases before this one cut text sooner, and leave tool search off behind a custom base URL. */
 const FIRST_RECENT = '2.1.241';
 
+/** Claude Code holds its `auto` threshold against the API's own count, whichever counter Tare shows. This stands in for it. */
+const CHARACTERS_A_TOKEN = 2.5;
+
+const EAGERLY = 'so Claude Code sends every definition every time, called or not.';
+
 export interface PricingSetup {
   servers: ClaudeServer[];
   variables: Variables;
@@ -70,7 +75,7 @@ function priceServer(
       description: descriptionOf(tool),
       placement: { hints: hintsOf(tool) },
       tokens: counter.count(json),
-      deferred: always ? undefined : { tokens: counter.count(`${name}\n`) },
+      deferred: always ? undefined : { tokens: counter.count(`${name}\n`), bulk: json.length },
       dropped,
       cut,
       json,
@@ -81,16 +86,17 @@ function priceServer(
   return { tools, notices, instructions: text ? [piece('Instructions', `## ${server.name}\n${text}\n\n`)] : [] };
 }
 
-function builtinsOf(measured: Measured, { listings, counter }: PricingInput): PricedTool[] {
+function builtinsOf(measured: Measured, { listings, counter }: PricingInput, defers: Condition): PricedTool[] {
   return priceBuiltins(measured.tools, BUILTINS, listings, counter).map(([tool, facts]) => {
     if (facts.forSearch) {
       return {
         ...tool,
         loader: true,
-        needs: { when: { kind: 'any-deferrable' }, why: 'only while a tool is deferred' },
+        needs: { when: defers, why: 'only while a tool is deferred' },
       };
     }
-    return facts.deferred ? { ...tool, deferred: { tokens: counter.count(`${tool.name}\n`) }, line: tool.name } : tool;
+    const deferred = { tokens: counter.count(`${tool.name}\n`), bulk: facts.chars };
+    return facts.deferred ? { ...tool, deferred, line: tool.name } : tool;
   });
 }
 
@@ -124,7 +130,10 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
       ? []
       : [heading(label, text, anyStarted(pieces.flatMap(({ server }) => server ?? []))), ...pieces];
 
-  const builtins = builtinsOf(measured, input);
+  const threshold = searchThreshold(setup, model);
+  const bulk = Math.round(threshold * (input.window ?? 200_000) * CHARACTERS_A_TOKEN);
+  const defers: Condition = { kind: 'any-deferrable', bulk };
+  const builtins = builtinsOf(measured, input, defers);
   const tools = [...builtins, ...servers.flatMap((priced) => priced.tools)];
   const pieces = [
     ...section(
@@ -141,30 +150,30 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const isOn = (name: string): boolean => !setup.isDenied({ server: null, name });
   const common = { catalog: null, systemPrompt: systemPromptOf(measured, counter, isOn), measuredOn: measured.version };
 
-  const threshold = searchThreshold(setup, model);
-  const deferrable = [...builtins, ...servers.flatMap((priced) => (priced.server.starts ? priced.tools : []))]
-    .filter((tool) => tool.deferred && !tool.dropped && !setup.isDenied(tool))
-    .reduce((sum, tool) => sum + (tool.tokens ?? 0), 0);
-  if (threshold === 1 || deferrable < threshold * (input.window ?? 200_000)) {
-    const why = threshold === 1 ? 'is off' : `starts only above ${Math.round(threshold * 100)}% of the window`;
+  if (threshold === 1) {
     return {
       ...common,
       tools: tools.filter((tool) => !tool.loader).map((tool) => ({ ...tool, deferred: undefined, line: null })),
       pieces,
       defersWhile: null,
       loading: 'eager',
-      loadingNote: `Tool search ${why}, so Claude Code sends every definition every time, called or not.`,
+      loadingNote: `Tool search is off, ${EAGERLY}`,
     };
   }
-  const searching = isOn('ToolSearch');
+  const deferrable = [...builtins, ...servers.flatMap((priced) => (priced.server.starts ? priced.tools : []))]
+    .filter((tool) => !tool.dropped && !setup.isDenied(tool))
+    .reduce((sum, tool) => sum + (tool.deferred?.bulk ?? 0), 0);
+  const idle = !isOn('ToolSearch')
+    ? 'ToolSearch is off'
+    : deferrable < bulk && `Tool search starts only once the tools take ${Math.round(threshold * 100)}% of the window`;
   return {
     ...common,
     tools,
     pieces: [...pieces, heading('Heading of deferred tools', 'deferredHeading', { kind: 'deferring' })],
-    defersWhile: { kind: 'all', of: [builtinOn('ToolSearch'), { kind: 'any-deferrable' }] },
-    loading: searching ? 'names' : 'eager',
-    loadingNote: searching
-      ? 'For most tools Claude Code sends only the name, and loads the definition when the model asks for it.'
-      : 'ToolSearch is off, so Claude Code sends every definition every time, called or not.',
+    defersWhile: { kind: 'all', of: [builtinOn('ToolSearch'), defers] },
+    loading: idle ? 'eager' : 'names',
+    loadingNote: idle
+      ? `${idle}, ${EAGERLY}`
+      : 'For most tools Claude Code sends only the name, and loads the definition when the model asks for it.',
   };
 }

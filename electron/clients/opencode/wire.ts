@@ -2,6 +2,7 @@ import { entriesOf, isObject, valueAt } from '../../json.ts';
 import type { RawTool } from '../../servers/listing.ts';
 import { descriptionOf, inSdkOrder, protocolFlaw } from '../mcp-tools.ts';
 import type { Major } from './locations.ts';
+import { forModel } from './model-schema.ts';
 import type { WireFormat } from './models.ts';
 import { forOpenAi } from './openai-schema.ts';
 
@@ -11,11 +12,11 @@ export interface Target {
   modelId: string;
 }
 
-function schemaOf(tool: RawTool, { major, format }: Target): unknown {
+function schemaOf(tool: RawTool, { major, format, modelId }: Target): unknown {
   const schema = inSdkOrder(tool.inputSchema);
   if (major === 2) return schema;
   const closed = { ...schema, type: 'object', properties: schema.properties ?? {}, additionalProperties: false };
-  return format === 'openai' ? forOpenAi(closed) : closed;
+  return forModel(format === 'openai' ? forOpenAi(closed) : closed, modelId);
 }
 
 /** What OpenCode 1 adds to every tool for Claude. */

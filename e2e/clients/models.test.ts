@@ -1,0 +1,46 @@
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect, test } from 'vitest';
+import { REPOSITORY } from '../support/scratch.ts';
+import { makeBench, mcpToolsOf } from './bench.ts';
+
+const listing = (...tools: object[]) => [
+  process.execPath,
+  `${REPOSITORY}/e2e/clients/listing-server.js`,
+  JSON.stringify({ tools }),
+];
+
+const properties = {
+  choice: { type: 'integer', enum: [1, 2] },
+  late: { enum: [1], type: 'number' },
+  maybe: { type: ['string', 'null'], description: 'd' },
+  list: { type: 'array' },
+  tuple: { type: 'array', items: [{ type: 'string' }, { type: 'number' }] },
+  odd: { type: 'string', properties: {}, required: [] },
+  linked: { $ref: '#/$defs/A', description: 'beside' },
+};
+const awkward = {
+  name: 't',
+  inputSchema: { type: 'object', properties, required: ['choice', 'gone'], $defs: { A: { type: ['null'] } } },
+};
+
+test.each(['gemini-3-pro', 'kimi-k2'])('OpenCode 1 reshapes a schema for %s as Tare says', async (model) => {
+  const bench = makeBench('opencode-1', { servers: { s: listing(awkward) }, model });
+  const [tool] = mcpToolsOf(await bench.list('--connect'));
+  expect(tool?.tokens).toBe(countTokens((await bench.capture()).tools.find(({ name }) => name === 's_t')?.json ?? ''));
+});
+
+test('with tool search on auto, Claude Code stops deferring where Tare says', async () => {
+  const tools = Array.from({ length: 8 }, (_, index) => ({
+    name: `t${index}`,
+    description: 'word '.repeat(700),
+    inputSchema: { type: 'object' },
+  }));
+  const bench = makeBench('claude-code', { servers: { s: listing(...tools) }, env: { ENABLE_TOOL_SEARCH: 'auto:2' } });
+  const defers = async () => [
+    mcpToolsOf(await bench.list('--connect')).every((tool) => tool.upfront !== tool.tokens),
+    (await bench.capture()).deferredNames.length > 0,
+  ];
+  expect(await defers()).toEqual([true, true]);
+  await bench.tare('off', 's', 't0', 't1', 't2', 't3');
+  expect(await defers()).toEqual([false, false]);
+});

@@ -1,0 +1,19 @@
+import type { Loading, Scope } from './inventory.ts';
+import type { Share, Totals } from './totals.ts';
+
+/** The open client's servers, with the same tools off, as another client would send them with its own defaults. */
+export interface Comparison {
+  client: string;
+  version: string;
+  title: string;
+  loading: Loading;
+  /** One sentence on how it loads tools. */
+  loadingNote: string;
+  /** Only servers that are on and have figures. Each is weighed as the only one, with all that it brings in. */
+  servers: (Share & { name: string })[];
+  totals: Totals;
+  /** The scopes that a copy can go to, narrowest first. */
+  scopes: Scope[];
+  /** The servers that this client already has here. */
+  present: string[];
+}
