@@ -1,9 +1,9 @@
 import { type Configuration, listingServer } from '../../e2e/clients/configure.ts';
 import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
-import type { Sent } from '../../e2e/clients/harness/request.ts';
 import { sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
 import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
+import type { Sent } from '../../electron/verify/request.ts';
 import { sortedByName, tryDenials } from './denials.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 
@@ -14,6 +14,8 @@ export const CLAUDE_MODELS = { current: undefined, legacy: 'claude-sonnet-4-5' }
 const servers = { memory: REFERENCE_SERVERS.memory };
 
 type Send = (configuration: Configuration) => Promise<Sent>;
+
+const deferredIn = ({ lines }: Sent): string[] => lines.map(({ name }) => name);
 
 function builtinsOf(sent: Sent): Map<string, MeasuredTool> {
   return new Map([...definitionsOf(sent)].filter(([name]) => !name.startsWith('mcp__')));
@@ -43,9 +45,9 @@ async function measureVariant(variant: string, model: string | undefined): Promi
   const bare = await eager({});
   const withoutServers = builtinsOf(bare);
   const byDefault = await searching({ servers });
-  const deferred = new Set(byDefault.deferredNames);
+  const deferred = new Set(deferredIn(byDefault));
   for (const tool of tools.values()) {
-    const listed = tool.replaces ? (await searching({ deny: [tool.replaces] })).deferredNames : deferred;
+    const listed = tool.replaces ? deferredIn(await searching({ deny: [tool.replaces] })) : deferred;
     if ([...listed].includes(tool.name)) tool.deferred = true;
     if (!tool.replaces && !withoutServers.has(tool.name)) tool.forResources = true;
   }

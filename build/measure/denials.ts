@@ -1,5 +1,5 @@
-import type { Sent } from '../../e2e/clients/harness/request.ts';
 import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
+import type { Sent } from '../../electron/verify/request.ts';
 import { definitionsOf, sizeOf, subtract } from './size.ts';
 
 export interface Subject {

@@ -1,9 +1,10 @@
 import { PROGRAMS, type Program } from '../../e2e/clients/harness/programs.ts';
-import { catalogEntries, type Sent } from '../../e2e/clients/harness/request.ts';
-import { WIRES, type Wire } from '../../e2e/clients/harness/run.ts';
 import { type Settings, sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
 import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
+import { catalogEntries } from '../../electron/clients/opencode/rehearsal-request.ts';
+import { WIRES } from '../../electron/clients/opencode/rehearsal-run.ts';
+import type { Sent } from '../../electron/verify/request.ts';
 import { type Findings, type Subject, sortedByName, tryDenials } from './denials.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 
@@ -41,7 +42,7 @@ async function forEachWire(
   const varying = [...tools.values()].find((tool) => tool.whenOff);
   if (varying) throw new Error(`${varying.name} now changes with a denial, so each wire format needs its own denials.`);
 
-  const measureWire = async (wire: Wire): Promise<Measured> => {
+  const measureWire = async (wire: string): Promise<Measured> => {
     const sizes = new Map([...(await definitions({ wire, model: PATCHING_MODEL })), ...(await definitions({ wire }))]);
     const sized = sortedByName(tools.values()).map((tool) => ({ ...tool, ...found(sizes.get(tool.name), tool.name) }));
     return { version: PROGRAMS[program].version, variant: wire, tools: sized, ...wording };

@@ -1,6 +1,6 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import type { Sent } from '../../e2e/clients/harness/request.ts';
 import type { MeasuredTool, Size } from '../../electron/clients/measured.ts';
+import type { Sent } from '../../electron/verify/request.ts';
 
 export const sizeOf = (text: string): Size => ({ tokens: countTokens(text), chars: text.length });
 

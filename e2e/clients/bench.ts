@@ -1,11 +1,14 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, onTestFinished } from 'vitest';
+import { providerConfig } from '../../electron/clients/opencode/rehearsal-run.ts';
+import type { Turn } from '../../electron/verify/job.ts';
+import type { Sent } from '../../electron/verify/request.ts';
 import type { Totals } from '../../shared/totals.ts';
 import { makeScratch, type Scratch, tare } from '../support/scratch.ts';
 import { type Configuration, configure } from './configure.ts';
-import { providerConfig } from './harness/opencode.ts';
-import { PROGRAMS, type Program } from './harness/programs.ts';
-import type { Sent } from './harness/request.ts';
+import { binaryOf, PROGRAMS, type Program } from './harness/programs.ts';
 import { captureIn, type Settings } from './sample.ts';
 
 export interface ListedTool {
@@ -30,7 +33,15 @@ export interface Bench {
   /** Fails unless the command succeeds. */
   tare(...args: string[]): Promise<string>;
   list(...args: string[]): Promise<Report>;
-  capture(): Promise<Sent>;
+  capture(settings?: Settings): Promise<Turn>;
+}
+
+/** Puts the pinned program into a folder of its own, under the name of its command, and returns that folder. */
+export function installIn(scratch: Scratch, program: Program): string {
+  const bin = path.join(scratch.root, 'bin');
+  fs.mkdirSync(bin, { recursive: true });
+  fs.symlinkSync(binaryOf(program), path.join(bin, path.basename(binaryOf(program), '.js')));
+  return bin;
 }
 
 /** Its files are removed when the running test ends. */
@@ -41,8 +52,10 @@ export function makeBench(program: Program, setup: Configuration & Settings): Be
   // Claude Code's prompt quotes git status, where a new settings file would add a line.
   scratch.write('project/.git/info/exclude', '*\n');
   const { client, version } = PROGRAMS[program];
+  // Verify runs whichever program the PATH has.
+  const bin = installIn(scratch, program);
   const options = ['--client', client, '--client-version', version, '--counter', 'o200k', '--json'];
-  const env = { ...setup.env, OPENCODE_CONFIG_CONTENT: providerConfig(setup) };
+  const env = { PATH: `${bin}:${scratch.env.PATH}`, ...setup.env, OPENCODE_CONFIG_CONTENT: providerConfig(setup) };
 
   const run = async (...args: string[]): Promise<string> => {
     const { status, stdout, stderr } = await tare(scratch, [...args, ...options], env);
@@ -53,7 +66,7 @@ export function makeBench(program: Program, setup: Configuration & Settings): Be
     scratch,
     tare: run,
     list: async (...args) => JSON.parse(await run('list', ...args)),
-    capture: () => captureIn(scratch, program, setup),
+    capture: (settings) => captureIn(scratch, program, { ...setup, ...settings }),
   };
 }
 
@@ -66,11 +79,9 @@ export const tokensOf = ({ tools, text }: Sent): number =>
   tools.reduce((sum, tool) => sum + countTokens(tool.json), countTokens(text));
 
 /** The wire name of every tool that a request defines, names or has in its catalog. */
-export function namesIn({ tools, deferredNames, catalogPaths }: Sent): string[] {
-  return [...tools.map(({ name }) => name), ...deferredNames, ...catalogPaths.map((path) => path.replace('.', '_'))];
+export function namesIn({ tools, lines }: Sent): string[] {
+  return [...tools, ...lines].map(({ name }) => name);
 }
-
-export const EVERY_PROGRAM = Object.keys(PROGRAMS) as Program[];
 
 /** Makes OpenCode 2 send these servers' tools whole. OpenCode 1 ignores it. */
 export const withoutCodeMode = (servers: object): Configuration['serverKeys'] =>

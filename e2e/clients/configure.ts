@@ -9,6 +9,8 @@ export interface Configuration {
   serverKeys?: Record<string, object>;
   /** Names to deny, as the client's rules spell them. */
   deny?: string[];
+  /** For any other client: its config files, by their paths in the scratch folder. */
+  files?: Record<string, string | object>;
 }
 
 /** Writes the user's own config files for a program. */
@@ -22,13 +24,14 @@ export function configure(scratch: Scratch, program: Program, configuration: Con
   if (program === 'claude-code') {
     scratch.write('home/.claude.json', { mcpServers: entries(([command, ...args]) => ({ command, args })) });
     scratch.write('home/.claude/settings.json', deny.length > 0 ? { permissions: { deny } } : {});
-  } else {
+  } else if (program.startsWith('opencode')) {
     scratch.write('home/.config/opencode/opencode.json', {
       $schema: 'https://opencode.ai/config.json',
       mcp: entries((command) => ({ type: 'local', command })),
       ...(deny.length > 0 && { permission: Object.fromEntries(deny.map((name) => [name, 'deny'])) }),
     });
   }
+  for (const [file, contents] of Object.entries(configuration.files ?? {})) scratch.write(file, contents);
 }
 
 /** The command line of a server for what the reference servers do not show. */

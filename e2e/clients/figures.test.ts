@@ -1,9 +1,9 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, test } from 'vitest';
+import { WIRES } from '../../electron/clients/opencode/rehearsal-run.ts';
 import { REFERENCE_SERVERS as servers } from '../support/scratch.ts';
-import { EVERY_PROGRAM, makeBench, mcpToolsOf, namesIn, shownBy, tokensOf, withoutCodeMode } from './bench.ts';
+import { makeBench, mcpToolsOf, namesIn, shownBy, tokensOf, withoutCodeMode } from './bench.ts';
 import { configure, listingServer } from './configure.ts';
-import { WIRES } from './harness/run.ts';
 
 const isMcp = (name) => /^(mcp__|filesystem_|memory_|everything_)/.test(name);
 
@@ -50,19 +50,22 @@ describe('a tool that is sent whole has the count of its captured definition', (
   });
 });
 
-test.each(EVERY_PROGRAM)('mcpUpfront is what the servers add to a default request of %s', async (program) => {
-  const bench = makeBench(program, { servers });
-  const { totals } = await bench.list('--connect');
-  const withServers = tokensOf(await bench.capture());
-  configure(bench.scratch, program, {});
-  const added = withServers - tokensOf(await bench.capture());
+test.each(['claude-code', 'opencode-1', 'opencode-2'])(
+  'mcpUpfront is what the servers add to a default request of %s',
+  async (program) => {
+    const bench = makeBench(program, { servers });
+    const { totals } = await bench.list('--connect');
+    const withServers = tokensOf(await bench.capture());
+    configure(bench.scratch, program, {});
+    const added = withServers - tokensOf(await bench.capture());
 
-  expect(added).toBeGreaterThan(500);
-  const difference = Math.abs(totals.mcpUpfront - added);
-  expect(difference, `Tare says ${totals.mcpUpfront}, the client added ${added}`).toBeLessThanOrEqual(
-    Math.max(15, 0.02 * added),
-  );
-});
+    expect(added).toBeGreaterThan(500);
+    const difference = Math.abs(totals.mcpUpfront - added);
+    expect(difference, `Tare says ${totals.mcpUpfront}, the client added ${added}`).toBeLessThanOrEqual(
+      Math.max(15, 0.02 * added),
+    );
+  },
+);
 
 test("the tools that cost something up front are those in OpenCode 2's catalog, as switches move", async () => {
   const bench = makeBench('opencode-2', { servers });

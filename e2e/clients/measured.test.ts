@@ -4,9 +4,9 @@ import { aroundCatalog } from '../../build/measure/opencode.ts';
 import { sizeOf, subtract } from '../../build/measure/size.ts';
 import claudeCode from '../../electron/clients/claude-code/measured.json';
 import openCode from '../../electron/clients/opencode/measured.json';
+import { catalogEntries } from '../../electron/clients/opencode/rehearsal-request.ts';
+import { WIRES } from '../../electron/clients/opencode/rehearsal-run.ts';
 import { PROGRAMS } from './harness/programs.ts';
-import { catalogEntries } from './harness/request.ts';
-import { WIRES } from './harness/run.ts';
 import { sample } from './sample.ts';
 
 const STALE = 'The data is stale: npm run measure';
@@ -24,8 +24,9 @@ test.each(Object.entries(CLAUDE_MODELS))('the %s data is what Claude Code sends'
   const sent = await sample('claude-code', { model });
 
   expect(sizesIn(sent), STALE).toEqual(sizesOf(tools.filter((tool) => !tool.deferred)));
-  expect(sent.deferredNames, STALE).toEqual(tools.filter((tool) => tool.deferred).map(({ name }) => name));
-  const names = sent.deferredNames.map((name) => sizeOf(`${name}\n`));
+  const deferred = sent.lines.map(({ name }) => name);
+  expect(deferred, STALE).toEqual(tools.filter((tool) => tool.deferred).map(({ name }) => name));
+  const names = deferred.map((name) => sizeOf(`${name}\n`));
   const parts = [data.systemPrompt, data.texts.deferredHeading, ...names, ...data.prompts];
   expect(subtract(sizeOf(sent.text), ...parts), STALE).toEqual(NOTHING);
 });

@@ -1,11 +1,11 @@
 import os from 'node:os';
+import type { Turn } from '../../electron/verify/job.ts';
 import { makeScratch, type Scratch } from '../support/scratch.ts';
 import { type Configuration, configure } from './configure.ts';
 import { type CaptureOptions, capture, temporaryFolderOf } from './harness/capture.ts';
 import type { Program } from './harness/programs.ts';
-import type { Sent } from './harness/request.ts';
 
-export type Settings = Pick<CaptureOptions, 'env' | 'model' | 'wire'>;
+export type Settings = Pick<CaptureOptions, 'env' | 'model' | 'wire' | 'calls'>;
 
 const dashed = (folder: string): string => folder.replace(/[^a-zA-Z0-9]/g, '-');
 
@@ -21,7 +21,7 @@ function steady(text: string, { root, home }: Scratch): string {
 }
 
 /** The request that a program sends with the scratch folder's config. */
-export async function captureIn(scratch: Scratch, program: Program, settings: Settings = {}): Promise<Sent> {
+export async function captureIn(scratch: Scratch, program: Program, settings: Settings = {}): Promise<Turn> {
   const { home, project, system } = scratch;
   const sent = await capture({ program, home, project, system, ...settings });
   const tools = sent.tools.map(({ name, json }) => ({ name, json: steady(json, scratch) }));
@@ -29,11 +29,11 @@ export async function captureIn(scratch: Scratch, program: Program, settings: Se
 }
 
 /** The request that a program sends from a new home and an empty project. */
-export async function sample(program: Program, setup: Configuration & Settings = {}): Promise<Sent> {
+export async function sample(program: Program, setup: Configuration & Settings = {}): Promise<Turn> {
   const scratch = makeScratch();
   try {
     configure(scratch, program, setup);
-    return await captureIn(scratch, program, { env: setup.env, model: setup.model, wire: setup.wire });
+    return await captureIn(scratch, program, setup);
   } finally {
     scratch.remove();
   }

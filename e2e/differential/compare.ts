@@ -1,10 +1,10 @@
 import path from 'node:path';
+import { providerConfig } from '../../electron/clients/opencode/rehearsal-run.ts';
 import { ListingCache, listingKey } from '../../electron/servers/cache.ts';
+import type { Sent } from '../../electron/verify/request.ts';
 import { selectionOf } from '../../shared/draft.ts';
 import { weigh } from '../../shared/totals.ts';
 import { captureEach, NoRequestError } from '../clients/harness/capture.ts';
-import { providerConfig } from '../clients/harness/opencode.ts';
-import type { Sent } from '../clients/harness/request.ts';
 import type { Scratch } from '../support/scratch.ts';
 import { type Program, Workbench } from '../support/workbench.ts';
 
@@ -41,9 +41,8 @@ export async function expectedBy(bench: Workbench): Promise<string[]> {
   });
 }
 
-function toolsIn({ tools, deferredNames, catalogPaths }: Sent): string[] {
-  const lines = [...deferredNames, ...catalogPaths.map((name) => name.replace('.', '_'))];
-  return [...tools.map(({ name }) => name), ...lines.map((name) => `${name} (line)`)];
+function toolsIn({ tools, lines }: Sent): string[] {
+  return [...tools.map(({ name }) => name), ...lines.map(({ name }) => `${name} (line)`)];
 }
 
 /** What the real program sends in each of these folders. */

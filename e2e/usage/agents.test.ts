@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { PATIENCE_MS } from '../../electron/verify/run.ts';
 import { configure } from '../clients/configure.ts';
-import { PATIENCE_MS } from '../clients/harness/run.ts';
 import { makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
 import { flagsFor, type Program } from '../support/workbench.ts';
 import { type Recorder, startRecorder } from './recorder.ts';

@@ -4,9 +4,9 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import os from 'node:os';
 import { createInterface } from 'node:readline';
-import { providerConfig } from '../clients/harness/opencode.ts';
+import { providerConfig } from '../../electron/clients/opencode/rehearsal-run.ts';
+import { PATIENCE_MS, runToEnd } from '../../electron/verify/run.ts';
 import { binaryOf, type Program } from '../clients/harness/programs.ts';
-import { PATIENCE_MS, runToEnd } from '../clients/harness/run.ts';
 import { startScriptedModel } from './scripted-model.ts';
 
 export type Order =

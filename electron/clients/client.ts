@@ -20,6 +20,7 @@ import type { MarkList } from '../files/mark-list.ts';
 import type { JsonObject } from '../json.ts';
 import type { Handshake, Launch, Listing, StdioLaunch } from '../servers/listing.ts';
 import type { HistoryReader } from '../usage/history.ts';
+import type { Rehearsal } from '../verify/rehearsal.ts';
 import type { LoadingSetting } from './loading.ts';
 
 /** Where a client's config is read from. */
@@ -204,4 +205,6 @@ export interface Client {
   demoConfig(environment: Environment, servers: [string, StdioLaunch][]): { file: string; text: string };
   read(site: Site, version: string): Setup;
   history?: HistoryReader;
+  /** How Verify and the tests run the real program. */
+  rehearsal?: Rehearsal;
 }

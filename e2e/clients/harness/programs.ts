@@ -1,37 +1,62 @@
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { brotliDecompressSync } from 'node:zlib';
+import type { Rehearsal } from '../../../electron/verify/rehearsal.ts';
 import pinned from '../package.json' with { type: 'json' };
-import { runClaudeCode } from './claude-code.ts';
-import { runOpenCode1, runOpenCode2 } from './opencode.ts';
 
 const platform = `${process.platform}-${process.arch}`;
+const rustTarget = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-unknown-linux-musl`;
 
 export const PROGRAMS = {
   'claude-code': {
     client: 'claude-code',
     version: pinned.dependencies['@anthropic-ai/claude-code'],
     file: `@anthropic-ai/claude-code-${platform}/claude`,
-    run: runClaudeCode,
   },
   'opencode-1': {
     client: 'opencode',
     version: pinned.dependencies['opencode-ai'],
     file: `opencode-${platform}/bin/opencode`,
-    run: runOpenCode1,
   },
   'opencode-2': {
     client: 'opencode',
     version: pinned.dependencies['@opencode/cli'],
     file: `@opencode/cli-${platform}/bin/opencode`,
-    run: runOpenCode2,
+  },
+  codex: {
+    client: 'codex',
+    version: pinned.dependencies['@openai/codex'],
+    file: `@openai/codex-${platform}/vendor/${rustTarget}/bin/codex`,
+  },
+  grok: {
+    client: 'grok',
+    version: pinned.dependencies['@xai-official/grok'],
+    file: `@xai-official/grok-${platform}/bin/grok`,
+  },
+  gemini: {
+    client: 'gemini',
+    version: pinned.dependencies['@google/gemini-cli'],
+    file: '@google/gemini-cli/bundle/gemini.js',
   },
 };
 
 export type Program = keyof typeof PROGRAMS;
 
-/** The binary in the platform's own package, which needs no install script. */
+/** Grok ships compressed, and its own install script would unpack it into the real home. */
+function unpack(binary: string): void {
+  const draft = `${binary}.${process.pid}`;
+  fs.writeFileSync(draft, brotliDecompressSync(fs.readFileSync(`${binary}.br`)), { mode: 0o755 });
+  fs.renameSync(draft, binary);
+}
+
+/** The program in the platform's own package, which needs no install script. */
 export function binaryOf(program: Program): string {
   const binary = fileURLToPath(new URL(`../node_modules/${PROGRAMS[program].file}`, import.meta.url));
+  if (!fs.existsSync(binary) && fs.existsSync(`${binary}.br`)) unpack(binary);
   if (fs.existsSync(binary)) return binary;
-  throw new Error(`${binary} is missing. Run: npm ci --ignore-scripts --prefix e2e/clients`);
+  throw new Error(`${binary} is missing. Run: node build/install.js e2e/clients`);
+}
+
+export async function rehearsalOf(client: string): Promise<Rehearsal> {
+  return (await import(`../../../electron/clients/${client}/rehearsal.ts`)).rehearsal;
 }

@@ -14,6 +14,7 @@ import { loadingSettings } from './loading.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
 import { price, searchThreshold } from './price.ts';
+import { rehearsal } from './rehearsal.ts';
 import { Rules, serverRule, wireName } from './rules.ts';
 import { readServers } from './servers.ts';
 
@@ -89,4 +90,5 @@ export const claudeCode: Client = {
   },
   read,
   history,
+  rehearsal,
 };

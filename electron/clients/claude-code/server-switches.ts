@@ -29,7 +29,7 @@ const MATCHERS = ['serverName', 'serverCommand', 'serverUrl'];
 /** Claude Code skips an item that describes a server in more than one way. */
 const isMatcher = (item: unknown): boolean => MATCHERS.filter((key) => valueAt(item, key) !== undefined).length === 1;
 
-function describes(item: unknown, name: string, launch: Launch): boolean {
+export function describes(item: unknown, name: string, launch: Launch): boolean {
   if (!isMatcher(item)) return false;
   if (valueAt(item, 'serverName') === name) return true;
   if (launch.transport === 'stdio') return sameJson(valueAt(item, 'serverCommand'), [launch.command, ...launch.args]);

@@ -11,6 +11,7 @@ import { loadingSettings } from './loading.ts';
 import { globalFolder, locate } from './locations.ts';
 import { modelOf } from './models.ts';
 import { price } from './price.ts';
+import { rehearsal } from './rehearsal.ts';
 import { Rules, ruleName, wireName } from './rules.ts';
 import { readServers } from './servers.ts';
 
@@ -99,4 +100,5 @@ export const opencode: Client = {
   },
   read,
   history,
+  rehearsal,
 };

@@ -1,23 +1,24 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { MockModel } from './mock-model.ts';
-import { readRequest } from './request.ts';
-import { inEach, type Launch, type Outcome, PATIENCE_MS, PROMPT, type Wire } from './run.ts';
+import type { MockModel } from '../../verify/mock-model.ts';
+import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, startClient } from '../../verify/run.ts';
+import { isBefore } from '../names.ts';
+import { read } from './rehearsal-request.ts';
 
-const PACKAGES: Record<Wire, string> = {
+const PACKAGES: Record<string, string> = {
   compat: '@ai-sdk/openai-compatible',
   anthropic: '@ai-sdk/anthropic',
   openai: '@ai-sdk/openai',
 };
+
+export const WIRES = Object.keys(PACKAGES);
 
 /** A session that has a title does not ask the model for one. */
 const TITLE = 'Tare';
 
 /** The value of OPENCODE_CONFIG_CONTENT that selects the mock model. Tare reads the wire format from it too. */
 export function providerConfig(
-  { wire = 'compat', model = 'mock-1' }: Pick<Launch, 'wire' | 'model'>,
+  { wire = 'compat', model = 'mock-1' }: Pick<Run, 'wire' | 'model'>,
   url = 'http://127.0.0.1',
 ): string {
   const provider = {
@@ -33,7 +34,7 @@ export function providerConfig(
   });
 }
 
-function offline(launch: Launch, mock: MockModel, major: number): Launch {
+function offline(launch: Run, mock: MockModel, major: number): Run {
   const password = randomUUID();
   const env = {
     OPENCODE_DISABLE_AUTOUPDATE: '1',
@@ -55,31 +56,30 @@ function offline(launch: Launch, mock: MockModel, major: number): Launch {
 
 /** Starts a private OpenCode server, as its terminal interface does, and stops it after the last project. */
 async function withServer(
-  launch: Launch,
+  launch: Run,
   projects: string[],
-  use: (url: string, launch: Launch) => Promise<Outcome>,
+  use: (url: string, launch: Run) => Promise<Outcome>,
 ): Promise<Outcome[]> {
-  const server = spawn(launch.binary, ['serve', '--hostname', '127.0.0.1', '--port', '0'], {
-    cwd: launch.project,
-    env: launch.env,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
   let output = '';
-  server.on('error', (error) => (output += error.message));
-  server.stderr.on('data', (chunk) => (output += chunk));
+  let listening: (url?: string) => void = () => {};
+  const server = startClient(launch, ['serve', '--hostname', '127.0.0.1', '--port', '0'], (text) => {
+    output += text;
+    const url = /listening on (http:\S+)\s/.exec(output)?.[1];
+    if (url) listening(url);
+  });
   try {
-    for await (const line of createInterface(server.stdout)) {
-      output += `${line}\n`;
-      const url = /listening on (http:\S+)/.exec(line)?.[1];
-      if (url) return await inEach(launch, projects, (one) => use(url, one));
-    }
-    return projects.map(() => ({ request: null, output }));
+    const url = await new Promise<string | undefined>((resolve) => {
+      listening = resolve;
+      server.on('close', () => resolve(undefined));
+    });
+    if (url) return await inEach(launch, projects, (one) => use(url, one));
+    return projects.map(() => ({ requests: [], output }));
   } finally {
     server.kill();
   }
 }
 
-function call(url: string, { env, project }: Launch, body?: object): Promise<Response> {
+function call(url: string, { env, project }: Run, body?: object): Promise<Response> {
   const headers = {
     authorization: `Basic ${btoa(`opencode:${env.OPENCODE_SERVER_PASSWORD}`)}`,
     'content-type': 'application/json',
@@ -90,18 +90,18 @@ function call(url: string, { env, project }: Launch, body?: object): Promise<Res
 }
 
 /** Prompts through the server, since `opencode run` withholds the `question` tool that an interactive session has. */
-export function runOpenCode1(plain: Launch, projects: string[], mock: MockModel): Promise<Outcome[]> {
+function runOpenCode1(plain: Run, projects: string[], mock: MockModel): Promise<Outcome[]> {
   return withServer(offline(plain, mock, 1), projects, async (url, launch) => {
     const session = await call(`${url}/session`, launch, { title: TITLE });
-    if (!session.ok) return { request: null, output: await session.text() };
+    if (!session.ok) return { requests: [], output: await session.text() };
     const { id } = (await session.json()) as { id: string };
     const answer = await call(`${url}/session/${id}/message`, launch, { parts: [{ type: 'text', text: PROMPT }] });
     const output = await answer.text();
-    return { request: mock.takeRequest(), output };
+    return { requests: mock.takeTurn(), output };
   });
 }
 
-async function serverStates(url: string, launch: Launch): Promise<string[]> {
+async function serverStates(url: string, launch: Run): Promise<string[]> {
   const response = await call(`${url}/api/mcp`, launch);
   if (!response.ok) throw new Error(`OpenCode answered ${response.status} when asked for its servers`);
   const { data } = (await response.json()) as { data: { status: { status: string } }[] };
@@ -113,28 +113,31 @@ async function serverStates(url: string, launch: Launch): Promise<string[]> {
  * a first prompt has loaded the project. So new sessions are started until, with no server
  * pending, two in a row send the same.
  */
-async function promptUntilSettled(url: string, launch: Launch, mock: MockModel): Promise<Outcome> {
+async function promptUntilSettled(url: string, launch: Run, mock: MockModel): Promise<Outcome> {
   const ask = async (): Promise<Outcome> => {
     const session = await call(`${url}/api/session`, launch, { title: TITLE, location: { directory: launch.project } });
-    if (!session.ok) return { request: null, output: await session.text() };
+    if (!session.ok) return { requests: [], output: await session.text() };
     const { id } = ((await session.json()) as { data: { id: string } }).data;
     const output = await (await call(`${url}/api/session/${id}/prompt`, launch, { text: PROMPT })).text();
     await call(`${url}/api/experimental/session/${id}/wait`, launch, {});
-    return { request: mock.takeRequest(), output };
+    return { requests: mock.takeTurn(), output };
   };
   const first = await ask();
-  if (!first.request || (await serverStates(url, launch)).length === 0) return first;
+  if (first.requests.length === 0 || (await serverStates(url, launch)).length === 0) return first;
 
   let previous = '';
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(200)) {
     if ((await serverStates(url, launch)).includes('pending')) continue;
     const outcome = await ask();
-    const sent = outcome.request && JSON.stringify(readRequest(outcome.request));
+    const [request] = outcome.requests;
+    const sent = request ? JSON.stringify(read(request)) : null;
     if (sent === null || sent === previous) return outcome;
     previous = sent;
   }
-  return { request: null, output: `The servers never settled: ${(await serverStates(url, launch)).join(', ')}` };
+  return { requests: [], output: `The servers never settled: ${(await serverStates(url, launch)).join(', ')}` };
 }
 
-export const runOpenCode2 = (plain: Launch, projects: string[], mock: MockModel): Promise<Outcome[]> =>
-  withServer(offline(plain, mock, 2), projects, (url, launch) => promptUntilSettled(url, launch, mock));
+export function run(plain: Run, projects: string[], mock: MockModel): Promise<Outcome[]> {
+  if (isBefore(plain.version, '2')) return runOpenCode1(plain, projects, mock);
+  return withServer(offline(plain, mock, 2), projects, (url, launch) => promptUntilSettled(url, launch, mock));
+}

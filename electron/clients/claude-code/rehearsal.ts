@@ -1,0 +1,35 @@
+import type { MockModel } from '../../verify/mock-model.ts';
+import type { Rehearsal } from '../../verify/rehearsal.ts';
+import { readRequest, type Sent } from '../../verify/request.ts';
+import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runToEnd } from '../../verify/run.ts';
+import { copy, refusal } from './rehearsal-copy.ts';
+
+/** The group holds the names, each with its newline. */
+const DEFERRED_LIST = /^The following deferred tools .*\n((?:[\w-]+(?:\n|$))+)/m;
+
+async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
+  const serverWait = String(PATIENCE_MS / 2);
+  const env = {
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+    // Otherwise the first request leaves after about two seconds, without the slower servers.
+    CLAUDE_CODE_MCP_STARTUP_WAIT_MS: serverWait,
+    MCP_TIMEOUT: serverWait,
+    ...run.env,
+    ANTHROPIC_API_KEY: 'dummy',
+    ANTHROPIC_BASE_URL: mock.url,
+  };
+  const output = await runToEnd({ ...run, env }, ['-p', PROMPT, ...(run.model ? ['--model', run.model] : [])]);
+  return { requests: mock.takeTurn(), output };
+}
+
+export const rehearsal: Rehearsal = {
+  refusal,
+  copy,
+  run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
+  read(request): Sent {
+    const sent = readRequest(request);
+    const names = DEFERRED_LIST.exec(sent.text)?.[1]?.trimEnd().split('\n') ?? [];
+    return { ...sent, lines: names.map((name) => ({ name, text: `${name}\n` })) };
+  },
+};

@@ -1,0 +1,64 @@
+// A rehearsal is one prompt to a real client, answered by a mock model. Each client exports its own as `rehearsal`
+// from electron/clients/ID/rehearsal.ts, and sets it as `Client.rehearsal`.
+//
+//   Verify:  copy → run → read, on the user's installed program, in a scratch folder.
+//   Tests:   run → read, on a pinned program, in the test's own home: `makeBench(program, { calls }).capture()`,
+//            `captureIn(scratch, program, { model, env, calls })` or `sample(…)`, all in e2e/clients.
+//
+// `run` is called in a process of its own, which on Linux has no network but loopback. Verify reads each copy back
+// through `Client.read`, and refuses one in which a server is no replay, or starts where the original does not.
+import type { Inventory } from '../../shared/inventory.ts';
+import type { Setup, Site } from '../clients/client.ts';
+import type { StdioLaunch } from '../servers/listing.ts';
+import type { Call, RequestBody } from './answers.ts';
+import type { MockModel } from './mock-model.ts';
+import type { Sent } from './request.ts';
+import type { Outcome, Run } from './run.ts';
+
+export type Replay = Pick<StdioLaunch, 'command' | 'args' | 'env'>;
+
+/** The user's real config, and the scratch folders that its copy goes into. */
+export interface Stage {
+  site: Site;
+  setup: Setup;
+  inventory: Inventory;
+  /** Empty, and the client's HOME. */
+  home: string;
+  /** An empty git checkout, in which the client starts. */
+  project: string;
+  /** A stdio server that lists what this one did, whatever its own transport. Servers that are off have one too. */
+  replay(server: string): Replay;
+}
+
+/** Only what decides the tool set, picked key by key: never hooks, plugins' code, helpers or credentials. */
+export interface Copy extends Pick<Run, 'model' | 'wire'> {
+  /** By absolute path, under `home` or `project`. An object is written as JSON. */
+  files: Record<string, string | object>;
+  /** A folder inside `project` to start in, in place of `project` itself. */
+  startIn?: string;
+  /** Laid over HOME, PATH, SHELL and TMPDIR. No other variable of the user's reaches the client. */
+  variables?: Record<string, string>;
+  /** Calls that make the client's own search return every tool that it has. `found` reads their results. */
+  calls?: Call[];
+  /** What this run cannot show, in sentences. */
+  unseen?: string[];
+}
+
+export interface Rehearsal {
+  /** Why the client must not run at all: managed settings that start hooks or servers whatever the copy says. */
+  refusal(site: Site, version: string): string | undefined;
+  copy(stage: Stage): Copy;
+  /**
+   * Points the client at `mock.url` with a dummy key, prompts it in each folder once its servers have connected, and
+   * takes each turn from the mock. See `inEach` and `runToEnd`.
+   */
+  run(run: Run, projects: string[], mock: MockModel): Promise<Outcome[]>;
+  /** Start from `readRequest`. Each tool and line has to be named as `Setup.wireName` names it. */
+  read(request: RequestBody): Sent;
+  /** The wire names of the tools in what `calls` returned. */
+  found?(results: string[]): string[];
+  /** Tells the conversation from side requests, such as one for a title. By default: it defines some tool. */
+  isMain?(request: RequestBody): boolean;
+  /** The model's answer to a side request. By default, one word. */
+  sideAnswer?: string;
+}
