@@ -21,8 +21,10 @@ await runScript(async () => {
   const machine = currentEnvironment();
   await bundle();
   await ensureSystemPackages(machine);
-  const installed = await runAttached(process.execPath, ['build/install.js', 'e2e/clients'], ROOT, machine.variables);
-  if (installed !== 0) return installed;
+  for (const folder of ['e2e/clients', 'e2e/vocabulary']) {
+    const installed = await runAttached(process.execPath, ['build/install.js', folder], ROOT, machine.variables);
+    if (installed !== 0) return installed;
+  }
 
   const electron = electronFolderOf(await findElectron(machine), machine.platform);
   const environment = { ...machine, variables: { ...machine.variables, ELECTRON_OVERRIDE_DIST_PATH: electron } };

@@ -38,7 +38,7 @@ test('with tool search on auto, Claude Code stops deferring where Tare says', as
   const bench = makeBench('claude-code', { servers: { s: listing(...tools) }, env: { ENABLE_TOOL_SEARCH: 'auto:2' } });
   const defers = async () => [
     mcpToolsOf(await bench.list('--connect')).every((tool) => tool.upfront !== tool.tokens),
-    (await bench.capture()).deferredNames.length > 0,
+    !(await bench.capture()).tools.some(({ name }) => name.startsWith('mcp__')),
   ];
   expect(await defers()).toEqual([true, true]);
   await bench.tare('off', 's', 't0', 't1', 't2', 't3');
