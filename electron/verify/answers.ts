@@ -73,13 +73,22 @@ function openAiResponses(answer: Answer): StreamEvent[] {
     content_index: 0,
     delta: text,
   };
+  // Grok rejects an event that lacks any field which the API always sends.
+  const response = { id, object: 'response', created_at: 0, model };
+  const details = { input_tokens_details: { cached_tokens: 0 }, output_tokens_details: { reasoning_tokens: 0 } };
+  const finished = {
+    ...response,
+    status: 'completed',
+    output: [item],
+    usage: { ...usage, ...details, total_tokens: 2 },
+  };
   return [
-    { type: 'response.created', response: { id, created_at: 0, model } },
+    { type: 'response.created', response: { ...response, status: 'in_progress', output: [] } },
     { type: 'response.output_item.added', output_index: 0, item: call ? item : { ...item, content: [] } },
     ...(call ? [] : [delta]),
     { type: 'response.output_item.done', output_index: 0, item },
-    { type: 'response.completed', response: { id, output: [item], usage: { ...usage, total_tokens: 2 } } },
-  ];
+    { type: 'response.completed', response: finished },
+  ].map((event, index) => ({ ...event, sequence_number: index }));
 }
 
 function geminiContent({ text, call }: Answer): JsonObject {
