@@ -7,6 +7,7 @@ import { type NamedProfile, profileShape } from './profile.ts';
 import { ROWS } from './rows.ts';
 import type { ServerSpec } from './server-spec.ts';
 import type { UsageReport } from './usage.ts';
+import type { Verification } from './verification.ts';
 
 export interface ClientChoice {
   id: string;
@@ -137,6 +138,8 @@ export const ENGINE_REQUESTS = {
   review: z.strictObject({ draft }),
   /** Connects the servers that the draft adds or changes, as they would be, and writes nothing. */
   connectDraft: z.strictObject({ draft }),
+  /** Runs the installed client once against a mock model. `cancelConnect` with no `servers` ends it. */
+  verify: nothing,
   getHistory: nothing,
   compareClients: nothing,
   /** Changes only the keys that it is given. */
@@ -186,6 +189,7 @@ interface Replies {
   /** Newest first, for every client and project. */
   getHistory: HistoryEntry[];
   compareClients: Comparison[];
+  verify: Verification;
   setPreferences: View;
   shareBudget: View;
   saveProfile: View;

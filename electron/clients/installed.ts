@@ -10,7 +10,7 @@ const DEADLINE_MS = 5000;
 /** A version manager's shim stays the same file when the program behind it changes. */
 const REMEMBERED_MS = 60 * 60 * 1000;
 
-function findProgram(command: string, { variables, platform }: Environment): string | undefined {
+export function findProgram(command: string, { variables, platform }: Environment): string | undefined {
   const endings = platform === 'win32' ? ['.exe', '.cmd'] : [''];
   // A relative entry would let a project supply the program.
   const folders = (variables.PATH ?? variables.Path ?? '')

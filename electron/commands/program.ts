@@ -16,6 +16,7 @@ import { profile } from './profile.ts';
 import { signInTo, signOutOf } from './sign-in.ts';
 import { switchTo } from './switch.ts';
 import { undo } from './undo.ts';
+import { addVerifyHelpers } from './verify-helpers.ts';
 import { CONSENT_FLAGS } from './write.ts';
 
 const EXAMPLES = {
@@ -35,6 +36,7 @@ const EXAMPLES = {
     'tare check',
   ],
   fit: ['tare fit --budget 16000', 'tare fit --budget 10% --keep github --apply'],
+  verify: ['tare verify --connect'],
   usage: ['tare usage --days 7'],
   profile: ['tare profile save core --scope project', 'tare profile use core', 'tare profile export review --take-out'],
   'new-tools': ['tare new-tools off github'],
@@ -44,7 +46,7 @@ const EXAMPLES = {
 };
 
 const STATUSES =
-  'Exit status: 0 done; 1 over budget; 2 wrong usage, or a change refused; 3 something could not be measured.';
+  'Exit status: 0 done; 1 over budget, or the client sends something else; 2 wrong usage, or a change refused; 3 something could not be measured.';
 
 const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
@@ -114,6 +116,12 @@ function buildProgram(environment: Environment, finish: (status: number) => void
     .option('--keep <names...>', 'tools or servers to leave on, beside those marked Keep')
     .option('--builtins', 'let built-ins go too')
     .addOption(days());
+  command(
+    'verify',
+    "run the installed client against a mock model, and compare its request with Tare's figures",
+    async (self) => (await import('./verify.ts')).verifyClient(environment, self.optsWithGlobals()),
+  );
+  addVerifyHelpers(program);
   command('usage', "calls to each tool, from the client's own history", async (self) =>
     (await import('./usage.ts')).usage(environment, self.optsWithGlobals()),
   )

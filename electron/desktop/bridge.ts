@@ -22,6 +22,7 @@ const bridge: Bridge = {
   describeServer: operation('describeServer'),
   review: operation('review'),
   connectDraft: operation('connectDraft'),
+  verify: operation('verify'),
   getHistory: operation('getHistory'),
   compareClients: operation('compareClients'),
   setPreferences: operation('setPreferences'),

@@ -9,6 +9,7 @@ import { knownModel } from '../counters/models.ts';
 import { hasQwen } from '../counters/qwen.ts';
 import { type Mask, maskOf, maskOfValues, secretsIn } from '../secrets.ts';
 import type { Listing } from '../servers/listing.ts';
+import { withLessons } from '../verify/learnt.ts';
 import { newToolsOf } from './new-tools.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
 import type { Target } from './target.ts';
@@ -42,7 +43,7 @@ function unlisted(tool: ToolRef): PricedTool {
 function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): Tool {
   const { description, placement, json: _json, line: _line, ...figures } = priced;
   const id = toolId(priced);
-  const { offBy, autonomy } = setup.verdict(priced);
+  const { offBy, autonomy, byHints } = setup.verdict(priced);
   const placed = 'row' in placement ? { ...placement, guessed: false } : placeTool(priced.name, placement.hints);
   const moved = movedRows[id];
   // A rule against a tool that the client sends regardless does not turn it off.
@@ -50,7 +51,7 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
   return {
     ...figures,
     id,
-    wireName: setup.wireName(priced),
+    wireName: priced.wireName ?? setup.wireName(priced),
     ruleName: setup.ruleName(priced),
     summary: mask(description.trim().split('\n', 1)[0] ?? '').slice(0, LONGEST_SUMMARY),
     row: moved ?? placed.row,
@@ -59,7 +60,7 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
     reading: isReading(moved ?? placed.row, moved || 'row' in placement ? {} : placement.hints),
     enabled: off === null,
     offBy: off,
-    autonomy,
+    autonomy: byHints && 'hints' in placement ? byHints(placement.hints) : autonomy,
   };
 }
 
@@ -103,7 +104,9 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   );
   const input = { listings: new Map(loaded), model, window, counter: counterOf(counterId, vocabularies) };
   const standIns = new Map(servers.flatMap(({ entry, facts }) => (facts.standIn ? [[entry.name, facts.standIn]] : [])));
-  const { tools, measuredOn, ...pricing } = withStandIns(inTemplate(setup.price(input), input.counter), standIns);
+  const release = { client: target.client.id, version: target.version, model };
+  const priced = withLessons(setup.price(input), sources.site.environment.dataDir, release, input.counter);
+  const { tools, measuredOn, ...pricing } = withStandIns(inTemplate(priced, input.counter), standIns);
   const previous = new Map(
     servers.flatMap(({ entry, facts }) => (facts.previous ? [[entry.name, facts.previous]] : [])),
   );

@@ -6,12 +6,14 @@ import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
 import { toolId } from '../../shared/inventory.ts';
 import type { ApplyResult, Argument, EngineOperations, ToolDetail, View } from '../../shared/ipc.ts';
 import type { ServerSpec } from '../../shared/server-spec.ts';
+import type { Verification } from '../../shared/verification.ts';
 import { type BudgetOperations, budgetOperations, budgetView } from '../budget/operations.ts';
 import { assertCounter } from '../counters/counter.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
 import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
 import { keepInFile, signIn, signOut } from '../sign-in/actions.ts';
+import { verify } from '../verify/verify.ts';
 import { applyDraft, historyEntryOf } from './apply.ts';
 import type { LaunchChoices } from './choices.ts';
 import { compareClients } from './compare.ts';
@@ -44,6 +46,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   private queue: Promise<unknown> = Promise.resolve();
   private waiting: Promise<View> | null = null;
   private launched = false;
+  private verifying?: AbortController;
   private readonly usage = new UsageWatch(() => void this.refresh());
 
   constructor(environment: Environment, choices: LaunchChoices, onView: (view: View) => void) {
@@ -64,6 +67,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
 
   async close(): Promise<void> {
     clearInterval(this.timer);
+    this.verifying?.abort();
     await this.engine.cancel();
   }
 
@@ -101,6 +105,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async cancelConnect({ servers }: Argument<'cancelConnect'>): Promise<View> {
+    if (!servers) this.verifying?.abort();
     await this.engine.cancel(this.snapshot?.setup, servers);
     return this.refresh();
   }
@@ -155,6 +160,13 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
 
   async compareClients(): Promise<Comparison[]> {
     return compareClients(this.engine, await this.current());
+  }
+
+  async verify(): Promise<Verification> {
+    this.verifying?.abort();
+    this.verifying = new AbortController();
+    const { signal } = this.verifying;
+    return verify(this.engine, await this.current(), { signal }).finally(() => this.refresh());
   }
 
   async getHistory(): Promise<HistoryEntry[]> {

@@ -5,9 +5,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../environment.ts';
 import { superviseGroup } from '../servers/process-groups.ts';
-import { type Job, outcomesBeside } from './job.ts';
+import { type Job, type Report, reportBeside } from './job.ts';
 import type { Replay } from './rehearsal.ts';
-import type { Outcome } from './run.ts';
 
 const TOOLS = '/usr/bin:/bin:/usr/sbin:/sbin';
 const KEPT_CHARACTERS = 8000;
@@ -25,9 +24,8 @@ export interface Venue {
   signal?: AbortSignal;
 }
 
-export interface Performance {
-  /** Null if the job failed or was cut short. */
-  outcomes: Outcome[] | null;
+/** It has no outcomes if the job failed or was cut short. */
+export interface Performance extends Report {
   timedOut: boolean;
   /** The end of what was printed. */
   output: string;
@@ -93,7 +91,6 @@ export async function perform(job: Job, venue: Venue): Promise<Performance> {
   ]);
   waiting.abort();
   await end();
-  const outcomes =
-    child.exitCode === 0 && fs.existsSync(outcomesBeside(file)) && fs.readFileSync(outcomesBeside(file), 'utf8');
-  return { outcomes: outcomes ? JSON.parse(outcomes) : null, timedOut: timedOut === true, output };
+  const report: Report = child.exitCode === 0 ? JSON.parse(fs.readFileSync(reportBeside(file), 'utf8')) : {};
+  return { ...report, timedOut: timedOut === true, output };
 }

@@ -6,6 +6,7 @@ import type { Site } from '../client.ts';
 import { isBefore } from '../names.ts';
 import { type Config, expansionIn, folderOf, type Layer, mainAgent, readConfig } from './config.ts';
 import { splitModel, wireFormatOf } from './models.ts';
+import { SEARCH_ALL } from './rehearsal-request.ts';
 import { Rules } from './rules.ts';
 import { type OpenCodeServer, readServers } from './servers.ts';
 
@@ -53,7 +54,9 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
   const { text } = expansionIn(config.site, () => folderOf(config.site, layer));
   const expanded = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(expanded);
-    return isObject(value) ? mapValues(value, expanded) : isString(value) ? text(value) : value;
+    // Asking changes nothing in a request, and nobody is there to answer.
+    if (isString(value)) return text(value).replace(/^ask$/, 'allow');
+    return isObject(value) ? mapValues(value, expanded) : value;
   };
   return mapValues(rules, expanded);
 }
@@ -78,6 +81,7 @@ export function copy(stage: Stage): Copy {
       ...(/^opencode(?:-go)?$/.test(provider) && { OPENCODE_ENABLE_EXA: '1' }),
       ...stringMapOf(pick(site.environment.variables, VARIABLES)),
     },
+    calls: inventory.loading === 'catalog' ? [SEARCH_ALL] : [],
     model: id || undefined,
     wire: wireFormatOf(config, inventory.model.id),
     unseen: ['Tools that plugins and your own tool files add, since none of their code is run.'],

@@ -1,4 +1,4 @@
-import type { RequestBody } from '../../verify/answers.ts';
+import type { Call, RequestBody } from '../../verify/answers.ts';
 import { readRequest, type Sent } from '../../verify/request.ts';
 
 const STEP = String.raw`(?:\.([\w$]+)|\["([^"]+)"\])`;
@@ -8,6 +8,25 @@ const CATALOG_ENTRY = new RegExp(String.raw`^  - tools${STEP}${STEP}\(.*(?:\n(?!
 export function catalogEntries(text: string): { path: string; line: string }[] {
   return [...text.matchAll(CATALOG_ENTRY)].map(([line, ...steps]) => ({ path: steps.filter(Boolean).join('.'), line }));
 }
+
+/** Has version 2 return the path of every tool that its search knows, on one line, since it cuts long output. */
+export const SEARCH_ALL: Call = {
+  name: 'execute',
+  input: {
+    code: `const paths = [];
+for (let next = { offset: 0 }; next; ) {
+  const page = await search({ query: '', limit: 100, offset: next.offset });
+  for (const item of page.items) paths.push(item.path);
+  next = page.next;
+}
+return paths.join(' ');`,
+  },
+};
+
+export const found = (results: string[]): string[] =>
+  [...results.join(' ').matchAll(new RegExp(`tools${STEP}${STEP}`, 'g'))].map(([, ...steps]) =>
+    steps.filter(Boolean).join('_'),
+  );
 
 export function read(request: RequestBody): Sent {
   const sent = readRequest(request);

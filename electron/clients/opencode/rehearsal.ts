@@ -1,6 +1,6 @@
 import type { Rehearsal } from '../../verify/rehearsal.ts';
 import { copy, refusal } from './rehearsal-copy.ts';
-import { read } from './rehearsal-request.ts';
+import { found, read } from './rehearsal-request.ts';
 import { run } from './rehearsal-run.ts';
 
-export const rehearsal: Rehearsal = { refusal, copy, run, read };
+export const rehearsal: Rehearsal = { refusal, copy, run, read, found };
