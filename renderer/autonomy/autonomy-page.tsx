@@ -4,6 +4,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { formatCount, formatTokens, plainLine } from '../../shared/format.ts';
 import type { Tool } from '../../shared/inventory.ts';
 import { Button, Segments } from '../parts/controls.tsx';
+import { ServerNews } from '../servers/news.tsx';
 import { useSheet } from '../state/sheet-context.tsx';
 import { switchTools } from '../state/store.ts';
 import { search } from './arrange.ts';
@@ -13,6 +14,7 @@ import { ServerSections } from './server-sections.tsx';
 import { Summary } from './summary.tsx';
 import { describeTally, tally } from './tally.ts';
 import { Unmeasured } from './unmeasured.tsx';
+import { UsageNote } from './usage.tsx';
 
 const GROUPINGS = { rows: 'By what it does', servers: 'By server' };
 
@@ -59,6 +61,7 @@ export function AutonomyPage(): ReactNode {
   return (
     <>
       <Summary />
+      <ServerNews />
       <Unmeasured />
       <div className="toolbar">
         <SearchBox query={query} tools={inventory.tools.length} onQuery={setQuery} />
@@ -75,6 +78,7 @@ export function AutonomyPage(): ReactNode {
           <Sections tools={tools} searching={searching} />
         </div>
       )}
+      <UsageNote />
       <Footnote />
     </>
   );

@@ -1,10 +1,11 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { colourOf } from '../parts/colours.ts';
-import { GroupSwitch, Tag, type Tone } from '../parts/controls.tsx';
+import { GroupSwitch } from '../parts/controls.tsx';
 import { useSheet } from '../state/sheet-context.tsx';
 import { switchTools } from '../state/store.ts';
-import { describeAutonomy, type Tally } from './tally.ts';
+import { SectionAutonomy } from './autonomy-controls.tsx';
+import type { Tally } from './tally.ts';
 
 interface SectionProps {
   icon: ReactNode;
@@ -18,12 +19,6 @@ interface SectionProps {
   action?: ReactNode;
   control: ReactNode;
   children: ReactNode;
-}
-
-function toneOf({ autonomy, on }: Tally): Tone {
-  if (autonomy.refused > 0) return 'danger';
-  if (autonomy.asks > 0) return 'warning';
-  return on > 0 ? 'strong' : 'plain';
 }
 
 export function TallySwitch({ label, sum }: { label: string; sum: Tally }): ReactNode {
@@ -77,7 +72,7 @@ export function Section({
           <>
             <Meter sum={sum} scale={scale} />
             <span className="pill-place">
-              <Tag tone={toneOf(sum)}>{describeAutonomy(sum)}</Tag>
+              <SectionAutonomy title={title} sum={sum} />
             </span>
           </>
         )}

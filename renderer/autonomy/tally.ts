@@ -1,6 +1,6 @@
 import { formatCount, formatShort, formatTokens, plural } from '../../shared/format.ts';
 import type { Autonomy, Tool } from '../../shared/inventory.ts';
-import type { Sheet } from '../state/sheet.ts';
+import { isAdjustable, type Sheet } from '../state/sheet.ts';
 
 /** What a section says of its tools. */
 export interface Tally {
@@ -14,6 +14,8 @@ export interface Tally {
   tokensByServer: Map<string | null, number>;
   autonomy: Record<Autonomy, number>;
   switchable: Tool[];
+  /** Those that can be set to Runs or Asks. */
+  adjustable: Tool[];
   position: boolean | 'mixed';
 }
 
@@ -27,6 +29,7 @@ export function tally(sheet: Sheet, tools: readonly Tool[]): Tally {
     tokensByServer: new Map(),
     autonomy: { runs: 0, asks: 0, refused: 0 },
     switchable: [],
+    adjustable: [],
     position: false,
   };
   const positions = new Set<boolean>();
@@ -41,7 +44,8 @@ export function tally(sheet: Sheet, tools: readonly Tool[]): Tally {
     }
     if (!state.sent) continue;
     sum.on += 1;
-    sum.autonomy[tool.autonomy] += 1;
+    sum.autonomy[state.autonomy] += 1;
+    if (isAdjustable(tool, state)) sum.adjustable.push(tool);
     if (state.tokens === null) sum.unknown += 1;
     sum.tokens += state.tokens ?? 0;
     sum.upfront += state.upfront ?? 0;

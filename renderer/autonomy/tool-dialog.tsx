@@ -5,20 +5,22 @@ import type { Tool } from '../../shared/inventory.ts';
 import type { ToolDetail } from '../../shared/ipc.ts';
 import { ROW_TITLES, ROWS } from '../../shared/rows.ts';
 import { Callout } from '../parts/callout.tsx';
-import { Segments, Tag } from '../parts/controls.tsx';
+import { Segments, Switch, Tag } from '../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { useProse } from '../parts/paths.ts';
 import { serverTitle } from '../parts/server-status.tsx';
 import { failureText, moveTool } from '../state/engine.ts';
-import type { ToolState } from '../state/sheet.ts';
+import { isAdjustable, type ToolState } from '../state/sheet.ts';
 import { useSheet } from '../state/sheet-context.tsx';
-import { closeDialog } from '../state/store.ts';
+import { closeDialog, setAutonomy } from '../state/store.ts';
 import { tagsOf } from './tags.ts';
 import { AUTONOMY_TITLES } from './tally.ts';
 import { formatExact, ToolSwitch } from './tool-line.tsx';
+import { keepTool, useUses } from './usage.tsx';
 
 const LAYOUTS = { indented: 'Indented', sent: 'As sent' };
+const SETTABLE = { runs: AUTONOMY_TITLES.runs, asks: AUTONOMY_TITLES.asks };
 const FORMS = { whole: 'the whole definition', line: 'one line, until it is loaded', nothing: 'nothing' };
 
 function RowPicker({ tool }: { tool: Tool }): ReactNode {
@@ -45,8 +47,8 @@ function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
   const cells = [
     ['Definition', tokens === null ? formatTokens(null) : formatExact(tokens), 'tokens, as this client sends it'],
     ['Up front', upfront === null ? formatTokens(null) : formatExact(upfront), FORMS[form]],
-    ['When called', AUTONOMY_TITLES[tool.autonomy], state.on ? "by the client's rules" : 'once it is switched on'],
   ];
+  const basis = state.autonomyPending ? 'after Apply' : "by the client's rules";
   return (
     <dl className="tool-figures">
       {cells.map(([term, value, note]) => (
@@ -57,7 +59,41 @@ function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
           </dd>
         </div>
       ))}
+      <div>
+        <dt>When called</dt>
+        <dd>
+          {isAdjustable(tool, state) ? (
+            <Segments<string>
+              label="When called"
+              value={state.autonomy}
+              titles={SETTABLE}
+              onPick={(picked) => setAutonomy([tool], picked === 'runs' ? 'runs' : 'asks')}
+            />
+          ) : (
+            <b>{AUTONOMY_TITLES[state.autonomy]}</b>
+          )}{' '}
+          <small>
+            {state.on ? basis : 'once it is switched on'}
+            {state.on && state.autonomy === 'refused' && ', refused'}
+          </small>
+        </dd>
+      </div>
     </dl>
+  );
+}
+
+function Keep({ tool }: { tool: Tool }): ReactNode {
+  const { use, kept } = useUses()(tool);
+  return (
+    <div className="tool-keep">
+      <p>
+        <span className="muted">In this project:</span> {use ?? 'use unknown, as there is no history'}
+      </p>
+      <span>
+        Keep <span className="muted">when fitting to a budget</span>
+      </span>
+      <Switch label="Keep when fitting to a budget" on={kept} onSwitch={(on) => keepTool(tool, on)} />
+    </div>
   );
 }
 
@@ -73,10 +109,20 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
   if (tool.tokens === null) return <p className="muted">Tare knows only its name until its server connects.</p>;
   if (!detail) return null;
   if ('error' in detail) return <Callout tone="danger">{plainText(detail.error)}</Callout>;
-  const { description, line, json } = detail;
+  const { description, line, json, hints } = detail;
   return (
     <>
       {description && <p className="tool-description">{plainText(description)}</p>}
+      {hints.length > 0 && (
+        <section className="tool-hints" aria-label="For the server's author">
+          <h3>Only the server's author can mend this</h3>
+          <ul className="bullets">
+            {hints.map((hint) => (
+              <li key={hint}>{plainLine(hint)}</li>
+            ))}
+          </ul>
+        </section>
+      )}
       {line !== null && (
         <section className="tool-text" aria-label="While it is deferred">
           <h3>While it is deferred</h3>
@@ -122,6 +168,7 @@ export function ToolDialog({ id }: { id: string }): ReactNode {
       }
     >
       <Figures tool={tool} state={state} />
+      <Keep tool={tool} />
       {tagsOf(tool, state).map(({ label, tone, reason }) => (
         <p key={label} className="tool-reason">
           <Tag tone={tone}>{label}</Tag> {prose(reason)}

@@ -6,6 +6,7 @@ import { ConnectButton, ServerMark, ServerStatus, serverTitle } from '../parts/s
 import { useSheet } from '../state/sheet-context.tsx';
 import { firstTools, type Group } from './arrange.ts';
 import { ToolLine } from './tool-line.tsx';
+import { useUses } from './usage.tsx';
 
 /** Lines that a section draws at a time, so that it opens at once with thousands of tools. */
 const PAGE_OF_LINES = 200;
@@ -31,6 +32,7 @@ interface ToolGroupsProps {
 
 export function ToolGroups({ groups, heading }: ToolGroupsProps): ReactNode {
   const sheet = useSheet();
+  const usesOf = useUses();
   const [limit, setLimit] = useState(PAGE_OF_LINES);
   const hidden = groups.reduce((sum, group) => sum + group.tools.length, 0) - limit;
   const scale = Math.max(1, ...groups.map((group) => group.tools[0]?.tokens ?? 0));
@@ -54,7 +56,12 @@ export function ToolGroups({ groups, heading }: ToolGroupsProps): ReactNode {
             </div>
             <ul>
               {tools.map((tool) => (
-                <ToolLine key={tool.id} {...{ tool, colour, scale, showUpfront }} {...sheet.stateOf(tool)} />
+                <ToolLine
+                  key={tool.id}
+                  {...{ tool, colour, scale, showUpfront }}
+                  {...sheet.stateOf(tool)}
+                  {...usesOf(tool)}
+                />
               ))}
             </ul>
           </div>

@@ -1,3 +1,4 @@
+import { Pin } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactNode } from 'react';
 import { formatCount, formatTokens, plainLine } from '../../shared/format.ts';
 import type { Tool } from '../../shared/inventory.ts';
@@ -5,9 +6,11 @@ import { Switch, Tag } from '../parts/controls.tsx';
 import { serverTitle } from '../parts/server-status.tsx';
 import { isLocked, type ToolState } from '../state/sheet.ts';
 import { openDialog, switchTools } from '../state/store.ts';
+import { LineAutonomy } from './autonomy-controls.tsx';
 import { tagsOf } from './tags.ts';
+import type { Use } from './usage.tsx';
 
-interface ToolLineProps extends ToolState {
+interface ToolLineProps extends ToolState, Use {
   tool: Tool;
   colour: string;
   /** The tokens that fill the bar. */
@@ -32,9 +35,10 @@ export function ToolSwitch({ tool, state }: { tool: Tool; state: ToolState }): R
 function stepThroughLines(event: KeyboardEvent<HTMLElement>): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!step || !(event.target instanceof HTMLElement)) return;
-  const control = event.target.matches('.switch') ? '.switch:enabled' : '.tool-name';
+  const { target } = event;
+  const control = ['.switch:enabled', 'button.line-autonomy'].find((kind) => target.matches(kind)) ?? '.tool-name';
   const column = [...document.querySelectorAll<HTMLElement>(`.tool ${control}`)];
-  column[column.indexOf(event.target) + step]?.focus();
+  column[column.indexOf(target) + step]?.focus();
   event.preventDefault();
 }
 
@@ -44,6 +48,9 @@ export const ToolLine = memo(function ToolLine({
   colour,
   scale,
   showUpfront,
+  use,
+  called,
+  kept,
   ...state
 }: ToolLineProps): ReactNode {
   const { tokens, upfront } = state;
@@ -70,6 +77,13 @@ export const ToolLine = memo(function ToolLine({
             {label}
           </Tag>
         ))}
+        {kept && (
+          <Tag title="Fit to budget leaves it on.">
+            <Pin />
+            keep
+          </Tag>
+        )}
+        {use && <span className={called ? 'tool-use' : 'tool-use muted'}>{use}</span>}
       </div>
       {tokens === null ? (
         <span className="tool-unknown">{formatTokens(null)}</span>
@@ -90,6 +104,7 @@ export const ToolLine = memo(function ToolLine({
           </span>
         </>
       )}
+      <LineAutonomy tool={tool} state={state} />
       <ToolSwitch tool={tool} state={state} />
     </li>
   );

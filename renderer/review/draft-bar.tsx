@@ -1,11 +1,12 @@
 import './review.css';
 import type { ReactNode } from 'react';
 import { Button } from '../parts/controls.tsx';
-import { entriesIn } from '../state/changes.ts';
+import { needsEngine } from '../state/changes.ts';
 import { useEntriesReview } from '../state/entries.ts';
-import { applicable, openReview } from '../state/reviewing.ts';
+import { openReview, unobstructed } from '../state/reviewing.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { discardDraft, useStore } from '../state/store.ts';
+import { settingsIn } from './drafted-settings.tsx';
 import { caveatsOf, figuresOf } from './figures.ts';
 import { Saving } from './saving.tsx';
 import { ScopePicker } from './scope-picker.tsx';
@@ -19,13 +20,14 @@ function discard(): void {
 export function DraftBar(): ReactNode {
   const { inventory, saved, drafted } = useSheet();
   const changes = useStore((state) => state.draft.changes);
-  const refused = useStore(({ resolution }) => resolution !== null && applicable(resolution) === null);
+  const refused = useStore(({ resolution }) => resolution !== null && unobstructed(resolution) === null);
   const review = useEntriesReview();
   if (changes.length === 0) return null;
 
   const switched = { before: saved.totals, after: drafted.totals };
-  const figures = figuresOf(inventory, changes, switched, entriesIn(changes).length > 0 && !refused ? review : null);
-  const caveats = caveatsOf(inventory, figures);
+  const figures = figuresOf(inventory, changes, switched, changes.some(needsEngine) && !refused ? review : null);
+  const settings = settingsIn(inventory, changes, 2).map(({ subject, value }) => `${subject}: ${value}.`);
+  const caveats = [...settings, caveatsOf(inventory, figures)].join(' ').trim();
   return (
     <section className="draft-bar" aria-label="Draft">
       <div className="draft-saving" aria-live="polite">

@@ -2,7 +2,7 @@ import type { Change, EntryChange, Review } from '../../shared/draft.ts';
 import { plural } from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
 import type { Totals } from '../../shared/totals.ts';
-import { entriesIn } from '../state/changes.ts';
+import { entriesIn, needsEngine } from '../state/changes.ts';
 import { countUnknown, loadedCaveat } from './caveats.ts';
 
 /** What a draft does to the request, as far as that is known. */
@@ -25,7 +25,7 @@ function sidesOf(change: EntryChange, inventory: Inventory, review: Review): ('m
   return uncovers ? [...sides, 'unknown'] : sides;
 }
 
-/** Only the engine can weigh an entry, so a draft with one has no totals until `review` is there. */
+/** Only the engine can weigh an entry, a loading setting or a subagent, so a draft with one has no totals until `review` is there. */
 export function figuresOf(
   inventory: Inventory,
   changes: readonly Change[],
@@ -34,7 +34,7 @@ export function figuresOf(
 ): Figures {
   const entries = entriesIn(changes);
   const common = { changes: changes.length, unknown: countUnknown(inventory, changes) };
-  if (!review) return { ...common, totals: entries.length > 0 ? null : switched };
+  if (!review) return { ...common, totals: changes.some(needsEngine) ? null : switched };
   const unknown = entries
     .map((entry) => sidesOf(entry, inventory, review))
     .filter((sides) => sides.includes('unknown'));

@@ -1,17 +1,20 @@
 import { Clock, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Consent, Draft, Refusal, Review } from '../../shared/draft.ts';
+import { type Consent, changeId, type Draft, type Refusal, type Review } from '../../shared/draft.ts';
 import { formatList, plainLine, plainText } from '../../shared/format.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { useProse, useShortPath } from '../parts/paths.ts';
 import { Overhead } from '../servers/entry-cost.tsx';
-import { applicable, apply, reviewNow } from '../state/reviewing.ts';
+import { applicable, apply, isConfirmation, reviewNow, unobstructed } from '../state/reviewing.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../state/store.ts';
+import { DraftedSettings, settingsIn } from './drafted-settings.tsx';
 import { caveatsOf, figuresOf } from './figures.ts';
 import { FileDiffCard } from './file-diff.tsx';
+import { Loosening } from './loosening.tsx';
+import { ProfileNote } from './profile-note.tsx';
 import { ReviewedEntries } from './reviewed-entries.tsx';
 import { Saving } from './saving.tsx';
 import { ScopePicker } from './scope-picker.tsx';
@@ -56,6 +59,9 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
 
 function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; stale: boolean }): ReactNode {
   const prose = useProse();
+  const { inventory } = useSheet();
+  const refused = new Set(review.refusals.flatMap(({ changes }) => changes.map(changeId)));
+  const accepted = draft.changes.filter((change) => !refused.has(changeId(change)));
   const withdraw = (
     <Button look="small" onClick={() => setConsents([])}>
       Take that back
@@ -68,15 +74,18 @@ function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; st
           <p>The files changed while you were reading, so nothing was written. This is the review as they stand now.</p>
         </Callout>
       )}
-      {review.refusals.map((refusal) => (
-        <RefusalCard key={refusal.message} refusal={refusal} draft={draft} />
-      ))}
+      <ProfileNote />
+      {review.refusals.map((refusal) => {
+        const Card = isConfirmation(refusal) ? Loosening : RefusalCard;
+        return <Card key={refusal.message} refusal={refusal} draft={draft} />;
+      })}
       {draft.consents.length > 0 && (
         <Callout tone="accent" action={withdraw}>
           <p>You agreed to {formatList(draft.consents.map((consent) => AGREED[consent]))}.</p>
         </Callout>
       )}
       <ReviewedEntries draft={draft} review={review} />
+      <DraftedSettings settings={settingsIn(inventory, accepted, 12)} />
       {review.entries.length === draft.changes.length && <Overhead review={review} />}
       {review.notes.length > 0 && (
         <ul className="bullets">
@@ -126,7 +135,12 @@ export function ReviewDialog(): ReactNode {
   const writing = useStore((state) => state.writing);
   const resolution = useStore((state) => (state.resolution?.draft === state.draft ? state.resolution : null));
   const ready = applicable(resolution);
-  const figures = figuresOf(inventory, draft.changes, { before: saved.totals, after: drafted.totals }, ready);
+  const figures = figuresOf(
+    inventory,
+    draft.changes,
+    { before: saved.totals, after: drafted.totals },
+    unobstructed(resolution),
+  );
 
   return (
     <Modal

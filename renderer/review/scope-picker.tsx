@@ -19,14 +19,16 @@ export function TeamTag(): ReactNode {
   return <Tag tone="warning">reaches the team</Tag>;
 }
 
-/** For switches alone: a server's entry names its own scope. */
+/** For all but entries: a server's entry names its own scope. */
 export function ScopePicker(): ReactNode {
   const { scopes } = useSheet().inventory;
   const current = useStore((state) => state.draft.scope);
   const shortPath = useShortPath();
   const changes = useStore((state) => state.draft.changes);
-  if (!changes.some(isSwitch)) return null;
-  const heading = changes.every(isSwitch) ? 'Save to' : 'Save switches to';
+  const scoped = changes.filter(({ kind }) => kind !== 'entry');
+  if (scoped.length === 0) return null;
+  const part = scoped.every(isSwitch) ? 'Save switches to' : 'Save the rest to';
+  const heading = scoped.length === changes.length ? 'Save to' : part;
   const shared = scopes.some(({ scope, reachesTeam }) => scope === current && reachesTeam);
   return (
     <Menu trigger={`${heading}: ${TITLES[current]}${shared ? ', shared' : ''}`}>

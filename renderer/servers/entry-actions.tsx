@@ -8,13 +8,20 @@ import { scopeTitle } from '../review/scope-picker.tsx';
 import { changeServer } from '../state/entries.ts';
 import { useSheet } from '../state/sheet-context.tsx';
 import { draftEntry } from '../state/store.ts';
+import { VaryButton } from './vary-dialog.tsx';
 
-/** Nothing for a server that an administrator, a plugin or a variable defines. */
+/** A server that an administrator, a plugin or a variable defines can be measured, and no more. */
 export function EntryActions({ server }: { server: Server }): ReactNode {
   const { scopes } = useSheet().inventory;
   const own = SCOPES.find((scope) => scope === server.source.scope);
   const name = plainLine(server.name);
-  if (!own) return null;
+  if (!own) {
+    return (
+      <div className="entry-actions">
+        <VaryButton server={server} />
+      </div>
+    );
+  }
   const move = (
     <Button look="small" aria-label={`Move ${name}`}>
       Move
@@ -23,6 +30,7 @@ export function EntryActions({ server }: { server: Server }): ReactNode {
   );
   return (
     <div className="entry-actions">
+      <VaryButton server={server} />
       <Button look="small" aria-label={`Edit ${name}`} onClick={() => changeServer(server, own)}>
         Edit
       </Button>

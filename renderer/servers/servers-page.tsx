@@ -24,6 +24,8 @@ import { openDialog, useStore } from '../state/store.ts';
 import { AddedCard, DraftedActions, DraftedFacts, EntryTag, SourceName } from './drafted-entry.tsx';
 import { EntryActions } from './entry-actions.tsx';
 import { TRANSPORTS } from './entry-form.ts';
+import { NewToolsFact } from './new-tools.tsx';
+import { ServerNews } from './news.tsx';
 
 /** How many of the servers are on and have figures. */
 export function measuredBadge({ servers }: Inventory): string | null {
@@ -81,6 +83,7 @@ function ServerCard({ server, change }: { server: Server; change: EntryChange | 
             </>
           )}
           {server.starts && !server.enabled && <dd>Its tools are denied, but the client still starts it.</dd>}
+          {!removed && <NewToolsFact server={server} />}
         </dl>
         <TokenFileOffer server={server} />
         <ServerTrouble server={server} showCommand={false} />
@@ -114,6 +117,7 @@ export function ServersPage(): ReactNode {
   const changeTo = (server: Server): EntryChange | undefined => entries.find(({ name }) => name === server.name);
   return (
     <>
+      <ServerNews />
       <div className="servers-bar">
         <p className="muted">
           {plural(servers.length, 'server')} for {client.title} in this project

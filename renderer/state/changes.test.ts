@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { toolId } from '../../shared/inventory.ts';
-import { stillWanted, withServer, withTools } from './changes.ts';
+import { stillWanted, withChanges, withServer, withTools } from './changes.ts';
 
 const tool = (name, rest = {}) => ({
   server: null,
@@ -18,7 +18,7 @@ const [edit, write, read, skill] = [
   tool('read', { enabled: false }),
   tool('skill', { fixed: 'No rule removes it.' }),
 ];
-const memory = { name: 'memory', enabled: true };
+const memory = { name: 'memory', enabled: true, starts: true, measuredAt: 1, newTools: 'on', arrived: [] };
 const inventory = { tools: [edit, write, read, skill], servers: [memory], problems: [] };
 
 test('only switches that can move, and do, become changes', () => {
@@ -36,4 +36,30 @@ test('a new inventory drops what has become true and what is gone', () => {
 
 test('a change outlasts a file that is broken for a moment', () => {
   expect(stillWanted({ ...inventory, problems: [{ kind: 'broken' }] }, [off('gone')])).toEqual([off('gone')]);
+});
+
+const asks = (name) => ({ kind: 'autonomy', server: null, name, autonomy: 'asks' });
+
+test('a change replaces one of its kind to a tool that shares its rule, and no other', () => {
+  expect(withChanges(inventory, [asks('edit'), off('edit')], [asks('write')])).toEqual([off('edit'), asks('write')]);
+});
+
+test('Runs or Asks goes once it is true, or once the tool is off', () => {
+  const running = { ...inventory, tools: [{ ...edit, autonomy: 'runs' }, read, { ...skill, autonomy: 'asks' }] };
+  expect(stillWanted(running, [asks('edit'), asks('read'), asks('skill')])).toEqual([asks('edit')]);
+  expect(stillWanted(running, [asks('edit'), off('edit')])).toEqual([off('edit')]);
+});
+
+test('a tool that is on is worth switching on only while it has just arrived', () => {
+  const ref = { server: 'memory', name: 'fresh' };
+  const keep = { kind: 'tool', ...ref, enabled: true };
+  const settled = { ...inventory, tools: [tool('fresh', { ...ref, id: toolId(ref) })] };
+  expect(stillWanted(settled, [keep])).toEqual([]);
+  expect(stillWanted({ ...settled, servers: [{ ...memory, arrived: ['fresh'] }] }, [keep])).toEqual([keep]);
+});
+
+test('a deny by name holds until the server is listed without that tool', () => {
+  const deny = { kind: 'tool', server: 'memory', name: 'unseen', enabled: false };
+  expect(stillWanted({ ...inventory, servers: [{ ...memory, measuredAt: null }] }, [deny])).toEqual([deny]);
+  expect(stillWanted(inventory, [deny])).toEqual([]);
 });

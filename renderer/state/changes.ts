@@ -1,10 +1,23 @@
-import { type Change, changeId, type EntryChange, isSwitch } from '../../shared/draft.ts';
-import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
+import { type Change, changeId, type EntryChange, selectionOf } from '../../shared/draft.ts';
+import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory.ts';
 
 export type SavedEntry = Exclude<EntryChange, { action: 'remove' }>;
 
 export const entriesIn = (changes: readonly Change[]): EntryChange[] =>
   changes.filter((change) => change.kind === 'entry');
+
+/** The page cannot work out what such a change does to the totals. */
+export const needsEngine = (change: Change): boolean =>
+  change.kind === 'entry' || change.kind === 'loading' || (change.kind === 'agent' && change.takeOut);
+
+/** Tools that are on and still wait for a switch, so that even "on" is a change. */
+const arrivedIn = ({ servers }: Inventory): Set<string> =>
+  new Set(servers.flatMap((server) => server.arrived.map((name) => toolId({ server: server.name, name }))));
+
+function serverOf(change: Change): string | null {
+  if (change.kind === 'loading' || change.kind === 'agent') return null;
+  return change.kind === 'tool' || change.kind === 'autonomy' ? change.server : change.name;
+}
 
 /** Moves tools' switches. A switch that is moved back leaves no change behind. */
 export function withTools(
@@ -17,9 +30,10 @@ export function withTools(
   // Tools that share a rule switch together, so the newest wish replaces any for the others.
   const rules = new Set(movable.map((tool) => tool.ruleName));
   const replaced = new Set(inventory.tools.filter((tool) => rules.has(tool.ruleName)).map((tool) => tool.id));
+  const arrived = arrivedIn(inventory);
   const added = movable
-    .filter((tool) => wanted(tool) !== tool.enabled)
-    .map((tool): Change => ({ kind: 'tool', server: tool.server, name: tool.name, enabled: !tool.enabled }));
+    .filter((tool) => wanted(tool) !== tool.enabled || arrived.has(tool.id))
+    .map((tool): Change => ({ kind: 'tool', server: tool.server, name: tool.name, enabled: wanted(tool) }));
   return [...changes.filter((change) => !replaced.has(changeId(change))), ...added];
 }
 
@@ -31,8 +45,7 @@ export function withServer(changes: readonly Change[], server: Server, enabled: 
 
 /** A server has one entry change at a time, and one that is removed has no switches left to move. */
 export function withEntry(changes: readonly Change[], entry: EntryChange): Change[] {
-  const isMoot = (change: Change): boolean =>
-    entry.action === 'remove' && (change.kind === 'tool' ? change.server : change.name) === entry.name;
+  const isMoot = (change: Change): boolean => entry.action === 'remove' && serverOf(change) === entry.name;
   return [...without(changes, [entry]).filter((change) => !isMoot(change)), entry];
 }
 
@@ -41,15 +54,57 @@ export function without(changes: readonly Change[], unwanted: readonly Change[])
   return changes.filter((change) => !ids.has(changeId(change)));
 }
 
-/** Drops the changes that have become true, and those whose tool or server is gone. */
+/** A change replaces those to the same thing, and to any tool that shares its rule. */
+export function withChanges(inventory: Inventory, changes: readonly Change[], added: readonly Change[]): Change[] {
+  const rules = new Map(inventory.tools.map((tool) => [tool.id, tool.ruleName]));
+  const subjectOf = (change: Change): string => {
+    const rule = (change.kind === 'tool' || change.kind === 'autonomy') && rules.get(toolId(change));
+    return rule ? `${change.kind} rule:${rule}` : changeId(change);
+  };
+  const replaced = new Set(added.map(subjectOf));
+  const kept = changes.filter((change) => !replaced.has(subjectOf(change)));
+  return entriesIn(added).reduce(withEntry, [...kept, ...added]);
+}
+
+/** Drops the changes that have become true, and those whose subject is gone. */
 export function stillWanted(inventory: Inventory, changes: readonly Change[]): Change[] {
   const tools = new Map(inventory.tools.map((tool) => [tool.id, tool]));
+  const servers = new Map(inventory.servers.map((server) => [server.name, server]));
+  const arrived = arrivedIn(inventory);
+  const selection = selectionOf(inventory, changes);
+  const stopped = new Set(changes.map((change) => change.kind === 'server' && !change.enabled && change.name));
   // A file that is broken for a moment hides its servers. They come back once it is mended.
   const mayReturn = inventory.problems.some((problem) => problem.kind === 'broken');
-  return changes.filter((change) => {
-    if (!isSwitch(change)) return true;
-    const subject =
-      change.kind === 'tool' ? tools.get(changeId(change)) : inventory.servers.find(({ name }) => name === change.name);
-    return subject ? subject.enabled !== change.enabled : mayReturn;
-  });
+
+  /** Undefined where its subject is gone. */
+  function differs(change: Change): boolean | undefined {
+    switch (change.kind) {
+      case 'tool': {
+        const tool = tools.get(toolId(change));
+        if (tool) return tool.enabled !== change.enabled || arrived.has(tool.id);
+        // A profile can deny a tool of a server that has never been listed.
+        const unlisted = change.server !== null && servers.get(change.server)?.measuredAt === null;
+        return unlisted ? !change.enabled : undefined;
+      }
+      case 'autonomy': {
+        const tool = tools.get(toolId(change));
+        if (!tool) return undefined;
+        if (!selection.tools.has(tool.id) || (tool.server !== null && stopped.has(tool.server))) return false;
+        // A tool that is switched on may come back as Asks, whatever its other rules say.
+        return !tool.enabled || (tool.autonomy === 'runs') !== (change.autonomy === 'runs');
+      }
+      case 'server':
+      case 'new-tools': {
+        const server = servers.get(change.name);
+        return server && (change.kind === 'server' ? server.enabled : server.newTools === 'on') !== change.enabled;
+      }
+      case 'loading': {
+        const option = inventory.loadingOptions.find(({ id }) => id === change.name);
+        return option && option.enabled !== change.enabled;
+      }
+      default:
+        return true;
+    }
+  }
+  return changes.filter((change) => differs(change) ?? mayReturn);
 }

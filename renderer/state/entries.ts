@@ -3,7 +3,7 @@ import type { Review } from '../../shared/draft.ts';
 import { plainLine } from '../../shared/format.ts';
 import type { Scope, Server } from '../../shared/inventory.ts';
 import type { PastedServer } from '../../shared/snippet-result.ts';
-import { entriesIn, type SavedEntry } from './changes.ts';
+import { needsEngine, type SavedEntry } from './changes.ts';
 import { attempt } from './engine.ts';
 import { type EntryTask, openDialog, useStore } from './store.ts';
 
@@ -31,11 +31,11 @@ export const changeServer = ({ name }: Server, scope: Scope): Promise<void> =>
     openDialog({ kind: 'entry', tasks: [{ entry: { kind: 'entry', action: 'change', name, scope, spec }, harmless }] });
   });
 
-/** The last review, for as long as it is of the same entries. A switch that moves does not blank it. */
+/** The last review, for as long as it is of the same entries and loading. A switch that moves does not blank it. */
 export const useEntriesReview = (): Review | null =>
   useStore(({ resolution, draft }) => {
     if (!resolution || !('review' in resolution)) return null;
-    const [reviewed, wanted] = [entriesIn(resolution.draft.changes), entriesIn(draft.changes)];
+    const [reviewed, wanted] = [resolution.draft.changes.filter(needsEngine), draft.changes.filter(needsEngine)];
     const same = reviewed.length === wanted.length && wanted.every((entry) => reviewed.includes(entry));
     return same ? resolution.review : null;
   });

@@ -1,5 +1,6 @@
 // A draft's way into the files: review, apply, undo.
-import type { Draft, Review } from '../../shared/draft.ts';
+import type { Draft, Refusal, Review } from '../../shared/draft.ts';
+import { draftArrivals } from './arrivals.ts';
 import { attempt, failureText, loadView } from './engine.ts';
 import { discardDraft, type Resolution, showNotice, useStore } from './store.ts';
 
@@ -13,6 +14,14 @@ let reviews = Promise.resolve();
 
 export const applicable = (resolution: Resolution | null): Review | null =>
   resolution && 'review' in resolution && resolution.review.refusals.length === 0 ? resolution.review : null;
+
+/** Nothing is in its way but a yes. */
+export const isConfirmation = ({ offers }: Refusal): boolean =>
+  offers.some(({ consents }) => consents.includes('loosen'));
+
+/** The review, if its figures are those of the whole draft. */
+export const unobstructed = (resolution: Resolution | null): Review | null =>
+  resolution && 'review' in resolution && resolution.review.refusals.every(isConfirmation) ? resolution.review : null;
 
 function settle(resolution: Resolution): void {
   if (getState().draft !== resolution.draft) return;
@@ -38,6 +47,8 @@ export function reviewNow(): void {
 }
 
 export function followDraft(): void {
+  // Once the step that changed the store is over, since it may yet replace the draft.
+  useStore.subscribe(() => queueMicrotask(draftArrivals));
   useStore.subscribe((state, previous) => {
     const changes = state.draft.changes.length;
     if (changes !== previous.draft.changes.length) void attempt(() => window.tare.setDraftSize({ changes }));

@@ -1,5 +1,5 @@
 import { type Change, changeId, isSwitch, type Switch, selectionOf } from '../../shared/draft.ts';
-import type { Inventory, Server, Tool } from '../../shared/inventory.ts';
+import { type Autonomy, type Inventory, type Server, type Tool, toolId } from '../../shared/inventory.ts';
 import { type Selection, type ToolFigures, type Weighing, weigh } from '../../shared/totals.ts';
 
 /** Flat, so that a memoised line can take it as props and compare it cheaply. */
@@ -11,6 +11,8 @@ export interface ToolState extends ToolFigures {
   /** It moved because another switch did. */
   follows: boolean;
   serverOff: boolean;
+  autonomy: Autonomy;
+  autonomyPending: boolean;
 }
 
 /** The inventory with the draft laid over it. */
@@ -19,14 +21,25 @@ export interface Sheet {
   /** As the files stand. */
   saved: Weighing;
   drafted: Weighing;
+  selection: Selection;
   stateOf(tool: Tool): ToolState;
   isOn(server: Server): boolean;
+  newToolsOf(server: Server): Server['newTools'];
   /** Servers that are on and have no figures. */
   unknown: Server[];
 }
 
 export const isLocked = (tool: Tool, state: ToolState): boolean =>
   Boolean(tool.fixed) || state.serverOff || state.follows;
+
+export const isAdjustable = (tool: Tool, state: ToolState): boolean => state.on && !tool.fixed && !state.follows;
+
+/** By rule, since tools that share one move together. */
+function draftedAutonomy({ tools }: Inventory, changes: readonly Change[]): Map<string | undefined, Autonomy> {
+  const rules = new Map(tools.map(({ id, ruleName }) => [id, ruleName]));
+  const wanted = changes.filter((change) => change.kind === 'autonomy');
+  return new Map(wanted.map((change) => [rules.get(toolId(change)), change.autonomy]));
+}
 
 /** A server that is switched off by denying its tools still starts, and still sends its instructions. */
 function selectionWith(inventory: Inventory, changes: readonly Switch[], effects: readonly Switch[]): Selection {
@@ -42,7 +55,8 @@ export function sheetOf(inventory: Inventory, drafts: readonly Change[], sideEff
   const ownSelection = selectionOf(inventory, changes);
   const selection = effects.length > 0 ? selectionWith(inventory, changes, effects) : ownSelection;
   const saved = weigh(inventory, selectionOf(inventory));
-  const drafted = changes.length > 0 ? weigh(inventory, selection) : saved;
+  const drafted = changes.length + effects.length > 0 ? weigh(inventory, selection) : saved;
+  const autonomy = draftedAutonomy(inventory, drafts);
 
   const serversOn = new Map(inventory.servers.map((server) => [server.name, server.enabled]));
   for (const change of [...changes, ...effects])
@@ -52,8 +66,13 @@ export function sheetOf(inventory: Inventory, drafts: readonly Change[], sideEff
     inventory,
     saved,
     drafted,
+    selection,
     unknown: inventory.servers.filter((server) => selection.servers.has(server.name) && server.measuredAt === null),
     isOn: (server: Server): boolean => serversOn.get(server.name) === true,
+    newToolsOf({ name, newTools }: Server): Server['newTools'] {
+      const change = drafts.filter((other) => other.kind === 'new-tools').find((other) => other.name === name);
+      return change ? (change.enabled ? 'on' : 'off') : newTools;
+    },
     stateOf(tool: Tool): ToolState {
       const serverOff = tool.server !== null && serversOn.get(tool.server) === false;
       const selected = selection.tools.has(tool.id);
@@ -63,6 +82,8 @@ export function sheetOf(inventory: Inventory, drafts: readonly Change[], sideEff
         pending: !serverOff && selected !== tool.enabled,
         follows: !serverOff && selected !== ownSelection.tools.has(tool.id),
         serverOff,
+        autonomy: autonomy.get(tool.ruleName) ?? tool.autonomy,
+        autonomyPending: autonomy.has(tool.ruleName),
       };
     },
   };

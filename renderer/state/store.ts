@@ -1,10 +1,10 @@
 import { create } from 'zustand';
-import type { Change, Consent, Draft, EntryChange, Review, Switch } from '../../shared/draft.ts';
+import type { AutonomyChange, Change, Consent, Draft, EntryChange, Review, Switch } from '../../shared/draft.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
-import { type SavedEntry, stillWanted, withEntry, without, withServer, withTools } from './changes.ts';
+import { type SavedEntry, stillWanted, withChanges, withEntry, without, withServer, withTools } from './changes.ts';
 
-export type PageId = 'autonomy' | 'servers';
+export type PageId = 'autonomy' | 'servers' | 'budget' | 'profiles';
 
 /** What the form for a server starts from. */
 export interface EntryTask {
@@ -32,6 +32,15 @@ export interface Notice {
 /** The engine's answer to a draft. It is current while `draft` is the very one in the store. */
 export type Resolution = { draft: Draft } & ({ review: Review; stale: boolean } | { error: string });
 
+/** The profile that a draft was made from. */
+export interface Origin {
+  profile: string;
+  missing: string[];
+  skipped: string[];
+  /** The draft that it took the place of. */
+  replaced: Change[];
+}
+
 export interface State {
   view: View | null;
   /** Why there is no first view. */
@@ -43,6 +52,7 @@ export interface State {
   draft: Draft;
   /** The client and project that the draft belongs to. */
   draftFor: string | null;
+  origin: Origin | null;
   resolution: Resolution | null;
   /** From the last review. They outlast it, so that switches do not flicker until the next. */
   sideEffects: Switch[];
@@ -58,6 +68,7 @@ export const useStore = create<State>(() => ({
   notice: null,
   draft: { changes: [], scope: 'local', consents: [] },
   draftFor: null,
+  origin: null,
   resolution: null,
   sideEffects: [],
   writing: false,
@@ -74,12 +85,27 @@ export const closeDialog = (): void => setState({ dialog: null });
 export const showNotice = (notice: Notice | null): void => setState({ notice });
 
 /** Consent is given for the changes that were on screen, so it does not carry over to others. */
-function setChanges(changes: Change[]): void {
-  const { draft, dialog, notice } = getState();
+function setChanges(wanted: Change[]): void {
+  const { view, draft, dialog, notice } = getState();
+  const changes = view?.inventory ? stillWanted(view.inventory, wanted) : wanted;
   setState({ draft: { ...draft, changes, consents: [] }, notice: lasting(notice) });
   if (changes.length > 0) return;
-  setState({ sideEffects: [], resolution: null, dialog: dialog?.kind === 'review' ? null : dialog });
+  setState({ sideEffects: [], resolution: null, origin: null, dialog: dialog?.kind === 'review' ? null : dialog });
 }
+
+/** Any kind of change. One that the files already say takes back what the draft said of the same thing. */
+export function addChanges(changes: readonly Change[]): void {
+  const { view, draft } = getState();
+  if (view?.inventory) setChanges(withChanges(view.inventory, draft.changes, changes));
+}
+
+export function replaceDraft(changes: Change[], origin: Origin | null): void {
+  setState({ origin, sideEffects: [] });
+  setChanges(changes);
+}
+
+export const setAutonomy = (tools: readonly Tool[], autonomy: AutonomyChange['autonomy']): void =>
+  addChanges(tools.map(({ server, name }) => ({ kind: 'autonomy', server, name, autonomy })));
 
 export function switchTools(tools: readonly Tool[], wanted: (tool: Tool) => boolean): void {
   const { view, draft } = getState();

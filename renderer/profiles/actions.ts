@@ -1,0 +1,30 @@
+import { formatList, plainLine } from '../../shared/format.ts';
+import type { Inventory } from '../../shared/inventory.ts';
+import { changesForProfile, type NamedProfile } from '../../shared/profile.ts';
+import { attempt } from '../state/engine.ts';
+import { openReview } from '../state/reviewing.ts';
+import { addChanges, receiveView, replaceDraft, showNotice, useStore } from '../state/store.ts';
+
+export function switchToProfile(inventory: Inventory, named: NamedProfile): void {
+  const { changes, missing, skipped } = changesForProfile(inventory, named);
+  if (changes.length === 0) {
+    const absent = missing.length > 0 ? [`Not here: ${formatList(missing)}.`] : [];
+    showNotice({ tone: 'done', text: plainLine(['Nothing to change.', ...absent, ...skipped].join(' ')) });
+    return;
+  }
+  const { draft, origin } = useStore.getState();
+  // Trying one profile after another must not lose the way back to a draft made by hand.
+  replaceDraft(changes, { profile: named.name, missing, skipped, replaced: origin?.replaced ?? draft.changes });
+  openReview();
+}
+
+export function exportProfile({ name }: NamedProfile, takeOut: boolean): void {
+  addChanges([{ kind: 'agent', name, takeOut }]);
+  openReview();
+}
+
+export const deleteProfile = ({ name, shared }: NamedProfile): Promise<void> =>
+  attempt(async () => {
+    receiveView(await window.tare.deleteProfile({ name, shared }));
+    showNotice({ tone: 'done', text: `Deleted the profile ${plainLine(name)}.` });
+  });

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { plainLine } from '../../shared/format.ts';
+import type { Server } from '../../shared/inventory.ts';
+import { Segments, Tag } from '../parts/controls.tsx';
+import { useSheet } from '../state/sheet-context.tsx';
+import { addChanges } from '../state/store.ts';
+
+const POSITIONS = { on: 'On', off: 'Off' };
+
+/** A line among a server's facts. Tare has to know its present tools to tell which are new. */
+export function NewToolsFact({ server }: { server: Server }): ReactNode {
+  const sheet = useSheet();
+  if (server.measuredAt === null || !sheet.isOn(server)) return null;
+  const position = sheet.newToolsOf(server);
+  return (
+    <>
+      <dt>New tools</dt>
+      <dd className="new-tools">
+        <Segments
+          label={`New tools of ${plainLine(server.name)}`}
+          value={position}
+          titles={POSITIONS}
+          onPick={(picked) => addChanges([{ kind: 'new-tools', name: server.name, enabled: picked === 'on' }])}
+        />
+        {position !== server.newTools && <Tag tone="accent">{position} after Apply</Tag>}
+        {position === 'off' && <span className="muted">Tools that an update adds are kept out.</span>}
+      </dd>
+    </>
+  );
+}

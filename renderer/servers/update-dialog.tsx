@@ -1,0 +1,100 @@
+import { diffWordsWithSpace } from 'diff';
+import { type ReactNode, useMemo } from 'react';
+import { formatTokens, plainLine, plainText, plural } from '../../shared/format.ts';
+import type { Server, ServerUpdate } from '../../shared/inventory.ts';
+import { Button } from '../parts/controls.tsx';
+import { Modal } from '../parts/modal.tsx';
+import { attempt } from '../state/engine.ts';
+import { receiveView } from '../state/store.ts';
+
+/** Beyond this many edits, marking words takes long and no longer helps. */
+const MOST_EDITS = 400;
+
+export const formatDifference = (tokens: number): string =>
+  tokens === 0 ? 'same size' : formatTokens(Math.abs(tokens)).replace('~', tokens > 0 ? '+' : '−');
+
+/** "2 tools added, 1 removed · +420 tokens" */
+export function describeUpdate(update: ServerUpdate): string {
+  const counts = (['added', 'removed', 'changed'] as const)
+    .filter((kind) => update[kind].length > 0)
+    .map((kind, position) => `${position === 0 ? plural(update[kind].length, 'tool') : update[kind].length} ${kind}`);
+  return `${counts.join(', ')} · ${formatDifference(update.tokens)}`;
+}
+
+export const dismissUpdate = ({ name }: Server): Promise<void> =>
+  attempt(async () => {
+    receiveView(await window.tare.dismissUpdate({ server: name }));
+    // The button goes, and would take the focus with it.
+    document.querySelector('main')?.focus();
+  });
+
+function Wording({ before, after }: { before: string; after: string }): ReactNode {
+  const parts = useMemo(() => {
+    const marked = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
+      { value: before, removed: true, added: false },
+      { value: after, removed: false, added: true },
+    ];
+    return marked.map((part, position) => ({ ...part, position, value: plainText(part.value) }));
+  }, [before, after]);
+  const side = (own: 'added' | 'removed', Mark: 'ins' | 'del'): ReactNode =>
+    parts
+      .filter((part) => part[own] || !(part.added || part.removed))
+      .map((part) => (part[own] ? <Mark key={part.position}>{part.value}</Mark> : part.value));
+  return (
+    <dl className="facts wording">
+      <dt>Before</dt>
+      <dd>{before === '' ? <span className="muted">No description</span> : side('removed', 'del')}</dd>
+      <dt>After</dt>
+      <dd>{after === '' ? <span className="muted">No description</span> : side('added', 'ins')}</dd>
+    </dl>
+  );
+}
+
+interface Line {
+  name: string;
+  tokens: number;
+  description?: ServerUpdate['changed'][number]['description'];
+}
+
+function Lines({ title, lines }: { title: string; lines: readonly Line[] }): ReactNode {
+  if (lines.length === 0) return null;
+  return (
+    <section className="update-part" aria-label={title}>
+      <h3>{title}</h3>
+      <ul className="reviewed-entries">
+        {lines.map(({ name, tokens, description }) => (
+          <li key={name}>
+            <code className="clip">{plainLine(name)}</code>
+            <small>
+              {description === null && 'its schema · '}
+              {formatDifference(tokens)}
+            </small>
+            {description && <Wording {...description} />}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+interface UpdateDialogProps {
+  server: Server;
+  update: ServerUpdate;
+  onClose(): void;
+}
+
+export function UpdateDialog({ server, update, onClose }: UpdateDialogProps): ReactNode {
+  return (
+    <Modal
+      wide
+      title={`What changed in ${plainLine(server.name)}`}
+      description={`${describeUpdate(update)}, with all its tools on and loaded.`}
+      onClose={onClose}
+      footer={<Button onClick={() => dismissUpdate(server)}>Dismiss this update</Button>}
+    >
+      <Lines title="Added" lines={update.added} />
+      <Lines title="Removed" lines={update.removed.map(({ name, tokens }) => ({ name, tokens: -tokens }))} />
+      <Lines title="Changed" lines={update.changed} />
+    </Modal>
+  );
+}

@@ -1,0 +1,22 @@
+// Tools that a server's update brought in although its new tools are off, in a client that has no rule for that.
+import { changeId, type ToolChange } from '../../shared/draft.ts';
+import type { Server } from '../../shared/inventory.ts';
+import { addChanges, useStore } from './store.ts';
+
+/** Each is drafted once, so that Discard has the last word. */
+const drafted = new Set<string>();
+
+export const denialsFor = ({ name: server, enabled, arrived }: Server): ToolChange[] =>
+  enabled ? arrived.map((name) => ({ kind: 'tool', server, name, enabled: false })) : [];
+
+export function draftArrivals(): void {
+  const { view, draft, draftFor, dialog, writing } = useStore.getState();
+  // Nothing joins a draft that is being read or written.
+  if (!view?.inventory || writing || dialog?.kind === 'review') return;
+  const keyOf = (change: ToolChange): string => `${draftFor} ${changeId(change)}`;
+  const fresh = view.inventory.servers.flatMap(denialsFor).filter((change) => !drafted.has(keyOf(change)));
+  for (const change of fresh) drafted.add(keyOf(change));
+  const settled = new Set(draft.changes.map(changeId));
+  const open = fresh.filter((change) => !settled.has(changeId(change)));
+  if (open.length > 0) addChanges(open);
+}
