@@ -3,7 +3,7 @@ import type { Inventory } from '../../shared/inventory.ts';
 import { changesForProfile, type NamedProfile } from '../../shared/profile.ts';
 import { attempt } from '../state/engine.ts';
 import { openReview } from '../state/reviewing.ts';
-import { addChanges, receiveView, replaceDraft, showNotice, useStore } from '../state/store.ts';
+import { addChanges, leaveOut, receiveView, replaceDraft, showNotice, useStore } from '../state/store.ts';
 
 export function switchToProfile(inventory: Inventory, named: NamedProfile): void {
   const { changes, missing, skipped } = changesForProfile(inventory, named);
@@ -14,7 +14,9 @@ export function switchToProfile(inventory: Inventory, named: NamedProfile): void
   }
   const { draft, origin } = useStore.getState();
   // Trying one profile after another must not lose the way back to a draft made by hand.
-  replaceDraft(changes, { profile: named.name, missing, skipped, replaced: origin?.replaced ?? draft.changes });
+  const untouched = origin && draft.changes.every((change) => origin.changes.includes(change));
+  const replaced = untouched ? origin.replaced : draft.changes;
+  replaceDraft(changes, { profile: named.name, changes, missing, skipped, replaced });
   openReview();
 }
 
@@ -26,5 +28,8 @@ export function exportProfile({ name }: NamedProfile, takeOut: boolean): void {
 export const deleteProfile = ({ name, shared }: NamedProfile): Promise<void> =>
   attempt(async () => {
     receiveView(await window.tare.deleteProfile({ name, shared }));
+    const { view, draft } = useStore.getState();
+    const exports = draft.changes.filter((change) => change.kind === 'agent' && change.name === name);
+    if (exports.length > 0 && !view?.profiles.some((other) => other.name === name)) leaveOut(exports);
     showNotice({ tone: 'done', text: `Deleted the profile ${plainLine(name)}.` });
   });

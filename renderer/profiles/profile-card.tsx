@@ -1,7 +1,7 @@
 import { ChevronRight, Ellipsis } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { selectionOf } from '../../shared/draft.ts';
-import { formatCount, formatList, formatTokens, plainLine, plural } from '../../shared/format.ts';
+import { formatCount, formatList, formatShort, formatTokens, plainLine, plural } from '../../shared/format.ts';
 import { changesForProfile, type NamedProfile, type ProfileFigures } from '../../shared/profile.ts';
 import { type Weighing, weigh } from '../../shared/totals.ts';
 import { colourOf } from '../parts/colours.ts';
@@ -14,12 +14,15 @@ import { DeleteDialog, ExportDialog } from './profile-dialogs.tsx';
 
 const MOST_NAMES = 40;
 
+const listed = (names: string[]): string =>
+  names.length > MOST_NAMES ? formatList(names, MOST_NAMES) : names.join(', ');
+
 function describeFigures({ tools, totals }: ProfileFigures): string {
   const { mcpUpfront, mcpLoaded, unknown } = totals;
   const open = `${plural(unknown, 'server')} not connected`;
   if (unknown > 0 && tools === 0) return `${formatTokens(null)} · ${open}`;
   const cost = `${unknown > 0 ? 'at least ' : ''}${formatTokens(mcpUpfront)}`;
-  const costs = mcpLoaded === mcpUpfront ? [cost] : [`${cost} up front`, `${formatTokens(mcpLoaded)} loaded`];
+  const costs = mcpLoaded === mcpUpfront ? [cost] : [`${cost} up front`, `~${formatShort(mcpLoaded)} loaded`];
   return [plural(tools, 'MCP tool'), ...costs, ...(unknown > 0 ? [open] : [])].join(' · ');
 }
 
@@ -39,7 +42,7 @@ function Contents({ named: { profile }, weighing }: { named: NamedProfile; weigh
           <Dot colour={on.length > 0 ? colourOf(inventory, name) : null} />
           <b className="clip">{plainLine(name)}</b>
           <span className="muted">{count}</span>
-          <code>{formatList(on, MOST_NAMES)}</code>
+          <code>{listed(on)}</code>
         </li>
       ))}
       {builtinsOff.length > 0 && (
@@ -47,7 +50,7 @@ function Contents({ named: { profile }, weighing }: { named: NamedProfile; weigh
           <Dot colour={colourOf(inventory, null)} />
           <b>Built in</b>
           <span className="muted">all but</span>
-          <code>{formatList(builtinsOff.map(plainLine), MOST_NAMES)}</code>
+          <code>{listed(builtinsOff.map(plainLine))}</code>
         </li>
       )}
     </ul>
@@ -128,7 +131,7 @@ export function ProfileCard({ named, figures, scale, shadowed, onReplace }: Card
       <div className="profile-body">
         {missing.length > 0 && (
           <p className="warning">
-            Names what is not here: {formatList(missing.map(plainLine), open ? MOST_NAMES : 4)}.
+            It names what is not here: {formatList(missing.map(plainLine), open ? MOST_NAMES : 4)}.
           </p>
         )}
         {skipped.map((sentence) => (

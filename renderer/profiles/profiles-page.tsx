@@ -90,7 +90,7 @@ export function ProfilesPage(): ReactNode {
             ))}
           </ul>
           <p className="footnote">
-            Tokens are what the MCP servers add to every request. The reduction is against all their tools on.
+            The reduction is in what the MCP servers take up front, against all their tools on.
           </p>
         </>
       )}

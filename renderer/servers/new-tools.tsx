@@ -23,7 +23,7 @@ export function NewToolsFact({ server }: { server: Server }): ReactNode {
           onPick={(picked) => addChanges([{ kind: 'new-tools', name: server.name, enabled: picked === 'on' }])}
         />
         {position !== server.newTools && <Tag tone="accent">{position} after Apply</Tag>}
-        {position === 'off' && <span className="muted">Tools that an update adds are kept out.</span>}
+        {position === 'off' && <span className="muted">So that an update cannot undo a budget.</span>}
       </dd>
     </>
   );

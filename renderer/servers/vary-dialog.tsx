@@ -21,6 +21,23 @@ function withValue(env: readonly Pair[], variable: string, value: string): Pair[
   return position < 0 ? [...env, [variable, value]] : env.with(position, [variable, value]);
 }
 
+/** The cause, with the server's own output folded away under it. */
+function Failure({ error }: { error: string }): ReactNode {
+  const [cause, ...output] = plainText(error).split('\n');
+  return (
+    <td colSpan={6} className="run-error">
+      {output.length === 0 ? (
+        <span className="danger">{cause}</span>
+      ) : (
+        <details>
+          <summary className="danger">{cause}</summary>
+          <pre className="code">{output.join('\n')}</pre>
+        </details>
+      )}
+    </td>
+  );
+}
+
 interface RunsProps {
   measured: Measured;
   current: string | undefined;
@@ -52,9 +69,7 @@ function Runs({ measured: { variable, values, runs }, current, onUse }: RunsProp
                 <code>{shown}</code>
               </th>
               {'error' in run ? (
-                <td colSpan={6} className="run-error danger">
-                  {plainText(run.error)}
-                </td>
+                <Failure error={run.error} />
               ) : (
                 <>
                   <td>{formatCount(run.tools)}</td>
@@ -109,7 +124,7 @@ function VaryDialog({ server, spec, onClose }: { server: Server; spec: StdioSpec
       wide
       guarded
       title={`Compare the profiles of ${plainLine(server.name)}`}
-      description="Some servers offer fewer tools when a variable says so. Its README names the variable and the values. Tare starts the server once for each."
+      description="Some servers offer fewer tools when a variable says so. The server's README names the variable and the values. Tare starts the server once for each."
       onClose={onClose}
     >
       <form className="vary-form" spellCheck={false} onSubmit={submit}>
@@ -157,7 +172,8 @@ function VaryDialog({ server, spec, onClose }: { server: Server; spec: StdioSpec
             onUse={spec && scope ? use : null}
           />
           <small className="muted">
-            The tools as the server sent them, counted with {counter.id}, and the reduction against the largest.{' '}
+            The tools as the server sent them, {counter.estimate ? 'estimated' : 'counted'} with the {counter.id}{' '}
+            counter, and the reduction against the largest.{' '}
             {spec ? 'Use puts the value into the draft.' : 'Its entry is not yours to edit.'}
           </small>
         </>

@@ -35,6 +35,8 @@ export type Resolution = { draft: Draft } & ({ review: Review; stale: boolean } 
 /** The profile that a draft was made from. */
 export interface Origin {
   profile: string;
+  /** What it asked for, before any edit by hand. */
+  changes: Change[];
   missing: string[];
   skipped: string[];
   /** The draft that it took the place of. */
