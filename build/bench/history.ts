@@ -113,8 +113,10 @@ export function history(lab: Lab): Result[] {
     questions += 1;
     return read('tare');
   };
+  // So short a run is at the mercy of a busy moment, so each round takes the median of several.
+  const readAgain = (): Cost => interleaved({ second: readAfterQuestion }).second;
   const { bare, first, second } = interleaved(
-    { bare: () => read('readline'), first: readFirst, second: readAfterQuestion },
+    { bare: () => read('readline'), first: readFirst, second: readAgain },
     ROUNDS,
   );
 
