@@ -95,6 +95,15 @@ export function collateralOf({ setup, inventory }: Snapshot, plan: Plan): Refusa
   return [{ changes, rule, offers: [], message }];
 }
 
+/** Refuses a plan after which the client would reject or ignore a file that it now accepts. */
+export function damageOf({ setup }: Snapshot, { changes, after }: Plan): Refusal[] {
+  const isSound = (reading: Setup, file: string): boolean =>
+    reading.problems.every((problem) => problem.file !== file || problem.kind === 'notice');
+  return after.setup.problems
+    .filter(({ file, kind }) => kind !== 'notice' && isSound(setup, file))
+    .map(({ file, message }) => ({ changes, rule: null, offers: [], message: `This would break ${file}: ${message}` }));
+}
+
 /** Letting a tool run unasked needs a yes that names it. A guessed row may hide what a tool does, so those come first. */
 export function looseningOf({ setup, inventory }: Snapshot, { changes, consents }: Draft): Refusal[] {
   const loosened = changes.filter(

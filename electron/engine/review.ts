@@ -12,7 +12,7 @@ import { type Splice, splicesBetween } from '../files/splices.ts';
 import { type Mask, maskOf, secretsIn } from '../secrets.ts';
 import type { Engine, Reading, Snapshot } from './engine.ts';
 import { planDraft } from './plan.ts';
-import { collateralOf, impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
+import { collateralOf, damageOf, impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
 
 export interface ReviewedFile {
   planned: PlannedFile;
@@ -132,6 +132,7 @@ export async function reviewDraft(
       return !failures.some(({ change }) => changes.includes(change));
     }),
     ...collateralOf(snapshot, plan),
+    ...damageOf(snapshot, plan),
     ...looseningOf(snapshot, possible),
   ].map((refusal) => ({
     ...refusal,

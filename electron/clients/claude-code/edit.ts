@@ -60,12 +60,7 @@ export class ClaudeEditor {
     const disabled: Way = {
       edits: [{ file: this.config.locations.state, op: 'add', path: disabledPath(this.config), value: name }],
     };
-    if (scope === 'local') return [disabled];
-    const offer = {
-      label: 'Switch it off just for me',
-      consequence: `A managed server can be switched off only for you in this project, in ${this.config.locations.state}.`,
-    };
-    return [denied, { ...disabled, needs: ['edit'], offer }];
+    return [scope === 'local' ? disabled : denied];
   }
 
   private serverOn({ name }: ServerChange): Way[] {

@@ -5,7 +5,7 @@ import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
 import type { EditContext, FileEdit, Way } from '../client.ts';
 import { editOffer, isEditable } from '../ways.ts';
 import { type Config, fileFor } from './config.ts';
-import { type Effect, isEffect } from './config-check.ts';
+import { type Effect, isEffect, WITHOUT_PATTERNS } from './config-check.ts';
 import { aliasOf, keyFor, type PermissionRule, type Rules } from './rules.ts';
 
 /** Effects by argument pattern, in order. */
@@ -166,15 +166,14 @@ export class RuleEditor {
     const agentDecides = this.rules.matching(name).some((rule) => /^(?:agents?|mode)$/.test(rule.path[0] ?? ''));
     const top = this.inBlock([], name, effects, file);
     if (!agentDecides) return top;
-    const ownBlock = [
-      this.config.major === 2 && valueAt(value, 'agents', agent) !== undefined ? 'agents' : 'agent',
-      agent,
-    ];
+    const blocks = ['agents', 'mode'].filter((key) => valueAt(value, key, agent) !== undefined);
     // A deny also goes at the top, where it holds for the other agents.
     const forOthers = effects === DENIED ? (top[0]?.edits ?? []) : [];
     return [
       ...top,
-      ...this.inBlock(ownBlock, name, effects, file).map((way) => ({ ...way, edits: [...forOthers, ...way.edits] })),
+      ...[...blocks, 'agent']
+        .flatMap((key) => this.inBlock([key, agent], name, effects, file))
+        .map((way) => ({ ...way, edits: [...forOthers, ...way.edits] })),
     ];
   }
 
@@ -205,7 +204,9 @@ export class RuleEditor {
     };
     // A person's rules for single arguments stay in the file, beneath a later key.
     const holdsPatterns = isObject(valueAt(current, key)) && entriesOf(valueAt(current, key)).length > 0;
-    return holdsPatterns ? [aliased] : [{ edits: under(key) }, aliased];
+    // Release 1 does not start with patterns under some keys, and a team may use both releases.
+    const takesNone = isObject(value) && WITHOUT_PATTERNS[1].includes(key);
+    return holdsPatterns || takesNone ? [aliased] : [{ edits: under(key) }, aliased];
   }
 
   /** The rules that name this and nothing else, one for each key. */
