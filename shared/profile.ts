@@ -83,6 +83,9 @@ function forServer(server: Server, tools: Tool[], { profile, shared }: NamedProf
   const changes: Change[] = [
     ...(server.starts ? [] : [{ kind: 'server', name, enabled: true } as const]),
     ...moved(tools, (tool) => on.has(tool.name) || (!off.has(tool.name) && !closed && tool.enabled)),
+    ...server.arrived
+      .filter((tool) => on.has(tool))
+      .map((tool): Change => ({ kind: 'tool', server: name, name: tool, enabled: true })),
     ...(listed ? [] : unknown.filter((tool) => off.has(tool))).map(
       (tool): Change => ({ kind: 'tool', server: name, name: tool, enabled: false }),
     ),

@@ -55,7 +55,7 @@ test("a server's text is plain text, any name is ordinary, and no secret reaches
   await expect(page.getByText('<img src=x> <b>bold</b> \\u001b[31mred \\u202egnp.exe')).toBeVisible();
   await expect(page.getByText('cut', { exact: true })).toHaveAttribute('title', /description cut at/);
   await expect(page.getByText('dropped', { exact: true })).toBeVisible();
-  await page.getByText('__proto__', { exact: true }).click();
+  await button(page, 'Details of __proto__').click();
   await expect(page.getByRole('dialog')).toContainText('mcp__constructor____proto__');
   await expectClean();
   await page.keyboard.press('Escape');

@@ -4,9 +4,9 @@ import type { Site } from '../clients/client.ts';
 import type { Engine, Snapshot } from '../engine/engine.ts';
 import { reviewDraft } from '../engine/review.ts';
 import { preferencesIn } from '../engine/settings.ts';
-import { messageOf, TareError } from '../errors.ts';
+import { TareError } from '../errors.ts';
 import { secretsIn } from '../secrets.ts';
-import { profileEdit, readProfiles } from './profiles.ts';
+import { ownProfiles, profileEdit, teamProfiles } from './profiles.ts';
 import { budgetEdits, saveOwn } from './save.ts';
 import { basisOf, readTeamFile } from './team-file.ts';
 import { vary } from './vary.ts';
@@ -30,14 +30,25 @@ export type BudgetOperations = Operations<
 
 /** A broken file costs the window only what is in that file. */
 export function budgetView(site: Site): Pick<View, 'teamBudget' | 'profiles' | 'fileErrors'> {
-  try {
-    const team = readTeamFile(site);
-    const teamBudget = team.budget && { budget: team.budget, basis: basisOf(team), file: team.file };
-    return { teamBudget, profiles: readProfiles(site), fileErrors: [] };
-  } catch (error) {
-    if (!(error instanceof TareError)) throw error;
-    return { teamBudget: null, profiles: [], fileErrors: [messageOf(error)] };
-  }
+  const fileErrors: string[] = [];
+  const unlessBroken = <Value>(read: () => Value): Value | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof TareError)) throw error;
+      fileErrors.push(error.message);
+      return undefined;
+    }
+  };
+  const team = unlessBroken(() => readTeamFile(site));
+  const profiles = [unlessBroken(() => ownProfiles(site)), team && unlessBroken(() => teamProfiles(team))].flatMap(
+    (list) => list ?? [],
+  );
+  return {
+    teamBudget: team?.budget ? { budget: team.budget, basis: basisOf(team), file: team.file } : null,
+    profiles,
+    fileErrors,
+  };
 }
 
 async function loadingChoices(

@@ -79,8 +79,15 @@ export function waysIn(snapshot: Snapshot, context: EditContext): (change: Chang
         const agent = agentFor(change, snapshot, context.scope);
         if (typeof agent === 'string') return agent;
         const reachesTeam = context.scope !== 'user';
+        const shared =
+          context.scope === 'local'
+            ? ['A subagent has no local scope: its file reaches your team. The user scope keeps it to you.']
+            : [];
         return [
-          { edits: [{ file: agent.file, op: 'write', whole: agent.text, reachesTeam }], note: agent.notes.join(' ') },
+          {
+            edits: [{ file: agent.file, op: 'write', whole: agent.text, reachesTeam }],
+            note: [...shared, ...agent.notes].join(' '),
+          },
         ];
       }
     }
