@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { formatCount, formatShort, formatTokens, plainLine } from '../../shared/format.ts';
+import { BudgetMark, useBudgetSpan } from '../budget/budget-mark.tsx';
+import { formatSize } from '../budget/standing.ts';
 import { colourOf } from '../parts/colours.ts';
 import { Button } from '../parts/controls.tsx';
 import { Prompt } from '../parts/prompt.tsx';
@@ -11,14 +13,12 @@ import { useSheet } from '../state/sheet-context.tsx';
 const TOO_THIN = 0.05;
 
 /** The tokens that the bar spans: the window, only its start where the tools barely show, or else all that is drawn. */
-function spanOf(size: number | null, upfront: number, loaded: number): number {
-  const drawn = Math.max(1, upfront, loaded);
+function spanOf(size: number | null, upfront: number, reach: number): number {
+  const drawn = Math.max(1, upfront, reach);
   if (size === null) return drawn;
   const start = upfront < size * TOO_THIN ? [size / 10, size / 4].find((span) => drawn <= span) : undefined;
   return Math.round(start ?? Math.max(size, upfront));
 }
-
-const formatSize = (tokens: number): string => formatShort(tokens).replace('.0 ', ' ');
 
 function WindowLabel({ size, span }: { size: number | null; span: number }): ReactNode {
   const [asking, setAsking] = useState(false);
@@ -41,11 +41,14 @@ export function ContextBar(): ReactNode {
   const size = inventory.model.window;
   const saving = Math.max(0, saved.totals.upfront - upfront);
   const deferred = drafted.defers ? Math.max(0, loaded - upfront - saving) : 0;
-  const scale = spanOf(size, upfront + saving, drafted.defers ? Math.max(loaded, saved.totals.loaded) : 0);
+  const budget = useBudgetSpan();
+  const reach = Math.max(drafted.defers ? Math.max(loaded, saved.totals.loaded) : 0, budget?.to ?? 0);
+  const scale = spanOf(size, upfront + saving, reach);
   const width = (tokens: number): string => `${(Math.min(tokens, scale) / scale) * 100}%`;
 
-  // In the saved order, so that the parts shrink in place as switches move.
-  const savedWeight = (server: string | null): number => saved.shares.get(server)?.upfront ?? 0;
+  // In the saved order, so that the parts shrink in place as switches move. What the budget leaves out comes first.
+  const savedWeight = (server: string | null): number =>
+    server === null && budget?.from ? Number.MAX_VALUE : (saved.shares.get(server)?.upfront ?? 0);
   const parts = [...drafted.shares]
     .filter(([, share]) => share.upfront > 0)
     .sort(([a], [b]) => savedWeight(b) - savedWeight(a))
@@ -76,6 +79,7 @@ export function ContextBar(): ReactNode {
         </ul>
         <WindowLabel size={size} span={scale} />
       </div>
+      {budget && <BudgetMark label={budget.label} at={budget.to / scale} />}
       <div className="context-bar" data-partial={size !== null && scale < size} aria-hidden>
         {parts.map(({ key, title, colour, tokens }) => (
           <span

@@ -15,7 +15,7 @@ function describeUnknown(count: number): string | null {
     : `${formatCount(count)} servers are not connected, and are not counted.`;
 }
 
-function describeAge({ servers }: Inventory, now: number): string | null {
+export function describeAge({ servers }: Inventory, now: number): string | null {
   const times = servers.flatMap((server) => (server.state === 'cached' ? (server.measuredAt ?? []) : []));
   if (times.length === 0) return null;
   return `Figures for ${plural(times.length, 'server')} were measured ${formatAge(Math.min(...times), now)}.`;

@@ -1,3 +1,4 @@
+import { parseTokens } from '../../shared/budget.ts';
 import type { Question } from './prompt.tsx';
 
 export const MODEL_QUESTION: Question = {
@@ -17,8 +18,7 @@ export const WINDOW_QUESTION: Question = {
   example: '128000 or 128K',
   complaint: 'Type a number of tokens, such as 128000, 128K or 1M.',
   read(answer: string): { window: number } | null {
-    const [, digits, unit] = /^(\d+(?:\.\d+)?)([km]?)$/.exec(answer.toLowerCase().replace(/[\s,_]/g, '')) ?? [];
-    const size = Math.round(Number(digits) * (unit === 'm' ? 1_000_000 : unit === 'k' ? 1000 : 1));
+    const size = parseTokens(answer) ?? 0;
     return Number.isSafeInteger(size) && size > 0 ? { window: size } : null;
   },
 };

@@ -1,7 +1,10 @@
-import { type LucideIcon, Server, SlidersHorizontal } from 'lucide-react';
+import { ChartPie, Layers, type LucideIcon, Server, SlidersHorizontal } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Inventory } from '../../shared/inventory.ts';
 import { AutonomyPage } from '../autonomy/autonomy-page.tsx';
+import { BudgetPage } from '../budget/budget-page.tsx';
+import { BudgetTag } from '../budget/budget-tag.tsx';
+import { ProfilesPage } from '../profiles/profiles-page.tsx';
 import { measuredBadge, ServersPage } from '../servers/servers-page.tsx';
 import type { PageId } from '../state/store.ts';
 
@@ -11,10 +14,14 @@ export interface Page {
   icon: LucideIcon;
   body: ComponentType;
   badge?(inventory: Inventory): string | null;
+  /** In place of a badge, for one that follows the draft. */
+  tag?: ComponentType;
 }
 
 /** In the sidebar's order. */
 export const PAGES: Record<PageId, Page> = {
   autonomy: { group: 'Tools', title: 'Autonomy', icon: SlidersHorizontal, body: AutonomyPage },
   servers: { group: 'Tools', title: 'Servers', icon: Server, body: ServersPage, badge: measuredBadge },
+  budget: { group: 'Context', title: 'Budget', icon: ChartPie, body: BudgetPage, tag: BudgetTag },
+  profiles: { group: 'Context', title: 'Profiles', icon: Layers, body: ProfilesPage },
 };

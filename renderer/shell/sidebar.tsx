@@ -6,6 +6,7 @@ import type { View } from '../../shared/ipc.ts';
 import { Button, Tag } from '../parts/controls.tsx';
 import { useNow } from '../parts/use-now.ts';
 import { undo } from '../state/reviewing.ts';
+import { SheetProvider } from '../state/sheet-context.tsx';
 import { type PageId, showPage, useStore } from '../state/store.ts';
 import { PAGES } from './pages.ts';
 import { ClientPicker, ProjectPicker } from './place-pickers.tsx';
@@ -22,6 +23,11 @@ function PageLink({ id, inventory }: { id: PageId; inventory: Inventory | null }
       <page.icon />
       {page.title}
       {badge && <Tag>{badge}</Tag>}
+      {inventory && page.tag && (
+        <SheetProvider inventory={inventory}>
+          <page.tag />
+        </SheetProvider>
+      )}
     </button>
   );
 }

@@ -1,0 +1,61 @@
+import { type ReactNode, useMemo } from 'react';
+import { adviceFor } from '../../shared/advice.ts';
+import { TOTAL_TITLES } from '../../shared/budget.ts';
+import { changeId, type LoadingChoice } from '../../shared/draft.ts';
+import { formatShort, plainLine } from '../../shared/format.ts';
+import { Button } from '../parts/controls.tsx';
+import { useSheet } from '../state/sheet-context.tsx';
+import { addChanges, useStore } from '../state/store.ts';
+import { useHistory, usePreferences } from './preferences.ts';
+import { ShortList } from './short-list.tsx';
+import { useBudget } from './standing.ts';
+
+export function AdviceCard({ loading }: { loading: LoadingChoice[] }): ReactNode {
+  const { inventory, selection } = useSheet();
+  const changes = useStore(({ draft }) => draft.changes);
+  const reading = useStore(({ view }) => !view?.usage);
+  const [usage, { keep }, total] = [useHistory(), usePreferences(), useBudget()?.total ?? 'upfront'];
+  const advice = useMemo(() => {
+    const drafted = new Set(changes.map(changeId));
+    return adviceFor({ inventory, selection, total, usage, keep: new Set(keep), loading }).filter(
+      (entry) => !entry.changes.every((change) => change.kind === 'loading' && drafted.has(changeId(change))),
+    );
+  }, [inventory, selection, changes, total, usage, keep, loading]);
+  const noHistory = reading
+    ? 'The history is still being read.'
+    : 'With no history here, Tare cannot tell which servers go unused.';
+
+  return (
+    <section className="card budget-card" aria-label="Advice" tabIndex={-1}>
+      <header className="titled">
+        <h2>Advice</h2>
+        <p>
+          {advice.length > 0 ? `Savings are for ${TOTAL_TITLES[total]}.` : 'Nothing stands out.'} {!usage && noHistory}
+        </p>
+      </header>
+      <ShortList>
+        {advice.map(({ id, title, detail, saves, action, changes: wanted }) => (
+          <li key={id} aria-label={plainLine(title)}>
+            <div className="titled">
+              <h3>{plainLine(title)}</h3>
+              <p>{plainLine(detail)}</p>
+            </div>
+            <div className="budget-aside">
+              <b>saves ~{formatShort(saves)}</b>
+              <Button
+                look="small"
+                onClick={(event) => {
+                  // Advice that is taken leaves the list, and would take the focus with it.
+                  event.currentTarget.closest('section')?.focus({ preventScroll: true });
+                  addChanges(wanted);
+                }}
+              >
+                {plainLine(action)}
+              </Button>
+            </div>
+          </li>
+        ))}
+      </ShortList>
+    </section>
+  );
+}

@@ -1,0 +1,149 @@
+import { LoaderCircle } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { countsLoaded, TOTAL_TITLES, type TotalName } from '../../shared/budget.ts';
+import { changeId } from '../../shared/draft.ts';
+import { type Fit, proposeFit } from '../../shared/fit.ts';
+import { formatShort, formatTokens, plural } from '../../shared/format.ts';
+import { formatCoverage, type UsageReport } from '../../shared/usage.ts';
+import { Callout } from '../parts/callout.tsx';
+import { Button, Switch } from '../parts/controls.tsx';
+import { Modal } from '../parts/modal.tsx';
+import { useProse } from '../parts/paths.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { addChanges, useStore } from '../state/store.ts';
+import { Kept, ProposalLine } from './fit-lines.tsx';
+import { usePreferences } from './preferences.ts';
+import { formatSize, useBeyondSheet } from './standing.ts';
+
+interface Goal {
+  limit: number;
+  total: TotalName;
+}
+
+/** The last answer stays on screen while the next is worked out, so that the list does not flash. */
+function useFit({ limit, total }: Goal, builtins: boolean): { fit: Fit | null; current: boolean } {
+  const { inventory, selection } = useSheet();
+  const usage = useStore(({ view }) => view?.usage ?? null);
+  const { keep } = usePreferences();
+  const propose = useMemo(
+    () => () => proposeFit(inventory, selection, { limit, total, usage, keep: new Set(keep), builtins }),
+    [inventory, selection, limit, total, usage, keep, builtins],
+  );
+  const [answer, setAnswer] = useState<{ fit: Fit; from: () => Fit } | null>(null);
+  useEffect(() => {
+    // Until the history is read, a tool that is used every day would look like any other.
+    if (!usage) return;
+    const timer = window.setTimeout(() => setAnswer({ fit: propose(), from: propose }));
+    return () => window.clearTimeout(timer);
+  }, [propose, usage]);
+  return { fit: answer?.fit ?? null, current: answer?.from === propose };
+}
+
+function describeHistory(usage: UsageReport | null, client: string): string {
+  if (!usage) return `Reading ${client}'s history …`;
+  if (usage.here) return `Least missed first, going by ${formatCoverage(usage.here)} in this project.`;
+  if (usage.everywhere)
+    return `This project has no history, so this goes by ${formatCoverage(usage.everywhere)} in your other projects.`;
+  return `${client} has no history here, so the heaviest go first. Keep what you need.`;
+}
+
+function Caveats({ fit, limit, total, builtins }: Goal & { fit: Fit; builtins: boolean }): ReactNode {
+  const { inventory, drafted, unknown } = useSheet();
+  const littleEach = drafted.defers && !countsLoaded(total) && fit.proposals.length > 0;
+  const beyond = useBeyondSheet();
+  const warnings = useStore(({ view }) => view?.usage?.warnings);
+  const keeps = usePreferences().keep.length > 0;
+  const prose = useProse();
+  const ways = [!builtins && 'include built-ins', keeps && 'keep fewer tools', 'raise the budget'].filter(Boolean);
+  const notes = [
+    littleEach &&
+      !builtins &&
+      `${inventory.client.title} defers most tools, so each saves little up front. Including built-ins may take far fewer.`,
+    littleEach &&
+      inventory.catalog &&
+      fit.proposals.some(({ saves }) => saves <= 0) &&
+      'Some save nothing by themselves: the catalog refills until enough of them have gone.',
+    unknown.length > 0 &&
+      `This leaves out ${plural(unknown.length, 'server')} with no figures. Connect first to be sure.`,
+    beyond && "This counts the draft's switches, but not its other changes. Apply those first for a closer fit.",
+    ...(warnings ?? []).map(prose),
+  ].filter(Boolean);
+  return (
+    <>
+      {!fit.met && (
+        <Callout tone="warning">
+          The budget cannot be met. The nearest is {formatTokens(fit.after)}, which is {formatTokens(fit.after - limit)}{' '}
+          over. To get there, {ways.join(', or ')}.
+        </Callout>
+      )}
+      {notes.length > 0 && <Callout tone="accent">{notes.join('\n')}</Callout>}
+    </>
+  );
+}
+
+export function FitDialog({ onClose, ...goal }: Goal & { onClose(): void }): ReactNode {
+  const { client } = useSheet().inventory;
+  const usage = useStore(({ view }) => view?.usage ?? null);
+  const [builtins, setBuiltins] = useState(false);
+  const { fit, current } = useFit(goal, builtins);
+  const proposals = fit?.proposals ?? [];
+  const accept = (): void => {
+    addChanges(proposals.map(({ change }) => change));
+    onClose();
+  };
+
+  return (
+    <Modal
+      wide
+      title={`Fit to ${formatSize(goal.limit)} for ${TOTAL_TITLES[goal.total]}`}
+      description={describeHistory(usage, client.title)}
+      onClose={onClose}
+      footer={
+        <>
+          <span className="fit-option">
+            <Switch label="Include built-ins" on={builtins} onSwitch={setBuiltins} />
+            <span aria-hidden>Include built-ins</span>
+          </span>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button look="primary" disabled={!current || proposals.length === 0} onClick={accept}>
+            Add to the draft
+          </Button>
+        </>
+      }
+    >
+      {fit ? (
+        <>
+          <p className="fit-outcome" role="status">
+            {proposals.length > 0 ? (
+              <>
+                Switching off {proposals.length === 1 ? 'this one' : `these ${proposals.length}`} saves{' '}
+                <b>{formatTokens(fit.before - fit.after)}</b>{' '}
+                <span className="muted unbroken">
+                  · {formatShort(fit.before)} → {formatShort(fit.after)}
+                </span>
+              </>
+            ) : fit.met ? (
+              `Nothing has to go: ${formatTokens(fit.before)} is within the budget.`
+            ) : (
+              'Nothing more can go.'
+            )}
+          </p>
+          <Caveats fit={fit} {...goal} builtins={builtins} />
+          <Kept />
+          {proposals.length > 0 && (
+            <ul className="fit-list" aria-label="Proposals" aria-busy={!current}>
+              {proposals.map((proposal) => (
+                <ProposalLine key={changeId(proposal.change)} proposal={proposal} />
+              ))}
+            </ul>
+          )}
+        </>
+      ) : (
+        <p className="loading" role="status">
+          <LoaderCircle className="spin" />
+          Working out what can go …
+        </p>
+      )}
+    </Modal>
+  );
+}

@@ -1,0 +1,82 @@
+import { Pin, X } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import type { Proposal } from '../../shared/fit.ts';
+import { formatCount, plainLine, plural } from '../../shared/format.ts';
+import { type Tool, toolId } from '../../shared/inventory.ts';
+import { colourOf } from '../parts/colours.ts';
+import { Button } from '../parts/controls.tsx';
+import { Dot, serverTitle, toolsOf } from '../parts/server-status.tsx';
+import { useSheet } from '../state/sheet-context.tsx';
+import { savePreferences, usePreferences } from './preferences.ts';
+
+/** The pressed button is about to go, and would take the focus out of the dialog with it. */
+function saveKeep(event: MouseEvent<HTMLElement>, ids: string[]): void {
+  event.currentTarget.closest<HTMLElement>('[role=dialog]')?.focus();
+  void savePreferences({ keep: [...new Set(ids)] });
+}
+
+export function ProposalLine({ proposal: { change, saves, reason } }: { proposal: Proposal }): ReactNode {
+  const { inventory } = useSheet();
+  const { keep } = usePreferences();
+  const name = plainLine(change.name);
+  const server = change.kind === 'tool' ? change.server : change.name;
+  const ids = change.kind === 'tool' ? [toolId(change)] : toolsOf(inventory, server).map(({ id }) => id);
+  const what = change.kind === 'tool' ? serverTitle(server) : `the whole server, ${plural(ids.length, 'tool')}`;
+  return (
+    <li>
+      <Dot colour={colourOf(inventory, server)} />
+      <div className="titled">
+        <p className="clip">
+          {change.kind === 'tool' ? <code>{name}</code> : <b>{name}</b>} <small className="muted">{what}</small>
+        </p>
+        <p>{plainLine(reason)}</p>
+      </div>
+      <span className="budget-figure">{saves > 0 ? `~${formatCount(saves)}` : formatCount(saves)}</span>
+      <Button
+        look="small"
+        aria-label={`Keep ${name} (${what})`}
+        disabled={ids.length === 0}
+        onClick={(event) => saveKeep(event, [...keep, ...ids])}
+      >
+        Keep
+      </Button>
+    </li>
+  );
+}
+
+/** What Fit must leave on. A server that is kept whole is one entry. */
+export function Kept(): ReactNode {
+  const { inventory } = useSheet();
+  const { keep } = usePreferences();
+  const ids = new Set(keep);
+  const kept = inventory.tools.filter(({ id }) => ids.has(id));
+  const entries = [...new Set(kept.map(({ server }) => server))].flatMap((server): [string, Tool[]][] => {
+    const own = kept.filter((tool) => tool.server === server);
+    return own.length > 1 && own.length === toolsOf(inventory, server).length
+      ? [[`all of ${serverTitle(server)}`, own]]
+      : own.map((tool) => [plainLine(tool.name), [tool]]);
+  });
+  if (entries.length === 0) return null;
+  return (
+    <div className="fit-kept">
+      <Pin />
+      Kept
+      {entries.map(([title, tools]) => (
+        <Button
+          key={tools[0]?.id}
+          look="small"
+          aria-label={`Stop keeping ${title}`}
+          onClick={(event) =>
+            saveKeep(
+              event,
+              keep.filter((id) => !tools.some((tool) => tool.id === id)),
+            )
+          }
+        >
+          {title}
+          <X />
+        </Button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type ReactNode,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+import { formatShort } from '../../shared/format.ts';
+import { usesOf } from '../../shared/usage.ts';
+import { colourOf } from '../parts/colours.ts';
+import { Dot, serverTitle } from '../parts/server-status.tsx';
+import { isLocked } from '../state/sheet.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { useHistory } from './preferences.ts';
+import { TextTile, ToolTile } from './tile.tsx';
+import { type Group, type Measure, plotsOf, sizeOf, TITLE_HEIGHT } from './treemap-layout.ts';
+
+/** A handful of tools would look absurd on the area that a thousand need. */
+function heightFor(groups: Group[]): number {
+  const tiles = groups.reduce((sum, { items }) => sum + items.length, 0);
+  return tiles <= 6 ? 160 : tiles <= 24 ? 260 : tiles <= 300 ? 380 : 460;
+}
+
+/** Left and Right go from tool to tool by weight, Up and Down from server to server, so that none is out of reach. */
+function stepThroughTiles(event: KeyboardEvent<HTMLElement>): void {
+  const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step || !(event.target instanceof HTMLElement)) return;
+  const tiles = [...event.currentTarget.querySelectorAll<HTMLElement>('button.tile')];
+  const byServer = event.key === 'ArrowDown' || event.key === 'ArrowUp';
+  const stops = byServer ? tiles.filter((tile, at) => tile.parentElement !== tiles[at - 1]?.parentElement) : tiles;
+  const { target } = event;
+  const here = stops.findIndex((tile) => (byServer ? tile.parentElement === target.parentElement : tile === target));
+  stops[here + step]?.focus();
+  event.preventDefault();
+}
+
+interface TreemapProps {
+  groups: Group[];
+  measure: Measure;
+  /** The id of the tool that was last under the pointer or the focus. */
+  pointed: string | null;
+  onPoint(id: string): void;
+  onZoom(server: string | null): void;
+}
+
+export function Treemap({ groups, measure, pointed, onPoint, onZoom }: TreemapProps): ReactNode {
+  const { inventory, saved, drafted, stateOf } = useSheet();
+  const history = useHistory();
+  const uses = useMemo(() => history && usesOf(history), [history]);
+  const frame = useRef<HTMLFieldSetElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, []);
+
+  const height = heightFor(groups);
+  const plots = useMemo(() => (width > 0 ? plotsOf(groups, width, height) : []), [groups, width, height]);
+  const ids = plots.flatMap(({ tiles }) => tiles.flatMap(({ tool }) => tool?.id ?? []));
+  const current = pointed !== null && ids.includes(pointed) ? pointed : ids[0];
+
+  return (
+    <fieldset
+      ref={frame}
+      className="treemap"
+      style={{ height }}
+      aria-label="Tools by size"
+      onKeyDown={stepThroughTiles}
+    >
+      {plots.map(({ server, box, titled, prefix, tiles }) => {
+        const colour = colourOf(inventory, server);
+        const share = drafted.shares.get(server)?.[measure] ?? 0;
+        return (
+          <div key={JSON.stringify(server)} className="plot" style={{ ...box, '--colour': colour } as CSSProperties}>
+            {titled && (
+              <button
+                type="button"
+                className="plot-title"
+                style={{ height: TITLE_HEIGHT }}
+                tabIndex={-1}
+                title={`${serverTitle(server)}: ${groups.length > 1 ? 'show it alone' : 'back to all servers'}`}
+                onClick={() => onZoom(server)}
+              >
+                <Dot colour={colour} />
+                <b className="clip">{serverTitle(server)}</b>
+                {box.width >= 110 && <span>{share > 0 ? `~${formatShort(share)}` : 'off'}</span>}
+              </button>
+            )}
+            {tiles.map(({ tool, tokens, box: place }) => {
+              if (!tool) return <TextTile key="text" box={place} tokens={tokens} sent={share > 0} />;
+              const state = stateOf(tool);
+              return (
+                <ToolTile
+                  key={tool.id}
+                  tool={tool}
+                  prefix={prefix}
+                  box={place}
+                  tokens={sizeOf(tool, drafted, measure)}
+                  on={state.on}
+                  pending={state.pending || (state.serverOff && saved.figures(tool).sent)}
+                  locked={isLocked(tool, state)}
+                  current={tool.id === current}
+                  calls={uses && (uses.get(tool.wireName)?.calls ?? 0)}
+                  onPoint={onPoint}
+                />
+              );
+            })}
+          </div>
+        );
+      })}
+    </fieldset>
+  );
+}

@@ -1,0 +1,140 @@
+import { type ReactNode, useState } from 'react';
+import { countsLoaded } from '../../shared/budget.ts';
+import { formatCount, formatPercent, formatShort, formatTokens, plainLine, plural } from '../../shared/format.ts';
+import { colourOf } from '../parts/colours.ts';
+import { Segments } from '../parts/controls.tsx';
+import { Dot, serverTitle } from '../parts/server-status.tsx';
+import type { Sheet } from '../state/sheet.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { BudgetMark, useBudgetSpan } from './budget-mark.tsx';
+import { formatSize, useBeyondSheet, useBudget } from './standing.ts';
+
+const SIZES = [32_000, 128_000, 200_000, 1_000_000];
+const SIZE_FOR_UNKNOWN_MODEL = 128_000;
+const OWN = 'own';
+/** The treemap names the rest. */
+const MOST_IN_LEGEND = 8;
+
+interface Part {
+  key: string;
+  title: string;
+  colour: string;
+  tokens: number;
+}
+
+/** What a budget can leave out comes first. The servers keep the saved order, so that they shrink in place. */
+function partsOf({ inventory, saved, drafted }: Sheet, measure: 'upfront' | 'loaded'): Part[] {
+  const savedWeight = (server: string): number => saved.shares.get(server)?.[measure] ?? 0;
+  const servers = inventory.servers.map(({ name }) => name).sort((a, b) => savedWeight(b) - savedWeight(a));
+  const counted = (server: string | null): boolean => saved.shares.has(server) || drafted.shares.has(server);
+  const tools = [null, ...servers].filter(counted).map((server) => ({
+    key: JSON.stringify(server),
+    title: serverTitle(server),
+    colour: colourOf(inventory, server),
+    tokens: drafted.shares.get(server)?.[measure] ?? 0,
+  }));
+  const prompt = {
+    key: 'prompt',
+    title: 'System prompt',
+    colour: 'var(--series-prompt)',
+    tokens: inventory.systemPrompt,
+  };
+  return [prompt, ...tools];
+}
+
+const sumOf = (parts: Part[]): number => parts.reduce((sum, { tokens }) => sum + tokens, 0);
+
+function Legend({ parts }: { parts: Part[] }): ReactNode {
+  const { unknown } = useSheet();
+  const rest = parts.length > MOST_IN_LEGEND + 1 ? parts.slice(MOST_IN_LEGEND) : [];
+  return (
+    <ul className="legend" aria-label="Parts of the window">
+      {parts.slice(0, parts.length - rest.length).map(({ key, title, colour, tokens }) => (
+        <li key={key}>
+          <Dot colour={colour} />
+          <span className="clip">{title}</span> {tokens > 0 ? `~${formatShort(tokens)}` : 'off'}
+        </li>
+      ))}
+      {rest.length > 0 && (
+        <li>
+          {plural(rest.length, 'more server')} ~{formatShort(sumOf(rest))}
+        </li>
+      )}
+      {unknown.length > 0 && (
+        <li className="window-unknown">
+          <Dot colour={null} />
+          <span className="clip">
+            {unknown.length === 1 ? plainLine(unknown[0]?.name ?? '') : plural(unknown.length, 'server')}:{' '}
+            {formatTokens(null)}
+          </span>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+/** The whole window before the first word. Picking a size only redraws it: the budget stays with the model's own. */
+export function WindowBar(): ReactNode {
+  const sheet = useSheet();
+  const { inventory, saved, drafted, unknown } = sheet;
+  const [budget, span, beyond] = [useBudget(), useBudgetSpan(), useBeyondSheet()];
+  const [picked, pick] = useState(OWN);
+  const own = inventory.model.window;
+  const size = picked === OWN ? (own ?? SIZE_FOR_UNKNOWN_MODEL) : Number(picked);
+  const sizes = SIZES.map((tokens) => [String(tokens), formatSize(tokens)]);
+  const titles = Object.fromEntries(own === null ? sizes : [...sizes, [OWN, `Model's ${formatSize(own)}`]]);
+
+  const measure = budget && countsLoaded(budget.total) ? 'loaded' : 'upfront';
+  const parts = partsOf(sheet, measure);
+  const taken = sumOf(parts);
+  const saving = Math.max(0, saved.totals[measure] - drafted.totals[measure]);
+  const scale = Math.max(size, taken);
+  const width = (tokens: number): string => `${(tokens / scale) * 100}%`;
+  const left =
+    taken > size
+      ? `${formatTokens(taken - size)} more than fits in the window`
+      : `${unknown.length > 0 ? 'At most ' : ''}${formatTokens(size - taken)} left to work in, ${formatPercent(size - taken, size)}`;
+
+  return (
+    <section className="window-bar" aria-label="Context window">
+      <header className="budget-head">
+        <div className="titled">
+          <h2>Context window{measure === 'loaded' && drafted.defers && ', with every tool loaded'}</h2>
+          <p>
+            <span className={taken > size ? 'danger' : undefined}>{left}</span>
+            {own === null && taken <= size && ` of ${formatSize(size)}`}.
+            {own === null && " The model's own size is not known."}
+            {beyond && <span className="accent"> Drawn with the draft's switches only.</span>}
+          </p>
+        </div>
+        <Segments
+          label="Size of the window"
+          value={own === null ? String(size) : picked}
+          titles={titles}
+          onPick={pick}
+        />
+      </header>
+      <div className="context">
+        {span && <BudgetMark label={span.label} at={(inventory.systemPrompt + span.to) / scale} />}
+        <div className="context-bar" aria-hidden>
+          {parts.map(({ key, title, colour, tokens }) => (
+            <span
+              key={key}
+              title={`${title}: ${formatCount(tokens)}`}
+              style={{ width: width(tokens), background: colour }}
+            />
+          ))}
+          {saving > 0 && (
+            <span
+              className="hatched"
+              title="What the draft saves"
+              style={{ width: width(Math.min(saving, scale - taken)) }}
+            />
+          )}
+          {size < scale && <i className="window-overflow" title="Beyond the window" style={{ left: width(size) }} />}
+        </div>
+        <Legend parts={parts} />
+      </div>
+    </section>
+  );
+}
