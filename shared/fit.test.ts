@@ -59,6 +59,12 @@ test('with no history, use is unknown and the heaviest go', () => {
   ]);
 });
 
+test("other projects' calls protect a tool, and never make one count as unused here", () => {
+  const { proposals } = fitted(inventory, { limit: 2800, usage: { ...usage, here: null } });
+  expect(proposals).toMatchObject([{ calls: null }, { calls: null }]);
+  expect(proposals.map(({ change }) => change.name)).not.toContain('busy');
+});
+
 test('a proposal gives the total that it says, and takes no called tool while the uncalled are enough', () => {
   const tools = fc.dictionary(fc.constantFrom(...'pqrstu'), fc.integer({ min: 1, max: 900 }), { minKeys: 1 });
   const calls = fc.dictionary(fc.constantFrom('a_p', 'a_q', 'b_p', 'b_r', 'b_s'), fc.integer({ min: 1, max: 30 }));

@@ -3,7 +3,7 @@ import type { Switch } from './draft.ts';
 import { formatTokens, plural } from './format.ts';
 import type { Inventory, Tool } from './inventory.ts';
 import { type Selection, weigh } from './totals.ts';
-import { type UsageReport, usesOf } from './usage.ts';
+import { type Usage, type UsageReport, usesOf } from './usage.ts';
 
 export interface FitRequest {
   limit: number;
@@ -135,8 +135,7 @@ class Fitter {
   private toolUnits(): { units: Unit[]; whole: Set<string | null> } {
     const { inventory, request, start } = this;
     const { figures, totals } = weigh(inventory, start);
-    const history = request.usage?.here ?? request.usage?.everywhere;
-    const [uses, elsewhere] = [history, request.usage?.everywhere].map((usage) => usage && usesOf(usage));
+    const [uses, elsewhere] = [request.usage?.here, request.usage?.everywhere].map((usage) => usage && usesOf(usage));
     const byRule = new Map<string, Tool[]>();
     for (const tool of inventory.tools.filter((candidate) => figures(candidate).sent && !candidate.fixed)) {
       byRule.set(tool.ruleName, [...(byRule.get(tool.ruleName) ?? []), tool]);
@@ -150,12 +149,13 @@ class Fitter {
       const allowed = !tools.some(({ id, tokens }) => request.keep.has(id) || tokens === null);
       if (!allowed) whole.delete(server);
       if (!allowed || (server === null && !request.builtins)) return [];
+      const callsElsewhere = sum((tool) => elsewhere?.get(tool.wireName)?.calls);
       const unit: Unit = {
         server,
         tools,
-        // With no history every tool counts as equally used, so the heaviest go first.
-        calls: uses ? sum((tool) => uses.get(tool.wireName)?.calls) : 1,
-        callsElsewhere: sum((tool) => elsewhere?.get(tool.wireName)?.calls),
+        // With no history here nothing counts as unused, so the heaviest go first, unless other projects call them.
+        calls: uses ? sum((tool) => uses.get(tool.wireName)?.calls) : 1 + callsElsewhere,
+        callsElsewhere,
         size: sum((tool) =>
           countsLoaded(request.total) || figures(tool).form === 'whole' ? figures(tool).tokens : tool.deferred?.tokens,
         ),
@@ -169,13 +169,12 @@ class Fitter {
   }
 }
 
-function reasonFor(calls: number, saves: number, request: FitRequest): string {
-  const history = request.usage?.here ?? request.usage?.everywhere;
-  if (!history) return 'use unknown, as there is no history; among the heaviest';
-  const period = `in ${plural(history.coveredDays, 'day')}${request.usage?.here ? '' : ', in any project'}`;
-  return calls === 0
-    ? `never called ${period}`
-    : `only ${plural(calls, 'call')} ${period} for ${formatTokens(Math.max(saves, 0))}`;
+function reasonFor(calls: number, saves: number, history: Usage | null | undefined): string {
+  const together = saves > 0 ? '' : '; it saves only together with the others';
+  if (!history) return `use unknown, as there is no history${together || '; among the heaviest'}`;
+  const period = `in ${plural(history.coveredDays, 'day')}`;
+  if (calls === 0) return `never called ${period}${together}`;
+  return `only ${plural(calls, 'call')} ${period}${together || ` for ${formatTokens(saves)}`}`;
 }
 
 /** The switches that get a selection under a limit and lose least. */
@@ -187,7 +186,7 @@ export function proposeFit(inventory: Inventory, start: Selection, request: FitR
 
   // A server that goes whole is one switch, not one for each of its tools.
   const stopped = new Set(units.filter(({ tools }) => tools.length === 0).map(({ server }) => server));
-  const known = Boolean(request.usage?.here ?? request.usage?.everywhere);
+  const history = request.usage?.here;
   const gone: Unit[] = [];
   let used = before;
   const proposals = units
@@ -203,7 +202,7 @@ export function proposeFit(inventory: Inventory, start: Selection, request: FitR
       const change: Switch = tool
         ? { kind: 'tool', server: tool.server, name: tool.name, enabled: false }
         : { kind: 'server', name: unit.server ?? '', enabled: false };
-      return { change, saves, calls: known ? calls : null, reason: reasonFor(calls, saves, request) };
+      return { change, saves, calls: history ? calls : null, reason: reasonFor(calls, saves, history) };
     });
   return { proposals, before, after: used, met: used <= request.limit };
 }

@@ -76,7 +76,7 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
       ...why,
     })),
   };
-  const history = usage.here ?? usage.everywhere;
+  const history = usage.here;
   if (!options.json) {
     const next = met
       ? 'Nothing was written. To write this, add --apply.'

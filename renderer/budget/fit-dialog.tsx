@@ -43,7 +43,7 @@ function describeHistory(usage: UsageReport | null, client: string): string {
   if (!usage) return `Reading ${client}'s history …`;
   if (usage.here) return `Least missed first, going by ${formatCoverage(usage.here)} in this project.`;
   if (usage.everywhere)
-    return `This project has no history, so this goes by ${formatCoverage(usage.everywhere)} in your other projects.`;
+    return `This project has no history, so use is unknown. The heaviest go first, but not those called in ${formatCoverage(usage.everywhere)} in your other projects.`;
   return `${client} has no history here, so the heaviest go first. Keep what you need.`;
 }
 
