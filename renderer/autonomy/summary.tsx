@@ -1,7 +1,16 @@
-import { Hash, ShieldCheck } from 'lucide-react';
+import { Hash, Search, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatAge, formatCount, formatPercent, formatTokens, plainLine, plural } from '../../shared/format.ts';
+import {
+  formatAge,
+  formatCount,
+  formatPercent,
+  formatRange,
+  formatTokens,
+  plainLine,
+  plural,
+} from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
+import { lookupCost } from '../../shared/totals.ts';
 import { useNow } from '../parts/use-now.ts';
 import { entriesIn } from '../state/changes.ts';
 import { useSheet } from '../state/sheet-context.tsx';
@@ -29,6 +38,8 @@ export function Summary(): ReactNode {
   const share = (tokens: number): string =>
     model.window === null ? '' : `, ${formatPercent(tokens, model.window)} of the window`;
   const atLeast = unknown > 0 && 'at least ';
+  const range = formatRange(upfront, counter);
+  const lookup = lookupCost(inventory, drafted);
   const editsServers = useStore((state) => entriesIn(state.draft.changes).length > 0);
   const notes = [
     plainLine(inventory.loadingNote),
@@ -43,7 +54,7 @@ export function Summary(): ReactNode {
         <p className="sentence">
           The tools switched on here take {atLeast}
           <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong> in every request
-          {share(upfront)}.
+          {share(upfront)}.{range && <small className="muted unbroken"> An estimate, {range}.</small>}
         </p>
         {drafted.defers && (
           <p>
@@ -62,6 +73,14 @@ export function Summary(): ReactNode {
             <b>Permission mode: {plainLine(mode.name)}.</b> {plainLine(mode.note)}
           </span>
         </p>
+        {inventory.lookup && lookup !== null && (
+          <p>
+            <Search />
+            <span>
+              <b>One look-up adds {formatTokens(lookup)} to the history.</b> {plainLine(inventory.lookup.note)}
+            </span>
+          </p>
+        )}
         <p>
           <Hash />
           <span>

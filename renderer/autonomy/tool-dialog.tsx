@@ -23,6 +23,8 @@ const LAYOUTS = { indented: 'Indented', sent: 'As sent' };
 const SETTABLE = { runs: AUTONOMY_TITLES.runs, asks: AUTONOMY_TITLES.asks };
 const FORMS = { whole: 'the whole definition', line: 'one line, until it is loaded', nothing: 'nothing' };
 
+const isSearched = (tool: Tool): boolean => tool.deferred?.tokens === 0;
+
 function RowPicker({ tool }: { tool: Tool }): ReactNode {
   if (tool.server === null) return <span className="muted">Row: {ROW_TITLES[tool.row]}</span>;
   return (
@@ -44,9 +46,17 @@ function RowPicker({ tool }: { tool: Tool }): ReactNode {
 
 function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
   const { tokens, upfront, form } = state;
+  const searched = form === 'line' && isSearched(tool);
   const cells = [
     ['Definition', tokens === null ? formatTokens(null) : formatExact(tokens), 'tokens, as this client sends it'],
-    ['Up front', upfront === null ? formatTokens(null) : formatExact(upfront), FORMS[form]],
+    [
+      'Up front',
+      upfront === null ? formatTokens(null) : formatExact(upfront),
+      searched ? 'found only by search' : FORMS[form],
+    ],
+    ...(tool.lookup !== undefined && form !== 'whole'
+      ? [['Look-up', formatExact(tool.lookup), 'added to the history when found']]
+      : []),
   ];
   const basis = state.autonomyPending ? 'after Apply' : "by the client's rules";
   return (
@@ -110,6 +120,7 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
   if (!detail) return null;
   if ('error' in detail) return <Callout tone="danger">{plainText(detail.error)}</Callout>;
   const { description, line, json, hints } = detail;
+  const lineTitle = isSearched(tool) ? 'What a look-up returns' : 'While it is deferred';
   return (
     <>
       {description && <p className="tool-description">{plainText(description)}</p>}
@@ -124,8 +135,8 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
         </section>
       )}
       {line !== null && (
-        <section className="tool-text" aria-label="While it is deferred">
-          <h3>While it is deferred</h3>
+        <section className="tool-text" aria-label={lineTitle}>
+          <h3>{lineTitle}</h3>
           <pre className="code">{plainText(line)}</pre>
         </section>
       )}

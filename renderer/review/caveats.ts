@@ -1,10 +1,17 @@
 import { type Change, changeId, isSwitch } from '../../shared/draft.ts';
 import { formatTokens } from '../../shared/format.ts';
-import type { Inventory } from '../../shared/inventory.ts';
+import type { Inventory, Loading } from '../../shared/inventory.ts';
 import type { Totals } from '../../shared/totals.ts';
 
 /** Up front counts as little below this share of what the same switches save once loaded. */
 const LITTLE = 1 / 3;
+
+const WHY_LITTLE: Record<Loading, string> = {
+  eager: 'the definitions are deferred',
+  names: 'only names are sent',
+  catalog: 'only a catalog is sent',
+  search: 'the model has to search for tools',
+};
 
 export function countUnknown(inventory: Inventory, changes: readonly Change[]): number {
   const tools = new Set(inventory.tools.filter((tool) => tool.tokens === null).map((tool) => tool.id));
@@ -21,6 +28,5 @@ export function loadedCaveat(inventory: Inventory, before: Totals, after: Totals
   if (loaded === upfront || loaded === 0) return null;
   const figure = `${formatTokens(Math.abs(loaded))} ${loaded > 0 ? 'less' : 'more'} once loaded.`;
   if (loaded < 0 || upfront > loaded * LITTLE) return figure;
-  const reason = inventory.loading === 'catalog' ? 'only a catalog is sent' : 'only names are sent';
-  return `Little up front, as ${reason}. ${figure}`;
+  return `Little up front, as ${WHY_LITTLE[inventory.loading]}. ${figure}`;
 }

@@ -2,19 +2,19 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { changeId, type EntryChange } from '../../shared/draft.ts';
-import { plainLine, plainText } from '../../shared/format.ts';
+import { formatList, plainLine, plainText } from '../../shared/format.ts';
 import type { Source } from '../../shared/inventory.ts';
 import { Button, Tag } from '../parts/controls.tsx';
 import { useProse, useShortPath } from '../parts/paths.ts';
 import { ServerTrouble } from '../parts/server-status.tsx';
-import type { SavedEntry } from '../state/changes.ts';
+import type { ArrivingEntry, SavedEntry } from '../state/changes.ts';
 import { reopenEntry, useEntriesReview } from '../state/entries.ts';
 import { useSheet } from '../state/sheet-context.tsx';
-import { leaveOut } from '../state/store.ts';
+import { leaveOut, useStore } from '../state/store.ts';
 import { EntryCost } from './entry-cost.tsx';
 import { TRANSPORTS } from './entry-form.ts';
 
-const DEEDS = { add: 'added', change: 'changed', remove: 'removed' };
+const DEEDS = { add: 'added', change: 'changed', copy: 'copied', remove: 'removed' };
 
 export function SourceName({ source }: { source: Source }): ReactNode {
   const shortPath = useShortPath();
@@ -46,7 +46,7 @@ export function DraftedActions({ change }: { change: EntryChange }): ReactNode {
   const verb = change.action === 'remove' ? 'Keep' : 'Drop';
   return (
     <div className="entry-actions">
-      {change.action !== 'remove' && (
+      {change.action !== 'remove' && change.action !== 'copy' && (
         <Button look="small" aria-label={`Edit ${name}`} onClick={() => reopenEntry(change)}>
           Edit
         </Button>
@@ -58,7 +58,7 @@ export function DraftedActions({ change }: { change: EntryChange }): ReactNode {
   );
 }
 
-export function DraftedFacts({ change }: { change: SavedEntry }): ReactNode {
+export function DraftedFacts({ change }: { change: SavedEntry | ArrivingEntry }): ReactNode {
   const review = useEntriesReview();
   const prose = useProse();
   const refusal = review?.refusals.find(({ changes }) => changes.some((other) => changeId(other) === changeId(change)));
@@ -77,6 +77,12 @@ export function DraftedFacts({ change }: { change: SavedEntry }): ReactNode {
         <dd>
           <SourceName source={server.source} />
         </dd>
+        {change.action === 'copy' && change.off.length > 0 && (
+          <>
+            <dt>Tools off</dt>
+            <dd>{formatList(change.off.map(plainLine), 8)}</dd>
+          </>
+        )}
         <dt>Cost</dt>
         <dd>
           <EntryCost entry={entry} />
@@ -87,7 +93,12 @@ export function DraftedFacts({ change }: { change: SavedEntry }): ReactNode {
   );
 }
 
-export function AddedCard({ change }: { change: SavedEntry }): ReactNode {
+export function AddedCard({ change }: { change: ArrivingEntry }): ReactNode {
+  const clients = useStore((state) => state.view?.clients);
+  const kind =
+    change.action === 'add'
+      ? TRANSPORTS[change.spec.transport]
+      : `from ${clients?.find(({ id }) => id === change.from.client)?.title}`;
   return (
     <li className="server-card" aria-label={plainLine(change.name)}>
       <div className="server-card-head">
@@ -96,7 +107,7 @@ export function AddedCard({ change }: { change: SavedEntry }): ReactNode {
         </span>
         <h2>
           <span className="clip">{plainLine(change.name)}</span>
-          <Tag>{TRANSPORTS[change.spec.transport]}</Tag>
+          <Tag>{kind}</Tag>
           <EntryTag change={change} />
         </h2>
         <DraftedActions change={change} />

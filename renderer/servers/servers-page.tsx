@@ -16,7 +16,7 @@ import {
   toolsOf,
 } from '../parts/server-status.tsx';
 import { SignInFact, TokenFileOffer } from '../sign-in/sign-in-status.tsx';
-import { entriesIn } from '../state/changes.ts';
+import { entriesIn, isArriving } from '../state/changes.ts';
 import { setConnectAtLaunch } from '../state/engine.ts';
 import { addServers } from '../state/entries.ts';
 import { useSheet } from '../state/sheet-context.tsx';
@@ -47,7 +47,7 @@ function ServerCard({ server, change }: { server: Server; change: EntryChange | 
             <span className="clip">{plainLine(server.name)}</span>
             <Tag>{TRANSPORTS[server.transport]}</Tag>
             <ServerTag server={server} />
-            {change && change.action !== 'add' && <EntryTag change={change} />}
+            {change && !isArriving(change) && <EntryTag change={change} />}
           </h2>
           <p>
             <ServerStatus server={server} />
@@ -113,7 +113,7 @@ export function ServersPage(): ReactNode {
   const { servers, client } = useSheet().inventory;
   const connectAtLaunch = useStore((state) => state.view?.connectAtLaunch ?? false);
   const entries = entriesIn(useStore((state) => state.draft.changes));
-  const added = entries.filter((entry) => entry.action === 'add');
+  const added = entries.filter(isArriving);
   const changeTo = (server: Server): EntryChange | undefined => entries.find(({ name }) => name === server.name);
   return (
     <>

@@ -2,6 +2,7 @@ import './shell.css';
 import type { ReactNode } from 'react';
 import type { View } from '../../shared/ipc.ts';
 import { ToolDialog } from '../autonomy/tool-dialog.tsx';
+import { NewRelease } from '../clients/new-release.tsx';
 import { HistoryPage } from '../history/history-page.tsx';
 import { DraftBar } from '../review/draft-bar.tsx';
 import { ReviewDialog } from '../review/review-dialog.tsx';
@@ -26,6 +27,7 @@ function ClientPage({ id, view }: { id: PageId; view: View }): ReactNode {
         <Header page={page} view={view} />
         {view.demo && <DemoBanner />}
         <Problems />
+        <NewRelease />
         <page.body />
       </div>
     </main>
@@ -60,7 +62,7 @@ function Content(): ReactNode {
     );
   }
   if (view && inHistory) return <HistoryPage view={view} />;
-  if (error) return <ErrorState message={error} demo={view?.demo ?? false} />;
+  if (error) return <ErrorState message={error} view={view} />;
   return view ? <EmptyState view={view} /> : <LoadingState />;
 }
 

@@ -6,6 +6,7 @@ import type { View } from '../../shared/ipc.ts';
 import { Button } from '../parts/controls.tsx';
 import { useShortPath } from '../parts/paths.ts';
 import { choose, loadView, moveTo, openFolder } from '../state/engine.ts';
+import { CounterPicker } from './counter-picker.tsx';
 
 export function LoadingState(): ReactNode {
   return (
@@ -18,7 +19,8 @@ export function LoadingState(): ReactNode {
   );
 }
 
-export function ErrorState({ message, demo }: { message: string; demo: boolean }): ReactNode {
+export function ErrorState({ message, view }: { message: string; view: View | null }): ReactNode {
+  const [sentences, command] = plainText(message).split(/(?<= run:) /);
   return (
     <main className="blank">
       <div className="blank-body">
@@ -26,12 +28,14 @@ export function ErrorState({ message, demo }: { message: string; demo: boolean }
           <CircleAlert />
         </span>
         <h1>Tare cannot show this project</h1>
-        <p role="alert">{plainText(message)}</p>
+        <p role="alert">{sentences}</p>
+        {command && <pre className="code command">{command}</pre>}
         <div className="blank-actions">
           <Button look="primary" onClick={loadView}>
             Try again
           </Button>
-          {demo && <Button onClick={() => moveTo({ demo: false })}>Leave the demo</Button>}
+          {view && /\bcounter\b/.test(message) && <CounterPicker label="Choose another counter" />}
+          {view?.demo && <Button onClick={() => moveTo({ demo: false })}>Leave the demo</Button>}
         </div>
       </div>
     </main>
@@ -48,8 +52,12 @@ export function EmptyState({ view }: { view: View }): ReactNode {
         </span>
         <h1>No client config found</h1>
         <p>
-          Tare weighs the tools of {formatList(view.clients.map((client) => client.title))}. Open a project that uses
-          one, or try it on real reference servers in a scratch home.
+          Tare weighs the tools of{' '}
+          {formatList(
+            view.clients.map((client) => client.title),
+            view.clients.length,
+          )}
+          . Open a project that uses one, or try it on real reference servers in a scratch home.
         </p>
         <div className="blank-actions">
           <Button look="primary" onClick={() => choose({ demo: true })}>

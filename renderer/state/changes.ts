@@ -1,7 +1,11 @@
 import { type Change, changeId, type EntryChange, selectionOf } from '../../shared/draft.ts';
 import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory.ts';
 
-export type SavedEntry = Exclude<EntryChange, { action: 'remove' }>;
+export type SavedEntry = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
+export type ArrivingEntry = Extract<EntryChange, { action: 'add' | 'copy' }>;
+
+export const isArriving = (change: EntryChange): change is ArrivingEntry =>
+  change.action === 'add' || change.action === 'copy';
 
 export const entriesIn = (changes: readonly Change[]): EntryChange[] =>
   changes.filter((change) => change.kind === 'entry');

@@ -4,7 +4,7 @@ import type { Scope, Server, Tool } from '../../shared/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
 import { type SavedEntry, stillWanted, withChanges, withEntry, without, withServer, withTools } from './changes.ts';
 
-export type PageId = 'autonomy' | 'servers' | 'budget' | 'profiles';
+export type PageId = 'autonomy' | 'servers' | 'budget' | 'profiles' | 'clients';
 
 /** What the form for a server starts from. */
 export interface EntryTask {

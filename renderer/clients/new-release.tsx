@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { plainLine } from '../../shared/format.ts';
+import { Callout } from '../parts/callout.tsx';
+import { Button } from '../parts/controls.tsx';
+import { useSheet } from '../state/sheet-context.tsx';
+import { showPage } from '../state/store.ts';
+import { VERIFY_CARD } from './verify-card.tsx';
+
+/** It leads to the card and starts nothing, since the card says what a run does. */
+function showVerify(): void {
+  flushSync(() => showPage('clients'));
+  document.getElementById(VERIFY_CARD)?.focus();
+}
+
+export function NewRelease(): ReactNode {
+  const { title, version, unmeasured } = useSheet().inventory.client;
+  if (!unmeasured) return null;
+  const offer = (
+    <Button look="small" onClick={showVerify}>
+      Verify…
+    </Button>
+  );
+  return (
+    <Callout tone="warning" action={offer}>
+      <p>
+        Release {plainLine(version)} of {title} is newer than any that Tare has measured, so its figures may be off.
+      </p>
+    </Callout>
+  );
+}

@@ -1,0 +1,95 @@
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Comparison } from '../../shared/comparison.ts';
+import { formatCount, formatServerState, formatTokens, plainLine } from '../../shared/format.ts';
+import type { Server } from '../../shared/inventory.ts';
+import { colourOf } from '../parts/colours.ts';
+import { Button } from '../parts/controls.tsx';
+import { ServerMark } from '../parts/server-status.tsx';
+import { useNow } from '../parts/use-now.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { ShareBar, scaleOf } from './share-bar.tsx';
+import { formatFigure, isOpen, keyOf } from './totals-card.tsx';
+
+function Cells({ server, comparisons }: { server: Server; comparisons: Comparison[] }): ReactNode {
+  const { inventory } = useSheet();
+  const now = useNow();
+  const cells = comparisons.flatMap((comparison) =>
+    comparison.servers.filter(({ name }) => name === server.name).map((share) => ({ key: keyOf(comparison), share })),
+  );
+  if (cells.length === 0) {
+    return (
+      <td className="muted" colSpan={comparisons.length}>
+        {plainLine(formatServerState(server, now))} · {server.starts ? formatTokens(null) : 'not compared'}
+      </td>
+    );
+  }
+  const scale = scaleOf(comparisons.flatMap(({ servers }) => servers));
+  return cells.map(({ key, share }) => (
+    <td key={key} title={`${formatCount(share.upfront)} up front, ${formatCount(share.loaded)} loaded`}>
+      <b>{formatFigure(share.upfront)}</b>
+      <span className="spoken"> up front, </span>
+      <ShareBar share={share} scale={scale} colour={colourOf(inventory, server.name)} />
+      <small className="muted">{formatFigure(share.loaded)}</small>
+      <span className="spoken"> loaded</span>
+    </td>
+  ));
+}
+
+export function ServersCard({
+  comparisons,
+  onCopy,
+}: {
+  comparisons: Comparison[];
+  onCopy(name: string): void;
+}): ReactNode {
+  const { servers, client } = useSheet().inventory;
+  if (servers.length === 0) return null;
+  return (
+    <section className="card" aria-label="By server">
+      <div className="titled client-card-head">
+        <h2>By server</h2>
+        <p>Up front above the bar, loaded below it. Each is weighed as the only server, so they do not add up.</p>
+      </div>
+      <table className="client-table client-servers">
+        <thead>
+          <tr>
+            <th scope="col">Server</th>
+            {comparisons.map((comparison) => (
+              <th key={keyOf(comparison)} scope="col" className={isOpen(comparison, client) ? 'accent' : undefined}>
+                {comparison.title}
+              </th>
+            ))}
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          {servers.map((server) => (
+            <tr key={server.name}>
+              <th scope="row">
+                <span className="client-name">
+                  <ServerMark server={server} />
+                  <b className="clip" title={plainLine(server.name)}>
+                    {plainLine(server.name)}
+                  </b>
+                </span>
+              </th>
+              <Cells server={server} comparisons={comparisons} />
+              <td>
+                <Button
+                  look="small"
+                  aria-label={`Copy ${plainLine(server.name)} to another client`}
+                  title="Copy to another client"
+                  onClick={() => onCopy(server.name)}
+                >
+                  <Copy />
+                  <span className="when-wide">Copy to…</span>
+                </Button>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}

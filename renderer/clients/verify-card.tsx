@@ -1,0 +1,83 @@
+import { BadgeCheck, Check, LoaderCircle, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plainLine } from '../../shared/format.ts';
+import { Callout } from '../parts/callout.tsx';
+import { Button } from '../parts/controls.tsx';
+import { useProse } from '../parts/paths.ts';
+import { cancelConnect } from '../state/engine.ts';
+import { useSheet } from '../state/sheet-context.tsx';
+import { basisOf } from './basis.ts';
+import { VerifyResult } from './verify-result.tsx';
+import { type Run, useRun, verify } from './verifying.ts';
+
+export const VERIFY_CARD = 'verify';
+
+const DOES = [
+  'Runs the installed program once, against a mock model on this machine',
+  'Gives it a scratch copy of the settings that decide its tools',
+  'Replays your servers from their last listings',
+];
+const DOES_NOT = [
+  'Changes none of your files',
+  'Starts no real server and no hook',
+  'Uses no credentials, and spends nothing',
+];
+
+function Promises({ label, icon, lines }: { label: string; icon: ReactNode; lines: string[] }): ReactNode {
+  return (
+    <ul aria-label={label}>
+      {lines.map((line) => (
+        <li key={line}>
+          {icon}
+          {line}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Answer({ run: { answer, basis } }: { run: Run }): ReactNode {
+  const { inventory } = useSheet();
+  const prose = useProse();
+  if (!answer) {
+    return (
+      <p className="verify-running" role="status">
+        <LoaderCircle className="spin" />
+        Waiting for {inventory.client.title} to connect its servers and send a request…
+      </p>
+    );
+  }
+  if ('error' in answer) return <Callout tone="danger">{prose(answer.error)}</Callout>;
+  return <VerifyResult verification={answer} outdated={basis !== basisOf(inventory)} />;
+}
+
+export function VerifyCard(): ReactNode {
+  const { inventory } = useSheet();
+  const { title, version } = inventory.client;
+  const run = useRun(inventory);
+  const running = run?.answer === null;
+  return (
+    <section id={VERIFY_CARD} className="card verify" aria-label="Verify" tabIndex={-1}>
+      <div className="client-card-head">
+        <div className="titled">
+          <h2>Check the figures against {title} itself</h2>
+          <p>Compares what {plainLine(version)} really sends with Tare's figures, tool by tool.</p>
+        </div>
+        {/* One button throughout, so that it keeps the focus. */}
+        <Button look={run ? 'plain' : 'primary'} onClick={() => (running ? cancelConnect() : verify(inventory))}>
+          {!running && <BadgeCheck />}
+          {running ? 'Cancel' : 'Verify'}
+        </Button>
+      </div>
+      <div className="verify-promises">
+        <Promises label="What it does" icon={<Check />} lines={DOES} />
+        <Promises label="What it leaves alone" icon={<ShieldCheck />} lines={DOES_NOT} />
+      </div>
+      {run && (
+        <div className="verify-answer">
+          <Answer run={run} />
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,36 @@
+import { type ReactNode, useState } from 'react';
+import { type Choice, Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
+import { Prompt } from '../parts/prompt.tsx';
+import { CHARACTERS_QUESTION } from '../parts/questions.ts';
+import { choose } from '../state/engine.ts';
+
+const FOLLOWS_MODEL = '';
+const COUNTERS: Choice<string>[] = [
+  { value: FOLLOWS_MODEL, title: 'Follow the model' },
+  { value: 'o200k', title: 'o200k', detail: "OpenAI's tokenizer" },
+  { value: 'qwen', title: 'qwen', detail: "Qwen3's tokenizer, for local models. Installed separately" },
+  { value: 'claude', title: 'claude', detail: 'An estimate for current Claude models' },
+  { value: 'claude-legacy', title: 'claude-legacy', detail: 'An estimate for older Claude models' },
+];
+
+/** With no `chosen`, none is ticked and any can be picked. */
+export function CounterPicker({ label, chosen }: { label: string; chosen?: string | null }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const typed = !chosen || COUNTERS.some(({ value }) => value === chosen) ? [] : [{ value: chosen, title: chosen }];
+  return (
+    <>
+      <Menu trigger={label}>
+        <MenuChoices
+          heading="Counter"
+          value={chosen === null ? FOLLOWS_MODEL : chosen}
+          choices={[...COUNTERS, ...typed]}
+          onPick={(counter) => choose({ counter: counter || null })}
+        />
+        <MenuActions>
+          <MenuAction onPick={() => setAsking(true)}>Count by characters…</MenuAction>
+        </MenuActions>
+      </Menu>
+      {asking && <Prompt question={CHARACTERS_QUESTION} onClose={() => setAsking(false)} />}
+    </>
+  );
+}
