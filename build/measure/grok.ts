@@ -1,0 +1,76 @@
+import { stringify } from 'smol-toml';
+import { listingServer } from '../../e2e/clients/configure.ts';
+import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
+import { sample } from '../../e2e/clients/sample.ts';
+import { FEATURES, type Feature } from '../../electron/clients/grok/builtins.ts';
+import { merged } from '../../electron/clients/grok/declared.ts';
+import { BACKENDS, type Variant } from '../../electron/clients/grok/models.ts';
+import { mockModel, nested } from '../../electron/clients/grok/rehearsal-copy.ts';
+import { failureLine, serverLine } from '../../electron/clients/grok/wire.ts';
+import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
+import type { JsonObject } from '../../electron/json.ts';
+import type { Sent } from '../../electron/verify/request.ts';
+import { sortedByName } from './denials.ts';
+import { definitionsOf, found, sizeOf, subtract } from './size.ts';
+
+/** The part of a user's config that picks a variant. */
+export const modelFor = (variant: Variant): JsonObject =>
+  variant === 'xai' ? {} : { models: { default: 'own' }, model: { own: mockModel('own', variant) } };
+
+function send(variant: Variant, settings: unknown = {}): Promise<Sent> {
+  return sample('grok', { files: { 'home/.grok/config.toml': stringify(merged(modelFor(variant), settings)) } });
+}
+
+async function measureTexts(variant: Variant, plain: Size): Promise<Record<string, Size>> {
+  const serving = (tool: object): Promise<Sent> => {
+    const [command, ...args] = listingServer({ tools: [tool] });
+    return send(variant, { mcp_servers: { probe: { command, args } } });
+  };
+  const connected = await serving({ name: 'sound', inputSchema: { type: 'object' } });
+  const heading = sizeOf(found(/^MCP server connected:\n/m.exec(connected.text), 'list of servers')[0]);
+  const reminder = subtract(sizeOf(connected.text), plain, heading, sizeOf(serverLine('probe', 1, null)));
+  const failed = await serving({ name: 'malformed' });
+  return {
+    reminder,
+    connectedHeading: heading,
+    failedHeading: subtract(sizeOf(failed.text), plain, reminder, sizeOf(failureLine('probe'))),
+  };
+}
+
+/** Moves each feature alone, and notes what that does to the request. */
+async function measureVariant(variant: Variant): Promise<Measured> {
+  const base = await send(variant);
+  const [before, plain] = [definitionsOf(base), sizeOf(base.text)];
+  const tools = new Map<string, MeasuredTool>([...before].map(([name, tool]) => [name, { ...tool, fixed: true }]));
+  const prompts: Measured['prompts'] = [];
+  const moved = ({ path, on, optIn }: Feature): unknown => nested(path, optIn ? on : !on);
+
+  for (const feature of FEATURES) {
+    const sent = await send(variant, moved(feature));
+    const [after, [off]] = [definitionsOf(sent), feature.tools];
+    for (const name of new Set([...before.keys(), ...after.keys()])) {
+      const [was, now, tool] = [before.get(name), after.get(name), tools.get(name)];
+      if (was && now && tool && was.chars !== now.chars) {
+        tool.whenOff = [...(tool.whenOff ?? []), { off, tokens: now.tokens, chars: now.chars }];
+      }
+      if (!was && now) tools.set(name, feature.tools.includes(name) ? now : { ...now, replaces: off, fixed: true });
+      if (tool && !now) Object.assign(tool, feature.tools.includes(name) ? { fixed: undefined } : { leavesWith: off });
+    }
+    const change = feature.optIn ? subtract(sizeOf(sent.text), plain) : subtract(plain, sizeOf(sent.text));
+    if (change.chars !== 0) prompts.push({ tool: off, ...change });
+  }
+  return {
+    version: PROGRAMS.grok.version,
+    variant,
+    tools: sortedByName(tools.values()),
+    prompts,
+    texts: await measureTexts(variant, plain),
+    systemPrompt: subtract(plain, ...prompts.filter(({ tool }) => before.has(tool))),
+  };
+}
+
+export async function measureGrok(): Promise<Measured[]> {
+  const variants: Measured[] = [];
+  for (const variant of ['xai', ...BACKENDS] as const) variants.push(await measureVariant(variant));
+  return variants;
+}

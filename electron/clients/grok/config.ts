@@ -1,0 +1,111 @@
+import type { Problem, Source } from '../../../shared/inventory.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
+import type { Site } from '../client.ts';
+import { wrongEncoding } from '../encoding-problem.ts';
+import { brokenFile } from '../problems.ts';
+import { counts } from '../scopes.ts';
+import { type Locations, locate } from './locations.ts';
+
+export interface Layer extends Source {
+  value: unknown;
+}
+
+export interface Config {
+  site: Site;
+  locations: Locations;
+  /** The managed files and the user's, weakest first. Their tables merge, and any other value replaces. */
+  layers: Layer[];
+  /** Nearest first. They give only servers, plugins and permissions. */
+  project: Layer[];
+  trusted: boolean;
+  problems: Problem[];
+}
+
+export const SERVER_LIST = ['disabled_mcp_servers'];
+export const toolList = (server: string): string[] => ['disabled_mcp_tools', server];
+
+const STOPS = 'Grok does not start.';
+const SKIPS = 'Grok skips it.';
+
+function readToml(site: Site, source: Source, problems: Problem[]): Layer[] {
+  if (!counts(site, source.scope)) return [];
+  const { exists, value, error, encoding } = site.files.json(source.file);
+  const effect = source.scope === 'user' ? STOPS : SKIPS;
+  if (encoding.startsWith('utf16')) problems.push(wrongEncoding('broken', source.file, effect));
+  else if (error) problems.push(brokenFile(source.file, error, effect));
+  else if (exists) return [{ ...source, value }];
+  return [];
+}
+
+/** A file of another program's. Grok takes strict JSON only, and says nothing when it skips one. */
+export function readForeign({ site, problems }: Config, file: string): unknown {
+  const { value, error, relaxed, encoding } = site.files.json(file);
+  const mark = encoding === 'utf8-bom' ? 'it starts with a byte order mark' : undefined;
+  const cause = encoding.startsWith('utf16') ? 'it is saved as UTF-16' : ((error ?? relaxed)?.cause ?? mark);
+  if (cause === undefined) return value;
+  if (!problems.some((problem) => problem.file === file)) {
+    const message = `Grok skips this file: ${cause}. Save it as plain JSON in UTF-8 to bring it back.`;
+    problems.push({ kind: 'ignored', file, message });
+  }
+  return undefined;
+}
+
+const isNameList = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
+
+function listProblems({ file, value }: Layer): Problem[] {
+  const [servers, tools = {}] = [valueAt(value, ...SERVER_LIST), valueAt(value, 'disabled_mcp_tools')];
+  const flaws = [
+    ...(servers === undefined || isNameList(servers) ? [] : ['disabled_mcp_servers has to be a list of names']),
+    ...(isObject(tools) ? [] : ['disabled_mcp_tools has to be a table']),
+    ...entriesOf(tools).flatMap(([server, list]) =>
+      isNameList(list) ? [] : [`disabled_mcp_tools.${server} has to be a list of names`],
+    ),
+  ];
+  return flaws.map((flaw) => ({ kind: 'broken', file, message: `${flaw}. ${STOPS} Mend that value.` }));
+}
+
+function misplacedLists({ file, value }: Layer, user: string): Problem[] {
+  return ['disabled_mcp_tools', ...SERVER_LIST]
+    .filter((key) => valueAt(value, key) !== undefined)
+    .map((key) => ({ kind: 'notice', file, message: `Grok ignores ${key} in a project's file. Move it to ${user}.` }));
+}
+
+/** The strongest layer that has this key, with the key's value. */
+export function setting({ layers }: Pick<Config, 'layers'>, ...path: string[]): Layer | undefined {
+  return layers
+    .map((layer) => ({ ...layer, value: valueAt(layer.value, ...path) }))
+    .findLast(({ value }) => value !== undefined);
+}
+
+/** A true-or-false key, and the variable that overrides it. */
+export function flag(config: Pick<Config, 'site' | 'layers'>, path: string[], variable?: string): Layer | undefined {
+  const { site } = config;
+  const text = (variable && counts(site, 'environment') && site.environment.variables[variable]?.trim()) || '';
+  if (variable && /^(?:[01]|true|false|yes|no|on|off)$/i.test(text)) {
+    return { file: variable, scope: 'environment', value: /^(?:1|true|yes|on)$/i.test(text) };
+  }
+  const found = setting(config, ...path);
+  return typeof found?.value === 'boolean' ? found : undefined;
+}
+
+function isTrusted(site: Site, layers: Layer[], { trustStore, trustKey }: Locations): boolean {
+  // Trust differs from person to person, so a reading of the project alone takes it as given.
+  if (!counts(site, 'user')) return true;
+  if (flag({ site, layers }, ['folder_trust', 'enabled'], 'GROK_FOLDER_TRUST')?.value === false) return true;
+  return valueAt(site.files.json(trustStore).value, 'folders', trustKey, 'trusted') === true;
+}
+
+export function readConfig(site: Site): Config {
+  const locations = locate(site);
+  const problems: Problem[] = [];
+  const read = (files: string[], scope: Source['scope']): Layer[] =>
+    files.flatMap((file) => readToml(site, { file, scope }, problems));
+  const layers = [
+    ...read(locations.managed, 'managed'),
+    ...read([locations.user], 'user'),
+    ...read(locations.required, 'managed'),
+  ];
+  const project = read(locations.project, 'project');
+  problems.push(...layers.flatMap(listProblems), ...project.flatMap((layer) => misplacedLists(layer, locations.user)));
+  return { site, locations, layers, project, trusted: isTrusted(site, layers, locations), problems };
+}

@@ -1,0 +1,160 @@
+import type { AutonomyChange, ServerChange, ToolChange } from '../../../shared/draft.ts';
+import type { Source, ToolRef } from '../../../shared/inventory.ts';
+import { sameJson } from '../../files/edits.ts';
+import { stringsOf, valueAt } from '../../json.ts';
+import type { EditContext, EntryPlace, FileEdit, RuleChange, Way } from '../client.ts';
+import { editOffer, isEditable } from '../ways.ts';
+import { featureOf, stateOf } from './builtins.ts';
+import { type Config, SERVER_LIST, setting, toolList } from './config.ts';
+import { fileFor } from './entries.ts';
+import { type Action, itemFor, type Permission, type Permissions } from './permissions.ts';
+import { type Blocker, type GrokServer, STUB } from './servers.ts';
+import { wireName } from './wire.ts';
+
+/** Writes only to Grok's own files, also for a server that it takes from another client's. */
+export class GrokEditor {
+  private readonly config: Config;
+  private readonly permissions: Permissions;
+  private readonly servers: readonly GrokServer[];
+  private readonly context: EditContext;
+
+  constructor(config: Config, permissions: Permissions, servers: readonly GrokServer[], context: EditContext) {
+    this.config = config;
+    this.permissions = permissions;
+    this.servers = servers;
+    this.context = context;
+  }
+
+  ways(change: RuleChange): Way[] {
+    return this.candidates(change).map((way) => this.withConsent(way));
+  }
+
+  private candidates(change: RuleChange): Way[] {
+    switch (change.kind) {
+      case 'tool':
+        return change.server === null ? this.builtinWays(change) : this.toolWays(change, change.server);
+      case 'server':
+        return this.serverWays(change);
+      case 'autonomy':
+        return this.autonomyWays(change);
+      case 'new-tools':
+        return [];
+    }
+  }
+
+  private withConsent(way: Way): Way {
+    const outside = way.edits
+      .map(({ file }): Source => ({ file, scope: file === this.config.locations.user ? 'user' : 'project' }))
+      .filter(({ scope }) => scope !== this.context.scope);
+    return outside.length === 0 ? way : { ...way, needs: ['edit'], offer: editOffer(outside) };
+  }
+
+  private valueOf({ file, path }: EntryPlace): unknown {
+    return valueAt(this.config.site.files.json(file).value, ...path);
+  }
+
+  private release(place: EntryPlace): FileEdit[] {
+    const own = this.context.marksOf(place.file).value(place.path, this.valueOf(place));
+    return own ? [{ ...place, op: 'release' }] : [];
+  }
+
+  /** `moves` are all that the draft does to this list. */
+  private listEdits(
+    path: string[],
+    change: ServerChange | ToolChange,
+    moves: { name: string; enabled: boolean }[],
+  ): FileEdit[] {
+    const { layers, locations } = this.config;
+    const place = { file: locations.user, path };
+    const current = stringsOf(setting(this.config, ...path)?.value);
+    if (current.includes(change.name) !== change.enabled) return [];
+    const defaults = layers.filter(({ file }) => locations.managed.includes(file));
+    const inherited = stringsOf(setting({ layers: defaults }, ...path)?.value);
+    if (inherited.length === 0) return [{ ...place, op: change.enabled ? 'drop' : 'add', value: change.name }];
+
+    // The user's list replaces a managed one, so it has to repeat what that one holds.
+    const names = new Set(current);
+    for (const { name, enabled } of moves) names[enabled ? 'delete' : 'add'](name);
+    const value = [...names];
+    const mark = this.context.marksOf(place.file).value(path, this.valueOf(place));
+    const before = mark && (mark.before === null ? inherited : JSON.parse(mark.before));
+    return [sameJson(before, value) ? { ...place, op: 'release' } : { ...place, op: 'set', value }];
+  }
+
+  private addRule(tool: ToolRef, action: Action, file: string): FileEdit[] {
+    const item = itemFor(tool, action, this.config.site.files.json(file).value);
+    return item ? [{ file, op: 'add', ...item }] : [];
+  }
+
+  private toolWays(change: ToolChange, server: string): Way[] {
+    const [file, path] = [this.config.locations.user, toolList(server)];
+    const moves = this.context.changes.filter((other) => other.kind === 'tool' && other.server === server);
+    const edits = this.listEdits(path, change, moves);
+    const byPerson = edits.some(({ op }) => op === 'drop') && !this.context.marksOf(file).item(path, change.name);
+    const wouldRun = this.permissions.autonomy(change) === 'runs' && this.permissions.mode.name !== 'always-approve';
+    return [{ edits: [...edits, ...(byPerson && wouldRun ? this.addRule(change, 'ask', file) : [])] }];
+  }
+
+  private builtinWays({ name, enabled }: ToolChange): Way[] {
+    const feature = featureOf(name);
+    if (!feature || stateOf(this.config, feature).enabled === enabled) return [{ edits: [] }];
+    const place = { file: this.config.locations.user, path: feature.path };
+    return [{ edits: this.release(place) }, { edits: [{ ...place, op: 'set', value: feature.on === enabled }] }];
+  }
+
+  private serverList(change: ServerChange): FileEdit[] {
+    return this.listEdits(
+      SERVER_LIST,
+      change,
+      this.context.changes.filter(({ kind }) => kind === 'server'),
+    );
+  }
+
+  private unblock(change: ServerChange, { kind, file, scope }: Blocker): FileEdit[] {
+    if (kind === 'other') return [];
+    if (kind === 'list') return this.serverList(change);
+    const entry = ['mcp_servers', change.name];
+    const place = {
+      file: scope === 'project' ? file : this.config.locations.user,
+      path: kind === 'stub' ? entry : [...entry, 'enabled'],
+    };
+    const released = this.release(place);
+    if (released.length > 0) return released;
+    return [kind === 'stub' ? { ...place, op: 'delete' } : { ...place, op: 'set', value: true }];
+  }
+
+  private serverWays(change: ServerChange): Way[] {
+    const server = this.servers.find(({ name }) => name === change.name);
+    if (!server) return [];
+    if (change.enabled) return [{ edits: server.blockers.flatMap((blocker) => this.unblock(change, blocker)) }];
+    const { scope } = this.context;
+    if (server.blockers.some((blocker) => blocker.kind !== 'other' && blocker.scope === scope)) return [{ edits: [] }];
+
+    const entry = ['mcp_servers', server.name];
+    if (server.native && server.source.scope === scope) {
+      const place = { file: server.source.file, path: [...entry, 'enabled'] };
+      const ways: Way[] = [{ edits: this.release(place) }, { edits: [{ ...place, op: 'set', value: false }] }];
+      return ways.filter(({ edits }) => edits.length > 0);
+    }
+    if (scope === 'user') return [{ edits: this.serverList(change) }];
+    const note = `Grok needs a command in a project's entry, so the one that stops ${server.name} has an empty one.`;
+    return [{ edits: [{ file: fileFor(this.config, scope), path: entry, op: 'set', value: STUB }], note }];
+  }
+
+  /** An ask beats an allow, so running takes the tool's own asks out of the way. */
+  private autonomyWays(change: AutonomyChange): Way[] {
+    const { scope, marksOf } = this.context;
+    const [opposite, wanted] = change.autonomy === 'runs' ? (['ask', 'allow'] as const) : (['allow', 'ask'] as const);
+    const namesIt = ({ kind, pattern }: Permission): boolean =>
+      change.server === null ? kind !== '*' : pattern === wireName(change);
+    const dropped = this.permissions.matching(change, opposite).flatMap((rule): FileEdit[] => {
+      const { file, item } = rule;
+      if (!item || !isEditable(rule) || !namesIt(rule)) return [];
+      const goes = opposite === 'ask' || (rule.scope === scope && marksOf(file).item(item.path, item.value));
+      return goes ? [{ file, op: 'drop', ...item }] : [];
+    });
+    return [dropped, [...dropped, ...this.addRule(change, wanted, fileFor(this.config, scope))]].map((edits) => ({
+      edits,
+    }));
+  }
+}

@@ -1,0 +1,54 @@
+import type { Scope } from '../../../shared/inventory.ts';
+import type { ServerSpec } from '../../../shared/server-spec.ts';
+import { type JsonObject, stringsOf, valueAt } from '../../json.ts';
+import type { EntryFormat, EntryPlace } from '../client.ts';
+import { mapOf, pairsOf } from '../entry-fields.ts';
+import { isEditable } from '../ways.ts';
+import type { Config } from './config.ts';
+import { isRemote } from './launch.ts';
+import type { GrokServer } from './servers.ts';
+
+/** In the project: the nearest file that is there, or else a new one in the project folder. */
+export function fileFor({ locations, project }: Config, scope: Scope): string {
+  return scope === 'user' ? locations.user : (project[0]?.file ?? locations.project[0] ?? locations.user);
+}
+
+const variable = (name: string): string => `\${${name}}`;
+
+/** Grok does not know the `{env:NAME}` of a snippet for OpenCode or Cursor. */
+const spell = (text: string): string => text.replace(/\$?\{env:(\w+)\}/g, variable('$1'));
+
+function specOf(entry: unknown): ServerSpec {
+  const [command, args, env, type, url, headers] = ['command', 'args', 'env', 'type', 'url', 'headers'].map((key) =>
+    valueAt(entry, key),
+  );
+  return isRemote(entry)
+    ? { transport: type === 'sse' ? 'sse' : 'http', url: String(url), headers: pairsOf(headers) }
+    : { transport: 'stdio', command: String(command), args: stringsOf(args), env: pairsOf(env) };
+}
+
+function fieldsOf(spec: ServerSpec): JsonObject {
+  const [local, remote] = spec.transport === 'stdio' ? [spec, undefined] : [undefined, spec];
+  return {
+    command: local && spell(local.command),
+    args: local?.args.map(spell),
+    env: local && mapOf(local.env, spell),
+    url: remote && spell(remote.url),
+    type: spec.transport === 'sse' ? 'sse' : undefined,
+    headers: remote && mapOf(remote.headers, spell),
+  };
+}
+
+export function entryFormat(config: Config, servers: readonly GrokServer[]): EntryFormat {
+  const placeOf = (name: string): EntryPlace | undefined => {
+    const server = servers.find((candidate) => candidate.name === name);
+    return server?.native && isEditable(server.source)
+      ? { file: server.source.file, path: ['mcp_servers', name] }
+      : undefined;
+  };
+  const placeIn = (scope: Scope, name: string): EntryPlace => ({
+    file: fileFor(config, scope),
+    path: ['mcp_servers', name],
+  });
+  return { placeOf, placeIn, specOf, fieldsOf, variable };
+}

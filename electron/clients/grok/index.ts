@@ -1,0 +1,74 @@
+import { stringify } from 'smol-toml';
+import type { Scope } from '../../../shared/inventory.ts';
+import { pathsOf } from '../../environment.ts';
+import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
+import { featureOf } from './builtins.ts';
+import { readConfig } from './config.ts';
+import { GrokEditor } from './edit.ts';
+import { entryFormat, fileFor } from './entries.ts';
+import { locate } from './locations.ts';
+import { modelOf, variantOf } from './models.ts';
+import { Permissions } from './permissions.ts';
+import { price } from './price.ts';
+import { rehearsal } from './rehearsal.ts';
+import { readServers } from './servers.ts';
+import { hiddenTools, verdictOf } from './verdict.ts';
+import { wireName } from './wire.ts';
+
+const CAPABILITIES = {
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
+  elicitation: { form: { schemaValidation: true }, url: {} },
+};
+
+function read(site: Site, version: string): Setup {
+  const config = readConfig(site);
+  const servers = readServers(config);
+  const permissions = new Permissions(config);
+  const verdict: Setup['verdict'] = (tool) => verdictOf(config, permissions, tool);
+  const reachesTeam = (file: string): boolean => config.locations.project.includes(file);
+  // The first is the default, and only the user's file can switch a tool.
+  const scopes: Scope[] = config.locations.project.length > 0 ? ['user', 'project'] : ['user'];
+  return {
+    servers,
+    problems: config.problems,
+    scopes: scopes.map((scope) => ({ scope, file: fileFor(config, scope), reachesTeam: scope === 'project' })),
+    handshake: { clientInfo: { name: 'grok-shell', version }, capabilities: CAPABILITIES },
+    mode: permissions.mode,
+    takesEffect: 'Grok follows this from its next session.',
+    model: modelOf(config),
+    seed: {},
+    entries: entryFormat(config, servers),
+    loadingSettings: [],
+    rulesForNewTools: false,
+    reachesTeam,
+    wireName,
+    ruleName: (tool) => (tool.server === null && featureOf(tool.name)?.tools[0]) || wireName(tool),
+    verdict,
+    namedTools: (server) => [...new Set(hiddenTools(config, server))],
+    price: (input) => price(variantOf(config, input.model), (tool) => !verdict(tool).offBy, input),
+    editor(context): (change: RuleChange) => Way[] {
+      const editor = new GrokEditor(config, permissions, servers, context);
+      return (change) => editor.ways(change);
+    },
+  };
+}
+
+export const grok: Client = {
+  id: 'grok',
+  title: 'Grok Build',
+  command: 'grok',
+  packages: ['@xai-official/grok'],
+  versions: [{ version: '1.0.41', title: 'Grok Build' }],
+  /** Not the files of Claude Code and Cursor, which Grok reads too: they do not show that anyone uses it. */
+  configFiles(site): string[] {
+    const { user, project } = locate(site);
+    return [user, ...project.filter((file, index) => index === 0 || site.files.exists(file))];
+  },
+  demoConfig({ home, platform }, servers): { file: string; text: string } {
+    const entries = servers.map(([name, { command, args, env }]) => [name, { command, args, env }]);
+    const file = pathsOf(platform).join(home, '.grok', 'config.toml');
+    return { file, text: stringify({ mcp_servers: Object.fromEntries(entries) }) };
+  },
+  read,
+  rehearsal,
+};

@@ -1,0 +1,41 @@
+import { entriesOf, isString } from '../../json.ts';
+import type { ResolvedModel, Setup } from '../client.ts';
+import { counts } from '../scopes.ts';
+import { type Config, setting } from './config.ts';
+
+const OWN_MODELS = ['grok-4.6', 'grok-4.5'] as const;
+
+/** The wire formats that a model of the user's can have. `xai` stands for Grok's own models. */
+export const BACKENDS = ['chat_completions', 'responses', 'messages'] as const;
+export type Variant = (typeof BACKENDS)[number] | 'xai';
+
+const customModels = ({ layers }: Config): string[] => [
+  ...new Set(layers.flatMap((layer) => entriesOf(setting({ layers: [layer] }, 'model')?.value).map(([key]) => key))),
+];
+
+function resolve(config: Config, key: string): ResolvedModel {
+  const [id, window] = ['model', 'context_window'].map((field) => setting(config, 'model', key, field)?.value);
+  return { id: isString(id) ? id : key, window: typeof window === 'number' ? window : null };
+}
+
+export function modelOf(config: Config): Setup['model'] {
+  const { site } = config;
+  const chosen = (counts(site, 'environment') && site.environment.variables.GROK_DEFAULT_MODEL) || undefined;
+  return {
+    configured: [chosen, setting(config, 'models', 'default')?.value].find(isString) ?? OWN_MODELS[0],
+    choices: [...new Set([...OWN_MODELS, ...customModels(config)])],
+    resolve: (key) => resolve(config, key),
+  };
+}
+
+/** `id` is a resolved one. Of several entries for it, the configured one counts. */
+export function variantOf(config: Config, id: string | null): Variant {
+  const custom = customModels(config);
+  const key = [modelOf(config).configured ?? '', ...custom].find(
+    (name) => custom.includes(name) && resolve(config, name).id === id,
+  );
+  if (key === undefined || OWN_MODELS.some((own) => own === key)) return 'xai';
+  return (
+    BACKENDS.find((backend) => backend === setting(config, 'model', key, 'api_backend')?.value) ?? 'chat_completions'
+  );
+}

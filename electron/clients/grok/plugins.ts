@@ -1,0 +1,85 @@
+import { pathsOf } from '../../environment.ts';
+import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../json.ts';
+import { counts } from '../scopes.ts';
+import { type Config, readForeign, setting } from './config.ts';
+import type { Declared } from './declared.ts';
+
+interface Plugin {
+  root: string;
+  /** Its name where its manifest gives none. */
+  name: string;
+  ofFolder: boolean;
+  /** Claude Code's settings switch it on. */
+  enabled?: boolean;
+}
+
+const MANIFESTS = ['plugin.json', '.grok-plugin/plugin.json', '.claude-plugin/plugin.json'];
+
+function installedPlugins(config: Config): Plugin[] {
+  const { join } = pathsOf(config.site.environment.platform);
+  const registry = readForeign(config, join(config.locations.home, 'installed-plugins', 'registry.json'));
+  return entriesOf(valueAt(registry, 'repos')).flatMap(([, repo]) =>
+    entriesOf(valueAt(repo, 'plugins')).map(([name, plugin]) => {
+      const root = join(...[valueAt(repo, 'path'), valueAt(plugin, 'subdir')].filter(isString));
+      return { root, name, ofFolder: false };
+    }),
+  );
+}
+
+function claudePlugins(config: Config): Plugin[] {
+  const { environment, project } = config.site;
+  const read = (...path: string[]): unknown =>
+    readForeign(config, pathsOf(environment.platform).join(environment.home, '.claude', ...path));
+  return entriesOf(valueAt(read('plugins', 'installed_plugins.json'), 'plugins')).flatMap(([id, installs]) => {
+    const install = itemsOf(installs).find((candidate) => (valueAt(candidate, 'projectPath') ?? project) === project);
+    const root = valueAt(install, 'installPath');
+    const enabled = valueAt(read('settings.json'), 'enabledPlugins', id) === true;
+    return isString(root) ? [{ root, name: id.replace(/@[^@]*$/, ''), ofFolder: false, enabled }] : [];
+  });
+}
+
+function findPlugins(config: Config): Plugin[] {
+  const { site, locations } = config;
+  const { dirname, join } = pathsOf(site.environment.platform);
+  const beside = (file: string, ofFolder: boolean): Plugin[] => {
+    const folder = join(dirname(file), 'plugins');
+    return site.files.list(folder).map((name) => ({ root: join(folder, name), name, ofFolder }));
+  };
+  return [
+    ...(counts(site, 'project') ? locations.project.flatMap((file) => beside(file, true)) : []),
+    ...(counts(site, 'plugin')
+      ? [...beside(locations.user, false), ...installedPlugins(config), ...claudePlugins(config)]
+      : []),
+  ];
+}
+
+/** Grok gives a plugin's servers their own names, with no prefix. */
+export function pluginServers(config: Config): Declared[] {
+  const { resolve } = pathsOf(config.site.environment.platform);
+  const enabled = stringsOf(setting(config, 'plugins', 'enabled')?.value);
+  const disabled = [
+    ...stringsOf(setting(config, 'plugins', 'disabled')?.value),
+    ...config.project.flatMap(({ value }) => stringsOf(valueAt(value, 'plugins', 'disabled'))),
+  ];
+  return findPlugins(config).flatMap((plugin) => {
+    const { root, ofFolder } = plugin;
+    const manifestFile = MANIFESTS.map((file) => resolve(root, file)).find((file) => config.site.files.exists(file));
+    const manifest = manifestFile && readForeign(config, manifestFile);
+    const own = valueAt(manifest, 'name');
+    const isListed = (list: string[]): boolean => list.some((id) => id.split('/').at(-1) === (own ?? plugin.name));
+    if (isListed(disabled) || !(plugin.enabled || isListed(enabled))) return [];
+    const declared = valueAt(manifest, 'mcpServers') ?? '.mcp.json';
+    const file = isString(declared) ? resolve(root, declared) : (manifestFile ?? root);
+    const servers = isString(declared) ? valueAt(readForeign(config, file), 'mcpServers') : declared;
+    return entriesOf(servers).map(
+      ([name, entry]): Declared => ({
+        name,
+        entry,
+        source: { file, scope: 'plugin' },
+        native: false,
+        ofFolder,
+        pluginRoot: root,
+      }),
+    );
+  });
+}

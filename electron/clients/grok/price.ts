@@ -1,0 +1,95 @@
+import type { Condition, Piece, ToolRef } from '../../../shared/inventory.ts';
+import type { Counter } from '../../counters/counter.ts';
+import type { Listing } from '../../servers/listing.ts';
+import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../builtins.ts';
+import type { PricedTool, Pricing, PricingInput } from '../client.ts';
+import { descriptionOf, hintsOf } from '../mcp-tools.ts';
+import { BUILTINS } from './builtins.ts';
+import MEASURED from './measured.json' with { type: 'json' };
+import type { Variant } from './models.ts';
+import { cutText, failureLine, LONGEST_TEXT, listingFlaw, searchHit, serverLine, toolFlaw } from './wire.ts';
+
+const HITS = 5;
+
+interface PricedServer {
+  tools: PricedTool[];
+  /** What the reminder says of it. */
+  line: Piece;
+  fails: boolean;
+}
+
+type IsOn = (tool: ToolRef) => boolean;
+
+function priceServer(server: string, listing: Listing, counter: Counter, isOn: IsOn): PricedServer {
+  const failure = listingFlaw(listing.tools);
+  const taken = new Set<string>();
+  const tools = listing.tools.map((tool): PricedTool => {
+    const [description, hit] = [descriptionOf(tool), searchHit(server, tool)];
+    const tokens = counter.count(`${hit},\n`);
+    const repeated = taken.has(tool.name) ? 'its server lists another tool of this name first' : undefined;
+    taken.add(tool.name);
+    return {
+      server,
+      name: tool.name,
+      description,
+      placement: { hints: hintsOf(tool) },
+      tokens,
+      deferred: { tokens: 0 },
+      lookup: tokens,
+      dropped: failure ?? toolFlaw(server, tool) ?? repeated,
+      cut: cutText(description) === description ? undefined : `its description is cut at ${LONGEST_TEXT} characters`,
+      json: hit,
+      line: hit,
+    };
+  });
+  const found = tools.filter((tool) => !tool.dropped && isOn(tool)).length;
+  const line: Piece = {
+    label: failure
+      ? 'Notice of its failure'
+      : listing.instructions?.trim()
+        ? 'Name and instructions'
+        : 'Name and count of tools',
+    server,
+    tokens: counter.count(failure ? failureLine(server) : serverLine(server, found, listing.instructions)),
+    when: { kind: failure ? 'server-started' : 'any-tool-on', server },
+  };
+  return { tools, line, fails: failure !== undefined };
+}
+
+export function price(variant: Variant, isOn: IsOn, { listings, counter }: PricingInput): Pricing {
+  const measured = pickMeasured(MEASURED, (candidate) => candidate.variant === variant);
+  const servers = [...listings].map(([name, listing]) => priceServer(name, listing, counter, isOn));
+  const around = (label: string, text: string, covered: PricedServer[]): Piece[] => {
+    const when: Condition = { kind: 'any', of: covered.map(({ line }) => line.when) };
+    return covered.length === 0 ? [] : [{ label, server: null, tokens: measuredText(measured, text, counter), when }];
+  };
+  const builtins = priceBuiltins(measured.tools, BUILTINS, listings, counter).map(([tool]) => tool);
+  return {
+    tools: [...builtins, ...servers.flatMap(({ tools }) => tools)],
+    pieces: [
+      ...around('Reminder on how to search', 'reminder', servers),
+      ...around(
+        'Heading of servers',
+        'connectedHeading',
+        servers.filter(({ fails }) => !fails),
+      ),
+      ...around(
+        'Heading of failed servers',
+        'failedHeading',
+        servers.filter(({ fails }) => fails),
+      ),
+      ...servers.map(({ line }) => line),
+    ],
+    defersWhile: { kind: 'all', of: [] },
+    catalog: null,
+    loading: 'search',
+    loadingNote:
+      "Grok sends only each server's name, count of tools and instructions, and the model has to search for a tool.",
+    lookup: {
+      hits: HITS,
+      note: `A search returns ${HITS} tools unless the model asks for more, each with its whole input schema as indented JSON, and they stay in the history.`,
+    },
+    systemPrompt: systemPromptOf(measured, counter, (name) => isOn({ server: null, name })),
+    measuredOn: measured.version,
+  };
+}
