@@ -13,15 +13,11 @@ import { type Run, useRun, verify } from './verifying.ts';
 export const VERIFY_CARD = 'verify';
 
 const DOES = [
-  'Runs the installed program once, against a mock model on this machine',
-  'Gives it a scratch copy of the settings that decide its tools',
+  'Runs the client once, against a local mock model',
+  'Gives it a scratch copy of your tool settings',
   'Replays your servers from their last listings',
 ];
-const DOES_NOT = [
-  'Changes none of your files',
-  'Starts no real server and no hook',
-  'Uses no credentials, and spends nothing',
-];
+const DOES_NOT = ['Changes none of your files', 'Starts no real server or hook', 'Uses no credentials, spends nothing'];
 
 function Promises({ label, icon, lines }: { label: string; icon: ReactNode; lines: string[] }): ReactNode {
   return (

@@ -9,7 +9,7 @@ import { useNow } from '../parts/use-now.ts';
 
 const OUTCOMES: Record<Verification['outcome'], { title: string; icon: ReactNode }> = {
   matches: { title: 'The figures match', icon: <CircleCheck className="accent" /> },
-  differs: { title: 'The client sends something else', icon: <CircleAlert className="danger" /> },
+  differs: { title: 'The figures differ', icon: <CircleAlert className="danger" /> },
   incomplete: { title: 'The figures match, as far as they go', icon: <TriangleAlert className="warning" /> },
   'not-run': { title: 'Nothing was compared', icon: <TriangleAlert className="warning" /> },
 };
@@ -87,7 +87,9 @@ export function VerifyResult({ verification, outdated }: { verification: Verific
             <summary>
               {title} <Tag tone={tone}>{formatCount(checks.length)}</Tag>
             </summary>
-            <Checks checks={checks} />
+            <div className="verify-list">
+              <Checks checks={checks} />
+            </div>
           </details>
         );
       })}
