@@ -5,10 +5,16 @@ import path from 'node:path';
 import { REPOSITORY } from '../../e2e/support/scratch.ts';
 import type { Measured } from '../../electron/clients/measured.ts';
 import { measureClaudeCode } from './claude-code.ts';
+import { measureCodex } from './codex.ts';
+import { measureGemini } from './gemini.ts';
+import { measureGrok } from './grok.ts';
 import { measureOpenCode1, measureOpenCode2 } from './opencode.ts';
 
 const CLIENTS: Record<string, (() => Promise<Measured[]>)[]> = {
   'claude-code': [measureClaudeCode],
+  codex: [measureCodex],
+  gemini: [measureGemini],
+  grok: [measureGrok],
   opencode: [measureOpenCode1, measureOpenCode2],
 };
 

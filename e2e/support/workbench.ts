@@ -11,6 +11,8 @@ import type { Scratch } from './scratch.ts';
 
 export const PROGRAMS = {
   'claude-code': { client: 'claude-code', clientVersion: '2.1.358' },
+  codex: { client: 'codex', clientVersion: '0.177.3' },
+  grok: { client: 'grok', clientVersion: '1.0.41' },
   'opencode-1': { client: 'opencode', clientVersion: '1.19.5' },
   'opencode-2': { client: 'opencode', clientVersion: '2.2.5' },
 } as const;

@@ -55,12 +55,16 @@ export interface Verdict {
   onBy: Rule | null;
   /** For a tool that is off, what its other rules would give. */
   autonomy: Autonomy;
+  /** Set where no rule decides, and the client goes by the server's hints. `autonomy` is then for a tool with none. */
+  byHints?(hints: Hints): Autonomy;
 }
 
 export interface PricedTool
   extends ToolRef,
     Pick<Tool, 'tokens' | 'variants' | 'deferred' | 'lookup' | 'needs' | 'loader' | 'fixed' | 'dropped' | 'cut'> {
   description: string;
+  /** In place of `Setup.wireName`, where the name depends on the other tools. */
+  wireName?: string;
   /** A built-in has a fixed row. */
   placement: { row: Row } | { hints: Hints };
   json: string | null;
@@ -143,6 +147,8 @@ export interface EntryFormat {
   placeOf(server: string): EntryPlace | undefined;
   /** `from` is where the entry is now, if it is being moved. */
   placeIn(scope: Scope, server: string, from?: EntryPlace): EntryPlace;
+  /** Overrides that the client rejects once the server's entry is gone. */
+  dependentsOf?(server: string): EntryPlace[];
   specOf(entry: unknown): ServerSpec;
   /** The keys that a spec decides, and no others. Undefined where one has no place in it. */
   fieldsOf(spec: ServerSpec): JsonObject;

@@ -1,5 +1,7 @@
 import { claudeCode } from './claude-code/index.ts';
 import type { Client } from './client.ts';
+import { codex } from './codex/index.ts';
+import { grok } from './grok/index.ts';
 import { opencode } from './opencode/index.ts';
 
-export const CLIENTS: readonly Client[] = [claudeCode, opencode];
+export const CLIENTS: readonly Client[] = [claudeCode, opencode, codex, grok];

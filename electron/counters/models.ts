@@ -14,7 +14,10 @@ const openai = (window: number): KnownModel => ({ window, counter: 'o200k', exac
 const MODELS: ReadonlyArray<readonly [RegExp, KnownModel]> = [
   [/claude-(?:3|(?:opus|sonnet|haiku)-4(?:[-.][0-6](?!\d)|-\d{8}|$|\[|@))/, claude(200_000, 'claude-legacy')],
   [/claude-(?:opus|sonnet|haiku)-[4-9]/, claude(1_000_000, 'claude')],
+  // As much of the window as Codex uses by default. Their tokenizer is not known to be o200k.
+  [/gpt-6/, { window: 272_000, counter: 'o200k', exact: false }],
   [/gpt-5/, openai(400_000)],
+  [/grok-4\.[56]/, { window: 500_000, counter: 'o200k', exact: false }],
   [/gpt-4\.1/, openai(1_047_576)],
   [/gpt-4o|gpt-oss/, openai(128_000)],
   [/(?:^|\/)o[134](?:$|-)/, openai(200_000)],

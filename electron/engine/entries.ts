@@ -119,7 +119,10 @@ export function entryWay(change: EntryChange, snapshot: Snapshot): Way[] | strin
       ? `it comes from ${source.file}, which is not yours to edit. Switch it off instead.`
       : 'it is no longer configured.';
   }
-  if (change.action === 'remove') return from ? [{ edits: [{ ...from, op: 'delete' }] }] : [];
+  if (change.action === 'remove') {
+    const dependents = setup.entries.dependentsOf?.(change.name) ?? [];
+    return from ? [{ edits: [from, ...dependents].map((place) => ({ ...place, op: 'delete' })) }] : [];
+  }
   if (!setup.scopes.some(({ scope }) => scope === change.scope))
     return `this client has no ${change.scope} scope here.`;
   return flawOf(change) ?? saving(change, from, snapshot);

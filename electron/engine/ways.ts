@@ -16,8 +16,8 @@ export function isMade(change: Change, after: Setup): boolean {
     case 'server':
       return after.servers.some(({ name, offBy }) => name === change.name && (offBy === null) === change.enabled);
     case 'autonomy': {
-      const { offBy, autonomy } = after.verdict(change);
-      return offBy === null && (autonomy === 'runs') === (change.autonomy === 'runs');
+      const { offBy, autonomy, byHints } = after.verdict(change);
+      return offBy === null && !byHints && (autonomy === 'runs') === (change.autonomy === 'runs');
     }
     case 'loading':
       return after.loadingSettings.some(({ id, enabled }) => id === change.name && enabled === change.enabled);

@@ -1,0 +1,127 @@
+import type { Problem, Rule, Source } from '../../../shared/inventory.ts';
+import { type Environment, pathsOf } from '../../environment.ts';
+import { realPathOf } from '../../files/config-files.ts';
+import { entriesOf, stringsOf, valueAt } from '../../json.ts';
+import type { Site } from '../client.ts';
+import { wrongEncoding } from '../encoding-problem.ts';
+import { checkoutOf, foldersUp } from '../folders.ts';
+import { brokenFile } from '../problems.ts';
+import { counts } from '../scopes.ts';
+
+export interface Layer extends Source {
+  value: unknown;
+}
+
+export interface Config {
+  site: Site;
+  /** Weakest first. Tables merge key by key, and any other value replaces what is below it. */
+  layers: Layer[];
+  /** An administrator's limits, which are no layer. */
+  requirements: Layer;
+  problems: Problem[];
+}
+
+export const WILL_NOT_START = 'Codex will not start.';
+
+export function codexHome({ home, variables, platform }: Environment, project: string): string {
+  return pathsOf(platform).resolve(project, variables.CODEX_HOME || pathsOf(platform).join(home, '.codex'));
+}
+
+export function systemFolder({ platform, systemDir, variables }: Environment): string {
+  const { join } = pathsOf(platform);
+  if (platform === 'win32') return join(systemDir, 'OpenAI', 'Codex');
+  // Codex keeps to /etc on macOS too.
+  return join(platform === 'darwin' && !variables.TARE_SYSTEM_DIR ? '/etc' : systemDir, 'codex');
+}
+
+export const userFile = ({ environment, project }: Site): string =>
+  pathsOf(environment.platform).join(codexHome(environment, project), 'config.toml');
+
+export const projectFile = (site: Site, folder: string): string =>
+  pathsOf(site.environment.platform).join(folder, '.codex', 'config.toml');
+
+export const decidingLayer = (layers: readonly Layer[], ...path: readonly string[]): Layer | undefined =>
+  layers.findLast(({ value }) => valueAt(value, ...path) !== undefined);
+
+export const setting = (layers: readonly Layer[], ...path: readonly string[]): unknown =>
+  valueAt(decidingLayer(layers, ...path)?.value, ...path);
+
+/** `shown` stands for a value that is too long to quote. */
+export function ruleAt(layers: readonly Layer[], path: readonly string[], shown?: string): Rule | null {
+  const layer = decidingLayer(layers, ...path);
+  if (!layer) return null;
+  const text = `${path.join('.')} ${shown ?? `= ${JSON.stringify(setting(layers, ...path))}`}`;
+  return { file: layer.file, scope: layer.scope, text };
+}
+
+/** From the project's root down to the folder in which Codex starts. */
+function projectFolders(site: Site, own: readonly Layer[]): string[] {
+  const { join } = pathsOf(site.environment.platform);
+  const markers = stringsOf(setting(own, 'project_root_markers') ?? ['.git']);
+  const root = foldersUp(site).find((folder) => markers.some((marker) => site.files.exists(join(folder, marker))));
+  return foldersUp(site, root ?? site.project).reverse();
+}
+
+/** The first of these folders that is named decides. Trust in a folder further up does not reach down. */
+function isTrusted(site: Site, own: readonly Layer[], folder: string, root: string): boolean {
+  // Trust differs from person to person, so it plays no part where the user's files are left out.
+  if (!counts(site, 'user')) return true;
+  const spell = (name: string): string => (site.environment.platform === 'win32' ? name.toLowerCase() : name);
+  const levels = new Map(
+    own.flatMap(({ value }) =>
+      entriesOf(valueAt(value, 'projects')).map(([name, table]) => [spell(name), valueAt(table, 'trust_level')]),
+    ),
+  );
+  const names = [folder, root, checkoutOf(site)?.main ?? root].flatMap((name) => [realPathOf(name), name]);
+  return names.map((name) => levels.get(spell(name))).find(Boolean) === 'trusted';
+}
+
+function unseenServers(layers: readonly Layer[], requirements: Layer): Problem[] {
+  const notice = (file: string | undefined, message: string): Problem[] =>
+    file === undefined ? [] : [{ kind: 'notice', file, message }];
+  const plugins = layers.findLast(({ value }) =>
+    entriesOf(valueAt(value, 'plugins')).some(([name]) => setting(layers, 'plugins', name, 'enabled') !== false),
+  );
+  return [
+    ...notice(plugins?.file, 'Tare does not read Codex plugins, so any servers that they bring are in no total.'),
+    ...notice(
+      decidingLayer([requirements], 'mcp_servers')?.file,
+      'This file limits which servers Codex starts. Tare does not apply it, and may count some that stay off. Run "codex mcp list" to see which.',
+    ),
+    ...notice(
+      decidingLayer(layers, 'model_catalog_json')?.file,
+      'Tare goes by the models that come with Codex, and model_catalog_json can change how a model loads tools.',
+    ),
+  ];
+}
+
+export function readConfig(site: Site): Config {
+  const problems: Problem[] = [];
+  const read = (file: string, scope: Source['scope']): Layer[] => {
+    if (!counts(site, scope)) return [];
+    const { value, error, encoding } = site.files.json(file);
+    const misencoded = encoding.startsWith('utf16');
+    if (misencoded) problems.push(wrongEncoding('broken', file, WILL_NOT_START));
+    else if (error) problems.push(brokenFile(file, error, WILL_NOT_START));
+    return [{ file, scope, value: misencoded ? undefined : value }];
+  };
+  const system = (name: string): Layer[] =>
+    read(pathsOf(site.environment.platform).join(systemFolder(site.environment), name), 'managed');
+
+  const own = [...system('config.toml'), ...read(userFile(site), 'user')];
+  const folders = projectFolders(site, own);
+  const projects = folders.flatMap((folder) => {
+    const file = projectFile(site, folder);
+    if (realPathOf(file) === realPathOf(userFile(site))) return [];
+    if (isTrusted(site, own, folder, folders[0] ?? folder)) return read(file, 'project');
+    if (counts(site, 'project') && site.files.text(file).text !== null) {
+      const message =
+        'Codex does not trust this folder, so it skips this file, with its servers and switches, and Tare does not count them. Start Codex here and trust the folder.';
+      problems.push({ kind: 'notice', file, message });
+    }
+    return [];
+  });
+  const layers = [...own, ...projects, ...system('managed_config.toml')];
+  const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
+  return { site, layers, requirements, problems: [...problems, ...unseenServers(layers, requirements)] };
+}

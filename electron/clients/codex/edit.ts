@@ -1,0 +1,178 @@
+import type { NewToolsChange, ToolChange } from '../../../shared/draft.ts';
+import { sameJson } from '../../files/edits.ts';
+import { valueAt } from '../../json.ts';
+import type { EditContext, FileEdit, RuleChange, Way } from '../client.ts';
+import { anyToolOf, editOffer, isEditable } from '../ways.ts';
+import { switchOf } from './builtins.ts';
+import { type Layer, setting } from './config.ts';
+import { definesServer } from './entry-check.ts';
+import { ALLOWED, approvalPath, DENIED, listIn } from './rules.ts';
+import { entryIn, entryPath } from './servers.ts';
+
+/** Names to put on a list (true) or take off it (false). */
+type Listing = ReadonlyMap<string, boolean>;
+
+const sameNames = (a: readonly string[], b: readonly string[]): boolean => sameJson(a.toSorted(), b.toSorted());
+
+export class CodexEditor {
+  private readonly layers: readonly Layer[];
+  private readonly context: EditContext;
+
+  constructor(layers: readonly Layer[], context: EditContext) {
+    this.layers = layers;
+    this.context = context;
+  }
+
+  ways(change: RuleChange): Way[] {
+    if (change.kind === 'server')
+      return this.valueWays(change.name, entryPath(change.name, 'enabled'), change.enabled, true);
+    if (change.kind === 'new-tools') return this.newToolsWays(change);
+    const { server, name } = change;
+    if (change.kind === 'autonomy') {
+      const mode = change.autonomy === 'runs' ? 'approve' : 'prompt';
+      return server === null ? [] : this.valueWays(server, approvalPath(server, name), mode);
+    }
+    if (server !== null) return this.toolWays(server, change);
+    const lever = switchOf(name);
+    return lever ? this.valueWays(null, lever.path, lever.values[change.enabled ? 'on' : 'off'], lever.values.on) : [];
+  }
+
+  private upTo(layer: Layer): Layer[] {
+    return this.layers.slice(0, this.layers.indexOf(layer) + 1);
+  }
+
+  /**
+   * The files to edit, best first: that of the chosen scope, then that one and all above it. An override with no
+   * server at or below it would stop Codex in every other project, so such a file is never among them.
+   */
+  private reaches(server: string | null): Layer[][] {
+    const isSound = (layer: Layer): boolean =>
+      server === null || this.upTo(layer).some((below) => definesServer(entryIn(below, server)));
+    const own = this.layers.findLast(({ scope }) => scope === this.context.scope);
+    if (!own) return [];
+    const above = this.layers
+      .slice(this.layers.indexOf(own) + 1)
+      .filter((layer) => isEditable(layer) && isSound(layer));
+    if (isSound(own)) return above.length > 0 ? [[own], [own, ...above]] : [[own]];
+    return above.length > 0 ? [above] : [];
+  }
+
+  private wayOf(server: string | null, edits: FileEdit[], note?: string): Way {
+    const touched = this.layers.filter(({ file }) => edits.some((edit) => edit.file === file));
+    const outside = touched.filter(({ scope }) => scope !== this.context.scope);
+    const shared = this.layers.filter(({ scope }) => scope === 'project');
+    const written = shared.find(({ file }) =>
+      edits.some((edit) => edit.file === file && /^(?:set|add)$/.test(edit.op)),
+    );
+    const overrides = server !== null && written && !shared.some((layer) => definesServer(entryIn(layer, server)));
+    const warning =
+      overrides &&
+      `${written.file} overrides ${server} without defining it, so Codex will not start here for a teammate who has no server of that name. Keep that file out of git, or choose the user scope.`;
+    return {
+      edits,
+      note: [warning, note].filter(Boolean).join(' ') || undefined,
+      ...(outside.length > 0 && { needs: ['edit'], offer: editOffer(outside) }),
+    };
+  }
+
+  /** Takes back Tare's own value where that is enough, so that the file is as it was. */
+  private valueWays(server: string | null, path: readonly string[], value: unknown, byDefault?: unknown): Way[] {
+    return this.reaches(server).flatMap((reach) => {
+      const holders = reach.filter((layer, index) =>
+        index === 0 ? (setting(this.upTo(layer), ...path) ?? byDefault) !== value : this.differs(layer, path, value),
+      );
+      const set = ({ file }: Layer): FileEdit => ({ file, op: 'set', path, value });
+      const isOwn = (layer: Layer): boolean =>
+        this.context.marksOf(layer.file).value(path, valueAt(layer.value, ...path)) !== undefined;
+      const released = holders.map(
+        (layer): FileEdit => (isOwn(layer) ? { file: layer.file, op: 'release', path } : set(layer)),
+      );
+      const tries = holders.some(isOwn) ? [released, holders.map(set)] : [released];
+      return tries.map((edits) => this.wayOf(server, edits));
+    });
+  }
+
+  private differs(layer: Layer, path: readonly string[], value: unknown): boolean {
+    return (valueAt(layer.value, ...path) ?? value) !== value;
+  }
+
+  /**
+   * A list replaces the one below it, so a new list starts as a copy of that one. Tare writes a list of its own
+   * whole, and removes it once it says no more than the one below. A person's list is changed only in `names`.
+   */
+  private listEdits(server: string, key: string, reach: Layer[], listing: Listing, names: string[]): FileEdit[] {
+    const path = entryPath(server, key);
+    const edits: FileEdit[] = [];
+    let below: string[] | undefined = key === DENIED ? [] : undefined;
+    for (const layer of this.layers) {
+      const { file } = layer;
+      const own = listIn([layer], server, key);
+      const start: string[] | undefined = own ?? below;
+      if (!start || !(own ? reach.includes(layer) : reach[0] === layer)) {
+        below = start;
+        continue;
+      }
+      const added = [...listing].filter(([name, listed]) => listed && !start.includes(name)).map(([name]) => name);
+      const wanted: string[] = [...start.filter((name) => listing.get(name) !== false), ...added];
+      if (own && !this.context.marksOf(file).value(path, own)) {
+        const moved = names.filter((name) => own.includes(name) !== wanted.includes(name));
+        edits.push(
+          ...moved.map((value): FileEdit => ({ file, op: own.includes(value) ? 'drop' : 'add', path, value })),
+        );
+      } else if (!sameNames(wanted, start)) {
+        edits.push(
+          below && sameNames(wanted, below) ? { file, op: 'delete', path } : { file, op: 'set', path, value: wanted },
+        );
+      }
+      below = wanted;
+    }
+    return edits;
+  }
+
+  private toolWays(server: string, { name }: ToolChange): Way[] {
+    // All of a draft's changes to one list come to the same value, whichever of them writes it.
+    const switches = this.context.changes.filter((change) => change.kind === 'tool' && change.server === server);
+    const allowing: Listing = new Map(switches.filter(({ enabled }) => enabled).map((change) => [change.name, true]));
+    return this.reaches(server).map((reach) => {
+      const denying: Listing = new Map(switches.map((change) => [change.name, !change.enabled]));
+      const edits = [
+        ...this.listEdits(server, DENIED, reach, denying, [name]),
+        ...this.listEdits(server, ALLOWED, reach, allowing, [name]),
+      ];
+      return this.wayOf(server, edits, this.copyNote(server, edits));
+    });
+  }
+
+  private copyNote(server: string, edits: FileEdit[]): string | undefined {
+    const own = this.layers.filter(({ scope }) => scope === 'user');
+    const replaces = (edit: FileEdit): boolean =>
+      edit.op === 'set' && edit.file !== own[0]?.file && listIn(own, server, String(edit.path.at(-1))) !== undefined;
+    return edits.some(replaces)
+      ? `A project's list for ${server} replaces your own, so yours is carried along. What you add to yours later will not hold here.`
+      : undefined;
+  }
+
+  private newToolsWays({ name: server, enabled }: NewToolsChange): Way[] {
+    const known = this.context.tools.filter((tool) => tool.server === server).map(({ name }) => name);
+    const path = entryPath(server, ALLOWED);
+    const works: Way['works'] = (after) => (after.verdict(anyToolOf(server)).offBy === null) === enabled;
+    const allowed = listIn(this.layers, server, ALLOWED);
+    if ((allowed === undefined) === enabled) return [{ edits: [] }];
+    if (allowed === undefined) {
+      const edits = ([first]: Layer[]): FileEdit[] =>
+        first ? [{ file: first.file, op: 'set', path, value: known }] : [];
+      return this.reaches(server).map((reach) => ({ ...this.wayOf(server, edits(reach)), works }));
+    }
+    // No value cancels an allow list below it, so each one goes, and what it left out is denied by name.
+    const holders = this.layers.filter((layer) => isEditable(layer) && listIn([layer], server, ALLOWED));
+    const [lowest] = holders;
+    if (!lowest) return [];
+    const reach = this.layers.slice(this.layers.indexOf(lowest)).filter(isEditable);
+    const leftOut = known.filter((name) => !allowed.includes(name));
+    const edits = [
+      ...holders.map(({ file }): FileEdit => ({ file, op: 'delete', path })),
+      ...this.listEdits(server, DENIED, reach, new Map(leftOut.map((name) => [name, true])), leftOut),
+    ];
+    return [{ ...this.wayOf(server, edits), works }];
+  }
+}

@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isString, valueAt } from '../../json.ts';
+import type { EventLog } from '../../usage/events.ts';
+import type { HistoryPart, HistoryReader, HistorySearch } from '../../usage/history.ts';
+import { type LineFormat, readLineFile } from '../../usage/line-file.ts';
+import { pace } from '../../usage/pace.ts';
+import { entriesIn, parseRecord, signatureOfStats } from '../../usage/records.ts';
+import { codexHome } from './config.ts';
+import { joinName, wireName } from './names.ts';
+
+/** A built-in that a script calls shows only as what it did. */
+const DEEDS = new Map([
+  ['CommandExecution', 'exec_command'],
+  ['FileChange', 'apply_patch'],
+  ['ImageView', 'view_image'],
+  ['WebSearch', 'web_search'],
+]);
+
+const KINDS = /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/;
+const WANTED = /^(?:session_meta|token_usage_record|item_completed|(?:function|custom_tool|tool_search)_call)$/;
+
+function readItem(item: unknown, time: number, log: EventLog): void {
+  const [type, id, server, name] = ['type', 'id', 'server', 'tool'].map((key) => valueAt(item, key));
+  if (!isString(id)) return;
+  const builtin = DEEDS.get(String(type));
+  if (type === 'UserMessage') log.question(id, time);
+  else if (builtin) log.call(id, time, builtin);
+  else if (type === 'McpToolCall' && isString(server) && isString(name)) log.call(id, time, wireName({ server, name }));
+}
+
+/** A built-in that the model calls itself. Its deed has the same id, so the two count once. */
+function readCall(call: unknown, time: number, log: EventLog): void {
+  const [type, id, namespace] = ['type', 'call_id', 'namespace'].map((key) => valueAt(call, key));
+  const name = type === 'tool_search_call' ? 'tool_search' : valueAt(call, 'name');
+  if (!isString(id) || !isString(name)) return;
+  const whole = isString(namespace) && namespace !== 'functions' ? joinName({ namespace, name }) : name;
+  // An MCP call is taken from its item, which has the names as the server gave them.
+  if (!whole.startsWith('mcp__')) log.call(id, time, whole);
+}
+
+const ROLLOUT: LineFormat = {
+  skips(head): boolean {
+    const [matched, kind = '', inner = ''] = KINDS.exec(head) ?? [];
+    return matched !== undefined && !WANTED.test(kind) && !WANTED.test(inner);
+  },
+  read(line, log): void {
+    const { type, timestamp, payload } = parseRecord(line);
+    const time = Date.parse(String(timestamp));
+    const field = (key: string): unknown => valueAt(payload, key);
+    if (type === 'session_meta' && isString(field('cwd'))) log.folder ??= String(field('cwd'));
+    // Some providers give every response the same id.
+    else if (type === 'token_usage_record')
+      log.request(`${field('turn_id')} ${field('response_id')} ${timestamp}`, time);
+    else if (type === 'response_item') readCall(payload, time, log);
+    else if (type === 'event_msg' && field('type') === 'item_completed') readItem(field('item'), time, log);
+  },
+};
+
+async function* rolloutsIn(folder: string, search: HistorySearch): AsyncGenerator<HistoryPart> {
+  await pace();
+  for (const entry of entriesIn(folder, search.warn)) {
+    const file = path.join(folder, entry.name);
+    if (entry.isDirectory()) yield* rolloutsIn(file, search);
+    if (!entry.isFile() || !/^rollout-.*\.jsonl(?:\.zst)?$/.test(entry.name)) continue;
+    try {
+      const stats = fs.statSync(file);
+      if (stats.mtimeMs < search.since) continue;
+      if (file.endsWith('.zst')) throw new Error('it is compressed');
+      yield {
+        file,
+        signature: signatureOfStats(stats),
+        changedAt: stats.mtimeMs,
+        read: (previous) => readLineFile(file, previous, ROLLOUT),
+      };
+    } catch (error) {
+      search.warn(file, error);
+    }
+  }
+}
+
+export const history: HistoryReader = {
+  async *parts(search): AsyncIterable<HistoryPart> {
+    const home = codexHome(search.environment, search.project);
+    for (const folder of ['sessions', 'archived_sessions']) yield* rolloutsIn(path.join(home, folder), search);
+  },
+  aliases: [['web__run', 'web_search']],
+};

@@ -1,0 +1,193 @@
+import { parse } from 'smol-toml';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
+import { off, on, plainTool, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
+
+const USER = 'home/.codex/config.toml';
+const PROJECT = 'project/.codex/config.toml';
+const NOTES = '# My servers\n[mcp_servers.notes] # for work\ncommand = "notes"\n';
+
+let scratch: Scratch;
+beforeEach(() => {
+  scratch = makeScratch();
+});
+afterEach(() => scratch.remove());
+
+const trust = () => `\n[projects.${JSON.stringify(scratch.project)}]\ntrust_level = "trusted"\n`;
+const notesIn = (file) => parse(scratch.read(file) ?? '').mcp_servers?.notes;
+
+async function benchWith(user, project?, options = {}) {
+  scratch.write(USER, user);
+  if (project !== undefined) scratch.write(PROJECT, project);
+  return new Workbench(scratch, 'codex', options).listed(['a', 'b', 'c']);
+}
+
+describe('reading', () => {
+  test("a project's keys merge into the user's entry, and its lists replace the user's", async () => {
+    const user = `${NOTES}disabled_tools = ["a"]\nenabled = false\nenv = { A = "1" }\n${trust()}`;
+    const bench = await benchWith(user, '[mcp_servers.notes]\nenabled = true\ndisabled_tools = ["b"]\nenv.B = "2"\n');
+    const [server] = (await bench.load()).setup.servers;
+    expect(server).toMatchObject({ starts: true, source: { scope: 'user' }, launch: { env: { A: '1', B: '2' } } });
+    expect(server?.fromProject).toContain('env = {"A":"1","B":"2"}');
+    expect((await bench.load()).setup.verdict({ server: 'notes', name: 'a' }).offBy).toBeNull();
+    expect((await bench.load()).setup.verdict({ server: 'notes', name: 'b' }).offBy?.scope).toBe('project');
+  });
+
+  test('the deny list beats the allow list, and neither has wildcards', async () => {
+    const bench = await benchWith(`${NOTES}enabled_tools = ["a", "b", "c*"]\ndisabled_tools = ["b", "*"]\n`);
+    expect(await bench.denied()).toEqual(['mcp__notes__b', 'mcp__notes__c']);
+  });
+
+  test('an untrusted folder gets a notice, counts no servers and has no project scope', async () => {
+    const parent = `[projects.${JSON.stringify(scratch.root)}]\ntrust_level = "trusted"\n`;
+    const { servers, scopes, problems } = await (await benchWith(parent, NOTES)).inventory();
+    expect(servers).toEqual([]);
+    expect(scopes.map(({ scope }) => scope)).toEqual(['user']);
+    expect(problems).toMatchObject([{ kind: 'notice', message: expect.stringContaining('does not trust') }]);
+  });
+
+  test('project files count from the root down, and CODEX_HOME moves the user file', async () => {
+    scratch.write('elsewhere/config.toml', `model = "gpt-5.5"\n${trust()}`);
+    scratch.write('project/inner/.codex/config.toml', '[mcp_servers.notes]\ncommand = "nearer"\n');
+    const variables = { CODEX_HOME: `${scratch.root}/elsewhere` };
+    const bench = await benchWith('', NOTES, { variables, project: `${scratch.project}/inner` });
+    expect(await bench.inventory()).toMatchObject({
+      model: { id: 'gpt-5.5', window: 272_000 },
+      servers: [{ command: 'nearer', shadows: [{ file: `${scratch.root}/${PROJECT}` }] }],
+    });
+  });
+
+  test.each([
+    ['[mcp_servers.notes]\nenabled = false\n', 'no "command" or "url"'],
+    [`${NOTES}url = "http://localhost"\n`, '"url" does not go with "command"'],
+    [`${NOTES}env = { PORT = 1 }\n`, '"env" has to be a table of strings'],
+    ['[[[', 'does not parse'],
+  ])('%j stops Codex', async (text, cause) => {
+    const { problems } = await (await benchWith(text)).inventory();
+    expect(problems).toMatchObject([{ kind: 'broken', message: expect.stringContaining(cause) }]);
+    expect(problems[0]?.message).toContain('Codex will not start');
+  });
+
+  test('headers come from the variables that an entry names, and stay secret', async () => {
+    const entry =
+      '[mcp_servers.far]\nurl = "http://localhost"\nbearer_token_env_var = "FAR_TOKEN"\nenv_http_headers = { X = "UNSET" }\n';
+    const bench = await benchWith(entry, undefined, { variables: { FAR_TOKEN: 'sk-0123456789abcdef' } });
+    const { setup, inventory } = await bench.load();
+    expect(setup.servers[0]?.launch).toMatchObject({ headers: { Authorization: 'Bearer sk-0123456789abcdef' } });
+    expect(inventory.servers[0]?.warnings).toEqual([expect.stringContaining('UNSET')]);
+    expect(JSON.stringify(inventory)).not.toContain('0123456789');
+  });
+
+  test.each([
+    ['gpt-6.3-astra', '["direct"]', { deferred: { tokens: 0 }, line: expect.stringContaining('declare const') }],
+    ['gpt-6.3-astra', '["code_mode"]', { line: null, json: expect.stringContaining('"type":"function"') }],
+    ['openai/gpt-5.5', '[]', { line: expect.stringContaining('"defer_loading":true') }],
+    ['local', '["direct"]', { dropped: expect.stringContaining('omit_tools_from') }],
+  ])('%s with omit_tools_from = %s', async (model, omitted, priced) => {
+    const bench = await benchWith(`model = "${model}"\n${NOTES}omit_tools_from = ${omitted}\n`);
+    expect((await bench.load()).details.get('["notes","a"]')).toMatchObject(priced);
+  });
+});
+
+describe('switching', () => {
+  const forms = {
+    commented: (text) => text,
+    CRLF: (text) => text.replaceAll('\n', '\r\n'),
+    BOM: (text) => `\uFEFF${text}`,
+  };
+  const cases = Object.entries(forms).flatMap(([form, spell]) =>
+    (['user', 'project'] as const).flatMap((scope) =>
+      ['', 'disabled_tools = [\n  "a", # too slow\n]\n'].map((list) => ({ form, spell, scope, list })),
+    ),
+  );
+
+  test.each(cases)('off then on, and undo, give back a $form file in $scope scope ($list)', async (given) => {
+    const bench = await benchWith(given.spell(NOTES + given.list + trust()));
+    const [before, denied] = [scratch.snapshot(), await bench.denied()];
+    await bench.apply([off('notes', 'b'), off(null, 'view_image')], given.scope);
+    await bench.apply([off('notes', 'c'), serverOff('notes')], given.scope);
+    expect(await bench.denied()).toEqual([...denied, 'mcp__notes__b', 'mcp__notes__c']);
+    await bench.apply([on('notes', 'b'), serverOn('notes')], given.scope);
+    await bench.apply([on('notes', 'c'), on(null, 'view_image')], given.scope);
+    expect(scratch.snapshot()).toEqual(before);
+
+    await bench.apply([off('notes', 'b'), off('notes', 'c'), serverOff('notes')], given.scope);
+    await bench.undo();
+    expect(scratch.snapshot()).toEqual(before);
+  });
+
+  test("a project's list carries the user's along, and the review warns of teammates", async () => {
+    const bench = await benchWith(`${NOTES}env = { KEY = "private" }\ndisabled_tools = ["a"]\n${trust()}`);
+    const { notes } = await bench.apply([off('notes', 'b')], 'project');
+    expect(notesIn(PROJECT)).toEqual({ disabled_tools: ['a', 'b'] });
+    expect(notes.join()).toMatch(/will not start here for a teammate.*carried along/);
+  });
+
+  test('a tool that is off for the user can be on in one project', async () => {
+    const bench = await benchWith(`${NOTES}disabled_tools = ["a"]\nenabled_tools = ["a", "b"]\n${trust()}`);
+    await bench.apply([on('notes', 'a'), on('notes', 'c')], 'project');
+    expect(notesIn(PROJECT)).toEqual({ disabled_tools: [], enabled_tools: ['a', 'b', 'c'] });
+  });
+
+  test("a switch for the user reaches past the project's list only with consent", async () => {
+    const bench = await benchWith(NOTES + trust(), '[mcp_servers.notes]\ndisabled_tools = ["a"]\n');
+    const { refusals } = await bench.apply([off('notes', 'b')], 'user');
+    expect(refusals).toMatchObject([{ rule: { scope: 'project' }, offers: [{ consents: ['edit'] }] }]);
+    await bench.apply([off('notes', 'b')], 'user', ['edit']);
+    expect([USER, PROJECT].map((file) => notesIn(file).disabled_tools)).toEqual([['b'], ['a', 'b']]);
+  });
+
+  test("a project's own server is never overridden in the user's file, which would stop Codex elsewhere", async () => {
+    const bench = await benchWith(trust(), NOTES);
+    const { refusals } = await bench.apply([serverOff('notes')], 'user');
+    expect(refusals).toMatchObject([{ offers: [{ consents: ['edit'] }] }]);
+    await bench.apply([serverOff('notes')], 'user', ['edit']);
+    expect(scratch.read(USER)).toBe(trust());
+    expect(notesIn(PROJECT).enabled).toBe(false);
+  });
+
+  test('an allow list keeps new tools off, and what it left out stays off without it', async () => {
+    const bench = await benchWith(NOTES);
+    await bench.apply([{ kind: 'new-tools', name: 'notes', enabled: false }]);
+    await bench.listed(['a', 'b', 'c', 'd']);
+    expect(await bench.denied()).toEqual(['mcp__notes__d']);
+    await bench.apply([{ kind: 'new-tools', name: 'notes', enabled: true }]);
+    expect(notesIn(USER)).toEqual({ command: 'notes', disabled_tools: ['d'] });
+  });
+
+  test('with no rule a read-only tool runs and any other asks, until a rule says otherwise', async () => {
+    const bench = await benchWith(NOTES);
+    await bench.listed([{ ...plainTool('a'), annotations: { readOnlyHint: true } }, 'b']);
+    const autonomies = async () => [
+      (await bench.tool('notes', 'a'))?.autonomy,
+      (await bench.tool('notes', 'b'))?.autonomy,
+    ];
+    expect(await autonomies()).toEqual(['runs', 'asks']);
+    const to = (name, autonomy) => ({ kind: 'autonomy', server: 'notes', name, autonomy }) as const;
+    await bench.apply([to('a', 'asks'), to('b', 'runs')], 'user', ['loosen']);
+    expect(await autonomies()).toEqual(['asks', 'runs']);
+  });
+});
+
+describe('entries', () => {
+  test("a variable goes into Codex's own keys", async () => {
+    const bench = await benchWith('');
+    const headers: [string, string][] = [
+      ['Authorization', `Bearer \${TOKEN}`],
+      ['X-Team', '{env:TEAM}'],
+    ];
+    const spec = { transport: 'http', url: 'https://localhost/mcp', headers } as const;
+    await bench.apply([{ kind: 'entry', action: 'add', name: 'notes', scope: 'user', spec }]);
+    expect(notesIn(USER)).toEqual({
+      url: spec.url,
+      bearer_token_env_var: 'TOKEN',
+      env_http_headers: { 'X-Team': 'TEAM' },
+    });
+  });
+
+  test("removing a server takes the project's override along, which would stop Codex", async () => {
+    const bench = await benchWith(NOTES + trust(), '[mcp_servers.notes]\nenabled = false\n');
+    await bench.apply([{ kind: 'entry', action: 'remove', name: 'notes' }]);
+    expect(await bench.inventory()).toMatchObject({ servers: [], problems: [] });
+  });
+});

@@ -1,0 +1,89 @@
+import { stringify } from 'smol-toml';
+import type { ScopeChoice, ToolRef } from '../../../shared/inventory.ts';
+import { pathsOf } from '../../environment.ts';
+import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
+import { checkoutOf } from '../folders.ts';
+import { switchOf } from './builtins.ts';
+import { codexHome, projectFile, readConfig, userFile } from './config.ts';
+import { CodexEditor } from './edit.ts';
+import { entryFormat } from './entries.ts';
+import { history } from './history.ts';
+import { loadingSettings } from './loading.ts';
+import { loadingModeOf, measuredFor, modelOf, usesOpenAi } from './models.ts';
+import { wireName } from './names.ts';
+import { price } from './price.ts';
+import { rehearsal } from './rehearsal.ts';
+import { ALLOWED, DENIED, listIn, modeOf, verdictOf } from './rules.ts';
+import { readServers } from './servers.ts';
+
+const ruleName = ({ server, name }: ToolRef): string =>
+  server === null ? (switchOf(name)?.path.join('.') ?? name) : JSON.stringify([server, name]);
+
+function read(site: Site, version: string): Setup {
+  const config = readConfig(site);
+  const { layers } = config;
+  const { servers, problems } = readServers(config);
+  const entries = entryFormat(config, servers);
+  const model = modelOf(layers);
+  const reachesTeam = (file: string): boolean =>
+    layers.some((layer) => layer.file === file && layer.scope === 'project');
+  // In a folder that Codex does not trust, nothing in the project's file would hold.
+  const shared = projectFile(site, site.project);
+  const scopes: ScopeChoice[] = reachesTeam(shared) ? [{ scope: 'project', file: shared, reachesTeam: true }] : [];
+  const isOff = (tool: ToolRef): boolean => verdictOf(layers, tool).offBy !== null;
+  return {
+    servers,
+    problems: [...config.problems, ...problems],
+    scopes: [...scopes, { scope: 'user', file: userFile(site), reachesTeam: false }],
+    handshake: {
+      clientInfo: { name: 'codex-mcp-client', title: 'Codex', version },
+      capabilities: {
+        experimental: { 'codex/auth-change': {} },
+        extensions: { 'codex/connection-lease': {} },
+        elicitation: { form: {}, url: {} },
+      },
+    },
+    mode: modeOf(layers),
+    takesEffect: 'Start a new Codex session for this to take effect.',
+    model,
+    seed: {},
+    entries,
+    loadingSettings: loadingModeOf(measuredFor(model.configured)) === 'eager' ? [] : loadingSettings(servers, entries),
+    rulesForNewTools: true,
+    reachesTeam,
+    wireName,
+    ruleName,
+    verdict: (tool) => verdictOf(layers, tool),
+    namedTools: (server) => [...new Set([DENIED, ALLOWED].flatMap((key) => listIn(layers, server, key) ?? []))],
+    price: (input) => price({ servers, openAi: usesOpenAi(layers), isOff }, input),
+    editor(context): (change: RuleChange) => Way[] {
+      const editor = new CodexEditor(layers, context);
+      return (change) => editor.ways(change);
+    },
+  };
+}
+
+export const codex: Client = {
+  id: 'codex',
+  title: 'Codex',
+  command: 'codex',
+  packages: ['@openai/codex'],
+  versions: [{ version: '0.177.3', title: 'Codex' }],
+  configFiles(site): string[] {
+    const folders = new Set([site.project, checkoutOf(site)?.root ?? site.project]);
+    return [userFile(site), ...[...folders].map((folder) => projectFile(site, folder))];
+  },
+  demoConfig(environment, servers): { file: string; text: string } {
+    const entries = servers.map(([name, { command, args, env }]) => [name, { command, args, env }]);
+    return {
+      file: pathsOf(environment.platform).join(
+        codexHome({ ...environment, variables: {} }, environment.home),
+        'config.toml',
+      ),
+      text: stringify({ mcp_servers: Object.fromEntries(entries) }),
+    };
+  },
+  read,
+  history,
+  rehearsal,
+};

@@ -1,0 +1,159 @@
+import type { Condition, Piece, ToolRef } from '../../../shared/inventory.ts';
+import type { Counter } from '../../counters/counter.ts';
+import type { Listing } from '../../servers/listing.ts';
+import { anyStarted, builtinOn, not, priceBuiltins, systemPromptOf } from '../builtins.ts';
+import type { PricedTool, Pricing, PricingInput } from '../client.ts';
+import { descriptionOf, hintsOf } from '../mcp-tools.ts';
+import type { Measured } from '../measured.ts';
+import { BUILTINS, OPENAI_ONLY } from './builtins.ts';
+import { deferredLines } from './deferred-list.ts';
+import { loadingModeOf, type Mode, measuredFor } from './models.ts';
+import { joinName, namespaceOf, sentName } from './names.ts';
+import type { CodexServer } from './servers.ts';
+import { frameOf, type Route, routeOf, type WireContext, wireOf } from './wire.ts';
+
+export interface PricingSetup {
+  servers: CodexServer[];
+  openAi: boolean;
+  isOff(tool: ToolRef): boolean;
+}
+
+/** The measured text of the list of deferred tools with no server. Every other text is a namespace of built-ins. */
+export const DEFERRED_LIST = 'deferredList';
+
+const LOADING: Record<Mode, Pick<Pricing, 'loading' | 'loadingNote' | 'lookup' | 'defersWhile'>> = {
+  code: {
+    loading: 'search',
+    loadingNote:
+      'With this model Codex sends one line for each server, and the model looks its tools up from a script.',
+    lookup: {
+      hits: 8,
+      note: "The model's own filter decides how many tools a look-up prints; Tare assumes 8. Each repeats its server's instructions.",
+    },
+    defersWhile: { kind: 'all', of: [] },
+  },
+  search: {
+    loading: 'search',
+    loadingNote: 'With this model Codex sends one line for each server, and the model has to search for its tools.',
+    lookup: { hits: 8, note: "A search returns up to 8 tools, and each of their servers' instructions once." },
+    defersWhile: { kind: 'all', of: [] },
+  },
+  eager: {
+    loading: 'eager',
+    loadingNote: 'Codex does not know this model, so it sends every definition every time, called or not.',
+    defersWhile: null,
+  },
+};
+
+interface Loaded extends WireContext {
+  server: CodexServer;
+  listing: Listing;
+  route: Route;
+  namespace: string;
+  /** The names of its tools that are on. */
+  on: string[];
+}
+
+function loadedServers(setup: PricingSetup, { listings }: PricingInput, mode: Mode): Loaded[] {
+  const loaded = setup.servers.flatMap((server) => {
+    const listing = listings.get(server.name);
+    if (!listing) return [];
+    const route = routeOf(mode, server.omitted);
+    const on = listing.tools.map(({ name }) => name).filter((name) => !setup.isOff({ server: server.name, name }));
+    const instructions = listing.instructions?.trim() ?? '';
+    const scripted = mode === 'code' && route !== 'function';
+    return [{ server, listing, route, on, instructions, scripted, schemaBytes: server.schemaBytes }];
+  });
+  const named = loaded.filter(isActive).map(({ server }) => server.name);
+  return loaded.map((own) => ({ ...own, namespace: namespaceOf(own.server.name, named) }));
+}
+
+const isActive = ({ server, on }: Pick<Loaded, 'server' | 'on'>): boolean =>
+  server.starts && !server.skipped && on.length > 0;
+
+function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
+  const { server, listing, route, namespace, on } = loaded;
+  return listing.tools.map((tool) => {
+    const sent = sentName(server.name, namespace, tool.name, on);
+    const { whole, found, cut, dropped } = wireOf(tool, sent, loaded);
+    const deferred = route === 'deferred' && !dropped;
+    return {
+      server: server.name,
+      name: tool.name,
+      wireName: joinName(sent),
+      description: descriptionOf(tool),
+      placement: { hints: hintsOf(tool) },
+      tokens: counter.count(whole),
+      ...(deferred && { deferred: { tokens: 0 }, lookup: counter.count(found) }),
+      dropped: route === 'none' ? 'omit_tools_from leaves it no way to this model' : dropped,
+      cut,
+      json: whole,
+      line: deferred ? found : null,
+    };
+  });
+}
+
+function serverPieces(all: Loaded[], measured: Measured, counter: Counter): Piece[] {
+  const listed = all.filter((loaded) => loaded.route === 'deferred' && isActive(loaded));
+  const linesWith = (servers: Loaded[]): Map<string, string> =>
+    deferredLines(servers, measured.texts[DEFERRED_LIST]?.chars ?? 0);
+  const lines = linesWith(listed);
+  return all.flatMap((loaded) => {
+    const { namespace, instructions, route, server } = loaded;
+    const piece = (label: string, text: string, ...also: Condition[]): Piece[] => {
+      const when: Condition = { kind: 'all', of: [{ kind: 'any-tool-on', server: server.name }, ...also] };
+      return text ? [{ label, server: server.name, tokens: counter.count(text), when }] : [];
+    };
+    const [label, frame] = [instructions ? 'Instructions' : 'Heading', frameOf(namespace, loaded)];
+    if (route !== 'deferred') return piece(label, frame);
+    // A server that is off is priced as the one more line that it would be.
+    const line = lines.get(namespace) ?? linesWith([...listed, loaded]).get(namespace) ?? '';
+    return [
+      ...piece('Line in the list of servers', line, { kind: 'deferring' }),
+      ...piece(label, frame, not({ kind: 'deferring' })),
+    ];
+  });
+}
+
+function builtinsOf(
+  measured: Measured,
+  setup: PricingSetup,
+  counter: Counter,
+): { tools: PricedTool[]; pieces: Piece[] } {
+  const servers = setup.servers.filter(({ skipped }) => !skipped).map(({ name }) => name);
+  const sent = measured.tools
+    .filter(({ name }) => setup.openAi || name !== OPENAI_ONLY)
+    .filter(({ forResources }) => !forResources || servers.length > 0);
+  // Any server brings in the resource tools, whether it has resources or not.
+  const withServer = new Set(sent.filter(({ forResources }) => forResources).map(({ name }) => name));
+  const needs = { when: anyStarted(servers), why: 'only while a server is on' };
+  const plain = sent.map((tool) => ({ ...tool, forResources: false }));
+  const tools = priceBuiltins(plain, BUILTINS, new Map(), counter).map(([tool]) => ({
+    ...tool,
+    ...(withServer.has(tool.name) && { needs }),
+    ...(tool.name === 'tool_search' && { loader: true }),
+  }));
+  const pieces = Object.entries(measured.texts).flatMap(([namespace, size]): Piece[] => {
+    const members = tools.filter(({ name }) => name.startsWith(`${namespace}__`));
+    if (!size || members.length === 0) return [];
+    const when: Condition = { kind: 'any', of: members.map(({ name }) => builtinOn(name)) };
+    return [{ label: `Heading of ${namespace}`, server: null, tokens: counter.scale(size), when }];
+  });
+  return { tools, pieces };
+}
+
+export function price(setup: PricingSetup, input: PricingInput): Pricing {
+  const { counter } = input;
+  const measured = measuredFor(input.model);
+  const mode = loadingModeOf(measured);
+  const builtins = builtinsOf(measured, setup, counter);
+  const loaded = loadedServers(setup, input, mode);
+  return {
+    ...LOADING[mode],
+    tools: [...builtins.tools, ...loaded.flatMap((server) => priceTools(server, counter))],
+    pieces: [...builtins.pieces, ...serverPieces(loaded, measured, counter)],
+    catalog: null,
+    systemPrompt: systemPromptOf(measured, counter, (name) => !setup.isOff({ server: null, name })),
+    measuredOn: measured.version,
+  };
+}

@@ -1,0 +1,68 @@
+import type { Autonomy, Inventory, Rule, ToolRef } from '../../../shared/inventory.ts';
+import type { Hints } from '../../../shared/rows.ts';
+import { stringsOf } from '../../json.ts';
+import type { Verdict } from '../client.ts';
+import { switchOf } from './builtins.ts';
+import { type Layer, ruleAt, setting } from './config.ts';
+import { entryPath } from './servers.ts';
+
+export const DENIED = 'disabled_tools';
+export const ALLOWED = 'enabled_tools';
+
+export function listIn(layers: readonly Layer[], server: string, key: string): string[] | undefined {
+  const list = setting(layers, ...entryPath(server, key));
+  return list === undefined ? undefined : stringsOf(list);
+}
+
+export const approvalPath = (server: string, tool: string): string[] =>
+  entryPath(server, 'tools', tool, 'approval_mode');
+
+const neverAsks = (layers: readonly Layer[]): boolean => setting(layers, 'approval_policy') === 'never';
+
+const hasFullAccess = (layers: readonly Layer[]): boolean =>
+  neverAsks(layers) && setting(layers, 'sandbox_mode') === 'danger-full-access';
+
+export function modeOf(layers: readonly Layer[]): Inventory['mode'] {
+  if (hasFullAccess(layers)) return { name: 'full access', note: 'Every tool runs without asking.' };
+  const otherwise = neverAsks(layers) ? 'is refused, since Codex never asks' : 'asks first';
+  return {
+    name: neverAsks(layers) ? 'never' : 'on-request',
+    note: `Built-ins run within the sandbox. An MCP tool with no rule runs if its server calls it harmless, and otherwise ${otherwise}.`,
+  };
+}
+
+const isHarmless = (hints: Hints): boolean =>
+  hints.destructiveHint !== true &&
+  (hints.readOnlyHint === true || (hints.destructiveHint === false && hints.openWorldHint === false));
+
+function autonomyOf(layers: readonly Layer[], server: string, name: string): Pick<Verdict, 'autonomy' | 'byHints'> {
+  const mode =
+    setting(layers, ...approvalPath(server, name)) ??
+    setting(layers, ...entryPath(server, 'default_tools_approval_mode'));
+  if (mode === 'approve' || hasFullAccess(layers)) return { autonomy: 'runs' };
+  const autonomy: Autonomy = neverAsks(layers) ? 'refused' : 'asks';
+  if (mode === 'prompt') return { autonomy };
+  const runs = (hints: Hints): boolean => (mode === 'writes' ? hints.readOnlyHint === true : isHarmless(hints));
+  return { autonomy, byHints: (hints) => (runs(hints) ? 'runs' : autonomy) };
+}
+
+function builtinVerdict(layers: readonly Layer[], name: string): Verdict {
+  const lever = switchOf(name);
+  const rule = lever ? ruleAt(layers, lever.path) : null;
+  const off = lever && setting(layers, ...lever.path) === lever.values.off;
+  return { offBy: off ? rule : null, onBy: off ? null : rule, autonomy: 'runs' };
+}
+
+/** Both lists take a tool's own name, with no wildcards, and the deny list wins. */
+export function verdictOf(layers: readonly Layer[], { server, name }: ToolRef): Verdict {
+  if (server === null) return builtinVerdict(layers, name);
+  const rule = (key: string, words: string): Rule | null =>
+    ruleAt(layers, entryPath(server, key), `${words} ${JSON.stringify(name)}`);
+  const denied = listIn(layers, server, DENIED)?.includes(name);
+  const leftOut = listIn(layers, server, ALLOWED)?.includes(name) === false;
+  return {
+    offBy: denied ? rule(DENIED, 'with') : leftOut ? rule(ALLOWED, 'without') : null,
+    onBy: rule(DENIED, 'without'),
+    ...autonomyOf(layers, server, name),
+  };
+}

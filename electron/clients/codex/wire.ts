@@ -1,0 +1,78 @@
+import { formatList } from '../../../shared/format.ts';
+import { valueAt } from '../../json.ts';
+import type { RawTool } from '../../servers/listing.ts';
+import { descriptionOf } from '../mcp-tools.ts';
+import { declarationOf } from './declaration.ts';
+import type { Mode } from './models.ts';
+import { joinName, type SentName } from './names.ts';
+import { sentSchema, UnreadableSchema } from './schema.ts';
+
+/** How a server's tools reach the model: as functions, in the description of `exec`, once found, or not at all. */
+export type Route = 'function' | 'script' | 'deferred' | 'none';
+
+export function routeOf(mode: Mode, omitted: readonly string[]): Route {
+  const open = (route: string): boolean => !omitted.includes(route);
+  if (mode === 'code' && open('code_mode')) return open('deferred') ? 'deferred' : 'script';
+  if (mode === 'search' && open('deferred')) return 'deferred';
+  return open('direct') ? 'function' : 'none';
+}
+
+/** A part of a description, as it stands in the request's JSON. */
+export const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+export interface Wire {
+  /** The definition when it is sent whole. */
+  whole: string;
+  /** What a look-up that finds it returns. */
+  found: string;
+  cut?: string;
+  dropped?: string;
+}
+
+export interface WireContext {
+  /** Whether the model calls it from a script. */
+  scripted: boolean;
+  instructions: string;
+  schemaBytes: number;
+}
+
+function wireOfSound(tool: RawTool, sent: SentName, { scripted, instructions, schemaBytes }: WireContext): Wire {
+  const { schema: parameters, lost } = sentSchema(tool.inputSchema, schemaBytes);
+  const description = descriptionOf(tool);
+  const cuts = [
+    ...(lost.length > 0 ? [`its schema is over ${schemaBytes} bytes, and loses its ${formatList(lost, 4)}`] : []),
+    ...(sent.name.length < [...tool.name].length ? ['its name is shortened'] : []),
+  ];
+  const cut = cuts.join('; ') || undefined;
+  if (!scripted) {
+    const head = { type: 'function', name: sent.name, description, strict: false };
+    const found = JSON.stringify({ ...head, defer_loading: true, parameters });
+    return { whole: JSON.stringify({ ...head, parameters }), found, cut };
+  }
+  const name = joinName(sent);
+  const declaration = declarationOf(name, parameters, tool.outputSchema);
+  const entry = [description, ...(instructions ? [instructions] : []), declaration].join('\n\n');
+  return {
+    whole: escaped(`### \`${name}\`\n${`${description}\n\n${declaration}`.trimStart()}\n\n`),
+    found: JSON.stringify({ name, description: entry }),
+    cut,
+  };
+}
+
+export function wireOf(tool: RawTool, sent: SentName, context: WireContext): Wire {
+  try {
+    const visibility = valueAt(tool, '_meta', 'ui', 'visibility');
+    const hidden = Array.isArray(visibility) && !visibility.includes('model');
+    return { ...wireOfSound(tool, sent, context), dropped: hidden ? 'its server hides it from the model' : undefined };
+  } catch (error) {
+    if (!(error instanceof UnreadableSchema)) throw error;
+    return { whole: JSON.stringify(tool), found: '', dropped: error.message };
+  }
+}
+
+/** What surrounds a server's tools when they are sent whole. */
+export function frameOf(namespace: string, { scripted, instructions }: WireContext): string {
+  if (scripted) return instructions ? escaped(`## ${namespace}\n${instructions}\n\n`) : '';
+  const description = instructions || `Tools in the ${namespace} namespace.`;
+  return JSON.stringify({ type: 'namespace', name: namespace, description, tools: [] });
+}
