@@ -111,7 +111,11 @@ export function readServers(config: Config): GrokServer[] {
     // In another client's file, an entry that is off gives way to the next of its name.
     else if (native || !isOff(declared)) byName.set(name, [...(byName.get(name) ?? []), declared]);
   }
-  const servers = [...byName.values()].flatMap((all) => resolve(config, all));
+  const servers = [...byName.values()].flatMap((all) => {
+    // An untrusted folder's plugins are not loaded, so they take no name from another server.
+    const loaded = all.filter(({ ofFolder, source }) => config.trusted || !ofFolder || source.scope !== 'plugin');
+    return resolve(config, loaded.length > 0 ? loaded : all);
+  });
   config.problems.push(...untrustedNotice(config, servers));
   return servers;
 }
