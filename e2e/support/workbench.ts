@@ -15,6 +15,7 @@ export const PROGRAMS = {
   grok: { client: 'grok', clientVersion: '1.0.41' },
   'opencode-1': { client: 'opencode', clientVersion: '1.19.5' },
   'opencode-2': { client: 'opencode', clientVersion: '2.2.5' },
+  gemini: { client: 'gemini', clientVersion: '0.72.0' },
 } as const;
 export type Program = keyof typeof PROGRAMS;
 

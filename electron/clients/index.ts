@@ -1,7 +1,8 @@
 import { claudeCode } from './claude-code/index.ts';
 import type { Client } from './client.ts';
 import { codex } from './codex/index.ts';
+import { gemini } from './gemini/index.ts';
 import { grok } from './grok/index.ts';
 import { opencode } from './opencode/index.ts';
 
-export const CLIENTS: readonly Client[] = [claudeCode, opencode, codex, grok];
+export const CLIENTS: readonly Client[] = [claudeCode, opencode, codex, grok, gemini];

@@ -16,6 +16,7 @@ const MODELS: ReadonlyArray<readonly [RegExp, KnownModel]> = [
   [/claude-(?:opus|sonnet|haiku)-[4-9]/, claude(1_000_000, 'claude')],
   // As much of the window as Codex uses by default. Their tokenizer is not known to be o200k.
   [/gpt-6/, { window: 272_000, counter: 'o200k', exact: false }],
+  [/gemini-[2-9]/, { window: 1_048_576, counter: 'o200k', exact: false }],
   [/gpt-5/, openai(400_000)],
   [/grok-4\.[56]/, { window: 500_000, counter: 'o200k', exact: false }],
   [/gpt-4\.1/, openai(1_047_576)],

@@ -1,0 +1,62 @@
+import { listingServer } from '../../e2e/clients/configure.ts';
+import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
+import { sample } from '../../e2e/clients/sample.ts';
+import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
+import { OTHER_NAMES } from '../../electron/clients/gemini/builtins.ts';
+import { IN_TERMINAL } from '../../electron/clients/gemini/rehearsal.ts';
+import { instructionsOf } from '../../electron/clients/gemini/wire.ts';
+import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
+import type { Sent } from '../../electron/verify/request.ts';
+import { sortedByName, tryDenials } from './denials.ts';
+import { definitionsOf, sizeOf, subtract } from './size.ts';
+
+/** A model for each variant of the built-ins. */
+const MODELS = { 'gemini-3': 'gemini-3.8-flash', legacy: 'gemini-2.5-pro' };
+const INSTRUCTIONS = 'Take notes.';
+
+export const entriesFor = (servers: Record<string, string[]>): Record<string, object> =>
+  Object.fromEntries(Object.entries(servers).map(([name, [command, ...args]]) => [name, { command, args }]));
+
+/** The first request of an interactive session. */
+function send(model: string, deny: string[], servers: Record<string, string[]> = {}): Promise<Sent> {
+  const settings = {
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    privacy: { usageStatisticsEnabled: false },
+    // The npm package brings no ripgrep, and one on this machine would change grep_search.
+    tools: { useRipgrep: false, exclude: deny.flatMap((name) => OTHER_NAMES.get(name) ?? name) },
+    mcpServers: entriesFor(servers),
+  };
+  const files = { 'home/.gemini/settings.json': settings };
+  return sample('gemini', { model, wire: IN_TERMINAL, files, env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
+}
+
+const proseOf = ({ text }: Sent): Size => sizeOf(text.replace(/(?<=Today's date is ).*?\d{4}/, 'Monday'));
+
+async function measureVariant(variant: string, model: string): Promise<Measured> {
+  const bare = await send(model, []);
+  const { tools, prompts } = await tryDenials({
+    send: (deny) => (deny.length === 0 ? Promise.resolve(bare) : send(model, deny)),
+    builtinsOf: definitionsOf,
+    proseOf,
+  });
+  const notes = listingServer({ tools: [], instructions: INSTRUCTIONS });
+  const served = await send(model, [], { memory: REFERENCE_SERVERS.memory, notes });
+  const forResources = [...definitionsOf(served).values()]
+    .filter(({ name }) => !tools.has(name) && !name.startsWith('mcp_'))
+    .map((tool): MeasuredTool => ({ ...tool, forResources: true }));
+  const instructionsHeading = subtract(proseOf(served), proseOf(bare), sizeOf(instructionsOf('notes', INSTRUCTIONS)));
+  return {
+    version: PROGRAMS.gemini.version,
+    variant,
+    tools: sortedByName([...tools.values(), ...forResources]),
+    prompts,
+    texts: { instructionsHeading },
+    systemPrompt: subtract(proseOf(bare), ...prompts),
+  };
+}
+
+export async function measureGemini(): Promise<Measured[]> {
+  const measured: Measured[] = [];
+  for (const [variant, model] of Object.entries(MODELS)) measured.push(await measureVariant(variant, model));
+  return measured;
+}

@@ -1,0 +1,107 @@
+import type { Problem, Rule, Scope, Source } from '../../../shared/inventory.ts';
+import type { Variables } from '../../environment.ts';
+import { realPathOf } from '../../files/config-files.ts';
+import { stringsOf, valueAt } from '../../json.ts';
+import type { Site } from '../client.ts';
+import { counts } from '../scopes.ts';
+import { type Extension, readExtensions } from './extensions.ts';
+import { readJson, WILL_NOT_START } from './json-file.ts';
+import { type Locations, locate } from './locations.ts';
+import { distrustOf, untrustedNotice } from './trust.ts';
+import { type Dotenv, expansionWith, findDotenv } from './variables.ts';
+
+export interface Layer extends Source {
+  value: unknown;
+}
+
+/** A list of names in one file. */
+export interface NameList extends Source {
+  path: string[];
+  items: Item[];
+}
+
+export interface Item extends Rule {
+  path: string[];
+  written: string;
+  /** With its variables expanded. */
+  name: string;
+}
+
+export interface Config {
+  site: Site;
+  locations: Locations;
+  /** The settings files, lowest priority first. */
+  layers: Layer[];
+  extensions: Extension[];
+  /** The project folder is the home folder, so there are no project settings. */
+  inHome: boolean;
+  distrust: Rule | null;
+  dotenv: Dotenv | null;
+  variables: Variables;
+  problems: Problem[];
+}
+
+export const setting = ({ layers }: Pick<Config, 'layers'>, ...path: string[]): unknown =>
+  layers.map(({ value }) => valueAt(value, ...path)).findLast((value) => value !== undefined);
+
+export const settingsFile = ({ locations }: Config, scope: Scope): string =>
+  scope === 'user' ? locations.userSettings : locations.projectSettings;
+
+/** The list at `path` in each layer that has one. */
+export function listsAt({ variables }: Config, layers: readonly Layer[], path: string[]): NameList[] {
+  const expand = expansionWith(variables).text;
+  return layers.flatMap(({ file, scope, value }) => {
+    const list = valueAt(value, ...path);
+    if (!Array.isArray(list)) return [];
+    const items = stringsOf(list).map(
+      (written): Item => ({
+        file,
+        scope,
+        path,
+        written,
+        name: expand(written),
+        text: `"${written}" in ${path.join('.')}`,
+      }),
+    );
+    return [{ file, scope, path, items }];
+  });
+}
+
+/** For a list that adds up across the settings files. */
+export const unionAt = (config: Config, path: string[]): Item[] =>
+  listsAt(config, config.layers, path).flatMap(({ items }) => items);
+
+/** For a list that replaces those below it. */
+export const winnerAt = (config: Config, path: string[]): NameList | undefined =>
+  listsAt(config, config.layers, path).at(-1);
+
+export function readConfig(site: Site): Config {
+  const locations = locate(site);
+  const problems: Problem[] = [];
+  const layer = (file: string, scope: Source['scope']): Layer[] =>
+    counts(site, scope)
+      ? [{ file, scope, value: readJson(site, file, { comments: true, effect: WILL_NOT_START }, problems) }]
+      : [];
+  const inHome = realPathOf(site.project) === realPathOf(locations.home);
+  const below = [...layer(locations.systemDefaults, 'managed'), ...layer(locations.userSettings, 'user')];
+  const project = inHome ? [] : layer(locations.projectSettings, 'project');
+  const above = layer(locations.systemSettings, 'managed');
+
+  const checksTrust = setting({ layers: [...below, ...above] }, 'security', 'folderTrust', 'enabled') !== false;
+  const distrust = distrustOf(site, locations.trustedFolders, checksTrust, problems);
+  if (distrust) problems.push(untrustedNotice(distrust));
+  const layers = [...below, ...(distrust ? [] : project), ...above];
+  const ignoreLocal = setting({ layers }, 'advanced', 'ignoreLocalEnv') === true;
+  const dotenv = distrust ? null : findDotenv(site, locations.home, ignoreLocal);
+  return {
+    site,
+    locations,
+    layers,
+    extensions: readExtensions(site, locations.extensions, problems),
+    inHome,
+    distrust,
+    dotenv,
+    variables: { ...dotenv?.values, ...site.environment.variables },
+    problems,
+  };
+}

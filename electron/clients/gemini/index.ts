@@ -1,0 +1,73 @@
+import { pathsOf } from '../../environment.ts';
+import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
+import { readConfig, settingsFile } from './config.ts';
+import { GeminiEditor } from './edit.ts';
+import { entryFormat } from './entries.ts';
+import { locate } from './locations.ts';
+import { modelOf } from './models.ts';
+import { price } from './price.ts';
+import { rehearsal } from './rehearsal.ts';
+import { Rules } from './rules.ts';
+import { readServers } from './servers.ts';
+import { wireName } from './wire.ts';
+
+function read(site: Site, version: string): Setup {
+  const config = readConfig(site);
+  const servers = readServers(config);
+  const rules = new Rules(config, servers);
+  const reachesTeam = (file: string): boolean => file === config.locations.projectSettings && !config.inHome;
+  return {
+    servers,
+    problems: config.problems,
+    scopes: (config.inHome ? (['user'] as const) : (['project', 'user'] as const)).map((scope) => {
+      const file = settingsFile(config, scope);
+      return { scope, file, reachesTeam: reachesTeam(file) };
+    }),
+    handshake: {
+      clientInfo: { name: 'gemini-cli-mcp-client', version },
+      capabilities: { roots: { listChanged: true } },
+    },
+    mode: rules.mode,
+    takesEffect: 'Gemini CLI reads its settings as it starts, so this holds from the next session.',
+    model: modelOf(config),
+    seed: {},
+    entries: entryFormat(config, servers),
+    loadingSettings: [],
+    rulesForNewTools: true,
+    reachesTeam,
+    wireName,
+    ruleName: wireName,
+    verdict: (tool) => rules.verdict(tool),
+    namedTools: (server) => rules.namedTools(server),
+    price: (input) => price(servers, rules, input),
+    editor(context): (change: RuleChange) => Way[] {
+      const editor = new GeminiEditor(config, rules, servers, context);
+      return (change) => editor.ways(change);
+    },
+  };
+}
+
+export const gemini: Client = {
+  id: 'gemini',
+  title: 'Gemini CLI',
+  command: 'gemini',
+  packages: ['@google/gemini-cli'],
+  versions: [{ version: '0.72.0', title: 'Gemini CLI' }],
+  configFiles(site): string[] {
+    const { userSettings, projectSettings, systemSettings } = locate(site);
+    return [userSettings, projectSettings, systemSettings];
+  },
+  demoConfig({ home, platform }, servers): { file: string; text: string } {
+    const mcpServers = Object.fromEntries(
+      servers.map(([name, { command, args, env }]) => [name, { command, args, env }]),
+    );
+    // No server would count in the demo's folder, which nobody has trusted.
+    const settings = { security: { folderTrust: { enabled: false } }, mcpServers };
+    return {
+      file: pathsOf(platform).join(home, '.gemini', 'settings.json'),
+      text: `${JSON.stringify(settings, null, 2)}\n`,
+    };
+  },
+  read,
+  rehearsal,
+};

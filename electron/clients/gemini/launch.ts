@@ -1,0 +1,59 @@
+import { pathsOf, type Variables } from '../../environment.ts';
+import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../json.ts';
+import type { Launch, OAuthSettings } from '../../servers/listing.ts';
+import type { Site } from '../client.ts';
+import type { Expansion } from '../expansion.ts';
+import { withoutMissing } from './variables.ts';
+
+/** Variables that make a runtime load code. Gemini CLI takes none of them from an entry. */
+const REFUSED =
+  /^(?:NODE_(?:OPTIONS|CLI_FLAGS|PATH)|_FORCE_NODE_OPTIONS|ELECTRON_RUN_AS_NODE|PYTHON(?:PATH|STARTUP)|RUBY(?:OPT|LIB)|PERL5(?:OPT|LIB|DB)|LD_(?:PRELOAD|AUDIT|DEBUG|PROFILE|LIBRARY_PATH)|DYLD_(?:INSERT_LIBRARIES|FORCE_FLAT_NAMESPACE|(?:FALLBACK_)?(?:LIBRARY|FRAMEWORK)_PATH)|(?:BASH_)?ENV|JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|CLASSPATH|DOTNET_STARTUP_HOOKS|CORECLR_(?:PROFILER_PATH|ENABLE_PROFILING))$/i;
+
+export const refusedVariables = (entry: JsonObject): string[] =>
+  Object.keys(stringMapOf(entry.env)).filter((name) => REFUSED.test(name));
+
+export const urlOf = (entry: JsonObject): string | undefined =>
+  [entry.httpUrl, entry.url].filter(isString).find(Boolean);
+
+/** Why Gemini CLI would start nothing for this entry, if so. */
+export function entryFlaw(entry: JsonObject): string | undefined {
+  if (urlOf(entry)) return undefined;
+  if (!isString(entry.command) || entry.command === '') return 'it has no "command" or "url"';
+  return entry.args === undefined || Array.isArray(entry.args) ? undefined : '"args" has to be a list of strings';
+}
+
+function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefined {
+  if (!isObject(block)) return undefined;
+  const text = (value: unknown): string | undefined => (isString(value) ? expansion.text(value) : undefined);
+  return {
+    clientId: text(block.clientId),
+    clientSecret: text(block.clientSecret),
+    scope: stringsOf(block.scopes).join(' ') || undefined,
+    redirectUri: text(block.redirectUri) ?? 'http://localhost:0/oauth/callback',
+  };
+}
+
+export function launchOf(entry: JsonObject, expansion: Expansion, variables: Variables, site: Site): Launch {
+  const mapOf = (values: unknown): Record<string, string> => {
+    const written = Object.entries(stringMapOf(values));
+    // Expanded as written first, so that a missing variable is reported.
+    expansion.map(values);
+    return Object.fromEntries(written.map(([name, text]) => [name, expansion.text(withoutMissing(text, variables))]));
+  };
+  const url = urlOf(entry);
+  if (url) {
+    const stated = entry.type === 'sse' || entry.type === 'http' ? entry.type : 'auto';
+    const oauth = oauthOf(entry.oauth, expansion);
+    const transport = entry.httpUrl ? 'http' : stated;
+    return { transport, url: expansion.text(url), headers: mapOf(entry.headers), ...(oauth && { oauth }) };
+  }
+  const env = Object.entries(mapOf(entry.env)).filter(([name]) => !REFUSED.test(name));
+  const cwd = isString(entry.cwd) ? expansion.text(entry.cwd) : '.';
+  return {
+    transport: 'stdio',
+    command: expansion.text(String(entry.command)),
+    args: stringsOf(entry.args).map(expansion.text),
+    env: { GEMINI_CLI: '1', ...Object.fromEntries(env) },
+    cwd: pathsOf(site.environment.platform).resolve(site.project, cwd),
+  };
+}

@@ -1,0 +1,25 @@
+import { isString } from '../../json.ts';
+import type { Setup } from '../client.ts';
+import { counts } from '../scopes.ts';
+import { type Config, setting } from './config.ts';
+
+/** With `auto`, Gemini CLI picks a model of this family for each prompt. */
+const ALIASES: ReadonlyMap<string, string> = new Map([
+  ['auto', 'auto-gemini-3'],
+  ['pro', 'gemini-3.1-pro-preview'],
+  ['flash', 'gemini-3.8-flash'],
+  ['flash-lite', 'gemini-3.5-flash-lite'],
+]);
+
+/** Gemini 3 gets shorter built-ins than all other models. */
+export const variantOf = (model: string | null): string =>
+  model === null || /^(?:auto-)?gemini-3(?:[.-]|$)/.test(model) ? 'gemini-3' : 'legacy';
+
+export function modelOf(config: Config): Setup['model'] {
+  const fromVariable = counts(config.site, 'environment') ? config.variables.GEMINI_MODEL : undefined;
+  return {
+    configured: [fromVariable, setting(config, 'model', 'name')].filter(isString).find(Boolean) ?? 'auto',
+    choices: [...ALIASES.keys(), 'gemini-2.5-pro'],
+    resolve: (id) => ({ id: ALIASES.get(id) ?? id, window: null }),
+  };
+}

@@ -1,0 +1,86 @@
+import type { Piece } from '../../../shared/inventory.ts';
+import type { Listing } from '../../servers/listing.ts';
+import { anyStarted, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../builtins.ts';
+import type { PricedTool, Pricing, PricingInput } from '../client.ts';
+import { descriptionOf, hintsOf } from '../mcp-tools.ts';
+import type { Measured } from '../measured.ts';
+import { BUILTINS } from './builtins.ts';
+import MEASURED from './measured.json' with { type: 'json' };
+import { variantOf } from './models.ts';
+import type { Rules } from './rules.ts';
+import type { GeminiServer } from './servers.ts';
+import { cutOf, definitionOf, instructionsOf, listFlaw, wireName } from './wire.ts';
+
+/** Tare's figures are those of an interactive session, so this always holds. Verify's run is not one. */
+const INTERACTIVE: PricedTool['needs'] = { when: { kind: 'all', of: [] }, why: 'only in an interactive session' };
+
+function priceServer(server: string, listing: Listing, rules: Rules, { counter }: PricingInput): PricedTool[] {
+  const rejected = listFlaw(listing.tools);
+  return listing.tools.map((tool) => {
+    const ref = { server, name: tool.name };
+    const json = definitionOf(tool, wireName(ref));
+    const policy = rules.hidingPolicy(ref, hintsOf(tool));
+    return {
+      ...ref,
+      description: descriptionOf(tool),
+      placement: { hints: hintsOf(tool) },
+      tokens: counter.count(json),
+      dropped: rejected ?? (policy && !rules.verdict(ref).offBy ? `a policy in ${policy.file} hides it` : undefined),
+      cut: cutOf(server, tool.name),
+      json,
+      line: null,
+    };
+  });
+}
+
+/** Of the tools that are registered under one name, the last replaces the others. */
+function withoutReplaced(tools: PricedTool[], servers: readonly GeminiServer[], rules: Rules): PricedTool[] {
+  const stopped = new Set<string | null>(servers.filter(({ starts }) => !starts).map(({ name }) => name));
+  const registered = tools.filter((tool) => {
+    const { items, lists } = rules.inEntry(tool);
+    return !tool.dropped && !stopped.has(tool.server) && items.length + lists.length === 0;
+  });
+  const last = new Map(registered.map((tool) => [wireName(tool), tool]));
+  const replaced = new Set(registered.filter((tool) => last.get(wireName(tool)) !== tool));
+  return tools.map((tool) =>
+    replaced.has(tool) ? { ...tool, dropped: `another tool is also sent as ${wireName(tool)}` } : tool,
+  );
+}
+
+/** Instructions are sent for as long as the server starts, even with every tool off. */
+function piecesOf(measured: Measured, { listings, counter }: PricingInput): Piece[] {
+  const pieces = [...listings].flatMap(([server, { instructions }]): Piece[] => {
+    if (!instructions) return [];
+    const tokens = counter.count(instructionsOf(server, instructions));
+    return [{ label: 'Instructions', server, tokens, when: { kind: 'server-started', server } }];
+  });
+  if (pieces.length === 0) return [];
+  const heading: Piece = {
+    label: 'Heading of instructions',
+    server: null,
+    tokens: measuredText(measured, 'instructionsHeading', counter),
+    when: anyStarted(pieces.flatMap(({ server }) => server ?? [])),
+  };
+  return [heading, ...pieces];
+}
+
+export function price(servers: readonly GeminiServer[], rules: Rules, input: PricingInput): Pricing {
+  const { listings, counter } = input;
+  const measured = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(input.model));
+  const accepted = new Map([...listings].filter(([, { tools }]) => !listFlaw(tools)));
+  const builtins = priceBuiltins(measured.tools, BUILTINS, accepted, counter).map(([tool]) =>
+    tool.name === 'ask_user' ? { ...tool, needs: INTERACTIVE } : tool,
+  );
+  const tools = [...listings].flatMap(([server, listing]) => priceServer(server, listing, rules, input));
+  return {
+    tools: [...builtins, ...withoutReplaced(tools, servers, rules)],
+    pieces: piecesOf(measured, input),
+    defersWhile: null,
+    catalog: null,
+    loading: 'eager',
+    loadingNote:
+      'Gemini CLI sends every definition every time, called or not, and adds a parameter of its own to each.',
+    systemPrompt: systemPromptOf(measured, counter, (name) => !rules.verdict({ server: null, name }).offBy),
+    measuredOn: measured.version,
+  };
+}

@@ -1,0 +1,127 @@
+import type { Inventory, Rule, ToolRef } from '../../../shared/inventory.ts';
+import type { Verdict } from '../client.ts';
+import { namesUnder } from '../names.ts';
+import { BUILTINS, FORMER_NAMES, OTHER_NAMES, RUN_IN_AUTO_EDIT, RUN_UNASKED } from './builtins.ts';
+import { type Config, type Item, listsAt, type NameList, setting, unionAt, winnerAt } from './config.ts';
+import { applies, CORE, EXCLUDE, fitsAnnotations, type Policy, readPolicies } from './policies.ts';
+import type { GeminiServer } from './servers.ts';
+import { prefixOf, shortName, wireName } from './wire.ts';
+
+const MODES: Record<'default' | 'auto_edit' | 'plan', Inventory['mode']> = {
+  default: {
+    name: 'default',
+    note: 'Gemini CLI asks before a tool runs, unless a rule allows it or it only reads files.',
+  },
+  auto_edit: {
+    name: 'auto_edit',
+    note: 'Gemini CLI edits files unasked, and asks before other tools that no rule allows.',
+  },
+  plan: {
+    name: 'plan',
+    note: 'A session starts in Plan Mode, which sends fewer tools. Tare shows what holds once a plan is approved.',
+  },
+};
+
+/** What keeps a tool from the model. */
+export interface Obstacles {
+  /** Items of `excludeTools` and `tools.exclude`. */
+  items: Item[];
+  /** The `includeTools` lists that lack it. */
+  lists: NameList[];
+  policy: Policy | undefined;
+}
+
+const ruleOf = ({ file, scope, text }: Rule): Rule => ({ file, scope, text });
+
+export const isIncluded = (item: Item, name: string): boolean => item.name === name || item.name.startsWith(`${name}(`);
+
+export class Rules {
+  readonly mode: Inventory['mode'];
+  /** The mode as policy files spell it. */
+  readonly policyMode: string;
+  private readonly config: Config;
+  private readonly servers: ReadonlyMap<string | null, GeminiServer>;
+  private readonly policies: Policy[];
+  private readonly excluded: Item[];
+
+  constructor(config: Config, servers: readonly GeminiServer[]) {
+    const chosen = config.distrust ? undefined : setting(config, 'general', 'defaultApprovalMode');
+    this.mode = MODES[chosen === 'auto_edit' || chosen === 'plan' ? chosen : 'default'];
+    this.config = config;
+    this.servers = new Map(servers.map((server) => [server.name, server]));
+    this.policyMode = chosen === 'auto_edit' ? 'autoEdit' : 'default';
+    this.policies = readPolicies(config, servers, this.policyMode);
+    const byExtensions = listsAt(config, config.extensions, ['excludeTools']).flatMap(({ items }) => items);
+    this.excluded = [...unionAt(config, EXCLUDE), ...byExtensions];
+  }
+
+  /** What its server's own entry holds against a tool. Gemini CLI never registers such a tool. */
+  inEntry({ server, name }: ToolRef): Pick<Obstacles, 'items' | 'lists'> {
+    const { excludeTools = [], includeTools = [] } = this.servers.get(server) ?? {};
+    return {
+      items: excludeTools.filter((item) => item.name === name),
+      lists: includeTools.filter(({ items }) => !items.some((item) => isIncluded(item, name))),
+    };
+  }
+
+  obstacles(tool: ToolRef): Obstacles {
+    const { items, lists } = this.inEntry(tool);
+    const short = shortName(tool);
+    const names = [wireName(tool), short, ...((tool.server === null && OTHER_NAMES.get(tool.name)) || [])];
+    const named = this.excluded.filter(({ name }) => names.includes(FORMER_NAMES.get(name) ?? name));
+    const policy = this.hidingPolicy(tool) ?? this.hidingNamesake(short);
+    const wide = policy?.item && policy.item.path === EXCLUDE && !named.some(({ name }) => name === policy.toolName);
+    return { items: [...items, ...named, ...(wide && policy.item ? [policy.item] : [])], lists, policy };
+  }
+
+  /** A policy that hides a built-in also hides each server's tool of the same name. */
+  private hidingNamesake(name: string): Policy | undefined {
+    const core = winnerAt(this.config, CORE);
+    const registered = Object.hasOwn(BUILTINS, name) && (core?.items.some((item) => isIncluded(item, name)) ?? true);
+    return registered ? this.hidingPolicy({ server: null, name }) : undefined;
+  }
+
+  /** Without `annotations`, a policy that goes by them hides nothing, since it may not hold. */
+  hidingPolicy(tool: ToolRef, annotations?: unknown): Policy | undefined {
+    const first = this.policiesOn(tool).find((policy) => {
+      if (annotations !== undefined && !fitsAnnotations(policy, annotations)) return false;
+      const certain = !policy.narrow && (annotations !== undefined || !policy.annotations);
+      return certain || policy.decision !== 'deny';
+    });
+    return first?.decision === 'deny' ? first : undefined;
+  }
+
+  policiesOn(tool: ToolRef): Policy[] {
+    return this.policies.filter((policy) => applies(policy, tool));
+  }
+
+  verdict(tool: ToolRef): Verdict {
+    const { items, lists, policy } = this.obstacles(tool);
+    const lacking = lists.map(({ file, scope, path }): Rule => ({ file, scope, text: `The list ${path.join('.')}` }));
+    const offBy = policy ?? items[0] ?? lacking[0];
+    const deciding = this.policiesOn(tool).find(
+      ({ decision, narrow, annotations }) => decision !== 'deny' && !narrow && !annotations,
+    );
+    const trustedBy = this.servers.get(tool.server)?.trustedBy;
+    const byDefault =
+      tool.server === null &&
+      (RUN_UNASKED.has(tool.name) || (this.mode.name === 'auto_edit' && RUN_IN_AUTO_EDIT.has(tool.name)));
+    const runs = trustedBy || (deciding ? deciding.decision === 'allow' : byDefault);
+    const onBy = trustedBy ? { ...trustedBy, text: '"trust": true' } : deciding;
+    return {
+      offBy: offBy ? ruleOf(offBy) : null,
+      onBy: this.config.distrust ?? (onBy ? ruleOf(onBy) : null),
+      autonomy: runs ? 'runs' : 'asks',
+    };
+  }
+
+  namedTools(server: string): string[] {
+    const { excludeTools = [], includeTools = [] } = this.servers.get(server) ?? {};
+    const own = [...excludeTools, ...includeTools.flatMap(({ items }) => items)].map(({ name }) => name);
+    const prefixes = [...this.servers.values()].map(({ name }) => prefixOf(name));
+    const prefixed = this.policies.map(({ toolName }) => toolName);
+    return [
+      ...new Set([...own.filter((name) => !/[*(]/.test(name)), ...namesUnder(prefixOf(server), prefixes, prefixed)]),
+    ];
+  }
+}

@@ -1,0 +1,99 @@
+import { formatList } from '../../../shared/format.ts';
+import type { Source } from '../../../shared/inventory.ts';
+import { entriesOf, isObject, type JsonObject, stringMapOf, valueAt } from '../../json.ts';
+import type { Launch } from '../../servers/listing.ts';
+import type { ServerEntry } from '../client.ts';
+import { type Config, type Item, type Layer, listsAt, type NameList } from './config.ts';
+import { entryFlaw, launchOf, refusedVariables } from './launch.ts';
+import { type Blockers, readBlockers } from './server-switches.ts';
+import { expansionWith, variablesIn } from './variables.ts';
+
+export interface GeminiServer extends ServerEntry {
+  blockers: Blockers;
+  excludeTools: Item[];
+  /** A tool has to be in each of these. */
+  includeTools: NameList[];
+  /** Its entry in the settings says `"trust": true`, so its tools never ask. */
+  trustedBy: Source | null;
+}
+
+const NOT_TRUSTED = 'Gemini CLI does not start it, since it does not trust this folder.';
+
+const sourceOf = ({ file, scope }: Source): Source => ({ file, scope });
+
+function entryIn(layer: Layer | undefined, name: string): JsonObject {
+  const entry = valueAt(layer?.value, 'mcpServers', name);
+  return isObject(entry) ? entry : {};
+}
+
+/** What the project's own files decide about this server. */
+function projectsSay({ dotenv, site }: Config, source: Source, entry: JsonObject, launch: Launch): string[] | null {
+  const used = variablesIn(entry);
+  const fromDotenv = used
+    .filter((name) => dotenv?.fromProject && dotenv.values[name] !== undefined)
+    .filter((name) => site.environment.variables[name] === undefined)
+    .map((name) => `${name}=${dotenv?.values[name]} (set in ${dotenv?.file})`);
+  if (source.scope !== 'project') return fromDotenv.length > 0 ? fromDotenv : null;
+  const own = Object.entries(stringMapOf(launch.transport === 'stdio' ? entry.env : entry.headers));
+  return [
+    ...own.map(([name, value]) => `${name}=${value}`),
+    ...(launch.transport === 'stdio' && entry.cwd ? [`Runs in ${launch.cwd}`] : []),
+    ...fromDotenv,
+    ...(used.length > 0 ? [`Reads ${used.join(', ')} from your environment`] : []),
+  ];
+}
+
+/** An entry in the settings replaces those below it whole, but is laid over an extension's key by key. */
+function resolve(config: Config, name: string, blockers: Blockers): GeminiServer[] {
+  const declares = ({ value }: Layer): boolean => valueAt(value, 'mcpServers', name) !== undefined;
+  const [own, ...hidden] = config.layers.filter(declares).reverse();
+  const [extension, ...later] = config.extensions.filter(declares);
+  const source = own ?? extension;
+  if (!source) return [];
+  const [base, top] = [entryIn(extension, name), entryIn(own, name)];
+  const entry = { ...base, ...top, env: { ...stringMapOf(base.env), ...stringMapOf(top.env) } };
+  const flaw = entryFlaw(entry);
+  if (flaw) {
+    const replaces = hidden[0] ? ` This entry replaces the one in ${hidden[0].file} whole.` : '';
+    const message = `Gemini CLI skips the server "${name}": ${flaw}.${replaces} Mend or remove the entry.`;
+    config.problems.push({ kind: 'notice', file: source.file, message });
+    return [];
+  }
+
+  const variables = { ...config.variables, ...extension?.variables };
+  const expansion = expansionWith(variables);
+  const launch = launchOf(entry, expansion, variables, config.site);
+  const lists = (key: string): NameList[] =>
+    listsAt(config, [own ?? [], extension ?? []].flat(), ['mcpServers', name, key]);
+  const offBy = blockers.others[0] ?? blockers.excluded[0] ?? blockers.disabled;
+  const refused = refusedVariables(entry);
+  const server: GeminiServer = {
+    name,
+    source: sourceOf(source),
+    shadows: [...hidden, ...later].map(sourceOf),
+    launch,
+    secrets: expansion.secrets,
+    fromProject: projectsSay(config, source, entry, launch),
+    offBy,
+    starts: !offBy && !config.distrust,
+    warnings: [
+      ...(config.distrust ? [NOT_TRUSTED] : []),
+      ...expansion.warnings(),
+      ...(refused.length > 0 ? [`Gemini CLI does not let an entry set ${formatList(refused)}.`] : []),
+      ...(top.enabled === false ? ['Its entry says "enabled": false, which Gemini CLI ignores.'] : []),
+    ],
+    blockers,
+    excludeTools: lists('excludeTools').flatMap(({ items }) => items),
+    includeTools: lists('includeTools'),
+    trustedBy: own && top.trust ? sourceOf(own) : null,
+  };
+  return [server];
+}
+
+export function readServers(config: Config): GeminiServer[] {
+  const blockersOf = readBlockers(config);
+  const names = [...config.layers, ...config.extensions].flatMap(({ value }) =>
+    entriesOf(valueAt(value, 'mcpServers')).map(([name]) => name),
+  );
+  return [...new Set(names)].flatMap((name) => resolve(config, name, blockersOf(name)));
+}

@@ -1,0 +1,51 @@
+import { parseEnv } from 'node:util';
+import { pathsOf, type Variables } from '../../environment.ts';
+import type { Site } from '../client.ts';
+import { Expansion } from '../expansion.ts';
+import { foldersUp } from '../folders.ts';
+import { counts } from '../scopes.ts';
+
+const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
+
+export interface Dotenv {
+  file: string;
+  values: Variables;
+  /** It is not one of the user's own two. */
+  fromProject: boolean;
+}
+
+/** Gemini CLI loads one .env file: the nearest. */
+export function findDotenv(site: Site, home: string, ignoreLocal: boolean): Dotenv | null {
+  const { join } = pathsOf(site.environment.platform);
+  const candidates = [...foldersUp(site), home].flatMap((folder) => {
+    const fromProject = folder !== home;
+    if (!counts(site, fromProject ? 'local' : 'user')) return [];
+    const files = [join(folder, '.gemini', '.env'), ...(fromProject && ignoreLocal ? [] : [join(folder, '.env')])];
+    return files.map((file) => ({ file, fromProject }));
+  });
+  const found = candidates.find(({ file }) => site.files.exists(file));
+  return found ? { ...found, values: { ...parseEnv(site.files.text(found.file).text ?? '') } } : null;
+}
+
+export const variablesIn = (value: unknown): string[] => [
+  ...new Set([...JSON.stringify(value).matchAll(VARIABLE)].map(([, bare, braced]) => bare ?? braced ?? '')),
+];
+
+/** An empty variable takes the default too. A missing one stays as written. */
+export function expansionWith(variables: Variables): Expansion {
+  return new Expansion((text, note) =>
+    text.replace(VARIABLE, (written, bare: string | undefined, braced: string, fallback: string | undefined) => {
+      const name = bare ?? braced;
+      const set = Object.hasOwn(variables, name) ? variables[name] : undefined;
+      const value = set || (fallback ?? set);
+      note(name, value);
+      return value ?? written;
+    }),
+  );
+}
+
+/** The values of `env` and `headers` get a second pass, which empties a variable that is missing. */
+export const withoutMissing = (text: string, variables: Variables): string =>
+  text.replace(VARIABLE, (written, bare: string | undefined, braced: string, fallback: string | undefined) =>
+    fallback !== undefined || Object.hasOwn(variables, bare ?? braced) ? written : '',
+  );
