@@ -117,6 +117,25 @@ describe('it exits 0, and starts no real server, hook or helper', () => {
     expect(sentAs('WebFetch')).toBe('absent');
   });
 
+  test('claude-code, with policies that know servers by their commands', async () => {
+    const { scratch, run, traced, verify } = open('claude-code');
+    const [kept, denied, unnamed] = ['kept', 'denied', 'unnamed'].map((name) => traced([...NOTES, name]));
+    const mcpServers = { kept: entryOf(kept), denied: entryOf(denied), unnamed: entryOf(unnamed) };
+    scratch.write('home/.claude.json', { mcpServers });
+    expect((await run('list', '--connect')).status).toBe(0);
+    const allowedMcpServers = [{ serverCommand: kept }, { serverCommand: denied }];
+    scratch.write('home/.claude/settings.json', { allowedMcpServers, deniedMcpServers: [{ serverCommand: denied }] });
+    const { status, sentAs, told } = await verify();
+    expect(status, told).toBe(0);
+    expect(Object.keys(mcpServers).map((name) => sentAs(`mcp__${name}__add`))).toEqual(['line', 'absent', 'absent']);
+
+    // No copy can rewrite a managed list.
+    const managed = scratch.write('system/claude-code/managed-settings.json', {
+      deniedMcpServers: [{ serverCommand: kept }],
+    });
+    expect(await verify()).toMatchObject({ status: 3, stderr: expect.stringContaining(managed) });
+  });
+
   test.each([
     ['opencode-1', ['whole']],
     ['opencode-2', ['line', 'search']],
@@ -271,16 +290,21 @@ describe('it exits 3', () => {
     expect(processesWith(scratch.root)).toEqual([]);
   });
 
-  test('and the window can cancel such a run', async () => {
+  // Told that it is on macOS, Tare makes no namespace, and has to end the processes itself.
+  test.each(['linux', 'darwin'])('and the window can cancel such a run, as on %s', async (platform) => {
     const { scratch, replace, env } = open('claude-code');
     replace(hang(scratch));
-    const environment = { ...scratch.environment, variables: { ...scratch.env, ...env } };
+    const environment = { ...scratch.environment, platform, variables: { ...scratch.env, ...env } };
     const session = createSession(environment, { client: 'claude-code' }, () => {});
     onTestFinished(() => session.close());
     const verifying = session.verify({});
     await vi.waitUntil(() => processesWith(`${scratch.root}/idle`).length > 0, 60_000);
     await session.cancelConnect({});
-    expect(await verifying).toMatchObject({ outcome: 'not-run', summary: 'Verify was cancelled.' });
+    expect(await verifying).toMatchObject({
+      outcome: 'not-run',
+      summary: 'Verify was cancelled.',
+      isolated: platform === 'linux',
+    });
     expect(processesWith(scratch.root)).toEqual([]);
     expect(fs.readdirSync(env.TMPDIR)).toEqual([]);
   });

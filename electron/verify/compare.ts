@@ -68,11 +68,9 @@ function judgeBuiltin(one: Case): Judgement {
   const samePresence = expected.presence === sent.presence;
   if (otherLoading && !samePresence) return { result: 'differs', note };
   // Their text or their presence follows from the servers and the kind of session, so one run teaches nothing.
-  if (tool.loader || (tool.needs && !samePresence))
-    return { result: 'unseen', note: tool.needs && !samePresence ? tool.needs.why : note };
-  return [expected.presence, sent.presence].includes('search')
-    ? { result: 'unseen', note }
-    : { result: 'learnt', note };
+  if (tool.needs && !samePresence) return { result: 'unseen', note: tool.needs.why };
+  const searched = [expected.presence, sent.presence].includes('search');
+  return { result: tool.loader || searched ? 'unseen' : 'learnt', note };
 }
 
 function judge(one: Case): Judgement {
@@ -135,7 +133,8 @@ export function compare(comparing: Comparing): { checks: ToolCheck[]; lessons: L
     .filter(([name]) => !names.has(name))
     .map(([name, own]): ToolCheck => {
       const server = inventory.servers.find((one) => name.startsWith(prefixOf(one.name)))?.name ?? null;
-      const result = server !== null || misnamed ? 'differs' : own.presence === 'search' ? 'unseen' : 'learnt';
+      const doubtful = server !== null || misnamed || run.otherLoading;
+      const result = doubtful ? 'differs' : own.presence === 'search' ? 'unseen' : 'learnt';
       const check: ToolCheck = {
         server,
         name,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { ServerEntry } from '../clients/client.ts';
 import type { Snapshot } from '../engine/engine.ts';
 import { type Environment, environmentOf } from '../environment.ts';
+import { messageOf, systemCodeOf, TareError } from '../errors.ts';
 import { ConfigFiles } from '../files/config-files.ts';
 import { isString, stringMapOf } from '../json.ts';
 import { packageRoot } from '../runtime/package-root.ts';
@@ -32,7 +33,15 @@ export const ownCommand = (...args: string[]): Replay => ({
 /** Readable by its owner alone. */
 export function makeRoot({ variables, platform, dataDir }: Environment): string {
   const folder = platform === 'win32' ? variables.TEMP || dataDir : variables.TMPDIR || '/tmp';
-  return fs.realpathSync(fs.mkdtempSync(path.join(folder, 'tare-verify-')));
+  try {
+    return fs.realpathSync(fs.mkdtempSync(path.join(folder, 'tare-verify-')));
+  } catch (error) {
+    const cause = systemCodeOf(error) ?? messageOf(error);
+    throw new TareError(
+      'unmeasured',
+      `Verify cannot make its scratch folder in ${folder} (${cause}). Set TMPDIR to a folder of yours.`,
+    );
+  }
 }
 
 function write(root: string, file: string, contents: string | object): void {

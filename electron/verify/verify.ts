@@ -37,7 +37,8 @@ function conclusion(title: string, tools: ToolCheck[], unlisted: string[]): Find
   }
   const learnt =
     of('learnt') > 0 ? ` Tare has learnt ${counted(of('learnt'), 'built-in', 'built-ins')} of this version.` : '';
-  const matching = counted(of('match'), 'tool matches', 'tools match');
+  const unseen = of('unseen') > 0 ? ` (${of('unseen')} more could not be checked)` : '';
+  const matching = counted(of('match'), 'tool matches', 'tools match') + unseen;
   if (unlisted.length === 0)
     return { outcome: 'matches', summary: `${title} sends what Tare says: ${matching}.${learnt}` };
   const summary = `${matching}, but the tools of ${unlisted.join(', ')} are not known. Connect first (--connect).${learnt}`;

@@ -8,7 +8,6 @@ import { type Config, configuredVariables, envOf, readConfig } from './config.ts
 import { describes } from './server-switches.ts';
 
 const APPROVALS = ['enableAllProjectMcpServers', 'enabledMcpjsonServers', 'disabledMcpjsonServers'];
-const POLICIES = ['allowedMcpServers', 'deniedMcpServers'];
 const VARIABLES = [
   'ENABLE_TOOL_SEARCH',
   'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS',
@@ -59,7 +58,7 @@ function settingsOf(config: Config, scope: string, stage: Stage): JsonObject {
   const layers = config.settings.filter((layer) => layer.scope === scope).map(({ value }) => value);
   const all = (...keys: string[]): unknown[] => layers.flatMap((layer) => itemsOf(valueAt(layer, ...keys)));
   const has = (key: string): boolean => layers.some((layer) => Array.isArray(valueAt(layer, key)));
-  const [allowed = '', denied = ''] = POLICIES;
+  const [allowed, denied] = ['allowedMcpServers', 'deniedMcpServers'];
   return {
     ...Object.assign({}, ...layers.map((layer) => pick(layer, APPROVALS))),
     ...(has('disabledMcpjsonServers') && { disabledMcpjsonServers: all('disabledMcpjsonServers') }),
