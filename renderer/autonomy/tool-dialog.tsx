@@ -25,6 +25,15 @@ const FORMS = { whole: 'the whole definition', line: 'one line, until it is load
 
 const isSearched = (tool: Tool): boolean => tool.deferred?.tokens === 0;
 
+/** Null for a definition that the client writes as prose or code. */
+function indent(definition: string | null): string | null {
+  try {
+    return definition && JSON.stringify(JSON.parse(definition), null, 2);
+  } catch {
+    return null;
+  }
+}
+
 function RowPicker({ tool }: { tool: Tool }): ReactNode {
   if (tool.server === null) return <span className="muted">Row: {ROW_TITLES[tool.row]}</span>;
   return (
@@ -120,6 +129,7 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
   if (!detail) return null;
   if ('error' in detail) return <Callout tone="danger">{plainText(detail.error)}</Callout>;
   const { description, line, json, hints } = detail;
+  const indented = indent(json);
   const lineTitle = isSearched(tool) ? 'What a look-up returns' : 'While it is deferred';
   return (
     <>
@@ -134,7 +144,7 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
           </ul>
         </section>
       )}
-      {line !== null && (
+      {line !== null && line !== json && (
         <section className="tool-text" aria-label={lineTitle}>
           <h3>{lineTitle}</h3>
           <pre className="code">{plainText(line)}</pre>
@@ -145,8 +155,8 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
       ) : (
         <section className="tool-text" aria-label="What the model gets">
           <h3>What the model gets</h3>
-          <Segments label="Layout" value={layout} titles={LAYOUTS} onPick={setLayout} />
-          <pre className="code">{plainText(layout === 'sent' ? json : JSON.stringify(JSON.parse(json), null, 2))}</pre>
+          {indented && <Segments label="Layout" value={layout} titles={LAYOUTS} onPick={setLayout} />}
+          <pre className="code">{plainText(layout === 'sent' ? json : (indented ?? json))}</pre>
         </section>
       )}
     </>
