@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { stringify } from 'smol-toml';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createSession } from '../electron/engine/session.ts';
 import { MODERN_SERVER, UNRULY_SERVER, WITH_TYPESCRIPT } from '../electron/servers/fixtures/connecting.ts';
@@ -19,6 +20,8 @@ function withServers(servers: Record<string, string[]>) {
     Object.fromEntries(Object.entries(servers).map(([name, argv]) => [name, entry(argv)]));
   scratch.write('home/.claude.json', { mcpServers: each(([command, ...args]) => ({ command, args })) });
   scratch.write('home/.config/opencode/opencode.json', { mcp: each((command) => ({ type: 'local', command })) });
+  const toml = stringify({ mcp_servers: each(([command, ...args]) => ({ command, args })) });
+  scratch.write('home/.codex/config.toml', toml);
   return scratch;
 }
 

@@ -21,22 +21,23 @@ const KINDS = /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)","payload
 const WANTED = /^(?:session_meta|token_usage_record|item_completed|(?:function|custom_tool|tool_search)_call)$/;
 
 function readItem(item: unknown, time: number, log: EventLog): void {
-  const [type, id, server, name] = ['type', 'id', 'server', 'tool'].map((key) => valueAt(item, key));
-  if (!isString(id)) return;
+  const [type, server, name] = ['type', 'server', 'tool'].map((key) => valueAt(item, key));
+  // No other file repeats an item, but some providers use one call id again and again.
+  const id = `${valueAt(item, 'id')} ${time}`;
   const builtin = DEEDS.get(String(type));
   if (type === 'UserMessage') log.question(id, time);
   else if (builtin) log.call(id, time, builtin);
   else if (type === 'McpToolCall' && isString(server) && isString(name)) log.call(id, time, wireName({ server, name }));
 }
 
-/** A built-in that the model calls itself. Its deed has the same id, so the two count once. */
+/** A built-in that the model calls itself. A subagent's file repeats these, under the same id. */
 function readCall(call: unknown, time: number, log: EventLog): void {
   const [type, id, namespace] = ['type', 'call_id', 'namespace'].map((key) => valueAt(call, key));
   const name = type === 'tool_search_call' ? 'tool_search' : valueAt(call, 'name');
   if (!isString(id) || !isString(name)) return;
   const whole = isString(namespace) && namespace !== 'functions' ? joinName({ namespace, name }) : name;
-  // An MCP call is taken from its item, which has the names as the server gave them.
-  if (!whole.startsWith('mcp__')) log.call(id, time, whole);
+  const hasItem = whole.startsWith('mcp__') || [...DEEDS.values()].includes(whole);
+  if (!hasItem) log.call(id, time, whole);
 }
 
 const ROLLOUT: LineFormat = {

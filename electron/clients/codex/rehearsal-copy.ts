@@ -5,7 +5,7 @@ import type { Call } from '../../verify/answers.ts';
 import { mapValues, pick } from '../../verify/pick.ts';
 import type { Copy, Stage } from '../../verify/rehearsal.ts';
 import type { Site } from '../client.ts';
-import { type Layer, readConfig } from './config.ts';
+import { type Layer, readConfig, systemFolder } from './config.ts';
 import { definesServer } from './entry-check.ts';
 import { loadingModeOf, type Mode, measuredFor, usesOpenAi } from './models.ts';
 
@@ -21,6 +21,8 @@ export function refusal(site: Site): string | undefined {
     scope === 'managed' &&
     ['mcp_servers', 'hooks', 'notify', 'model_provider', 'openai_base_url', 'otel'].some((key) => valueAt(value, key));
   const { layers, requirements } = readConfig({ ...site, scopes: undefined });
+  const hooks = path.join(systemFolder(site.environment), 'hooks.json');
+  if (site.files.exists(hooks)) return `${hooks} is managed, and Codex would run its hooks whatever a copy says.`;
   const layer = [...layers, requirements].find(acts);
   return (
     layer && `${layer.file} is managed, and names servers, hooks or hosts that Codex would use whatever a copy says.`
