@@ -7,6 +7,7 @@ import { type Review, selectionOf } from '../../../shared/draft.ts';
 import { weigh } from '../../../shared/totals.ts';
 import { clientChoices } from '../../engine/target.ts';
 import { ConfigFiles } from '../../files/config-files.ts';
+import { rehearsal } from './rehearsal.ts';
 
 const USER = 'home/.grok/config.toml';
 const PROJECT = 'project/.grok/config.toml';
@@ -84,6 +85,23 @@ describe('reading', () => {
     const bench = await open(files);
     expect(await messages(bench)).toMatch(message);
     expect(await started(bench)).toEqual([]);
+  });
+
+  test("enabled plugins bring their servers, Claude Code's too", async () => {
+    const folder = (name: string) => path.join(scratch.home, name);
+    const names = ['listed', 'installed', 'claudes', 'idle'];
+    const bench = await open({
+      ...Object.fromEntries(
+        names.map((name) => [`home/${name}/.mcp.json`, { mcpServers: { [name]: { command: name } } }]),
+      ),
+      [USER]: { plugins: { paths: [folder('listed'), folder('idle')], enabled: ['listed', 'installed'] } },
+      'home/.grok/installed-plugins/registry.json': {
+        repos: { r: { path: folder('installed'), plugins: { installed: {} } } },
+      },
+      'home/.claude/plugins/installed_plugins.json': { plugins: { 'c@m': [{ installPath: folder('claudes') }] } },
+      'home/.claude/settings.json': { enabledPlugins: { 'c@m': true } },
+    });
+    expect(await started(bench)).toEqual(['installed', 'claudes', 'listed']);
   });
 
   test('variables are expanded, and a bearer token stays out of the inventory', async () => {
@@ -216,4 +234,12 @@ test('a dropped or cut tool is tagged with the reason', async () => {
     { dropped: expect.stringContaining('__') },
     { dropped: undefined, cut: expect.stringContaining('2048'), deferred: { tokens: 0 } },
   ]);
+});
+
+test('Verify does not run where a managed file would start a hook', async () => {
+  const refusal = async (files) => rehearsal.refusal((await (await open(files)).load()).site, '1.0.41');
+  expect(await refusal({ [MANAGED]: { disabled_mcp_servers: ['s'] } })).toBeUndefined();
+  expect(await refusal({ [REQUIRED]: { hooks: { SessionStart: [{ command: 'x' }] } } })).toMatch(
+    /requirements.toml sets hooks/,
+  );
 });

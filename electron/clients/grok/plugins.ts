@@ -40,16 +40,22 @@ function claudePlugins(config: Config): Plugin[] {
 
 function findPlugins(config: Config): Plugin[] {
   const { site, locations } = config;
-  const { dirname, join } = pathsOf(site.environment.platform);
-  const beside = (file: string, ofFolder: boolean): Plugin[] => {
-    const folder = join(dirname(file), 'plugins');
-    return site.files.list(folder).map((name) => ({ root: join(folder, name), name, ofFolder }));
-  };
+  const { home, platform } = site.environment;
+  const { basename, join, sep } = pathsOf(platform);
+  const under = (parent: string, ofFolder: boolean): Plugin[] =>
+    site.files.list(join(parent, 'plugins')).map((name) => ({ root: join(parent, 'plugins', name), name, ofFolder }));
+  const folders = counts(site, 'project') ? locations.folders.filter((folder) => folder !== home) : [];
+  const inProject = folders.flatMap((folder) => ['.grok', '.claude'].flatMap((own) => under(join(folder, own), true)));
+  if (!counts(site, 'plugin')) return inProject;
+  // Grok trusts a listed path only inside the home.
+  const listed = stringsOf(setting(config, 'plugins', 'paths')?.value).filter((root) => root.startsWith(home + sep));
   return [
-    ...(counts(site, 'project') ? locations.project.flatMap((file) => beside(file, true)) : []),
-    ...(counts(site, 'plugin')
-      ? [...beside(locations.user, false), ...installedPlugins(config), ...claudePlugins(config)]
-      : []),
+    ...inProject,
+    ...under(locations.home, false),
+    ...under(join(home, '.claude'), false),
+    ...installedPlugins(config),
+    ...claudePlugins(config),
+    ...listed.map((root) => ({ root, name: basename(root), ofFolder: false })),
   ];
 }
 
