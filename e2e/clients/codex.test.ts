@@ -52,7 +52,8 @@ function configOf(servers, model, keys = {}) {
   return stringify({ model, mcp_servers: Object.fromEntries(entries) });
 }
 
-const servers = { ...REFERENCE_SERVERS, 'odd-one': awkward };
+const malformed = listingServer({ tools: [tool('sound'), tool('unsound', object(), { description: 5 })] });
+const servers = { ...REFERENCE_SERVERS, 'odd-one': awkward, malformed };
 const isMcp = ({ name }) => name.startsWith('mcp__');
 const countsOf = (tools) => Object.fromEntries(tools.map(({ name, json }) => [name, countTokens(json)]));
 const script = (input) => ({ item: { type: 'custom_tool_call', name: 'exec', input } });
@@ -68,8 +69,10 @@ test.each([
   await bench.tare('off', 'filesystem', 'write_file', 'move_file');
   const report = await bench.list();
   const tools = mcpToolsOf(report);
-  const left = tools.filter(({ enabled, name }) => enabled && !['tuple', 'for_the_app'].includes(name));
-  expect(tools.length - left.length).toBe(4);
+  const left = tools.filter(
+    ({ enabled, name }) => enabled && !['tuple', 'for_the_app', 'sound', 'unsound'].includes(name),
+  );
+  expect(tools.length - left.length).toBe(6);
 
   const sent = await bench.capture({
     calls: lookUps(mode, [...Object.keys(servers), ...tools.map(({ name }) => name)]),

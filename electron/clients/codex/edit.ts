@@ -6,7 +6,7 @@ import { anyToolOf, editOffer, isEditable } from '../ways.ts';
 import { switchOf } from './builtins.ts';
 import { type Layer, setting } from './config.ts';
 import { definesServer } from './entry-check.ts';
-import { ALLOWED, approvalPath, DENIED, listIn } from './rules.ts';
+import { ALLOWED, approvalPath, DENIED, listIn, verdictOf } from './rules.ts';
 import { entryIn, entryPath } from './servers.ts';
 
 /** Names to put on a list (true) or take off it (false). */
@@ -34,6 +34,8 @@ export class CodexEditor {
     }
     if (server !== null) return this.toolWays(server, change);
     const lever = switchOf(name);
+    // A value other than Tare's, such as web_search = "live", is on too.
+    if (change.enabled && !verdictOf(this.layers, change).offBy) return [{ edits: [] }];
     return lever ? this.valueWays(null, lever.path, lever.values[change.enabled ? 'on' : 'off'], lever.values.on) : [];
   }
 

@@ -89,6 +89,12 @@ describe('reading', () => {
   });
 });
 
+test('one malformed tool drops all of its server, though it is off', async () => {
+  const bench = await benchWith(`${NOTES}disabled_tools = ["b"]\n`);
+  await bench.listed(['a', { name: 'b' }]);
+  expect((await bench.tool('notes', 'a'))?.dropped).toMatch(/whole list because of b: it has no input schema/);
+});
+
 describe('switching', () => {
   const forms = {
     commented: (text) => text,

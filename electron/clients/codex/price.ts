@@ -10,7 +10,7 @@ import { deferredLines } from './deferred-list.ts';
 import { loadingModeOf, type Mode, measuredFor } from './models.ts';
 import { joinName, namespaceOf, sentName } from './names.ts';
 import type { CodexServer } from './servers.ts';
-import { frameOf, type Route, routeOf, type WireContext, wireOf } from './wire.ts';
+import { frameOf, listingFlaw, type Route, routeOf, type WireContext, wireOf } from './wire.ts';
 
 export interface PricingSetup {
   servers: CodexServer[];
@@ -28,7 +28,7 @@ const LOADING: Record<Mode, Pick<Pricing, 'loading' | 'loadingNote' | 'lookup' |
       'With this model Codex sends one line for each server, and the model looks its tools up from a script.',
     lookup: {
       hits: 8,
-      note: "The model's own filter decides how many tools a look-up prints; Tare assumes 8. Each repeats its server's instructions.",
+      note: "The model's own filter decides how many tools a look-up prints; Tare assumes 8. Each repeats its server's instructions, and Codex cuts what is printed at about 12,000 tokens.",
     },
     defersWhile: { kind: 'all', of: [] },
   },
@@ -52,6 +52,8 @@ interface Loaded extends WireContext {
   namespace: string;
   /** The names of its tools that are on. */
   on: string[];
+  /** Why none of its tools is sent. */
+  lost: string | undefined;
 }
 
 function loadedServers(setup: PricingSetup, { listings }: PricingInput, mode: Mode): Loaded[] {
@@ -62,21 +64,22 @@ function loadedServers(setup: PricingSetup, { listings }: PricingInput, mode: Mo
     const on = listing.tools.map(({ name }) => name).filter((name) => !setup.isOff({ server: server.name, name }));
     const instructions = listing.instructions?.trim() ?? '';
     const scripted = mode === 'code' && route !== 'function';
-    return [{ server, listing, route, on, instructions, scripted, schemaBytes: server.schemaBytes }];
+    const lost = route === 'none' ? 'omit_tools_from leaves it no way to this model' : listingFlaw(listing.tools);
+    return [{ server, listing, route, on, lost, instructions, scripted, schemaBytes: server.schemaBytes }];
   });
   const named = loaded.filter(isActive).map(({ server }) => server.name);
   return loaded.map((own) => ({ ...own, namespace: namespaceOf(own.server.name, named) }));
 }
 
-const isActive = ({ server, on }: Pick<Loaded, 'server' | 'on'>): boolean =>
-  server.starts && !server.skipped && on.length > 0;
+const isActive = ({ server, on, lost }: Pick<Loaded, 'server' | 'on' | 'lost'>): boolean =>
+  server.starts && !server.skipped && !lost && on.length > 0;
 
 function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
   const { server, listing, route, namespace, on } = loaded;
   return listing.tools.map((tool) => {
     const sent = sentName(server.name, namespace, tool.name, on);
     const { whole, found, cut, dropped } = wireOf(tool, sent, loaded);
-    const deferred = route === 'deferred' && !dropped;
+    const deferred = route === 'deferred' && !dropped && !loaded.lost;
     return {
       server: server.name,
       name: tool.name,
@@ -85,7 +88,7 @@ function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
       placement: { hints: hintsOf(tool) },
       tokens: counter.count(whole),
       ...(deferred && { deferred: { tokens: 0 }, lookup: counter.count(found) }),
-      dropped: route === 'none' ? 'omit_tools_from leaves it no way to this model' : dropped,
+      dropped: loaded.lost ?? dropped,
       cut,
       json: whole,
       line: deferred ? found : null,

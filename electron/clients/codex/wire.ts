@@ -1,7 +1,7 @@
 import { formatList } from '../../../shared/format.ts';
-import { valueAt } from '../../json.ts';
+import { isObject, valueAt } from '../../json.ts';
 import type { RawTool } from '../../servers/listing.ts';
-import { descriptionOf } from '../mcp-tools.ts';
+import { descriptionOf, protocolFlaw } from '../mcp-tools.ts';
 import { declarationOf } from './declaration.ts';
 import type { Mode } from './models.ts';
 import { joinName, type SentName } from './names.ts';
@@ -19,6 +19,28 @@ export function routeOf(mode: Mode, omitted: readonly string[]): Route {
 
 /** A part of a description, as it stands in the request's JSON. */
 export const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** Codex parses no JSON that nests 128 deep, and a tool starts three levels down in its message. */
+const DEEPEST_TOOL = 124;
+
+const depthOf = (value: unknown): number =>
+  typeof value === 'object' && value !== null
+    ? 1 + Object.values(value).reduce((most: number, inner) => Math.max(most, depthOf(inner)), 0)
+    : 0;
+
+function toolFlaw(tool: RawTool): string | undefined {
+  if (!isObject(tool.inputSchema)) return 'it has no input schema';
+  if (!isObject(tool.outputSchema ?? {})) return 'its output schema is not an object';
+  if (depthOf(tool) > DEEPEST_TOOL) return 'it nests too deep';
+  // What the schema holds can cost only the tool itself.
+  return protocolFlaw({ ...tool, inputSchema: { type: 'object' } }, { nullIsAbsent: true });
+}
+
+/** One malformed tool, even one that is off, costs a server all its tools. */
+export function listingFlaw(tools: readonly RawTool[]): string | undefined {
+  const flawed = tools.find(toolFlaw);
+  return flawed && `Codex rejects the server's whole list because of ${flawed.name}: ${toolFlaw(flawed)}`;
+}
 
 export interface Wire {
   /** The definition when it is sent whole. */
