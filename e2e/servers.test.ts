@@ -22,6 +22,8 @@ function withServers(servers: Record<string, string[]>) {
   scratch.write('home/.config/opencode/opencode.json', { mcp: each((command) => ({ type: 'local', command })) });
   const toml = stringify({ mcp_servers: each(([command, ...args]) => ({ command, args })) });
   scratch.write('home/.codex/config.toml', toml);
+  scratch.write('home/.gemini/settings.json', scratch.read('home/.claude.json') ?? '');
+  scratch.write('home/.gemini/trustedFolders.json', { [scratch.project]: 'TRUST_FOLDER' });
   return scratch;
 }
 

@@ -17,8 +17,13 @@ const INSTRUCTIONS = 'Take notes.';
 export const entriesFor = (servers: Record<string, string[]>): Record<string, object> =>
   Object.fromEntries(Object.entries(servers).map(([name, [command, ...args]]) => [name, { command, args }]));
 
-/** The first request of an interactive session. */
-function send(model: string, deny: string[], servers: Record<string, string[]> = {}): Promise<Sent> {
+/** The first request, by default of an interactive session. */
+function send(
+  model: string,
+  deny: string[],
+  servers: Record<string, string[]> = {},
+  wire = IN_TERMINAL,
+): Promise<Sent> {
   const settings = {
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { usageStatisticsEnabled: false },
@@ -27,7 +32,7 @@ function send(model: string, deny: string[], servers: Record<string, string[]> =
     mcpServers: entriesFor(servers),
   };
   const files = { 'home/.gemini/settings.json': settings };
-  return sample('gemini', { model, wire: IN_TERMINAL, files, env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
+  return sample('gemini', { model, wire, files, env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
 }
 
 const proseOf = ({ text }: Sent): Size => sizeOf(text.replace(/(?<=Today's date is ).*?\d{4}/, 'Monday'));
@@ -40,11 +45,17 @@ async function measureVariant(variant: string, model: string): Promise<Measured>
     proseOf,
   });
   const notes = listingServer({ tools: [], instructions: INSTRUCTIONS });
-  const served = await send(model, [], { memory: REFERENCE_SERVERS.memory, notes });
+  // Only a headless run waits for the servers' instructions.
+  const served = await send(model, [], { memory: REFERENCE_SERVERS.memory, notes }, 'headless');
+  const unserved = await send(model, [], {}, 'headless');
   const forResources = [...definitionsOf(served).values()]
     .filter(({ name }) => !tools.has(name) && !name.startsWith('mcp_'))
     .map((tool): MeasuredTool => ({ ...tool, forResources: true }));
-  const instructionsHeading = subtract(proseOf(served), proseOf(bare), sizeOf(instructionsOf('notes', INSTRUCTIONS)));
+  const instructionsHeading = subtract(
+    proseOf(served),
+    proseOf(unserved),
+    sizeOf(instructionsOf('notes', INSTRUCTIONS)),
+  );
   return {
     version: PROGRAMS.gemini.version,
     variant,

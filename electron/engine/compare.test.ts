@@ -8,6 +8,7 @@ import { compareClients } from './compare.ts';
 let scratch: Scratch;
 beforeEach(() => {
   scratch = makeScratch();
+  scratch.write('home/.gemini/trustedFolders.json', { [scratch.project]: 'TRUST_FOLDER' });
   scratch.write('home/.claude.json', {
     mcpServers: { s: { command: 'run', args: ['a b'], env: { API_KEY: 'swordfish' } } },
   });

@@ -47,7 +47,10 @@ function withoutReplaced(tools: PricedTool[], servers: readonly GeminiServer[], 
   );
 }
 
-/** Instructions are sent for as long as the server starts, even with every tool off. */
+/**
+ * Instructions are sent for as long as the server starts, even with every tool off. An interactive session writes
+ * its opening message without waiting for the servers, so it may lack them. They are counted all the same.
+ */
 function piecesOf(measured: Measured, { listings, counter }: PricingInput): Piece[] {
   const pieces = [...listings].flatMap(([server, { instructions }]): Piece[] => {
     if (!instructions) return [];

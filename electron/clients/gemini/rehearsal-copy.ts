@@ -125,7 +125,8 @@ export function copy(stage: Stage): Copy {
     model: inventory.model.id ?? undefined,
     unseen: [
       'Servers and limits that an administrator sets through a Google account, since the run is not signed in.',
-      'ask_user, which only an interactive session has, and the skills and agents of your own files.',
+      'The skills and agents of your own files.',
+      "How an interactive session differs: it has ask_user and a slightly longer run_shell_command, and may start without the servers' instructions.",
     ],
   };
 }
