@@ -55,7 +55,7 @@ function RowPicker({ tool }: { tool: Tool }): ReactNode {
 
 function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
   const { tokens, upfront, form } = state;
-  const searched = form === 'line' && isSearched(tool);
+  const searched = form !== 'whole' && !tool.dropped && isSearched(tool);
   const cells = [
     ['Definition', tokens === null ? formatTokens(null) : formatExact(tokens), 'tokens, as this client sends it'],
     [
