@@ -94,6 +94,7 @@ test.each(['opencode-1', 'opencode-2'] as const)(
       totals: saved.totals,
       budget: 32_000,
       fromSnapshot: ['s'],
+      leftOut: [{ name: 'mine', tokens: null }],
     });
     expect((await run('check')).stdout).toContain('the snapshot in .tare.json');
 
@@ -109,6 +110,7 @@ test.each([
   [['check'], '{"budget": 5,,}', '.tare.json:1:14'],
   [['fit'], '{"budget": "lots"}', 'the budget "lots" is not'],
   [['check'], '{"budget": 5, "total": "all"}', '"total" is not one of upfront'],
+  [['check'], '{"budget": 5, "counter": "x"}', '.tare.json: "counter" is not valid'],
   [['check'], '{"version": 2}', 'newer Tare'],
   [['profile', 'use', 'cor'], '{"profiles": {"core": {"servers": []}}}', 'Nearest: core'],
   [['profile', 'export', 'x'], '{"profiles": {"../x": {"servers": []}}}', "cannot be a profile's name"],
@@ -178,6 +180,8 @@ test('in Claude Code an update is reported, and check fails until its new tools 
     removed: [{ name: 'medium' }],
     changed: [{ name: 'heavy', tokens: 100 }],
   });
+  scratch.write('project/.tare.json', { budget: 99_999, scopes: ['project'] });
+  expect(await json('check', ...CLAUDE)).toMatchObject({ status: 1, verdict: 'new-tools' });
   await run('off', 's', 'one', ...CLAUDE);
   expect(await json(...check)).toMatchObject({ status: 1, arrived: [{ server: 's', name: 'two' }] });
   await run('on', 's', 'two', ...CLAUDE);

@@ -150,6 +150,14 @@ test('with no display, the demo is reported in the terminal and leaves the home 
   expect(scratch.snapshot()).toEqual(before);
 });
 
+test('a tool is not reported as on while its server is off', async () => {
+  await run('off', 'memory');
+  expect(await run('on', 'memory', 'read_graph')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('the whole server is off'),
+  });
+});
+
 test('--help has examples', async () => {
   expect(await run('--help')).toMatchObject({
     status: 0,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { maskOf, secretsOf } from './secrets.ts';
+import { maskOf, secretsAmong, secretsOf } from './secrets.ts';
 
 test.each([
   '"env": {"GITHUB_TOKEN": "hunter2"}',
@@ -9,6 +9,7 @@ test.each([
   'postgres://me:hunter2@db/x',
   'https://x.test/mcp?team=a&access_token=hunter2',
   'Authorization: Bearer hunter2',
+  'Server=x;User Id=sa;Password=hunter2;',
   'sk-ant-hunter2hunter2hunter2',
 ])('%s is masked by its looks', (text) => {
   expect(maskOf([])(text)).not.toContain('hunter2');
@@ -32,4 +33,11 @@ test("a launch's secrets are masked wherever a server repeats them", () => {
   expect(mask('first one, second, thirdly, four\\"th, europe, verbose')).toBe(
     '••••, ••••, ••••, ••••, europe, verbose',
   );
+});
+
+test('secrets are found inside one argument, and among inherited variables', () => {
+  const args = ['Server=x;User Id=sa;Password=first one;', '{"apiKey":"second"}'];
+  const inherited = secretsAmong({ AWS_SECRET_ACCESS_KEY: 'thirdly', PWD: '/my/project' });
+  const mask = maskOf([...secretsOf({ transport: 'stdio', command: 'x', args, env: {}, cwd: '/' }), ...inherited]);
+  expect(mask('first one, second, thirdly, /my/project')).toBe('••••, ••••, ••••, /my/project');
 });

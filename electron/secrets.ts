@@ -1,3 +1,4 @@
+import type { Variables } from './environment.ts';
 import { entriesOf, isString } from './json.ts';
 import type { Launch } from './servers/listing.ts';
 
@@ -36,6 +37,7 @@ function maskByPattern(text: string): string {
     )
     .replace(/\b(Bearer|Basic) (?=[\w.~+/=-]*[\d_=-])[\w.~+/=-]{6,}/g, `$1 ${MASK}`)
     .replace(/(?<![\w-])([\w-]+)(=)([^\s&"']+)/g, assigned)
+    .replace(/(?<=;)([\w-]+)(=)([^\s&;"']+)/g, assigned)
     .replace(SECRET_SHAPE, MASK)
     .replace(RANDOM_RUN, MASK);
 }
@@ -53,6 +55,10 @@ export function secretsOf(launch: Launch): string[] {
   }
   for (const text of [...words, ...named.map(([, value]) => value)]) {
     for (const [, name = '', value = ''] of text.matchAll(/(?<![\w-])([\w-]+)=([^&\s]+)/g)) named.push([name, value]);
+    // Inside a connection string, or JSON given as one argument.
+    for (const [, name = '', value = ''] of text.matchAll(/(?:^|;)\s*([\w -]+)=([^;]+)/g)) named.push([name, value]);
+    for (const [, name = '', , value = ''] of text.matchAll(NAMED_IN_JSON))
+      named.push([name.slice(1, -1), value.slice(1, -1)]);
     for (const [, value = ''] of text.matchAll(/:\/\/[^\s/:@]*:([^\s/@]+)@/g)) named.push(['password', value]);
     for (const [value] of text.matchAll(SECRET_SHAPE)) named.push(['secret', value]);
   }
@@ -69,6 +75,12 @@ export const secretsIn = (entry: { launch: Launch; secrets: string[] }): string[
 
 /** Whether what a variable or file of this name puts into a config has to be masked wherever it shows. */
 export const isSecretValue = (name: string, value: string): boolean => isSecretName(name) && isWorthMasking(value);
+
+/** A server inherits Tare's whole environment, and may print any of it. */
+export const secretsAmong = (variables: Variables): string[] =>
+  Object.entries(variables).flatMap(([name, value = '']) =>
+    isSecretValue(name, value) && !/^(?:\/|\w:\\)/.test(value) ? [value] : [],
+  );
 
 /** The names of the secrets that are spelled out in this part of a config. `name` is the key that it stands under. */
 export function secretNamesIn(value: unknown, name: string): string[] {

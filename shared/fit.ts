@@ -42,6 +42,9 @@ interface Unit {
   size: number;
 }
 
+/** Each weighs the whole request again, so with thousands of tools only the last few are reconsidered. */
+const SECOND_THOUGHTS = 100;
+
 class Fitter {
   private readonly inventory: Inventory;
   private readonly start: Selection;
@@ -100,9 +103,10 @@ class Fitter {
     const losesCalls = [...units].some(({ calls }) => calls > 0);
     const stopped = new Set<string | null>();
     let used = this.usedWithout(units);
+    let tries = 0;
     for (const unit of [...units].reverse()) {
       const plainlyNeeded = !this.inventory.catalog && unit.server !== null && unit.size > goal - used;
-      if (stopped.has(unit.server) || plainlyNeeded) continue;
+      if (stopped.has(unit.server) || plainlyNeeded || (unit.tools.length > 0 && ++tries > SECOND_THOUGHTS)) continue;
       units.delete(unit);
       const without = this.usedWithout(units);
       if (without <= (losesCalls && unit.calls === 0 ? used : goal)) used = without;
@@ -118,6 +122,19 @@ class Fitter {
     );
   }
 
+  /** What each saves once those before it are gone. A run that saves its plain sizes, or nothing, is weighed as one. */
+  savingsOf(units: Unit[], from = 0, to = units.length, ends?: [number, number]): number[] {
+    const usedAt = (index: number): number => this.usedWithout(units.slice(0, index));
+    const [start, end] = ends ?? [usedAt(from), usedAt(to)];
+    const sizes = units.slice(from, to).map(({ size }) => size);
+    if (sizes.length === 1) return [start - end];
+    if (start === end) return sizes.map(() => 0);
+    if (start - end === sizes.reduce((sum, size) => sum + size, 0)) return sizes;
+    const middle = (from + to) >> 1;
+    const used = usedAt(middle);
+    return [...this.savingsOf(units, from, middle, [start, used]), ...this.savingsOf(units, middle, to, [used, end])];
+  }
+
   /** Ranking by rate can end on a large tool where a smaller one with fewer calls would have been enough. */
   private cheapest(units: Unit[], ranked: Unit[], goal: number): Unit[] {
     const last = units.at(-1);
@@ -127,6 +144,7 @@ class Fitter {
     const instead = ranked
       .filter((unit) => !taken.has(unit) && unit.calls < last.calls && unit.size >= missing)
       .sort((a, b) => a.calls - b.calls)
+      .slice(0, SECOND_THOUGHTS)
       .find((unit) => this.usedWithout([...rest, unit]) <= goal);
     return instead ? [...rest, instead] : units;
   }
@@ -187,22 +205,19 @@ export function proposeFit(inventory: Inventory, start: Selection, request: FitR
   // A server that goes whole is one switch, not one for each of its tools.
   const stopped = new Set(units.filter(({ tools }) => tools.length === 0).map(({ server }) => server));
   const history = request.usage?.here;
-  const gone: Unit[] = [];
-  let used = before;
-  const proposals = units
-    .filter((unit) => unit.tools.length === 0 || !stopped.has(unit.server))
-    .map((unit): Proposal => {
-      const [tool] = unit.tools;
-      const calls = tool
-        ? unit.calls
-        : units.reduce((sum, other) => sum + (other.server === unit.server ? other.calls : 0), 0);
-      gone.push(unit);
-      const saves = used - fitter.usedWithout(gone);
-      used -= saves;
-      const change: Switch = tool
-        ? { kind: 'tool', server: tool.server, name: tool.name, enabled: false }
-        : { kind: 'server', name: unit.server ?? '', enabled: false };
-      return { change, saves, calls: history ? calls : null, reason: reasonFor(calls, saves, history) };
-    });
-  return { proposals, before, after: used, met: used <= request.limit };
+  const switched = units.filter((unit) => unit.tools.length === 0 || !stopped.has(unit.server));
+  const savings = fitter.savingsOf(switched);
+  const after = fitter.usedWithout(switched);
+  const proposals = switched.map((unit, index): Proposal => {
+    const [tool] = unit.tools;
+    const calls = tool
+      ? unit.calls
+      : units.reduce((sum, other) => sum + (other.server === unit.server ? other.calls : 0), 0);
+    const saves = savings[index] ?? 0;
+    const change: Switch = tool
+      ? { kind: 'tool', server: tool.server, name: tool.name, enabled: false }
+      : { kind: 'server', name: unit.server ?? '', enabled: false };
+    return { change, saves, calls: history ? calls : null, reason: reasonFor(calls, saves, history) };
+  });
+  return { proposals, before, after, met: after <= request.limit };
 }

@@ -97,7 +97,9 @@ test('reads only what was appended, and a torn line once it is whole', async () 
   expect(await callsElsewhere()).toBe(1);
   fs.appendFileSync(fileOf(elsewhere), line.slice(0, 500));
   expect(await callsElsewhere()).toBe(1);
-  fs.appendFileSync(fileOf(elsewhere), line.slice(500));
+  fs.appendFileSync(fileOf(elsewhere), line.slice(500, -1));
+  expect(await callsElsewhere()).toBe(2);
+  fs.appendFileSync(fileOf(elsewhere), '\n');
   const reads = vi.spyOn(fs, 'readSync');
   expect(await callsElsewhere()).toBe(2);
   const bytes = reads.mock.results.reduce((sum, { value }) => sum + value, 0);

@@ -4,6 +4,7 @@ import { SCOPES } from '../../shared/inventory.ts';
 import { profileShape } from '../../shared/profile.ts';
 import type { Site } from '../clients/client.ts';
 import { checkoutOf, foldersUp } from '../clients/folders.ts';
+import { isCounter } from '../counters/counter.ts';
 import { pathsOf } from '../environment.ts';
 import { TareError } from '../errors.ts';
 import { valueAt } from '../json.ts';
@@ -33,7 +34,7 @@ const shape = z.object({
   client: text,
   clientVersion: text,
   model: text,
-  counter: text,
+  counter: z.optional(z.string().check(z.refine(isCounter))),
   window: z.optional(z.int().check(z.positive())),
   scopes: z.optional(z.array(z.enum(SCOPES)).check(z.minLength(1))),
   profiles: z.optional(z.record(z.string(), profileShape)),

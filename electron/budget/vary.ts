@@ -1,7 +1,7 @@
 import type { VariedRun } from '../../shared/ipc.ts';
 import { counterOf } from '../counters/counter.ts';
 import type { Engine } from '../engine/engine.ts';
-import { maskOf, secretsOf } from '../secrets.ts';
+import { maskOf, secretsAmong, secretsOf } from '../secrets.ts';
 import type { Handshake, RawTool, StdioLaunch } from '../servers/listing.ts';
 
 export interface Variation {
@@ -24,7 +24,7 @@ export async function vary(engine: Engine, variation: Variation): Promise<{ runs
     const own = [...secrets, ...secretsOf(varied)];
     const attempt = await engine.list(varied, own, { handshake, root: launch.cwd, timeoutMs });
     if (!attempt) break;
-    const mask = maskOf(own);
+    const mask = maskOf([...own, ...secretsAmong(engine.environment.variables)]);
     attempts.push({
       env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, mask(value)])),
       attempt,

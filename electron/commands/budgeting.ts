@@ -1,7 +1,9 @@
 // What `check` and `fit` share: which budget holds, and the figures to hold against it.
-import { type Budget, limitOf, parseBudget, type TotalName } from '../../shared/budget.ts';
-import { formatAge, plainLine } from '../../shared/format.ts';
-import type { Server } from '../../shared/inventory.ts';
+import { type Budget, countsLoaded, limitOf, parseBudget, type TotalName } from '../../shared/budget.ts';
+import { selectionOf } from '../../shared/draft.ts';
+import { formatAge, formatTokens, plainLine } from '../../shared/format.ts';
+import type { Inventory, Server } from '../../shared/inventory.ts';
+import { weigh } from '../../shared/totals.ts';
 import { DEFAULT_MAX_AGE_HOURS, type Measured, withCommittedCounts } from '../budget/standing.ts';
 import { readTeamFile, type TeamFile } from '../budget/team-file.ts';
 import { preferencesIn } from '../engine/settings.ts';
@@ -25,6 +27,8 @@ export interface Budgeting extends Measured {
   limit: number;
   /** Set where the budget is the team's, whose client, counter, window and scopes then hold too. */
   team: TeamFile | null;
+  /** This person's own setup, with every scope. */
+  whole: Inventory;
 }
 
 function totalFrom({ loaded, mcpOnly }: BudgetOptions): TotalName | undefined {
@@ -77,11 +81,25 @@ export async function openBudgeting(environment: Environment, given: BudgetOptio
       'usage',
       `A budget of ${budget.amount}% needs the window's size, which Tare does not know for this model. Give it with --window.`,
     );
-  return { ...measured, context, budget, limit, team };
+  const whole = (scopes ? await engine.load(opened.target) : measured.snapshot).inventory;
+  return { ...measured, context, budget, limit, team, whole };
+}
+
+/** The servers that are on for this person, in scopes that a team's budget does not read. */
+export function leftOutOf({ snapshot, whole, budget }: Budgeting): { name: string; tokens: number | null }[] {
+  const { shares } = weigh(whole, selectionOf(whole));
+  return whole.servers
+    .filter(({ name, starts }) => starts && !snapshot.inventory.servers.some((server) => server.name === name))
+    .map(({ name, measuredAt }) => ({
+      name,
+      tokens: measuredAt === null ? null : (shares.get(name)?.[countsLoaded(budget.total) ? 'loaded' : 'upfront'] ?? 0),
+    }));
 }
 
 /** Why the verdict is in doubt, and what stands in for a measurement. */
-export function measurementLines({ snapshot, unmeasured, outdated }: Budgeting, now: number): string[] {
+export function measurementLines(budgeting: Budgeting, now: number): string[] {
+  const { snapshot, unmeasured, outdated, context } = budgeting;
+  const leftOut = leftOutOf(budgeting).map(({ name, tokens }) => `${plainLine(name)} (${formatTokens(tokens)})`);
   const why = ({ name, error, state, measuredAt, untrusted }: Server): string => {
     const snapshotNote = outdated.includes(name)
       ? ' Its snapshot in .tare.json is for another entry, counter or model; renew it with --save.'
@@ -93,6 +111,11 @@ export function measurementLines({ snapshot, unmeasured, outdated }: Budgeting, 
   };
   const standIns = snapshot.inventory.servers.filter(({ fromSnapshot }) => fromSnapshot);
   return [
+    ...(leftOut.length > 0
+      ? [
+          `Not counted, as this budget is for the ${context.target.scopes?.join(' and ')} scope only: ${leftOut.join(', ')}.`,
+        ]
+      : []),
     ...unmeasured.map(why),
     ...standIns.map(
       ({ name, measuredAt }) =>

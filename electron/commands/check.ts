@@ -5,7 +5,7 @@ import { weigh } from '../../shared/totals.ts';
 import { budgetEdits, saveOwn } from '../budget/save.ts';
 import { basisOf } from '../budget/team-file.ts';
 import type { Environment } from '../environment.ts';
-import { type BudgetOptions, isInDoubt, measurementLines, openBudgeting } from './budgeting.ts';
+import { type BudgetOptions, isInDoubt, leftOutOf, measurementLines, openBudgeting } from './budgeting.ts';
 import { arrivalLines } from './news.ts';
 import { EXIT, print, printJson, table, warn } from './output.ts';
 import { problemLines } from './report.ts';
@@ -28,7 +28,11 @@ export async function check(environment: Environment, options: BudgetOptions): P
     }))
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, HEAVIEST);
-  const arrivals = inventory.servers.filter(({ starts, arrived }) => starts && arrived.length > 0);
+  // A person's own list of known tools holds whichever scopes the budget reads.
+  const unsettled = [...inventory.servers, ...budgeting.whole.servers].filter(
+    ({ starts, arrived }) => starts && arrived.length > 0,
+  );
+  const arrivals = [...new Map(unsettled.map((server) => [server.name, server])).values()];
   const verdict =
     used > limit ? 'over' : isInDoubt(budgeting) ? 'unmeasured' : arrivals.length > 0 ? 'new-tools' : 'under';
   const files = options.save
@@ -51,6 +55,8 @@ export async function check(environment: Environment, options: BudgetOptions): P
       used,
       totals,
       heaviest,
+      scopes: context.target.scopes ?? null,
+      leftOut: leftOutOf(budgeting),
       unmeasured: unmeasured.map(({ name }) => name),
       fromSnapshot: inventory.servers.filter(({ fromSnapshot }) => fromSnapshot).map(({ name }) => name),
       arrived: arrivals.flatMap(({ name: server, arrived }) => arrived.map((name) => ({ server, name }))),

@@ -17,11 +17,13 @@ export const toolChange = ({ server, name }: ToolRef, enabled: boolean): Change 
 });
 
 function wholeServer(inventory: Inventory, server: Server, enabled: boolean): Change[] {
-  // A server that is on already has only its tools left to switch on.
-  if (!enabled || !server.enabled) return [{ kind: 'server', name: server.name, enabled }];
-  return inventory.tools
-    .filter((tool) => tool.server === server.name && (!tool.enabled || server.arrived.includes(tool.name)))
-    .map((tool) => toolChange(tool, true));
+  const change: Change = { kind: 'server', name: server.name, enabled };
+  if (!enabled || !server.enabled) return [change];
+  // For a server that is on already, the wish is for all its tools.
+  const left = inventory.tools.filter(
+    (tool) => tool.server === server.name && (!tool.enabled || server.arrived.includes(tool.name)),
+  );
+  return [change, ...left.map((tool) => toolChange(tool, true))];
 }
 
 /** `tare off` and `tare on`. */
@@ -46,6 +48,14 @@ export async function switchTo(
     ...(server ? toolsNamed(inventory, server, toolNames) : []),
     ...toolsNamed(inventory, null, options.builtin ?? []),
   ];
+  const heldByServer = enabled && server?.offBy && !server.starts && toolNames.length > 0;
+  if (heldByServer && tools.every((tool) => !snapshot.setup.verdict(tool).offBy)) {
+    const place = `${server.offBy?.text} in ${server.offBy?.file}`;
+    throw new TareError(
+      'refused',
+      `No rule is against that: the whole server is off, by ${place}. Use: tare on ${server.name}, or tare only.`,
+    );
+  }
   const changes = [
     ...(server && toolNames.length === 0 ? wholeServer(inventory, server, enabled) : []),
     ...tools.map((tool) => toolChange(tool, enabled)),

@@ -16,8 +16,10 @@ const FACTORS = new Map([
 
 const divisorOf = (id: string): number => Number(/^chars:(\d*\.?\d+)$/.exec(id)?.[1] ?? 0);
 
+export const isCounter = (id: string): boolean => FACTORS.has(id) || divisorOf(id) > 0;
+
 export function assertCounter(id: string): void {
-  if (FACTORS.has(id) || divisorOf(id) > 0) return;
+  if (isCounter(id)) return;
   const names = [...FACTORS.keys()].join(', ');
   throw new TareError(
     'usage',

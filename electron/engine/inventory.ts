@@ -6,7 +6,7 @@ import { isBefore } from '../clients/names.ts';
 import { counts } from '../clients/scopes.ts';
 import { counterOf, describeCounter } from '../counters/counter.ts';
 import { knownModel } from '../counters/models.ts';
-import { type Mask, maskOf, maskOfValues, secretsIn } from '../secrets.ts';
+import { type Mask, maskOf, maskOfValues, secretsAmong, secretsIn } from '../secrets.ts';
 import type { Listing } from '../servers/listing.ts';
 import { newToolsOf } from './new-tools.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
@@ -96,7 +96,10 @@ export function buildInventory(sources: Sources, o200k: (text: string) => number
   const all = [...tools, ...byName].map((tool) => ({ ...tool, dropped: skipped.get(tool.server) ?? tool.dropped }));
 
   const secrets = setup.servers.flatMap(secretsIn);
-  const [mask, maskListed] = [maskOf(secrets), maskOfValues(secrets)];
+  const [mask, maskListed] = [
+    maskOf([...secrets, ...secretsAmong(sources.site.environment.variables)]),
+    maskOfValues(secrets),
+  ];
   const counter = describeCounter(counterId, model, known?.exact ?? false);
   const drift = measuredOn === target.version ? '' : ` Built-ins were measured on ${measuredOn}, and may differ.`;
   const inventory: Inventory = {

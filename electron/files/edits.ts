@@ -3,11 +3,11 @@ import type { JsoncDocument, JsonPath } from './jsonc-document.ts';
 /** A change to one file, by meaning, so that it also fits a file that was reformatted since. */
 export type JsonEdit =
   /** Appends to an array. `inherited`: the item stands for one that a person wrote, so it is not Tare's own. */
-  | { op: 'add'; path: JsonPath; value: unknown; inherited?: boolean }
+  | { op: 'add'; path: JsonPath; value: unknown; inherited?: boolean; purpose?: string }
   /** Removes every equal item from an array. */
   | { op: 'drop'; path: JsonPath; value: unknown }
   /** Replaces a value where it stands, or adds its key last. */
-  | { op: 'set'; path: JsonPath; value: unknown }
+  | { op: 'set'; path: JsonPath; value: unknown; purpose?: string }
   /** As `set`, for what a person typed: it leaves no mark. `text` spells the value as another file did, comments and all. */
   | { op: 'put'; path: JsonPath; value: unknown; text?: string }
   /** Takes back Tare's last `set` at this path. */
@@ -52,6 +52,8 @@ export interface Mark {
   wrote: unknown;
   /** The text that it replaced. Null where there was nothing. */
   before: string | null;
+  /** Tells apart writes that look the same in the file. */
+  purpose?: string;
 }
 
 /** Equal for equal JSON with its keys in the same order, which matters in rules. */

@@ -25,7 +25,7 @@ class Editor {
     const { path } = edit;
     switch (edit.op) {
       case 'add':
-        this.add(path, edit.value, edit.inherited ?? false);
+        this.add(edit);
         break;
       case 'drop':
         this.drop(path, edit.value);
@@ -35,7 +35,7 @@ class Editor {
         if (sameJson(current, edit.value)) break;
         if (!this.marks.value(path, current)) this.marks.forgetValue(path);
         const before = this.put(path, (parent, member) => parent.format(member, edit.value));
-        this.marks.push({ kind: 'value', path, wrote: edit.value, before });
+        this.marks.push({ kind: 'value', path, wrote: edit.value, before, purpose: edit.purpose });
         break;
       }
       case 'put':
@@ -114,12 +114,12 @@ class Editor {
     });
   }
 
-  private add(path: JsonPath, value: unknown, inherited: boolean): void {
+  private add({ path, value, inherited, purpose }: Extract<JsonEdit, { op: 'add' }>): void {
     if (this.itemsEqualTo(path, value).length > 0) return;
     const array = this.fillable(path, []);
     const item = array.insert(null);
     item.value = array.format(item, value);
-    if (!inherited) this.marks.push({ kind: 'item', path, wrote: value, before: null });
+    if (!inherited) this.marks.push({ kind: 'item', path, wrote: value, before: null, purpose });
     this.inverse.push({ op: 'drop', path, value });
   }
 

@@ -38,7 +38,11 @@ async function readLines(file: number, from: number, format: LineFormat, log: Ev
     }
     await pace();
     const bytesRead = fs.readSync(file, buffer, held, Math.min(CHUNK, buffer.length - held), position);
-    if (bytesRead === 0) return done;
+    if (bytesRead === 0) {
+      // A last line may lack only its line break. It is read again next time, and still counts once.
+      if (held > 0 && !skips(0, held)) format.read(buffer.toString('utf8', 0, held), log);
+      return done;
+    }
     const filled = buffer.subarray(0, held + bytesRead);
     let start = 0;
     for (let end = filled.indexOf(NEWLINE, held); end !== -1; end = filled.indexOf(NEWLINE, start)) {

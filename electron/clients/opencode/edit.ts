@@ -65,10 +65,25 @@ export function editorOf(
       ...servers.map((other) => sanitise(other.name)),
     ];
     if (!others.some((other) => other.startsWith(prefix)))
-      return ruleEditor.deny(`${prefix}*`).map((way) => ({ ...way, note }));
+      return ruleEditor
+        .deny(`${prefix}*`)
+        .map(({ edits, ...way }) => ({ ...way, edits: edits.map((edit) => ({ ...edit, purpose: 'server' })), note }));
     if (tools.length === 0) return [];
     const edits = tools.flatMap((tool): FileEdit[] => ruleEditor.deny(ruleName(tool))[0]?.edits ?? []);
     return [{ edits, note, works: (after) => tools.every((tool) => after.verdict(tool).offBy) }];
+  }
+
+  /** A server that was switched off by a deny, and has had single tools switched on since, loses the deny and those exceptions. */
+  function reopenedWays(name: string): Way[] {
+    const released = ruleEditor.releaseServerSwitch(`${sanitise(name)}_*`);
+    if (released.length === 0) return [{ edits: [] }];
+    const on = context.tools.filter((tool) => tool.server === name && !rules.verdict(tool).offBy);
+    const works = (after: Setup): boolean =>
+      on.every((tool) => !after.verdict(tool).offBy && after.verdict(tool).autonomy === rules.verdict(tool).autonomy);
+    return [
+      { edits: [...released, ...on.flatMap((tool) => ruleEditor.releaseExceptions(ruleName(tool)))], works },
+      { edits: released },
+    ];
   }
 
   function serverWays({ name, enabled }: ServerChange): Way[] {
@@ -80,7 +95,7 @@ export function editorOf(
       if (alreadyOff && !(server.starts && inScope.length > 0)) return [{ edits: [] }];
       return [...inScope, ...(config.major === 2 ? mutingWays(server) : []), ...outside];
     }
-    if (!server.offBy) return [{ edits: [] }];
+    if (!server.offBy) return reopenedWays(name);
     if (server.starts) return ruleEditor.lift(`${sanitise(name)}_*`, asks(anyToolOf(name)));
     const muting = config.major === 2 ? rules.muting(name) : undefined;
     const stillDenied =

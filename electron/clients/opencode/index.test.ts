@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
@@ -195,6 +196,15 @@ describe.each(BOTH)('%s', (program) => {
     expect((await bench.inventory()).problems).toEqual([]);
   });
 
+  test("without the journal, switching on still leaves a person's denies for single arguments in force", async () => {
+    const bench = await open(program, {}, { permission: { edit: { '*.env': 'deny' } } });
+    const before = scratch.snapshot();
+    await bench.apply([off(null, 'edit')]);
+    fs.rmSync(bench.engine.journal.file);
+    await bench.apply([on(null, 'edit')]);
+    expect(scratch.snapshot()).toEqual(before);
+  });
+
   test('edit takes write along, and the review says so', async () => {
     const { sideEffects } = await (await open(program)).apply([off(null, 'edit')]);
     expect(sideEffects).toEqual([off(null, 'write')]);
@@ -236,4 +246,11 @@ test('switching on never gives release 1 patterns that it would not start with',
   await bench.apply([on(null, 'webfetch')], 'project');
   expect(await bench.tool(null, 'webfetch')).toMatchObject({ enabled: true, autonomy: 'asks' });
   expect((await bench.inventory()).problems).toEqual([]);
+});
+
+test('in release 2, a server that is switched on again loses its deny and the exceptions made since', async () => {
+  const bench = await open('opencode-2');
+  const before = scratch.snapshot();
+  for (const changes of [[serverOff('s')], [on('s', 'a')], [serverOn('s'), on('s', 'b')]]) await bench.apply(changes);
+  expect(scratch.snapshot()).toEqual(before);
 });

@@ -91,6 +91,13 @@ export class RuleEditor {
     return this.naming(name, isOwnException).map((rule) => this.release(rule));
   }
 
+  /** Takes back the deny that switched a server off, which is not the one that keeps its new tools out. */
+  releaseServerSwitch(wildcard: string): FileEdit[] {
+    const isSwitch = (rule: PermissionRule): boolean =>
+      rule.scope === this.context.scope && this.markOf(rule)?.purpose === 'server';
+    return this.naming(wildcard, isSwitch).map((rule) => this.release(rule));
+  }
+
   denyLast(name: string): FileEdit[] {
     return this.placedLast(name, DENIED);
   }
@@ -125,14 +132,21 @@ export class RuleEditor {
     scope: Scope,
   ): Way[] {
     const denies = this.naming(name, (rule) => reach(rule) && isBlanketDeny(rule));
-    const released = denies.filter((rule) => this.isOwn(rule)).map((rule) => this.release(rule));
-    const written = denies.filter((rule) => !this.isOwn(rule));
+    // An alias replaces nothing, so what was there before it is still in the file, journal or no journal.
+    const written = denies.filter((rule) => !this.isOwn(rule) && rule.name !== aliasOf(name));
+    const released = denies
+      .filter((rule) => !written.includes(rule))
+      .map((rule) => (this.isOwn(rule) ? this.release(rule) : this.remove(rule)));
     const removed = [...released, ...written.map((rule) => this.remove(rule))];
     const asking = [...released, ...written.map((rule) => this.askInstead(rule))];
+    // A plain ask would also take the place of denies for single arguments that lie beneath it.
+    const plain = this.effectsBefore(name).every(([, effect]) => effect !== 'deny');
     // Taking back Tare's own deny restores what was there, so it needs no caution.
     const ways: Way[] = [
       { edits: released },
-      ...(written.length > 0 ? [removed, asking].map((edits) => ({ edits, works: cautious })) : []),
+      ...(written.length > 0
+        ? (plain ? [removed, asking] : [removed]).map((edits) => ({ edits, works: cautious }))
+        : []),
     ];
     const exceptions = this.placements(name, this.effectsBefore(name), fileFor(this.config, scope));
     return [...ways, ...exceptions.map((way) => ({ ...way, edits: [...removed, ...way.edits] }))];
