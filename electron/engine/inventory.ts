@@ -7,7 +7,7 @@ import { counts } from '../clients/scopes.ts';
 import { type Counter, counterOf, describeCounter, type Vocabularies } from '../counters/counter.ts';
 import { knownModel } from '../counters/models.ts';
 import { hasQwen } from '../counters/qwen.ts';
-import { type Mask, maskOf, maskOfValues, secretsIn } from '../secrets.ts';
+import { type Mask, maskOf, maskOfValues, secretsAmong, secretsIn } from '../secrets.ts';
 import type { Listing } from '../servers/listing.ts';
 import { withLessons } from '../verify/learnt.ts';
 import { newToolsOf } from './new-tools.ts';
@@ -117,7 +117,10 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   const all = [...tools, ...byName].map((tool) => ({ ...tool, dropped: skipped.get(tool.server) ?? tool.dropped }));
 
   const secrets = setup.servers.flatMap(secretsIn);
-  const [mask, maskListed] = [maskOf(secrets), maskOfValues(secrets)];
+  const [mask, maskListed] = [
+    maskOf([...secrets, ...secretsAmong(sources.site.environment.variables)]),
+    maskOfValues(secrets),
+  ];
   const counter = describeCounter(counterId, model, known?.exact ?? false);
   const drift = measuredOn === target.version ? '' : ` Built-ins were measured on ${measuredOn}, and may differ.`;
   const inventory: Inventory = {
