@@ -10,6 +10,7 @@ export interface Comparing {
   inventory: Inventory;
   turn: Pick<Turn, 'tools' | 'lines' | 'found'>;
   counter: Counter;
+  atypical: readonly string[];
   o200k(text: string): number;
   /** How the wire names of a server's tools begin. */
   prefixOf(server: string): string;
@@ -56,6 +57,7 @@ function difference({ expected, sent }: Pick<ToolCheck, 'expected' | 'sent'>): s
 interface Case extends Pick<ToolCheck, 'expected' | 'sent'> {
   tool: Tool;
   off: boolean;
+  atypical: readonly string[];
   /** The client has a search that was not asked. */
   unsearched: boolean;
   /** The client defers where Tare says that it does not, or the other way round. */
@@ -69,6 +71,8 @@ function judgeBuiltin(one: Case): Judgement {
   if (otherLoading && !samePresence) return { result: 'differs', note };
   // Their text or their presence follows from the servers and the kind of session, so one run teaches nothing.
   if (tool.needs && !samePresence) return { result: 'unseen', note: tool.needs.why };
+  if (samePresence && one.atypical.includes(tool.name))
+    return { result: 'unseen', note: 'worded otherwise in this kind of run' };
   const searched = [expected.presence, sent.presence].includes('search');
   return { result: tool.loader || searched ? 'unseen' : 'learnt', note };
 }
@@ -96,6 +100,7 @@ export function compare(comparing: Comparing): { checks: ToolCheck[]; lessons: L
   );
   const hasAny = (presence: Presence): boolean => known.some(({ expected }) => expected.presence === presence);
   const run = {
+    atypical: comparing.atypical,
     unsearched: turn.found === null && hasAny('search'),
     otherLoading: hasAny('line') !== turn.lines.length > 0,
   };

@@ -39,8 +39,9 @@ export async function playJob(file: string, rehearsalOf: (client: string) => Pro
   const mock = await startMockModel({ calls, isMain: rehearsal.isMain, sideAnswer: rehearsal.sideAnswer });
   // The next best thing to a namespace: the mock hangs up on whoever asks it for a tunnel.
   const env = isolated ? run.env : { ...run.env, HTTPS_PROXY: mock.url, NO_PROXY: '127.0.0.1,localhost' };
-  const installed = checksVersion ? await otherVersionOf({ ...run, env }) : undefined;
-  const report: Report = installed ? { installed } : { outcomes: await rehearsal.run({ ...run, env }, projects, mock) };
+  const played = { ...run, env, echo: true };
+  const installed = checksVersion ? await otherVersionOf(played) : undefined;
+  const report: Report = installed ? { installed } : { outcomes: await rehearsal.run(played, projects, mock) };
   fs.writeFileSync(reportBeside(file), JSON.stringify(report));
   process.exit(0);
 }

@@ -40,6 +40,8 @@ export interface Copy extends Pick<Run, 'model' | 'wire'> {
   variables?: Record<string, string>;
   /** Calls that make the client's own search return every tool that it has. `found` reads their results. */
   calls?: Call[];
+  /** Built-ins whose text in this run is not that of the user's sessions, so that their size must not be learnt. */
+  atypical?: string[];
   /** What this run cannot show, in sentences. */
   unseen?: string[];
 }

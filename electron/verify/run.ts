@@ -12,6 +12,8 @@ export interface Run {
   model?: string;
   /** For a client that speaks several formats: which, in its own words. */
   wire?: string;
+  /** Also write what it prints to this process's stderr, so that it is known even if the client never ends. */
+  echo?: boolean;
 }
 
 export interface Outcome {
@@ -33,17 +35,16 @@ export async function inEach(run: Run, projects: string[], play: (run: Run) => P
   return outcomes;
 }
 
-type Program = Pick<Run, 'binary' | 'project' | 'env'>;
+type Program = Pick<Run, 'binary' | 'project' | 'env' | 'echo'>;
 
-/** What it prints also goes to this process's stderr, so that it is known even if the client never ends. */
 export function startClient(
-  { binary, project, env }: Program,
+  { binary, project, env, echo }: Program,
   args: string[],
   onOutput: (text: string) => void,
 ): ChildProcess {
   const child = spawn(binary, args, { cwd: project, env, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
   const note = (text: string): void => {
-    process.stderr.write(text);
+    if (echo) process.stderr.write(text);
     onOutput(text);
   };
   for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', note);

@@ -48,11 +48,12 @@ function conclusion(title: string, tools: ToolCheck[], unlisted: string[]): Find
 async function judged(engine: Engine, snapshot: Snapshot, turn: Turn, copy: ScratchCopy): Promise<Findings> {
   const { inventory, setup, maskListed } = snapshot;
   const { client, model, servers } = inventory;
+  const { atypical = [] } = copy;
   const tools = turn.tools.map(({ name, json }) => ({ name, json: withoutScratchPaths(json, copy) }));
   const prefixOf = (server: string): string => setup.wireName({ server, name: 'x' }).slice(0, -1);
   const { checks, lessons } = await engine.tokenizer.counting((vocabularies) => {
     const counter = counterOf(inventory.counter.id, vocabularies);
-    return compare({ inventory, turn: { ...turn, tools }, counter, o200k: vocabularies.o200k, prefixOf });
+    return compare({ inventory, turn: { ...turn, tools }, counter, atypical, o200k: vocabularies.o200k, prefixOf });
   });
   learn(engine.environment.dataDir, { client: client.id, version: client.version, model: model.id }, lessons);
 
