@@ -248,7 +248,7 @@ export interface Inventory {
   /** Where the model has to search for tools: how many one look-up returns, and a sentence on it. */
   lookup?: { hits: number; note: string };
   mode: { name: string; note: string };
-  /** Narrowest first. */
+  /** The default first: the narrowest in which a tool can be switched. */
   scopes: ScopeChoice[];
   servers: Server[];
   tools: Tool[];

@@ -54,7 +54,7 @@ export type VariedRun = { env: Record<string, string> } & (
 
 export interface ToolDetail {
   description: string;
-  /** The definition as the model gets it, compact. Null for built-ins, of which Tare keeps only counts. */
+  /** The definition as the model gets it: compact JSON, or text where the client describes tools in text. Null for built-ins, of which Tare keeps only counts. */
   json: string | null;
   /** What stands in for it while it is deferred. */
   line: string | null;

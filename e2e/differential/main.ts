@@ -1,6 +1,6 @@
 // Gives generated rule sets to the real clients, and checks that Tare agrees on which tools are on.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { PROGRAMS, type Program } from '../support/workbench.ts';
+import type { Program } from '../support/workbench.ts';
 import { agrees, BATCH_SIZES, type Result, runBatch } from './batch.ts';
 
 function whole(text: string): number {
@@ -9,7 +9,9 @@ function whole(text: string): number {
 }
 
 const options = new Command('npm run differential --')
-  .addOption(new Option('--program <names...>', 'the programs to ask; by default all').choices(Object.keys(PROGRAMS)))
+  .addOption(
+    new Option('--program <names...>', 'the programs to ask; by default all').choices(Object.keys(BATCH_SIZES)),
+  )
   .option('--count <n>', 'rule sets for each program', whole, 200)
   .option('--seed <n>', "the first set's seed", whole, 0)
   .option('--only <seeds>', 'just these seeds, with commas between', (text) => text.split(',').map(whole))
@@ -27,7 +29,7 @@ function describe(program: Program, { seed, project, applied, onlyTare, onlyClie
 }
 
 const seeds = options.only ?? Array.from({ length: options.count }, (_, index) => options.seed + index);
-for (const program of options.program ?? (Object.keys(PROGRAMS) as Program[])) {
+for (const program of options.program ?? (Object.keys(BATCH_SIZES) as Program[])) {
   const results: Result[] = [];
   for (const batch of new Set(seeds.map((seed) => Math.floor(seed / BATCH_SIZES[program])))) {
     for (const result of await runBatch(program, batch, seeds, options.keep ?? false)) {

@@ -67,7 +67,12 @@ test('prices a server in every client, copies it with its switches, and shows lo
   await page.getByRole('menuitem', { name: 'Try the demo' }).click();
   await expect(button(page, 'Leave the demo')).toBeVisible();
   await button(page, 'Autonomy').click();
-  for (const [client, searches] of Object.entries({ Codex: true, 'Grok Build': true, 'Claude Code': false })) {
+  for (const [client, searches] of Object.entries({
+    Codex: true,
+    'Grok Build': true,
+    'Gemini CLI': false,
+    'Claude Code': false,
+  })) {
     await page.getByRole('button', { name: /^Client:/ }).click();
     await page.getByRole('menuitemradio', { name: client }).first().click();
     await expect(page.getByRole('button', { name: `Client: ${client}` })).toBeVisible();

@@ -166,7 +166,7 @@ export interface ResolvedModel {
 export interface Setup {
   servers: ServerEntry[];
   problems: Problem[];
-  /** Narrowest first. */
+  /** The default first: the narrowest in which a tool can be switched. */
   scopes: ScopeChoice[];
   handshake: Handshake;
   mode: Inventory['mode'];

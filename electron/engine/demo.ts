@@ -3,19 +3,18 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { CLIENTS } from '../clients/index.ts';
 import { type Environment, environmentOf } from '../environment.ts';
+import { nodeCommand } from '../runtime/node-command.ts';
 import type { StdioLaunch } from '../servers/listing.ts';
 
 const SERVERS = { filesystem: ['.'], memory: [], everything: [] };
 /** What a program needs in order to run. Nothing that could lead it to the real home. */
 const KEPT_VARIABLES = ['PATH', 'Path', 'PATHEXT', 'SystemRoot', 'TEMP', 'TMP', 'TMPDIR'];
 
-function referenceServers(cwd: string): [string, StdioLaunch][] {
+function referenceServers({ cwd, platform }: Environment): [string, StdioLaunch][] {
   const { resolve } = createRequire(import.meta.url);
-  // The packed app has no Node, so Electron's own binary stands in for it.
-  const env: Record<string, string> = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
   return Object.entries(SERVERS).map(([name, args]) => {
     const script = resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
-    return [name, { transport: 'stdio', command: process.execPath, args: [script, ...args], env, cwd }];
+    return [name, { transport: 'stdio', ...nodeCommand([script, ...args], platform), cwd }];
   });
 }
 
@@ -34,7 +33,7 @@ export function demoEnvironment(real: Environment): Environment {
     TARE_SYSTEM_DIR: path.join(root, 'system'),
   };
   const environment = environmentOf({ home, cwd, variables, platform: real.platform });
-  const servers = referenceServers(cwd);
+  const servers = referenceServers(environment);
   for (const { file, text } of CLIENTS.map((client) => client.demoConfig(environment, servers))) {
     // What a person has switched stays, unless Tare has moved and the entries lead nowhere.
     const written = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';

@@ -6,6 +6,7 @@ import { type Environment, environmentOf } from '../environment.ts';
 import { messageOf, systemCodeOf, TareError } from '../errors.ts';
 import { ConfigFiles } from '../files/config-files.ts';
 import { isString, stringMapOf } from '../json.ts';
+import { nodeCommand } from '../runtime/node-command.ts';
 import { packageRoot } from '../runtime/package-root.ts';
 import { pick } from './pick.ts';
 import type { Copy, Rehearsal, Replay } from './rehearsal.ts';
@@ -23,12 +24,9 @@ export interface ScratchCopy extends Copy {
   env: Record<string, string>;
 }
 
-/** One of Tare's own hidden commands. The packed app has no Node, so Electron's binary stands in for it. */
-export const ownCommand = (...args: string[]): Replay => ({
-  command: process.execPath,
-  args: [path.join(packageRoot(), 'dist', 'cli.cjs'), ...args],
-  env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
-});
+/** One of Tare's own hidden commands. */
+export const ownCommand = ({ platform }: Environment, ...args: string[]): Replay =>
+  nodeCommand([path.join(packageRoot(), 'dist', 'cli.cjs'), ...args], platform);
 
 /** Readable by its owner alone. */
 export function makeRoot({ variables, platform, dataDir }: Environment): string {
@@ -73,7 +71,7 @@ export function writeCopy(root: string, snapshot: Snapshot, rehearsal: Rehearsal
   const replay = (server: string): Replay => {
     const file = path.join(root, 'listings', `${setup.servers.findIndex(({ name }) => name === server)}.json`);
     if (!fs.existsSync(file)) write(root, file, listings.get(server) ?? UNLISTED);
-    return ownCommand('replay', file);
+    return ownCommand(snapshot.site.environment, 'replay', file);
   };
   const copy = rehearsal.copy({ site, setup, inventory, home, project, replay });
   for (const [file, contents] of Object.entries(copy.files)) write(root, file, contents);

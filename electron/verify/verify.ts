@@ -41,7 +41,7 @@ function conclusion(title: string, tools: ToolCheck[], unlisted: string[]): Find
   const matching = counted(of('match'), 'tool matches', 'tools match') + unseen;
   if (unlisted.length === 0)
     return { outcome: 'matches', summary: `${title} sends what Tare says: ${matching}.${learnt}` };
-  const summary = `${matching}, but the tools of ${unlisted.join(', ')} are not known. Connect first (--connect).${learnt}`;
+  const summary = `${matching}, but the tools of ${unlisted.join(', ')} are not known. Connect them first.${learnt}`;
   return { outcome: 'incomplete', summary };
 }
 
@@ -121,7 +121,7 @@ async function rehearse(engine: Engine, snapshot: Snapshot, cast: Cast, options:
       isolated,
       checksVersion: target.versionFrom !== 'installed',
     },
-    { environment, folder: root, player: ownCommand('rehearse'), system, timeoutMs, signal },
+    { environment, folder: root, player: ownCommand(environment, 'rehearse'), system, timeoutMs, signal },
   );
   if (signal?.aborted) return notRun('Verify was cancelled.');
   const [outcome] = performance.outcomes ?? [];
