@@ -35,7 +35,12 @@ export function configure(scratch: Scratch, program: Program, configuration: Con
 }
 
 /** The command line of a server for what the reference servers do not show. */
-export function listingServer(listing: { tools: object[]; instructions?: string }): string[] {
+export function listingServer(listing: {
+  tools: object[];
+  secondPage?: object[];
+  resources?: object[];
+  instructions?: string;
+}): string[] {
   const script = fileURLToPath(new URL('listing-server.js', import.meta.url));
   return [process.execPath, script, JSON.stringify(listing)];
 }

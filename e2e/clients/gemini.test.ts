@@ -28,6 +28,7 @@ const AWKWARD = {
       tool('shapes', { inputSchema: { additionalProperties: false, required: ['maybe'], properties, type: 'object' } }),
     ],
   }),
+  paged: listingServer({ tools: [tool('first')], secondPage: [tool('second')], resources: [] }),
   mcp_prefixed: listingServer({ tools: [tool('one')] }),
   rejected: listingServer({
     instructions: 'Sent all the same.',

@@ -7,6 +7,8 @@ import type { Handshake, Launch, Listing, RawTool } from './listing.ts';
 
 const shape = z.object({
   tools: z.array(z.custom<RawTool>((tool) => isString(valueAt(tool, 'name')))),
+  firstPage: z.optional(z.number()),
+  noResources: z.optional(z.boolean()),
   instructions: z.nullable(z.string()),
   capabilities: z.custom<JsonObject>(isObject),
   warnings: z.array(z.string()),

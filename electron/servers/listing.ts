@@ -35,6 +35,8 @@ export type StdioLaunch = Extract<Launch, { transport: 'stdio' }>;
 export interface Handshake {
   clientInfo: { name: string; version: string; title?: string };
   capabilities: JsonObject;
+  /** For a client whose request depends on whether there are any. */
+  asksForResources?: boolean;
 }
 
 /** A tool just as the server sent it, with its keys in their order. Only the name has been checked. */
@@ -42,6 +44,10 @@ export type RawTool = JsonObject & { name: string };
 
 export interface Listing {
   tools: RawTool[];
+  /** How many of them were on the first page, where there were more. Some clients read no further. */
+  firstPage?: number;
+  /** It declares resources and has none. Known only for a handshake that asks. */
+  noResources?: boolean;
   instructions: string | null;
   capabilities: JsonObject;
   /** What a person should know about this list, such as that it may be incomplete. */

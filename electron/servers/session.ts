@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type ClientResult, ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import type { JsonObject } from '../json.ts';
+import { itemsOf, type JsonObject } from '../json.ts';
 import { isTooDeep, tooDeep } from './limits.ts';
 import type { Handshake, Listing } from './listing.ts';
 import { collectTools, type ToolList } from './tool-pages.ts';
@@ -11,6 +11,7 @@ import { collectTools, type ToolList } from './tool-pages.ts';
 /** The longest delay that a timer takes. As the SDK's timeout, it leaves the deadline to the caller. */
 export const LONGEST_DELAY_MS = 2 ** 31 - 1;
 const MAX_PASSES = 3;
+const RESOURCES_DEADLINE_MS = 3000;
 
 /** A server that has been greeted, in whichever revision of the protocol. */
 export interface Session {
@@ -20,6 +21,8 @@ export interface Session {
   requestPage(cursor?: string): Promise<unknown>;
   /** Whether the server has announced a change to its tools since this was last asked. */
   takeChange(): boolean;
+  /** Undefined where the client does not ask, or the server does not say. */
+  lacksResources?(): Promise<boolean | undefined>;
 }
 
 /** Introduces Tare as the client would introduce itself. */
@@ -46,6 +49,13 @@ export const initialize: Greet = async (transport, { handshake, root }): Promise
     // The SDK's own listTools reorders keys, drops unknown ones, and fails the whole list over one bad schema.
     requestPage: (cursor) =>
       client.request({ method: 'tools/list', params: { cursor } }, ResultSchema, { timeout: LONGEST_DELAY_MS }),
+    async lacksResources(): Promise<boolean | undefined> {
+      if (!handshake.asksForResources || !client.getServerCapabilities()?.resources) return undefined;
+      const page = await client
+        .request({ method: 'resources/list' }, ResultSchema, { timeout: RESOURCES_DEADLINE_MS })
+        .catch(() => undefined);
+      return page && itemsOf(page.resources).length === 0 && !page.nextCursor;
+    },
     takeChange(): boolean {
       const announced = changed;
       changed = false;
@@ -58,13 +68,14 @@ export const initialize: Greet = async (transport, { handshake, root }): Promise
 async function settledTools(session: Session, onPage: (pages: number) => void): Promise<ToolList> {
   for (let pass = 1; ; pass++) {
     let pages = 0;
-    const { tools, warnings } = await collectTools(async (cursor) => {
+    const list = await collectTools(async (cursor) => {
       const page = await session.requestPage(cursor);
       onPage(++pages);
       return page;
     });
-    if (!session.takeChange()) return { tools, warnings };
-    if (pass === MAX_PASSES) return { tools, warnings: [...warnings, 'Its tools kept changing as they were listed.'] };
+    if (!session.takeChange()) return list;
+    if (pass === MAX_PASSES)
+      return { ...list, warnings: [...list.warnings, 'Its tools kept changing as they were listed.'] };
   }
 }
 
@@ -72,6 +83,6 @@ async function settledTools(session: Session, onPage: (pages: number) => void): 
 export async function readListing(session: Session, onPage: (pages: number) => void): Promise<Listing> {
   const { capabilities, instructions } = session;
   if (isTooDeep(capabilities)) throw tooDeep('Its list of capabilities');
-  const { tools, warnings } = capabilities.tools ? await settledTools(session, onPage) : { tools: [], warnings: [] };
-  return { tools, instructions, capabilities, warnings, measuredAt: Date.now() };
+  const list = capabilities.tools ? await settledTools(session, onPage) : { tools: [], warnings: [] };
+  return { ...list, noResources: await session.lacksResources?.(), instructions, capabilities, measuredAt: Date.now() };
 }

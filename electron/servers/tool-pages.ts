@@ -3,7 +3,7 @@ import { excerptOf, MAX_REPLY_SIZE, tooLarge } from './failures.ts';
 import { isTooDeep, MAX_TOOLS, tooDeep, tooManyTools } from './limits.ts';
 import type { Listing, RawTool } from './listing.ts';
 
-export type ToolList = Pick<Listing, 'tools' | 'warnings'>;
+export type ToolList = Pick<Listing, 'tools' | 'warnings' | 'firstPage'>;
 
 /** A gateway may filter a few pages down to nothing. This many in a row is a list that goes nowhere. */
 const MAX_IDLE_PAGES = 100;
@@ -14,6 +14,7 @@ const isNamed = (tool: unknown): tool is RawTool => isObject(tool) && isString(t
 class Gathered {
   readonly byName = new Map<string, RawTool>();
   private readonly repeated = new Set<string>();
+  firstPage: number | undefined;
   private nameless = 0;
   private size = 0;
 
@@ -41,7 +42,8 @@ class Gathered {
     if (repeated.size > 0) {
       warnings.push(`Listed more than once, so only the first counts: ${excerptOf([...repeated].join(', '))}`);
     }
-    return { tools: [...this.byName.values()], warnings };
+    const firstPage = this.firstPage === this.byName.size ? undefined : this.firstPage;
+    return { tools: [...this.byName.values()], warnings, firstPage };
   }
 }
 
@@ -56,6 +58,7 @@ export async function collectTools(requestPage: (cursor?: string) => Promise<unk
     if (!Array.isArray(tools)) throw new Error('it has no "tools" array');
     const before = gathered.byName.size;
     for (const entry of tools) gathered.add(entry);
+    gathered.firstPage ??= gathered.byName.size;
     idlePages = gathered.byName.size > before ? 0 : idlePages + 1;
 
     const next = valueAt(page, 'nextCursor') ?? '';

@@ -3,12 +3,13 @@ import { createInterface } from 'node:readline';
 import { type JsonObject, valueAt } from '../json.ts';
 import type { Listing } from '../servers/listing.ts';
 
-export type Recorded = Pick<Listing, 'tools' | 'instructions' | 'capabilities'>;
+export type Recorded = Pick<Listing, 'tools' | 'firstPage' | 'noResources' | 'instructions' | 'capabilities'>;
 
 /** A listing keeps no resources, and some clients add their resource tools only for a server that has one. */
 const RESOURCE = { uri: 'tare://replay', name: 'replay' };
 
-function resultFor(method: unknown, params: unknown, { tools, instructions, capabilities }: Recorded): unknown {
+function resultFor(method: unknown, params: unknown, recorded: Recorded): unknown {
+  const { tools, firstPage, noResources, instructions, capabilities } = recorded;
   switch (method) {
     case 'initialize':
       return {
@@ -18,9 +19,12 @@ function resultFor(method: unknown, params: unknown, { tools, instructions, capa
         instructions: instructions ?? undefined,
       };
     case 'tools/list':
-      return { tools };
+      if (firstPage === undefined) return { tools };
+      return valueAt(params, 'cursor')
+        ? { tools: tools.slice(firstPage) }
+        : { tools: tools.slice(0, firstPage), nextCursor: 'rest' };
     case 'resources/list':
-      return { resources: capabilities.resources ? [RESOURCE] : [] };
+      return { resources: capabilities.resources && !noResources ? [RESOURCE] : [] };
     case 'resources/templates/list':
       return { resourceTemplates: [] };
     case 'prompts/list':

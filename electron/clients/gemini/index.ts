@@ -26,6 +26,7 @@ function read(site: Site, version: string): Setup {
     handshake: {
       clientInfo: { name: 'gemini-cli-mcp-client', version },
       capabilities: { roots: { listChanged: true } },
+      asksForResources: true,
     },
     mode: rules.mode,
     takesEffect: 'Gemini CLI reads its settings as it starts, so this holds from the next session.',

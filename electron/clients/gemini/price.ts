@@ -14,9 +14,13 @@ import { cutOf, definitionOf, instructionsOf, listFlaw, wireName } from './wire.
 /** Tare's figures are those of an interactive session, so this always holds. Verify's run is not one. */
 const INTERACTIVE: PricedTool['needs'] = { when: { kind: 'all', of: [] }, why: 'only in an interactive session' };
 
+const firstPageOf = ({ tools, firstPage }: Listing): Listing['tools'] => tools.slice(0, firstPage);
+
 function priceServer(server: string, listing: Listing, rules: Rules, { counter }: PricingInput): PricedTool[] {
-  const rejected = listFlaw(listing.tools);
-  return listing.tools.map((tool) => {
+  const { length: read } = firstPageOf(listing);
+  const rejected = listFlaw(firstPageOf(listing));
+  return listing.tools.map((tool, index) => {
+    const unread = index < read ? undefined : "Gemini CLI reads only the first page of a server's tools";
     const ref = { server, name: tool.name };
     const json = definitionOf(tool, wireName(ref));
     const policy = rules.hidingPolicy(ref, hintsOf(tool));
@@ -25,7 +29,8 @@ function priceServer(server: string, listing: Listing, rules: Rules, { counter }
       description: descriptionOf(tool),
       placement: { hints: hintsOf(tool) },
       tokens: counter.count(json),
-      dropped: rejected ?? (policy && !rules.verdict(ref).offBy ? `a policy in ${policy.file} hides it` : undefined),
+      dropped:
+        rejected ?? unread ?? (policy && !rules.verdict(ref).offBy ? `a policy in ${policy.file} hides it` : undefined),
       cut: cutOf(server, tool.name),
       json,
       line: null,
@@ -70,7 +75,9 @@ function piecesOf(measured: Measured, { listings, counter }: PricingInput): Piec
 export function price(servers: readonly GeminiServer[], rules: Rules, input: PricingInput): Pricing {
   const { listings, counter } = input;
   const measured = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(input.model));
-  const accepted = new Map([...listings].filter(([, { tools }]) => !listFlaw(tools)));
+  const accepted = new Map(
+    [...listings].filter(([, listing]) => !listFlaw(firstPageOf(listing)) && !listing.noResources),
+  );
   const builtins = priceBuiltins(measured.tools, BUILTINS, accepted, counter).map(([tool]) =>
     tool.name === 'ask_user' ? { ...tool, needs: INTERACTIVE } : tool,
   );

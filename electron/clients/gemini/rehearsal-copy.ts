@@ -123,6 +123,7 @@ export function copy(stage: Stage): Copy {
       [path.join(project, '.gemini', 'settings.json')]: settingsIn('project'),
     },
     model: inventory.model.id ?? undefined,
+    atypical: ['run_shell_command'],
     unseen: [
       'Servers and limits that an administrator sets through a Google account, since the run is not signed in.',
       'The skills and agents of your own files.',
