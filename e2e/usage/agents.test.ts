@@ -1,9 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { PATIENCE_MS } from '../../electron/verify/run.ts';
 import { configure } from '../clients/configure.ts';
 import { makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
 import { flagsFor, type Program } from '../support/workbench.ts';
-import { type Recorder, startRecorder } from './recorder.ts';
+import { askUntilOffered, type Recorder, startRecorder } from './recorder.ts';
 import { play } from './scripted-model.ts';
 
 /** Has the main agent start the subagent "core" once. */
@@ -25,8 +24,7 @@ async function delegate(program: Program, recorder: Recorder, project: string): 
     await api(`/api/session/${data.id}/prompt`, { text });
     await api(`/api/experimental/session/${data.id}/wait`, {});
   };
-  await ask('hi');
-  await expect.poll(async () => JSON.stringify(await api('/api/mcp')), { timeout: PATIENCE_MS }).toContain('connected');
+  await askUntilOffered(recorder, 'memory_create_entities', () => ask('hi'));
   await ask(play([{ name: 'subagent', input: { description: 'Look', prompt: 'look', agent: 'core' } }]));
 }
 

@@ -15,7 +15,8 @@ export type Order =
   | { kind: 'api'; project: string; route: string; body?: object }
   | { kind: 'stop' }
   | { kind: 'requests' }
-  | { kind: 'offered' };
+  | { kind: 'offered' }
+  | { kind: 'wasSent'; text: string };
 
 if (Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('A client may only run with loopback alone');
 
@@ -80,6 +81,8 @@ async function obey(order: Order): Promise<unknown> {
       return model.offered.length;
     case 'offered':
       return model.offered;
+    case 'wasSent':
+      return model.bodies.at(-1)?.includes(order.text) ?? false;
   }
 }
 

@@ -3,11 +3,10 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { history } from '../../electron/clients/opencode/history.ts';
 import type { HistoryReader } from '../../electron/usage/history.ts';
-import { PATIENCE_MS } from '../../electron/verify/run.ts';
 import { configure } from '../clients/configure.ts';
 import { makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
 import { cacheIn, countsOf, usageIn } from './reading.ts';
-import { startRecorder } from './recorder.ts';
+import { askUntilOffered, startRecorder } from './recorder.ts';
 import { play } from './scripted-model.ts';
 
 const echo = { name: 'my_kit_echo', input: { message: 'confidential' } };
@@ -67,10 +66,8 @@ test('counts each call once through forks, code mode and the import into OpenCod
   };
   type Created = { data: { id: string } };
   const { data: session } = await api<Created>('/api/session', { title: 'New', location: { directory: project } });
-  // The first prompt makes it start the servers.
-  await ask(session.id, 'hi');
-  await expect.poll(async () => JSON.stringify(await api('/api/mcp')), { timeout: PATIENCE_MS }).toContain('connected');
-  expect(await counts()).toEqual({ ...before, questions: 3, requests: await requests() });
+  const asked = before.questions + (await askUntilOffered(recorder, 'get-sum', () => ask(session.id, 'hi')));
+  expect(await counts()).toEqual({ ...before, questions: asked, requests: await requests() });
   expect(sessionsRead).toContain(`session_v2 ${oldFork.id}`);
 
   const script = execute(
@@ -81,9 +78,9 @@ test('counts each call once through forks, code mode and the import into OpenCod
   await ask(session.id, play([script, { name: 'shell', input: { command: 'true' } }], [subagent]));
   const { data: fork } = await api<Created>(`/api/session/${session.id}/fork`, {});
   const more = { 'my_kit_get-sum': 4, execute: 2, opencode_models: 1, bash: 2, shell: 2, task: 2, subagent: 2 };
-  expect(await counts()).toEqual({ ...calls, ...more, questions: 4, requests: await requests() });
+  expect(await counts()).toEqual({ ...calls, ...more, questions: asked + 1, requests: await requests() });
   await ask(fork.id, 'hi');
-  const after = { ...calls, ...more, questions: 5, requests: await requests() };
+  const after = { ...calls, ...more, questions: asked + 2, requests: await requests() };
   expect(await counts()).toEqual(after);
   expect(sessionsRead).toEqual([`session_v2 ${fork.id}`]);
   expect(cacheIn(scratch)).not.toMatch(/confidential|play |toolu_/);

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { PATIENCE_MS } from '../../electron/verify/run.ts';
 import type { Scratch } from '../support/scratch.ts';
 import type { Order } from './inside.ts';
 
@@ -46,4 +48,18 @@ export function startRecorder(scratch: Scratch, variables: Record<string, string
       await closed;
     },
   };
+}
+
+/**
+ * OpenCode 2 starts its servers at the first prompt, and calls one connected a little before it has its tools.
+ * Returns how many prompts it took until the model was told of this tool.
+ */
+export async function askUntilOffered(recorder: Recorder, tool: string, ask: () => Promise<void>): Promise<number> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let prompts = 1; Date.now() < deadline; prompts++) {
+    await ask();
+    if (await recorder.order({ kind: 'wasSent', text: tool })) return prompts;
+    await sleep(500);
+  }
+  throw new Error(`The model was never told of ${tool}`);
 }

@@ -61,16 +61,26 @@ function answer(model: string, calls: Call[]): string {
   return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('');
 }
 
-/** A model on loopback, in Anthropic's format. `offered` has the tools of each request that had some. */
-export async function startScriptedModel(): Promise<{ url: string; offered: string[][] }> {
+interface ScriptedModel {
+  url: string;
+  /** The tools of each request that had some. */
+  offered: string[][];
+  bodies: string[];
+}
+
+/** A model on loopback, in Anthropic's format. */
+export async function startScriptedModel(): Promise<ScriptedModel> {
   const offered: string[][] = [];
+  const bodies: string[] = [];
   const server = http.createServer(async (request, response) => {
     if (request.url?.split('?')[0] !== '/v1/messages') return void response.writeHead(404).end();
-    const { model, messages, tools = [] } = JSON.parse(await text(request));
+    const body = await text(request);
+    bodies.push(body);
+    const { model, messages, tools = [] } = JSON.parse(body);
     if (tools.length > 0) offered.push(tools.map(({ name }: { name: string }) => name));
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(answer(model, tools.length > 0 ? nextCalls(messages) : []));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, offered };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, offered, bodies };
 }
