@@ -92,6 +92,12 @@ test("Claude Code's lock is waited for, and what it wrote meanwhile survives", a
   });
 });
 
+test('the second name by which another Tare keeps a file is no hard link to refuse', async () => {
+  const file = scratch.write(LOCAL, '{}');
+  fs.linkSync(file, path.join(path.dirname(file), '.settings.local.json.tare-other.old'));
+  expect(await tare(scratch, ['off', 'a', 't0', ...FLAGS])).toMatchObject({ status: 0 });
+});
+
 test('several Tares at once lose nothing, even with folders of their own', async () => {
   fs.rmSync(path.join(scratch.project, '.claude'), { recursive: true });
   const tools = ['t0', 't1', 't2', 't3', 't4', 't5', 't6', 't7'];
@@ -100,7 +106,7 @@ test('several Tares at once lose nothing, even with folders of their own', async
       tare(scratch, ['off', 'a', tool, ...FLAGS], { TARE_HOME: path.join(scratch.root, 'tare', `${index % 4}`) }),
     ),
   );
-  expect(runs.map(({ status }) => status)).toEqual(tools.map(() => 0));
+  expect(runs.filter(({ status }) => status !== 0)).toEqual([]);
   expect(JSON.parse(scratch.read(LOCAL) ?? '').permissions.deny.sort()).toEqual(tools.map((tool) => `mcp__a__${tool}`));
   expect(JSON.parse(scratch.read('tare/0/journal.json') ?? '').entries).toHaveLength(2);
 });

@@ -4,7 +4,7 @@ import { systemCodeOf } from '../errors.ts';
 import { realPathOf, type TextFile } from './config-files.ts';
 import type { Contents, Edit, Mark } from './edits.ts';
 import { encode } from './encoding.ts';
-import type { Write } from './transaction.ts';
+import { hasOtherLinks, type Write } from './transaction.ts';
 
 /** One file's text before and after a change. */
 export interface PlannedFile extends Contents {
@@ -28,7 +28,7 @@ export function writeObstacle(file: string): string | undefined {
     // Asking the system is not enough: it lets root write anything, and a rename needs no right to the file.
     if ((stats.mode & 0o222) === 0)
       return `${file} is read-only. Make it writable (chmod u+w), or choose another scope.`;
-    if (stats.nlink > 1)
+    if (hasOtherLinks(realPathOf(file)))
       return `${file} has other hard links, which a safe write would part it from. Use a symbolic link.`;
     fs.accessSync(file, fs.constants.W_OK);
     return undefined;

@@ -76,6 +76,21 @@ function keepOld(file: string, id: string): void {
   }
 }
 
+/** Whether the file has other names than the one by which another Tare is keeping it just now. */
+export function hasOtherLinks(file: string): boolean {
+  const statOf = (name: string): fs.Stats | undefined => fs.statSync(name, { throwIfNoEntry: false });
+  const stats = statOf(file);
+  if (!stats || stats.nlink < 2) return false;
+  const folder = path.dirname(file);
+  const kept = fs
+    .readdirSync(folder)
+    .filter((name) => name.startsWith(`.${path.basename(file)}.tare-`))
+    .filter((name) => statOf(path.join(folder, name))?.ino === stats.ino);
+  // That Tare may have finished while the folder was read.
+  const now = statOf(file);
+  return now?.ino === stats.ino && now.nlink > 1 + kept.length;
+}
+
 function moveTo(age: 'old' | 'new', file: PendingFile, id: string): void {
   if ((age === 'new' ? file.after : file.before) === ABSENT) fs.rmSync(file.path, { force: true });
   else fs.renameSync(beside(file.path, id, age), file.path);
