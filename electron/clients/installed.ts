@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import spawn from 'cross-spawn';
 import type { Environment } from '../environment.ts';
 import { realPathOf, signatureOf } from '../files/config-files.ts';
 import { readCache, writeCache } from '../files/own-files.ts';
@@ -28,7 +29,6 @@ function packageVersion(client: Client, program: string): string | undefined {
 }
 
 async function askProgram(program: string, { variables, home }: Environment): Promise<string | undefined> {
-  const { default: spawn } = await import('cross-spawn');
   const options = {
     env: variables,
     cwd: home,
