@@ -39,3 +39,7 @@ export function parseLaunchChoices(argv: string[]): LaunchChoices {
     demo: values.demo === true,
   };
 }
+
+/** Without the choices that were not made, so that they do not hide earlier ones when spread. */
+export const given = <Value extends object>(values: Value): Partial<Value> =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Value>;

@@ -1,38 +1,33 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { NO_PREFERENCES } from '../../shared/budget.ts';
 import type { Comparison } from '../../shared/comparison.ts';
 import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
 import { toolId } from '../../shared/inventory.ts';
 import type { ApplyResult, Argument, EngineOperations, ToolDetail, View } from '../../shared/ipc.ts';
 import type { ServerSpec } from '../../shared/server-spec.ts';
 import type { Verification } from '../../shared/verification.ts';
-import { type BudgetOperations, budgetOperations, budgetView } from '../budget/operations.ts';
+import { type BudgetOperations, budgetOperations } from '../budget/operations.ts';
 import { assertCounter } from '../counters/counter.ts';
 import type { Environment } from '../environment.ts';
-import { messageOf, TareError } from '../errors.ts';
-import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
+import { TareError } from '../errors.ts';
+import { signatureOf } from '../files/config-files.ts';
 import { keepInFile, signIn, signOut } from '../sign-in/actions.ts';
 import { verify } from '../verify/verify.ts';
 import { applyDraft, historyEntryOf } from './apply.ts';
-import type { LaunchChoices } from './choices.ts';
+import { given, type LaunchChoices } from './choices.ts';
 import { compareClients } from './compare.ts';
 import { demoEnvironment } from './demo.ts';
 import { Engine, type Snapshot } from './engine.ts';
 import { describeEntry } from './entries.ts';
 import { reviewDraft } from './review.ts';
-import { preferencesIn, type Settings } from './settings.ts';
-import { clientChoices, defaultClient, projectFolder, targetOf } from './target.ts';
+import type { Settings } from './settings.ts';
+import { projectFolder } from './target.ts';
 import { describeTool } from './tool-detail.ts';
 import { undoChange } from './undo.ts';
 import { UsageWatch } from './usage-watch.ts';
+import { readView, type Watched } from './view.ts';
 
 /** Asking for a few dozen signatures is cheap, and unlike a watcher it sees files that do not exist yet. */
 const POLL_MS = 300;
 const RECENT_PROJECTS = 8;
-
-const given = <Value extends object>(values: Value): Partial<Value> =>
-  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Value>;
 
 /** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
 class Session implements Omit<EngineOperations, keyof BudgetOperations> {
@@ -42,7 +37,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   private choices: LaunchChoices;
   private engine: Engine;
   private snapshot: Snapshot | null = null;
-  private watched: { files: ConfigFiles[]; journal: string } | null = null;
+  private watched: Watched | null = null;
   private queue: Promise<unknown> = Promise.resolve();
   private waiting: Promise<View> | null = null;
   private launched = false;
@@ -237,75 +232,10 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     return this.waiting;
   }
 
-  /** An icon starts the app in the root, the home folder or its own, none of which a person meant to open. */
-  private openingProject({ recentProjects }: Settings): string | undefined {
-    const { cwd, home } = this.engine.environment;
-    const fromIcon = [path.parse(cwd).root, home, path.dirname(process.execPath)].includes(cwd);
-    return fromIcon ? (recentProjects.find((folder) => fs.existsSync(folder)) ?? home) : undefined;
-  }
-
   private async buildView(): Promise<View> {
-    const { engine } = this;
-    const { environment } = engine;
-    const view: View = {
-      demo: this.choices.demo ?? false,
-      home: environment.home,
-      project: this.choices.project ?? environment.cwd,
-      recentProjects: [],
-      clients: [],
-      inventory: null,
-      error: null,
-      chosenCounter: null,
-      connectAtLaunch: false,
-      lastChange: null,
-      preferences: NO_PREFERENCES,
-      teamBudget: null,
-      profiles: [],
-      fileErrors: [],
-      usage: null,
-    };
-    const watched = { files: [] as ConfigFiles[], journal: signatureOf(engine.journal.file) };
     this.watched = null;
-    try {
-      await engine.settle();
-      const settings = engine.settings.read();
-      view.recentProjects = settings.recentProjects.filter((folder) => fs.existsSync(folder));
-      view.connectAtLaunch = settings.connectAtLaunch;
-      view.project = projectFolder(
-        environment,
-        view.demo ? undefined : (this.choices.project ?? this.openingProject(settings)),
-      );
-      const site = engine.siteOf(view.project);
-      watched.files.push(site.files);
-      view.clients = clientChoices(site);
-      const client =
-        this.choices.client ??
-        defaultClient(view.clients, settings.lastClient) ??
-        view.clients.find(({ configured }) => configured)?.id;
-      const choices = { ...(client && settings.picks[client]), ...given(this.choices) };
-      this.snapshot = client ? await engine.load(await targetOf(environment, view.project, client, choices)) : null;
-      if (this.snapshot) watched.files.push(this.snapshot.site.files);
-      view.inventory = this.snapshot?.inventory ?? null;
-      view.usage = this.snapshot && this.usage.reportFor(environment, this.snapshot.target);
-      Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
-      view.chosenCounter = choices.counter ?? null;
-      const last = engine.journal
-        .read()
-        .entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
-      if (last)
-        view.lastChange = {
-          id: last.id,
-          at: last.at,
-          client: last.client,
-          project: last.project,
-          summary: last.summary,
-          undone: false,
-        };
-    } catch (error) {
-      this.snapshot = null;
-      view.inventory = null;
-      view.error = messageOf(error);
-    }
+    const { view, snapshot, watched } = await readView(this.engine, this.choices, this.usage);
+    this.snapshot = snapshot;
     this.watched = watched;
     return view;
   }

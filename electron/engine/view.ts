@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { NO_PREFERENCES } from '../../shared/budget.ts';
+import type { View } from '../../shared/ipc.ts';
+import { budgetView } from '../budget/operations.ts';
+import type { Environment } from '../environment.ts';
+import { messageOf } from '../errors.ts';
+import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
+import { given, type LaunchChoices } from './choices.ts';
+import type { Engine, Snapshot } from './engine.ts';
+import { preferencesIn, type Settings } from './settings.ts';
+import { clientChoices, defaultClient, projectFolder, targetOf } from './target.ts';
+import type { UsageWatch } from './usage-watch.ts';
+
+/** What a view was read from: it is out of date once any of this changes. */
+export interface Watched {
+  files: ConfigFiles[];
+  journal: string;
+}
+
+/** An icon starts the app in the root, the home folder or its own, none of which a person meant to open. */
+function openingProject({ cwd, home }: Environment, { recentProjects }: Settings): string | undefined {
+  const fromIcon = [path.parse(cwd).root, home, path.dirname(process.execPath)].includes(cwd);
+  return fromIcon ? (recentProjects.find((folder) => fs.existsSync(folder)) ?? home) : undefined;
+}
+
+/** Reads all that the window shows. A failure is part of the view. */
+export async function readView(
+  engine: Engine,
+  launch: LaunchChoices,
+  usage: UsageWatch,
+): Promise<{ view: View; snapshot: Snapshot | null; watched: Watched }> {
+  const { environment } = engine;
+  const view: View = {
+    demo: launch.demo ?? false,
+    home: environment.home,
+    project: launch.project ?? environment.cwd,
+    recentProjects: [],
+    clients: [],
+    inventory: null,
+    error: null,
+    chosenCounter: null,
+    connectAtLaunch: false,
+    lastChange: null,
+    preferences: NO_PREFERENCES,
+    teamBudget: null,
+    profiles: [],
+    fileErrors: [],
+    usage: null,
+  };
+  const watched: Watched = { files: [], journal: signatureOf(engine.journal.file) };
+  let snapshot: Snapshot | null = null;
+  try {
+    await engine.settle();
+    const settings = engine.settings.read();
+    view.recentProjects = settings.recentProjects.filter((folder) => fs.existsSync(folder));
+    view.connectAtLaunch = settings.connectAtLaunch;
+    view.project = projectFolder(
+      environment,
+      view.demo ? undefined : (launch.project ?? openingProject(environment, settings)),
+    );
+    const site = engine.siteOf(view.project);
+    watched.files.push(site.files);
+    view.clients = clientChoices(site);
+    const client =
+      launch.client ??
+      defaultClient(view.clients, settings.lastClient) ??
+      view.clients.find(({ configured }) => configured)?.id;
+    const choices = { ...(client && settings.picks[client]), ...given(launch) };
+    snapshot = client ? await engine.load(await targetOf(environment, view.project, client, choices)) : null;
+    if (snapshot) watched.files.push(snapshot.site.files);
+    view.inventory = snapshot?.inventory ?? null;
+    view.usage = snapshot && usage.reportFor(environment, snapshot.target);
+    Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
+    view.chosenCounter = choices.counter ?? null;
+    const last = engine.journal
+      .read()
+      .entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
+    if (last)
+      view.lastChange = {
+        id: last.id,
+        at: last.at,
+        client: last.client,
+        project: last.project,
+        summary: last.summary,
+        undone: false,
+      };
+  } catch (error) {
+    snapshot = null;
+    view.inventory = null;
+    view.error = messageOf(error);
+  }
+  return { view, snapshot, watched };
+}
