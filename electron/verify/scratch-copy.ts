@@ -91,8 +91,9 @@ export function flawIn(
   const machine = { home: path.join(copy.root, 'home'), cwd: copy.startIn, variables: copy.env };
   const environment = { ...environmentOf({ ...machine, platform: site.environment.platform }), systemDir };
   const copied = target.client.read({ environment, project: copy.startIn, files: new ConfigFiles() }, target.version);
+  const { command, args } = ownCommand(site.environment, 'replay');
   const isReplay = ({ launch }: ServerEntry): boolean =>
-    launch.transport === 'stdio' && launch.command === process.execPath && launch.args[1] === 'replay';
+    launch.transport === 'stdio' && launch.command === command && args.every((arg, at) => launch.args[at] === arg);
   const real = copied.servers.find((server) => server.starts && !isReplay(server));
   if (real) return `${real.source.file} would start the real server "${real.name}", whatever a copy says.`;
 
