@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: 'window',
   testMatch: '*.spec.ts',
   outputDir: '../test-results',
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: 'list',
   timeout: 180_000,

@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { providerConfig } from '../../electron/clients/opencode/rehearsal-run.ts';
 import { configure, listingServer } from '../clients/configure.ts';
-import { providerConfig } from '../clients/harness/opencode.ts';
 import { PROGRAMS } from '../clients/harness/programs.ts';
 import { captureIn } from '../clients/sample.ts';
 import { REFERENCE_SERVERS, type Scratch } from '../support/scratch.ts';

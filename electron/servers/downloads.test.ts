@@ -76,7 +76,8 @@ test('the real npx is downloading until it has started the server, whose silence
     failure: { code: 'downloading', message: expect.stringContaining('npx was still downloading it after 600 s') },
   });
 
-  const second = connect(scratch, ['npx', '-y', 'mute-server'], env);
+  // An npx that was ended as it installed leaves a lock in its cache, which the next one would wait a minute for.
+  const second = connect(freshScratch(), ['npx', '-y', 'mute-server'], env);
   await second.reach('downloading with npx');
   release();
   await second.reach('starting');
