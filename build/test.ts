@@ -9,7 +9,8 @@ import { ROOT } from './targets.ts';
 
 const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];
 const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test', '-c', 'e2e/playwright.config.ts'];
-const XVFB = ['--auto-servernum', '--server-args=-screen 0 1920x1200x24'];
+// Without -noreset, Xvfb restarts whenever its last window closes, and turns away one that opens just then.
+const XVFB = ['--auto-servernum', '--server-args=-screen 0 1920x1200x24 -noreset'];
 
 function runOnDisplay(script: string[], environment: Environment): Promise<number> {
   return environment.platform === 'linux' && !hasDisplay(environment)

@@ -144,6 +144,7 @@ test('the verdict follows the budget, the treemap, advice and loading', async ({
   await expect(page.getByRole('dialog')).toContainText('has no history here');
   await expect(page.getByRole('dialog')).toContainText('The budget cannot be met. The nearest is');
   await page.keyboard.press('Escape');
+  await expect(button(page, 'Fit to budget')).toBeFocused();
 
   await page.getByRole('textbox', { name: 'Price per million tokens' }).fill('1000');
   await page.keyboard.press('Enter');
