@@ -15,8 +15,8 @@ export interface KeptExtract extends Extract {
   signature: string;
 }
 
-/** `events` is how many numbers are its own. */
-type Heading = Omit<KeptExtract, 'events'> & { events: number };
+/** `events` is how many numbers are its own. `names` has places in one list for all, since sessions repeat them. */
+type Heading = Omit<KeptExtract, 'events' | 'names'> & { events: number; names: number[] };
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) >= 0;
 
@@ -26,7 +26,6 @@ function isHeading(value: unknown): value is Heading {
   return (
     [key, signature, folder ?? ''].every(isString) &&
     Array.isArray(names) &&
-    names.every(isString) &&
     [events, valueAt(bookmark, 'offset') ?? 0].every(isCount)
   );
 }
@@ -41,9 +40,15 @@ export function loadExtracts(file: string): Map<string, KeptExtract> {
     let offset = bytes.indexOf('\n') + 1;
     const head: unknown = JSON.parse(bytes.toString('utf8', 0, offset));
     const extracts = new Map<string, KeptExtract>();
+    const allNames = itemsOf(valueAt(head, 'names')).filter(isString);
+    const nameAt = (place: number): string => {
+      const name = allNames[place];
+      if (typeof name !== 'string') throw new Error('A name is missing.');
+      return name;
+    };
     for (const heading of itemsOf(valueAt(head, 'extracts')).filter(isHeading)) {
       const events = new Float64Array(bytes.buffer, bytes.byteOffset + offset, heading.events);
-      extracts.set(heading.key, { ...heading, events });
+      extracts.set(heading.key, { ...heading, names: heading.names.map(nameAt), events });
       offset += events.byteLength;
     }
     return valueAt(head, 'version') === VERSION && offset === bytes.length ? extracts : new Map();
@@ -53,8 +58,12 @@ export function loadExtracts(file: string): Map<string, KeptExtract> {
 }
 
 export function saveExtracts(file: string, extracts: readonly KeptExtract[]): void {
-  const headings = extracts.map((extract): Heading => ({ ...extract, events: extract.events.length }));
-  const head = Buffer.from(JSON.stringify({ version: VERSION, extracts: headings }));
+  const places = new Map<string, number>();
+  const placeOf = (name: string): number => places.get(name) ?? places.set(name, places.size).size - 1;
+  const headings = extracts.map(
+    (extract): Heading => ({ ...extract, names: extract.names.map(placeOf), events: extract.events.length }),
+  );
+  const head = Buffer.from(JSON.stringify({ version: VERSION, names: [...places.keys()], extracts: headings }));
   const padding = Buffer.from('\n'.padStart(NUMBER - (head.length % NUMBER)));
   const temporary = `${file}.${uniqueId()}.tmp`;
   try {
