@@ -66,6 +66,7 @@ export const OPENCODE_JSON = 'home/.config/opencode/opencode.json';
 
 export const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole('button', { name, exact: true });
+export const region = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true });
 export const total = (page: Page): Locator => page.getByRole('region', { name: 'Total' });
 export const draftBar = (page: Page): Locator => page.getByRole('region', { name: 'Draft' });
 

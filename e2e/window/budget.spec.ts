@@ -7,9 +7,8 @@ import { captureIn } from '../clients/sample.ts';
 import { REFERENCE_SERVERS, type Scratch } from '../support/scratch.ts';
 import { startRecorder } from '../usage/recorder.ts';
 import { type Call, play } from '../usage/scripted-model.ts';
-import { button, connectAll, draftBar, memory, reviewAndApply, test, total } from './app.ts';
+import { button, connectAll, draftBar, memory, region, reviewAndApply, test, total } from './app.ts';
 
-const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 const budgetLink = (page: Page) => page.getByRole('navigation').getByRole('button', { name: 'Budget' });
 const usedTokens = async (page: Page) =>
   Number((await region(page, 'Verdict').locator('b[title]').getAttribute('title'))?.replace(/\D/g, ''));

@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, type Locator, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { binaryOf } from '../clients/harness/programs.ts';
 import { tare } from '../support/scratch.ts';
-import { button, CLAUDE_JSON, claudeServers, connectAll, findSwitch, memory, test, total } from './app.ts';
+import { button, CLAUDE_JSON, claudeServers, connectAll, findSwitch, memory, region, test, total } from './app.ts';
 
-const region = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true });
 const MEMORY_WITH_ONE_OFF = { permissions: { deny: ['mcp__memory__delete_entities'] } };
 
 async function pickCounter(page: Page, trigger: RegExp, counter: RegExp) {

@@ -3,13 +3,9 @@ import type { ServerSpec } from '../../../shared/server-spec.ts';
 import { pathsOf } from '../../environment.ts';
 import { type JsonObject, stringsOf, valueAt } from '../../json.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
+import { spell, variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import type { Config } from './config.ts';
-
-const variable = (name: string): string => `\${${name}}`;
-
-/** A snippet may have been written for another client. */
-const spell = (text: string): string => text.replace(/\$?\{env:(\w+)\}/g, (_written, name: string) => variable(name));
 
 function specOf(entry: unknown): ServerSpec {
   const field = (key: string): unknown => valueAt(entry, key);

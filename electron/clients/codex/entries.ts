@@ -2,6 +2,7 @@ import type { Scope } from '../../../shared/inventory.ts';
 import type { Pair, ServerSpec } from '../../../shared/server-spec.ts';
 import { isString, type JsonObject, stringsOf, valueAt } from '../../json.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
+import { variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { isEditable } from '../ways.ts';
 import { type Config, projectFile, userFile } from './config.ts';
@@ -9,7 +10,6 @@ import { definesServer } from './entry-check.ts';
 import { entryIn, entryPath } from './servers.ts';
 
 /** Codex has keys for variables, and no syntax. In a form they are spelled as in other clients. */
-const variable = (name: string): string => `\${${name}}`;
 
 const variableIn = (text: string): string | undefined => /^(?:\$\{|\$?\{env:)(\w+)\}$/.exec(text)?.[1];
 

@@ -2,14 +2,10 @@ import type { Scope } from '../../../shared/inventory.ts';
 import type { ServerSpec } from '../../../shared/server-spec.ts';
 import { isObject, type JsonObject, stringsOf, valueAt } from '../../json.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
+import { spell, variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { type Config, settingsFile } from './config.ts';
 import { entryFlaw, urlOf } from './launch.ts';
-
-const variable = (name: string): string => `\${${name}}`;
-
-/** A snippet may have been written for another client. */
-const spell = (text: string): string => text.replace(/\$?\{env:(\w+)\}/g, (_written, name: string) => variable(name));
 
 function specOf(written: unknown): ServerSpec {
   const entry = isObject(written) ? written : {};

@@ -2,6 +2,7 @@ import type { Scope } from '../../../shared/inventory.ts';
 import type { ServerSpec } from '../../../shared/server-spec.ts';
 import { type JsonObject, stringsOf, valueAt } from '../../json.ts';
 import type { EntryFormat, EntryPlace } from '../client.ts';
+import { spell, variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { isEditable } from '../ways.ts';
 import type { Config } from './config.ts';
@@ -12,11 +13,6 @@ import type { GrokServer } from './servers.ts';
 export function fileFor({ locations, project }: Config, scope: Scope): string {
   return scope === 'user' ? locations.user : (project[0]?.file ?? locations.project[0] ?? locations.user);
 }
-
-const variable = (name: string): string => `\${${name}}`;
-
-/** Grok does not know the `{env:NAME}` of a snippet for OpenCode or Cursor. */
-const spell = (text: string): string => text.replace(/\$?\{env:(\w+)\}/g, variable('$1'));
 
 function specOf(entry: unknown): ServerSpec {
   const [command, args, env, type, url, headers] = ['command', 'args', 'env', 'type', 'url', 'headers'].map((key) =>
