@@ -171,7 +171,8 @@ describe.each(FILES)('$program, $file', ({ program, file, contents, beside = {},
   test('read-only', async () => {
     fs.chmodSync(target, 0o444);
     expect(await resultOf(bench)).toEqual(results.clean);
-    if (changes) await expectRefusal('read-only');
+    if (changes) await offThenOn();
+    expect(fs.statSync(target).mode & 0o777).toBe(0o444);
   });
 });
 

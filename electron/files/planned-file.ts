@@ -25,12 +25,11 @@ export function writeObstacle(file: string): string | undefined {
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
-    // Asking the system is not enough: it lets root write anything, and a rename needs no right to the file.
-    if ((stats.mode & 0o222) === 0)
-      return `${file} is read-only. Make it writable (chmod u+w), or choose another scope.`;
     if (hasOtherLinks(realPathOf(file)))
       return `${file} has other hard links, which a safe write would part it from. Use a symbolic link.`;
-    fs.accessSync(file, fs.constants.W_OK);
+    // A person's own read-only file is replaced by one with the same mode, which takes only a right to its folder.
+    const isOwnReadOnly = stats.uid === process.getuid?.() && (stats.mode & 0o200) === 0;
+    fs.accessSync(isOwnReadOnly ? dirname(realPathOf(file)) : file, fs.constants.W_OK);
     return undefined;
   } catch (error) {
     return `${file} cannot be written (${systemCodeOf(error)}). Mend its permissions, or choose another scope.`;
