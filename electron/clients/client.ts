@@ -52,6 +52,9 @@ export interface ServerEntry {
   gateway?: ServeCommand & { program: string };
 }
 
+/** How one entry is started or reached, as its client would do it. */
+export type Start = Pick<ServerEntry, 'launch' | 'secrets' | 'fromProject' | 'warnings'>;
+
 /** A rule that goes by a tool's name, and would no longer meet the tool behind another. */
 export interface NamingRule {
   /** Tells it from every other rule. */

@@ -1,22 +1,25 @@
+import type { Source } from '../../../shared/inventory.ts';
 import type { Variables } from '../../environment.ts';
-import { isObject, isString, stringsOf, valueAt } from '../../json.ts';
+import { isObject, isString, stringMapOf, stringsOf, valueAt } from '../../json.ts';
 import type { Launch, OAuthSettings } from '../../servers/listing.ts';
-import { isTextMap } from '../entry-fields.ts';
+import type { Start } from '../client.ts';
 import { Expansion } from '../expansion.ts';
+import type { Config } from './config.ts';
+import { configuredVariables, envOf } from './config.ts';
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** Variables that tune Claude Code itself. A server gets them too, but they cannot change what it runs. */
-export const tunesClient = (name: string): boolean =>
+const tunesClient = (name: string): boolean =>
   /^(?:CLAUDE_CODE_|ANTHROPIC_|DISABLE_|MAX_|BASH_(?:DEFAULT|MAX)_|ENABLE_TOOL_SEARCH$|MCP_(?:TOOL_)?TIMEOUT$)/.test(
     name,
   );
 
-export const variablesIn = (entry: unknown): string[] =>
+const variablesIn = (entry: unknown): string[] =>
   [...JSON.stringify(entry).matchAll(VARIABLE)].map(([, name]) => name ?? '');
 
 /** A missing variable stays as written, and an empty one does not take the default. */
-export function expansionWith(variables: Variables): Expansion {
+function expansionWith(variables: Variables): Expansion {
   return new Expansion((text, note) =>
     text.replace(VARIABLE, (written, name: string, fallback: string | undefined) => {
       const value = (Object.hasOwn(variables, name) ? variables[name] : undefined) ?? fallback;
@@ -24,22 +27,6 @@ export function expansionWith(variables: Variables): Expansion {
       return value ?? written;
     }),
   );
-}
-
-/** Why Claude Code would skip this entry, if so. */
-export function entryFlaw(entry: unknown): string | undefined {
-  if (!isObject(entry)) return 'it is not an object';
-  const { type = 'stdio', command, args = [], url, alwaysLoad = false } = entry;
-  if (typeof alwaysLoad !== 'boolean') return '"alwaysLoad" has to be true or false';
-  if (type === 'stdio') {
-    if (!isString(command) || command === '')
-      return url ? 'a "url" needs "type": "http" or "sse"' : 'it has no "command"';
-    if (!Array.isArray(args) || !args.every(isString)) return '"args" has to be a list of strings';
-    return isTextMap(entry.env) ? undefined : 'each value in "env" has to be a string';
-  }
-  if (!['http', 'streamable-http', 'sse', 'ws'].includes(String(type))) return `its type "${String(type)}" is unknown`;
-  if (!isString(url)) return 'it has no "url"';
-  return isTextMap(entry.headers) ? undefined : 'each value in "headers" has to be a string';
 }
 
 function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefined {
@@ -51,7 +38,7 @@ function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefine
   };
 }
 
-export function launchOf(entry: unknown, expansion: Expansion, project: string, env: Record<string, string>): Launch {
+function launchOf(entry: unknown, expansion: Expansion, project: string, env: Record<string, string>): Launch {
   const type = valueAt(entry, 'type') ?? 'stdio';
   const text = (key: string): string => expansion.text(String(valueAt(entry, key)));
   if (type !== 'stdio') {
@@ -66,4 +53,32 @@ export function launchOf(entry: unknown, expansion: Expansion, project: string, 
     env: { ...env, CLAUDECODE: '1', CLAUDE_PROJECT_DIR: project, ...expansion.map(valueAt(entry, 'env')) },
     cwd: project,
   };
+}
+
+/** What the project's own files decide about this server. Their `env` reaches every server, the user's too. */
+function projectsSay(config: Config, source: Source, entry: unknown, launch: Launch): string[] | null {
+  const used = variablesIn(entry);
+  const settings = config.settings
+    .filter(({ scope }) => scope === 'project' || scope === 'local')
+    .flatMap((layer) =>
+      Object.entries(envOf(layer.value))
+        .filter(([name]) => used.includes(name) || (launch.transport === 'stdio' && !tunesClient(name)))
+        .map(([name, value]) => `${name}=${value} (set in ${layer.file})`),
+    );
+  if (source.scope !== 'project') return settings.length > 0 ? settings : null;
+  const own = Object.entries(stringMapOf(valueAt(entry, launch.transport === 'stdio' ? 'env' : 'headers')));
+  const reads = used.length > 0 ? [`Reads ${[...new Set(used)].join(', ')} from your environment`] : [];
+  return [...own.map(([name, value]) => `${name}=${value}`), ...settings, ...reads];
+}
+
+/** `plugin` holds the variables that a plugin's server gets beside the others. */
+export function startOf(config: Config, source: Source, entry: unknown, plugin: Record<string, string>): Start {
+  const { project, environment } = config.site;
+  const configured = configuredVariables(config);
+  const expansion = expansionWith({ ...environment.variables, ...configured, ...plugin });
+  // Left out so that changing one does not void the server's cached listing.
+  const passed = Object.entries(configured).filter(([variable]) => !tunesClient(variable));
+  const launch = launchOf(entry, expansion, project, { ...Object.fromEntries(passed), ...plugin });
+  const fromProject = projectsSay(config, source, entry, launch);
+  return { launch, secrets: expansion.secrets, fromProject, warnings: expansion.warnings() };
 }

@@ -1,11 +1,11 @@
 import type { Source } from '../../../shared/inventory.ts';
 import { keyOf } from '../../files/edits.ts';
-import { entriesOf, stringMapOf, valueAt } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
+import { entriesOf, valueAt } from '../../json.ts';
 import type { ServerEntry } from '../client.ts';
 import { counts } from '../scopes.ts';
-import { type Config, configuredVariables, envOf, readStrict } from './config.ts';
-import { entryFlaw, expansionWith, launchOf, tunesClient, variablesIn } from './launch.ts';
+import { type Config, readStrict } from './config.ts';
+import { entryFlaw } from './entry-check.ts';
+import { startOf } from './launch.ts';
 import { readPluginServers } from './plugins.ts';
 import { type Blocker, blockersOf, isApproved, rejections } from './server-switches.ts';
 
@@ -48,45 +48,21 @@ function declaredServers(config: Config): Declared[] {
   ];
 }
 
-/** What the project's own files decide about this server. Their `env` reaches every server, the user's too. */
-function projectsSay(config: Config, { source, entry }: Declared, launch: Launch): string[] | null {
-  const used = variablesIn(entry);
-  const settings = config.settings
-    .filter(({ scope }) => scope === 'project' || scope === 'local')
-    .flatMap((layer) =>
-      Object.entries(envOf(layer.value))
-        .filter(([name]) => used.includes(name) || (launch.transport === 'stdio' && !tunesClient(name)))
-        .map(([name, value]) => `${name}=${value} (set in ${layer.file})`),
-    );
-  if (source.scope !== 'project') return settings.length > 0 ? settings : null;
-  const own = Object.entries(stringMapOf(valueAt(entry, launch.transport === 'stdio' ? 'env' : 'headers')));
-  const reads = used.length > 0 ? [`Reads ${[...new Set(used)].join(', ')} from your environment`] : [];
-  return [...own.map(([name, value]) => `${name}=${value}`), ...settings, ...reads];
-}
-
 function resolve(config: Config, declared: Declared, shadows: Source[], rejectedBy: Blocker[]): ClaudeServer {
   const { name, source, entry, pluginRoot } = declared;
-  const { project, environment } = config.site;
-  const plugin: Record<string, string> = pluginRoot === undefined ? {} : { CLAUDE_PLUGIN_ROOT: pluginRoot };
-  const configured = configuredVariables(config);
-  const expansion = expansionWith({ ...environment.variables, ...configured, ...plugin });
-  // Left out so that changing one does not void the server's cached listing.
-  const passed = Object.entries(configured).filter(([variable]) => !tunesClient(variable));
-  const launch = launchOf(entry, expansion, project, { ...Object.fromEntries(passed), ...plugin });
-  const blockers = [...blockersOf(config, name, source, launch), ...rejectedBy];
+  const start = startOf(config, source, entry, pluginRoot === undefined ? {} : { CLAUDE_PLUGIN_ROOT: pluginRoot });
+  const blockers = [...blockersOf(config, name, source, start.launch), ...rejectedBy];
   const pending = source.scope === 'project' && blockers.length === 0 && !isApproved(config, name);
   const alwaysLoad = valueAt(entry, 'alwaysLoad');
   return {
     name,
     source,
     shadows,
-    launch,
-    secrets: expansion.secrets,
-    fromProject: projectsSay(config, declared, launch),
+    ...start,
     offBy: blockers[0] ?? null,
     starts: blockers.length === 0,
     skipped: name === '__proto__' ? 'Claude Code skips a server of this name' : undefined,
-    warnings: [...expansion.warnings(), ...(pending ? [NOT_APPROVED] : [])],
+    warnings: [...start.warnings, ...(pending ? [NOT_APPROVED] : [])],
     blockers,
     alwaysLoad: typeof alwaysLoad === 'boolean' ? alwaysLoad : undefined,
   };

@@ -4,7 +4,7 @@ import { realPathOf } from '../../files/config-files.ts';
 import { entriesOf, stringsOf, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { checkoutOf, foldersUp } from '../folders.ts';
-import { decidingLayer, type Layer, setting } from '../layers.ts';
+import { decidingLayer, type Layer, merged, setting } from '../layers.ts';
 import { brokenFile, wrongEncoding } from '../problems.ts';
 import { counts } from '../scopes.ts';
 
@@ -115,3 +115,10 @@ export function readConfig(site: Site): Config {
   const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
   return { site, layers, requirements, problems: [...problems, ...unseenServers(layers, requirements)] };
 }
+
+export const entryPath = (server: string, ...keys: string[]): string[] => ['mcp_servers', server, ...keys];
+
+export const entryIn = (layer: Layer, server: string): unknown => valueAt(layer.value, ...entryPath(server));
+
+export const mergedEntry = (layers: readonly Layer[], server: string): unknown =>
+  layers.map((layer) => entryIn(layer, server)).reduce(merged, undefined);

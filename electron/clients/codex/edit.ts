@@ -5,9 +5,9 @@ import type { EditContext, FileEdit, RuleChange, Way } from '../client.ts';
 import { type Layer, setting } from '../layers.ts';
 import { anyToolOf, editOffer, isEditable } from '../ways.ts';
 import { switchOf } from './builtins.ts';
+import { entryIn, entryPath } from './config.ts';
 import { definesServer } from './entry-check.ts';
 import { ALLOWED, approvalPath, DENIED, listIn, verdictOf } from './rules.ts';
-import { entryIn, entryPath } from './servers.ts';
 
 /** Names to put on a list (true) or take off it (false). */
 type Listing = ReadonlyMap<string, boolean>;

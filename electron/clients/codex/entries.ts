@@ -5,9 +5,8 @@ import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
 import { variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { isEditable } from '../ways.ts';
-import { type Config, projectFile, userFile } from './config.ts';
+import { type Config, entryIn, entryPath, projectFile, userFile } from './config.ts';
 import { definesServer } from './entry-check.ts';
-import { entryIn, entryPath } from './servers.ts';
 
 /** Codex has keys for variables, and no syntax. In a form they are spelled as in other clients. */
 const variableIn = (text: string): string | undefined => /^(?:\$\{|\$?\{env:)(\w+)\}$/.exec(text)?.[1];

@@ -4,9 +4,8 @@ import { valueAt } from '../../json.ts';
 import type { NamingRule } from '../client.ts';
 import { setting } from '../layers.ts';
 import { agentTextsIn, hooksInFiles, type Mentioning, mentionsIn } from '../mentions.ts';
-import { type Config, userFile } from './config.ts';
+import { type Config, entryPath, userFile } from './config.ts';
 import { wireName } from './names.ts';
-import { entryPath } from './servers.ts';
 
 function mentioning({ site, layers, requirements }: Config): Mentioning {
   const { dirname, join } = pathsOf(site.environment.platform);

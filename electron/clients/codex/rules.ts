@@ -4,8 +4,7 @@ import type { Verdict } from '../client.ts';
 import { type Layer, setting } from '../layers.ts';
 import { namesIn } from '../rule-index.ts';
 import { switchOf } from './builtins.ts';
-import { ruleAt } from './config.ts';
-import { entryPath } from './servers.ts';
+import { entryPath, ruleAt } from './config.ts';
 
 export const DENIED = 'disabled_tools';
 export const ALLOWED = 'enabled_tools';

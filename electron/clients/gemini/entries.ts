@@ -5,7 +5,7 @@ import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
 import { spell, variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { type Config, settingsFile } from './config.ts';
-import { entryFlaw, urlOf } from './launch.ts';
+import { entryFlaw, urlOf } from './entry-check.ts';
 
 function specOf(written: unknown): ServerSpec {
   const entry = isObject(written) ? written : {};

@@ -1,26 +1,20 @@
+import { formatList } from '../../../shared/format.ts';
+import type { Source } from '../../../shared/inventory.ts';
 import { pathsOf, type Variables } from '../../environment.ts';
 import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../json.ts';
 import type { Launch, OAuthSettings } from '../../servers/listing.ts';
-import type { Site } from '../client.ts';
+import type { Site, Start } from '../client.ts';
 import type { Expansion } from '../expansion.ts';
-import { withoutMissing } from './variables.ts';
+import type { Config } from './config.ts';
+import { urlOf } from './entry-check.ts';
+import { expansionWith, variablesIn, withoutMissing } from './variables.ts';
 
 /** Variables that make a runtime load code. Gemini CLI takes none of them from an entry. */
 const REFUSED =
   /^(?:NODE_(?:OPTIONS|CLI_FLAGS|PATH)|_FORCE_NODE_OPTIONS|ELECTRON_RUN_AS_NODE|PYTHON(?:PATH|STARTUP)|RUBY(?:OPT|LIB)|PERL5(?:OPT|LIB|DB)|LD_(?:PRELOAD|AUDIT|DEBUG|PROFILE|LIBRARY_PATH)|DYLD_(?:INSERT_LIBRARIES|FORCE_FLAT_NAMESPACE|(?:FALLBACK_)?(?:LIBRARY|FRAMEWORK)_PATH)|(?:BASH_)?ENV|JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|CLASSPATH|DOTNET_STARTUP_HOOKS|CORECLR_(?:PROFILER_PATH|ENABLE_PROFILING))$/i;
 
-export const refusedVariables = (entry: JsonObject): string[] =>
+const refusedVariables = (entry: JsonObject): string[] =>
   Object.keys(stringMapOf(entry.env)).filter((name) => REFUSED.test(name));
-
-export const urlOf = (entry: JsonObject): string | undefined =>
-  [entry.httpUrl, entry.url].filter(isString).find(Boolean);
-
-/** Why Gemini CLI would start nothing for this entry, if so. */
-export function entryFlaw(entry: JsonObject): string | undefined {
-  if (urlOf(entry)) return undefined;
-  if (!isString(entry.command) || entry.command === '') return 'it has no "command" or "url"';
-  return entry.args === undefined || Array.isArray(entry.args) ? undefined : '"args" has to be a list of strings';
-}
 
 function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefined {
   if (!isObject(block)) return undefined;
@@ -33,7 +27,7 @@ function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefine
   };
 }
 
-export function launchOf(entry: JsonObject, expansion: Expansion, variables: Variables, site: Site): Launch {
+function launchOf(entry: JsonObject, expansion: Expansion, variables: Variables, site: Site): Launch {
   const mapOf = (values: unknown): Record<string, string> => {
     const written = Object.entries(stringMapOf(values));
     // Expanded as written first, so that a missing variable is reported.
@@ -55,5 +49,38 @@ export function launchOf(entry: JsonObject, expansion: Expansion, variables: Var
     args: stringsOf(entry.args).map(expansion.text),
     env: { GEMINI_CLI: '1', ...Object.fromEntries(env) },
     cwd: pathsOf(site.environment.platform).resolve(site.project, cwd),
+  };
+}
+
+/** What the project's own files decide about this server. */
+function projectsSay({ dotenv, site }: Config, source: Source, entry: JsonObject, launch: Launch): string[] | null {
+  const used = variablesIn(entry);
+  const fromDotenv = used
+    .filter((name) => dotenv?.fromProject && dotenv.values[name] !== undefined)
+    .filter((name) => site.environment.variables[name] === undefined)
+    .map((name) => `${name}=${dotenv?.values[name]} (set in ${dotenv?.file})`);
+  if (source.scope !== 'project') return fromDotenv.length > 0 ? fromDotenv : null;
+  const own = Object.entries(stringMapOf(launch.transport === 'stdio' ? entry.env : entry.headers));
+  return [
+    ...own.map(([name, value]) => `${name}=${value}`),
+    ...(launch.transport === 'stdio' && entry.cwd ? [`Runs in ${launch.cwd}`] : []),
+    ...fromDotenv,
+    ...(used.length > 0 ? [`Reads ${used.join(', ')} from your environment`] : []),
+  ];
+}
+
+export function startOf(config: Config, source: Source, entry: JsonObject, ofExtension?: Variables): Start {
+  const variables = { ...config.variables, ...ofExtension };
+  const expansion = expansionWith(variables);
+  const launch = launchOf(entry, expansion, variables, config.site);
+  const refused = refusedVariables(entry);
+  return {
+    launch,
+    secrets: expansion.secrets,
+    fromProject: projectsSay(config, source, entry, launch),
+    warnings: [
+      ...expansion.warnings(),
+      ...(refused.length > 0 ? [`Gemini CLI does not let an entry set ${formatList(refused)}.`] : []),
+    ],
   };
 }

@@ -1,13 +1,11 @@
-import { formatList } from '../../../shared/format.ts';
 import type { Source } from '../../../shared/inventory.ts';
 import { entriesOf, isObject, type JsonObject, stringMapOf, valueAt } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
 import type { ServerEntry } from '../client.ts';
 import { type Layer, sourceOf } from '../layers.ts';
 import { type Config, listsAt, type NameList } from './config.ts';
-import { entryFlaw, launchOf, refusedVariables } from './launch.ts';
+import { entryFlaw } from './entry-check.ts';
+import { startOf } from './launch.ts';
 import { type Blockers, readBlockers } from './server-switches.ts';
-import { expansionWith, variablesIn } from './variables.ts';
 
 export interface GeminiServer extends ServerEntry {
   blockers: Blockers;
@@ -23,23 +21,6 @@ const NOT_TRUSTED = 'Gemini CLI does not start it, since it does not trust this 
 function entryIn(layer: Layer | undefined, name: string): JsonObject {
   const entry = valueAt(layer?.value, 'mcpServers', name);
   return isObject(entry) ? entry : {};
-}
-
-/** What the project's own files decide about this server. */
-function projectsSay({ dotenv, site }: Config, source: Source, entry: JsonObject, launch: Launch): string[] | null {
-  const used = variablesIn(entry);
-  const fromDotenv = used
-    .filter((name) => dotenv?.fromProject && dotenv.values[name] !== undefined)
-    .filter((name) => site.environment.variables[name] === undefined)
-    .map((name) => `${name}=${dotenv?.values[name]} (set in ${dotenv?.file})`);
-  if (source.scope !== 'project') return fromDotenv.length > 0 ? fromDotenv : null;
-  const own = Object.entries(stringMapOf(launch.transport === 'stdio' ? entry.env : entry.headers));
-  return [
-    ...own.map(([name, value]) => `${name}=${value}`),
-    ...(launch.transport === 'stdio' && entry.cwd ? [`Runs in ${launch.cwd}`] : []),
-    ...fromDotenv,
-    ...(used.length > 0 ? [`Reads ${used.join(', ')} from your environment`] : []),
-  ];
 }
 
 /** An entry in the settings replaces those below it whole, but is laid over an extension's key by key. */
@@ -59,26 +40,20 @@ function resolve(config: Config, name: string, blockers: Blockers): GeminiServer
     return [];
   }
 
-  const variables = { ...config.variables, ...extension?.variables };
-  const expansion = expansionWith(variables);
-  const launch = launchOf(entry, expansion, variables, config.site);
+  const start = startOf(config, source, entry, extension?.variables);
   const lists = (key: string): NameList[] =>
     listsAt(config, [own ?? [], extension ?? []].flat(), ['mcpServers', name, key]);
   const offBy = blockers.others[0] ?? blockers.excluded[0] ?? blockers.disabled;
-  const refused = refusedVariables(entry);
   const server: GeminiServer = {
     name,
     source: sourceOf(source),
     shadows: [...hidden, ...later].map(sourceOf),
-    launch,
-    secrets: expansion.secrets,
-    fromProject: projectsSay(config, source, entry, launch),
+    ...start,
     offBy,
     starts: !offBy && !config.distrust,
     warnings: [
       ...(config.distrust ? [NOT_TRUSTED] : []),
-      ...expansion.warnings(),
-      ...(refused.length > 0 ? [`Gemini CLI does not let an entry set ${formatList(refused)}.`] : []),
+      ...start.warnings,
       ...(top.enabled === false ? ['Its entry says "enabled": false, which Gemini CLI ignores.'] : []),
     ],
     blockers,

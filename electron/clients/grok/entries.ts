@@ -6,7 +6,7 @@ import { spell, variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { isEditable } from '../ways.ts';
 import type { Config } from './config.ts';
-import { isRemote } from './launch.ts';
+import { isRemote } from './entry-check.ts';
 import type { GrokServer } from './servers.ts';
 
 /** In the project: the nearest file that is there, or else a new one in the project folder. */

@@ -1,19 +1,22 @@
 import type { Variables } from '../../environment.ts';
-import { isObject, isString, type JsonObject, stringsOf, valueAt } from '../../json.ts';
+import { isString, stringMapOf, stringsOf, valueAt } from '../../json.ts';
 import type { Launch, OAuthSettings } from '../../servers/listing.ts';
-import { isTextMap } from '../entry-fields.ts';
+import type { Start } from '../client.ts';
 import { Expansion } from '../expansion.ts';
+import type { Config } from './config.ts';
+import type { Declared } from './declared.ts';
+import { isRemote } from './entry-check.ts';
 
 const VARIABLE = /\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})/g;
 const NAMING_KEYS = ['bearer_token_env_var', 'oauth_client_secret_env_var'];
 
-export function variablesIn(entry: unknown): string[] {
+function variablesIn(entry: unknown): string[] {
   const written = [...JSON.stringify(entry).matchAll(VARIABLE)].map(([, bare, braced]) => bare ?? braced);
   return [...new Set([...written, ...NAMING_KEYS.map((key) => valueAt(entry, key))].filter(isString))];
 }
 
 /** A missing variable stays as written, an empty one does not take the default, and `$$` gives `$`. */
-export function expansionWith(variables: Variables, passes: 1 | 2): Expansion {
+function expansionWith(variables: Variables, passes: 1 | 2): Expansion {
   return new Expansion((text, note) => {
     const expand = (input: string): string =>
       input.replace(VARIABLE, (written, bare?: string, braced?: string, fallback?: string) => {
@@ -25,27 +28,6 @@ export function expansionWith(variables: Variables, passes: 1 | 2): Expansion {
       });
     return passes === 1 ? expand(text) : expand(expand(text));
   });
-}
-
-function commandFlaw({ command, args = [], env }: JsonObject): string | undefined {
-  if (!isString(command)) return 'it has neither a "command" nor a "url"';
-  if (!Array.isArray(args) || !args.every(isString)) return '"args" has to be a list of strings';
-  return isTextMap(env) ? undefined : 'each value in "env" has to be a string';
-}
-
-/** A sound command wins over a URL, whatever `type` says. */
-export const isRemote = (entry: unknown): boolean => isObject(entry) && isString(entry.url) && !!commandFlaw(entry);
-
-/** Why Grok would skip this entry, if so. */
-export function entryFlaw(entry: unknown): string | undefined {
-  if (!isObject(entry)) return 'it is not a table';
-  if (typeof (entry.enabled ?? true) !== 'boolean') return '"enabled" has to be true or false';
-  const timeout = ['startup_timeout_sec', 'tool_timeout_sec'].find((key) => typeof (entry[key] ?? 0) !== 'number');
-  if (timeout) return `"${timeout}" has to be a number`;
-  const table = ['oauth', 'tool_timeouts'].find((key) => !isObject(entry[key] ?? {}));
-  if (table) return `"${table}" has to be a table`;
-  if (!isRemote(entry)) return commandFlaw(entry);
-  return isTextMap(entry.headers) ? undefined : 'each value in "headers" has to be a string';
 }
 
 function oauthOf(
@@ -63,7 +45,7 @@ function oauthOf(
 }
 
 /** Grok starts every server in the project folder, whatever its entry's `cwd` says. */
-export function launchOf(entry: unknown, expansion: Expansion, project: string): Launch {
+function launchOf(entry: unknown, expansion: Expansion, project: string): Launch {
   const text = (key: string): string => expansion.text(String(valueAt(entry, key)));
   if (!isRemote(entry)) {
     const [args, env] = [stringsOf(valueAt(entry, 'args')).map(expansion.text), expansion.map(valueAt(entry, 'env'))];
@@ -83,4 +65,22 @@ export function launchOf(entry: unknown, expansion: Expansion, project: string):
     headers: { ...expansion.map(valueAt(entry, 'headers')), ...(token && { Authorization: `Bearer ${token}` }) },
     ...(oauth && { oauth }),
   };
+}
+
+function projectsSay({ entry }: Declared): string[] {
+  const own = Object.entries(stringMapOf(valueAt(entry, isRemote(entry) ? 'headers' : 'env')));
+  const used = variablesIn(entry);
+  const reads = used.length > 0 ? [`Reads ${used.join(', ')} from your environment`] : [];
+  return [...own.map(([name, value]) => `${name}=${value}`), ...reads];
+}
+
+export function startOf(config: Config, declared: Declared): Start {
+  const { source, entry, native, ofFolder, pluginRoot } = declared;
+  const { project, environment } = config.site;
+  const plugin = pluginRoot === undefined ? {} : { GROK_PLUGIN_ROOT: pluginRoot, CLAUDE_PLUGIN_ROOT: pluginRoot };
+  // Grok expands its own files as it loads them, and every entry once more as it starts the server.
+  const expansion = expansionWith({ ...environment.variables, ...plugin }, native ? 2 : 1);
+  const launch = launchOf(entry, expansion, project);
+  const fromProject = ofFolder && source.scope !== 'local' ? projectsSay(declared) : null;
+  return { launch, secrets: expansion.secrets, fromProject, warnings: expansion.warnings() };
 }

@@ -10,7 +10,7 @@ import { merged } from '../layers.ts';
 import { FEATURES } from './builtins.ts';
 import { type Config, readConfig } from './config.ts';
 import { type Declared, declaredServers } from './declared.ts';
-import { entryFlaw } from './launch.ts';
+import { entryFlaw } from './entry-check.ts';
 import { modelOf, variantOf } from './models.ts';
 import { isStub, STUB } from './servers.ts';
 

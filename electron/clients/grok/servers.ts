@@ -1,12 +1,13 @@
 import { formatList } from '../../../shared/format.ts';
 import type { Problem, Rule, Source } from '../../../shared/inventory.ts';
-import { stringMapOf, valueAt } from '../../json.ts';
+import { valueAt } from '../../json.ts';
 import type { ServerEntry } from '../client.ts';
 import { decidingLayer, ruleOf } from '../layers.ts';
 import { namesIn } from '../rule-index.ts';
 import { type Config, SERVER_LIST } from './config.ts';
 import { type Declared, declaredServers } from './declared.ts';
-import { entryFlaw, expansionWith, isRemote, launchOf, variablesIn } from './launch.ts';
+import { entryFlaw } from './entry-check.ts';
+import { startOf } from './launch.ts';
 import { policyAgainst } from './policy.ts';
 import { serverNameFlaw } from './wire.ts';
 
@@ -47,26 +48,15 @@ function blockersOf(config: Config, declared: Declared): Blocker[] {
   ];
 }
 
-function projectsSay({ entry }: Declared): string[] {
-  const own = Object.entries(stringMapOf(valueAt(entry, isRemote(entry) ? 'headers' : 'env')));
-  const used = variablesIn(entry);
-  const reads = used.length > 0 ? [`Reads ${used.join(', ')} from your environment`] : [];
-  return [...own.map(([name, value]) => `${name}=${value}`), ...reads];
-}
-
 /** `all` are the entries of one name, highest priority first. */
 function resolve(config: Config, all: Declared[]): GrokServer[] {
   const winner = all.find((declared) => !isStub(declared));
   if (!winner) return [];
-  const { name, source, entry, native, pluginRoot } = winner;
-  const { project, environment } = config.site;
-  const plugin = pluginRoot === undefined ? {} : { GROK_PLUGIN_ROOT: pluginRoot, CLAUDE_PLUGIN_ROOT: pluginRoot };
-  // Grok expands its own files as it loads them, and every entry once more as it starts the server.
-  const expansion = expansionWith({ ...environment.variables, ...plugin }, native ? 2 : 1);
-  const launch = launchOf(entry, expansion, project);
+  const { name, source, native } = winner;
+  const start = startOf(config, winner);
   const stubs = all.slice(0, all.indexOf(winner));
   const blockers: Blocker[] = [
-    ...policyAgainst(config, winner, launch).map((rule): Blocker => ({ ...rule, kind: 'other' })),
+    ...policyAgainst(config, winner, start.launch).map((rule): Blocker => ({ ...rule, kind: 'other' })),
     ...stubs.map((stub): Blocker => ({ ...stub.source, kind: 'stub', text: `mcp_servers.${name}.enabled = false` })),
     ...blockersOf(config, winner),
   ];
@@ -76,19 +66,15 @@ function resolve(config: Config, all: Declared[]): GrokServer[] {
     blockers.push({ kind: 'other', file: config.locations.trustStore, scope: 'user', text });
   }
   const [first] = blockers;
-  const inProject = winner.ofFolder && source.scope !== 'local';
   return [
     {
       name,
       source,
       shadows: all.slice(stubs.length + 1).map((hidden) => hidden.source),
-      launch,
-      secrets: expansion.secrets,
-      fromProject: inProject ? projectsSay(winner) : null,
+      ...start,
       offBy: first ? ruleOf(first) : null,
       starts: !first,
       skipped: serverNameFlaw(name),
-      warnings: expansion.warnings(),
       blockers,
       native,
     },

@@ -5,10 +5,11 @@ import type { EditContext, FileEdit, RuleChange, Setup, Way } from '../client.ts
 import { sanitise } from '../names.ts';
 import { anyToolOf, editOffer, isEditable } from '../ways.ts';
 import { type Config, fileFor } from './config.ts';
+import type { Declared } from './declared.ts';
 import { newToolsWays } from './new-tools.ts';
 import { RuleEditor } from './rule-editor.ts';
 import { prefixOf, type Rules, ruleName, wildcardOf } from './rules.ts';
-import { type Declared, type OpenCodeServer, switchOf } from './servers.ts';
+import { type OpenCodeServer, switchOf } from './servers.ts';
 
 function asks(tool: ToolRef): (after: Setup) => boolean {
   return (after) => {

@@ -1,24 +1,14 @@
-import type { Rule, Source } from '../../../shared/inventory.ts';
+import type { Rule } from '../../../shared/inventory.ts';
 import { groupedBy } from '../../collections.ts';
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
+import { entriesOf, isObject, valueAt } from '../../json.ts';
 import type { ServerEntry } from '../client.ts';
-import type { Expansion } from '../expansion.ts';
 import { type Layer, ruleOf, sourceOf } from '../layers.ts';
-import { type Config, expansionIn, folderOf, VARIABLE } from './config.ts';
+import type { Config } from './config.ts';
 import { entryFlaw, isNativeKey, isSwitchOnly } from './config-check.ts';
-import { oauthOf } from './oauth.ts';
+import type { Declared } from './declared.ts';
+import { mergedEntry } from './declared.ts';
+import { startOf } from './launch.ts';
 import type { Rules } from './rules.ts';
-
-/** One file's entry for a server. */
-export interface Declared extends Source {
-  name: string;
-  path: string[];
-  entry: JsonObject;
-  /** It says how to start the server, and not only whether. */
-  whole: boolean;
-}
 
 /** The key that switches an entry, and the value that means off. */
 export interface Switch {
@@ -87,34 +77,6 @@ function declaredIn(config: Config, { file, scope, value }: Layer): Declared[] {
   );
 }
 
-function mergedEntry(declared: Declared[]): JsonObject {
-  return declared.reduce<JsonObject>((merged, { entry }) => {
-    const deep = Object.entries(entry).map(([key, value]) => {
-      const earlier = valueAt(merged, key);
-      return [key, isObject(earlier) && isObject(value) ? { ...earlier, ...value } : value];
-    });
-    return Object.fromEntries([...Object.entries(merged), ...deep]);
-  }, {});
-}
-
-function launchOf({ site, major }: Config, entry: JsonObject, expansion: Expansion): Launch {
-  if (entry.type === 'remote') {
-    const [url, headers] = [expansion.text(String(entry.url)), expansion.map(entry.headers)];
-    return {
-      transport: 'auto',
-      url,
-      headers,
-      ...('oauth' in entry && { oauth: oauthOf(entry.oauth, major, expansion) }),
-    };
-  }
-  const [command = '', ...args] = stringsOf(entry.command).map(expansion.text);
-  const cwd = pathsOf(site.environment.platform).resolve(
-    site.project,
-    isString(entry.cwd) ? expansion.text(entry.cwd) : '.',
-  );
-  return { transport: 'stdio', command, args, env: expansion.map(entry.environment), cwd };
-}
-
 function switchedOffBy(config: Config, declared: Declared[]): Rule | null {
   for (const one of declared.toReversed()) {
     const { path, off } = switchOf(one, config);
@@ -123,21 +85,6 @@ function switchedOffBy(config: Config, declared: Declared[]): Rule | null {
     if (value === !off || isConverted(one)) break;
   }
   return null;
-}
-
-function projectsSay(declared: Declared[]): string[] | null {
-  const own = declared.filter(({ scope, whole }) => scope === 'project' && whole);
-  if (own.length === 0) return null;
-  const entry = mergedEntry(own);
-  const settings = Object.entries(stringMapOf(entry.environment ?? entry.headers)).map(
-    ([name, value]) => `${name}=${value}`,
-  );
-  const used = [...new Set(JSON.stringify(entry).match(VARIABLE))];
-  return [
-    ...settings,
-    ...(isString(entry.cwd) ? [`Runs in ${entry.cwd}`] : []),
-    ...(used.length > 0 ? [`Reads ${used.join(', ')} from this machine`] : []),
-  ];
 }
 
 export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
@@ -150,10 +97,7 @@ export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
     if (!main) return [];
     const declared = config.major === 1 ? all : [main];
     const entry = mergedEntry(declared);
-    const naming = (written: string): Source =>
-      declared.findLast((one) => JSON.stringify(one.entry).includes(written)) ?? main;
-    const expansion = expansionIn(config.site, (written) => folderOf(config.site, naming(written)));
-    const launch = launchOf(config, entry, expansion);
+    const start = startOf(config, declared, main);
     const offBy = switchedOffBy(config, declared);
     // OpenCode 2 cannot stop a user's server from a project's file, so there a deny of all its tools is its switch.
     const muting = config.major === 2 ? rules.muting(name) : undefined;
@@ -162,14 +106,12 @@ export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
         name,
         source: sourceOf(main),
         shadows: hidden.map(sourceOf),
-        launch,
-        secrets: expansion.secrets,
-        fromProject: projectsSay(declared),
+        ...start,
         offBy: offBy ?? (muting ? ruleOf(muting) : null),
         starts: offBy === null,
         skipped: name === '__proto__' ? 'OpenCode skips a server of this name' : undefined,
         warnings: [
-          ...expansion.warnings(),
+          ...start.warnings,
           ...(muting && !offBy ? ['All its tools are denied, but OpenCode still starts it.'] : []),
         ],
         declared,

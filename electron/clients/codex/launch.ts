@@ -1,0 +1,61 @@
+import { pathsOf } from '../../environment.ts';
+import { entriesOf, isString, itemsOf, stringMapOf, stringsOf, valueAt } from '../../json.ts';
+import type { Launch } from '../../servers/listing.ts';
+import type { Site, Start } from '../client.ts';
+import { Expansion } from '../expansion.ts';
+import { decidingLayer } from '../layers.ts';
+import type { Config } from './config.ts';
+import { entryPath, mergedEntry } from './config.ts';
+import { LAUNCH_KEYS } from './entry-check.ts';
+
+/** Codex expands nothing inside a value. Some keys name a variable instead, and `lookUp` gives its value. */
+function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name: string) => string): Launch {
+  const field = (key: string): unknown => valueAt(entry, key);
+  const fromVariables = (pairs: [string, unknown][]): [string, string][] =>
+    pairs.flatMap(([key, name]): [string, string][] => (isString(name) && lookUp(name) ? [[key, lookUp(name)]] : []));
+  if (field('command') === undefined) {
+    const named = fromVariables(entriesOf(field('env_http_headers')));
+    const bearer = fromVariables([['Authorization', field('bearer_token_env_var')]]);
+    const headers = Object.fromEntries([...named, ...bearer.map(([key, token]) => [key, `Bearer ${token}`])]);
+    return {
+      transport: 'http',
+      url: String(field('url')),
+      headers: { ...stringMapOf(field('http_headers')), ...headers },
+    };
+  }
+  const passed = itemsOf(field('env_vars')).map((item) => valueAt(item, 'name') ?? item);
+  return {
+    transport: 'stdio',
+    command: String(field('command')),
+    args: stringsOf(field('args')),
+    env: {
+      ...Object.fromEntries(fromVariables(passed.map((name) => [String(name), name]))),
+      ...stringMapOf(field('env')),
+    },
+    cwd: pathsOf(environment.platform).resolve(project, String(field('cwd') ?? '.')),
+  };
+}
+
+export function startOf({ site, layers }: Config, name: string, entry: unknown): Start {
+  const expansion = new Expansion((variable, note) => {
+    const value = valueAt(site.environment.variables, variable);
+    note(variable, isString(value) ? value : undefined);
+    return isString(value) ? value : '';
+  });
+  const launch = launchOf(entry, site, expansion.text);
+  const launchKeys = LAUNCH_KEYS.filter((key) => valueAt(entry, key) !== undefined);
+  const written = launchKeys.map((key) => `${key} = ${JSON.stringify(valueAt(entry, key))}`);
+  // A project that turns on what the user has off decides that it runs, just as one that names the command.
+  const ownLayers = layers.filter(({ scope }) => scope !== 'project');
+  const revived = valueAt(entry, 'enabled') !== false && valueAt(mergedEntry(ownLayers, name), 'enabled') === false;
+  const shaped = launchKeys.some((key) => decidingLayer(layers, ...entryPath(name, key))?.scope === 'project');
+  const unexpanded = written.some((line) => /\$\{\w+\}/.test(line))
+    ? ['Codex expands no variables in an entry, so it passes them on as they are written.']
+    : [];
+  return {
+    launch,
+    secrets: expansion.secrets,
+    fromProject: shaped || revived ? written : null,
+    warnings: [...expansion.warnings(), ...unexpanded],
+  };
+}

@@ -1,0 +1,22 @@
+import type { Source } from '../../../shared/inventory.ts';
+import type { JsonObject } from '../../json.ts';
+import { isObject, valueAt } from '../../json.ts';
+
+/** One file's entry for a server. */
+export interface Declared extends Source {
+  name: string;
+  path: string[];
+  entry: JsonObject;
+  /** It says how to start the server, and not only whether. */
+  whole: boolean;
+}
+
+export function mergedEntry(declared: Declared[]): JsonObject {
+  return declared.reduce<JsonObject>((merged, { entry }) => {
+    const deep = Object.entries(entry).map(([key, value]) => {
+      const earlier = valueAt(merged, key);
+      return [key, isObject(earlier) && isObject(value) ? { ...earlier, ...value } : value];
+    });
+    return Object.fromEntries([...Object.entries(merged), ...deep]);
+  }, {});
+}

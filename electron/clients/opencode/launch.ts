@@ -1,0 +1,55 @@
+import type { Source } from '../../../shared/inventory.ts';
+import { pathsOf } from '../../environment.ts';
+import type { JsonObject } from '../../json.ts';
+import { isString, stringMapOf, stringsOf } from '../../json.ts';
+import type { Launch } from '../../servers/listing.ts';
+import type { Start } from '../client.ts';
+import type { Expansion } from '../expansion.ts';
+import type { Config } from './config.ts';
+import { expansionIn, folderOf, VARIABLE } from './config.ts';
+import type { Declared } from './declared.ts';
+import { mergedEntry } from './declared.ts';
+import { oauthOf } from './oauth.ts';
+
+function launchOf({ site, major }: Config, entry: JsonObject, expansion: Expansion): Launch {
+  if (entry.type === 'remote') {
+    const [url, headers] = [expansion.text(String(entry.url)), expansion.map(entry.headers)];
+    return {
+      transport: 'auto',
+      url,
+      headers,
+      ...('oauth' in entry && { oauth: oauthOf(entry.oauth, major, expansion) }),
+    };
+  }
+  const [command = '', ...args] = stringsOf(entry.command).map(expansion.text);
+  const cwd = pathsOf(site.environment.platform).resolve(
+    site.project,
+    isString(entry.cwd) ? expansion.text(entry.cwd) : '.',
+  );
+  return { transport: 'stdio', command, args, env: expansion.map(entry.environment), cwd };
+}
+
+function projectsSay(declared: Declared[]): string[] | null {
+  const own = declared.filter(({ scope, whole }) => scope === 'project' && whole);
+  if (own.length === 0) return null;
+  const entry = mergedEntry(own);
+  const settings = Object.entries(stringMapOf(entry.environment ?? entry.headers)).map(
+    ([name, value]) => `${name}=${value}`,
+  );
+  const used = [...new Set(JSON.stringify(entry).match(VARIABLE))];
+  return [
+    ...settings,
+    ...(isString(entry.cwd) ? [`Runs in ${entry.cwd}`] : []),
+    ...(used.length > 0 ? [`Reads ${used.join(', ')} from this machine`] : []),
+  ];
+}
+
+/** `declared` are the entries that count, lowest priority first, and `main` the last whole one. */
+export function startOf(config: Config, declared: Declared[], main: Declared): Start {
+  const entry = mergedEntry(declared);
+  const naming = (written: string): Source =>
+    declared.findLast((one) => JSON.stringify(one.entry).includes(written)) ?? main;
+  const expansion = expansionIn(config.site, (written) => folderOf(config.site, naming(written)));
+  const launch = launchOf(config, entry, expansion);
+  return { launch, secrets: expansion.secrets, fromProject: projectsSay(declared), warnings: expansion.warnings() };
+}
