@@ -10,6 +10,7 @@ import {
 import { once } from './once.ts';
 import type { ServerSpec } from './server-spec.ts';
 import type { SlimSettings } from './slim.ts';
+import type { FieldChange } from './spec-fields.ts';
 import { toolsUnderRule, toolWithId } from './tool-index.ts';
 import type { Selection, Share, Totals } from './totals.ts';
 
@@ -20,8 +21,8 @@ export type Switch = ToolChange | ServerChange;
 /** Adds, changes, moves or removes a server's entry. It names its own scope, and takes none from the draft. */
 export type EntryChange = { kind: 'entry'; name: string } & (
   | { action: 'add'; scope: Scope; spec: ServerSpec }
-  /** A value that is still masked as `describeServer` gave it stays what it was. Another scope moves the entry. */
-  | { action: 'change'; scope: Scope; spec: ServerSpec }
+  /** All but `fields` stays as the file has it by then. A `scope` other than the one where it `was` moves the entry. */
+  | { action: 'change'; was: Scope; scope: Scope; fields: FieldChange[] }
   /** Adds the entry that another client has under this name, and switches the tools in `off` off. */
   | { action: 'copy'; scope: Scope; from: { client: string; version: string }; off: string[] }
   | { action: 'remove' }

@@ -10,6 +10,7 @@ import { REPORT_FORMATS, type ReportFormat } from './report.ts';
 import { ROWS } from './rows.ts';
 import type { ServerSpec } from './server-spec.ts';
 import { SLIM_MODES, type SlimAdvice, type SlimPreview } from './slim.ts';
+import type { ShownEntry } from './spec-fields.ts';
 import type { UsageReport } from './usage.ts';
 import type { Verification } from './verification.ts';
 
@@ -82,6 +83,10 @@ const spec = z.union([
   z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
   z.strictObject({ transport: z.enum(['http', 'sse']), url: z.string(), headers: pairs }),
 ]);
+const fieldValue = z.nullable(z.union([z.string(), z.array(z.string())]));
+const fields = z.array(
+  z.strictObject({ field: z.string(), from: fieldValue, to: fieldValue, seal: z.optional(z.string()) }),
+);
 const slimEdits = { groups: pairs, descriptions: pairs, unwrapped: z.array(z.string()) };
 const entry = { kind: z.literal('entry'), name: z.string() };
 const draft = z.strictObject({
@@ -90,7 +95,7 @@ const draft = z.strictObject({
       z.strictObject({ kind: z.literal('tool'), ...toolRef, enabled: z.boolean() }),
       z.strictObject({ kind: z.literal('server'), name: z.string(), enabled: z.boolean() }),
       z.strictObject({ ...entry, action: z.literal('add'), scope: z.enum(SCOPES), spec }),
-      z.strictObject({ ...entry, action: z.literal('change'), scope: z.enum(SCOPES), spec }),
+      z.strictObject({ ...entry, action: z.literal('change'), was: z.enum(SCOPES), scope: z.enum(SCOPES), fields }),
       z.strictObject({
         ...entry,
         action: z.literal('copy'),
@@ -142,7 +147,7 @@ export const ENGINE_REQUESTS = {
   setConnectAtLaunch: z.strictObject({ enabled: z.boolean() }),
   describeTool: z.strictObject(toolRef),
   moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
-  describeServer: z.strictObject({ name: z.string() }),
+  describeServer: z.strictObject({ name: z.string(), fields: z.optional(fields) }),
   /** Each mode's figures for a server that has been listed, with these edits. It writes and starts nothing. */
   previewSlim: z.strictObject({ server: z.string(), ...slimEdits }),
   adviseSlim: nothing,
@@ -202,8 +207,8 @@ interface Replies {
   setConnectAtLaunch: View;
   describeTool: ToolDetail;
   moveTool: View;
-  /** Its entry as written, with secrets masked. Null where it is not the user's to edit. */
-  describeServer: ServerSpec | null;
+  /** `drafted` is the entry with those of the given fields that still fit. Null where it is not the user's to edit. */
+  describeServer: (ShownEntry & { drafted: ServerSpec }) | null;
   previewSlim: SlimPreview;
   adviseSlim: SlimAdvice;
   review: Review;

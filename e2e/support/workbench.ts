@@ -1,12 +1,15 @@
 import { applyDraft } from '../../electron/engine/apply.ts';
 import { Engine, type Snapshot } from '../../electron/engine/engine.ts';
+import { describeEntry } from '../../electron/engine/entries.ts';
 import { type Target, targetOf } from '../../electron/engine/target.ts';
 import { undoChange } from '../../electron/engine/undo.ts';
 import { secretsIn } from '../../electron/secrets.ts';
 import { ListingCache, listingKey } from '../../electron/servers/cache.ts';
 import type { RawTool } from '../../electron/servers/listing.ts';
 import type { Change, Consent, Review } from '../../shared/draft.ts';
-import type { Inventory, Scope, Tool } from '../../shared/inventory.ts';
+import { type Inventory, SCOPES, type Scope, type Tool } from '../../shared/inventory.ts';
+import type { ServerSpec } from '../../shared/server-spec.ts';
+import { fieldChanges } from '../../shared/spec-fields.ts';
 import type { Scratch } from './scratch.ts';
 
 export const PROGRAMS = {
@@ -88,6 +91,28 @@ export class Workbench {
   async apply(changes: Change[], scope?: Scope, consents: Consent[] = []): Promise<Review> {
     const chosen = scope ?? (await this.inventory()).scopes[0]?.scope ?? 'user';
     return (await applyDraft(this.engine, await this.target, { changes, scope: chosen, consents })).review;
+  }
+
+  /** An Edit or a Move as the form drafts it: `edit` gets the entry as it is shown now. */
+  async draftEdit(name: string, edit: (shown: ServerSpec) => ServerSpec, scope?: Scope): Promise<Change> {
+    const snapshot = await this.load();
+    const shown = describeEntry(name, snapshot);
+    const was = SCOPES.find(
+      (own) => own === snapshot.setup.servers.find((server) => server.name === name)?.source.scope,
+    );
+    if (!shown || !was) throw new Error(`${name} cannot be edited.`);
+    return {
+      kind: 'entry',
+      action: 'change',
+      name,
+      was,
+      scope: scope ?? was,
+      fields: fieldChanges(shown, edit(shown.spec)),
+    };
+  }
+
+  draftMove(name: string, scope: Scope): Promise<Change> {
+    return this.draftEdit(name, (shown) => shown, scope);
   }
 
   undo(id?: string): ReturnType<typeof undoChange> {

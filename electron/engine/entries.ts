@@ -1,14 +1,21 @@
-import type { ServerSpec } from '../../shared/server-spec.ts';
+import type { Reply } from '../../shared/ipc.ts';
+import type { FieldChange } from '../../shared/spec-fields.ts';
 import type { EntryPlace } from '../clients/client.ts';
 import { valueAt } from '../json.ts';
+import { draftedSpec, showEntry } from './drafted-spec.ts';
 import type { Snapshot } from './engine.ts';
-import { maskSpec } from './masked-spec.ts';
 
 export const entryAt = ({ site }: Snapshot, { file, path }: EntryPlace): unknown =>
   valueAt(site.files.json(file).value, ...path);
 
-export function describeEntry(name: string, snapshot: Snapshot): ServerSpec | null {
-  const { entries } = snapshot.setup;
-  const place = entries.placeOf(name);
-  return place ? maskSpec(entries.specOf(entryAt(snapshot, place)), snapshot.mask) : null;
+export function describeEntry(
+  name: string,
+  snapshot: Snapshot,
+  fields: readonly FieldChange[] = [],
+): Reply<'describeServer'> {
+  const { setup, mask } = snapshot;
+  const place = setup.entries.placeOf(name);
+  if (!place) return null;
+  const written = setup.entries.specOf(entryAt(snapshot, place));
+  return { ...showEntry(written, mask), drafted: draftedSpec(written, fields, mask, true).spec };
 }

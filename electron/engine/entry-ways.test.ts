@@ -21,13 +21,6 @@ const stdio = (args: string[], env: [string, string][] = []): ServerSpec => ({
   env,
 });
 const add = (scope: Scope, spec: ServerSpec): Change => ({ kind: 'entry', action: 'add', name: 's', scope, spec });
-const change = (scope: Scope, spec: ServerSpec): Change => ({
-  kind: 'entry',
-  action: 'change',
-  name: 's',
-  scope,
-  spec,
-});
 const remove: Change = { kind: 'entry', action: 'remove', name: 's' };
 
 describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (program) => {
@@ -38,8 +31,7 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
     const [bench, before] = [open(), scratch.snapshot()];
     await bench.apply([add('user', stdio(['a b'], [['API_KEY', '${KEY}']]))]);
     for (const { scope } of (await bench.inventory()).scopes) {
-      const spec = describeEntry('s', await bench.load());
-      expect((await bench.apply([change(scope, spec ?? stdio([]))])).refusals).toEqual([]);
+      expect((await bench.apply([await bench.draftMove('s', scope)])).refusals).toEqual([]);
       expect(await serverIn(bench)).toMatchObject({
         source: { scope },
         shadows: [],
@@ -54,11 +46,10 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
     const bench = open();
     const added = await bench.apply([add('user', stdio(['--token', 'hunter2', '-v'], [['API_KEY', 'swordfish']]))]);
     const shown = describeEntry('s', await bench.load());
-    expect(shown).toEqual(stdio(['--token', '••••', '-v'], [['API_KEY', '••••']]));
+    expect(shown?.spec).toEqual(stdio(['--token', '••••', '-v'], [['API_KEY', '••••']]));
 
     const edited = await bench.apply([
-      change(
-        'user',
+      await bench.draftEdit('s', () =>
         stdio(
           ['-q', '--token', '••••'],
           [
@@ -73,9 +64,9 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
       env: { API_KEY: 'swordfish', MODE: 'x' },
     });
     const before = scratch.snapshot();
-    const moved = await bench.apply([change('project', describeEntry('s', await bench.load()) ?? stdio([]))]);
+    const moved = await bench.apply([await bench.draftMove('s', 'project')]);
     expect(moved.refusals[0]?.message).toMatch(/--token and API_KEY looks secret.*reaches your team/);
-    expect((await bench.apply([change('user', stdio(['x••••']))])).refusals[0]?.message).toContain(
+    expect((await bench.apply([await bench.draftEdit('s', () => stdio(['x••••']))])).refusals[0]?.message).toContain(
       'Type the whole value',
     );
     expect(scratch.snapshot()).toEqual(before);
@@ -113,7 +104,7 @@ test('comments and unknown keys stay through a change, and go along with a move'
   const entry = '{\n      "type": "local", // why\n      "command": ["run"],\n      "timeout": 9\n    }';
   scratch.write('project/opencode.json', `{\n  "mcp": {\n    "s": ${entry}\n  }\n}\n`);
   const bench = new Workbench(scratch, 'opencode-2');
-  await bench.apply([change('user', stdio([], [['MODE', 'x']]))]);
+  await bench.apply([await bench.draftEdit('s', () => stdio([], [['MODE', 'x']]), 'user')]);
   expect(scratch.read('home/.config/opencode/opencode.json')).toContain(
     entry.replace('9', '9,\n      "environment": {\n        "MODE": "x"\n      }'),
   );

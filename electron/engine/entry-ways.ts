@@ -1,5 +1,7 @@
 import type { EntryChange } from '../../shared/draft.ts';
 import { formatList } from '../../shared/format.ts';
+import type { ServerSpec } from '../../shared/server-spec.ts';
+import { fieldsIn, specFrom } from '../../shared/spec-fields.ts';
 import type { EntryPlace, FileEdit, Setup, Way } from '../clients/client.ts';
 import { CLIENTS } from '../clients/index.ts';
 import { sameJson } from '../files/edits.ts';
@@ -8,6 +10,7 @@ import { isToml } from '../files/toml.ts';
 import { entriesOf, isObject, type JsonObject, valueAt } from '../json.ts';
 import { secretNamesIn } from '../secrets.ts';
 import { unwrapSpec } from '../slim/spec.ts';
+import { draftedSpec } from './drafted-spec.ts';
 import type { Snapshot } from './engine.ts';
 import { entryAt } from './entries.ts';
 import { unmaskSpec } from './masked-spec.ts';
@@ -19,7 +22,7 @@ function textAt({ site }: Snapshot, { file, path }: EntryPlace): string | undefi
   return isToml(file) ? undefined : new JsoncDocument(outline ?? text ?? '{}').member(path)?.value.toString();
 }
 
-function flawOf({ name, spec }: Saving): string | undefined {
+function flawOf(name: string, spec: ServerSpec): string | undefined {
   if (name.trim() === '') return 'it needs a name.';
   const pairs = spec.transport === 'stdio' ? spec.env : spec.headers;
   if (pairs.some(([key]) => key.trim() === '')) return 'each variable or header needs a name.';
@@ -41,15 +44,33 @@ function editsBetween(before: unknown, after: JsonObject, { file, path }: EntryP
 const valuesPut = (edits: FileEdit[]): JsonObject =>
   Object.fromEntries(edits.flatMap((edit) => (edit.op === 'put' ? [[edit.path.at(-1), edit.value]] : [])));
 
+/** What the entry is to be, with its secrets in place, or why that cannot be known. */
+function wantedSpec(change: Saving, original: ServerSpec | null, { setup, mask }: Snapshot): ServerSpec | string {
+  const source = setup.servers.find(({ name }) => name === change.name)?.source;
+  if (change.action === 'change' && source?.scope !== change.was)
+    return `it has come to stand in ${source?.file} since this was drafted. Drop the change, and make it again.`;
+  const drafted =
+    change.action === 'add'
+      ? { spec: change.spec, conflicts: [] }
+      : original && draftedSpec(original, change.fields, mask);
+  if (!drafted) return 'it is no longer configured.';
+  if (drafted.conflicts.length > 0)
+    return `${formatList(drafted.conflicts)} has been changed in ${source?.file} too, since this was drafted. Edit the server again, to start from what stands there now.`;
+  const { spec, lost } = unmaskSpec(drafted.spec, original, mask);
+  if (lost.length > 0) return `${formatList(lost)} has been edited around a masked secret. Type the whole value again.`;
+  return flawOf(change.name, spec) ?? setup.entries.flawOf?.(spec) ?? spec;
+}
+
 function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot): Way[] | string {
-  const { setup, mask } = snapshot;
+  const { setup } = snapshot;
   const { entries } = setup;
   const { name, scope } = change;
   const current = setup.servers.find((server) => server.name === name);
   const written = from && entryAt(snapshot, from);
-  const original = from ? entries.specOf(written) : null;
-  const { spec, lost } = unmaskSpec(change.spec, original, mask);
-  if (lost.length > 0) return `${formatList(lost)} has been edited around a masked secret. Type the whole value again.`;
+  // By way of its fields, as the wanted one comes, so that the two differ only where the draft says.
+  const original = from ? specFrom(fieldsIn(entries.specOf(written))) : null;
+  const spec = wantedSpec(change, original, snapshot);
+  if (typeof spec === 'string') return spec;
 
   const moves = from === undefined || current?.source.scope !== scope;
   if (moves && from && current?.gateway)
@@ -127,5 +148,5 @@ export function entryWay(change: EntryChange, snapshot: Snapshot): Way[] | strin
   }
   if (!setup.scopes.some(({ scope }) => scope === change.scope))
     return `this client has no ${change.scope} scope here.`;
-  return flawOf(change) ?? setup.entries.flawOf?.(change.spec) ?? saving(change, from, snapshot);
+  return saving(change, from, snapshot);
 }

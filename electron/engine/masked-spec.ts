@@ -1,4 +1,5 @@
 import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
+import { keyOf, sameJson } from '../files/edits.ts';
 import { isSecretValue, MASK, type Mask } from '../secrets.ts';
 
 /** Goes through a spec's values. Each comes with its name: its key, the flag before it, or its field. */
@@ -18,26 +19,34 @@ const maskValue = (name: string, value: string, mask: Mask): string =>
 export const maskSpec = (spec: ServerSpec, mask: Mask): ServerSpec =>
   mapValues(spec, (name, value) => maskValue(name, value, mask));
 
-/** Puts the secrets of `original` back where a value is as `maskSpec` showed it. `lost` names values edited around a mask. */
+function valuesIn(spec: ServerSpec): Pair[] {
+  const values: Pair[] = [];
+  mapValues(spec, (name, value) => {
+    values.push([name, value]);
+    return value;
+  });
+  return values;
+}
+
+/**
+ * Puts a secret of `original` back where its mask was taken to another place. `lost` names values
+ * edited around a mask, and masks that could stand for either of two secrets.
+ */
 export function unmaskSpec(
   spec: ServerSpec,
   original: ServerSpec | null,
   mask: Mask,
 ): { spec: ServerSpec; lost: string[] } {
-  const hidden: { name: string; shown: string; value: string }[] = [];
-  if (original) {
-    mapValues(original, (name, value) => {
-      hidden.push({ name, shown: maskValue(name, value, mask), value });
-      return value;
-    });
-  }
+  const written = original ? valuesIn(original) : [];
+  const staying = new Set(valuesIn(spec).map(keyOf));
+  const taken = written.filter((pair) => !staying.has(keyOf(pair)));
   const lost: string[] = [];
   const restored = mapValues(spec, (name, value) => {
-    if (!value.includes(MASK)) return value;
-    const index = hidden.findIndex((known) => known.name === name && known.shown === value);
-    const [match] = index === -1 ? [] : hidden.splice(index, 1);
-    if (!match) lost.push(name);
-    return match?.value ?? value;
+    if (!value.includes(MASK) || written.some((pair) => sameJson(pair, [name, value]))) return value;
+    const fitting = taken.filter(([known, secret]) => known === name && maskValue(name, secret, mask) === value);
+    const [secret, another] = new Set(fitting.map((pair) => pair[1]));
+    if (secret === undefined || another !== undefined) lost.push(name);
+    return secret ?? value;
   });
   return { spec: restored, lost };
 }

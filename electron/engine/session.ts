@@ -1,8 +1,7 @@
 import type { Comparison } from '../../shared/comparison.ts';
 import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
 import { toolId } from '../../shared/inventory.ts';
-import type { ApplyResult, Argument, EngineOperations, ToolDetail, View } from '../../shared/ipc.ts';
-import type { ServerSpec } from '../../shared/server-spec.ts';
+import type { ApplyResult, Argument, EngineOperations, Reply, ToolDetail, View } from '../../shared/ipc.ts';
 import type { SlimAdvice, SlimPreview } from '../../shared/slim.ts';
 import type { Verification } from '../../shared/verification.ts';
 import { type BudgetOperations, budgetOperations } from '../budget/operations.ts';
@@ -15,7 +14,6 @@ import { byOperation } from '../usage/operations.ts';
 import { given, type LaunchChoices } from './choices.ts';
 import { demoEnvironment } from './demo.ts';
 import { Engine, type Snapshot } from './engine.ts';
-import { describeEntry } from './entries.ts';
 import type { reviewDraft } from './review.ts';
 import type { Settings } from './settings.ts';
 import { projectFolder } from './target.ts';
@@ -148,8 +146,9 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     return describeTool(this.engine, this.snapshot ?? (await this.current()), tool);
   }
 
-  async describeServer({ name }: Argument<'describeServer'>): Promise<ServerSpec | null> {
-    return describeEntry(name, await this.current());
+  async describeServer({ name, fields }: Argument<'describeServer'>): Promise<Reply<'describeServer'>> {
+    const { describeEntry } = await import('./entries.ts');
+    return describeEntry(name, await this.engine.load((await this.current()).target), fields);
   }
 
   async previewSlim({ server, ...edits }: Argument<'previewSlim'>): Promise<SlimPreview> {

@@ -32,7 +32,7 @@ export function EntryActions({ server }: { server: Server }): ReactNode {
   return (
     <div className="entry-actions">
       <VaryButton server={server} />
-      <Button look="small" aria-label={`Edit ${name}`} onClick={() => changeServer(server, own)}>
+      <Button look="small" aria-label={`Edit ${name}`} onClick={() => changeServer(server, own, own)}>
         Edit
       </Button>
       <Menu trigger={move}>
@@ -40,7 +40,7 @@ export function EntryActions({ server }: { server: Server }): ReactNode {
           heading="Move to"
           value={own}
           choices={scopes.map(({ scope }) => ({ value: scope, title: scopeTitle(scope) }))}
-          onPick={(scope) => changeServer(server, scope)}
+          onPick={(scope) => changeServer(server, own, scope)}
         />
       </Menu>
       <Button

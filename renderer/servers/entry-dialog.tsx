@@ -1,3 +1,4 @@
+import { fieldsIn } from '../../shared/spec-fields.ts';
 import './entry-form.css';
 import { type ReactNode, useId, useMemo, useState } from 'react';
 import type { FileDiff } from '../../shared/draft.ts';
@@ -40,10 +41,10 @@ function EntryStep({ task, place, onDone }: StepProps): ReactNode {
   const formId = useId();
   const prose = useProse();
   const changes = useStore((state) => state.draft.changes);
-  const [form, setForm] = useState(() => formOf(task.entry));
+  const [form, setForm] = useState(() => formOf(task));
   const [tried, setTried] = useState(false);
   const entry = useMemo(() => {
-    const wanted = entryOf(form, action);
+    const wanted = entryOf(form, task);
     if (typeof wanted === 'string' || action !== 'add') return wanted;
     const taken = entriesIn(changes).some((other) => other !== task.entry && other.name === wanted.name);
     return taken ? 'The draft already has a change to a server of that name. Choose another name.' : wanted;
@@ -67,7 +68,7 @@ function EntryStep({ task, place, onDone }: StepProps): ReactNode {
 
   const adds = action === 'add' && !changes.includes(task.entry);
   const title = action === 'add' ? 'Add a server' : `Change ${plainLine(task.entry.name)}`;
-  const masked = action === 'change' && JSON.stringify(task.entry.spec).includes('••••');
+  const masked = action === 'change' && JSON.stringify(task.spec).includes('••••');
   return (
     <Modal
       wide
@@ -91,7 +92,7 @@ function EntryStep({ task, place, onDone }: StepProps): ReactNode {
           <EntryFields
             form={form}
             nameIsFixed={action === 'change'}
-            harmless={task.harmless ?? []}
+            harmless={task.shown ? [...fieldsIn(task.shown.spec).values()].flat() : []}
             destination={<Destination files={trial.review?.files ?? []} />}
             onChange={setForm}
           />

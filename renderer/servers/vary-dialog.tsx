@@ -1,8 +1,10 @@
+import type { ShownEntry } from '../../shared/spec-fields.ts';
+import { fieldChanges } from '../../shared/spec-fields.ts';
 import './vary.css';
 import { type ReactNode, useState } from 'react';
 import { formatCount, plainLine, plainText, plural } from '../../shared/format.ts';
 import { SCOPES, type Server } from '../../shared/inventory.ts';
-import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
+import type { Pair } from '../../shared/server-spec.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Button, Tag } from '../parts/controls.tsx';
 import { Loading } from '../parts/loading.tsx';
@@ -12,8 +14,6 @@ import { attempt } from '../state/engine.ts';
 import { useInventory } from '../state/sheet-context.tsx';
 import { draftEntry } from '../state/store.ts';
 import { type Measured, useVariation } from './use-variation.ts';
-
-type StdioSpec = Extract<ServerSpec, { transport: 'stdio' }>;
 
 const LIKELY_VARIABLE = /profile|toolset|tools|mode/i;
 
@@ -102,7 +102,16 @@ function Runs({ measured: { variable, values, runs }, current, onUse }: RunsProp
   );
 }
 
-function VaryDialog({ server, spec, onClose }: { server: Server; spec: StdioSpec | null; onClose(): void }): ReactNode {
+function VaryDialog({
+  server,
+  shown,
+  onClose,
+}: {
+  server: Server;
+  shown: ShownEntry | null;
+  onClose(): void;
+}): ReactNode {
+  const spec = shown?.spec.transport === 'stdio' ? shown.spec : null;
   const { counter } = useInventory();
   const likely = spec?.env.find(([name]) => LIKELY_VARIABLE.test(name));
   const [variable, setVariable] = useState(likely?.[0] ?? '');
@@ -116,9 +125,9 @@ function VaryDialog({ server, spec, onClose }: { server: Server; spec: StdioSpec
     else void measure(variable.trim(), list);
   };
   const use = (value: string): void => {
-    if (!spec || !scope || !measured) return;
-    const env = withValue(spec.env, measured.variable, value);
-    draftEntry({ kind: 'entry', action: 'change', name: server.name, scope, spec: { ...spec, env } });
+    if (!shown || !spec || !scope || !measured) return;
+    const fields = fieldChanges(shown, { ...spec, env: withValue(spec.env, measured.variable, value) });
+    draftEntry({ kind: 'entry', action: 'change', name: server.name, was: scope, scope, fields });
     onClose();
   };
 
@@ -181,19 +190,18 @@ function VaryDialog({ server, spec, onClose }: { server: Server; spec: StdioSpec
 }
 
 export function VaryButton({ server }: { server: Server }): ReactNode {
-  const [task, setTask] = useState<{ spec: StdioSpec | null } | null>(null);
+  const [task, setTask] = useState<{ shown: ShownEntry | null } | null>(null);
   if (server.transport !== 'stdio' || server.untrusted) return null;
   const open = (): Promise<void> =>
     attempt(async () => {
-      const spec = await window.tare.describeServer({ name: server.name });
-      setTask({ spec: spec?.transport === 'stdio' ? spec : null });
+      setTask({ shown: await window.tare.describeServer({ name: server.name }) });
     });
   return (
     <>
       <Button look="small" aria-label={`Compare profiles of ${plainLine(server.name)}`} onClick={open}>
         Compare profiles
       </Button>
-      {task && <VaryDialog server={server} spec={task.spec} onClose={() => setTask(null)} />}
+      {task && <VaryDialog server={server} shown={task.shown} onClose={() => setTask(null)} />}
     </>
   );
 }

@@ -15,21 +15,30 @@ export function addServers(servers: readonly PastedServer[] = [BLANK]): void {
   const fallback = scopes.find(({ reachesTeam }) => !reachesTeam)?.scope ?? 'user';
   const tasks = servers.map(({ name, spec, scope: asked, leftOut }): EntryTask => {
     const scope = scopes.find((offered) => offered.scope === asked)?.scope ?? fallback;
-    return { entry: { kind: 'entry', action: 'add', name, scope, spec }, leftOut };
+    return { entry: { kind: 'entry', action: 'add', name, scope, spec }, spec, leftOut };
   });
   openDialog({ kind: 'entry', tasks });
 }
 
-export const reopenEntry = (entry: SavedEntry): void => openDialog({ kind: 'entry', tasks: [{ entry }] });
+type ChangedEntry = Extract<SavedEntry, { action: 'change' }>;
 
-/** With a scope other than its own, the change is a move. */
-export const changeServer = ({ name }: Server, scope: Scope): Promise<void> =>
+/** The form shows the entry as its file has it now, with the drafted fields over it. */
+const openChange = (entry: ChangedEntry): Promise<void> =>
   attempt(async () => {
-    const spec = await window.tare.describeServer({ name });
-    if (!spec) throw new Error(`The entry for ${plainLine(name)} is not yours to edit. Switch it off instead.`);
-    const harmless = (spec.transport === 'stdio' ? spec.env : spec.headers).map(([, value]) => value);
-    openDialog({ kind: 'entry', tasks: [{ entry: { kind: 'entry', action: 'change', name, scope, spec }, harmless }] });
+    const { name, fields } = entry;
+    const shown = await window.tare.describeServer({ name, fields });
+    if (!shown) throw new Error(`The entry for ${plainLine(name)} is not yours to edit. Switch it off instead.`);
+    openDialog({ kind: 'entry', tasks: [{ entry, spec: shown.drafted, shown }] });
   });
+
+export function reopenEntry(entry: SavedEntry): void {
+  if (entry.action === 'change') void openChange(entry);
+  else openDialog({ kind: 'entry', tasks: [{ entry, spec: entry.spec }] });
+}
+
+/** With a scope other than the one where it `was`, the change is a move. */
+export const changeServer = ({ name }: Server, was: Scope, scope: Scope): Promise<void> =>
+  openChange({ kind: 'entry', action: 'change', name, was, scope, fields: [] });
 
 /** The last review, for as long as it is of the same entries and loading. A switch that moves does not blank it. */
 export const useEntriesReview = (): Review | null =>

@@ -3,15 +3,19 @@ import type { AutonomyChange, Change, Consent, Draft, EntryChange, Review, Switc
 import type { Scope, Server, Tool } from '../../shared/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';
+import type { ServerSpec } from '../../shared/server-spec.ts';
+import type { ShownEntry } from '../../shared/spec-fields.ts';
 import { type SavedEntry, stillWanted, withChanges, withEntry, without, withServer, withTools } from './changes.ts';
 
 /** What the form for a server starts from. */
 export interface EntryTask {
   entry: SavedEntry;
+  /** What the form starts with. */
+  spec: ServerSpec;
+  /** For a change: the entry as it stood when the form opened. */
+  shown?: ShownEntry;
   /** What a pasted snippet held beyond the entry. */
   leftOut?: string[];
-  /** Values as the engine gave them, which are safe to show. */
-  harmless?: string[];
 }
 
 export type OpenDialog =

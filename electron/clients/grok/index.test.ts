@@ -219,7 +219,7 @@ describe('switching', () => {
     const bench = await open({ [USER]: OWN, ...trust() });
     const spec = { transport: 'stdio', command: 'n', args: ['{env:HOME}'], env: [] };
     await bench.apply([{ kind: 'entry', name: 'n', action: 'add', scope: 'user', spec }]);
-    await bench.apply([{ kind: 'entry', name: 'n', action: 'change', scope: 'project', spec }]);
+    await bench.apply([{ kind: 'entry', name: 'n', action: 'change', was: 'user', scope: 'project', fields: [] }]);
     expect(toml(PROJECT)).toEqual({ mcp_servers: { n: { command: 'n', args: ['$' + '{HOME}'] } } });
     await bench.apply([{ kind: 'entry', name: 'n', action: 'remove' }]);
     expect(await started(bench)).toEqual(['s']);
