@@ -4,22 +4,30 @@ import type { ServerSpec } from '../../shared/server-spec.ts';
 import { fieldsIn, specFrom } from '../../shared/spec-fields.ts';
 import type { EntryPlace, FileEdit, Setup, Way } from '../clients/client.ts';
 import { CLIENTS } from '../clients/index.ts';
-import { sameJson } from '../files/edits.ts';
 import { JsoncDocument } from '../files/jsonc-document.ts';
+import type { Comments } from '../files/jsonc-gaps.ts';
 import { isToml } from '../files/toml.ts';
-import { entriesOf, isObject, type JsonObject, valueAt } from '../json.ts';
+import { entriesOf, isObject, type JsonObject } from '../json.ts';
 import { secretNamesIn } from '../secrets.ts';
 import { unwrapSpec } from '../slim/spec.ts';
 import { draftedSpec } from './drafted-spec.ts';
 import type { Snapshot } from './engine.ts';
 import { entryAt } from './entries.ts';
+import { fieldEdits } from './field-edits.ts';
 import { unmaskSpec } from './masked-spec.ts';
 
 type Saving = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 
-function textAt({ site }: Snapshot, { file, path }: EntryPlace): string | undefined {
+/** An entry's own text and comments, for the file that it moves to. */
+function spellingAt({ site }: Snapshot, { file, path }: EntryPlace): { text?: string; comments?: Comments } {
   const { text, outline } = site.files.text(file);
-  return isToml(file) ? undefined : new JsoncDocument(outline ?? text ?? '{}').member(path)?.value.toString();
+  if (isToml(file)) return {};
+  const document = new JsoncDocument(outline ?? text ?? '{}');
+  const member = document.member(path);
+  return {
+    text: member?.value.toString(),
+    comments: member && document.container(path.slice(0, -1))?.commentsOf(member),
+  };
 }
 
 function flawOf(name: string, spec: ServerSpec): string | undefined {
@@ -30,19 +38,12 @@ function flawOf(name: string, spec: ServerSpec): string | undefined {
   return /^(?:https?:\/\/.|\$?\{)/.test(spec.url) ? undefined : 'its URL has to start with http:// or https://.';
 }
 
-/** Only the keys that differ, one variable or header at a time, so that all else in the entry stays as written. */
-function editsBetween(before: unknown, after: JsonObject, { file, path }: EntryPlace): FileEdit[] {
-  const keys = new Set([...entriesOf(before).map(([key]) => key), ...Object.keys(after)]);
-  return [...keys].flatMap((key): FileEdit[] => {
-    const [old, value, place] = [valueAt(before, key), valueAt(after, key), { file, path: [...path, key] }];
-    if (sameJson(old, value)) return [];
-    if (isObject(old) && isObject(value)) return editsBetween(old, value, place);
-    return [value === undefined ? { ...place, op: 'delete' } : { ...place, op: 'put', value }];
-  });
-}
-
 const valuesPut = (edits: FileEdit[]): JsonObject =>
-  Object.fromEntries(edits.flatMap((edit) => (edit.op === 'put' ? [[edit.path.at(-1), edit.value]] : [])));
+  Object.fromEntries(
+    edits.flatMap((edit) =>
+      edit.op === 'put' || edit.op === 'items' ? [[edit.path.at(-1), edit.op === 'put' ? edit.value : edit.to]] : [],
+    ),
+  );
 
 /** What the entry is to be, with its secrets in place, or why that cannot be known. */
 function wantedSpec(change: Saving, original: ServerSpec | null, { setup, mask }: Snapshot): ServerSpec | string {
@@ -79,10 +80,10 @@ function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot
   if (moves && entryAt(snapshot, to) !== undefined)
     return `${to.file} already has an entry of that name. Change that one.`;
   const fields = entries.fieldsOf(spec);
-  const changed = original ? editsBetween(entries.fieldsOf(original), fields, to) : [];
-  const text = from && moves ? textAt(snapshot, from) : undefined;
-  const arriving: FileEdit[] = moves ? [{ ...to, op: 'put', value: written ?? fields, text }] : [];
-  const leaving: FileEdit[] = from && moves ? [{ ...from, op: 'delete' }] : [];
+  const changed = original ? fieldEdits({ written, before: entries.fieldsOf(original), after: fields }, to) : [];
+  const { text, comments } = from && moves ? spellingAt(snapshot, from) : {};
+  const arriving: FileEdit[] = moves ? [{ ...to, op: 'put', value: written ?? fields, text, comments }] : [];
+  const leaving: FileEdit[] = from && moves ? [{ ...from, op: 'delete', withComments: true }] : [];
 
   // What a moved entry will hold, or what an edit puts into one that stays.
   const incoming = moves ? { ...(isObject(written) ? written : {}), ...fields } : valuesPut(changed);
@@ -144,7 +145,9 @@ export function entryWay(change: EntryChange, snapshot: Snapshot): Way[] | strin
   }
   if (change.action === 'remove') {
     const dependents = setup.entries.dependentsOf?.(change.name) ?? [];
-    return from ? [{ edits: [from, ...dependents].map((place) => ({ ...place, op: 'delete' })) }] : [];
+    return from
+      ? [{ edits: [from, ...dependents].map((place) => ({ ...place, op: 'delete', withComments: true })) }]
+      : [];
   }
   if (!setup.scopes.some(({ scope }) => scope === change.scope))
     return `this client has no ${change.scope} scope here.`;

@@ -1,4 +1,6 @@
+import type { Surroundings } from './jsonc-container.ts';
 import type { JsoncDocument, JsonPath } from './jsonc-document.ts';
+import type { Comments } from './jsonc-gaps.ts';
 
 /** A change to one file, by meaning, so that it also fits a file that was reformatted since. */
 export type JsonEdit =
@@ -6,19 +8,33 @@ export type JsonEdit =
   | { op: 'add'; path: JsonPath; value: unknown; inherited?: boolean; purpose?: string }
   /** Removes every equal item from an array. */
   | { op: 'drop'; path: JsonPath; value: unknown }
-  /** Replaces the items that an array starts with. */
+  /** Makes in an array the changes that lead from one list to the other. Items that it has gained or lost since stay so. */
+  | { op: 'items'; path: JsonPath; from: unknown[]; to: unknown[] }
+  /** Replaces the items that an array starts with. Journals of earlier releases hold it. */
   | { op: 'lead'; path: JsonPath; remove: unknown[]; insert: unknown[] }
   /** Replaces a value where it stands, or adds its key last. */
   | { op: 'set'; path: JsonPath; value: unknown; purpose?: string }
-  /** As `set`, for what a person typed: it leaves no mark. `text` spells the value as another file did, comments and all. */
-  | { op: 'put'; path: JsonPath; value: unknown; text?: string }
+  /** As `set`, for what a person typed: it leaves no mark. `text` and `comments` are as another file had them. */
+  | { op: 'put'; path: JsonPath; value: unknown; text?: string; comments?: Comments }
   /** Takes back Tare's last `set` at this path. */
   | { op: 'release'; path: JsonPath }
-  | { op: 'delete'; path: JsonPath }
+  /** `withComments`: those above the key and beside it go too. */
+  | { op: 'delete'; path: JsonPath; withComments?: boolean }
   /** Spells a shorthand out as the object that it stands for, until that object holds nothing more. */
   | { op: 'expand'; path: JsonPath; value: unknown }
-  /** Puts `text` back, or nothing, if the value is still `expect`. A key that returns goes before `next`. */
-  | { op: 'restore'; path: JsonPath; expect?: unknown; text: string | null; next?: string };
+  /**
+   * Puts `text` back, or nothing, if the value is still `expect`. A key that returns goes before `next`, into
+   * what was `around` it. One that goes takes along the `comments` that it came with.
+   */
+  | {
+      op: 'restore';
+      path: JsonPath;
+      expect?: unknown;
+      text: string | null;
+      next?: string;
+      around?: Surroundings;
+      comments?: Comments;
+    };
 
 /** A change to a file of lines, such as git's list of ignored files. `drop-line` removes only a line that Tare added. */
 export type LineEdit = { op: 'add-line' | 'drop-line'; line: string; companionOf?: string };

@@ -1,4 +1,14 @@
+import {
+  type Comments,
+  endOfTrailing,
+  hasLineBreak,
+  leadOf,
+  takeComments,
+  withOneBlankLine,
+  withoutComma,
+} from './jsonc-gaps.ts';
 import { commaIn, endOfGap, endsInLineComment, scanValue } from './jsonc-scan.ts';
+import { type Linked, MemberList } from './member-list.ts';
 
 /** How the file is laid out, for text that is added to it. */
 export interface Style {
@@ -17,33 +27,29 @@ export interface Position {
   inline: boolean;
 }
 
-export interface Member {
+export interface Member extends Linked<Member> {
   /** All between the member before and this one, with the comma. */
   gap: string;
   /** The key and its colon. Empty in an array. */
   head: string;
-  key: string | null;
   /** Text until an edit has to look inside. */
   value: string | Container;
+}
+
+/** All around a member's value, to put it back as it was. */
+export interface Surroundings {
+  before: string;
+  head: string;
+  after: string;
+  /** The gap that was left in its place. */
+  left: string;
 }
 
 const ONLY_SPACE = /^[ \t\r\n]*$/;
 const COMMA = /^[ \t\r\n]*,[ \t\r\n]*$/;
 const KEY = /^"(?:[^"\\]|\\.)*"[ \t\r\n]*:[ \t\r\n]*$/;
 
-const hasLineBreak = (text: string): boolean => /[\r\n]/.test(text);
 const trimSpaces = (text: string): string => text.replace(/^[ \t]+/, '');
-
-function withoutComma(gap: string): string {
-  const comma = commaIn(gap);
-  return comma === -1 ? gap : gap.slice(0, comma) + gap.slice(comma + 1);
-}
-
-/** The white space that leads up to what follows a gap: from its last line break, if it has one. */
-function leadOf(gap: string): string {
-  const space = gap.slice(gap.trimEnd().length);
-  return /(?:\r\n|\r|\n)[ \t]*$/.exec(space)?.[0] ?? space;
-}
 
 /**
  * One object or array, cut into its members with every byte kept. Removing a member that was
@@ -51,10 +57,10 @@ function leadOf(gap: string): string {
  */
 export class Container {
   readonly isArray: boolean;
-  readonly members: Member[] = [];
   /** Of its text as it was read. */
   readonly length: number;
   readonly depth: number;
+  private readonly list = new MemberList<Member>();
   private readonly closed: boolean;
   /** All between the last member and the closing bracket. */
   private tail: string;
@@ -73,10 +79,8 @@ export class Container {
         depth: this.depth,
         closed: this.closed,
       } = source);
-      this.members = source.members.map((member) => ({
-        ...member,
-        value: typeof member.value === 'string' ? member.value : member.value.copy(),
-      }));
+      for (const { gap, head, key, value } of source.members)
+        this.list.add({ gap, head, key, value: typeof value === 'string' ? value : value.copy() });
       return;
     }
     this.isArray = source.startsWith('[');
@@ -86,7 +90,7 @@ export class Container {
       const keyEnd = this.isArray ? start : scanValue(source, start).end;
       const valueStart = endOfGap(source, keyEnd);
       const value = scanValue(source, valueStart);
-      this.members.push({
+      this.list.add({
         gap: source.slice(at, start),
         head: source.slice(start, valueStart),
         key: this.isArray ? null : String(JSON.parse(source.slice(start, keyEnd))),
@@ -98,6 +102,15 @@ export class Container {
     this.closed = source[start] === (this.isArray ? ']' : '}');
     this.length = start + 1;
     this.depth = depth + 1;
+  }
+
+  /** A new array each time. */
+  get members(): Member[] {
+    return this.list.all();
+  }
+
+  get size(): number {
+    return this.list.size;
   }
 
   copy(): Container {
@@ -113,7 +126,7 @@ export class Container {
 
   /** Of duplicate keys, the last is the one that counts. */
   find(key: string): Member | undefined {
-    return this.members.findLast((member) => member.key === key);
+    return this.list.find(key);
   }
 
   /** Undefined where the member is no object or array. */
@@ -143,20 +156,64 @@ export class Container {
     );
   }
 
-  /** Adds a member before `next`, or last. The caller gives it its value. */
+  /** Adds a member before `next` and the comments above that, or last. The caller gives it its value. */
   insert(key: string | null, next?: Member): Member {
     const head = key === null ? '' : `${JSON.stringify(key)}:${this.style.space}`;
-    const member: Member = { gap: next?.gap ?? this.gapForLast(), head, key, value: 'null' };
-    if (next) next.gap = `,${leadOf(next.gap) || this.style.space}`;
-    this.members.splice(next ? this.members.indexOf(next) : this.members.length, 0, member);
+    const member: Member = { gap: next ? this.gapBefore(next) : this.gapForLast(), head, key, value: 'null' };
+    this.list.add(member, next);
     return member;
+  }
+
+  /** Adds a member that `take` removed: with every byte that was around it, or else with its comments. */
+  reinsert(key: string, next: Member | undefined, { before, head, after, left }: Surroundings): Member {
+    const fits = (next?.gap ?? this.tail) === left && (commaIn(before) !== -1) === !!(next ? next.previous : this.size);
+    // With no comma on either side, the same gap may now have another member after it.
+    if (!fits || (next && commaIn(after) === -1)) {
+      const member = this.insert(key, next);
+      this.comment(member, takeComments(before, after).comments);
+      return member;
+    }
+    const member: Member = { gap: before, head, key, value: 'null' };
+    this.list.add(member, next);
+    this.setGapAfter(member, after);
+    return member;
+  }
+
+  commentsOf(member: Member): Comments {
+    return takeComments(member.gap, this.gapAfter(member)).comments;
+  }
+
+  /** Gives a new member comments, and a line of its own if they need one. */
+  comment(member: Member, { above, beside }: Comments): void {
+    const { indent, inline } = this.positionOf(member);
+    const line = this.style.eol + (inline ? indent + this.style.step : indent);
+    if (above.length > 0)
+      member.gap = (inline ? member.gap.trimEnd() + line : member.gap) + above.map((text) => text + line).join('');
+    if (beside.length === 0) return;
+    const after = this.gapAfter(member);
+    const split = after.startsWith(',') ? 1 : 0;
+    const rest = after.slice(split);
+    const ending = /^[\r\n]/.test(rest)
+      ? rest
+      : (member.next ? line : this.style.eol + this.position.indent) + trimSpaces(rest);
+    this.setGapAfter(member, `${after.slice(0, split)} ${beside.join(' ')}${ending}`);
+  }
+
+  /** Removes a member with the comments above it and beside it. */
+  take(member: Member): Surroundings {
+    const around = { before: member.gap, head: member.head, after: this.gapAfter(member) };
+    const bare = takeComments(around.before, around.after);
+    const [before, after] = withOneBlankLine(bare.before, bare.after, !member.next);
+    member.gap = before;
+    this.setGapAfter(member, after);
+    this.remove(member);
+    return { ...around, left: this.gapAfter(member) };
   }
 
   /** Comments around the member stay. */
   remove(member: Member): void {
-    const index = this.members.indexOf(member);
-    const next = this.members[index + 1];
-    const following = next?.gap ?? this.tail;
+    const { previous, next } = member;
+    const following = this.gapAfter(member);
     const before = commaIn(following) === -1 ? withoutComma(member.gap) : member.gap;
     const after = withoutComma(following);
     const lead = leadOf(before);
@@ -164,11 +221,10 @@ export class Container {
     const endsItsLine = /^[ \t]*[\r\n]/.test(after);
     const leadGoes = hasLineBreak(lead)
       ? endsItsLine || (!next && after.trim() === '' && !endsInLineComment(kept))
-      : endsItsLine || !next || index > 0;
+      : endsItsLine || !next || previous !== undefined;
     const gap = leadGoes ? kept + after : before + trimSpaces(after);
-    this.members.splice(index, 1);
-    if (next) next.gap = gap;
-    else this.tail = this.members.length === 0 && gap.trim() === '' ? '' : gap;
+    this.list.remove(member);
+    this.setGapAfter(member, this.size === 0 && gap.trim() === '' ? '' : gap);
   }
 
   toString(): string {
@@ -176,6 +232,30 @@ export class Container {
     const inside =
       this.members.reduce((text, { gap, head, value }) => text + gap + head + value.toString(), '') + this.tail;
     return this.isArray ? `[${inside}]` : `{${inside}}`;
+  }
+
+  private gapAfter({ next }: Member): string {
+    return next?.gap ?? this.tail;
+  }
+
+  private setGapAfter({ next }: Member, gap: string): void {
+    if (next) next.gap = gap;
+    else this.tail = gap;
+  }
+
+  /** Parts the gap before `next`, so that each comment stays with the member that it speaks of. */
+  private gapBefore(next: Member): string {
+    const split = endOfTrailing(next.gap);
+    const [trailing, own] = [next.gap.slice(0, split), next.gap.slice(split)];
+    const opening = /^[ \t]*/.exec(own)?.[0] ?? '';
+    if (/^[\r\n]/.test(own)) {
+      next.gap = `,${own}`;
+      return trailing + (/^\r\n|^./s.exec(own)?.[0] ?? '') + this.positionOf({ ...next, gap: own }).indent;
+    }
+    const sibling = next.previous ? next : next.next;
+    const space = sibling && /^,[ \t]*$/.test(sibling.gap) ? sibling.gap.slice(1) : this.style.space;
+    next.gap = `,${space}${own.slice(opening.length)}`;
+    return trailing + opening;
   }
 
   private positionOf(member: Member): Position {
@@ -187,7 +267,7 @@ export class Container {
   private gapForLast(): string {
     const { eol, step, space } = this.style;
     const { indent, inline } = this.position;
-    const last = this.members.at(-1);
+    const { last } = this.list;
     const ownLine = last ? !this.positionOf(last).inline : !inline;
     const written = this.tail.trimEnd();
     const breaksLine = ownLine || endsInLineComment(written);
@@ -196,7 +276,7 @@ export class Container {
     const [kept, closing] = [this.tail.slice(0, split), this.tail.slice(split)];
     const lineIndent = last && ownLine ? this.positionOf(last).indent : indent + step;
     const lineBreak = /\r\n|\r|\n/.exec(closing)?.[0] ?? eol;
-    const inlineLead = this.members.length > 1 && last ? leadOf(last.gap) : space;
+    const inlineLead = this.size > 1 && last ? leadOf(last.gap) : space;
     const lead = breaksLine ? lineBreak + lineIndent : last ? inlineLead : '';
     const trailingComma = commaIn(kept) !== -1;
     if (last) this.tail = (trailingComma ? ',' : '') + closing;

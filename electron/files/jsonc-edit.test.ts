@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { JsonEdit as Edit, Mark } from './edits.ts';
+import { JsoncDocument } from './jsonc-document.ts';
 import { editJsonc } from './jsonc-edit.ts';
 import { parseJsonc } from './jsonc-parse.ts';
 
@@ -134,5 +135,106 @@ test("removing a person's item keeps every other item and every comment", () => 
       expect(comments(after)).toEqual(comments(before));
     }),
     { seed: 2, numRuns: 1000 },
+  );
+});
+
+const COMMENTED = '[\n  // runner\n  "npx", // pinned\n  "-y",\n  /* the server */ "pkg" // last\n]';
+
+test.each([
+  ['["a", "b"]', ['a', 'b', 'c'], '["a", "b", "c"]'],
+  ['["a","b"]', ['a', 'x', 'b'], '["a","x","b"]'],
+  ['[ /* one */ "a", "b" ]', ['x', 'a', 'b'], '[ "x", /* one */ "a", "b" ]'],
+  ['["a", /* two */ "b"]', ['a', 'x'], '["a", /* two */ "x"]'],
+  [COMMENTED, ['npx', '-y', 'pkg', '-v'], COMMENTED.replace(' // last', ', // last\n  "-v"')],
+  [COMMENTED, ['tare', '--', 'npx', '-y', 'pkg'], COMMENTED.replace('[', '[\n  "tare",\n  "--",')],
+  [COMMENTED, ['npx', '-q', '-y', 'pkg'], COMMENTED.replace('"-y"', '"-q",\n  "-y"')],
+  [COMMENTED, ['npx', 'pkg'], COMMENTED.replace('\n  "-y",', '')],
+  [COMMENTED, ['bunx', '-y', 'pkg'], COMMENTED.replace('npx', 'bunx')],
+])('changing %j to %j touches only those items', (items, to, expected) => {
+  const wrap = (text: string) => `{"list": ${text}}`;
+  const from = parseJsonc(items).value as string[];
+  expect(edited(wrap(items), { op: 'items', path: ['list'], from, to })).toBe(wrap(expected));
+  expect(edited(wrap(items), { op: 'put', path: ['list'], value: to })).toBe(wrap(expected));
+});
+
+test('any change to a list gives that list and keeps every comment', () => {
+  const comments = (text: string) => text.match(/\/\* c|\/\/ [de]/g);
+  fc.assert(
+    fc.property(list, fc.array(fc.constantFrom('a', 'b\\', '//', 'x', 'y'), { maxLength: 6 }), (items, to) => {
+      const before = `{"list":${items}}`;
+      const from = parseJsonc(items).value as string[];
+      const after = edited(before, { op: 'items', path: ['list'], from, to }) ?? '';
+      expect(parseJsonc(after).value).toEqual({ list: to });
+      expect(comments(after)).toEqual(comments(before));
+    }),
+    { seed: 3, numRuns: 1000 },
+  );
+});
+
+test("an earlier release's record of a wrapped command can still be taken back", () => {
+  const lead: Edit = { op: 'lead', path: ['list'], remove: ['tare', '--'], insert: [] };
+  expect(edited('{"list": ["tare", "--", "npx", "-v"]}', lead)).toBe('{"list": ["npx", "-v"]}');
+  expect(() => edited('{"list": ["npx"]}', lead)).toThrow('has been changed since');
+});
+
+const take = (key: string): Edit => ({ op: 'delete', path: [key], withComments: true });
+
+test.each([
+  [
+    'above and beside',
+    '{\n  "a": 1, // of a\n  // of s\n  /* too */\n  "s": 2, // and\n  // of z\n  "z": 3\n}',
+    '{\n  "a": 1, // of a\n  // of z\n  "z": 3\n}',
+  ],
+  ['the last', '{\n  "a": 1,\n  // of s\n  "s": 2 // and\n  // the end\n}', '{\n  "a": 1\n  // the end\n}'],
+  ['the only one', '{ // all\n  // of s\n  "s": 2\n}', '{ // all\n}'],
+  ['a heading', '{\n  // heading\n\n  // of s\n  "s": 2,\n  "z": 3\n}', '{\n  // heading\n\n  "z": 3\n}'],
+  [
+    'an entry commented out',
+    '{\n  // "old": {\n  // },\n  // of s\n  "s": 2,\n  "z": 3\n}',
+    '{\n  // "old": {\n  // },\n  "z": 3\n}',
+  ],
+  [
+    'blank lines',
+    '{\r\n  "a": 1,\r\n\r\n  // of s\r\n  "s": 2,\r\n\r\n  "z": 3\r\n}',
+    '{\r\n  "a": 1,\r\n\r\n  "z": 3\r\n}',
+  ],
+  ['blank lines, the first', '{\n  "s": 2,\n\n  "z": 3\n}', '{\n  "z": 3\n}'],
+  ['blank lines, the last', '{\n  "a": 1,\n\n  "s": 2\n}', '{\n  "a": 1\n}'],
+  ['one line', '{ "a": 1, /* of s */ "s": 2, /* of z */ "z": 3 }', '{ "a": 1, /* of z */ "z": 3 }'],
+])('a key takes its own comments along: %s', (_name, before, after) => {
+  expect(edited(before, take('s'))).toBe(after);
+});
+
+const object = container('{', '}', optional(fc.constant('"s" : [1]'), ['"a":1', '"z":{}']));
+
+test('a key that left with its comments comes back with every byte, also after an edit elsewhere', () => {
+  fc.assert(
+    fc.property(object, (before) => {
+      const { s: _gone, ...rest } = parseJsonc(before).value as Record<string, unknown>;
+      const { text, marks, inverse } = editJsonc({ text: before }, [], [take('s')], {});
+      expect(parseJsonc(text ?? '').value).toEqual(rest);
+      expect(editJsonc({ text: `// mine\n${text}` }, marks, inverse, {}).text).toBe(`// mine\n${before}`);
+    }),
+    { seed: 4, numRuns: 1500 },
+  );
+});
+
+test('a key brings its comments into any object, and comes back into one that has changed', () => {
+  const others = container('{', '}', fc.subarray(['"m":1', '"z":{}']));
+  fc.assert(
+    fc.property(object, others, (source, target) => {
+      const { root } = new JsoncDocument(source);
+      const member = root.find('s');
+      if (!member) return;
+      const comments = root.commentsOf(member);
+      const { inverse } = editJsonc({ text: source }, [], [take('s')], {});
+      for (const edits of [[{ op: 'put', path: ['s'], value: [1], comments } satisfies Edit], inverse]) {
+        const after = edited(target, ...edits) ?? '';
+        expect(parseJsonc(after).value).toEqual({ ...(parseJsonc(target).value as object), s: [1] });
+        const count = (text: string) => text.match(/\/\* c|\/\/ [de]/g)?.length ?? 0;
+        expect(count(after)).toBeGreaterThanOrEqual(count(target) + comments.above.length + comments.beside.length);
+      }
+    }),
+    { seed: 5, numRuns: 1500 },
   );
 });

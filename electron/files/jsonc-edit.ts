@@ -1,19 +1,25 @@
 import { stripComments } from 'jsonc-parser';
+import { groupedBy } from '../collections.ts';
+import { itemsOf } from '../json.ts';
 import { type Contents, EditConflict, type Edited, type JsonEdit, keyOf, type Mark, sameJson } from './edits.ts';
+import { hunksOnto, withHunks } from './hunks.ts';
 import type { Container, Member } from './jsonc-container.ts';
 import { JsoncDocument, type JsonPath, valueOfMember } from './jsonc-document.ts';
 import { isBlank } from './jsonc-parse.ts';
+import { reshape, spliceItems } from './jsonc-reshape.ts';
 import { MarkList } from './mark-list.ts';
 
 const spell = (path: JsonPath): string => `"${path.join('.')}"`;
 const hasComments = (text: string): boolean => stripComments(text) !== text;
 
+type Restore = Extract<JsonEdit, { op: 'restore' }>;
+
 class Editor {
   readonly document: JsoncDocument;
   readonly marks: MarkList;
   readonly inverse: JsonEdit[] = [];
-  /** Parsing an array's items again for each edit would be quadratic. */
-  private readonly itemKeys = new WeakMap<Member, string>();
+  /** Each array's items by value, since looking through them for every edit would be quadratic. */
+  private indexes = new WeakMap<Container, Map<string, Member[]>>();
 
   constructor(source: string | JsoncDocument, marks: MarkList) {
     this.document = new JsoncDocument(source);
@@ -29,6 +35,9 @@ class Editor {
       case 'drop':
         this.drop(path, edit.value);
         break;
+      case 'items':
+        this.items(path, edit.from, edit.to);
+        break;
       case 'lead':
         this.lead(edit);
         break;
@@ -36,35 +45,31 @@ class Editor {
         const current = this.document.value(path);
         if (sameJson(current, edit.value)) break;
         if (!this.marks.value(path, current)) this.marks.forgetValue(path);
-        const before = this.put(path, (parent, member) => parent.format(member, edit.value));
+        const before = this.put(path, (parent, member) => this.reshaped(parent, member, edit.value));
         this.marks.push({ kind: 'value', path, wrote: edit.value, before, purpose: edit.purpose });
         break;
       }
       case 'put':
-        if (sameJson(this.document.value(path), edit.value)) break;
-        this.put(path, (parent, member) =>
-          edit.text ? parent.reindent(member, edit.text) : parent.format(member, edit.value),
-        );
+        if (!sameJson(this.document.value(path), edit.value)) this.putTyped(edit);
         break;
       case 'release': {
         const mark = this.marks.value(path, this.document.value(path));
         if (!mark) throw new EditConflict(`${spell(path)} is no longer what Tare wrote`);
         this.marks.remove(mark);
-        this.putText(path, mark.before);
+        const { before } = mark;
+        if (before === null) this.remove(path, false);
+        else this.put(path, () => before);
         break;
       }
       case 'delete':
         this.marks.forgetValue(path);
-        while (this.document.member(path)) this.putText(path, null);
+        while (this.document.member(path)) this.remove(path, edit.withComments ?? false);
         break;
       case 'expand':
         this.expand(path, edit.value);
         break;
       case 'restore':
-        if (!sameJson(this.document.value(path), edit.expect)) {
-          const current = this.document.member(path)?.value.toString() ?? null;
-          if (current !== edit.text) throw new EditConflict(`${spell(path)} has been changed since`);
-        } else this.putText(path, edit.text, edit.next);
+        this.restore(edit);
         break;
     }
   }
@@ -78,7 +83,7 @@ class Editor {
       const member = this.document.member(mark.path);
       const parent = this.document.container(mark.path.slice(0, -1));
       if (member && parent) {
-        const size = this.document.container(mark.path)?.members.length;
+        const size = this.document.container(mark.path)?.size;
         if (size !== Object.keys(mark.wrote ?? {}).length || !sameJson(valueOfMember(member), mark.wrote)) continue;
         const [now, then] = [member.value.toString(), mark.before ?? ''];
         // A comment that a person has put there since keeps the container.
@@ -96,10 +101,9 @@ class Editor {
     if (!this.document.member(path)) {
       this.fillable(path.slice(0, -1), {}).insert(path.at(-1) ?? '').value = keyOf(empty);
       this.marks.push({ kind: 'container', path, wrote: empty, before: null });
-    } else if (path.length > 0 && this.document.container(path)?.members.length === 0) {
+    } else if (path.length > 0 && this.document.container(path)?.size === 0) {
       const before = this.document.member(path)?.value.toString() ?? null;
-      const marked = this.marks.all().some((mark) => mark.kind === 'container' && sameJson(mark.path, path));
-      if (!marked) this.marks.push({ kind: 'container', path, wrote: empty, before });
+      if (!this.marks.hasContainer(path)) this.marks.push({ kind: 'container', path, wrote: empty, before });
     }
     const container = this.document.container(path);
     if (container?.isArray !== Array.isArray(empty)) {
@@ -108,43 +112,50 @@ class Editor {
     return container;
   }
 
-  private itemsEqualTo(path: JsonPath, value: unknown): Member[] {
-    const wanted = keyOf(value);
+  private indexOf(path: JsonPath): Map<string, Member[]> | undefined {
     const array = this.document.container(path);
-    return (array?.isArray ? array.members : []).filter((item) => {
-      if (!this.itemKeys.has(item)) this.itemKeys.set(item, keyOf(valueOfMember(item)));
-      return this.itemKeys.get(item) === wanted;
-    });
+    if (!array?.isArray) return undefined;
+    const index = this.indexes.get(array) ?? groupedBy(array.members, (item) => keyOf(valueOfMember(item)));
+    this.indexes.set(array, index);
+    return index;
   }
 
   private add({ path, value, inherited, purpose }: Extract<JsonEdit, { op: 'add' }>): void {
-    if (this.itemsEqualTo(path, value).length > 0) return;
     const array = this.fillable(path, []);
+    const index = this.indexOf(path);
+    if (index?.has(keyOf(value))) return;
     const item = array.insert(null);
     item.value = array.format(item, value);
+    index?.set(keyOf(value), [item]);
     if (!inherited) this.marks.push({ kind: 'item', path, wrote: value, before: null, purpose });
     this.inverse.push({ op: 'drop', path, value });
   }
 
   private drop(path: JsonPath, value: unknown): void {
-    const items = this.itemsEqualTo(path, value);
+    const index = this.indexOf(path);
+    const items = index?.get(keyOf(value)) ?? [];
     const mark = this.marks.item(path, value);
     for (const item of items) this.document.container(path)?.remove(item);
+    index?.delete(keyOf(value));
     if (mark) this.marks.remove(mark);
     if (items.length > 0) this.inverse.push({ op: 'add', path, value, inherited: !mark });
   }
 
-  private lead({ path, remove, insert }: Extract<JsonEdit, { op: 'lead' }>): void {
+  private items(path: JsonPath, from: unknown[], to: unknown[]): void {
     const array = this.fillable(path, []);
-    const leaving = array.members.slice(0, remove.length);
-    if (!sameJson(leaving.map(valueOfMember), remove)) throw new EditConflict(`${spell(path)} has been changed since`);
-    for (const item of leaving) array.remove(item);
-    const [next] = array.members;
-    for (const value of insert) {
-      const item = array.insert(null, next);
-      item.value = array.format(item, value);
-    }
-    this.inverse.push({ op: 'lead', path, remove: insert, insert: remove });
+    const current = array.members.map(valueOfMember);
+    const hunks = hunksOnto(current, from, to);
+    if (!hunks) throw new EditConflict(`${spell(path)} has been changed since`);
+    spliceItems(array, hunks);
+    this.indexes.delete(array);
+    this.inverse.push({ op: 'items', path, from: withHunks(current, hunks), to: current });
+  }
+
+  private lead({ path, remove, insert }: Extract<JsonEdit, { op: 'lead' }>): void {
+    const current = itemsOf(this.document.value(path));
+    if (!sameJson(current.slice(0, remove.length), remove))
+      throw new EditConflict(`${spell(path)} has been changed since`);
+    this.items(path, current, [...insert, ...current.slice(remove.length)]);
   }
 
   private expand(path: JsonPath, value: unknown): void {
@@ -155,29 +166,59 @@ class Editor {
     member.value = parent.format(member, value);
   }
 
+  private reshaped(parent: Container, member: Member, value: unknown): string | Container {
+    reshape(parent, member, JSON.parse(keyOf(value)));
+    if (typeof member.value !== 'string') this.indexes = new WeakMap();
+    return member.value;
+  }
+
+  private putTyped({ path, value, text, comments }: Extract<JsonEdit, { op: 'put' }>): void {
+    const spelled = (parent: Container, member: Member): string | Container =>
+      text ? parent.reindent(member, text) : this.reshaped(parent, member, value);
+    this.put(path, spelled, { comments });
+  }
+
+  private restore(edit: Restore): void {
+    const { path, expect, text, comments } = edit;
+    const member = this.document.member(path);
+    if (!sameJson(member && valueOfMember(member), expect)) {
+      if ((member?.value.toString() ?? null) !== text) throw new EditConflict(`${spell(path)} has been changed since`);
+    } else if (text !== null) this.put(path, () => text, edit);
+    else if (member)
+      this.remove(path, sameJson(this.document.container(path.slice(0, -1))?.commentsOf(member), comments));
+  }
+
   /** Returns the text that stood there. */
-  private put(path: JsonPath, text: (parent: Container, member: Member) => string, next?: string): string | null {
+  private put(
+    path: JsonPath,
+    spelled: (parent: Container, member: Member) => string | Container,
+    { next, around, comments }: Pick<Restore, 'next' | 'around' | 'comments'> = {},
+  ): string | null {
     const key = path.at(-1) ?? '';
     const parent = this.fillable(path.slice(0, -1), {});
     const existing = parent.find(key);
     const before = existing?.value.toString() ?? null;
-    const member = existing ?? parent.insert(key, next === undefined ? undefined : parent.find(next));
-    member.value = text(parent, member);
-    this.inverse.push({ op: 'restore', path, expect: valueOfMember(member), text: before });
+    const following = next === undefined ? undefined : parent.find(next);
+    const member = existing ?? (around ? parent.reinsert(key, following, around) : parent.insert(key, following));
+    if (comments && !existing) parent.comment(member, comments);
+    member.value = spelled(parent, member);
+    this.inverse.push({ op: 'restore', path, expect: valueOfMember(member), text: before, comments });
     return before;
   }
 
-  private putText(path: JsonPath, text: string | null, next?: string): void {
-    if (text !== null) {
-      this.put(path, () => text, next);
-      return;
-    }
+  private remove(path: JsonPath, withComments: boolean): void {
     const parent = this.document.container(path.slice(0, -1));
     const member = this.document.member(path);
     if (!parent || !member) return;
-    const following = parent.members[parent.members.indexOf(member) + 1]?.key ?? undefined;
-    this.inverse.push({ op: 'restore', path, text: member.value.toString(), next: following });
-    parent.remove(member);
+    const around = withComments ? parent.take(member) : undefined;
+    if (!withComments) parent.remove(member);
+    this.inverse.push({
+      op: 'restore',
+      path,
+      text: member.value.toString(),
+      next: member.next?.key ?? undefined,
+      around,
+    });
   }
 }
 
@@ -204,14 +245,14 @@ export function editJsonc(
   const editor = new Editor(outline ?? start, list);
   const top = editor.document.root;
   // Filling an empty top object changes its white space, which no other mark would put back.
-  const wasEmpty = hasValue && top.members.length === 0;
+  const wasEmpty = hasValue && top.size === 0;
   if (wasEmpty) list.push({ kind: 'container', path: [], wrote: {}, before: text });
   for (const edit of edits) editor.apply(edit);
   editor.tidy(edits.map((edit) => edit.path));
 
   let result: string | null = editor.document.toString();
   const fileMark = list.all().find((mark) => mark.path.length === 0);
-  if (fileMark && top.members.length === Object.keys(fileMark.wrote ?? {}).length) {
+  if (fileMark && top.size === Object.keys(fileMark.wrote ?? {}).length) {
     const { before, wrote } = fileMark;
     const original = before === null || isBlank(before) ? seeded(before, wrote) : before;
     if (result.replace(/\s/g, '') === original.replace(/\s/g, '')) {

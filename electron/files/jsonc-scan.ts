@@ -16,7 +16,7 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-function endOfComment(text: string, start: number): number {
+export function endOfComment(text: string, start: number): number {
   if (text.charCodeAt(start + 1) === STAR) {
     const end = text.indexOf('*/', start + 2);
     return end === -1 ? text.length : end + 2;

@@ -39,6 +39,10 @@ export class MarkList {
     return last && sameJson(last.wrote, current) ? last : undefined;
   }
 
+  hasContainer(path: JsonPath): boolean {
+    return !!this.slots.get(slotOf('container', path))?.length;
+  }
+
   forgetValue(path: JsonPath): void {
     this.slots.delete(slotOf('value', path));
   }

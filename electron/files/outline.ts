@@ -32,9 +32,8 @@ export function outlineOf(text: string): JsoncDocument | undefined {
 /** The object that a container spells, with each value parsed when it is first asked for. */
 export function lazyValueOf(container: Container): JsonObject {
   const values = new Map<Member, unknown>();
-  let index: Map<string | null, Member> | undefined;
   const memberAt = (key: string | symbol): Member | undefined =>
-    typeof key === 'symbol' ? undefined : index ? index.get(key) : container.find(key);
+    typeof key === 'symbol' ? undefined : container.find(key);
   const parsed = (member: Member): unknown => {
     const inner = typeof member.value === 'string' || member.value.isArray ? undefined : member.value;
     if (!values.has(member)) values.set(member, inner ? lazyValueOf(inner) : valueOfMember(member));
@@ -50,10 +49,7 @@ export function lazyValueOf(container: Container): JsonObject {
       has: (_target, key) => memberAt(key) !== undefined,
       getOwnPropertyDescriptor: (_target, key) =>
         memberAt(key) && { enumerable: true, configurable: true, writable: true },
-      ownKeys(): string[] {
-        index ??= new Map(container.members.map((member) => [member.key, member]));
-        return [...index.keys()].map(String);
-      },
+      ownKeys: () => [...new Set(container.members.map(({ key }) => String(key)))],
     },
   );
 }

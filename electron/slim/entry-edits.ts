@@ -5,14 +5,6 @@ import { parseJsonc } from '../files/jsonc-parse.ts';
 import type { MarkList } from '../files/mark-list.ts';
 import type { JsonObject } from '../json.ts';
 
-/** Replaces the items before those that both lists end with. */
-function leadEdit(before: unknown[], after: unknown[], place: EntryPlace): FileEdit {
-  let kept = 0;
-  while (kept < Math.min(before.length, after.length) && sameJson(before.at(-1 - kept), after.at(-1 - kept))) kept += 1;
-  const lead = (items: unknown[]): unknown[] => items.slice(0, items.length - kept);
-  return { ...place, op: 'lead', remove: lead(before), insert: lead(after) };
-}
-
 /** For a stdio server: the original command and arguments stay where they stand, comments and all. */
 export function commandEdits(
   before: JsonObject,
@@ -24,7 +16,7 @@ export function commandEdits(
     const [old, value, place] = [before[key], after[key], { file, path: [...path, key] }];
     if (sameJson(old, value)) return [];
     const [oldItems, items] = [old ?? [], value ?? []];
-    if (Array.isArray(oldItems) && Array.isArray(items)) return [leadEdit(oldItems, items, place)];
+    if (Array.isArray(oldItems) && Array.isArray(items)) return [{ ...place, op: 'items', from: oldItems, to: items }];
     const earlier = marks.value(place.path, old)?.before;
     if (earlier && sameJson(parseJsonc(earlier).value, value)) return [{ ...place, op: 'release' }];
     return [{ ...place, op: 'set', value }];
