@@ -73,11 +73,16 @@ export interface Offer {
   consequence: string;
 }
 
+/** A server as it is shown when a person is asked to trust it. */
+export type AskedServer = Pick<Server, 'name' | 'source' | 'command' | 'untrusted'>;
+
 export interface Refusal {
   changes: Change[];
   message: string;
   rule: Rule | null;
   offers: Offer[];
+  /** Set where trusting this server lifts the refusal. */
+  asks?: AskedServer;
 }
 
 export interface FileDiff {

@@ -78,6 +78,14 @@ export class Workbench {
     return this;
   }
 
+  /** Trusts the project's servers as they stand. */
+  async trusting(): Promise<this> {
+    await this.engine.trust.grant(
+      (await this.inventory()).servers.flatMap(({ untrusted }) => untrusted?.fingerprint ?? []),
+    );
+    return this;
+  }
+
   async tool(server: string | null, name: string): Promise<Tool | undefined> {
     return (await this.inventory()).tools.find((tool) => tool.server === server && tool.name === name);
   }

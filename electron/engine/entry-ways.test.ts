@@ -31,6 +31,7 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
     const [bench, before] = [open(), scratch.snapshot()];
     await bench.apply([add('user', stdio(['a b'], [['API_KEY', '${KEY}']]))]);
     for (const { scope } of (await bench.inventory()).scopes) {
+      await bench.trusting();
       expect((await bench.apply([await bench.draftMove('s', scope)])).refusals).toEqual([]);
       expect(await serverIn(bench)).toMatchObject({
         source: { scope },
@@ -103,7 +104,7 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
 test('comments and unknown keys stay through a change, and go along with a move', async () => {
   const entry = '{\n      "type": "local", // why\n      "command": ["run"],\n      "timeout": 9\n    }';
   scratch.write('project/opencode.json', `{\n  "mcp": {\n    "s": ${entry}\n  }\n}\n`);
-  const bench = new Workbench(scratch, 'opencode-2');
+  const bench = await new Workbench(scratch, 'opencode-2').trusting();
   await bench.apply([await bench.draftEdit('s', () => stdio([], [['MODE', 'x']]), 'user')]);
   expect(scratch.read('home/.config/opencode/opencode.json')).toContain(
     entry.replace('9', '9,\n      "environment": {\n        "MODE": "x"\n      }'),

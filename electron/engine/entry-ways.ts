@@ -3,7 +3,6 @@ import { formatList } from '../../shared/format.ts';
 import type { ServerSpec } from '../../shared/server-spec.ts';
 import { fieldsIn, specFrom } from '../../shared/spec-fields.ts';
 import type { EntryPlace, FileEdit, Setup, Way } from '../clients/client.ts';
-import { CLIENTS } from '../clients/index.ts';
 import { JsoncDocument } from '../files/jsonc-document.ts';
 import type { Comments } from '../files/jsonc-gaps.ts';
 import { isToml } from '../files/toml.ts';
@@ -12,7 +11,7 @@ import { secretNamesIn } from '../secrets.ts';
 import { unwrapSpec } from '../slim/spec.ts';
 import { draftedSpec } from './drafted-spec.ts';
 import type { Snapshot } from './engine.ts';
-import { entryAt } from './entries.ts';
+import { entryAt, setupCopiedFrom } from './entries.ts';
 import { fieldEdits } from './field-edits.ts';
 import { unmaskSpec } from './masked-spec.ts';
 
@@ -99,12 +98,23 @@ function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot
   const note = relative
     ? `${name} names a file by a relative path, which will be read from beside ${to.file}.`
     : undefined;
-  return [{ edits: [...arriving, ...changed, ...leaving], works: landed, note }];
+  const whole: Way = { edits: [...arriving, ...changed, ...leaving], works: landed, note };
+  if (text === undefined) return [whole];
+  // A client that may not take comments says so of the file, and then the entry moves as plain JSON.
+  const complaints = ({ problems }: Setup): number =>
+    problems.filter(({ file, line }) => file === to.file && line).length;
+  const bare: Way = {
+    ...whole,
+    edits: [{ ...to, op: 'put', value: written }, ...changed, ...leaving],
+    note: `${note ?? ''} ${to.file} is plain JSON, so ${name} moves without any comments.`.trim(),
+  };
+  return [{ ...whole, works: (after) => landed(after) && complaints(after) <= complaints(setup) }, bare];
 }
 
 /** The entry is read from the other client's file here, so that its secrets never pass through the window. */
-function copying({ name, scope, from }: Extract<EntryChange, { action: 'copy' }>, snapshot: Snapshot): Way[] | string {
-  const other = CLIENTS.find(({ id }) => id === from.client)?.read(snapshot.site, from.version);
+function copying(change: Extract<EntryChange, { action: 'copy' }>, snapshot: Snapshot): Way[] | string {
+  const { name, scope } = change;
+  const other = setupCopiedFrom(change, snapshot);
   const place = other?.entries.placeOf(name);
   if (!other || !place) return "it is not in a file of yours or the project's in that client.";
   const written = entryAt(snapshot, place);

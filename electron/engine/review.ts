@@ -12,6 +12,7 @@ import type { PlannedFile } from '../files/planned-file.ts';
 import { type Splice, splicesBetween } from '../files/splices.ts';
 import { type Mask, maskOf, secretsIn } from '../secrets.ts';
 import type { Engine, Reading, Snapshot } from './engine.ts';
+import { untrustedOf } from './entry-trust.ts';
 import { planDraft } from './plan.ts';
 import { collateralOf, damageOf, impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
 
@@ -137,6 +138,7 @@ export async function reviewDraft(
     }),
     ...collateralOf(snapshot, plan),
     ...damageOf(snapshot, plan),
+    ...untrustedOf(engine, snapshot, possible),
     ...looseningOf(snapshot, possible),
   ].map((refusal) => ({
     ...refusal,

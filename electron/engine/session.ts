@@ -167,7 +167,9 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
 
   async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
     const { review, planned } = await this.reviewed(draft);
-    await this.engine.connect(planned, { servers: review.entries.map(({ server }) => server.name), unsaved: true });
+    // What may not be written may not be started either, such as a project's server that is moved before it is trusted.
+    const servers = review.refusals.length > 0 ? [] : review.entries.map(({ server }) => server.name);
+    await this.engine.connect(planned, { servers, unsaved: true });
     return this.review({ draft });
   }
 

@@ -8,6 +8,7 @@ import { Loading } from '../parts/loading.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { useProse } from '../parts/paths.ts';
 import { Overhead } from '../servers/entry-cost.tsx';
+import { TrustQuestion } from '../servers/trust-question.tsx';
 import { ConfigFile } from '../shell/config-file.tsx';
 import { applicable, apply, isConfirmation, reviewNow, unobstructed } from '../state/reviewing.ts';
 import { useInventory, useSheet } from '../state/sheet-context.tsx';
@@ -77,6 +78,14 @@ function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; st
       )}
       <ProfileNote />
       {review.refusals.map((refusal) => {
+        if (refusal.asks)
+          return (
+            <TrustQuestion
+              key={refusal.asks.untrusted?.fingerprint + refusal.message}
+              server={refusal.asks}
+              changes={refusal.changes}
+            />
+          );
         const Card = isConfirmation(refusal) ? Loosening : RefusalCard;
         return <Card key={refusal.message} refusal={refusal} draft={draft} />;
       })}

@@ -68,6 +68,8 @@ export function DraftedFacts({ change }: { change: SavedEntry | ArrivingEntry })
   const prose = useProse();
   const refusal = review?.refusals.find(({ changes }) => changes.some((other) => changeId(other) === changeId(change)));
   const entry = review?.entries.find(({ server }) => server.name === change.name);
+  if (refusal?.asks)
+    return <p className="trouble warning">It is the project's own, so the review asks for your trust first.</p>;
   if (refusal) return <p className="trouble warning">{prose(refusal.message)}</p>;
   if (!entry) return null;
   const { server } = entry;

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
+import type { AskedServer } from '../../shared/draft.ts';
 import { plainLine, plainText } from '../../shared/format.ts';
-import type { Server } from '../../shared/inventory.ts';
 import { Button } from '../parts/controls.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { ConfigFile } from '../shell/config-file.tsx';
@@ -8,7 +8,7 @@ import { trustAndConnect } from '../state/engine.ts';
 import { useInventory } from '../state/sheet-context.tsx';
 import { closeDialog } from '../state/store.ts';
 
-export function UntrustedDetails({ server }: { server: Server }): ReactNode {
+export function UntrustedDetails({ server }: { server: AskedServer }): ReactNode {
   return (
     <>
       <pre className="code">{plainText(server.command)}</pre>

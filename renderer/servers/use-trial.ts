@@ -1,6 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
-import type { Draft, Review } from '../../shared/draft.ts';
-import type { Server } from '../../shared/inventory.ts';
+import type { AskedServer, Draft, Review } from '../../shared/draft.ts';
 import type { SavedEntry } from '../state/changes.ts';
 import { cancelConnect, failureText } from '../state/engine.ts';
 import { useStore } from '../state/store.ts';
@@ -17,7 +16,7 @@ export interface Trial {
   current: boolean;
   connecting: boolean;
   /** The server as it was when trust was asked for, so that nothing else can get trusted in its place. */
-  asking: Server | null;
+  asking: AskedServer | null;
   /** Null where the entry is refused. */
   check(): Promise<Review | null>;
   connect(): Promise<void>;
@@ -34,7 +33,8 @@ const draftOf = (entry: SavedEntry): Draft => ({
 async function answerTo(entry: SavedEntry, ask: (draft: Draft) => Promise<Review>): Promise<Answer> {
   try {
     const review = await ask(draftOf(entry));
-    const obstacles = review.refusals.map(({ message }) => message);
+    // Trust is asked for by Connect, and else in the review.
+    const obstacles = review.refusals.filter(({ asks }) => !asks).map(({ message }) => message);
     return { entry, review: obstacles.length > 0 ? null : review, obstacles };
   } catch (error) {
     return { entry, review: null, obstacles: [failureText(error)] };
@@ -46,7 +46,7 @@ const review = (draft: Draft): Promise<Review> => window.tare.review({ draft });
 export function useTrial(entry: SavedEntry | null): Trial {
   const view = useStore((state) => state.view);
   const [answer, setAnswer] = useState<Answer | null>(null);
-  const [asked, setAsked] = useState<{ entry: SavedEntry; server: Server } | null>(null);
+  const [asked, setAsked] = useState<{ entry: SavedEntry; server: AskedServer } | null>(null);
   const [connecting, setConnecting] = useState(false);
   const live = useRef({ open: true, connecting: false });
   const asking = asked?.entry === entry ? (asked?.server ?? null) : null;
@@ -81,7 +81,8 @@ export function useTrial(entry: SavedEntry | null): Trial {
   };
 
   const connect = async (): Promise<void> => {
-    const server = (await check())?.entries[0]?.server;
+    const checked = await check();
+    const server = checked?.refusals[0]?.asks ?? checked?.entries[0]?.server;
     if (!entry || !server) return;
     const { untrusted } = server;
     if (untrusted && untrusted.fingerprint !== asking?.untrusted?.fingerprint) return setAsked({ entry, server });

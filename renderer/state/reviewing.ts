@@ -18,8 +18,8 @@ export const applicable = (resolution: Resolution | null): Review | null =>
   resolution && 'review' in resolution && resolution.review.refusals.length === 0 ? resolution.review : null;
 
 /** Nothing is in its way but a yes. */
-export const isConfirmation = ({ offers }: Refusal): boolean =>
-  offers.some(({ consents }) => consents.includes('loosen'));
+export const isConfirmation = ({ offers, asks }: Refusal): boolean =>
+  asks !== undefined || offers.some(({ consents }) => consents.includes('loosen'));
 
 /** The review, if its figures are those of the whole draft. */
 export const unobstructed = (resolution: Resolution | null): Review | null =>

@@ -1,0 +1,37 @@
+import { ShieldQuestionMark } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AskedServer, Change } from '../../shared/draft.ts';
+import { plainLine } from '../../shared/format.ts';
+import { Button } from '../parts/controls.tsx';
+import { ConfigFile } from '../shell/config-file.tsx';
+import { attempt } from '../state/engine.ts';
+import { reviewNow } from '../state/reviewing.ts';
+import { leaveOut } from '../state/store.ts';
+import { UntrustedDetails } from './trust-dialog.tsx';
+
+/** In the review: the question before a project's server is moved or copied. */
+export function TrustQuestion({ server, changes }: { server: AskedServer; changes: Change[] }): ReactNode {
+  const question = `Trust ${plainLine(server.name)}?`;
+  const trust = (): Promise<void> =>
+    attempt(async () => {
+      await window.tare.trust({ fingerprints: server.untrusted ? [server.untrusted.fingerprint] : [] });
+      reviewNow();
+    });
+  return (
+    <section className="loosening untrusted" aria-label={question}>
+      <h3>
+        <ShieldQuestionMark className="accent" />
+        {question}
+      </h3>
+      <p className="muted">
+        <ConfigFile file={server.source.file} /> decides what it runs, with your rights. In its new place it can start
+        with no question, so go on only if you trust whoever wrote it.
+      </p>
+      <UntrustedDetails server={server} />
+      <div className="loosening-answers">
+        <Button onClick={trust}>Trust it</Button>
+        <Button onClick={() => leaveOut(changes)}>Leave it where it is</Button>
+      </div>
+    </section>
+  );
+}
