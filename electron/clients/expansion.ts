@@ -1,6 +1,9 @@
 import { formatList } from '../../shared/format.ts';
+import { secretsUnder } from '../../shared/secrets.ts';
 import { stringMapOf } from '../json.ts';
-import { isSecretValue } from '../secrets.ts';
+
+/** `kind` is the name by which the value is judged secret, where that is not its own. */
+type Note = (name: string, value: string | undefined, kind?: string) => void;
 
 /** Keeps account of what a client's variables put into one server's entry. */
 export class Expansion {
@@ -9,11 +12,11 @@ export class Expansion {
   readonly text: (text: string) => string;
 
   /** `replace` applies the client's own syntax, and reports each variable through `note`. */
-  constructor(replace: (text: string, note: (name: string, value: string | undefined) => void) => string) {
+  constructor(replace: (text: string, note: Note) => string) {
     this.text = (text) =>
-      replace(text, (name, value) => {
+      replace(text, (name, value, kind = name) => {
         if (value === undefined) this.missing.add(name);
-        else if (isSecretValue(name, value)) this.secrets.push(value);
+        else this.secrets.push(...secretsUnder(kind, value));
       });
   }
 

@@ -1,4 +1,5 @@
 import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
 import { TareError } from '../errors.ts';
 import { keyOf, type Mark } from '../files/edits.ts';
 import type { Entry, FileRecord } from '../files/journal.ts';
@@ -31,8 +32,15 @@ export async function untilFresh<Result>(write: () => Promise<Result>): Promise<
   }
 }
 
+/** A stored diff is masked again, by all that the detector knows today. */
 export function historyEntryOf({ files, ...entry }: Entry): HistoryEntry {
-  return { ...entry, files: files.map(({ path, action, reachesTeam, diff }) => ({ path, action, reachesTeam, diff })) };
+  const shown = files.map(({ path, action, reachesTeam, diff }) => ({
+    path,
+    action,
+    reachesTeam,
+    diff: maskSecrets(diff),
+  }));
+  return { ...entry, files: shown };
 }
 
 function onlyIn(marks: Mark[], others: Mark[]): Mark[] {

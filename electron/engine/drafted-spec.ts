@@ -1,10 +1,11 @@
 // Lays a draft's fields over an entry as it stands now, which may not be as it stood when they were drafted.
 import { createHmac, randomBytes } from 'node:crypto';
+import { MASK } from '../../shared/secrets.ts';
 import type { ServerSpec } from '../../shared/server-spec.ts';
 import { type FieldChange, type FieldValue, fieldsIn, type ShownEntry, specFrom } from '../../shared/spec-fields.ts';
 import { keyOf, sameJson } from '../files/edits.ts';
 import { hunksOnto, withHunks } from '../files/hunks.ts';
-import { MASK, type Mask } from '../secrets.ts';
+import type { Mask } from '../secrets.ts';
 import { maskSpec } from './masked-spec.ts';
 
 /** It never leaves the engine, so nobody can try guesses against a seal. */

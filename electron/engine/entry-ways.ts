@@ -6,8 +6,7 @@ import type { EntryPlace, FileEdit, Setup, Way } from '../clients/client.ts';
 import { JsoncDocument } from '../files/jsonc-document.ts';
 import type { Comments } from '../files/jsonc-gaps.ts';
 import { isToml } from '../files/toml.ts';
-import { entriesOf, isObject, type JsonObject } from '../json.ts';
-import { secretNamesIn } from '../secrets.ts';
+import { entriesOf } from '../json.ts';
 import { unwrapSpec } from '../slim/spec.ts';
 import { draftedSpec } from './drafted-spec.ts';
 import type { Snapshot } from './engine.ts';
@@ -36,13 +35,6 @@ function flawOf(name: string, spec: ServerSpec): string | undefined {
   if (spec.transport === 'stdio') return spec.command.trim() === '' ? 'it needs a command.' : undefined;
   return /^(?:https?:\/\/.|\$?\{)/.test(spec.url) ? undefined : 'its URL has to start with http:// or https://.';
 }
-
-const valuesPut = (edits: FileEdit[]): JsonObject =>
-  Object.fromEntries(
-    edits.flatMap((edit) =>
-      edit.op === 'put' || edit.op === 'items' ? [[edit.path.at(-1), edit.op === 'put' ? edit.value : edit.to]] : [],
-    ),
-  );
 
 /** What the entry is to be, with its secrets in place, or why that cannot be known. */
 function wantedSpec(change: Saving, original: ServerSpec | null, { setup, mask }: Snapshot): ServerSpec | string {
@@ -84,12 +76,6 @@ function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot
   const arriving: FileEdit[] = moves ? [{ ...to, op: 'put', value: written ?? fields, text, comments }] : [];
   const leaving: FileEdit[] = from && moves ? [{ ...from, op: 'delete', withComments: true }] : [];
 
-  // What a moved entry will hold, or what an edit puts into one that stays.
-  const incoming = moves ? { ...(isObject(written) ? written : {}), ...fields } : valuesPut(changed);
-  const exposed = setup.reachesTeam(to.file) ? [...new Set(secretNamesIn(incoming, ''))] : [];
-  if (exposed.length > 0) {
-    return `what stands under ${formatList(exposed)} looks secret, and ${to.file} reaches your team. Put the value in a variable and write ${entries.variable('NAME')} in its place, or choose another scope.`;
-  }
   const landed = (after: Setup): boolean => {
     const server = after.servers.find((candidate) => candidate.name === name);
     return server?.source.file === to.file && server.source.scope === scope;

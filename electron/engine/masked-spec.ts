@@ -1,20 +1,19 @@
+import { MASK, namedArguments, secretsUnder } from '../../shared/secrets.ts';
 import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
 import { keyOf, sameJson } from '../files/edits.ts';
-import { isSecretValue, MASK, type Mask } from '../secrets.ts';
+import type { Mask } from '../secrets.ts';
 
 /** Goes through a spec's values. Each comes with its name: its key, the flag before it, or its field. */
 function mapValues(spec: ServerSpec, change: (name: string, value: string) => string): ServerSpec {
   const pairs = (list: Pair[]): Pair[] => list.map(([name, value]) => [name, change(name, value)]);
   if (spec.transport !== 'stdio') return { ...spec, url: change('url', spec.url), headers: pairs(spec.headers) };
-  const args = spec.args.map((arg, index) => {
-    const before = spec.args[index - 1] ?? '';
-    return change(/^--?[\w-]+$/.test(before) && !arg.startsWith('-') ? before : 'args', arg);
-  });
+  const args = namedArguments(spec.args).map(([flag, arg]) => change(flag || 'args', arg));
   return { ...spec, command: change('command', spec.command), args, env: pairs(spec.env) };
 }
 
+/** A part that only its place in the value gives away, as in a header, is masked too. */
 const maskValue = (name: string, value: string, mask: Mask): string =>
-  isSecretValue(name, value) ? MASK : mask(value);
+  mask(secretsUnder(name, value).reduce((masked, secret) => masked.replaceAll(secret, MASK), value));
 
 export const maskSpec = (spec: ServerSpec, mask: Mask): ServerSpec =>
   mapValues(spec, (name, value) => maskValue(name, value, mask));

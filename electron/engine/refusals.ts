@@ -7,6 +7,7 @@ import { groupedBy } from '../collections.ts';
 import { keyOf } from '../files/edits.ts';
 import { deedOf, nameOf } from './deeds.ts';
 import type { Snapshot } from './engine.ts';
+import { exposureIn } from './gate/secrets.ts';
 import type { Failure, Plan } from './plan.ts';
 
 function ruleInTheWay({ change, lastTry }: Failure): Rule | null {
@@ -144,5 +145,15 @@ export function impossibleOf({ inventory }: Snapshot, { changes }: Draft): Refus
     return cause
       ? [{ changes: [change], rule: null, offers: [], message: `Cannot switch ${nameOf(change)}: ${cause}.` }]
       : [];
+  });
+}
+
+/** Refuses a plan by which a file that reaches the team gains a secret. */
+export function exposuresOf({ setup, inventory }: Snapshot, plan: Plan, secrets: readonly string[]): Refusal[] {
+  const names = [...inventory.tools.map(({ wireName }) => wireName), ...setup.servers.map(({ name }) => name)];
+  const step = `Put the value in a variable and write ${setup.entries.variable('NAME')} in its place, or choose another scope.`;
+  return plan.files.flatMap((file): Refusal[] => {
+    const cause = exposureIn(file, { secrets, names });
+    return cause ? [{ changes: plan.changes, rule: null, offers: [], message: `${cause} ${step}` }] : [];
   });
 }

@@ -14,7 +14,7 @@ import { type Mask, maskOf, secretsIn } from '../secrets.ts';
 import type { Engine, Reading, Snapshot } from './engine.ts';
 import { untrustedOf } from './entry-trust.ts';
 import { planDraft } from './plan.ts';
-import { collateralOf, damageOf, impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
+import { collateralOf, damageOf, exposuresOf, impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
 
 export interface ReviewedFile {
   planned: PlannedFile;
@@ -125,7 +125,8 @@ export async function reviewDraft(
   const possible = { ...draft, changes: draft.changes.filter((change) => !ruledOut.has(change)) };
   const plan = planDraft(snapshot, possible, journal);
   // A secret may be in the old text, the new text or both.
-  const mask = maskOf([...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn));
+  const secrets = [...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn);
+  const mask = maskOf(secrets);
   const refusals = [
     ...impossible,
     ...refusalsOf(plan.failures, (offer, changes) => {
@@ -138,6 +139,7 @@ export async function reviewDraft(
     }),
     ...collateralOf(snapshot, plan),
     ...damageOf(snapshot, plan),
+    ...exposuresOf(snapshot, plan, secrets),
     ...untrustedOf(engine, snapshot, possible),
     ...looseningOf(snapshot, possible),
   ].map((refusal) => ({

@@ -1,10 +1,24 @@
 import { structuredPatch } from 'diff';
+import type { Secret } from '../../shared/secrets.ts';
+import { findSecrets } from '../../shared/secrets.ts';
+import type { Mask } from '../secrets.ts';
+import { maskOfValues } from '../secrets.ts';
 import { placeOf } from './jsonc-parse.ts';
 import type { Splice } from './splices.ts';
 
 const CONTEXT_LINES = 3;
 /** A file may be one line of many megabytes, so context has a limit in characters too. */
 const CONTEXT_CHARACTERS = 600;
+
+/** How far from a change the name that gives a secret away is looked for. */
+const NAME_REACH = 10_000;
+
+/** The secrets in and around a change, before it and after. */
+export function secretsNear(before: string, { at, removed, inserted }: Splice): [Secret[], Secret[]] {
+  const end = at + removed.length;
+  const [lead, trail] = [before.slice(Math.max(0, at - NAME_REACH), at), before.slice(end, end + NAME_REACH)];
+  return [findSecrets(lead + removed + trail), findSecrets(lead + inserted + trail)];
+}
 
 function contextBefore(text: string, at: number): string {
   const lines = text.slice(Math.max(0, at - CONTEXT_CHARACTERS), at).split('\n');
@@ -22,13 +36,21 @@ function contextAfter(text: string, at: number): string {
 }
 
 /** Unified hunks for the changed spans alone. `mask` sees whole passages, before they are cut into lines. */
-export function diffOf(before: string, splices: readonly Splice[], mask: (text: string) => string): string {
+export function diffOf(before: string, splices: readonly Splice[], mask: Mask): string {
   let shift = 0;
   return splices
-    .flatMap(({ at, removed, inserted }) => {
+    .flatMap((splice) => {
+      const { at, removed, inserted } = splice;
+      const near = maskOfValues(
+        secretsNear(before, splice)
+          .flat()
+          .map(({ value }) => value),
+      );
       const [lead, trail] = [contextBefore(before, at), contextAfter(before, at + removed.length)];
       const firstLine = placeOf(before, at).line - (lead.split('\n').length - 1);
-      const [old, next] = [removed, inserted].map((middle) => mask(lead + middle + trail).replaceAll('\r\n', '\n'));
+      const [old, next] = [removed, inserted].map((middle) =>
+        mask(near(lead + middle + trail)).replaceAll('\r\n', '\n'),
+      );
       const { hunks } = structuredPatch('', '', old ?? '', next ?? '', '', '', { context: CONTEXT_LINES });
       const range = (start: number, lines: number): string => `${lines === 0 ? 0 : start + firstLine - 1},${lines}`;
       const text = hunks.flatMap((hunk) => [

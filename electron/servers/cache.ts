@@ -20,7 +20,7 @@ export const listingKey = (launch: Launch, handshake: Handshake): string =>
   digest(JSON.stringify([launch, handshake.clientInfo.name, handshake.capabilities]));
 
 /** JSON never holds a raw control character, so these cannot be mistaken for a server's own text. */
-const placeholder = (index: number): string => `\u0001${index}\u0002`;
+const placeholder = (secret: string): string => `\u0001${digest(secret).slice(0, 8)}\u0002`;
 
 const spellings = (secrets: readonly string[]): string[] =>
   [...new Set(secrets)]
@@ -53,7 +53,7 @@ export class ListingCache {
 
   write(key: string, secrets: readonly string[], listing: Listing): void {
     const hidden = spellings(secrets).reduce(
-      (text, secret, index) => text.replaceAll(secret, placeholder(index)),
+      (text, secret) => text.replaceAll(secret, placeholder(secret)),
       JSON.stringify(listing),
     );
     writeCache(this.fileOf(key), { version: 1, listing: hidden });
@@ -64,7 +64,7 @@ export class ListingCache {
     const stored = valueAt(readCache(this.fileOf(key)), 'listing');
     if (!isString(stored)) return undefined;
     const text = spellings(secrets).reduce(
-      (hidden, secret, index) => hidden.replaceAll(placeholder(index), () => secret),
+      (hidden, secret) => hidden.replaceAll(placeholder(secret), () => secret),
       stored,
     );
     try {

@@ -43,15 +43,15 @@ function fileIn({ environment, files }: Site, folder: string, name: string): str
 /** An unset variable gives "". A file is relative to the config that names it, and its name may hold variables. */
 export function expansionIn(site: Site, folderOf: (written: string) => string): Expansion {
   return new Expansion((text, note) => {
-    const noted = (name: string, value: string | undefined): string => {
-      note(name, value);
+    const noted = (name: string, value: string | undefined, kind?: string): string => {
+      note(name, value, kind);
       return value ?? '';
     };
     // People keep a value in a file of its own because it is secret.
     return text
       .replace(ENV, (_written, name: string) => noted(name, variableIn(site, name)))
       .replace(FILE, (written, name: string) =>
-        noted(`the secret file ${name}`, fileIn(site, folderOf(written), name)),
+        noted(`the secret file ${name}`, fileIn(site, folderOf(written), name), 'secret'),
       );
   });
 }
