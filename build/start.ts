@@ -20,9 +20,9 @@ function endWithParent(): void {
 await runScript(async (args) => {
   endWithParent();
   // Read first: vite sets NODE_ENV, which the app and its servers should not inherit.
-  const { cwd, variables } = currentEnvironment();
+  const environment = currentEnvironment();
   await bundle();
   // npm runs scripts in the package's folder, and keeps the one that the person was in as INIT_CWD.
-  const folder = variables.INIT_CWD ?? cwd;
-  return runAttached(process.execPath, [path.join(ROOT, 'dist', 'cli.cjs'), 'open', ...args], folder, variables);
+  const folder = environment.variables.INIT_CWD ?? environment.cwd;
+  return runAttached(process.execPath, [path.join(ROOT, 'dist', 'cli.cjs'), 'open', ...args], folder, environment);
 });

@@ -8,9 +8,9 @@ const QUERY_DEADLINE_MS = 30_000;
 const KEYRING_PACKAGES = ['gnome-keyring', 'dbus'];
 
 /** The names that installed packages have or provide. Null where dpkg does not manage the machine. */
-async function installedNames({ variables }: Environment): Promise<Set<string> | null> {
+async function installedNames(environment: Environment): Promise<Set<string> | null> {
   const format = ['db:Status-Status', 'Package', 'Provides'].map((field) => `\${${field}}`).join(',');
-  const query = outputOf('dpkg-query', ['--show', `--showformat=${format}\n`], variables, QUERY_DEADLINE_MS);
+  const query = outputOf('dpkg-query', ['--show', `--showformat=${format}\n`], environment, QUERY_DEADLINE_MS);
   const report = await query.catch(() => null);
   if (report === null) return null;
   const rows = report.split('\n').map((line) => line.replace(/\(.*?\)| /g, '').split(','));
@@ -31,10 +31,10 @@ export async function ensureSystemPackages(environment: Environment): Promise<vo
   const missing = needed.filter((name) => !installed.has(name));
   if (missing.length === 0) return;
   if (process.getuid?.() === 0) {
-    const variables = { ...environment.variables, DEBIAN_FRONTEND: 'noninteractive' };
+    const unattended = { ...environment, variables: { ...environment.variables, DEBIAN_FRONTEND: 'noninteractive' } };
     // One unreachable source fails the update, though the others may have all that is needed.
-    await runAttached('apt-get', ['update', '-qq'], environment.cwd, variables);
-    if ((await runAttached('apt-get', [...aptArguments(missing), '-qq'], environment.cwd, variables)) === 0) return;
+    await runAttached('apt-get', ['update', '-qq'], environment.cwd, unattended);
+    if ((await runAttached('apt-get', [...aptArguments(missing), '-qq'], environment.cwd, unattended)) === 0) return;
   }
   throw new TareError('refused', `The tests need system packages that are missing. Run:\n  ${installCommand(missing)}`);
 }

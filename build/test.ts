@@ -21,8 +21,8 @@ const XVFB = ['--auto-servernum', '--server-args=-screen 0 1920x1200x24 -noreset
 function runOnDisplay(script: string[], firstDisplay: number, environment: Environment): Promise<number> {
   const xvfb = [`--server-num=${firstDisplay}`, ...XVFB];
   return environment.platform === 'linux' && !hasDisplay(environment)
-    ? runAttached('xvfb-run', [...xvfb, process.execPath, ...script], ROOT, environment.variables)
-    : runAttached(process.execPath, script, ROOT, environment.variables);
+    ? runAttached('xvfb-run', [...xvfb, process.execPath, ...script], ROOT, environment)
+    : runAttached(process.execPath, script, ROOT, environment);
 }
 
 /** Returns Electron's executable. No step is cut short by another's failure, least of all the package manager. */

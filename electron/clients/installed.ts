@@ -1,24 +1,15 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import spawn from 'cross-spawn';
 import type { Environment } from '../environment.ts';
 import { realPathOf, signatureOf } from '../files/config-files.ts';
 import { readCache, writeCache } from '../files/own-files.ts';
 import { isString, valueAt } from '../json.ts';
+import { findProgram, guardedVariables } from '../servers/programs.ts';
 import type { Client } from './client.ts';
 
 const DEADLINE_MS = 5000;
 /** A version manager's shim stays the same file when the program behind it changes. */
 const REMEMBERED_MS = 60 * 60 * 1000;
-
-export function findProgram(command: string, { variables, platform }: Environment): string | undefined {
-  const endings = platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  // A relative entry would let a project supply the program.
-  const folders = (variables.PATH ?? variables.Path ?? '')
-    .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder));
-  return folders.flatMap((folder) => endings.map((ending) => path.join(folder, command + ending))).find(fs.existsSync);
-}
 
 /** An npm install says its version without being run. */
 function packageVersion(client: Client, program: string): string | undefined {
@@ -28,10 +19,10 @@ function packageVersion(client: Client, program: string): string | undefined {
   return isString(version) ? version : undefined;
 }
 
-function askProgram(program: string, { variables, home }: Environment): string | undefined {
+function askProgram(program: string, environment: Environment): string | undefined {
   const options = {
-    env: variables,
-    cwd: home,
+    env: guardedVariables(environment),
+    cwd: environment.home,
     timeout: DEADLINE_MS,
     killSignal: 'SIGKILL',
     windowsHide: true,

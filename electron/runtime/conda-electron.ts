@@ -23,7 +23,8 @@ async function installCarrier(work: string, environment: Environment): Promise<s
     MAMBA_ROOT_PREFIX: work,
     CONDA_PKGS_DIRS: path.join(work, 'pkgs'),
   };
-  const micromamba = (...args: string[]): Promise<string> => outputOf('micromamba', args, variables, STEP_DEADLINE_MS);
+  const micromamba = (...args: string[]): Promise<string> =>
+    outputOf('micromamba', args, { ...environment, variables }, STEP_DEADLINE_MS);
 
   const found = await micromamba('search', '--json', '--override-channels', '--channel', 'conda-forge', CARRIER.spec);
   const builds = itemsOf(valueAt(JSON.parse(found), 'result', 'pkgs'));

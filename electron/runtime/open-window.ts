@@ -30,11 +30,12 @@ export async function openWindow(args: string[], environment: Environment): Prom
   const variables = { ...inherited, [FROM_TERMINAL]: '1' };
   // Chromium refuses to start its sandbox as root. The flag goes last, to leave the app's own arguments in place.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const status = await runAttached(executable, [...app, ...args, ...flags], environment.cwd, variables).catch(
-    (error: unknown) => {
-      throw new TareError('refused', `${executable} did not start: ${messageOf(error)}. Check that it is executable.`);
-    },
-  );
+  const status = await runAttached(executable, [...app, ...args, ...flags], environment.cwd, {
+    ...environment,
+    variables,
+  }).catch((error: unknown) => {
+    throw new TareError('refused', `${executable} did not start: ${messageOf(error)}. Check that it is executable.`);
+  });
   if (status === LOADER_FAILED) await explainMissingLibraries(executable, environment);
   return status;
 }

@@ -18,8 +18,8 @@ export const isDownloadedIn = (prefix: string): boolean =>
   fs.existsSync(path.join(electronPackageIn(prefix), 'path.txt'));
 
 /** Into a folder that has the package. */
-export async function runInstaller(prefix: string, { variables }: Environment): Promise<void> {
-  await outputOf(process.execPath, [path.join(electronPackageIn(prefix), 'install.js')], variables, STEP_DEADLINE_MS);
+export async function runInstaller(prefix: string, environment: Environment): Promise<void> {
+  await outputOf(process.execPath, [path.join(electronPackageIn(prefix), 'install.js')], environment, STEP_DEADLINE_MS);
 }
 
 /** For an installed Tare, which has no dev dependencies: npm puts the package into `destination` first. */
@@ -28,7 +28,7 @@ export function installAndDownload(destination: string, environment: Environment
     const prefix = path.join(work, 'prefix');
     // The package asks for a newer Node than its installer needs.
     const args = ['install', `electron@${ELECTRON_VERSION}`, '--prefix', prefix, '--engine-strict=false', ...NPM_FLAGS];
-    await outputOf('npm', args, environment.variables, STEP_DEADLINE_MS);
+    await outputOf('npm', args, environment, STEP_DEADLINE_MS);
     await runInstaller(prefix, environment);
     return prefix;
   });

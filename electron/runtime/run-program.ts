@@ -1,13 +1,13 @@
 import os from 'node:os';
-import spawn from 'cross-spawn';
-import type { Variables } from '../environment.ts';
+import path from 'node:path';
 import { systemCodeOf } from '../errors.ts';
+import { findProgram, type Machine, startProgram } from '../servers/programs.ts';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Runs a program on this terminal and passes signals on to it. Gives its exit status as a shell would. */
-export function runAttached(command: string, args: string[], cwd: string, variables: Variables): Promise<number> {
-  const child = spawn(command, args, { cwd, env: variables, stdio: 'inherit' });
+export async function runAttached(command: string, args: string[], cwd: string, machine: Machine): Promise<number> {
+  const child = startProgram(command, args, machine, { cwd, stdio: 'inherit' });
   const forward = (signal: NodeJS.Signals): boolean => child.kill(signal);
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   return new Promise<number>((resolve, reject) => {
@@ -19,11 +19,11 @@ export function runAttached(command: string, args: string[], cwd: string, variab
 }
 
 /** Gives what a program prints. Fails with a one-line cause if it is missing, fails or overruns. */
-export function outputOf(command: string, args: string[], variables: Variables, timeoutMs: number): Promise<string> {
+export async function outputOf(command: string, args: string[], machine: Machine, timeoutMs: number): Promise<string> {
   const signal = AbortSignal.timeout(timeoutMs);
-  // Through cross-spawn, since npm is a batch file on Windows.
-  const child = spawn(command, args, {
-    env: variables,
+  const missing = new Error(`${command} is not installed`);
+  if (command === path.basename(command) && !findProgram(command, machine)) throw missing;
+  const child = startProgram(command, args, machine, {
     signal,
     killSignal: 'SIGKILL',
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -37,7 +37,7 @@ export function outputOf(command: string, args: string[], variables: Variables, 
   return new Promise((resolve, reject) => {
     child.on('error', (error) => {
       if (signal.aborted) reject(new Error(`it did not finish within ${timeoutMs / 1000} s`));
-      else reject(systemCodeOf(error) === 'ENOENT' ? new Error(`${command} is not installed`) : error);
+      else reject(systemCodeOf(error) === 'ENOENT' ? missing : error);
     });
     child.once('close', (status) => {
       if (status === 0) resolve(printed.stdout);

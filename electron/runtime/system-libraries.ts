@@ -15,7 +15,7 @@ export const installCommand = (packages: string[]): string =>
 /** The shared libraries that the loader cannot find. Empty where there is no way to ask. */
 export async function missingLibraries(executable: string, environment: Environment): Promise<string[]> {
   if (environment.platform !== 'linux') return [];
-  const report = await outputOf('ldd', [executable], environment.variables, LDD_DEADLINE_MS).catch(() => '');
+  const report = await outputOf('ldd', [executable], environment, LDD_DEADLINE_MS).catch(() => '');
   const names = report.match(/\S+(?= => not found)/g) ?? [];
   return [...new Set(names)];
 }

@@ -2,6 +2,7 @@ import { type ChildProcess, spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../environment.ts';
 import { familyOf, familyOfNow, type ProcessRow } from './process-table.ts';
+import { windowsProgram } from './programs.ts';
 
 /** How long a server has after SIGTERM, and how long SIGKILL is given to take effect. */
 const GRACE_MS = 500;
@@ -60,10 +61,11 @@ function posixFamily(child: ChildProcess, leader: number, environment: Environme
 }
 
 /** Windows has neither groups nor a gentle signal: the tree is ended at once, while its root still names it. */
-function windowsFamily(child: ChildProcess): Family {
+function windowsFamily(child: ChildProcess, environment: Environment): Family {
   const killNow = (): void => {
     const options = { stdio: 'ignore', windowsHide: true, timeout: TASKKILL_DEADLINE_MS } as const;
-    if (child.exitCode === null) spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], options);
+    if (child.exitCode === null)
+      spawnSync(windowsProgram('taskkill', environment), ['/pid', String(child.pid), '/t', '/f'], options);
     child.stdin?.destroy();
   };
   return { end: async () => killNow(), killNow };
@@ -83,7 +85,8 @@ process.on('exit', killAllServers);
  */
 export function superviseGroup(child: ChildProcess, environment: Environment): (patienceMs?: number) => Promise<void> {
   if (child.pid === undefined) return async () => {};
-  const family = environment.platform === 'win32' ? windowsFamily(child) : posixFamily(child, child.pid, environment);
+  const family =
+    environment.platform === 'win32' ? windowsFamily(child, environment) : posixFamily(child, child.pid, environment);
   running.add(family);
 
   return async (patienceMs = 0) => {

@@ -1,5 +1,6 @@
 import { type ExecFileOptionsWithStringEncoding, execFile, spawnSync } from 'node:child_process';
 import type { Environment } from '../environment.ts';
+import { findProgram } from './programs.ts';
 
 export interface ProcessRow {
   pid: number;
@@ -11,6 +12,8 @@ export interface ProcessRow {
 
 const PS_ARGUMENTS = ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-o', 'comm='];
 const PS_DEADLINE_MS = 2000;
+
+const psIn = (environment: Environment): string => findProgram('ps', environment) ?? '/bin/ps';
 
 const psOptions = ({ variables }: Environment): ExecFileOptionsWithStringEncoding => ({
   env: variables,
@@ -37,10 +40,12 @@ function familyIn(table: string, leader: number): ProcessRow[] {
 export function familyOf(leader: number, environment: Environment): Promise<ProcessRow[]> {
   if (environment.platform === 'win32') return Promise.resolve([]);
   return new Promise<ProcessRow[]>((resolve) => {
-    execFile('ps', PS_ARGUMENTS, psOptions(environment), (_error, table) => resolve(familyIn(table, leader)));
+    execFile(psIn(environment), PS_ARGUMENTS, psOptions(environment), (_error, table) =>
+      resolve(familyIn(table, leader)),
+    );
   }).catch(() => []);
 }
 
 /** For use as Tare exits, when nothing can be awaited. */
 export const familyOfNow = (leader: number, environment: Environment): ProcessRow[] =>
-  familyIn(String(spawnSync('ps', PS_ARGUMENTS, psOptions(environment)).stdout), leader);
+  familyIn(String(spawnSync(psIn(environment), PS_ARGUMENTS, psOptions(environment)).stdout), leader);

@@ -1,17 +1,17 @@
 import type { ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
-import spawn from 'cross-spawn';
-import type { Environment, Variables } from '../environment.ts';
+import { type Environment, pathsOf, type Variables } from '../environment.ts';
 import { messageOf, systemCodeOf } from '../errors.ts';
 import { ConnectFailure } from './failures.ts';
 import type { StdioLaunch } from './listing.ts';
-
-const keyOf = (name: string, platform: NodeJS.Platform): string => (platform === 'win32' ? name.toUpperCase() : name);
+import { searchedFolders, startProgram, variableKey } from './programs.ts';
 
 /** Inherited, ELECTRON_RUN_AS_NODE would turn any Electron app that a server starts into plain Node. */
-export function serverVariables(launch: StdioLaunch, { variables, platform }: Environment): Variables {
-  const replaced = new Set(['ELECTRON_RUN_AS_NODE', ...Object.keys(launch.env)].map((name) => keyOf(name, platform)));
-  const inherited = Object.entries(variables).filter(([name]) => !replaced.has(keyOf(name, platform)));
+export function serverVariables(launch: Pick<StdioLaunch, 'env'>, { variables, platform }: Environment): Variables {
+  const replaced = new Set(
+    ['ELECTRON_RUN_AS_NODE', ...Object.keys(launch.env)].map((name) => variableKey(name, platform)),
+  );
+  const inherited = Object.entries(variables).filter(([name]) => !replaced.has(variableKey(name, platform)));
   return { ...Object.fromEntries(inherited), ...launch.env };
 }
 
@@ -28,9 +28,13 @@ function notFound(launch: StdioLaunch, environment: Environment): ConnectFailure
     const cause = `${command} was not found, or the interpreter on its first line was not.`;
     return new ConnectFailure('not-found', `${cause} Install it, or correct the path.${spaceHint}`);
   }
-  const variables = Object.entries(serverVariables(launch, environment));
-  const searched = variables.find(([name]) => keyOf(name, environment.platform) === 'PATH')?.[1] || '(empty)';
-  const advice = `Install it, or give its full path.${spaceHint}`;
+  const { platform } = environment;
+  const folders = searchedFolders({ platform, variables: serverVariables(launch, environment) });
+  const searched = folders.join(pathsOf(platform).delimiter) || '(empty)';
+  const relativeHint = fs.existsSync(pathsOf(platform).join(cwd, command))
+    ? ` To run the one in ${cwd}, write ./${command}.`
+    : '';
+  const advice = `Install it, or give its full path.${spaceHint}${relativeHint}`;
   return new ConnectFailure('not-found', `${command} was not found. ${advice} PATH searched: ${searched}`);
 }
 
@@ -66,9 +70,9 @@ export function startServer(launch: StdioLaunch, environment: Environment): Chil
     );
   }
   try {
-    return spawn(launch.command, launch.args, {
+    const machine = { ...environment, variables: serverVariables(launch, environment) };
+    return startProgram(launch.command, launch.args, machine, {
       cwd: launch.cwd,
-      env: serverVariables(launch, environment),
       // On Windows this would open a console instead.
       detached: environment.platform !== 'win32',
       windowsHide: true,

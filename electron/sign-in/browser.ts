@@ -1,12 +1,13 @@
 import fs from 'node:fs';
-import spawn from 'cross-spawn';
 import { type Environment, pathsOf } from '../environment.ts';
+import { startProgram, windowsProgram } from '../servers/programs.ts';
 
 /** $BROWSER is a list of commands, in which %s stands for the address. No shell sees any of it. */
 function browserCommands(address: string, { platform, variables }: Environment): string[][] {
   const chosen = (variables.BROWSER ?? '').split(pathsOf(platform).delimiter).filter((command) => command.trim());
   if (chosen.length === 0) {
-    if (platform === 'win32') return [['rundll32', 'url.dll,FileProtocolHandler', address]];
+    if (platform === 'win32')
+      return [[windowsProgram('rundll32', { platform, variables }), 'url.dll,FileProtocolHandler', address]];
     return [[platform === 'darwin' ? 'open' : 'xdg-open', address]];
   }
   return chosen.map((command) => {
@@ -15,10 +16,18 @@ function browserCommands(address: string, { platform, variables }: Environment):
   });
 }
 
-function succeeds([command = '', ...args]: string[], { home, variables }: Environment): Promise<boolean> {
+async function succeeds(
+  [command = '', ...args]: string[],
+  { home, variables, platform }: Environment,
+): Promise<boolean> {
   const { ELECTRON_RUN_AS_NODE: _electronOnly, ...env } = variables;
   // The browser is the user's own, and stays when Tare goes.
-  const child = spawn(command, args, { cwd: home, env, stdio: 'ignore', detached: true });
+  const child = startProgram(
+    command,
+    args,
+    { variables: env, platform },
+    { cwd: home, stdio: 'ignore', detached: true },
+  );
   child.unref();
   return new Promise((resolve) => {
     child.once('error', () => resolve(false));
@@ -29,7 +38,7 @@ function succeeds([command = '', ...args]: string[], { home, variables }: Enviro
 /** False if no browser could be started. It stays pending for as long as one that was started runs. */
 export async function openBrowser(address: URL, environment: Environment): Promise<boolean> {
   for (const command of browserCommands(address.href, environment)) {
-    if (await succeeds(command, environment)) return true;
+    if (await succeeds(command, environment).catch(() => false)) return true;
   }
   return false;
 }

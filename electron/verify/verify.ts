@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import type { ToolCheck, Verification } from '../../shared/verification.ts';
 import { asPresented } from '../../shared/wrappers.ts';
-import { findProgram } from '../clients/installed.ts';
 import { prefixesIn } from '../clients/ways.ts';
 import { counterOf } from '../counters/counter.ts';
 import type { Engine, Snapshot } from '../engine/engine.ts';
 import { type Environment, environmentOf } from '../environment.ts';
+import { findProgram } from '../servers/programs.ts';
 import { compare, isFailure } from './compare.ts';
 import { readTurn, type Turn } from './job.ts';
 import { learn } from './learnt.ts';
