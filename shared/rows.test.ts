@@ -15,6 +15,16 @@ test.each([
   ['list_secrets', {}, 'sensitive', true],
   ['delete_issue', {}, 'overwrite', true],
   ['createIssue', {}, 'change', true],
+  ['get_or_create_user', {}, 'change', true],
+  ['find_and_replace', {}, 'overwrite', true],
+  ['mark_as_read', {}, 'change', true],
+  ['query', {}, 'execute', true],
+  ['query', { readOnlyHint: true }, 'read', false],
+  ['search_replace', {}, 'overwrite', true],
+  ['list_add_item', {}, 'change', true],
+  ['fetch_and_run', {}, 'execute', false],
+  ['get_and_burn', {}, 'external', false],
+  ['get_merge_request', {}, 'read', true],
   ['weather', {}, 'external', false],
 ])('%s with %j goes under %s', (name, hints, row, guessed) => {
   expect(placeTool(name, hints)).toEqual({ row, guessed });

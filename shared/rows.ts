@@ -23,7 +23,7 @@ export interface Placement {
   guessed: boolean;
 }
 
-const vocabulary = (list: string): ReadonlySet<string> => new Set(list.split(' '));
+const vocabulary = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
 const RUNS_CODE = vocabulary('exec eval evaluate bash powershell repl');
 const RUNNING = vocabulary('run execute invoke spawn');
@@ -31,16 +31,20 @@ const RUNNABLE = vocabulary('code command commands cmd script shell terminal pro
 const SECRETS = vocabulary(
   'secret secrets credential credentials password passwords env environment keychain vault apikey',
 );
-const VERBS: ReadonlyArray<readonly [Row, ReadonlySet<string>]> = [
-  ['read', vocabulary('get list read search find fetch query describe show view lookup retrieve inspect count')],
-  ['overwrite', vocabulary('delete remove drop destroy purge overwrite truncate reset clear forget')],
-  [
-    'change',
-    vocabulary(
-      'create add update edit set write move rename insert patch put post push merge fork upload save link unlink upsert reply',
-    ),
-  ],
-];
+const READS = vocabulary('get list read search find fetch describe show view lookup retrieve inspect count');
+const OVERWRITES = vocabulary(
+  'delete remove drop destroy purge overwrite truncate reset clear forget replace erase wipe prune kill terminate revoke',
+);
+const CHANGES = vocabulary(
+  `create add update edit set write move rename insert patch put post push merge fork upload save link unlink upsert reply
+  mark send submit modify apply approve reject cancel close archive assign enable disable toggle start stop restart
+  install uninstall deploy publish import sync commit append`,
+);
+/** Verbs that as often name what is read, as in "get_merge_request" and "list_commit_statuses". */
+const ALSO_NOUNS = vocabulary(
+  'update edit set patch post push merge fork upload link reply start deploy import sync commit',
+);
+const JOINS = vocabulary('and or then');
 
 export function wordsOf(name: string): string[] {
   return name
@@ -50,17 +54,35 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
-function rowOfFirstVerb(words: string[]): Row | undefined {
-  for (const word of words) {
-    const match = VERBS.find(([, verbs]) => verbs.has(word));
-    if (match) return match[0];
-  }
-  return undefined;
+/** The steps of a name such as "find_and_replace". */
+const stepsOf = (words: string[]): string[][] =>
+  words
+    .map((word) => (JOINS.has(word) ? '|' : word))
+    .join(' ')
+    .split('|')
+    .map(wordsOf);
+
+/** The riskiest row that any verb suggests. */
+function rowOfStep(words: string[]): Row | undefined {
+  const reads = words.findIndex((word) => READS.has(word));
+  const verbs = words.filter((word, at) => reads === -1 || at < reads || !ALSO_NOUNS.has(word));
+  if (verbs.some((word) => OVERWRITES.has(word))) return 'overwrite';
+  if (verbs.some((word) => CHANGES.has(word))) return 'change';
+  return reads === -1 ? undefined : 'read';
+}
+
+function guessRow(words: string[]): Row | undefined {
+  const rows = stepsOf(words).map(rowOfStep);
+  const writes = (['overwrite', 'change'] as const).find((row) => rows.includes(row));
+  if (writes) return writes;
+  // A query may be any statement, and a step that is not understood may do anything.
+  if (rows[0] === undefined && words.includes('query')) return 'execute';
+  return rows.every((row) => row === 'read') ? 'read' : undefined;
 }
 
 function runsCode(words: string[]): boolean {
   // "get_run_command" reads about a run; it does not start one.
-  if (words[0] !== undefined && rowOfFirstVerb([words[0]]) === 'read') return false;
+  if (READS.has(words[0] ?? '')) return stepsOf(words).slice(1).some(runsCode);
   if (words.some((word) => RUNS_CODE.has(word))) return true;
   if (words.length === 1) return words.some((word) => RUNNING.has(word) || word === 'shell');
   return words.some((word) => RUNNING.has(word)) && words.some((word) => RUNNABLE.has(word));
@@ -75,7 +97,7 @@ export function placeTool(name: string, hints: Hints): Placement {
   if (hints.openWorldHint === true) return { row: 'external', guessed: false };
   if (hints.readOnlyHint === true) return { row: reading, guessed: false };
   if (hints.readOnlyHint === false) return { row: 'change', guessed: false };
-  const guess = rowOfFirstVerb(words);
+  const guess = guessRow(words);
   if (guess) return { row: guess === 'read' ? reading : guess, guessed: true };
   return { row: 'external', guessed: false };
 }

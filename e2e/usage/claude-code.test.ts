@@ -149,7 +149,11 @@ test('does without a cache that is damaged or cannot be written, and warns of wh
 
   const loop = path.join(path.dirname(fileOf(first)), 'loop.jsonl');
   fs.symlinkSync(loop, loop);
-  expect(await read()).toEqual({ ...report, warnings: [expect.stringContaining(`${loop} could not be read (ELOOP`)] });
+  expect(await read()).toEqual({
+    here: null,
+    everywhere: null,
+    warnings: [expect.stringContaining(`${loop} could not be read (ELOOP`)],
+  });
 });
 
 test('tare usage puts the calls beside each tool', async () => {

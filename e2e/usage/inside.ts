@@ -8,12 +8,14 @@ import { providerConfig } from '../../electron/clients/opencode/rehearsal-run.ts
 import { PATIENCE_MS, runToEnd } from '../../electron/verify/run.ts';
 import { binaryOf, type Program } from '../clients/harness/programs.ts';
 import { spareInstall, WITHOUT_CATALOG } from '../clients/harness/spare.ts';
+import { playThread, type Thread } from './codex-thread.ts';
 import { startScriptedModel } from './scripted-model.ts';
 
 export type Order =
   | { kind: 'claude'; project: string; args: string[] }
   | { kind: 'serve'; project: string; program: Program }
   | { kind: 'api'; project: string; route: string; body?: object }
+  | ({ kind: 'codex' } & Thread)
   | { kind: 'stop' }
   | { kind: 'requests' }
   | { kind: 'offered' }
@@ -74,6 +76,8 @@ async function obey(order: Order): Promise<unknown> {
   switch (order.kind) {
     case 'claude':
       return runToEnd({ binary: binaryOf('claude-code'), project: order.project, env }, order.args);
+    case 'codex':
+      return playThread(order, env);
     case 'serve':
       return serve(order.program, order.project);
     case 'api':

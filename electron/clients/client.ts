@@ -179,6 +179,8 @@ export interface EntryFormat {
   fieldsOf(spec: ServerSpec): JsonObject;
   /** Why its file cannot hold this server, if so. */
   flawOf?(spec: ServerSpec): string | undefined;
+  /** Why the client would send nothing of a server with this name, if so. */
+  nameFlaw?(name: string): string | undefined;
   /** What it fills in for `${…}` beside environment variables. A name that ends in a colon takes an argument. */
   placeholders?: readonly string[];
   /** How this client names an environment variable. */

@@ -1,4 +1,5 @@
 import { pathsOf } from '../environment.ts';
+import { realPathOf } from '../files/config-files.ts';
 import type { Site } from './client.ts';
 
 /** The project folder and those above it, nearest first, up to `last` or the root. */
@@ -24,6 +25,8 @@ export interface Checkout {
   main: string;
   /** The git folder that all worktrees share. */
   gitDir: string;
+  /** It is a worktree that its repository knows of. One that was moved by hand is not. */
+  linked: boolean;
 }
 
 export function checkoutOf(site: Site): Checkout | null {
@@ -34,9 +37,11 @@ export function checkoutOf(site: Site): Checkout | null {
   // In an ordinary checkout .git is a folder that changes all the time, and must not be watched.
   const isFolder = site.files.exists(join(dotGit, 'HEAD'));
   const pointer = isFolder ? undefined : /^gitdir: (.+)$/m.exec(site.files.text(dotGit).text ?? '')?.[1];
-  if (pointer === undefined) return { root, main: root, gitDir: dotGit };
+  if (pointer === undefined) return { root, main: root, gitDir: dotGit, linked: false };
   const own = resolve(root, pointer.trim());
   const common = site.files.text(join(own, 'commondir')).text?.trim();
   const gitDir = common ? resolve(own, common) : own;
-  return { root, main: common && basename(gitDir) === '.git' ? dirname(gitDir) : root, gitDir };
+  const back = common && site.files.text(join(own, 'gitdir')).text?.trim();
+  const linked = !!back && realPathOf(resolve(own, back)) === realPathOf(dotGit);
+  return { root, main: common && basename(gitDir) === '.git' ? dirname(gitDir) : root, gitDir, linked };
 }

@@ -147,5 +147,7 @@ export function entryWay(change: EntryChange, snapshot: Snapshot): Way[] | strin
   }
   if (!setup.scopes.some(({ scope }) => scope === change.scope))
     return `this client has no ${change.scope} scope here.`;
+  const misnamed = setup.entries.nameFlaw?.(change.name);
+  if (misnamed) return `${misnamed}. Give it another name.`;
   return saving(change, from, snapshot);
 }

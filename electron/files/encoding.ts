@@ -41,3 +41,5 @@ export function encode(text: string, encoding: Encoding): Buffer | string {
 /** The text as a client sees it, which reads stray bytes as replacement characters. */
 export const asClientsRead = (text: string, encoding: Encoding): string =>
   encoding === 'bytes' ? Buffer.from(text, 'latin1').toString('utf8') : text;
+
+export const isUtf8Text = (encoding: Encoding): boolean => encoding.startsWith('utf8');

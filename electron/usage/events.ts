@@ -13,6 +13,8 @@ const digestOf = (id: string): number => Number.parseInt(hash('sha1', id).slice(
 /** Collects what happened in one part of a history. Events with the same id count once, wherever they are. */
 export class EventLog {
   folder: string | null;
+  /** For a format that names a turn only in its first line. It is not kept between readings. */
+  turn: unknown;
   private readonly names: string[];
   private readonly numbers: number[];
   private lastRequest: string | undefined;

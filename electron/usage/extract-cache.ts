@@ -6,7 +6,7 @@ import { isObject, isString, itemsOf, valueAt } from '../json.ts';
 import type { Extract } from './history.ts';
 
 /** Goes up whenever the format changes, or a reader takes something else from the same records. */
-const VERSION = 1;
+const VERSION = 2;
 const NUMBER = Float64Array.BYTES_PER_ELEMENT;
 
 export interface KeptExtract extends Extract {

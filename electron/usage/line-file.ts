@@ -7,7 +7,7 @@ import { signatureOfStats } from './records.ts';
 
 const CHUNK = 2 ** 18;
 const NEWLINE = 10;
-const HEAD = 400;
+export const HEAD = 400;
 const SAMPLE = 4096;
 
 export interface LineFormat {

@@ -47,16 +47,19 @@ async function currentExtracts(
   return extracts;
 }
 
-/** Never rejects: what cannot be read becomes a warning. */
+/** Never rejects. What cannot be read becomes a warning, and leaves use unknown: the rest would make tools look unused. */
 export async function readUsage(reader: HistoryReader, options: UsageOptions): Promise<UsageReport> {
   const warnings = new Set<string>();
   const warn = (file: string, cause: unknown): void => {
     // Clients delete old sessions at any time.
     if (systemCodeOf(cause) === 'ENOENT') return;
-    warnings.add(`${file} could not be read (${messageOf(cause)}). Calls recorded there are not counted.`);
+    warnings.add(
+      `${file} could not be read (${messageOf(cause)}). Any tool may have been called there, so use is unknown. Make it readable, or move it away.`,
+    );
   };
   try {
     const extracts = await currentExtracts(reader, options, warn);
+    if (warnings.size > 0) return { here: null, everywhere: null, warnings: [...warnings] };
     const folders = new Set(extracts.map(({ folder }) => folder));
     const own = new Set([...folders].filter((folder) => folder !== null && isOfProject(folder, options)));
     const tally = new Tally(options, extracts);

@@ -6,6 +6,7 @@ import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
 import { spell, variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import type { Config } from './config.ts';
+import { nameFlaw } from './entry-check.ts';
 
 function specOf(entry: unknown): ServerSpec {
   const field = (key: string): unknown => valueAt(entry, key);
@@ -45,5 +46,5 @@ export function entryFormat({ site, locations, projectKey }: Config, servers: re
     const { scope, file = '' } = servers.find((server) => server.name === name)?.source ?? {};
     return scope === 'local' || scope === 'project' || scope === 'user' ? { ...placeIn(scope, name), file } : undefined;
   };
-  return { placeOf, placeIn, specOf, fieldsOf, variable };
+  return { placeOf, placeIn, specOf, fieldsOf, nameFlaw, variable };
 }

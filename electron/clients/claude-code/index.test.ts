@@ -52,6 +52,7 @@ describe('servers', () => {
     });
     scratch.write('project/.git/worktrees/w/commondir', '../..\n');
     scratch.write('tree/.git', `gitdir: ${scratch.project}/.git/worktrees/w\n`);
+    scratch.write('project/.git/worktrees/w/gitdir', `${scratch.root}/tree/.git\n`);
     const project = path.dirname(scratch.write('tree/sub/file', ''));
     expect(await commands(await open({ project }))).toEqual(['a=local']);
   });

@@ -31,12 +31,15 @@ export function locate(site: Site): Locations {
   const legacyState = join(configDir, '.config.json');
   const managed = join(environment.systemDir, environment.platform === 'linux' ? 'claude-code' : 'ClaudeCode');
   const dropIns = join(managed, 'managed-settings.d');
-  const projectKey = checkoutOf(site)?.main ?? project;
+  const checkout = checkoutOf(site);
+  const repository = (checkout?.linked ? checkout.main : checkout?.root) ?? project;
+  // The worktrees of a bare repository have no main checkout, and are filed under the bare folder.
+  const projectKey = checkout?.linked && checkout.main === checkout.root ? checkout.gitDir : repository;
   return {
     state: files.exists(legacyState) ? legacyState : join(moved ?? environment.home, '.claude.json'),
     userSettings: join(configDir, 'settings.json'),
     projectSettings: join(project, '.claude', 'settings.json'),
-    localSettings: [...new Set([projectKey, project])].map((folder) => localSettingsIn(site, folder)),
+    localSettings: [...new Set([repository, project])].map((folder) => localSettingsIn(site, folder)),
     managedSettings: [
       join(managed, 'managed-settings.json'),
       ...files

@@ -2,9 +2,10 @@ import type { Source } from '../../../shared/inventory.ts';
 import { keyOf } from '../../files/edits.ts';
 import { entriesOf, valueAt } from '../../json.ts';
 import type { ServerEntry } from '../client.ts';
+import { misplacedServers } from '../problems.ts';
 import { counts } from '../scopes.ts';
 import { type Config, readStrict } from './config.ts';
-import { entryFlaw } from './entry-check.ts';
+import { entryFlaw, nameFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';
 import { readPluginServers } from './plugins.ts';
 import { type Blocker, blockersOf, isApproved, rejections } from './server-switches.ts';
@@ -30,8 +31,16 @@ function declaredServers(config: Config): Declared[] {
   const { site, locations, problems } = config;
   const from = (source: Source, holder: unknown): Declared[] =>
     entriesOf(valueAt(holder, 'mcpServers')).map(([name, entry]) => ({ name, source, entry }));
-  const fromFile = (file: string, scope: Source['scope']): Declared[] =>
-    from({ file, scope }, readStrict(site, file, problems));
+  const fromFile = (file: string, scope: Source['scope']): Declared[] => {
+    const value = readStrict(site, file, problems);
+    problems.push(...misplacedServers('Claude Code', file, value, 'mcpServers'));
+    return from({ file, scope }, value);
+  };
+  for (const { file, value } of config.settings.filter(({ scope }) => scope !== 'managed')) {
+    if (entriesOf(valueAt(value, 'mcpServers')).length === 0) continue;
+    const message = `Claude Code takes no servers from a settings file. Move "mcpServers" to the project's .mcp.json, or to ${locations.state}.`;
+    problems.push({ kind: 'notice', file, message });
+  }
 
   if (counts(site, 'managed') && site.files.json(locations.managedServers).exists) {
     const message = "While this file exists, Claude Code loads its servers alone, and none of yours or the project's.";
@@ -61,7 +70,7 @@ function resolve(config: Config, declared: Declared, shadows: Source[], rejected
     ...start,
     offBy: blockers[0] ?? null,
     starts: blockers.length === 0,
-    skipped: name === '__proto__' ? 'Claude Code skips a server of this name' : undefined,
+    skipped: nameFlaw(name),
     warnings: [...start.warnings, ...(pending ? [NOT_APPROVED] : [])],
     blockers,
     alwaysLoad: typeof alwaysLoad === 'boolean' ? alwaysLoad : undefined,

@@ -1,12 +1,14 @@
 import type { Problem, Rule, Source } from '../../../shared/inventory.ts';
 import { type Environment, pathsOf } from '../../environment.ts';
 import { realPathOf } from '../../files/config-files.ts';
-import { entriesOf, stringsOf, valueAt } from '../../json.ts';
+import { isUtf8Text } from '../../files/encoding.ts';
+import { entriesOf, isObject, stringsOf, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { checkoutOf, foldersUp } from '../folders.ts';
 import { decidingLayer, type Layer, merged, setting } from '../layers.ts';
-import { brokenFile, wrongEncoding } from '../problems.ts';
+import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
 import { counts } from '../scopes.ts';
+import { settingProblems } from './config-check.ts';
 
 export interface Config {
   site: Site;
@@ -90,9 +92,11 @@ export function readConfig(site: Site): Config {
   const read = (file: string, scope: Source['scope']): Layer[] => {
     if (!counts(site, scope)) return [];
     const { value, error, encoding } = site.files.json(file);
-    const misencoded = encoding.startsWith('utf16');
-    if (misencoded) problems.push(wrongEncoding('broken', file, WILL_NOT_START));
+    const misencoded = !isUtf8Text(encoding);
+    if (misencoded) problems.push(wrongEncoding('broken', file, WILL_NOT_START, encoding));
     else if (error) problems.push(brokenFile(file, error, WILL_NOT_START));
+    else if (isObject(valueAt(value, 'mcp_servers') ?? {}))
+      problems.push(...misplacedServers('Codex', file, value, 'mcp_servers'));
     return [{ file, scope, value: misencoded ? undefined : value }];
   };
   const system = (name: string): Layer[] =>
@@ -104,7 +108,11 @@ export function readConfig(site: Site): Config {
     const file = projectFile(site, folder);
     if (realPathOf(file) === realPathOf(userFile(site))) return [];
     if (isTrusted(site, own, folder, folders[0] ?? folder)) return read(file, 'project');
-    if (counts(site, 'project') && site.files.text(file).text !== null) {
+    const { text, encoding } = site.files.text(file);
+    if (!counts(site, 'project') || text === null) return [];
+    // Codex reads the text before it asks about trust.
+    if (!isUtf8Text(encoding)) problems.push(wrongEncoding('broken', file, WILL_NOT_START, encoding));
+    else {
       const message =
         'Codex does not trust this folder, so it skips this file, with its servers and switches, and Tare does not count them. Start Codex here and trust the folder.';
       problems.push({ kind: 'notice', file, message });
@@ -113,7 +121,12 @@ export function readConfig(site: Site): Config {
   });
   const layers = [...own, ...projects, ...system('managed_config.toml')];
   const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
-  return { site, layers, requirements, problems: [...problems, ...unseenServers(layers, requirements)] };
+  return {
+    site,
+    layers,
+    requirements,
+    problems: [...problems, ...settingProblems(layers, WILL_NOT_START), ...unseenServers(layers, requirements)],
+  };
 }
 
 export const entryPath = (server: string, ...keys: string[]): string[] => ['mcp_servers', server, ...keys];

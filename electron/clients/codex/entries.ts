@@ -6,7 +6,7 @@ import { variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { isEditable } from '../ways.ts';
 import { type Config, entryIn, entryPath, projectFile, userFile } from './config.ts';
-import { definesServer } from './entry-check.ts';
+import { definesServer, nameFlaw } from './entry-check.ts';
 
 /** Codex has keys for variables, and no syntax. In a form they are spelled as in other clients. */
 const variableIn = (text: string): string | undefined => /^(?:\$\{|\$?\{env:)(\w+)\}$/.exec(text)?.[1];
@@ -69,5 +69,5 @@ export function entryFormat({ site, layers }: Config, servers: readonly ServerEn
     if (holders.length - overrides.length > 1) return [];
     return overrides.filter(isEditable).map(({ file }) => ({ file, path: entryPath(name) }));
   };
-  return { placeOf, placeIn, dependentsOf, specOf, fieldsOf, variable };
+  return { placeOf, placeIn, dependentsOf, specOf, fieldsOf, nameFlaw, variable };
 }

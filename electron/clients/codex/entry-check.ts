@@ -1,48 +1,44 @@
-import { isObject, isString, valueAt } from '../../json.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
+import type { Check, KeyChecks } from '../checks.ts';
+import { FLAG, keyFlaw, listOf, oneOf, POSITIVE, TABLE, TEXT, TEXTS, WHOLE } from '../checks.ts';
+import { isTextMap } from '../entry-fields.ts';
 
-type Check = readonly [expected: string, passes: (value: unknown) => boolean];
+const APPROVAL = oneOf('auto', 'prompt', 'writes', 'approve');
+const SECONDS: Check = ['a number from 0', (value) => typeof value === 'number' && value >= 0];
+const isVariable = (item: unknown): boolean =>
+  isString(item) ||
+  (isString(valueAt(item, 'name')) &&
+    entriesOf(item).every(
+      ([key, value]) => key === 'name' || (key === 'source' && (value === 'local' || value === 'remote')),
+    ));
 
-const listOf = (value: unknown, passes: Check[1]): boolean => Array.isArray(value) && value.every(passes);
-const tableOf = (value: unknown, passes: Check[1]): boolean => isObject(value) && Object.values(value).every(passes);
+const KEYS: KeyChecks = [
+  [TABLE, 'oauth tools tools.*'],
+  [['a table of strings', isTextMap], 'env http_headers env_http_headers'],
+  [TEXT, 'command cwd url bearer_token_env_var name environment_id oauth_resource oauth.client_id'],
+  [['a command', (value) => isString(value) && value.trim() !== ''], 'http_headers_helper'],
+  [TEXTS, 'args enabled_tools disabled_tools scopes'],
+  [FLAG, 'enabled required supports_parallel_tool_calls'],
+  [SECONDS, 'startup_timeout_sec tool_timeout_sec'],
+  [WHOLE, 'startup_timeout_ms oauth.callback_port'],
+  [POSITIVE, 'tool_input_schema_max_bytes tools.*.output_token_limit'],
+  [APPROVAL, 'default_tools_approval_mode tools.*.approval_mode'],
+  [oneOf('oauth', 'chatgpt', 'ema_auth'), 'auth'],
+  [listOf('names, or of tables with a name and a source', isVariable), 'env_vars'],
+  [listOf('"code_mode", "deferred" or "direct"', oneOf('code_mode', 'deferred', 'direct')[1]), 'omit_tools_from'],
+];
 
-const TEXT: Check = ['a string', isString];
-const FLAG: Check = ['true or false', (value) => typeof value === 'boolean'];
-const TEXTS: Check = ['a list of strings', (value) => listOf(value, isString)];
-const TEXT_TABLE: Check = ['a table of strings', (value) => tableOf(value, isString)];
-const isApproval = (value: unknown): boolean => ['auto', 'prompt', 'writes', 'approve'].includes(String(value));
-const APPROVALS = '"auto", "prompt", "writes" or "approve"';
-
-const STDIO: Record<string, Check> = {
-  command: TEXT,
-  args: TEXTS,
-  env: TEXT_TABLE,
-  env_vars: ['a list', Array.isArray],
-  cwd: TEXT,
-};
-const HTTP: Record<string, Check> = {
-  url: TEXT,
-  http_headers: TEXT_TABLE,
-  env_http_headers: TEXT_TABLE,
-  bearer_token_env_var: TEXT,
-};
-const SHARED: Record<string, Check> = {
-  enabled: FLAG,
-  required: FLAG,
-  enabled_tools: TEXTS,
-  disabled_tools: TEXTS,
-  omit_tools_from: [
-    'a list of "code_mode", "deferred" or "direct"',
-    (value) => listOf(value, (item) => ['code_mode', 'deferred', 'direct'].includes(String(item))),
-  ],
-  default_tools_approval_mode: [APPROVALS, isApproval],
-  tools: [
-    `a table of tools, each with an approval_mode of ${APPROVALS}`,
-    (value) => tableOf(value, (tool) => isObject(tool) && isApproval(tool.approval_mode ?? 'auto')),
-  ],
-};
+const STDIO = ['command', 'args', 'env', 'env_vars', 'cwd'];
+const HTTP = ['url', 'http_headers', 'env_http_headers', 'bearer_token_env_var', 'http_headers_helper'];
+const SIGN_IN = ['oauth', 'oauth_resource', 'auth'];
 
 /** The keys that decide what runs, or where a request goes. */
-export const LAUNCH_KEYS = [...Object.keys(STDIO), ...Object.keys(HTTP)];
+export const LAUNCH_KEYS = [...STDIO, ...HTTP];
+
+export const nameFlaw = (name: string): string | undefined =>
+  /^[\w:@/.-]+$/.test(name)
+    ? undefined
+    : 'Codex starts only servers whose names are made of letters, digits and _ : @ / . -';
 
 /** False for an entry that only overrides another. */
 export const definesServer = (entry: unknown): boolean =>
@@ -52,11 +48,9 @@ export const definesServer = (entry: unknown): boolean =>
 export function entryFlaw(entry: unknown): string | undefined {
   if (!isObject(entry)) return 'it is not a table';
   if (!definesServer(entry)) return 'it has no "command" or "url", here or in any other file that Codex reads';
-  const [kind, own, other] = entry.command === undefined ? ['url', HTTP, STDIO] : ['command', STDIO, HTTP];
-  const misplaced = Object.keys(other).find((key) => entry[key] !== undefined);
-  if (misplaced) return `"${misplaced}" does not go with "${kind}"`;
-  const wrong = Object.entries({ ...own, ...SHARED }).find(
-    ([key, [, passes]]) => entry[key] !== undefined && !passes(entry[key]),
-  );
-  return wrong && `"${wrong[0]}" has to be ${wrong[1][0]}`;
+  if (entry.bearer_token !== undefined)
+    return '"bearer_token" has to become "bearer_token_env_var", with the name of a variable';
+  const [kind, foreign] = entry.command === undefined ? ['url', STDIO] : ['command', [...HTTP, ...SIGN_IN]];
+  const misplaced = foreign.find((key) => entry[key] !== undefined);
+  return misplaced ? `"${misplaced}" does not go with "${kind}"` : keyFlaw(entry, KEYS);
 }

@@ -4,7 +4,7 @@ import type { ServerEntry } from '../client.ts';
 import { decidingLayer, sourceOf } from '../layers.ts';
 import { counts } from '../scopes.ts';
 import { type Config, entryIn, entryPath, mergedEntry, ruleAt, WILL_NOT_START } from './config.ts';
-import { definesServer, entryFlaw } from './entry-check.ts';
+import { definesServer, entryFlaw, nameFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';
 
 export interface CodexServer extends ServerEntry {
@@ -32,9 +32,7 @@ function serverOf(name: string, entry: unknown, config: Config): CodexServer[] {
       ...startOf(config, name, entry),
       offBy: starts ? null : ruleAt(layers, entryPath(name, 'enabled')),
       starts,
-      skipped: /^[\w:@/.-]+$/.test(name)
-        ? undefined
-        : 'Codex starts only servers whose names are made of letters, digits and _ : @ / . -',
+      skipped: nameFlaw(name),
       omitted: stringsOf(valueAt(entry, 'omit_tools_from')),
       schemaBytes: typeof schemaBytes === 'number' ? schemaBytes : DEFAULT_SCHEMA_BYTES,
     },

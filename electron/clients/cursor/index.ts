@@ -7,6 +7,8 @@ import { documentedClient } from '../documented/index.ts';
 import { EDITOR_PLACEHOLDERS } from '../documented/variables.ts';
 import { approvals } from './approvals.ts';
 
+const NAMES_LIMIT = 60;
+
 export const cursor: Client = documentedClient({
   id: 'cursor',
   title: 'Cursor',
@@ -32,6 +34,10 @@ export const cursor: Client = documentedClient({
     clientInfo: { name: 'cursor-vscode', version: '1.0.0' },
     capabilities: { roots: {}, elicitation: {} },
   },
+  dropped: ({ server, name }) =>
+    `${server}${name}`.length >= NAMES_LIMIT
+      ? `Cursor is reported to drop a tool whose name and server's name come to ${NAMES_LIMIT} characters; shorten the server's`
+      : undefined,
   loading: 'names',
   loadingNote: "Cursor says that it sends tools' names, and looks a definition up when it is needed.",
   toolLimit: {

@@ -2,7 +2,7 @@ import type { Problem, Scope } from '../../../shared/inventory.ts';
 import { realPathOf } from '../../files/config-files.ts';
 import { isObject, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
-import { brokenFile, wrongEncoding } from '../problems.ts';
+import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
 import { counts } from '../scopes.ts';
 import type { Description, ServerFile } from './description.ts';
 
@@ -19,8 +19,6 @@ export interface Config {
   targets: Map<Scope, ServerFile>;
   problems: Problem[];
 }
-
-const SERVER_KEYS = ['mcpServers', 'servers'];
 
 function readFile({ client, site, problems }: Config, { file, key }: ServerFile): unknown {
   const { value, error, relaxed, encoding } = site.files.json(file);
@@ -39,11 +37,8 @@ function readFile({ client, site, problems }: Config, { file, key }: ServerFile)
     problems.push({ kind: 'notice', file, line: extra.line, column: extra.column, message });
   }
   const servers = valueAt(value, key);
-  const misplaced = SERVER_KEYS.find((other) => servers === undefined && valueAt(value, other) !== undefined);
-  if (misplaced) {
-    const message = `${title} looks for servers under "${key}", and this file has them under "${misplaced}". Rename the key.`;
-    problems.push({ kind: 'notice', file, message });
-  } else if (servers !== undefined && !isObject(servers)) {
+  if (servers === undefined || isObject(servers)) problems.push(...misplacedServers(title, file, value, key));
+  else {
     problems.push(brokenFile(file, { cause: `"${key}" has to be an object with one entry a server` }, effect));
   }
   return value;

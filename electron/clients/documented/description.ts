@@ -37,6 +37,8 @@ export interface Description {
   startsIn: 'project' | 'home';
   handshake: Handshake;
   wireName?(tool: ToolRef): string;
+  /** Why it leaves this tool out, if so. */
+  dropped?(tool: ToolRef): string | undefined;
   loading: 'eager' | 'names';
   loadingNote: string;
   toolLimit?: Inventory['toolLimit'];

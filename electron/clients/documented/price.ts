@@ -21,6 +21,7 @@ export function price(client: Description, version: string, { listings, counter 
         description,
         placement: { hints: hintsOf(tool) },
         tokens: counter.count(json),
+        dropped: client.dropped?.(ref),
         ...(line !== null && { deferred: { tokens: counter.count(`${line}\n`) } }),
         json,
         line,

@@ -4,6 +4,7 @@ import { realPathOf } from '../../files/config-files.ts';
 import { stringsOf, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { type Layer, setting } from '../layers.ts';
+import { misplacedServers } from '../problems.ts';
 import { ruleIndex } from '../rule-index.ts';
 import { counts } from '../scopes.ts';
 import { type Extension, readExtensions } from './extensions.ts';
@@ -98,6 +99,7 @@ export function readConfig(site: Site): Config {
   const distrust = distrustOf(site, locations.trustedFolders, checksTrust, problems);
   if (distrust) problems.push(untrustedNotice(distrust));
   const layers = [...below, ...(distrust ? [] : project), ...above];
+  problems.push(...layers.flatMap(({ file, value }) => misplacedServers('Gemini CLI', file, value, 'mcpServers')));
   const ignoreLocal = setting(layers, 'advanced', 'ignoreLocalEnv') === true;
   const dotenv = distrust ? null : findDotenv(site, locations.home, ignoreLocal);
   return {

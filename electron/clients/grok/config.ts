@@ -1,8 +1,10 @@
 import type { Problem, Source } from '../../../shared/inventory.ts';
+import type { Encoding } from '../../files/encoding.ts';
+import { isUtf8Text } from '../../files/encoding.ts';
 import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { decidingLayer, type Layer, setting } from '../layers.ts';
-import { brokenFile, wrongEncoding } from '../problems.ts';
+import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
 import { counts } from '../scopes.ts';
 import { type Locations, locate } from './locations.ts';
 
@@ -27,17 +29,26 @@ function readToml(site: Site, source: Source, problems: Problem[]): Layer[] {
   if (!counts(site, source.scope)) return [];
   const { exists, value, error, encoding } = site.files.json(source.file);
   const effect = source.scope === 'user' ? STOPS : SKIPS;
-  if (encoding.startsWith('utf16')) problems.push(wrongEncoding('broken', source.file, effect));
+  if (!isUtf8Text(encoding)) problems.push(wrongEncoding('broken', source.file, effect, encoding));
   else if (error) problems.push(brokenFile(source.file, error, effect));
-  else if (exists) return [{ ...source, value }];
+  else if (exists) {
+    problems.push(...misplacedServers('Grok', source.file, value, 'mcp_servers'));
+    return [{ ...source, value }];
+  }
   return [];
 }
+
+const UNREAD: Partial<Record<Encoding, string>> = {
+  'utf8-bom': 'it starts with a byte order mark',
+  utf16le: 'it is saved as UTF-16',
+  utf16be: 'it is saved as UTF-16',
+  bytes: 'it holds bytes that are not UTF-8',
+};
 
 /** A file of another program's. Grok takes strict JSON only, and says nothing when it skips one. */
 export function readForeign({ site, problems }: Config, file: string): unknown {
   const { value, error, relaxed, encoding } = site.files.json(file);
-  const mark = encoding === 'utf8-bom' ? 'it starts with a byte order mark' : undefined;
-  const cause = encoding.startsWith('utf16') ? 'it is saved as UTF-16' : ((error ?? relaxed)?.cause ?? mark);
+  const cause = UNREAD[encoding] ?? (error ?? relaxed)?.cause;
   if (cause === undefined) return value;
   if (!problems.some((problem) => problem.file === file)) {
     const message = `Grok skips this file: ${cause}. Save it as plain JSON in UTF-8 to bring it back.`;

@@ -2,6 +2,7 @@ import type { Source } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import { entriesOf, valueAt } from '../../json.ts';
 import { type Layer, merged, setting, sourceOf } from '../layers.ts';
+import { misplacedServers } from '../problems.ts';
 import { counts } from '../scopes.ts';
 import { type Config, flag, readForeign } from './config.ts';
 import { pluginServers } from './plugins.ts';
@@ -41,7 +42,9 @@ function fromOtherClients(config: Config): Declared[] {
   const { join } = pathsOf(site.environment.platform);
   const { home } = site.environment;
   const from = (file: string, scope: Source['scope'], ...path: string[]): Declared[] => {
-    const entries = counts(site, scope) ? valueAt(readForeign(config, file), ...path, 'mcpServers') : undefined;
+    const holder = counts(site, scope) ? valueAt(readForeign(config, file), ...path) : undefined;
+    if (file.endsWith('mcp.json')) config.problems.push(...misplacedServers('Grok', file, holder, 'mcpServers'));
+    const entries = valueAt(holder, 'mcpServers');
     const common = { source: { file, scope }, native: false, ofFolder: scope !== 'user' };
     return entriesOf(entries).map(([name, entry]) => ({ name, entry, ...common }));
   };

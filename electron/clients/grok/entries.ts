@@ -8,6 +8,7 @@ import { isEditable } from '../ways.ts';
 import type { Config } from './config.ts';
 import { isRemote } from './entry-check.ts';
 import type { GrokServer } from './servers.ts';
+import { serverNameFlaw } from './wire.ts';
 
 /** In the project: the nearest file that is there, or else a new one in the project folder. */
 export function fileFor({ locations, project }: Config, scope: Scope): string {
@@ -46,5 +47,5 @@ export function entryFormat(config: Config, servers: readonly GrokServer[]): Ent
     file: fileFor(config, scope),
     path: ['mcp_servers', name],
   });
-  return { placeOf, placeIn, specOf, fieldsOf, variable };
+  return { placeOf, placeIn, specOf, fieldsOf, nameFlaw: serverNameFlaw, variable };
 }
