@@ -1,6 +1,6 @@
 import { applyDraft } from '../../electron/engine/apply.ts';
+import { entryForForm } from '../../electron/engine/drafted-spec.ts';
 import { Engine, type Snapshot } from '../../electron/engine/engine.ts';
-import { describeEntry } from '../../electron/engine/entries.ts';
 import { type Target, targetOf } from '../../electron/engine/target.ts';
 import { undoChange } from '../../electron/engine/undo.ts';
 import { secretsIn } from '../../electron/secrets.ts';
@@ -104,7 +104,7 @@ export class Workbench {
   /** An Edit or a Move as the form drafts it: `edit` gets the entry as it is shown now. */
   async draftEdit(name: string, edit: (shown: ServerSpec) => ServerSpec, scope?: Scope): Promise<Change> {
     const snapshot = await this.load();
-    const shown = describeEntry(name, snapshot);
+    const shown = entryForForm(name, snapshot);
     const was = SCOPES.find(
       (own) => own === snapshot.setup.servers.find((server) => server.name === name)?.source.scope,
     );

@@ -1,11 +1,14 @@
 // Lays a draft's fields over an entry as it stands now, which may not be as it stood when they were drafted.
 import { createHmac, randomBytes } from 'node:crypto';
+import type { Reply } from '../../shared/ipc.ts';
 import { MASK } from '../../shared/secrets.ts';
 import type { ServerSpec } from '../../shared/server-spec.ts';
 import { type FieldChange, type FieldValue, fieldsIn, type ShownEntry, specFrom } from '../../shared/spec-fields.ts';
 import { keyOf, sameJson } from '../files/edits.ts';
 import { hunksOnto, withHunks } from '../files/hunks.ts';
 import type { Mask } from '../secrets.ts';
+import type { Snapshot } from './engine.ts';
+import { writtenSpec } from './entries.ts';
 import { maskSpec } from './masked-spec.ts';
 
 /** It never leaves the engine, so nobody can try guesses against a seal. */
@@ -14,7 +17,7 @@ const SEAL_KEY = randomBytes(32);
 const wordsOf = (value: FieldValue | null | undefined): string[] => [value ?? []].flat();
 const isMasked = (word: string): boolean => word.includes(MASK);
 
-export function showEntry(written: ServerSpec, mask: Mask): ShownEntry {
+function showEntry(written: ServerSpec, mask: Mask): ShownEntry {
   const [spec, real] = [maskSpec(written, mask), fieldsIn(written)];
   const seals = [...fieldsIn(spec)].flatMap(([field, shown]) => {
     const hidden = wordsOf(real.get(field)).filter((_word, index) => isMasked(wordsOf(shown)[index] ?? ''));
@@ -72,4 +75,15 @@ export function draftedSpec(
   const kept = fieldsIn(spec);
   const stranded = [...fields.keys()].filter((field) => !kept.has(field));
   return { spec: stranded.length > 0 ? start : spec, conflicts: [...new Set([...conflicts, ...stranded])] };
+}
+
+/** What the form starts from. */
+export function entryForForm(
+  name: string,
+  snapshot: Snapshot,
+  fields: readonly FieldChange[] = [],
+): Reply<'describeServer'> {
+  const written = writtenSpec(name, snapshot);
+  if (!written) return null;
+  return { ...showEntry(written, snapshot.mask), drafted: draftedSpec(written, fields, snapshot.mask, true).spec };
 }

@@ -1,25 +1,25 @@
 import type { EntryChange } from '../../shared/draft.ts';
-import type { Reply } from '../../shared/ipc.ts';
-import type { FieldChange } from '../../shared/spec-fields.ts';
+import type { ServerSpec } from '../../shared/server-spec.ts';
 import type { EntryPlace, Setup } from '../clients/client.ts';
 import { CLIENTS } from '../clients/index.ts';
 import { valueAt } from '../json.ts';
-import { draftedSpec, showEntry } from './drafted-spec.ts';
 import type { Snapshot } from './engine.ts';
+import { maskSpec } from './masked-spec.ts';
 
 export const entryAt = ({ site }: Snapshot, { file, path }: EntryPlace): unknown =>
   valueAt(site.files.json(file).value, ...path);
 
-export function describeEntry(
-  name: string,
-  snapshot: Snapshot,
-  fields: readonly FieldChange[] = [],
-): Reply<'describeServer'> {
-  const { setup, mask } = snapshot;
-  const place = setup.entries.placeOf(name);
-  if (!place) return null;
-  const written = setup.entries.specOf(entryAt(snapshot, place));
-  return { ...showEntry(written, mask), drafted: draftedSpec(written, fields, mask, true).spec };
+/** Undefined where it is not the user's to edit. */
+export function writtenSpec(name: string, snapshot: Snapshot): ServerSpec | undefined {
+  const { entries } = snapshot.setup;
+  const place = entries.placeOf(name);
+  return place && entries.specOf(entryAt(snapshot, place));
+}
+
+/** Committed snapshots hold a digest of this, so its shape has to stay. */
+export function describeEntry(name: string, snapshot: Snapshot): ServerSpec | null {
+  const written = writtenSpec(name, snapshot);
+  return written ? maskSpec(written, snapshot.mask) : null;
 }
 
 export const setupCopiedFrom = (

@@ -10,7 +10,8 @@ import type { Scope } from '../../shared/inventory.ts';
 import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
 import { isToml } from '../files/toml.ts';
 import { type JsonObject, valueAt } from '../json.ts';
-import { describeEntry, entryAt } from './entries.ts';
+import { entryForForm } from './drafted-spec.ts';
+import { entryAt } from './entries.ts';
 import { createSession } from './session.ts';
 
 type Client = ConstructorParameters<typeof Workbench>[1];
@@ -159,7 +160,7 @@ describe('a hand edit of the same field', () => {
     const edit = await bench.draftEdit('s', () => stdio(['--token', '••••', '-v'], [['MODE', 'y']]));
     await byHand(bench, stdio(['--token', 'rotated-one'], [['MODE', 'y']]));
     const fields = edit.kind === 'entry' && edit.action === 'change' ? edit.fields : [];
-    expect(describeEntry('s', await bench.load(), fields)?.drafted).toEqual(
+    expect(entryForForm('s', await bench.load(), fields)?.drafted).toEqual(
       stdio(['--token', '••••', '-v'], [['MODE', 'y']]),
     );
     await bench.apply([edit]);

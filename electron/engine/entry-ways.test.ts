@@ -47,7 +47,7 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
     const bench = open();
     const added = await bench.apply([add('user', stdio(['--token', 'hunter2', '-v'], [['API_KEY', 'swordfish']]))]);
     const shown = describeEntry('s', await bench.load());
-    expect(shown?.spec).toEqual(stdio(['--token', '••••', '-v'], [['API_KEY', '••••']]));
+    expect(shown).toEqual(stdio(['--token', '••••', '-v'], [['API_KEY', '••••']]));
 
     const edited = await bench.apply([
       await bench.draftEdit('s', () =>

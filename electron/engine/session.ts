@@ -147,8 +147,8 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async describeServer({ name, fields }: Argument<'describeServer'>): Promise<Reply<'describeServer'>> {
-    const { describeEntry } = await import('./entries.ts');
-    return describeEntry(name, await this.engine.load((await this.current()).target), fields);
+    const { entryForForm } = await import('./drafted-spec.ts');
+    return entryForForm(name, await this.engine.load((await this.current()).target), fields);
   }
 
   async previewSlim({ server, ...edits }: Argument<'previewSlim'>): Promise<SlimPreview> {
