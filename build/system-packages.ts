@@ -20,8 +20,8 @@ async function installedNames(environment: Environment): Promise<Set<string> | n
 /** Installs what the tests need when root on Debian. Anyone else is given the command. */
 export async function ensureSystemPackages(environment: Environment): Promise<void> {
   if (environment.platform !== 'linux') return;
-  // iproute2 brings up loopback in the network namespace that the real clients run in. procps has `ps`.
-  const needed = [...WINDOW_PACKAGES, ...KEYRING_PACKAGES, 'iproute2', 'procps', 'xvfb', 'xauth'];
+  // iproute2 brings up loopback in the network namespace that the real clients run in. procps has `ps`, and acl `setfacl`.
+  const needed = [...WINDOW_PACKAGES, ...KEYRING_PACKAGES, 'acl', 'iproute2', 'procps', 'xvfb', 'xauth'];
   const installed = await installedNames(environment);
   if (!installed) {
     console.error(`The tests need this system's equivalents of these Debian packages: ${needed.join(' ')}`);

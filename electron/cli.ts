@@ -1,32 +1,51 @@
 import { constants } from 'node:os';
 import { currentEnvironment } from './environment.ts';
-import { messageOf } from './errors.ts';
+import { TareError } from './errors.ts';
 
 // Left alone, a signal would end Node without the 'exit' event, on which the servers are stopped.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => setImmediate(() => process.exit(128 + constants.signals[signal])));
 }
 
+/** `EXIT.usage`, which is wanted even where its module cannot be loaded. */
+const FAILED = 2;
+let hasFailed = false;
+
+/** Left alone, Node would print a stack and exit with 1, which means "over budget". */
+async function fail(error: unknown): Promise<void> {
+  // Telling of one failure can cause the next, as when stderr is on the disk that is full.
+  if (hasFailed) return;
+  hasFailed = true;
+  try {
+    (await import('./commands/output.ts')).reportFailure(error, !isGateway && args.includes('--json'));
+  } finally {
+    process.exit(FAILED);
+  }
+}
+process.on('uncaughtException', fail);
+
 async function runCommand(args: string[]): Promise<void> {
   const environment = currentEnvironment();
   const keepCode = (await import('./code-cache.ts')).cacheCompiledCode(environment.dataDir);
   const { runCommandLine } = await import('./commands/program.ts');
+  // With nothing left to wait for, as after Ctrl-D at a question, Node would exit with 0.
+  const unfinished = (): Promise<void> =>
+    fail(new TareError('usage', 'Tare stopped before it was done, since no answer came. Run the command again.'));
+  process.once('beforeExit', unfinished);
   const { status, isTypical } = await runCommandLine(args, environment);
+  process.off('beforeExit', unfinished);
   process.exitCode = status;
   if (isTypical) keepCode();
 }
 
 async function runServe(args: string[]): Promise<void> {
   const { serve } = await import('./gateway/serve.ts');
-  const status = await serve(args, currentEnvironment()).catch(async (error: unknown) => {
-    const { EXIT, warn } = await import('./commands/output.ts');
-    warn([messageOf(error)]);
-    return EXIT.usage;
-  });
+  const status = await serve(args, currentEnvironment());
   // The client may still hold its input open.
   process.exit(status);
 }
 
 const args = process.argv.slice(2);
 // A client waits for the gateway at every start, so it loads neither the command line nor the engine.
-void (args[0] === 'serve' && !['--help', '-h'].includes(args[1] ?? '') ? runServe(args.slice(1)) : runCommand(args));
+const isGateway = args[0] === 'serve' && !['--help', '-h'].includes(args[1] ?? '');
+(isGateway ? runServe(args.slice(1)) : runCommand(args)).catch(fail);

@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import { TareError } from './errors.ts';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -40,10 +41,21 @@ export function environmentOf(machine: Pick<Environment, 'home' | 'cwd' | 'varia
   };
 }
 
-export function currentEnvironment(): Environment {
+/** `elsewhere` stands in for a working folder that has been deleted. */
+function workingFolder(elsewhere?: string): string {
+  try {
+    return process.cwd();
+  } catch {
+    if (elsewhere !== undefined) return elsewhere;
+    throw new TareError('usage', 'The working folder is no longer there. Change to one that is, and try again.');
+  }
+}
+
+/** With `anywhere`, as for the window, where a person can pick a project, it does without a working folder. */
+export function currentEnvironment({ anywhere = false } = {}): Environment {
   return environmentOf({
     home: os.homedir(),
-    cwd: process.cwd(),
+    cwd: workingFolder(anywhere ? os.homedir() : undefined),
     variables: { ...process.env },
     platform: process.platform,
   });

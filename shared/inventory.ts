@@ -199,8 +199,11 @@ export interface Server {
 }
 
 export interface Problem {
-  /** `broken`: it does not parse, or stops the client. `ignored`: the client skips all or part of it. */
-  kind: 'broken' | 'ignored' | 'notice';
+  /**
+   * `broken`: it does not parse, or stops the client. `ignored`: the client skips all or part of it.
+   * `damaged`: a file of Tare's own cannot be read, and a budget's verdict depends on it.
+   */
+  kind: 'broken' | 'ignored' | 'damaged' | 'notice';
   file: string;
   line?: number;
   column?: number;

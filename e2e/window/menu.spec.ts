@@ -59,7 +59,9 @@ test('shortcuts connect, search, review and export, and the window comes back as
   await saveTo(path.join(scratch.home, 'missing', 'report.csv'));
   await button(page, 'Export report').click();
   await page.getByRole('menuitem', { name: 'As CSV…' }).click();
-  await expect(page.getByRole('alert')).toContainText('report.csv cannot be written (ENOENT)');
+  await expect(page.getByRole('alert')).toContainText(
+    'report.csv cannot be written: it is not there, or its folder is not (ENOENT)',
+  );
 
   const place = { x: 70, y: 90, width: 800, height: 700 };
   await app.evaluate(({ BrowserWindow }, place) => BrowserWindow.getAllWindows()[0].setBounds(place), place);

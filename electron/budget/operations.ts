@@ -6,6 +6,7 @@ import type { Engine, Snapshot } from '../engine/engine.ts';
 import { reviewDraft } from '../engine/review.ts';
 import { preferencesIn } from '../engine/settings.ts';
 import { TareError } from '../errors.ts';
+import { NO_CHANGES } from '../files/journal.ts';
 import { secretsIn } from '../secrets.ts';
 import { ownProfiles, profileEdit, teamProfiles } from './profiles.ts';
 import { budgetEdits, saveOwn } from './save.ts';
@@ -57,7 +58,8 @@ async function loadingChoices(
   snapshot: Snapshot,
   { scope }: Argument<'getLoadingChoices'>,
 ): Promise<LoadingChoice[]> {
-  const journal = engine.journal.read();
+  // Only the figures are wanted, and no mark changes those.
+  const journal = engine.journal.readIfSound() ?? NO_CHANGES;
   const choices: LoadingChoice[] = [];
   for (const option of snapshot.inventory.loadingOptions) {
     // There is an option for each server, and other requests must not wait for them all.

@@ -22,21 +22,38 @@ export function teamProfiles({ file, profiles }: TeamFile): NamedProfile[] {
   return named(profiles, true);
 }
 
-/** A person's own first, since theirs wins where two have one name. */
-export const readProfiles = (site: Site): NamedProfile[] => [...ownProfiles(site), ...teamProfiles(readTeamFile(site))];
+const profilesIn = (site: Site, shared: boolean): NamedProfile[] =>
+  shared ? teamProfiles(readTeamFile(site)) : ownProfiles(site);
+
+/** A person's own first, since theirs wins where two have one name. A broken file costs only what is in it. */
+export function readProfiles(site: Site): { profiles: NamedProfile[]; errors: TareError[] } {
+  const errors: TareError[] = [];
+  const profiles = [false, true].flatMap((shared) => {
+    try {
+      return profilesIn(site, shared);
+    } catch (error) {
+      if (!(error instanceof TareError)) throw error;
+      errors.push(error);
+      return [];
+    }
+  });
+  return { profiles, errors };
+}
 
 function nameRule(name: string): string {
   return `"${name}" cannot be a profile's name. Use up to 64 letters, digits, dots, hyphens and underscores.`;
 }
 
-export function profileNamed(profiles: readonly NamedProfile[], name: string): NamedProfile {
-  const found = profiles.find((profile) => profile.name === name);
-  if (found) return found;
-  throw unknownName(
-    'profile',
-    name,
-    profiles.map((profile) => profile.name),
-  );
+/** The team's file is read only if the name is none of the person's own. `shared` narrows it to one of the two. */
+export function profileNamed(site: Site, name: string, shared?: boolean): NamedProfile {
+  const others: string[] = [];
+  for (const place of shared === undefined ? [false, true] : [shared]) {
+    const profiles = profilesIn(site, place);
+    const found = profiles.find((profile) => profile.name === name);
+    if (found) return found;
+    others.push(...profiles.map((profile) => profile.name));
+  }
+  throw unknownName('profile', name, others);
 }
 
 /** With no profile, the edit that deletes it. */
@@ -45,6 +62,8 @@ export function profileEdit(
   { name, shared, profile }: Omit<NamedProfile, 'profile'> & Partial<NamedProfile>,
 ): FileEdit {
   if (!isProfileName(name)) throw new TareError('usage', nameRule(name));
+  // Throws if the file is broken, so that it is not written over.
+  profilesIn(site, shared);
   const place = {
     file: shared ? teamFilePath(site) : ownFile(site),
     path: ['profiles', name],

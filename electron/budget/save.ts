@@ -7,8 +7,8 @@ import { planFiles } from '../engine/plan-files.ts';
 import { reviewFile } from '../engine/review.ts';
 import { TareError } from '../errors.ts';
 import { writeObstacle, writeOf } from '../files/planned-file.ts';
-import { readProfiles } from './profiles.ts';
-import { snapshotOf } from './snapshot.ts';
+import { basisFor, snapshotOf } from './snapshot.ts';
+import { isComplete, takenAt } from './standing.ts';
 import { OWN_SEED, readTeamFile } from './team-file.ts';
 
 /** Writes to `.tare.json` or the profiles as carefully as to a config. It is no change to a client, so History leaves it out. */
@@ -21,14 +21,14 @@ export function saveOwn(
   const { journal } = engine;
   const attempt = async (): Promise<FileDiff[]> => {
     const site = engine.siteOf(project);
-    // Throws if either file is broken, so that neither is written over.
-    readProfiles(site);
-    const state = journal.read();
-    const files = planFiles({ site }, [], editsFor(site), state.marks);
+    const edits = editsFor(site);
+    // Its marks only let a file go again with its last key, so a damaged journal is passed over.
+    const state = journal.readIfSound();
+    const files = planFiles({ site }, [], edits, state?.marks ?? {});
     const obstacle = files.map(({ path }) => writeObstacle(path)).find(Boolean);
     if (obstacle) throw new TareError('refused', obstacle);
-    const marks = { ...state.marks, ...Object.fromEntries(files.map((file) => [file.realPath, file.marks])) };
-    if (!dryRun) await journal.commit(files.map(writeOf), { ...state, marks });
+    const marks = { ...state?.marks, ...Object.fromEntries(files.map((file) => [file.realPath, file.marks])) };
+    if (!dryRun) await journal.commit(files.map(writeOf), state && { ...state, marks });
     return files.map((file) => reviewFile(file, (text) => text).shown);
   };
   return journal.exclusively(() => untilFresh(attempt));
@@ -36,7 +36,7 @@ export function saveOwn(
 
 /** The budget, all that its verdict depends on, and the counts of each server that has some. */
 export function budgetEdits(site: Site, snapshot: Snapshot, budget: Budget): FileEdit[] {
-  const { client, model, counter, servers } = snapshot.inventory;
+  const { client, model, counter, servers, tools } = snapshot.inventory;
   const { file, snapshot: earlier = [] } = readTeamFile(site);
   const values = {
     budget: budget.unit === 'percent' ? `${budget.amount}%` : budget.amount,
@@ -47,11 +47,16 @@ export function budgetEdits(site: Site, snapshot: Snapshot, budget: Budget): Fil
     counter: counter.id,
     window: model.window ?? undefined,
     scopes: snapshot.target.scopes,
-    snapshot: servers.flatMap((server) =>
-      server.measuredAt === null || server.fromSnapshot
-        ? earlier.filter(({ name }) => name === server.name)
-        : [snapshotOf(snapshot, server)],
-    ),
+    snapshot: servers.flatMap((server) => {
+      const { name, measuredAt, fromSnapshot } = server;
+      const kept = earlier.filter((counts) => counts.name === name);
+      const isEndless = tools.some(
+        (tool) => tool.server === name && tool.enabled && snapshot.details.get(tool.id)?.endless,
+      );
+      if (measuredAt === null || fromSnapshot || isEndless || !isComplete(snapshot, name)) return kept;
+      const newer = kept.find((counts) => counts.basis === basisFor(snapshot, name) && takenAt(counts) > measuredAt);
+      return [newer ?? snapshotOf(snapshot, server)];
+    }),
   };
   return Object.entries(values).map(([key, value]): FileEdit => {
     const place = { file, path: [key], seed: OWN_SEED, reachesTeam: true };

@@ -86,6 +86,8 @@ export interface PricedTool
   placement: { row: Row } | { hints: Hints };
   json: string | null;
   line: string | null;
+  /** The client spells its schema out, and Tare gave up on that. Its figures are the least that it could cost. */
+  endless?: boolean;
 }
 
 export interface Pricing
@@ -101,6 +103,8 @@ export interface Pricing
     | 'unverified'
     | 'toolLimit'
   > {
+  /** What leaves these figures in doubt. */
+  problems?: Problem[];
   tools: PricedTool[];
   /** The release on which the built-ins were measured. */
   measuredOn: string;

@@ -2,16 +2,26 @@
 import { type Budget, countsLoaded, limitOf, parseBudget, type TotalName } from '../../shared/budget.ts';
 import { selectionOf } from '../../shared/draft.ts';
 import { formatAge, formatTokens, plainLine } from '../../shared/format.ts';
-import type { Inventory, Server } from '../../shared/inventory.ts';
+import type { Inventory, Problem, Server } from '../../shared/inventory.ts';
 import { weigh } from '../../shared/totals.ts';
-import { DEFAULT_MAX_AGE_HOURS, type Measured, withCommittedCounts } from '../budget/standing.ts';
-import { readTeamFile, type TeamFile } from '../budget/team-file.ts';
+import {
+  DEFAULT_MAX_AGE_HOURS,
+  isComplete,
+  isMisdated,
+  type Lapse,
+  type Measured,
+  UNPINNED_DAYS,
+  withCommittedCounts,
+} from '../budget/standing.ts';
+import { readTeamFile, type TeamFile, teamFilePath } from '../budget/team-file.ts';
+import type { Site } from '../clients/client.ts';
 import { preferencesIn } from '../engine/settings.ts';
 import { projectFolder } from '../engine/target.ts';
 import type { Environment } from '../environment.ts';
 import { TareError } from '../errors.ts';
 import { type Context, loadSnapshot, openContext, openEngine } from './context.ts';
 import type { Options } from './options.ts';
+import { warn } from './output.ts';
 
 export type BudgetOptions = Options & {
   budget?: string;
@@ -52,11 +62,26 @@ function withTeamChoices(options: BudgetOptions, team: TeamFile): BudgetOptions 
   return { client: team.client, clientVersion, model, counter: team.counter, window: team.window, ...options };
 }
 
-export async function openBudgeting(environment: Environment, given: BudgetOptions): Promise<Budgeting> {
+function teamFileIfSound(site: Site): TeamFile {
+  try {
+    return readTeamFile(site);
+  } catch (error) {
+    if (!(error instanceof TareError)) throw error;
+    warn([error.message]);
+    return { file: teamFilePath(site), budget: null };
+  }
+}
+
+/** `fit` with a budget of its own can do without the team's file. `check` vouches for that file too. */
+export async function openBudgeting(
+  environment: Environment,
+  given: BudgetOptions,
+  command: 'check' | 'fit',
+): Promise<Budgeting> {
   const flagged = givenBudget(given);
   const engine = await openEngine(environment, given);
   const project = projectFolder(engine.environment, given.demo ? undefined : given.project);
-  const file = readTeamFile(engine.siteOf(project));
+  const file = (flagged && command === 'fit' ? teamFileIfSound : readTeamFile)(engine.siteOf(project));
   const team = !flagged && file.budget ? file : null;
   const chosen = flagged ?? file.budget ?? preferencesIn(engine.settings.read(), project).budget;
   if (!chosen)
@@ -72,7 +97,7 @@ export async function openBudgeting(environment: Environment, given: BudgetOptio
   const measured = await withCommittedCounts(
     engine,
     await loadSnapshot(context),
-    file,
+    file.snapshot,
     given.maxAge ?? DEFAULT_MAX_AGE_HOURS,
   );
   const limit = limitOf(budget, measured.snapshot.inventory.model.window);
@@ -96,18 +121,39 @@ export function leftOutOf({ snapshot, whole, budget }: Budgeting): { name: strin
     }));
 }
 
+const LAPSES: Record<Lapse, string> = {
+  outdated: 'is for another entry, counter or model; renew it with --save',
+  expired: `is over ${UNPINNED_DAYS} days old, and its entry pins no version; renew it with --save, or pin one`,
+  misdated: 'is dated in the future; renew it with --save',
+};
+
+function standingOf(measuredAt: number | null, now: number): string {
+  if (measuredAt === null) return 'is unmeasured';
+  return isMisdated(measuredAt)
+    ? 'has figures that are dated in the future'
+    : `was measured ${formatAge(measuredAt, now)}, which is too old`;
+}
+
+/** A person's own files hold whichever scopes the budget reads. */
+export function problemsOf({ snapshot, whole }: Budgeting): Problem[] {
+  const { problems } = snapshot.inventory;
+  const isNew = ({ file }: Problem): boolean => !problems.some((problem) => problem.file === file);
+  return [...problems, ...whole.problems.filter((problem) => problem.kind === 'damaged' && isNew(problem))];
+}
+
 /** Why the verdict is in doubt, and what stands in for a measurement. */
 export function measurementLines(budgeting: Budgeting, now: number): string[] {
-  const { snapshot, unmeasured, outdated, context } = budgeting;
+  const { snapshot, unmeasured, lapses, context } = budgeting;
   const leftOut = leftOutOf(budgeting).map(({ name, tokens }) => `${plainLine(name)} (${formatTokens(tokens)})`);
   const why = ({ name, error, state, measuredAt, untrusted }: Server): string => {
-    const snapshotNote = outdated.includes(name)
-      ? ' Its snapshot in .tare.json is for another entry, counter or model; renew it with --save.'
-      : '';
+    if (!isComplete(snapshot, name))
+      return `${plainLine(name)} did not list all its tools, as its pages go wrong. Update it, or tell its author.`;
+    const lapse = lapses.get(name);
+    const snapshotNote = lapse ? ` Its snapshot in .tare.json ${LAPSES[lapse]}.` : '';
     const next =
       error?.message ??
       (state === 'needs-sign-in' ? 'It needs sign-in.' : `Add --connect${untrusted ? ' --trust' : ''}.`);
-    return `${plainLine(name)} ${measuredAt === null ? 'is unmeasured' : `was measured ${formatAge(measuredAt, now)}, which is too old`}. ${next}${snapshotNote}`;
+    return `${plainLine(name)} ${standingOf(measuredAt, now)}. ${next}${snapshotNote}`;
   };
   const standIns = snapshot.inventory.servers.filter(({ fromSnapshot }) => fromSnapshot);
   return [
@@ -119,10 +165,10 @@ export function measurementLines(budgeting: Budgeting, now: number): string[] {
     ...unmeasured.map(why),
     ...standIns.map(
       ({ name, measuredAt }) =>
-        `${plainLine(name)} was not measured here: the snapshot in .tare.json, taken ${formatAge(measuredAt ?? now, now)}, stands in for it.`,
+        `${plainLine(name)} has no newer figures here: the snapshot in .tare.json, taken ${formatAge(measuredAt ?? now, now)}, stands in for it.`,
     ),
   ];
 }
 
-export const isInDoubt = ({ snapshot, unmeasured }: Budgeting): boolean =>
-  unmeasured.length > 0 || snapshot.inventory.problems.some(({ kind }) => kind === 'broken');
+export const isInDoubt = (budgeting: Budgeting): boolean =>
+  budgeting.unmeasured.length > 0 || problemsOf(budgeting).some(({ kind }) => kind === 'broken' || kind === 'damaged');

@@ -14,6 +14,7 @@ import {
   leftOutOf,
   measurementLines,
   openBudgeting,
+  problemsOf,
 } from './budgeting.ts';
 import { fileHeading } from './file-lines.ts';
 import { flagsOf, waysDown } from './hints.ts';
@@ -99,7 +100,7 @@ function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOp
 }
 
 export async function check(environment: Environment, options: BudgetOptions): Promise<number> {
-  const budgeting = await openBudgeting(environment, options);
+  const budgeting = await openBudgeting(environment, options, 'check');
   const { context, snapshot, budget, limit, unmeasured } = budgeting;
   const { inventory } = snapshot;
   const weighing = weigh(inventory, selectionOf(inventory));
@@ -110,7 +111,7 @@ export async function check(environment: Environment, options: BudgetOptions): P
   const files = options.save ? await save(budgeting) : [];
 
   const notes = [
-    ...problemLines(inventory.problems),
+    ...problemLines(problemsOf(budgeting)),
     ...cautionLines(inventory, weighing),
     ...measurementLines(budgeting, Date.now()),
     ...arrivals.flatMap(arrivalLines),

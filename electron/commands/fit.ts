@@ -10,7 +10,14 @@ import { adviseSlim } from '../engine/slim-advice.ts';
 import { usageOf } from '../engine/usage-watch.ts';
 import type { Environment } from '../environment.ts';
 import { byOperation } from '../usage/operations.ts';
-import { type Budgeting, type BudgetOptions, isInDoubt, measurementLines, openBudgeting } from './budgeting.ts';
+import {
+  type Budgeting,
+  type BudgetOptions,
+  isInDoubt,
+  measurementLines,
+  openBudgeting,
+  problemsOf,
+} from './budgeting.ts';
 import type { ConsentOptions } from './consents.ts';
 import { hint, repeatedFlags } from './hints.ts';
 import { EXIT, print, printJson, warn } from './output.ts';
@@ -65,7 +72,7 @@ async function slimLines({ context, snapshot, budget, limit }: Budgeting): Promi
 }
 
 export async function fitToBudget(environment: Environment, options: FitOptions): Promise<number> {
-  const budgeting = await openBudgeting(environment, options);
+  const budgeting = await openBudgeting(environment, options, 'fit');
   const { context, snapshot, budget, limit } = budgeting;
   const { engine, target } = context;
   const { inventory } = snapshot;
@@ -87,7 +94,7 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
   const writes = options.apply && met && proposals.length > 0;
 
   warn([
-    ...(writes ? [] : problemLines(inventory.problems)),
+    ...(writes ? [] : problemLines(problemsOf(budgeting))),
     ...report.warnings,
     ...measurementLines(budgeting, Date.now()),
   ]);

@@ -47,16 +47,15 @@ const ACTIONS: Record<string, Action> = {
   },
 
   async use(context, snapshot, name, options): Promise<number> {
-    const { changes, missing, skipped } = changesForProfile(
-      snapshot.inventory,
-      profileNamed(readProfiles(snapshot.site), name),
-    );
+    const { changes, missing, skipped } = changesForProfile(snapshot.inventory, profileNamed(snapshot.site, name));
     warn([...(missing.length > 0 ? [`Not here, so left out: ${plainLine(missing.join(', '))}.`] : []), ...skipped]);
     return writeChanges(context, snapshot, changes, options, { missing, skipped });
   },
 
   async list(_context, { site, inventory }, _name, options): Promise<number> {
-    const profiles = readProfiles(site).map((named) => ({
+    const { profiles: found, errors } = readProfiles(site);
+    warn(errors.map(({ message }) => message));
+    const profiles = found.map((named) => ({
       name: named.name,
       shared: named.shared,
       ...figuresOfProfile(inventory, named),
@@ -73,18 +72,16 @@ const ACTIONS: Record<string, Action> = {
       ],
     }));
     if (options.json) printJson({ client: inventory.client.id, counter: inventory.counter.id, profiles });
-    else if (rows.length === 0)
+    else if (rows.length === 0 && errors.length === 0)
       print(['There is no profile yet. Save the present switches with: tare profile save NAME']);
     else
       print(table({ titles: ['profile', '', 'MCP tools', 'tokens up front', 'reduction'], numeric: [2, 3, 4] }, rows));
-    return EXIT.done;
+    return errors.length > 0 ? EXIT.usage : EXIT.done;
   },
 
   async delete(context, { site }, name, options): Promise<number> {
-    const within = readProfiles(site).filter(
-      ({ shared }) => options.scope === undefined || shared === (options.scope === 'project'),
-    );
-    return store(context, { name, shared: profileNamed(within, name).shared }, options);
+    const { shared } = profileNamed(site, name, options.scope && options.scope === 'project');
+    return store(context, { name, shared }, options);
   },
 
   async export(context, snapshot, name, options): Promise<number> {

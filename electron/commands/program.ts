@@ -1,12 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Environment } from '../environment.ts';
-import { messageOf, TareError } from '../errors.ts';
 import { COMMANDS } from './catalog.ts';
 import { examplesText, FIRST_STEPS, helpTitle } from './help.ts';
 import { addHiddenCommands } from './hidden.ts';
 import { addOptions } from './options.ts';
-import { EXIT, exitStatusOf, printJson, warn } from './output.ts';
+import { EXIT, printJson, reportFailure } from './output.ts';
 import { STDERR, STDOUT } from './terminal/outlet.ts';
 
 export interface Outcome {
@@ -46,12 +45,11 @@ function buildProgram(environment: Environment, firstWord: string, finish: (outc
 }
 
 function report(error: unknown, asJson: boolean): number {
-  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
-  const code = error instanceof TareError ? error.code : error instanceof CommanderError ? 'usage' : 'unexpected';
-  // Commander has printed its own.
-  if (!(error instanceof CommanderError)) warn([messageOf(error)]);
-  if (asJson) printJson({ error: messageOf(error), errorCode: code });
-  return exitStatusOf(code);
+  if (!(error instanceof CommanderError)) return reportFailure(error, asJson);
+  if (error.exitCode === 0) return EXIT.done;
+  // Commander has printed its own sentence.
+  if (asJson) printJson({ error: error.message, errorCode: 'usage' });
+  return EXIT.usage;
 }
 
 export async function runCommandLine(args: string[], environment: Environment): Promise<Outcome> {

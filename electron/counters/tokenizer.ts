@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import path from 'node:path';
 import { readCache, writeCache } from '../files/own-files.ts';
 import { entriesOf, valueAt } from '../json.ts';
+import { interruptibly } from '../watchdog.ts';
 import type { Vocabularies } from './counter.ts';
 import { loadQwen } from './qwen.ts';
 
@@ -47,7 +48,9 @@ export class Tokenizer {
   async countingAhead<Result>(work: (vocabularies: Vocabularies) => Result): Promise<Result> {
     for (;;) {
       try {
-        return work({ o200k: (text) => this.count('o200k', text), qwen: (text) => this.count('qwen', text) });
+        return await interruptibly(() =>
+          work({ o200k: (text) => this.count('o200k', text), qwen: (text) => this.count('qwen', text) }),
+        );
       } catch (error) {
         if (!(error instanceof NotCountedYet)) throw error;
         await this.load(error.vocabulary);

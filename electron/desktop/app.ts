@@ -4,13 +4,13 @@ import { isatty } from 'node:tty';
 import { fileURLToPath } from 'node:url';
 import { app, dialog, Menu } from 'electron';
 import { currentEnvironment } from '../environment.ts';
-import { messageOf } from '../errors.ts';
+import { sentenceOf } from '../errors.ts';
 import { createEngineRelay } from './engine-relay.ts';
 import { claimInstance } from './one-instance.ts';
 import { registerPageScheme } from './page.ts';
 
 const bundleDir = path.dirname(fileURLToPath(import.meta.url));
-const environment = currentEnvironment();
+const environment = currentEnvironment({ anywhere: true });
 let quitting = false;
 
 async function run(): Promise<void> {
@@ -42,7 +42,7 @@ async function run(): Promise<void> {
 
 function reportFailure(error: unknown): void {
   if (quitting) return;
-  dialog.showErrorBox('Tare could not open its window', messageOf(error));
+  dialog.showErrorBox('Tare could not open its window', sentenceOf(error));
   app.quit();
 }
 

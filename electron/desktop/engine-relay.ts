@@ -2,7 +2,8 @@
 import { Worker } from 'node:worker_threads';
 import type { View } from '../../shared/ipc.ts';
 import type { Environment } from '../environment.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf, TareError } from '../errors.ts';
+import { releaseOwnLocks } from '../files/locks.ts';
 import {
   type EngineRequestName,
   type FromEngine,
@@ -76,6 +77,7 @@ export function createEngineRelay(entry: string, firstLaunch: Launch): EngineRel
 
   function reportExit(cause: string): void {
     thread = undefined;
+    releaseOwnLocks(launch.environment.dataDir);
     if (closing) return;
     stopped = `Tare's engine stopped unexpectedly (${cause}). Try again to restart it.`;
     if (lastView) show({ ...lastView, inventory: null, lastChange: null, error: stopped });
@@ -102,8 +104,8 @@ export function createEngineRelay(entry: string, firstLaunch: Launch): EngineRel
       onView = listener;
     },
     async request(name: EngineRequestName, argument: unknown): Promise<unknown> {
-      if (closing) throw new Error('Tare is closing.');
-      if (!thread && !RESTARTING.includes(name)) throw new Error(stopped);
+      if (closing) throw new TareError('refused', 'Tare is closing.');
+      if (!thread && !RESTARTING.includes(name)) throw new TareError('unexpected', stopped);
       thread ??= start();
       const id = ++lastId;
       const reply = new Promise<Outcome>((settle) => waiting.set(id, settle));

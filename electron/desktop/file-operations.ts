@@ -6,7 +6,7 @@ import { type BrowserWindow, dialog, shell } from 'electron';
 import type { Operations } from '../../shared/ipc.ts';
 import { REPORT_FILES, type ReportFormat } from '../../shared/report.ts';
 import type { Environment } from '../environment.ts';
-import { messageOf, systemCodeOf, TareError } from '../errors.ts';
+import { explanationOf, TareError } from '../errors.ts';
 import { editablePath } from './editable.ts';
 import type { EngineRelay } from './engine-relay.ts';
 import { resolveFolder } from './resolve-folder.ts';
@@ -45,8 +45,8 @@ export function fileOperations(window: BrowserWindow, engine: EngineRelay, { hom
     if (canceled) return null;
     const text = String(await engine.request('exportReport', { format }));
     await fs.promises.writeFile(filePath, text).catch((error: unknown) => {
-      const cause = systemCodeOf(error) ?? messageOf(error);
-      throw new TareError('write-failed', `${filePath} cannot be written (${cause}). Export to another folder.`);
+      const [cause] = explanationOf(error);
+      throw new TareError('write-failed', `${filePath} cannot be written: ${cause}. Export to another folder.`);
     });
     return filePath;
   }

@@ -1,7 +1,7 @@
 import type { ENGINE_REQUESTS, View } from '../../shared/ipc.ts';
 import type { LaunchChoices } from '../engine/choices.ts';
 import type { Environment } from '../environment.ts';
-import { messageOf } from '../errors.ts';
+import { sentenceOf, TareError } from '../errors.ts';
 
 export const VIEW_CHANNEL = 'tare:view';
 export const COMMAND_CHANNEL = 'tare:command';
@@ -16,12 +16,12 @@ export async function outcomeOf(work: () => unknown): Promise<Outcome> {
   try {
     return { ok: true, value: await work() };
   } catch (error) {
-    return { ok: false, message: messageOf(error) };
+    return { ok: false, message: sentenceOf(error) };
   }
 }
 
 export function valueFrom(outcome: Outcome): unknown {
-  if (!outcome.ok) throw new Error(outcome.message);
+  if (!outcome.ok) throw new TareError('unexpected', outcome.message);
   return outcome.value;
 }
 

@@ -110,9 +110,14 @@ export class Engine {
     await this.tokenizer.countingAhead((vocabularies) => buildInventory(sources, vocabularies));
   }
 
+  /** A damaged file of trust stops only a project that has servers of its own. */
+  private trustedFor({ servers }: Setup): ReadonlySet<string> {
+    return servers.some(({ fromProject }) => fromProject !== null) ? this.trust.read() : new Set();
+  }
+
   private sourcesOf(reading: Reading): Sources {
     const { target, site, setup, standIns } = reading;
-    const trusted = this.trust.read();
+    const trusted = this.trustedFor(setup);
     const factsOf = (entry: ServerEntry): ServerFacts => {
       const key = listingKey(entry.launch, setup.handshake);
       const standIn = standIns?.get(entry.name);
@@ -139,7 +144,7 @@ export class Engine {
   async connect(reading: Reading, options: ConnectOptions = {}): Promise<void> {
     const { target, setup } = reading;
     const { servers, timeoutMs, trustAll = false } = options;
-    const trusted = this.trust.read();
+    const trusted = this.trustedFor(setup);
     const connecting = setup.servers
       .filter((entry) => (servers ? servers.includes(entry.name) : entry.starts))
       .filter((entry) => trustAll || !this.awaitedTrust(target, entry, trusted))

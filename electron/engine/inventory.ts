@@ -1,3 +1,5 @@
+import { plural } from '../../shared/format.ts';
+import type { Problem } from '../../shared/inventory.ts';
 import { type Inventory, type Piece, type Tool, type ToolRef, toolId } from '../../shared/inventory.ts';
 import { isReading, placeTool, type Row } from '../../shared/rows.ts';
 import { withStandIns } from '../budget/snapshot.ts';
@@ -11,7 +13,7 @@ import { type Mask, maskOf, maskOfValues, secretsAmong, secretsIn } from '../sec
 import type { Listing } from '../servers/listing.ts';
 import { type Front, frontOf, isProjectUnknown, listingToPrice, splitFront } from '../slim/pricing.ts';
 import { withLessons } from '../verify/learnt.ts';
-import { newToolsOf } from './new-tools.ts';
+import { damagedLists, newToolsOf } from './new-tools.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
 import type { Target } from './target.ts';
 import { updateBetween } from './updates.ts';
@@ -44,7 +46,7 @@ function unlisted(tool: ToolRef): PricedTool {
 }
 
 function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): Tool {
-  const { description, placement, json: _json, line: _line, ...figures } = priced;
+  const { description, placement, json: _json, line: _line, endless: _endless, ...figures } = priced;
   const id = toolId(priced);
   const { offBy, autonomy, byHints } = setup.verdict(priced);
   const placed = 'row' in placement ? { ...placement, guessed: false } : placeTool(priced.name, placement.hints);
@@ -98,6 +100,18 @@ function frontsOf(
       return front ? [[entry.name, front]] : [];
     }),
   );
+}
+
+/** A tool that is off costs nothing, whatever its schema. */
+function endlessProblems({ setup, target }: Sources, tools: PricedTool[]): Problem[] {
+  const unknown = tools.filter((tool) => tool.endless && !tool.dropped && !tool.inside && !setup.verdict(tool).offBy);
+  return setup.servers.flatMap(({ name, starts, source }): Problem[] => {
+    const [first, ...others] = unknown.filter(({ server }) => server === name);
+    if (!starts || !first) return [];
+    const which = `"${first.name}"${others.length > 0 ? ` and ${plural(others.length, 'other tool')}` : ''}`;
+    const message = `${name} cannot be priced in full. ${titleOf(target)} spells a schema's references out, and for ${which} that grows past what Tare follows, so the client may stall too. Switch ${others.length > 0 ? 'them' : 'it'} off, or tell the server's author.`;
+    return [{ kind: 'broken', file: source.file, message }];
+  });
 }
 
 function titleOf({ client, version }: Target): string {
@@ -212,7 +226,15 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       ...toolOf(wrapper, sources, maskListed),
       wraps: wraps.map(toolId),
     })),
-    problems: setup.problems.map((problem) => ({ ...problem, message: mask(problem.message) })),
+    problems: [
+      ...setup.problems,
+      ...damagedLists(sources),
+      ...(pricing.problems ?? []),
+      ...endlessProblems(sources, [...tools, ...wrappers]),
+    ].map((problem) => ({
+      ...problem,
+      message: mask(problem.message),
+    })),
   };
   const details = new Map([...all, ...wrappers].map((tool) => [toolId(tool), tool]));
   const presented = behindFronts((listing, { now }) => ({ ...listing, firstPage: undefined, tools: now.tools }));

@@ -1,12 +1,14 @@
 // Where a client has no rule for tools that do not exist yet, Tare keeps a list of the known ones.
 import path from 'node:path';
 import type { NewToolsChange } from '../../shared/draft.ts';
-import { SCOPES, type Scope, type Server, type ToolRef } from '../../shared/inventory.ts';
+import { formatPlace } from '../../shared/format.ts';
+import { type Problem, SCOPES, type Scope, type Server, type ToolRef } from '../../shared/inventory.ts';
 import { OWN_SEED, teamFilePath } from '../budget/team-file.ts';
 import type { EditContext, EntryPlace, FileEdit, Way } from '../clients/client.ts';
 import { counts } from '../clients/scopes.ts';
 import { anyToolOf } from '../clients/ways.ts';
-import { stringsOf, valueAt } from '../json.ts';
+import { TareError } from '../errors.ts';
+import { isObject, isString, stringsOf, valueAt } from '../json.ts';
 import type { Reading } from './engine.ts';
 
 type Place = EntryPlace & Pick<FileEdit, 'seed' | 'reachesTeam'>;
@@ -18,10 +20,39 @@ function placeIn({ site, target }: Reading, scope: Scope, server: string): Place
   return { file, path: scope === 'user' ? own : ['projects', site.project, ...own], seed: OWN_SEED };
 }
 
-function listsFor(reading: Reading, server: string): { place: Place; names: string[] }[] {
+/** Why the lists in this file cannot be known, if so. Such a file is never taken for one without lists. */
+function damageOf({ site }: Reading, { file, path: keys }: Place): Problem | undefined {
+  const { exists, value, error } = site.files.json(file);
+  const misfits = (_key: string, index: number): boolean => {
+    const found = valueAt(value, ...keys.slice(0, index + 1));
+    const fits = index < keys.length - 1 ? isObject(found) : Array.isArray(found) && found.every(isString);
+    return found !== undefined && !fits;
+  };
+  const misfit = keys.findIndex(misfits);
+  const cause =
+    error?.cause ??
+    (exists && value === undefined ? 'it is empty' : undefined) ??
+    (Number(valueAt(value, 'version')) > OWN_SEED.version ? 'it was written by a newer Tare' : undefined) ??
+    (misfit === -1 ? undefined : `"${keys.slice(0, misfit + 1).join('.')}" is not as Tare writes it`);
+  if (cause === undefined) return undefined;
+  const message = `Tare cannot read which tools are known (${cause}), so it cannot tell whether new ones have arrived. Mend the file, or move it away and switch new tools off again.`;
+  return { kind: 'damaged', file, line: error?.line, column: error?.column, message };
+}
+
+function placesFor(reading: Reading, server: string): Place[] {
   if (reading.setup.rulesForNewTools) return [];
-  return SCOPES.filter((scope) => counts(reading.site, scope)).flatMap((scope) => {
-    const place = placeIn(reading, scope, server);
+  return SCOPES.filter((scope) => counts(reading.site, scope)).map((scope) => placeIn(reading, scope, server));
+}
+
+/** One problem for each file that could hold a list for a server that starts, and cannot be read. */
+export function damagedLists(reading: Reading): Problem[] {
+  const places = reading.setup.servers.filter(({ starts }) => starts).flatMap(({ name }) => placesFor(reading, name));
+  const problems = places.flatMap((place) => damageOf(reading, place) ?? []);
+  return [...new Map(problems.map((problem) => [problem.file, problem])).values()];
+}
+
+function listsFor(reading: Reading, server: string): { place: Place; names: string[] }[] {
+  return placesFor(reading, server).flatMap((place) => {
     const list = valueAt(reading.site.files.json(place.file).value, ...place.path);
     return Array.isArray(list) ? [{ place, names: stringsOf(list) }] : [];
   });
@@ -53,8 +84,10 @@ export function knownToolsWays(
   { scope, tools }: EditContext,
 ): Way[] {
   const lists = listsFor(reading, name);
-  if (enabled) return [{ edits: lists.map(({ place }) => ({ ...place, op: 'delete' })) }];
   const place = placeIn(reading, scope, name);
+  const [damage] = (enabled ? placesFor(reading, name) : [place]).flatMap((one) => damageOf(reading, one) ?? []);
+  if (damage) throw new TareError('refused', `${formatPlace(damage)}: ${damage.message}`);
+  if (enabled) return [{ edits: lists.map((list) => ({ ...list.place, op: 'delete' })) }];
   if (lists.some((list) => list.place.file === place.file)) return [{ edits: [] }];
   const value = tools.filter((tool) => tool.server === name).map((tool) => tool.name);
   const note = `${reading.target.client.title} has no rule for tools that do not exist yet, so new ones arrive on. Tare then drafts their denies, and tare check fails until that is settled.`;

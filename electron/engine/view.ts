@@ -4,7 +4,7 @@ import { NO_PREFERENCES } from '../../shared/budget.ts';
 import type { View } from '../../shared/ipc.ts';
 import { budgetView } from '../budget/operations.ts';
 import type { Environment } from '../environment.ts';
-import { messageOf } from '../errors.ts';
+import { sentenceOf } from '../errors.ts';
 import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
 import { given, type LaunchChoices } from './choices.ts';
 import { clientChoices, defaultClient } from './client-choices.ts';
@@ -87,8 +87,8 @@ export async function readView(
     Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
     view.chosenCounter = choices.counter ?? null;
     const last = engine.journal
-      .read()
-      .entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
+      .readIfSound()
+      ?.entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
     if (last)
       view.lastChange = {
         id: last.id,
@@ -101,7 +101,7 @@ export async function readView(
   } catch (error) {
     snapshot = null;
     view.inventory = null;
-    view.error = messageOf(error);
+    view.error = sentenceOf(error);
   }
   view.readFiles = [...new Set(watched.files.flatMap(({ seen }) => [...seen.keys()]))].filter(isFile);
   view.configFiles = snapshot ? configFilesOf(snapshot).filter((file) => view.readFiles.includes(file)) : [];

@@ -1,7 +1,7 @@
 import { type AgentChange, type Change, isSwitch } from '../../shared/draft.ts';
 import { formatList } from '../../shared/format.ts';
 import type { Scope } from '../../shared/inventory.ts';
-import { profileNamed, readProfiles } from '../budget/profiles.ts';
+import { profileNamed } from '../budget/profiles.ts';
 import type { AgentExport, EditContext, Setup, Way } from '../clients/client.ts';
 import { loadingWays } from '../clients/loading.ts';
 import type { Snapshot } from './engine.ts';
@@ -33,7 +33,7 @@ export function agentFor(
   { site, setup, inventory }: Snapshot,
   scope: Scope,
 ): AgentExport | string {
-  const { servers } = profileNamed(readProfiles(site), name).profile;
+  const { servers } = profileNamed(site, name).profile;
   const wanted = inventory.tools.filter((tool) =>
     servers.some((server) => server.name === tool.server && server.enabled !== false && server.on?.includes(tool.name)),
   );

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import type { FileDiff, HistoryEntry } from '../../shared/draft.ts';
-import { isObject } from '../json.ts';
+import { isObject, isString } from '../json.ts';
 import { signatureOf } from './config-files.ts';
 import type { Edit, Mark } from './edits.ts';
 import type { Encoding } from './encoding.ts';
@@ -43,10 +43,24 @@ export interface JournalState {
   folders: string[];
 }
 
+const isRecord = (file: unknown): boolean =>
+  isObject(file) &&
+  [file.path, file.diff].every(isString) &&
+  [file.splices, file.inverse, file.marksAdded, file.marksRemoved].every(Array.isArray);
+
+const isEntry = (entry: unknown): boolean =>
+  isObject(entry) &&
+  [entry.id, entry.summary].every(isString) &&
+  typeof entry.at === 'number' &&
+  Array.isArray(entry.files) &&
+  entry.files.every(isRecord);
+
+export const NO_CHANGES: JournalState = { version: 1, entries: [], marks: {}, folders: [] };
+
 const shape = z.lazy(() =>
   z.object({
     version: z.literal(1),
-    entries: z.array(z.custom<Entry>((entry) => isObject(entry) && Array.isArray(entry.files))),
+    entries: z.array(z.custom<Entry>(isEntry)),
     marks: z.record(z.string(), z.array(z.custom<Mark>((mark) => isObject(mark) && Array.isArray(mark.path)))),
     folders: z.array(z.string()),
   }),
@@ -70,11 +84,15 @@ export class Journal {
   constructor(dataDir: string) {
     this.file = path.join(dataDir, 'journal.json');
     this.pendingFile = path.join(dataDir, 'pending.json');
-    this.store = new Store<JournalState>(this.file, shape, { version: 1, entries: [], marks: {}, folders: [] });
+    this.store = new Store<JournalState>(this.file, shape, NO_CHANGES);
   }
 
   read(): JournalState {
     return this.store.read();
+  }
+
+  readIfSound(): JournalState | undefined {
+    return this.store.readIfSound();
   }
 
   /** Settles a change that was cut short. Returns the files of one that is left half made. */
@@ -90,8 +108,12 @@ export class Journal {
     });
   }
 
-  /** Writes the files and the journal's next state, whole or not at all. Call it within `exclusively`. */
-  async commit(writes: Write[], next: JournalState): Promise<void> {
+  /**
+   * Writes the files and the journal's next state, whole or not at all. Call it within `exclusively`.
+   * With no state, the journal stays as it is.
+   */
+  async commit(writes: Write[], next: JournalState | undefined): Promise<void> {
+    if (!next) return commit(writes, this.pendingFile);
     const made = writes.flatMap((write) => missingFolders(write.path));
     const folders = [...new Set([...next.folders.filter((folder) => fs.existsSync(folder)), ...made])];
     const marks = Object.fromEntries(Object.entries(next.marks).filter(([, list]) => list.length > 0));

@@ -2,7 +2,7 @@ import { createHash, hash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type * as z from 'zod/mini';
-import { messageOf, systemCodeOf, TareError } from '../errors.ts';
+import { explanationOf, systemCodeOf, TareError, writeFailure } from '../errors.ts';
 import { valueAt } from '../json.ts';
 import { withOwnLock } from './locks.ts';
 
@@ -48,10 +48,14 @@ export function replaceOwnFile(file: string, write: (descriptor: number) => void
 }
 
 export function writeOwnFile(file: string, value: unknown, { flush } = { flush: true }): void {
-  replaceOwnFile(file, (descriptor) => {
-    fs.writeFileSync(descriptor, JSON.stringify(value));
-    if (flush) fs.fsyncSync(descriptor);
-  });
+  try {
+    replaceOwnFile(file, (descriptor) => {
+      fs.writeFileSync(descriptor, JSON.stringify(value));
+      if (flush) fs.fsyncSync(descriptor);
+    });
+  } catch (error) {
+    throw writeFailure(file, error);
+  }
 }
 
 /** Anything that can be worked out again. One that is missing, damaged or unwritable costs only time. */
@@ -89,7 +93,9 @@ export class Store<Value extends { version: number }> {
       stored = JSON.parse(fs.readFileSync(this.file, 'utf8'));
     } catch (error) {
       if (systemCodeOf(error) === 'ENOENT' || systemCodeOf(error) === 'ENOTDIR') return structuredClone(this.empty);
-      throw this.damaged(messageOf(error));
+      if (error instanceof SyntaxError) throw this.damaged('it is not whole JSON');
+      const [cause, next] = explanationOf(error);
+      throw new TareError('refused', `Could not read ${this.file}: ${cause}. ${next}, and try again.`);
     }
     if (Number(valueAt(stored, 'version')) > this.empty.version) {
       throw new TareError('refused', `${this.file} was written by a newer Tare. Update Tare, or move that file away.`);
@@ -97,6 +103,15 @@ export class Store<Value extends { version: number }> {
     const result = this.shape.safeParse(stored);
     if (!result.success) throw this.damaged(`unexpected "${result.error.issues[0]?.path.join('.')}"`);
     return result.data;
+  }
+
+  /** For work that can do without it. Undefined where it is damaged, closed or of a newer Tare. */
+  readIfSound(): Value | undefined {
+    try {
+      return this.read();
+    } catch {
+      return undefined;
+    }
   }
 
   update(change: (value: Value) => Value): Promise<void> {

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { messageOf, systemCodeOf, TareError } from '../errors.ts';
+import { systemCodeOf, TareError, writeFailure } from '../errors.ts';
+import { copyAccess } from './access.ts';
 import { ABSENT, signatureOf } from './config-files.ts';
-import { lockFile, removeIfEmpty, type Unlock } from './locks.ts';
+import { type Held, lockFile, removeIfEmpty } from './locks.ts';
 import { digest, digestOfFile, readCache, uniqueId, writeOwnFile } from './own-files.ts';
 
 export interface Write {
@@ -44,7 +45,7 @@ export function missingFolders(file: string): string[] {
   return fs.existsSync(folder) ? [] : [...missingFolders(folder), folder];
 }
 
-async function lockAll(files: string[], held: Unlock[], staleMs?: number): Promise<void> {
+async function lockAll(files: string[], held: Held[], staleMs?: number): Promise<void> {
   for (const file of files) {
     try {
       held.push(await lockFile(file, staleMs));
@@ -55,17 +56,23 @@ async function lockAll(files: string[], held: Unlock[], staleMs?: number): Promi
   }
 }
 
-function prepare(write: Write, id: string): void {
-  const stats = fs.statSync(write.path, { throwIfNoEntry: false });
-  if (write.bytes !== null) {
-    const next = beside(write.path, id, 'new');
-    fs.writeFileSync(next, write.bytes, { flag: 'wx', mode: stats ? 0o600 : write.mode, flush: true });
-    if (stats) {
-      const made = fs.statSync(next);
-      if (made.uid !== stats.uid || made.gid !== stats.gid) fs.chownSync(next, stats.uid, stats.gid);
-      fs.chmodSync(next, stats.mode);
-    }
+/** The bytes go in last, so that nobody can read them whom `original` keeps out. */
+function writeLike(original: string, file: string, bytes: Buffer | string): void {
+  const descriptor = fs.openSync(file, 'wx', 0o600);
+  try {
+    copyAccess(original, file);
+    fs.ftruncateSync(descriptor);
+    fs.writeFileSync(descriptor, bytes);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
   }
+}
+
+function prepare({ path: file, bytes, mode }: Write, id: string): void {
+  if (bytes === null) return;
+  if (fs.existsSync(file)) writeLike(file, beside(file, id, 'new'), bytes);
+  else fs.writeFileSync(beside(file, id, 'new'), bytes, { flag: 'wx', mode, flush: true });
 }
 
 /** A second name for the old file takes no space, so going back works on a full disk. */
@@ -74,7 +81,7 @@ function keepOld(file: string, id: string): void {
   try {
     fs.linkSync(file, beside(file, id, 'old'));
   } catch {
-    fs.copyFileSync(file, beside(file, id, 'old'));
+    writeLike(file, beside(file, id, 'old'), fs.readFileSync(file));
   }
 }
 
@@ -98,11 +105,11 @@ function moveTo(age: 'old' | 'new', file: PendingFile, id: string): void {
   else fs.renameSync(beside(file.path, id, age), file.path);
 }
 
-function cleanUp(pending: Pending, pendingFile: string, held: Unlock[]): void {
+function cleanUp(pending: Pending, pendingFile: string, held: Held[]): void {
   for (const { path: file } of pending.files) {
     for (const age of ['old', 'new'] as const) fs.rmSync(beside(file, pending.id, age), { force: true });
   }
-  for (const unlock of held) unlock();
+  for (const lock of held) lock.release();
   for (const folder of pending.folders.toReversed()) removeIfEmpty(folder);
   fs.rmSync(pendingFile, { force: true });
 }
@@ -110,6 +117,12 @@ function cleanUp(pending: Pending, pendingFile: string, held: Unlock[]): void {
 function assertUnchanged(writes: Write[]): void {
   const changed = writes.find((write) => signatureOf(write.path) !== write.signature);
   if (changed) throw new TareError('stale', `${changed.path} keeps changing. Nothing was written. Try again.`);
+}
+
+/** No timer runs while a slow disk is written to, so a lock can go stale between two steps. */
+function assertHeld(held: Held[]): void {
+  if (!held.every((lock) => lock.refresh()))
+    throw new TareError('stale', 'Another program keeps taking the lock of a file. Nothing was written. Try again.');
 }
 
 /**
@@ -129,7 +142,7 @@ export async function commit(writes: Write[], pendingFile: string): Promise<void
       after: write.bytes === null ? ABSENT : digest(write.bytes),
     })),
   };
-  const held: Unlock[] = [];
+  const held: Held[] = [];
   const moved: PendingFile[] = [];
   let current = pendingFile;
   try {
@@ -139,11 +152,13 @@ export async function commit(writes: Write[], pendingFile: string): Promise<void
     for (const write of writes) {
       current = write.path;
       prepare(write, pending.id);
+      assertHeld(held);
     }
     for (const file of pending.files) file.before = contentOf(file.path);
     assertUnchanged(writes);
-    for (const file of pending.files) keepOld(file.path, pending.id);
+    for ({ path: current } of pending.files) keepOld(current, pending.id);
     writeOwnFile(pendingFile, { ...pending, ready: true });
+    assertHeld(held);
     for (const file of pending.files) {
       current = file.path;
       moveTo('new', file, pending.id);
@@ -152,12 +167,7 @@ export async function commit(writes: Write[], pendingFile: string): Promise<void
   } catch (error) {
     for (const file of moved) moveTo('old', file, pending.id);
     cleanUp(pending, pendingFile, held);
-    if (error instanceof TareError) throw error;
-    const cause = systemCodeOf(error) === 'ENOSPC' ? 'the disk is full' : messageOf(error);
-    throw new TareError(
-      'write-failed',
-      `Could not write ${current}: ${cause}. No file was changed. Mend that and try again.`,
-    );
+    throw writeFailure(current, error);
   }
   cleanUp(pending, pendingFile, held);
 }
@@ -166,7 +176,7 @@ export async function commit(writes: Write[], pendingFile: string): Promise<void
 export async function recover(pendingFile: string): Promise<string[]> {
   const { data: pending } = record.safeParse(readCache(pendingFile));
   if (!pending) return [];
-  const held: Unlock[] = [];
+  const held: Held[] = [];
   // Locks that the dead Tare left need not be waited for as long as a client's.
   await lockAll(pending.locks, held, 1000);
   let torn: string[] = [];

@@ -61,3 +61,6 @@ export type ConnectResult =
   | { outcome: 'needs-sign-in' }
   | { outcome: 'cancelled' }
   | { outcome: 'failed'; failure: ServerFailure };
+
+/** How the warning starts where a listing stopped before the server's last page. */
+export const INCOMPLETE = 'The list may be incomplete';

@@ -1,7 +1,7 @@
 import { isObject, isString, valueAt } from '../json.ts';
 import { excerptOf, MAX_REPLY_SIZE, tooLarge } from './failures.ts';
 import { isTooDeep, MAX_TOOLS, tooDeep, tooManyTools } from './limits.ts';
-import type { Listing, RawTool } from './listing.ts';
+import { INCOMPLETE, type Listing, type RawTool } from './listing.ts';
 
 export type ToolList = Pick<Listing, 'tools' | 'warnings' | 'firstPage'>;
 
@@ -37,7 +37,7 @@ class Gathered {
 
   finish(stoppedBy?: string): ToolList {
     const { nameless, repeated } = this;
-    const warnings = stoppedBy ? [`The list may be incomplete: ${stoppedBy}.`] : [];
+    const warnings = stoppedBy ? [`${INCOMPLETE}: ${stoppedBy}.`] : [];
     if (nameless > 0) warnings.push(`Left out ${nameless} ${nameless === 1 ? 'tool' : 'tools'} with no name.`);
     if (repeated.size > 0) {
       warnings.push(`Listed more than once, so only the first counts: ${excerptOf([...repeated].join(', '))}`);

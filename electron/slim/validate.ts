@@ -1,9 +1,12 @@
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
 import { isObject, isString, type JsonObject, valueAt } from '../json.ts';
+import { unlessSlow } from '../watchdog.ts';
 import { keywords, mapSchemas } from './subschemas.ts';
 import { trimSchema } from './trim.ts';
 
 const MAX_CAUSES = 4;
+/** References can make one check last for years, and every other call waits behind it. */
+const PATIENCE_MS = 250;
 /** Left to the server. Formats and patterns vary by language, a pattern can stall, and `multipleOf` rounds. */
 const UNCHECKED = keywords('format pattern multipleOf');
 /** Under these, leaving a check out can refuse more. */
@@ -54,7 +57,7 @@ function causesOf(errors: readonly OutputUnit[]): string {
 /** Says what is wrong with some arguments, or null. Where it cannot tell, the server decides. */
 export type Check = (args: unknown) => string | null;
 
-export function checkFor(schema: unknown): Check {
+function unboundedCheckFor(schema: unknown): Check {
   let validator: Validator | undefined;
   return (args) => {
     try {
@@ -66,5 +69,17 @@ export function checkFor(schema: unknown): Check {
     } catch {
       return null;
     }
+  };
+}
+
+export function checkFor(schema: unknown): Check {
+  const check = unboundedCheckFor(schema);
+  // Without these, no part of a schema is held against one value twice, and a call is spared the watchdog.
+  if (!/"(?:\$ref|\$?id)":"/.test(JSON.stringify(schema) ?? '')) return check;
+  let gaveUp = false;
+  return (args) => {
+    const cause = gaveUp ? null : unlessSlow(() => check(args), PATIENCE_MS);
+    gaveUp ||= cause === undefined;
+    return cause ?? null;
   };
 }

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import type { PricedTool, Pricing } from '../clients/client.ts';
@@ -31,7 +32,7 @@ export interface Release {
 const fileOf = (dataDir: string, { client, version, model }: Release): string =>
   path.join(dataDir, 'learnt', `${client}-${digest(JSON.stringify([version, model]))}.json`);
 
-/** Undefined until Verify has run on this release. A damaged file, or one in a newer format, counts as none. */
+/** Undefined until Verify has run on this release. A damaged file, or one in a newer format, has none. */
 function lessonsOn(dataDir: string, release: Release): Lesson[] | undefined {
   const stored = readCache(fileOf(dataDir, release));
   return stored === undefined ? undefined : fileShape.safeParse(stored).data?.lessons;
@@ -66,7 +67,11 @@ function taught(tool: PricedTool, { form, size: learnt, moved, variant }: Lesson
 /** The pricing with the built-ins that Verify saw in this release. */
 export function withLessons(pricing: Pricing, dataDir: string, release: Release, counter: Counter): Pricing {
   const lessons = lessonsOn(dataDir, release);
-  if (!lessons) return pricing;
+  if (!lessons) {
+    const file = fileOf(dataDir, release);
+    const message = 'Tare cannot read what Verify learnt of the built-ins. Run Verify again, or delete the file.';
+    return fs.existsSync(file) ? { ...pricing, problems: [{ kind: 'damaged', file, message }] } : pricing;
+  }
   const known = new Set(pricing.tools.flatMap(({ server, name }) => (server === null ? name : [])));
   const added = [...new Set(lessons.filter(({ form }) => form !== 'absent').map(({ name }) => name))]
     .filter((name) => !known.has(name))

@@ -7,7 +7,7 @@ import { moveTo } from '../state/engine.ts';
 import { useInventory } from '../state/sheet-context.tsx';
 import { ConfigFile } from './config-file.tsx';
 
-const TONES = { broken: 'danger', ignored: 'warning', notice: 'accent' } as const;
+const TONES = { broken: 'danger', ignored: 'warning', damaged: 'warning', notice: 'accent' } as const;
 
 export function Problems(): ReactNode {
   const { problems } = useInventory();

@@ -27,10 +27,12 @@ function cleanDeep(value: unknown): unknown {
 }
 
 function branchesOf(schema: JsonObject, combiner: string): unknown[] {
-  return itemsOf(schema[combiner]).map((branch) => {
+  const branches = itemsOf(schema[combiner]).map((branch) => {
     const target = /^#\/(\$defs|definitions)\/(.+)$/.exec(String(valueAt(branch, '$ref')));
     return target ? (valueAt(schema, target[1] ?? '', target[2] ?? '') ?? branch) : branch;
   });
+  // Thousands may name one large definition, which says nothing new the second time.
+  return [...new Set(branches)];
 }
 
 function mergedProperties(schema: JsonObject): JsonObject {

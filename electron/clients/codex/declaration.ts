@@ -1,5 +1,6 @@
 // In code mode the model reads a tool's schemas as TypeScript.
 import { isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../json.ts';
+import type { Allowance } from '../allowance.ts';
 import { hasAny, pointerOf, sortedEntries } from './schema.ts';
 
 const LONGEST_TYPE = 16_000;
@@ -12,16 +13,33 @@ function commentsOf(schema: unknown): string[] {
   return lines.filter(Boolean).map((line) => `// ${line}`);
 }
 
+class TooLong extends Error {}
+
 class TypeWriter {
   private readonly root: unknown;
-  private readonly open: unknown[] = [];
+  private readonly allowance: Allowance;
+  /** How often each reference is being spelled out. */
+  private readonly open = new Map<unknown, number>();
   private followed = 0;
+  /** No more than the length of the whole type. */
+  private written = 0;
 
-  constructor(root: unknown) {
+  constructor(root: unknown, allowance: Allowance) {
     this.root = root;
+    this.allowance = allowance;
   }
 
+  /** Stops as soon as the type is sure to be too long for Codex. */
   write(schema: unknown): string {
+    const before = this.written;
+    const type = this.allowance.visit(schema, () => this.spelt(schema));
+    // An unknown may yet be left out.
+    this.written = before + (type === 'unknown' ? 0 : type.length);
+    if (this.written > LONGEST_TYPE) throw new TooLong();
+    return type;
+  }
+
+  private spelt(schema: unknown): string {
     if (!isObject(schema)) return schema === false ? 'never' : 'unknown';
     if (schema.$ref !== undefined) return this.reference(schema);
     const literals = schema.const === undefined ? itemsOf(schema.enum) : [schema.const];
@@ -38,13 +56,13 @@ class TypeWriter {
 
   private reference({ $ref, ...beside }: JsonObject): string {
     const pointer = pointerOf($ref);
-    const nested = this.open.filter((reference) => reference === $ref).length;
+    const nested = this.open.get($ref) ?? 0;
     let target = 'unknown';
     if (pointer && nested < MOST_NESTED && (nested === 0 || this.followed < MOST_REFERENCES)) {
       this.followed += 1;
-      this.open.push($ref);
+      this.open.set($ref, nested + 1);
       target = this.followed > LONGEST_TYPE ? target : this.write(valueAt(this.root, ...pointer));
-      this.open.pop();
+      this.open.set($ref, nested);
     }
     const known = [target, this.write(beside)].filter((type) => type !== 'unknown');
     return known.length > 1 ? known.map((type) => `(${type})`).join(' & ') : (known[0] ?? 'unknown');
@@ -64,11 +82,12 @@ class TypeWriter {
   }
 
   private record(schema: JsonObject): string {
-    const required = stringsOf(schema.required);
+    const required = new Set(stringsOf(schema.required));
     const properties = sortedEntries(schema.properties);
+    this.allowance.spend(properties.length);
     const lines = properties.flatMap(([name, property]) => {
       const key = /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
-      return [...commentsOf(property), `${key}${required.includes(name) ? '' : '?'}: ${this.write(property)};`];
+      return [...commentsOf(property), `${key}${required.has(name) ? '' : '?'}: ${this.write(property)};`];
     });
     const others = schema.additionalProperties ?? properties.length === 0;
     if (others !== false) lines.push(`[key: string]: ${this.write(others)};`);
@@ -81,15 +100,20 @@ class TypeWriter {
 const intersection = (parts: string[]): string =>
   parts.map((part) => (part.includes(' | ') ? `(${part})` : part)).join(' & ');
 
-function typeOf(schema: unknown): string {
-  const type = new TypeWriter(schema).write(schema);
-  return Buffer.byteLength(type) > LONGEST_TYPE ? 'unknown' : type;
+function typeOf(schema: unknown, allowance: Allowance): string {
+  try {
+    const type = new TypeWriter(schema, allowance).write(schema);
+    return Buffer.byteLength(type) > LONGEST_TYPE ? 'unknown' : type;
+  } catch (error) {
+    if (error instanceof TooLong) return 'unknown';
+    throw error;
+  }
 }
 
 /** What follows a tool's description. `input` is the schema as sent, and `output` as the server gave it. */
-export function declarationOf(name: string, input: JsonObject, output: unknown): string {
-  const structured = typeOf(output);
+export function declarationOf(name: string, input: JsonObject, output: unknown, allowance: Allowance): string {
+  const structured = typeOf(output, allowance);
   const result = structured === 'unknown' ? 'CallToolResult' : `CallToolResult<${structured}>`;
-  const declared = `declare const tools: { ${name}(args: ${typeOf(input)}): Promise<${result}>; };`;
+  const declared = `declare const tools: { ${name}(args: ${typeOf(input, allowance)}): Promise<${result}>; };`;
   return `exec tool declaration:\n\`\`\`ts\n${declared}\n\`\`\``;
 }

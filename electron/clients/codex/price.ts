@@ -1,6 +1,7 @@
 import type { Condition, Piece, ToolRef } from '../../../shared/inventory.ts';
 import type { Counter } from '../../counters/counter.ts';
 import type { Listing } from '../../servers/listing.ts';
+import { Allowance } from '../allowance.ts';
 import { anyStarted, builtinOn, not, priceBuiltins, systemPromptOf } from '../builtins.ts';
 import type { PricedTool, Pricing, PricingInput } from '../client.ts';
 import { descriptionOf, hintsOf } from '../mcp-tools.ts';
@@ -65,7 +66,8 @@ function loadedServers(setup: PricingSetup, { listings }: PricingInput, mode: Mo
     const instructions = listing.instructions?.trim() ?? '';
     const scripted = mode === 'code' && route !== 'function';
     const lost = route === 'none' ? 'omit_tools_from leaves it no way to this model' : listingFlaw(listing.tools);
-    return [{ server, listing, route, on, lost, instructions, scripted, schemaBytes: server.schemaBytes }];
+    const context = { instructions, scripted, schemaBytes: server.schemaBytes, allowance: new Allowance() };
+    return [{ server, listing, route, on, lost, ...context }];
   });
   const namespaceOf = namespacesAmong(loaded.filter(isActive).map(({ server }) => server.name));
   return loaded.map((own) => ({ ...own, namespace: namespaceOf(own.server.name) }));
@@ -79,7 +81,7 @@ function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
   const sentNameOf = sentNamesAmong(server.name, namespace, on);
   return listing.tools.map((tool) => {
     const sent = sentNameOf(tool.name);
-    const { whole, found, cut, dropped } = wireOf(tool, sent, loaded);
+    const { whole, found, cut, dropped, endless } = wireOf(tool, sent, loaded);
     const deferred = route === 'deferred' && !dropped && !loaded.lost;
     return {
       server: server.name,
@@ -91,6 +93,7 @@ function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
       ...(deferred && { deferred: { tokens: 0 }, lookup: counter.count(found) }),
       dropped: loaded.lost ?? dropped,
       cut,
+      endless,
       json: whole,
       line: deferred ? found : null,
     };

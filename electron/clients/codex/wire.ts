@@ -1,6 +1,7 @@
 import { formatList } from '../../../shared/format.ts';
 import { isObject } from '../../json.ts';
 import type { RawTool } from '../../servers/listing.ts';
+import type { Allowance } from '../allowance.ts';
 import { descriptionOf, hiddenFlaw, protocolFlaw } from '../mcp-tools.ts';
 import { declarationOf } from './declaration.ts';
 import type { Mode } from './models.ts';
@@ -49,6 +50,7 @@ export interface Wire {
   found: string;
   cut?: string;
   dropped?: string;
+  endless?: boolean;
 }
 
 export interface WireContext {
@@ -56,9 +58,11 @@ export interface WireContext {
   scripted: boolean;
   instructions: string;
   schemaBytes: number;
+  allowance: Allowance;
 }
 
-function wireOfSound(tool: RawTool, sent: SentName, { scripted, instructions, schemaBytes }: WireContext): Wire {
+function wireOfSound(tool: RawTool, sent: SentName, context: WireContext): Wire {
+  const { scripted, instructions, schemaBytes, allowance } = context;
   const { schema: parameters, lost } = sentSchema(tool.inputSchema, schemaBytes);
   const description = descriptionOf(tool);
   const cuts = [
@@ -72,12 +76,17 @@ function wireOfSound(tool: RawTool, sent: SentName, { scripted, instructions, sc
     return { whole: JSON.stringify({ ...head, parameters }), found, cut };
   }
   const name = joinName(sent);
-  const declaration = declarationOf(name, parameters, tool.outputSchema);
+  const { outputSchema } = tool;
+  const spelt = allowance.within([parameters, outputSchema], () =>
+    declarationOf(name, parameters, outputSchema, allowance),
+  );
+  const declaration = spelt ?? '';
   const entry = [description, ...(instructions ? [instructions] : []), declaration].join('\n\n');
   return {
     whole: escaped(`### \`${name}\`\n${`${description}\n\n${declaration}`.trimStart()}\n\n`),
     found: JSON.stringify({ name, description: entry }),
     cut,
+    endless: spelt === undefined,
   };
 }
 

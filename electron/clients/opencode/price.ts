@@ -2,6 +2,7 @@ import type { Catalog, CatalogNamespace, Condition, Piece } from '../../../share
 import { catalogCost, catalogHeading } from '../../../shared/loading/catalog.ts';
 import type { Counter } from '../../counters/counter.ts';
 import type { Listing } from '../../servers/listing.ts';
+import { Allowance } from '../allowance.ts';
 import { builtinOn, measuredText, pickMeasured, systemPromptOf } from '../builtins.ts';
 import type { PricedTool, Pricing, PricingInput } from '../client.ts';
 import { descriptionOf, hintsOf } from '../mcp-tools.ts';
@@ -21,6 +22,7 @@ const CATALOG_BUDGET = 2000;
 
 function toolsOf(server: OpenCodeServer, listing: Listing, target: Target, counter: Counter): PricedTool[] {
   const dropped = dropReasons(listing.tools, target.major);
+  const allowance = new Allowance();
   return listing.tools.map((tool, index): PricedTool => {
     const ref = { server: server.name, name: tool.name };
     const json = wireOf(tool, wireName(ref), target);
@@ -35,8 +37,10 @@ function toolsOf(server: OpenCodeServer, listing: Listing, target: Target, count
     };
     if (!server.codemode) return priced;
     const path = [sanitise(server.name), sanitise(tool.name)] as const;
-    const line = catalogLine(tool, path);
-    const catalog = { namespace: path[0], path: path.join('.'), cost: catalogCost(line.length), pinned: false };
+    const line = allowance.within([tool.inputSchema, tool.outputSchema], () => catalogLine(tool, path, allowance));
+    const cost = line === undefined ? CATALOG_BUDGET + 1 : catalogCost(line.length);
+    const catalog = { namespace: path[0], path: path.join('.'), cost, pinned: false };
+    if (line === undefined) return { ...priced, endless: true, deferred: { tokens: cost, catalog } };
     return { ...priced, line, deferred: { tokens: counter.count(`${line}\n`), catalog } };
   });
 }

@@ -1,10 +1,13 @@
 import { entriesOf, isObject, itemsOf, type JsonObject, stringsOf, valueAt } from '../../json.ts';
 import type { RawTool } from '../../servers/listing.ts';
+import type { Allowance } from '../allowance.ts';
 import { descriptionOf } from '../mcp-tools.ts';
 import { commentFor } from './signature-comment.ts';
 
 const UNKNOWN = 'unknown';
 const DEEPEST = 8;
+/** Of bringing one into scope, against the allowance. */
+const DEFINITION_COST = 4;
 const LONGEST_SUMMARY = 120;
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 const SCALARS = new Map([
@@ -21,6 +24,7 @@ interface Scope {
   definitions: ReadonlyMap<string, unknown>;
   /** The definitions being spelled out, to stop at a cycle. */
   open: readonly string[];
+  allowance: Allowance;
 }
 
 const deeper = (scope: Scope): Scope => ({ ...scope, depth: scope.depth + 1 });
@@ -44,12 +48,16 @@ function follow(reference: unknown, scope: Scope): { target: unknown; scope: Sco
   return { target: scope.definitions.get(name), scope: { ...scope, open: [...scope.open, name] } };
 }
 
-function hasDeadEnd(schema: unknown, scope: Scope): boolean {
+const hasDeadEnd = (schema: unknown, scope: Scope): boolean =>
+  scope.allowance.visit(schema, () => leadsToDeadEnd(schema, scope));
+
+function leadsToDeadEnd(schema: unknown, scope: Scope): boolean {
   if (!isObject(schema)) return false;
   const followed = schema.$ref === undefined ? null : follow(schema.$ref, scope);
   if (followed === undefined || (followed && hasDeadEnd(followed.target, followed.scope))) return true;
   const parts = [schema.anyOf, schema.oneOf, schema.allOf].flatMap(itemsOf);
   const fields = entriesOf(schema.properties).map(([, field]) => field);
+  scope.allowance.spend(fields.length);
   return [...parts, ...fields, schema.items, schema.additionalProperties].some((part) => hasDeadEnd(part, scope));
 }
 
@@ -74,10 +82,12 @@ function unionType(schema: JsonObject, all: unknown[], scope: Scope): string {
 
 function objectType(schema: JsonObject, scope: Scope): string {
   const indent = '  '.repeat(scope.depth + 1);
-  const required = stringsOf(schema.required);
+  const required = new Set(stringsOf(schema.required));
   const fields = entriesOf(schema.properties).map(([name, field]) => {
-    const key = (IDENTIFIER.test(name) ? name : JSON.stringify(name)) + (required.includes(name) ? '' : '?');
-    return `${commentFor(field, indent)}${indent}${key}: ${typeOf(field, deeper(scope))},\n`;
+    const key = (IDENTIFIER.test(name) ? name : JSON.stringify(name)) + (required.has(name) ? '' : '?');
+    const head = `${commentFor(field, indent)}${indent}${key}: `;
+    scope.allowance.spend(head.length);
+    return `${head}${typeOf(field, deeper(scope))},\n`;
   });
   if (isObject(schema.additionalProperties)) {
     fields.push(`${indent}[key: string]: ${typeOf(schema.additionalProperties, deeper(scope))},\n`);
@@ -85,17 +95,24 @@ function objectType(schema: JsonObject, scope: Scope): string {
   return fields.length === 0 ? '{}' : `{\n${fields.join('')}${indent.slice(2)}}`;
 }
 
-function typeOf(schema: unknown, outer: Scope): string {
+const typeOf = (schema: unknown, scope: Scope): string => scope.allowance.visit(schema, () => spelt(schema, scope));
+
+function spelt(schema: unknown, outer: Scope): string {
   if (!isObject(schema) || outer.depth > DEEPEST) return UNKNOWN;
   const own = [...entriesOf(schema.definitions), ...entriesOf(schema.$defs)];
   const scope = own.length === 0 ? outer : { ...outer, definitions: new Map([...outer.definitions, ...own]) };
+  if (scope !== outer) scope.allowance.spend(scope.definitions.size * DEFINITION_COST);
   if (schema.$ref) {
     const followed = follow(schema.$ref, scope);
     if (!followed) return UNKNOWN;
     return intersection([typeOf(followed.target, followed.scope), typeOf(without(schema, '$ref'), deeper(scope))]);
   }
   const literals = schema.const === undefined ? schema.enum : [schema.const];
-  if (Array.isArray(literals)) return literals.map((literal) => JSON.stringify(literal)).join(' | ');
+  if (Array.isArray(literals)) {
+    const choices = literals.map((literal) => JSON.stringify(literal)).join(' | ');
+    scope.allowance.spend(choices.length);
+    return choices;
+  }
   const options = schema.anyOf ?? schema.oneOf;
   if (Array.isArray(options)) return unionType(schema, options, scope);
   if (Array.isArray(schema.allOf)) {
@@ -112,8 +129,8 @@ function typeOf(schema: unknown, outer: Scope): string {
 }
 
 /** A tool's entry in OpenCode 2's catalog: a TypeScript call signature and the start of its description. */
-export function catalogLine(tool: RawTool, path: readonly string[]): string {
-  const top: Scope = { depth: 0, definitions: new Map(), open: [] };
+export function catalogLine(tool: RawTool, path: readonly string[], allowance: Allowance): string {
+  const top: Scope = { depth: 0, definitions: new Map(), open: [], allowance };
   const callee = path.map((step) => (IDENTIFIER.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`)).join('');
   const input = typeOf(tool.inputSchema, top);
   const first = descriptionOf(tool).split('\n', 1)[0]?.trim() ?? '';

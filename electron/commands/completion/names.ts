@@ -51,7 +51,7 @@ export async function namesOf(kind: NameKind, place: Place, environment: Environ
     case 'server or tool':
       return [...servers, ...tools(() => true)];
     case 'profile':
-      return readProfiles(site).map(({ name }) => ({ word: name }));
+      return readProfiles(site).profiles.map(({ name }) => ({ word: name }));
     case 'model':
       return inventory.model.choices.map((word) => ({ word }));
     case 'version':

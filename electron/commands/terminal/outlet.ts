@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import { lazy } from '../../collections.ts';
-import { systemCodeOf } from '../../errors.ts';
+import { systemCodeOf, writeFailure } from '../../errors.ts';
 
 /** The reader has seen enough, as in `tare list | head`. */
 function unlessClosed(error: unknown): void {
-  if (systemCodeOf(error) !== 'EPIPE') throw error;
+  if (systemCodeOf(error) !== 'EPIPE')
+    throw writeFailure('the output', error, 'It is cut short, and whatever the command changed stays changed.');
 }
 
 function mayBeTerminal(descriptor: number): boolean {
@@ -22,6 +23,7 @@ export class Outlet {
   private readonly descriptor: number;
   private readonly stream: () => NodeJS.WriteStream;
   private isQueued = false;
+  isUsed = false;
   /** Null for a pipe or a file. */
   readonly terminal: () => NodeJS.WriteStream | null;
 
@@ -44,6 +46,7 @@ export class Outlet {
 
   /** For text that has been through `render`, or is Tare's own. */
   write(text: string): void {
+    this.isUsed = true;
     let rest = Buffer.from(text);
     try {
       while (rest.length > 0 && !this.isQueued && !mayBeTerminal(this.descriptor))
