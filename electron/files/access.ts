@@ -1,5 +1,5 @@
 // Node can neither read nor set an access control list (ACL), so the system's own programs do that.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf, TareError } from '../errors.ts';
@@ -17,11 +17,8 @@ const refusal = (file: string, what: string): TareError =>
 
 /** Null if it fails. */
 function outputOf(program: string, args: string[], cwd?: string): string | null {
-  try {
-    return execFileSync(program, args, { cwd, encoding: 'latin1', stdio: 'pipe', windowsHide: true });
-  } catch {
-    return null;
-  }
+  const { status, stdout } = spawnSync(program, args, { cwd, encoding: 'latin1', windowsHide: true });
+  return status === 0 ? stdout : null;
 }
 
 // biome-ignore lint/nursery/noJsRestrictedProperties: The files are on this very machine, whatever a test's `Environment` says.
