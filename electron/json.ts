@@ -21,3 +21,15 @@ export const stringsOf = (value: unknown): string[] => itemsOf(value).filter(isS
 export function stringMapOf(value: unknown): Record<string, string> {
   return Object.fromEntries(entriesOf(value).filter((entry): entry is [string, string] => isString(entry[1])));
 }
+
+/** Pricing, masking and JSON.stringify all recurse. */
+export const MAX_DEPTH = 200;
+
+const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** Counts objects and arrays, `value` itself being the first. It stops at the limit, so its own stack is safe. */
+export function isTooDeep(value: unknown, levelsLeft: number = MAX_DEPTH): boolean {
+  if (!isContainer(value)) return false;
+  if (levelsLeft === 0) return true;
+  return (Array.isArray(value) ? value : Object.values(value)).some((item) => isTooDeep(item, levelsLeft - 1));
+}

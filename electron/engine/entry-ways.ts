@@ -6,6 +6,7 @@ import type { EntryPlace, FileEdit, Setup, Way } from '../clients/client.ts';
 import { JsoncDocument } from '../files/jsonc-document.ts';
 import type { Comments } from '../files/jsonc-gaps.ts';
 import { isToml } from '../files/toml.ts';
+import { sectionAt } from '../files/toml-edit.ts';
 import { entriesOf } from '../json.ts';
 import { unwrapSpec } from '../slim/spec.ts';
 import { draftedSpec } from './drafted-spec.ts';
@@ -17,9 +18,12 @@ import { unmaskSpec } from './masked-spec.ts';
 type Saving = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 
 /** An entry's own text and comments, for the file that it moves to. */
-function spellingAt({ site }: Snapshot, { file, path }: EntryPlace): { text?: string; comments?: Comments } {
+function spellingAt(
+  { site }: Snapshot,
+  { file, path }: EntryPlace,
+): { text?: string; comments?: Comments; section?: string } {
   const { text, outline } = site.files.text(file);
-  if (isToml(file)) return {};
+  if (isToml(file)) return { section: sectionAt(text ?? '', path) };
   const document = new JsoncDocument(outline ?? text ?? '{}');
   const member = document.member(path);
   return {
@@ -72,8 +76,8 @@ function saving(change: Saving, from: EntryPlace | undefined, snapshot: Snapshot
     return `${to.file} already has an entry of that name. Change that one.`;
   const fields = entries.fieldsOf(spec);
   const changed = original ? fieldEdits({ written, before: entries.fieldsOf(original), after: fields }, to) : [];
-  const { text, comments } = from && moves ? spellingAt(snapshot, from) : {};
-  const arriving: FileEdit[] = moves ? [{ ...to, op: 'put', value: written ?? fields, text, comments }] : [];
+  const { text, comments, section } = from && moves ? spellingAt(snapshot, from) : {};
+  const arriving: FileEdit[] = moves ? [{ ...to, op: 'put', value: written ?? fields, text, comments, section }] : [];
   const leaving: FileEdit[] = from && moves ? [{ ...from, op: 'delete', withComments: true }] : [];
 
   const landed = (after: Setup): boolean => {

@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { memoized } from '../collections.ts';
 import { messageOf, systemCodeOf } from '../errors.ts';
-import { isObject } from '../json.ts';
+import { isObject, MAX_DEPTH } from '../json.ts';
 import type { Contents } from './edits.ts';
 import { asClientsRead, type Encoding, readText } from './encoding.ts';
 import { type Parsed, parseJsonc } from './jsonc-parse.ts';
 import { endOfGap, scanValue } from './jsonc-scan.ts';
-import { LARGE, lazyValueOf, MAX_DEPTH, outlineOf } from './outline.ts';
+import { LARGE, lazyValueOf, outlineOf, TOO_DEEP } from './outline.ts';
 import { isToml, parseToml } from './toml.ts';
 
 const MAX_BYTES = 256 * 1024 * 1024;
@@ -96,7 +96,7 @@ function parseConfig(file: string, { text, outline, encoding, unreadable }: Text
   if (isToml(file)) return parseToml(asClientsRead(text, encoding));
   if (outline) return { value: lazyValueOf(outline.root), error: null, relaxed: null };
   if (scanValue(text, endOfGap(text, 0)).depth > MAX_DEPTH) {
-    return failure(`it nests more than ${MAX_DEPTH} deep, the most that Tare reads`);
+    return failure(TOO_DEEP);
   }
   const parsed = parseJsonc(asClientsRead(text, encoding));
   if (parsed.value === undefined || isObject(parsed.value)) return parsed;

@@ -48,14 +48,12 @@ export function diffOf(before: string, splices: readonly Splice[], mask: Mask): 
       );
       const [lead, trail] = [contextBefore(before, at), contextAfter(before, at + removed.length)];
       const firstLine = placeOf(before, at).line - (lead.split('\n').length - 1);
-      const [old, next] = [removed, inserted].map((middle) =>
-        mask(near(lead + middle + trail)).replaceAll('\r\n', '\n'),
-      );
+      const [old, next] = [removed, inserted].map((middle) => mask(near(lead + middle + trail)));
       const { hunks } = structuredPatch('', '', old ?? '', next ?? '', '', '', { context: CONTEXT_LINES });
       const range = (start: number, lines: number): string => `${lines === 0 ? 0 : start + firstLine - 1},${lines}`;
       const text = hunks.flatMap((hunk) => [
         `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart + shift, hunk.newLines)} @@`,
-        ...hunk.lines.filter((line) => !line.startsWith('\\')),
+        ...hunk.lines.filter((line) => !line.startsWith('\\')).map((line) => line.replace(/\r$/, '')),
       ]);
       shift += inserted.split('\n').length - removed.split('\n').length;
       return text;

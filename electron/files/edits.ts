@@ -14,8 +14,8 @@ export type JsonEdit =
   | { op: 'lead'; path: JsonPath; remove: unknown[]; insert: unknown[] }
   /** Replaces a value where it stands, or adds its key last. */
   | { op: 'set'; path: JsonPath; value: unknown; purpose?: string }
-  /** As `set`, for what a person typed: it leaves no mark. `text` and `comments` are as another file had them. */
-  | { op: 'put'; path: JsonPath; value: unknown; text?: string; comments?: Comments }
+  /** As `set`, for what a person typed: it leaves no mark. `text` and `comments`, or TOML's `section`, are as another file had them. */
+  | { op: 'put'; path: JsonPath; value: unknown; text?: string; comments?: Comments; section?: string }
   /** Takes back Tare's last `set` at this path. */
   | { op: 'release'; path: JsonPath }
   /** `withComments`: those above the key and beside it go too. */
@@ -34,6 +34,8 @@ export type JsonEdit =
       next?: string;
       around?: Surroundings;
       comments?: Comments;
+      /** In TOML: the table's own lines, comments and all. */
+      section?: string;
     };
 
 /** A change to a file of lines, such as git's list of ignored files. `drop-line` removes only a line that Tare added. */

@@ -1,12 +1,13 @@
 // A `.claude.json` can grow to tens of megabytes, of which Tare needs a few keys. A large file is
 // checked piece by piece, and only the pieces that a reader asks for are kept as values.
 import type { JsonObject } from '../json.ts';
+import { MAX_DEPTH } from '../json.ts';
 import type { Container, Member } from './jsonc-container.ts';
 import { JsoncDocument, valueOfMember } from './jsonc-document.ts';
 
 /** From this many characters, a file or a part of one is not parsed whole. */
 export const LARGE = 1_000_000;
-export const MAX_DEPTH = 200;
+export const TOO_DEEP = `it nests more than ${MAX_DEPTH} deep, the most that Tare reads`;
 
 function assertStrict(container: Container): void {
   if (container.depth > MAX_DEPTH || !container.isStrict()) throw new SyntaxError();

@@ -1,11 +1,21 @@
-import { parse as parseForPatching, patch } from '@decimalturn/toml-patch';
-import { stringify } from 'smol-toml';
 import { isObject, type JsonObject, valueAt } from '../json.ts';
-import { type Contents, EditConflict, type Edited, type JsonEdit, keyOf, type Mark, sameJson } from './edits.ts';
+import {
+  type Contents,
+  type Edit,
+  EditConflict,
+  type Edited,
+  type JsonEdit,
+  keyOf,
+  type Mark,
+  sameJson,
+} from './edits.ts';
+import type { JsonPath } from './jsonc-document.ts';
 import { editJsonc } from './jsonc-edit.ts';
 import { digest } from './own-files.ts';
-import { EARLIER, isOfText, LEFT, plainValueOf } from './toml.ts';
-import { keepingComments } from './toml-layout.ts';
+import { EARLIER, isOfText, LEFT, parseToml, plainValueOf } from './toml.ts';
+import { layoutOf, partAt, runsOf, textOf } from './toml-lines.ts';
+import { patchToml, sectionText, withSection } from './toml-patch.ts';
+import { commentsIn } from './toml-scan.ts';
 
 const EARLIER_TEXTS = 20;
 
@@ -16,59 +26,64 @@ function meaningOf(value: unknown): string {
   return digest(JSON.stringify(value, sorted));
 }
 
-/** Carries the differences over, so that all else keeps the type that TOML gave it. */
-function carriedOver(typed: unknown, before: unknown, after: unknown): unknown {
-  if (sameJson(before, after)) return typed;
-  if (!isObject(before) || !isObject(after)) return after;
-  return Object.fromEntries(
-    Object.entries(after).map(([key, item]) => [key, carriedOver(valueAt(typed, key), valueAt(before, key), item)]),
-  );
+/** A table that only its contents named goes with the last of them. */
+function withoutEmptyTables(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutEmptyTables);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, withoutEmptyTables(item)] as const);
+  return Object.fromEntries(entries.filter(([, item]) => !isObject(item) || Object.keys(item).length > 0));
 }
 
-/** Splits a value into the tables of the top two levels that are new, and all the rest. */
-function splitNewTables(before: JsonObject, after: JsonObject, depth = 1): { fresh: JsonObject; rest: JsonObject } {
-  const parts = Object.entries(after).map(([key, value]) => {
-    const old = valueAt(before, key);
-    if (old === undefined && isObject(value)) return { key, fresh: value, rest: undefined };
-    if (depth > 1 || !isObject(old) || !isObject(value)) return { key, fresh: undefined, rest: value };
-    const { fresh, rest } = splitNewTables(old, value, depth + 1);
-    return { key, fresh: Object.keys(fresh).length > 0 ? fresh : undefined, rest };
-  });
-  const side = (name: 'fresh' | 'rest'): JsonObject =>
-    Object.fromEntries(parts.flatMap((part) => (part[name] === undefined ? [] : [[part.key, part[name]]])));
-  return { fresh: side('fresh'), rest: side('rest') };
+/** The table at `path` as a section for any file, with its comments. Undefined where it has no lines of its own. */
+export function sectionAt(text: string, path: JsonPath): string | undefined {
+  const layout = layoutOf(text.endsWith('\n') ? text : `${text}\n`);
+  const [part, value] = [partAt(layout, path), valueAt(plainValueOf(text), ...path)];
+  if (!part || !isObject(value)) return undefined;
+  const runs = runsOf(layout, part);
+  if (runs.every((run) => run.find(({ head }) => head)?.kind === 'header'))
+    return runs.map((run) => run.map(textOf).join('')).join('\n');
+  // Its keys are relative to a header that stays behind, so it is spelled anew.
+  return [...commentsIn(runs.flat().map(textOf).join('')), sectionText(path, value)].join('\n');
 }
 
-function withTablesAppended(text: string, tables: JsonObject): string {
-  if (Object.keys(tables).length === 0) return text;
-  const gap = text === '' ? '' : text.endsWith('\n') ? '\n' : '\n\n';
-  return text + `${gap}${stringify(tables).trimEnd()}\n`.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
+/** A table that comes from elsewhere, or comes back, arrives as it was written, wherever a header can stand for it. */
+function withArrivals(text: string, edits: readonly JsonEdit[]): string {
+  return edits.reduce((sofar, edit) => {
+    const section = edit.op === 'put' || (edit.op === 'restore' && edit.text !== null) ? edit.section : undefined;
+    const joined = section === undefined ? undefined : withSection(sofar, section);
+    return joined !== undefined && !parseToml(joined).error ? joined : sofar;
+  }, text);
 }
 
-function patched(text: string, before: JsonObject, after: JsonObject): string {
-  const to = (value: JsonObject): string =>
-    sameJson(value, before)
-      ? text
-      : keepingComments(
-          text,
-          patch(
-            text,
-            carriedOver(parseForPatching(text), before, value),
-            text.trim() === '' ? { trailingNewline: 1 } : undefined,
-          ),
-        );
-  const { fresh, rest } = splitNewTables(before, after);
-  // New tables go last under headings of their own, as people write them, unless they belong in an inline table.
-  for (const attempt of [() => withTablesAppended(to(rest), fresh), () => to(after)]) {
-    try {
-      const result = attempt();
-      // Checked by a second parser, since one slip here would stop the client from starting.
-      if (meaningOf(plainValueOf(result)) === meaningOf(after)) return result;
-    } catch {
-      // It does not parse, so the next way is tried.
-    }
-  }
+/** An undoing takes the comments along only where they are still the ones that came. */
+const takesComments = (text: string, edit: JsonEdit): boolean =>
+  edit.op === 'delete'
+    ? (edit.withComments ?? false)
+    : edit.op === 'restore' &&
+      edit.text === null &&
+      edit.section !== undefined &&
+      sectionAt(text, edit.path)?.replaceAll('\r', '') === edit.section.replaceAll('\r', '');
+
+function patched(text: string, after: JsonObject, edits: readonly JsonEdit[]): string {
+  const start = withArrivals(text, edits);
+  const leaving = edits.filter((edit) => takesComments(text, edit)).map(({ path }) => path);
+  const result = patchToml(start, plainValueOf(start), after, leaving);
+  // Read back, since one slip here would stop the client from starting.
+  const { value } = parseToml(result);
+  if (value !== undefined && meaningOf(withoutEmptyTables(value)) === meaningOf(withoutEmptyTables(after)))
+    return result;
   throw new EditConflict('its layout is one that Tare cannot edit without changing something else');
+}
+
+/** The values know nothing of comments, so the edits that take back a removal or an arrival are given the section. */
+function withSections(inverse: Edit[], edits: readonly JsonEdit[], text: string): Edit[] {
+  const sections = new Map(
+    edits.flatMap((edit) => {
+      if (edit.op === 'delete' && edit.withComments) return [[keyOf(edit.path), sectionAt(text, edit.path)]];
+      return edit.op === 'put' && edit.section ? [[keyOf(edit.path), edit.section]] : [];
+    }),
+  );
+  return inverse.map((edit) => (edit.op === 'restore' ? { ...edit, section: sections.get(keyOf(edit.path)) } : edit));
 }
 
 /**
@@ -82,7 +97,7 @@ export function editToml({ text }: Contents, marks: readonly Mark[], edits: read
   const edited = editJsonc(
     { text: keyOf(before) },
     ofValues,
-    edits.map((edit) => (edit.op === 'put' ? { ...edit, text: undefined } : edit)),
+    edits.map((edit) => (edit.op === 'put' ? { ...edit, text: undefined, comments: undefined } : edit)),
     {},
   );
   const after: JsonObject = JSON.parse(edited.text ?? '{}');
@@ -94,7 +109,7 @@ export function editToml({ text }: Contents, marks: readonly Mark[], edits: read
     { kind: 'value', path: EARLIER, wrote: meaningOf(before), before: text } satisfies Mark,
   ];
   const again = earlier.findIndex(({ wrote }) => wrote === meaningOf(after));
-  const result = again === -1 ? patched(text ?? '', before, after) : (earlier[again]?.before ?? null);
+  const result = again === -1 ? patched(text ?? '', after, edits) : (earlier[again]?.before ?? null);
   const kept =
     again === -1
       ? earlier.filter((_, index) => index === 0 || index >= earlier.length - EARLIER_TEXTS)
@@ -104,6 +119,6 @@ export function editToml({ text }: Contents, marks: readonly Mark[], edits: read
   return {
     text: result,
     marks: [...edited.marks.filter(({ path }) => path.length > 0), ...kept, ...left],
-    inverse: edited.inverse,
+    inverse: withSections(edited.inverse, edits, text ?? ''),
   };
 }

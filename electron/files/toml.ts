@@ -1,9 +1,10 @@
-// Reading only. Editing is in toml-edit.ts, whose patcher is too large to load at every start.
+// Reading only. Editing is in toml-edit.ts, which most commands never load.
 import { parse, TomlError } from 'smol-toml';
 import { messageOf } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
+import { isTooDeep, type JsonObject } from '../json.ts';
 import { type Mark, sameJson } from './edits.ts';
 import type { Parsed } from './jsonc-parse.ts';
+import { TOO_DEEP } from './outline.ts';
 
 /** Marks under these paths hold earlier texts of the file, and a digest of the one that Tare left. */
 export const EARLIER = ['<earlier text>'];
@@ -16,6 +17,7 @@ export const isOfText = ({ path }: Mark): boolean => sameJson(path, EARLIER) || 
 /** As JSON has it: dates and very large integers become text. */
 export function plainValueOf(text: string): JsonObject {
   const value = parse(text, { integersAsBigInt: 'asNeeded' });
+  if (isTooDeep(value)) throw new Error(TOO_DEEP);
   return JSON.parse(JSON.stringify(value, (_key, item: unknown) => (typeof item === 'bigint' ? String(item) : item)));
 }
 
@@ -24,6 +26,8 @@ export function parseToml(text: string): Parsed {
     return { value: plainValueOf(text), error: null, relaxed: null };
   } catch (error) {
     const cause = messageOf(error).split('\n', 1)[0]?.replace('Invalid TOML document: ', '') ?? '';
+    // The parser has a limit of its own, further out.
+    if (cause.includes('excessively nested')) return { value: undefined, error: { cause: TOO_DEEP }, relaxed: null };
     const place = error instanceof TomlError ? { line: error.line, column: error.column } : {};
     return { value: undefined, error: { cause, ...place }, relaxed: null };
   }

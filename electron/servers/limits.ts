@@ -1,26 +1,16 @@
 import { formatCount } from '../../shared/format.ts';
+import { MAX_DEPTH } from '../json.ts';
 import { ConnectFailure } from './failures.ts';
 
 /** The longest delay that a timer takes. As the SDK's timeout, it leaves the deadline to the caller. */
 export const LONGEST_DELAY_MS = 2 ** 31 - 1;
 export const MAX_TOOLS = 20_000;
-/** Pricing, masking and JSON.stringify all recurse. */
-const MAX_DEPTH = 200;
 
 export const tooManyTools = (): ConnectFailure =>
   new ConnectFailure(
     'too-many-tools',
     `It lists more than ${formatCount(MAX_TOOLS)} tools, the most that Tare reads from a server. Set it to offer fewer, or tell its author if its pages never end.`,
   );
-
-const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
-
-/** Counts objects and arrays, `value` itself being the first. It stops at the limit, so its own stack is safe. */
-export function isTooDeep(value: unknown, levelsLeft: number = MAX_DEPTH): boolean {
-  if (!isContainer(value)) return false;
-  if (levelsLeft === 0) return true;
-  return (Array.isArray(value) ? value : Object.values(value)).some((item) => isTooDeep(item, levelsLeft - 1));
-}
 
 export const tooDeep = (what: string): ConnectFailure =>
   new ConnectFailure(

@@ -3,8 +3,8 @@ import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type ClientResult, ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { itemsOf, type JsonObject } from '../json.ts';
-import { isTooDeep, LONGEST_DELAY_MS, tooDeep } from './limits.ts';
+import { isTooDeep, itemsOf, type JsonObject } from '../json.ts';
+import { LONGEST_DELAY_MS, tooDeep } from './limits.ts';
 import type { Handshake, Listing } from './listing.ts';
 import { collectTools, type ToolList } from './tool-pages.ts';
 

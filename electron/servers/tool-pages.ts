@@ -1,6 +1,6 @@
-import { isObject, isString, valueAt } from '../json.ts';
+import { isObject, isString, isTooDeep, valueAt } from '../json.ts';
 import { excerptOf, MAX_REPLY_SIZE, tooLarge } from './failures.ts';
-import { isTooDeep, MAX_TOOLS, tooDeep, tooManyTools } from './limits.ts';
+import { MAX_TOOLS, tooDeep, tooManyTools } from './limits.ts';
 import { INCOMPLETE, type Listing, type RawTool } from './listing.ts';
 
 export type ToolList = Pick<Listing, 'tools' | 'warnings' | 'firstPage'>;
