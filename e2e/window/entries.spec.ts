@@ -170,3 +170,110 @@ test('the form asks for trust, can cancel a connection, and says why one failed'
   await button(page, 'Drop broken').click();
   await expect(draftBar(page)).toBeHidden();
 });
+
+test('a pasted key is out of view at once, and shows only while it is edited', async ({ scratch, open }) => {
+  scratch.write(CLAUDE_JSON, claudeServers({}));
+  const { app, page } = await open();
+  const pasteInto = async (field, text) => {
+    await app.evaluate(({ clipboard }, copied) => clipboard.writeText(copied), text);
+    await field.click();
+    await page.keyboard.press('ControlOrMeta+V');
+  };
+  const expectVeiled = async (field, shown) => {
+    await expect(page.locator('.veil')).toHaveText(shown);
+    await expect(field).toHaveCSS('-webkit-text-fill-color', 'rgba(0, 0, 0, 0)');
+  };
+  const [snippet, command, url] = ['Snippet', 'Command', 'URL'].map((name) => page.getByLabel(name, { exact: true }));
+  await openServers(page);
+
+  await button(page, 'Paste from a README').click();
+  await pasteInto(snippet, `claude mcp add docs -e DB_PW=${SECRET} -- npx docs --api-key ${SECRET}`);
+  await expectVeiled(snippet, 'claude mcp add docs -e DB_PW=•••• -- npx docs --api-key ••••');
+  await button(page, 'Continue').click();
+  await expectVeiled(command, 'npx docs --api-key ••••');
+
+  await command.click();
+  await expect(page.locator('.veil')).toBeHidden();
+  await command.clear();
+  await pasteInto(command, `npx other --api-key ${SECRET}`);
+  await expectVeiled(command, 'npx other --api-key ••••');
+  const value = page.getByLabel('Variable 1 value');
+  await value.clear();
+  await pasteInto(value, SECRET);
+  await expect(value).toHaveCSS('-webkit-text-security', 'disc');
+
+  await page.getByRole('radio', { name: 'HTTP' }).click();
+  await pasteInto(url, `http://127.0.0.1/mcp?api_key=${SECRET}`);
+  await expectVeiled(url, 'http://127.0.0.1/mcp?api_key=••••');
+  await page.getByRole('radio', { name: 'stdio' }).click();
+  await page.getByRole('radio', { name: 'All my projects' }).click();
+  await button(page, 'Add to draft').click();
+  await reviewAndApply(page);
+  expect(JSON.parse(scratch.read(CLAUDE_JSON) ?? '').mcpServers.docs.args).toEqual(['other', '--api-key', SECRET]);
+});
+
+test("a project's server is moved, and started on the way, only once it is trusted", async ({ scratch, open }) => {
+  const pidFile = path.join(scratch.root, 'pid');
+  scratch.write(CLAUDE_JSON, claudeServers({}));
+  scratch.write('project/.mcp.json', claudeServers({ theirs: silentServer(pidFile), other: memory }));
+  const { page } = await open();
+  const move = async (name) => {
+    await button(page, `Move ${name}`).click();
+    await page.getByRole('menuitemradio', { name: 'All my projects' }).click();
+  };
+  await openServers(page);
+
+  await move('theirs');
+  const cost = page.getByRole('region', { name: 'Cost' });
+  await button(cost, 'Connect').click();
+  await expect(cost).toContainText('waits for your trust');
+  await expect(cost).toContainText(pidFile);
+  expect(fs.existsSync(pidFile)).toBe(false);
+  await button(cost, 'Trust and connect').click();
+  const pid = await pidIn(pidFile);
+  await page.keyboard.press('Escape');
+  await expect.poll(() => isRunning(pid)).toBe(false);
+
+  await move('other');
+  await button(page, 'Save to draft').click();
+  await expect(page.getByRole('listitem', { name: 'other' })).toContainText('asks for your trust first');
+  await button(page, 'Review changes').click();
+  const question = page.getByRole('region', { name: 'Trust other?' });
+  await expect(question).toContainText('server-memory');
+  await expect(button(page, 'Apply')).toBeDisabled();
+  await button(question, 'Trust it').click();
+  await button(page, 'Apply').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(Object.keys(JSON.parse(scratch.read(CLAUDE_JSON) ?? '').mcpServers)).toEqual(['other']);
+});
+
+test('a hand edit under a drafted Edit stays, and one of the same field is named', async ({ scratch, open }) => {
+  const byHand = (env, args = ['a']) =>
+    scratch.write(CLAUDE_JSON, { mcpServers: { docs: { command: 'run', args, env } } });
+  byHand({ MODE: 'slow' });
+  const { page } = await open();
+  await openServers(page);
+  await button(page, 'Edit docs').click();
+  await page.getByLabel('Command').fill('run a -v');
+  await page.getByLabel('Variable 1 value').fill('fast');
+  await button(page, 'Save to draft').click();
+  const card = page.getByRole('listitem', { name: 'docs' });
+  await expect(card).toContainText('changed after Apply');
+
+  byHand({ MODE: 'other', API_TOKEN: SECRET });
+  await expect(card).toContainText('env.MODE has been changed in ~/.claude.json too');
+  await button(page, 'Edit docs').click();
+  await expect(page.getByLabel('Command')).toHaveValue('run a -v');
+  await expect(page.getByLabel('Variable 1 value')).toHaveValue('other');
+  await page.getByLabel('Variable 1 value').fill('fast');
+  await button(page, 'Save to draft').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  byHand({ MODE: 'other', API_TOKEN: `${SECRET}-new` }, ['-q', 'a']);
+  await reviewAndApply(page);
+  expect(JSON.parse(scratch.read(CLAUDE_JSON) ?? '').mcpServers.docs).toEqual({
+    command: 'run',
+    args: ['-q', 'a', '-v'],
+    env: { MODE: 'fast', API_TOKEN: `${SECRET}-new` },
+  });
+});

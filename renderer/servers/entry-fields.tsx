@@ -7,8 +7,30 @@ import { Button, Segments } from '../parts/controls.tsx';
 import { scopeTitle } from '../review/scope-picker.tsx';
 import { useInventory } from '../state/sheet-context.tsx';
 import { type EntryForm, TRANSPORTS } from './entry-form.ts';
+import { useEditing, Veiled } from './veiled.tsx';
 
 const VARIABLE = /^(?:\w+ )?\$?\{[\w:]+\}$/;
+
+interface ValueProps {
+  label: string;
+  value: string;
+  harmless: boolean;
+  onChange(value: string): void;
+}
+
+function PairValue({ label, value, harmless, onChange }: ValueProps): ReactNode {
+  const { editing, handlers } = useEditing();
+  return (
+    <input
+      {...handlers}
+      className={harmless || editing ? 'field mono' : 'field mono concealed'}
+      aria-label={label}
+      placeholder="Value"
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
+}
 
 interface PairsProps {
   noun: 'Variable' | 'Header';
@@ -31,12 +53,11 @@ function PairFields({ noun, pairs, harmless, onChange }: PairsProps): ReactNode 
             value={name}
             onChange={(event) => onChange(pairs.with(position, [event.target.value, value]))}
           />
-          <input
-            className={harmless.includes(value) || VARIABLE.test(value) ? 'field mono' : 'field mono concealed'}
-            aria-label={`${label} value`}
-            placeholder="Value"
+          <PairValue
+            label={`${label} value`}
             value={value}
-            onChange={(event) => onChange(pairs.with(position, [name, event.target.value]))}
+            harmless={harmless.includes(value) || VARIABLE.test(value)}
+            onChange={(typed) => onChange(pairs.with(position, [name, typed]))}
           />
           <Button look="icon" aria-label={`Remove ${label}`} onClick={() => onChange(pairs.toSpliced(position, 1))}>
             <X />
@@ -86,12 +107,18 @@ export function EntryFields({ form, nameIsFixed, harmless, destination, onChange
       {form.transport === 'stdio' ? (
         <>
           <label htmlFor={`${id}-command`}>Command</label>
-          <textarea
-            id={`${id}-command`}
-            className="field mono"
-            placeholder="npx -y @modelcontextprotocol/server-memory"
-            value={form.commandLine}
-            onChange={(event) => set({ commandLine: event.target.value })}
+          <Veiled
+            text={form.commandLine}
+            field={(handlers) => (
+              <textarea
+                {...handlers}
+                id={`${id}-command`}
+                className="field mono"
+                placeholder="npx -y @modelcontextprotocol/server-memory"
+                value={form.commandLine}
+                onChange={(event) => set({ commandLine: event.target.value })}
+              />
+            )}
           />
           <span>Environment</span>
           <PairFields noun="Variable" pairs={form.env} harmless={harmless} onChange={(env) => set({ env })} />
@@ -99,12 +126,18 @@ export function EntryFields({ form, nameIsFixed, harmless, destination, onChange
       ) : (
         <>
           <label htmlFor={`${id}-url`}>URL</label>
-          <input
-            id={`${id}-url`}
-            className="field mono"
-            placeholder="https://example.com/mcp"
-            value={form.url}
-            onChange={(event) => set({ url: event.target.value })}
+          <Veiled
+            text={form.url}
+            field={(handlers) => (
+              <input
+                {...handlers}
+                id={`${id}-url`}
+                className="field mono"
+                placeholder="https://example.com/mcp"
+                value={form.url}
+                onChange={(event) => set({ url: event.target.value })}
+              />
+            )}
           />
           <span>Headers</span>
           <PairFields noun="Header" pairs={form.headers} harmless={harmless} onChange={(headers) => set({ headers })} />

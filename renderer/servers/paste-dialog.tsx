@@ -5,6 +5,8 @@ import { Button } from '../parts/controls.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { addServers } from '../state/entries.ts';
 import { closeDialog } from '../state/store.ts';
+import { secretsInSpec } from './mask-typed.ts';
+import { Veiled } from './veiled.tsx';
 
 const EXAMPLE = `{
   "mcpServers": {
@@ -38,14 +40,21 @@ export function PasteDialog(): ReactNode {
         </>
       }
     >
-      <textarea
-        className="field mono snippet"
-        aria-label="Snippet"
-        aria-invalid={error !== null}
-        placeholder={EXAMPLE}
-        spellCheck={false}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
+      <Veiled
+        text={text}
+        known={servers.flatMap(({ spec }) => secretsInSpec(spec))}
+        field={(handlers) => (
+          <textarea
+            {...handlers}
+            className="field mono snippet"
+            aria-label="Snippet"
+            aria-invalid={error !== null}
+            placeholder={EXAMPLE}
+            spellCheck={false}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        )}
       />
       <p className={error ? 'snippet-status danger' : 'snippet-status muted'} role="status">
         {error ??

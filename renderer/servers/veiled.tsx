@@ -1,0 +1,41 @@
+import { type DOMAttributes, type ReactNode, useState } from 'react';
+import { maskTyped } from './mask-typed.ts';
+
+type Handlers = Pick<DOMAttributes<HTMLElement>, 'onInput' | 'onKeyDown' | 'onPointerDown' | 'onBlur'>;
+
+/** A paste leaves the focus in the field, and is no wish to see the text. A click, an arrow key or typing is. */
+export function useEditing(): { editing: boolean; handlers: Handlers } {
+  const [editing, setEditing] = useState(false);
+  return {
+    editing,
+    handlers: {
+      onInput: ({ nativeEvent }) => setEditing(!/^insertFrom/.test(nativeEvent.inputType)),
+      onKeyDown: ({ key }) => setEditing(editing || /^(?:Arrow|Home|End)/.test(key)),
+      onPointerDown: ({ button }) => setEditing(editing || button === 0),
+      onBlur: () => setEditing(false),
+    },
+  };
+}
+
+interface VeiledProps {
+  text: string;
+  /** Secrets in it that only its meaning gives away. */
+  known?: readonly string[];
+  field(handlers: Handlers): ReactNode;
+}
+
+/** Shows a field's text with its secrets masked, until a person edits it. */
+export function Veiled({ text, known, field }: VeiledProps): ReactNode {
+  const { editing, handlers } = useEditing();
+  const shown = editing ? text : maskTyped(text, known);
+  return (
+    <div className="veiled">
+      {field(handlers)}
+      {shown !== text && (
+        <div className="field mono veil" aria-hidden>
+          {shown}
+        </div>
+      )}
+    </div>
+  );
+}
