@@ -199,7 +199,24 @@ const jsonc = (key: string, command: string) => `{
 const OPENCODE = jsonc('mcp', '"type": "local", "command":');
 const PLAIN = '"command": "run", "args":';
 
+const TOML = `# about s
+[mcp_servers.s] # beside s
+command = "run"
+args = [
+  # the package
+  "pkg", # pinned
+  "--flag"
+]
+
+# about t
+[mcp_servers.t]
+command = "run"
+args = ["a", "b"]
+`;
+
 describe.each<[Client, string, string]>([
+  ['codex', 'project/.codex/config.toml', TOML],
+  ['grok', 'project/.grok/config.toml', TOML.replaceAll('\n', '\r\n')],
   ['opencode-1', 'project/opencode.jsonc', OPENCODE],
   ['opencode-2', 'project/opencode.json', OPENCODE.replaceAll('\n', '\r\n')],
   ['gemini', 'project/.gemini/settings.json', jsonc('mcpServers', PLAIN)],

@@ -50,7 +50,8 @@ export function sectionAt(text: string, path: JsonPath): string | undefined {
 function withArrivals(text: string, edits: readonly JsonEdit[]): string {
   return edits.reduce((sofar, edit) => {
     const section = edit.op === 'put' || (edit.op === 'restore' && edit.text !== null) ? edit.section : undefined;
-    const joined = section === undefined ? undefined : withSection(sofar, section);
+    const next = edit.op === 'restore' && edit.next !== undefined ? [...edit.path.slice(0, -1), edit.next] : undefined;
+    const joined = section === undefined ? undefined : withSection(sofar, section, next);
     return joined !== undefined && !parseToml(joined).error ? joined : sofar;
   }, text);
 }

@@ -3,7 +3,17 @@ import { stringify } from 'smol-toml';
 import { isObject, type JsonObject, valueAt } from '../json.ts';
 import { keyOf, sameJson } from './edits.ts';
 import type { JsonPath } from './jsonc-document.ts';
-import { type Layout, type Line, layoutOf, type Part, runsOf, startOf, type Table, textOf } from './toml-lines.ts';
+import {
+  type Layout,
+  type Line,
+  layoutOf,
+  type Part,
+  partAt,
+  runsOf,
+  startOf,
+  type Table,
+  textOf,
+} from './toml-lines.ts';
 import { indentOf, lineEndOf } from './toml-scan.ts';
 import { editedValue, originsOf, pairText } from './toml-value.ts';
 
@@ -156,5 +166,12 @@ export const patchToml = (
   withComments: readonly JsonPath[],
 ): string => patching(text, withComments, (patcher, root) => patcher.patchTable(root, before, after));
 
-export const withSection = (text: string, section: string): string =>
-  patching(text, [], (patcher) => patcher.appendSection(section));
+/** Before the table at `next` and its comments, if that has a header, and else last. */
+export function withSection(text: string, section: string, next?: JsonPath): string {
+  const layout = layoutOf(text);
+  const part = next && partAt(layout, next);
+  const header = part?.kind === 'table' ? part.lines[0] : undefined;
+  if (header?.kind !== 'header') return patching(text, [], (patcher) => patcher.appendSection(section));
+  const spaced = `${section}\n`.replace(/\r?\n/g, lineEndOf(header.rest) ?? '\n');
+  return layout.lines.map(textOf).toSpliced(startOf(layout, header), 0, spaced).join('');
+}
