@@ -1,45 +1,50 @@
-import { load } from 'js-yaml';
-import type { Source } from '../../../shared/inventory.ts';
+import type { Problem, Source } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
-import { valueAt } from '../../json.ts';
+import type { JsonObject } from '../../json.ts';
+import { isString } from '../../json.ts';
 import type { Site } from '../client.ts';
+import { settingsOf } from '../front-matter.ts';
 import type { Layer } from '../layers.ts';
-import { filesUnder, frontMatterOf } from '../mentions.ts';
+import { filesUnder } from '../mentions.ts';
 import { counts } from '../scopes.ts';
+import { agentFlaw } from './config-check.ts';
 import { globalFolder, type Major } from './locations.ts';
 
-const KINDS = ['agent', 'agents', 'mode', 'modes'];
-const RULE_BLOCK = /^(?:tools|permissions?):.*\r?\n(?:(?:[ \t#-].*)?\r?\n)*/gm;
+/** Any other key makes OpenCode 2 read a file as one of release 1, unless one of the last four is there too. */
+const NATIVE_KEYS = 'variant model description mode hidden color steps permissions request system disabled'.split(' ');
 
-/** Only the rules are parsed, since OpenCode forgives a description that is not valid YAML. */
-function rulesIn(text: string | null): unknown {
-  try {
-    return load(frontMatterOf(text).match(RULE_BLOCK)?.join('') ?? '');
-  } catch {
-    return undefined;
+function isNative(settings: JsonObject): boolean {
+  const keys = Object.keys(settings);
+  return keys.every((key) => NATIVE_KEYS.includes(key)) || keys.some((key) => NATIVE_KEYS.slice(-4).includes(key));
+}
+
+function layerOf(site: Site, major: Major, folder: string, file: string, problems: Problem[]): Layer[] {
+  const { basename, relative, sep } = pathsOf(site.environment.platform);
+  const settings = settingsOf(site.files.text(file));
+  const isMode = basename(folder).startsWith('mode');
+  const key = major === 2 && isNative(settings) ? 'agents' : 'agent';
+  const flaw = agentFlaw(settings, key, major);
+  if (flaw) {
+    const stops = major === 1 && !isMode;
+    const effect = stops ? 'OpenCode 1 refuses to start' : 'OpenCode ignores this agent, with every rule in it';
+    problems.push({ kind: stops ? 'broken' : 'notice', file, message: `${flaw}. Until that is mended, ${effect}.` });
+    return [];
   }
-}
-
-function layerOf(site: Site, major: Major, file: string, agent: string): Layer[] {
-  const rules = rulesIn(site.files.text(file).text);
-  const key = major === 2 && valueAt(rules, 'permissions') !== undefined ? 'agents' : 'agent';
+  const name =
+    major === 1 && isString(settings.name) ? settings.name : relative(folder, file).replaceAll(sep, '/').slice(0, -3);
   // Like a plugin's files, these are read and never written.
-  return rules ? [{ file, scope: 'plugin', value: { [key]: { [agent]: rules } } }] : [];
+  return [{ file, scope: 'plugin', value: { [key]: { [name]: { ...settings, ...(isMode && { mode: 'primary' }) } } } }];
 }
 
-function layersIn(site: Site, major: Major, folder: string, agent: string): Layer[] {
-  if (!site.files.exists(folder)) return [];
-  const { join } = pathsOf(site.environment.platform);
-  return KINDS.flatMap((kind) => layerOf(site, major, join(folder, kind, `${agent}.md`), agent));
-}
-
-/** The rules of every agent's Markdown file in those of these folders that OpenCode keeps agents in. */
-export function everyAgentFile(site: Site, major: Major, folders: readonly string[]): Layer[] {
-  const { basename, join } = pathsOf(site.environment.platform);
-  return [...new Set(folders)]
-    .filter((folder) => folder === globalFolder(site, major) || holdsAgents(site, folder))
-    .flatMap((folder) => KINDS.flatMap((kind) => filesUnder(site, join(folder, kind), ['.md'])))
-    .flatMap((file) => layerOf(site, major, file, basename(file, '.md')));
+function layersIn(site: Site, major: Major, holder: string, problems: Problem[]): Layer[] {
+  if (!site.files.exists(holder)) return [];
+  const { dirname, join } = pathsOf(site.environment.platform);
+  return ['agent', 'agents', 'mode', 'modes'].flatMap((kind) => {
+    const folder = join(holder, kind);
+    return filesUnder(site, folder, ['.md'])
+      .filter((file) => kind.startsWith('agent') || dirname(file) === folder)
+      .flatMap((file) => layerOf(site, major, folder, file, problems));
+  });
 }
 
 function holdsAgents({ environment, project }: Site, folder: string): boolean {
@@ -48,8 +53,14 @@ function holdsAgents({ environment, project }: Site, folder: string): boolean {
   return basename(folder) === '.opencode' || (!!extra && folder === resolve(project, extra));
 }
 
-/** Puts the rules of the agent's Markdown files among the layers, each after the config of its folder. */
-export function withAgentFiles(site: Site, major: Major, sources: Source[], layers: Layer[], agent: string): Layer[] {
+/** Puts the agents' Markdown files among the layers, each after the config of its folder. */
+export function withAgentFiles(
+  site: Site,
+  major: Major,
+  sources: Source[],
+  layers: Layer[],
+  problems: Problem[],
+): Layer[] {
   const { basename, dirname } = pathsOf(site.environment.platform);
   const global = counts(site, 'user') ? [globalFolder(site, major)] : [];
   // OpenCode 1 comes to the global folder's only after the project's plain config files.
@@ -62,7 +73,7 @@ export function withAgentFiles(site: Site, major: Major, sources: Source[], laye
     const folders = new Set([...(index === globalPlace ? global : []), ...(ends ? [dirname(file)] : [])]);
     return [
       ...layers.filter((layer) => layer.file === file),
-      ...[...folders].flatMap((folder) => layersIn(site, major, folder, agent)),
+      ...[...folders].flatMap((folder) => layersIn(site, major, folder, problems)),
     ];
   });
 }

@@ -1,5 +1,6 @@
 import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import { isTextMap } from '../entry-fields.ts';
+import type { KeyChecks } from '../checks.ts';
+import { either, FLAG, keyFlaw, LIST, listOf, NUMBER, OBJECT, oneOf, POSITIVE, TEXT, TEXTS } from '../checks.ts';
 import type { Major } from './locations.ts';
 
 const EFFECTS = ['allow', 'ask', 'deny'] as const;
@@ -7,21 +8,32 @@ export type Effect = (typeof EFFECTS)[number];
 
 export const isEffect = (value: unknown): value is Effect => EFFECTS.some((effect) => effect === value);
 
+const SERVER: KeyChecks = [
+  [FLAG, 'enabled disabled codemode'],
+  [either(POSITIVE, OBJECT), 'timeout'],
+];
+const LOCAL: KeyChecks = [
+  [OBJECT, 'environment'],
+  [TEXT, 'environment.* cwd'],
+];
+const REMOTE: KeyChecks = [
+  [OBJECT, 'headers'],
+  [either(OBJECT, ['false', (value) => value === false]), 'oauth'],
+  [TEXT, 'headers.* oauth.clientId oauth.clientSecret oauth.scope oauth.redirectUri'],
+  [POSITIVE, 'oauth.callbackPort'],
+];
+
+export const nameFlaw = (name: string): string | undefined =>
+  name === '__proto__' ? 'OpenCode skips a server of this name' : undefined;
+
 /** Why this is not a whole server entry, if so. */
 export function entryFlaw(entry: unknown): string | undefined {
   if (!isObject(entry)) return 'it is not an object';
-  const { type, command, url, enabled = true, disabled = false, timeout = 1 } = entry;
-  if (typeof enabled !== 'boolean' || typeof disabled !== 'boolean') return 'its switch has to be true or false';
-  if (!isObject(timeout) && !(Number.isInteger(timeout) && Number(timeout) > 0)) {
-    return '"timeout" has to be a whole number above 0';
-  }
-  if (type === 'local') {
-    if (!Array.isArray(command) || !command.every(isString)) return '"command" has to be a list of strings';
-    return isTextMap(entry.environment) ? undefined : 'each value in "environment" has to be a string';
-  }
+  const { type, command, url } = entry;
+  if (type === 'local')
+    return TEXTS[1](command) ? keyFlaw(entry, [...SERVER, ...LOCAL]) : '"command" has to be a list of strings';
   if (type !== 'remote') return '"type" has to be "local" or "remote"';
-  if (!isString(url)) return 'it has no "url"';
-  return isTextMap(entry.headers) ? undefined : 'each value in "headers" has to be a string';
+  return isString(url) ? keyFlaw(entry, [...SERVER, ...REMOTE]) : 'it has no "url"';
 }
 
 /** `mcp.servers` and `mcp.timeout` belong to the native shape, unless they are themselves servers. */
@@ -41,11 +53,9 @@ export const WITHOUT_PATTERNS = {
 };
 
 /** For the top of a file, or one agent's block. */
-export function rulesFlaw(block: unknown, major: Major): string | undefined {
+function rulesFlaw(block: unknown, major: Major): string | undefined {
   if (!isObject(block)) return undefined;
-  const { permissions, permission = {}, tools = {} } = block;
-  if (major === 1 && permissions !== undefined)
-    return '"permissions" belongs to OpenCode 2, and has to become "permission"';
+  const { permission = {}, tools = {} } = block;
   const isRule = (rule: unknown): boolean => isEffect(rule) || (isObject(rule) && Object.values(rule).every(isEffect));
   if (!isEffect(permission) && !(isObject(permission) && Object.values(permission).every(isRule))) {
     return 'Each rule in "permission" has to be "allow", "ask" or "deny"';
@@ -56,17 +66,62 @@ export function rulesFlaw(block: unknown, major: Major): string | undefined {
   return switches ? undefined : 'Each value in "tools" has to be true or false';
 }
 
-/** Why OpenCode 1 would turn down a file that parses, if so. Only the keys that bear on tools are checked. */
+const COLOURS = oneOf('primary', 'secondary', 'accent', 'success', 'warning', 'error', 'info');
+const ANY_AGENT: KeyChecks = [
+  [oneOf('subagent', 'primary', 'all'), 'mode'],
+  [TEXT, 'description'],
+  [FLAG, 'hidden'],
+  [POSITIVE, 'steps'],
+];
+const isNativeRule = (rule: unknown): boolean =>
+  isString(valueAt(rule, 'action')) && isString(valueAt(rule, 'resource')) && isEffect(valueAt(rule, 'effect'));
+const NATIVE_AGENT: KeyChecks = [
+  ...ANY_AGENT,
+  [TEXT, 'system'],
+  [FLAG, 'disabled'],
+  [listOf('rules with "action", "resource" and "effect"', isNativeRule), 'permissions'],
+];
+const AGENT: KeyChecks = [
+  ...ANY_AGENT,
+  [TEXT, 'model variant prompt'],
+  [FLAG, 'disable'],
+  [NUMBER, 'temperature top_p'],
+  [POSITIVE, 'maxSteps'],
+  [OBJECT, 'options'],
+  [either(['as in "#ff5733"', (value) => isString(value) && /^#[\da-f]{6}$/i.test(value)], COLOURS), 'color'],
+];
+
+/** `key` is the one that the agent's block stands under: `agents` holds those in the shape of release 2. */
+export function agentFlaw(block: unknown, key: string, major: Major): string | undefined {
+  if (!isObject(block)) return 'An agent has to be an object';
+  return key === 'agents' ? keyFlaw(block, NATIVE_AGENT) : (keyFlaw(block, AGENT) ?? rulesFlaw(block, major));
+}
+
+const TOP_OF_1: KeyChecks = [
+  [TEXT, '$schema shell small_model default_agent username command.*.template'],
+  [either(TEXT, OBJECT), 'model'],
+  [OBJECT, 'mcp agent mode command command.* provider provider.* server watcher compaction experimental'],
+  [FLAG, 'snapshot autoshare compaction.auto compaction.prune'],
+  [TEXTS, 'instructions disabled_providers enabled_providers watcher.ignore'],
+  [LIST, 'plugin'],
+  [either(FLAG, OBJECT), 'formatter lsp'],
+  [either(FLAG, oneOf('notify')), 'autoupdate'],
+  [oneOf('manual', 'auto', 'disabled'), 'share'],
+  [oneOf('DEBUG', 'INFO', 'WARN', 'ERROR'), 'logLevel'],
+  [POSITIVE, 'experimental.mcp_timeout'],
+  [
+    ['"permission", since this key belongs to OpenCode 2', () => false],
+    'permissions agent.*.permissions agents.*.permissions mode.*.permissions',
+  ],
+];
+
+/** Why OpenCode 1 would turn down a file that parses, if so. */
 export function typeFlaw(config: unknown): string | undefined {
   if (!isObject(config)) return undefined;
-  const { mcp = {}, model = '' } = config;
-  const agents = [config.agent, config.mode].flatMap(entriesOf).map(([, block]) => block);
-  const native = entriesOf(config.agents).map(([, block]) => ({ permissions: valueAt(block, 'permissions') }));
-  const flaw = [config, ...agents, ...native].map((block) => rulesFlaw(block, 1)).find(Boolean);
+  const agents = [config.agent, config.mode].flatMap(entriesOf).map(([, block]) => agentFlaw(block, 'agent', 1));
+  const flaw = keyFlaw(config, TOP_OF_1) ?? rulesFlaw(config, 1) ?? agents.find(Boolean);
   if (flaw) return flaw;
-  if (!isString(model) && !isObject(model)) return '"model" has to be text';
-  if (!isObject(mcp)) return '"mcp" has to be an object';
-  const wrong = entriesOf(mcp).find(
+  const wrong = entriesOf(config.mcp).find(
     ([name, entry]) => !isNativeKey(name, entry) && !isSwitchOnly(entry) && entryFlaw(entry),
   );
   return wrong && `The server "${wrong[0]}" is malformed: ${entryFlaw(wrong[1])}`;

@@ -4,14 +4,16 @@ import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc-parse.ts';
 import { entriesOf, isString, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { Expansion } from '../expansion.ts';
-import { type Layer, setting } from '../layers.ts';
-import { brokenFile, wrongEncoding } from '../problems.ts';
+import { decidingLayer, type Layer } from '../layers.ts';
+import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
 import { counts } from '../scopes.ts';
 import { withAgentFiles } from './agent-files.ts';
-import { rulesFlaw, typeFlaw } from './config-check.ts';
+import { agentFlaw, typeFlaw } from './config-check.ts';
 import { globalFolder, INLINE_CONFIG, locate, type Major } from './locations.ts';
+import type { Starting } from './main-agent.ts';
+import { startingAgents } from './main-agent.ts';
 
-export interface Config {
+export interface Config extends Starting {
   site: Site;
   major: Major;
   /** Lowest priority first. */
@@ -79,11 +81,13 @@ function missingFile(site: Site, source: Source, text: string): string | undefin
 
 /** OpenCode 2 starts all the same, without any block that it finds fault with. */
 function skippedAgents(file: string, value: unknown): Problem[] {
-  return [valueAt(value, 'agent'), valueAt(value, 'mode')].flatMap(entriesOf).flatMap(([name, block]): Problem[] => {
-    const flaw = rulesFlaw(block, 2);
-    const effect = `OpenCode 2 ignores this file's block for the agent "${name}", with every rule in it.`;
-    return flaw ? [{ kind: 'notice', file, message: `${flaw}. Until that is mended, ${effect}` }] : [];
-  });
+  return ['agent', 'mode', 'agents'].flatMap((key) =>
+    entriesOf(valueAt(value, key)).flatMap(([name, block]): Problem[] => {
+      const flaw = agentFlaw(block, key, 2);
+      const effect = `OpenCode 2 ignores this file's block for the agent "${name}", with every rule in it.`;
+      return flaw ? [{ kind: 'notice', file, message: `${flaw}. Until that is mended, ${effect}` }] : [];
+    }),
+  );
 }
 
 function readLayer(site: Site, major: Major, source: Source, problems: Problem[]): Layer[] {
@@ -107,6 +111,7 @@ function readLayer(site: Site, major: Major, source: Source, problems: Problem[]
   const flaw = major === 1 && text && !error && (typeFlaw(value) ?? missingFile(site, source, text));
   if (flaw) problems.push({ kind: 'broken', file: source.file, message: `${flaw}. Until that is mended, ${effect}` });
   if (major === 2) problems.push(...skippedAgents(source.file, value));
+  if (!flaw) problems.push(...misplacedServers('OpenCode', source.file, value, 'mcp'));
   return value === undefined ? [] : [{ ...source, value }];
 }
 
@@ -114,14 +119,12 @@ export function readConfig(site: Site, major: Major): Config {
   const problems: Problem[] = [];
   const sources = locate(site, major);
   const counted = sources.filter(({ scope }) => counts(site, scope));
-  const layers = counted.flatMap((source) => readLayer(site, major, source, problems));
-  const config = { site, major, layers, sources, problems };
-  return { ...config, layers: withAgentFiles(site, major, counted, layers, mainAgent(config)) };
-}
-
-export function mainAgent(config: Config): string {
-  const chosen = setting(config.layers, 'default_agent');
-  return isString(chosen) ? chosen : 'build';
+  const configs = counted.flatMap((source) => readLayer(site, major, source, problems));
+  const layers = withAgentFiles(site, major, counted, configs, problems);
+  const choice = decidingLayer(layers, 'default_agent');
+  const written = valueAt(choice?.value, 'default_agent');
+  const chosen = choice && isString(written) && expansionIn(site, () => folderOf(site, choice)).text(written);
+  return { site, major, layers, sources, problems, ...startingAgents(layers, major, chosen, problems) };
 }
 
 /** The file that takes a scope's changes: the one with the last word among those that are there. */

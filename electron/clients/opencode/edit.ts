@@ -2,13 +2,14 @@ import type { ServerChange } from '../../../shared/draft.ts';
 import type { ToolRef } from '../../../shared/inventory.ts';
 import { valueAt } from '../../json.ts';
 import type { EditContext, FileEdit, RuleChange, Setup, Way } from '../client.ts';
-import { sanitise } from '../names.ts';
 import { anyToolOf, editOffer, isEditable } from '../ways.ts';
 import { type Config, fileFor } from './config.ts';
 import type { Declared } from './declared.ts';
 import { newToolsWays } from './new-tools.ts';
+import { startingWay, stoppingWays } from './policies.ts';
 import { RuleEditor } from './rule-editor.ts';
-import { prefixOf, type Rules, ruleName, wildcardOf } from './rules.ts';
+import { DENIED, placementsIn } from './rule-placement.ts';
+import { Rules, ruleName, wildcardOf } from './rules.ts';
 import { type OpenCodeServer, switchOf } from './servers.ts';
 
 function asks(tool: ToolRef): (after: Setup) => boolean {
@@ -25,6 +26,7 @@ export function editorOf(
   context: EditContext,
 ): (change: RuleChange) => Way[] {
   const { scope } = context;
+  const unattended = config.unattended && new Rules(config, config.unattended);
   const ruleEditor = new RuleEditor(config, rules, context);
 
   /** Moves one entry's switch: first by taking back Tare's own last move, if that is what stands there. */
@@ -56,24 +58,6 @@ export function editorOf(
     };
   }
 
-  /** Stopping the server would take a copy of its whole entry, secrets and all, so its tools are denied. */
-  function mutingWays({ name }: OpenCodeServer): Way[] {
-    const note = `OpenCode 2 can stop ${name} only in the file that defines it. Its tools are denied instead, and it still starts.`;
-    const prefix = prefixOf(name);
-    const tools = context.tools.filter((tool) => tool.server === name);
-    const others = [
-      ...context.tools.filter((tool) => tool.server !== name).map(ruleName),
-      ...servers.map((other) => sanitise(other.name)),
-    ];
-    if (!others.some((other) => other.startsWith(prefix)))
-      return ruleEditor
-        .deny(wildcardOf(name))
-        .map(({ edits, ...way }) => ({ ...way, edits: edits.map((edit) => ({ ...edit, purpose: 'server' })), note }));
-    if (tools.length === 0) return [];
-    const edits = tools.flatMap((tool): FileEdit[] => ruleEditor.deny(ruleName(tool))[0]?.edits ?? []);
-    return [{ edits, note, works: (after) => tools.every((tool) => after.verdict(tool).offBy) }];
-  }
-
   /** A server that was switched off by a deny, and has had single tools switched on since, loses the deny and those exceptions. */
   function reopenedWays(name: string): Way[] {
     const released = ruleEditor.releaseServerSwitch(wildcardOf(name));
@@ -91,18 +75,41 @@ export function editorOf(
     const server = servers.find((candidate) => candidate.name === name);
     if (!server) return [];
     const { inScope, outside } = entryWays(server, enabled);
+    const starts = (after: Setup): boolean => after.servers.some((other) => other.name === name && other.starts);
     if (!enabled) {
       const alreadyOff = server.offBy && (scope === 'project' || server.offBy.scope !== 'project');
       if (alreadyOff && !(server.starts && inScope.length > 0)) return [{ edits: [] }];
-      return [...inScope, ...(config.major === 2 ? mutingWays(server) : []), ...outside];
+      const ways = [...inScope, ...(config.major === 2 ? stoppingWays(config, name, context) : []), ...outside];
+      return ways.map((way) => ({ ...way, works: (after) => !starts(after) }));
     }
     if (!server.offBy) return reopenedWays(name);
     if (server.starts) return ruleEditor.lift(wildcardOf(name), asks(anyToolOf(name)));
     const muting = config.major === 2 ? rules.muting(name) : undefined;
     const stillDenied =
       muting && `${name} then starts, but ${muting.file} still denies all its tools. Switch it on again to lift that.`;
-    const starts = (after: Setup): boolean => after.servers.some((other) => other.name === name && other.starts);
-    return [...inScope, ...outside].map((way) => ({ ...way, works: starts, note: stillDenied }));
+    const lifted = startingWay(config, name, scope);
+    const flipped = [...inScope, ...outside].map((way) => ({
+      ...lifted,
+      ...way,
+      edits: [...lifted.edits, ...way.edits],
+    }));
+    return [...(lifted.edits.length > 0 ? [lifted] : []), ...flipped].map((way) => ({
+      ...way,
+      works: starts,
+      note: stillDenied,
+    }));
+  }
+
+  /** `opencode run` may start another agent than a session does, whose own rules would keep the tool on. */
+  function unattendedEdits(name: string, enabled: boolean): FileEdit[] {
+    if (!unattended) return [];
+    const [file, block] = [fileFor(config, scope), ['agent', unattended.agent]];
+    const last = unattended.matching(name).at(-1);
+    if (!last || last.path.length <= 2) return [];
+    if (last.effect !== 'deny' || last.pattern !== '*')
+      return enabled ? [] : (placementsIn(config, file, block, name, DENIED).at(-1)?.edits ?? []);
+    const isOwn = last.file === file && context.marksOf(file).value(last.path, 'deny');
+    return enabled && isOwn ? [{ file, op: 'release', path: last.path }] : [];
   }
 
   function toolOnWays(tool: ToolRef): Way[] {
@@ -114,7 +121,10 @@ export function editorOf(
       case 'server':
         return serverWays(change);
       case 'tool':
-        return change.enabled ? toolOnWays(change) : ruleEditor.deny(ruleName(change));
+        return (change.enabled ? toolOnWays(change) : ruleEditor.deny(ruleName(change))).map((way) => ({
+          ...way,
+          edits: [...way.edits, ...unattendedEdits(ruleName(change), change.enabled)],
+        }));
       case 'autonomy':
         return ruleEditor.setEffect(ruleName(change), change.autonomy === 'runs' ? 'allow' : 'ask');
       case 'new-tools':

@@ -5,6 +5,7 @@ import type { EntryFormat, EntryPlace } from '../client.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
 import { isEditable } from '../ways.ts';
 import { type Config, fileFor } from './config.ts';
+import { nameFlaw } from './config-check.ts';
 import type { OpenCodeServer } from './servers.ts';
 
 const variable = (name: string): string => `{env:${name}}`;
@@ -43,5 +44,5 @@ export function entryFormat(config: Config, servers: readonly OpenCodeServer[]):
     // The two shapes switch an entry by different keys, so one that moves keeps its shape.
     return { file, path: from?.path ?? (native ? ['mcp', 'servers', name] : ['mcp', name]) };
   };
-  return { placeOf, placeIn, specOf, fieldsOf, variable };
+  return { placeOf, placeIn, specOf, fieldsOf, nameFlaw, variable };
 }

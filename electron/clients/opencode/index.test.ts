@@ -157,10 +157,8 @@ describe.each(BOTH)('%s', (program) => {
   test("switching a user's server off here copies no secret to the team's file", async () => {
     const bench = await open(program);
     const before = scratch.snapshot();
-    const { notes } = await bench.apply([serverOff('s')], 'project');
-    const stops = program === 'opencode-1';
-    expect((await bench.inventory()).servers[0]).toMatchObject({ enabled: false, starts: !stops });
-    expect(notes.join().includes('still starts')).toBe(!stops);
+    await bench.apply([serverOff('s')], 'project');
+    expect((await bench.inventory()).servers[0]).toMatchObject({ enabled: false, starts: false });
     expect(scratch.read(PROJECT)).not.toContain('hunter2');
     await bench.apply([serverOn('s')], 'project');
     expect(scratch.snapshot()).toEqual(before);

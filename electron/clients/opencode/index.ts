@@ -50,7 +50,7 @@ function read(site: Site, version: string): Setup {
     mode: modeOf(rules),
     takesEffect:
       major === 1 ? 'OpenCode 1 notices when it is next started.' : 'OpenCode 2 notices with its next request.',
-    model: modelOf(config, rules.agent),
+    model: modelOf(config),
     seed: SEED,
     entries,
     loadingSettings: loadingSettings(config, servers, entries),

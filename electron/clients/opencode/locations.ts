@@ -28,7 +28,8 @@ export function locate(site: Site, major: Major): Source[] {
   const scopeOf = (folder: string): Source['scope'] => (folder === environment.home ? 'user' : 'project');
 
   const global = globalFolder(site, major);
-  const noProject = /^(?:1|true)$/i.test(OPENCODE_DISABLE_PROJECT_CONFIG ?? '');
+  const newer = major === 2 ? environment.variables.OPENCODE_CONFIG_PROJECT_DISABLE : undefined;
+  const noProject = /^(?:1|true)$/i.test(newer ?? OPENCODE_DISABLE_PROJECT_CONFIG ?? '');
   const upward = noProject ? [] : foldersUp(site, major === 1 ? checkoutOf(site)?.root : undefined);
   const downward = upward.toReversed();
   const sources: Source[] = [

@@ -34,10 +34,9 @@ function lastUsed({ site }: Config): unknown {
 const ofProvider = (config: Config, provider: string, ...path: string[]): unknown =>
   setting(config.layers, 'providers', provider, ...path) ?? setting(config.layers, 'provider', provider, ...path);
 
-export function modelOf(config: Config, agent: string): Setup['model'] {
+export function modelOf(config: Config): Setup['model'] {
   const reference =
-    setting(config.layers, 'agents', agent, 'model') ??
-    setting(config.layers, 'agent', agent, 'model') ??
+    config.agent.blocks.map(({ layer, path }) => valueAt(layer.value, ...path, 'model')).findLast(Boolean) ??
     setting(config.layers, 'model');
   const named = spelled(reference ?? lastUsed(config));
   const defined = config.layers.flatMap((layer) =>

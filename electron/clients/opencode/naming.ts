@@ -1,23 +1,15 @@
 import type { ToolRef } from '../../../shared/inventory.ts';
 import { lazy } from '../../collections.ts';
-import { pathsOf } from '../../environment.ts';
 import { entriesOf, valueAt } from '../../json.ts';
 import type { NamingRule } from '../client.ts';
 import { globIndex } from '../rule-index.ts';
-import { everyAgentFile } from './agent-files.ts';
 import type { Config } from './config.ts';
-import { globalFolder } from './locations.ts';
 import { type PermissionRule, type Rules, ruleName, rulesUnder } from './rules.ts';
 
 const AGENT_KEYS = ['agent', 'agents', 'mode'];
 
-function everyAgentsRules({ site, major, sources, layers }: Config): PermissionRule[] {
-  const { dirname } = pathsOf(site.environment.platform);
-  const folders = [
-    globalFolder(site, major),
-    ...sources.filter(({ scope }) => scope !== 'environment').map(({ file }) => dirname(file)),
-  ];
-  return [...layers, ...everyAgentFile(site, major, folders)].flatMap((layer) =>
+function everyAgentsRules({ major, layers }: Config): PermissionRule[] {
+  return layers.flatMap((layer) =>
     AGENT_KEYS.flatMap((key) =>
       entriesOf(valueAt(layer.value, key)).flatMap(([agent]) => rulesUnder(layer, major, [key, agent])),
     ),

@@ -5,14 +5,17 @@ import type { Copy, Stage } from '../../verify/rehearsal.ts';
 import type { Site } from '../client.ts';
 import type { Layer } from '../layers.ts';
 import { WEB_SEARCH_VARIABLES } from './builtins.ts';
-import { type Config, expansionIn, folderOf, mainAgent, readConfig, SEED } from './config.ts';
+import { type Config, expansionIn, folderOf, readConfig, SEED } from './config.ts';
 import { majorOf } from './locations.ts';
 import { bringsWebSearch, splitModel, wireFormatOf } from './models.ts';
+import { policiesIn } from './policies.ts';
 import { SEARCH_ALL } from './rehearsal-request.ts';
 import { Rules } from './rules.ts';
 import { type OpenCodeServer, readServers } from './servers.ts';
 
 const RULES = ['tools', 'permission', 'permissions'];
+/** What decides whether an agent can be the main one. */
+const STANDING = ['mode', 'hidden', 'disable', 'disabled'];
 const SWITCHES = ['enabled', 'disabled', 'codemode'];
 /** Managed keys that bring in code, or would lead the request past the mock model. */
 const OVERRULING = ['plugin', 'plugins', 'provider', 'providers', 'model', 'enabled_providers'];
@@ -21,7 +24,7 @@ const configOf = (site: Site, version: string): Config => readConfig(site, major
 
 export function refusal(site: Site, version: string): string | undefined {
   const config = configOf(site, version);
-  const agent = mainAgent(config);
+  const agent = config.agent.name;
   for (const { file, value } of config.layers.filter(({ scope }) => scope === 'managed')) {
     const models = ['agent', 'agents'].filter((key) => valueAt(value, key, agent, 'model'));
     const [key] = [...Object.keys(pick(value, OVERRULING)), ...models];
@@ -46,11 +49,16 @@ function serversIn({ file }: Layer, servers: OpenCodeServer[], { replay }: Stage
 }
 
 function rulesIn(config: Config, layer: Layer): JsonObject {
-  const agent = mainAgent(config);
+  const agent = config.agent.name;
   const agents = mapValues(pick(layer.value, ['agent', 'agents', 'mode']), (blocks) =>
-    mapValues(pick(blocks, [agent]), (block) => pick(block, RULES)),
+    mapValues(pick(blocks, [agent]), (block) => pick(block, [...RULES, ...STANDING])),
   );
-  const rules = { ...pick(layer.value, [...RULES, 'default_agent']), ...agents };
+  const rules = {
+    ...pick(layer.value, RULES),
+    default_agent: agent,
+    policies: policiesIn(layer).map(({ item }) => item),
+    ...agents,
+  };
   // The client has none of the user's variables and files, so what a rule takes from them is filled in here.
   const { text } = expansionIn(config.site, () => folderOf(config.site, layer));
   const expanded = (value: unknown): unknown => {
@@ -66,7 +74,11 @@ export function copy(stage: Stage): Copy {
   const { site, inventory, project } = stage;
   const config = configOf(site, inventory.client.version);
   const servers = readServers(config, new Rules(config));
-  const layers = config.layers.filter(({ scope }) => scope !== 'managed');
+  const layers = config.layers.filter(
+    (layer) =>
+      layer.scope !== 'managed' &&
+      (layer.scope !== 'plugin' || config.agent.blocks.some((block) => block.layer === layer)),
+  );
   // OpenCode reads a config in each folder on the way down to where it starts, so nested folders keep any order.
   const folders = layers.map((_layer, index) => path.join(project, ...Array<string>(index).fill('in')));
   const files = layers.map((layer, index) => [

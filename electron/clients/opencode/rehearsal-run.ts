@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { itemsOf, valueAt } from '../../json.ts';
 import type { MockModel } from '../../verify/mock-model.ts';
 import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, startClient } from '../../verify/run.ts';
 import { majorOf } from './locations.ts';
@@ -95,7 +96,11 @@ function runOpenCode1(plain: Run, projects: string[], mock: MockModel): Promise<
     const session = await call(`${url}/session`, launch, { title: TITLE });
     if (!session.ok) return { requests: [], output: await session.text() };
     const { id } = (await session.json()) as { id: string };
-    const answer = await call(`${url}/session/${id}/message`, launch, { parts: [{ type: 'text', text: PROMPT }] });
+    // The terminal interface names the first agent that it lists, which need not be the one that the server would take.
+    const agents = itemsOf(await (await call(`${url}/agent`, launch)).json());
+    const first = agents.find((agent) => valueAt(agent, 'mode') !== 'subagent' && !valueAt(agent, 'hidden'));
+    const prompt = { agent: valueAt(first, 'name'), parts: [{ type: 'text', text: PROMPT }] };
+    const answer = await call(`${url}/session/${id}/message`, launch, prompt);
     const output = await answer.text();
     return { requests: mock.takeTurn(), output };
   });

@@ -7,9 +7,10 @@ import { type Layer, ruleOf } from '../layers.ts';
 import { sanitise } from '../names.ts';
 import { globIndex } from '../rule-index.ts';
 import { counts } from '../scopes.ts';
-import { type Config, mainAgent } from './config.ts';
-import { type Effect, isEffect, rulesFlaw, WITHOUT_PATTERNS } from './config-check.ts';
+import type { Config } from './config.ts';
+import { type Effect, isEffect, WITHOUT_PATTERNS } from './config-check.ts';
 import type { Major } from './locations.ts';
+import type { Agent } from './main-agent.ts';
 
 export interface PermissionRule extends Rule {
   /** The tools that it matches, with `*` and `?` as wildcards. */
@@ -112,7 +113,7 @@ const groupsOf = (layer: Layer, major: Major, block: string[]): Group[] => [
   ...groupsIn(layer, major, block, 'permission'),
 ];
 
-function rulesOf1({ layers, site }: Config, agent: string): PermissionRule[] {
+function rulesOf1({ layers, site }: Config, { name: agent }: Agent): PermissionRule[] {
   const variable = 'OPENCODE_PERMISSION';
   const permission = parseJsonc((counts(site, 'environment') && site.environment.variables[variable]) || '').value;
   const all: Layer[] = [...layers, { file: variable, scope: 'environment', value: { permission } }];
@@ -129,17 +130,11 @@ function rulesOf1({ layers, site }: Config, agent: string): PermissionRule[] {
   return [...flatten(mergeByKey(top)), ...flatten(mergeByKey(own))];
 }
 
-function rulesOf2({ layers }: Config, agent: string): PermissionRule[] {
-  // Of one file's three places for an agent, only the first that has a sound block counts.
-  const own = (layer: Layer): PermissionRule[] => {
-    const key = ['agents', 'mode', 'agent'].find((place) => {
-      const block = valueAt(layer.value, place, agent);
-      return isObject(block) && (place === 'agents' || !rulesFlaw(block, 2));
-    });
-    if (key === undefined) return [];
-    return key === 'agents' ? nativeRules(layer, [key, agent]) : flatten(mergeByKey(groupsOf(layer, 2, [key, agent])));
-  };
-  return [...layers.flatMap((layer) => rulesUnder(layer, 2, [])), ...layers.flatMap(own)];
+function rulesOf2({ layers }: Config, { blocks }: Agent): PermissionRule[] {
+  const own = blocks.flatMap(({ layer, path }) =>
+    path[0] === 'agents' ? nativeRules(layer, path) : flatten(mergeByKey(groupsOf(layer, 2, path))),
+  );
+  return [...layers.flatMap((layer) => rulesUnder(layer, 2, [])), ...own];
 }
 
 export const rulesUnder = (layer: Layer, major: Major, block: string[]): PermissionRule[] => [
@@ -168,6 +163,29 @@ const DEFAULTS = [
   byDefault('read', '*.env.example', 'allow'),
 ];
 
+/** What each of OpenCode's own agents is denied before any file has its say. */
+const WITHHELD: Readonly<Record<string, Record<Major, string[]>>> = {
+  plan: { 1: ['edit'], 2: ['edit'] },
+  general: { 1: ['question', 'todowrite'], 2: ['question', 'subagent'] },
+  explore: { 1: ['*'], 2: ['*'] },
+  compaction: { 1: ['*'], 2: [] },
+  title: { 1: ['*'], 2: ['*'] },
+  summary: { 1: ['*'], 2: ['*'] },
+};
+const EXPLORING = ['bash', 'shell', 'grep', 'glob', 'list', 'webfetch', 'websearch', 'read'];
+
+function defaultsOf({ name, builtIn }: Agent, major: Major): PermissionRule[] {
+  const denied = builtIn ? (WITHHELD[name]?.[major] ?? []) : major === 1 ? ['question'] : [];
+  return [
+    ...DEFAULTS,
+    ...denied.map((tool) => byDefault(tool, '*', 'deny')),
+    ...(builtIn && name === 'plan'
+      ? [byDefault('edit', major === 1 ? '.opencode/plans/*.md' : '~/.opencode/plan/*', 'allow')]
+      : []),
+    ...(builtIn && name === 'explore' ? EXPLORING.map((tool) => byDefault(tool, '*', 'allow')) : []),
+  ];
+}
+
 /** The main agent's rules, in order. The last that matches wins. */
 export class Rules {
   readonly agent: string;
@@ -176,9 +194,9 @@ export class Rules {
   readonly matching: (name: string) => PermissionRule[];
   private readonly byName: ReadonlyMap<string, PermissionRule[]>;
 
-  constructor(config: Config) {
-    this.agent = mainAgent(config);
-    this.all = [...DEFAULTS, ...(config.major === 1 ? rulesOf1 : rulesOf2)(config, this.agent)];
+  constructor(config: Config, agent = config.agent) {
+    this.agent = agent.name;
+    this.all = [...defaultsOf(agent, config.major), ...(config.major === 1 ? rulesOf1 : rulesOf2)(config, agent)];
     this.matching = globIndex(this.all, ({ name }) => name);
     const written = config.layers.flatMap((layer) => everyRuleIn(layer, config.major, this.agent));
     this.byName = groupedBy(written, ({ name }) => name);

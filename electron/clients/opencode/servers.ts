@@ -4,10 +4,11 @@ import { entriesOf, isObject, valueAt } from '../../json.ts';
 import type { ServerEntry } from '../client.ts';
 import { type Layer, ruleOf, sourceOf } from '../layers.ts';
 import type { Config } from './config.ts';
-import { entryFlaw, isNativeKey, isSwitchOnly } from './config-check.ts';
+import { entryFlaw, isNativeKey, isSwitchOnly, nameFlaw } from './config-check.ts';
 import type { Declared } from './declared.ts';
 import { mergedEntry } from './declared.ts';
 import { startOf } from './launch.ts';
+import { policiesOn } from './policies.ts';
 import type { Rules } from './rules.ts';
 
 /** The key that switches an entry, and the value that means off. */
@@ -98,8 +99,9 @@ export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
     const declared = config.major === 1 ? all : [main];
     const entry = mergedEntry(declared);
     const start = startOf(config, declared, main);
-    const offBy = switchedOffBy(config, declared);
-    // OpenCode 2 cannot stop a user's server from a project's file, so there a deny of all its tools is its switch.
+    const policy = policiesOn(config, name).at(-1);
+    const offBy = policy?.denies ? ruleOf(policy) : switchedOffBy(config, declared);
+    // Earlier releases of Tare switched a server off in OpenCode 2 with a deny of all its tools.
     const muting = config.major === 2 ? rules.muting(name) : undefined;
     return [
       {
@@ -109,7 +111,7 @@ export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
         ...start,
         offBy: offBy ?? (muting ? ruleOf(muting) : null),
         starts: offBy === null,
-        skipped: name === '__proto__' ? 'OpenCode skips a server of this name' : undefined,
+        skipped: nameFlaw(name),
         warnings: [
           ...start.warnings,
           ...(muting && !offBy ? ['All its tools are denied, but OpenCode still starts it.'] : []),

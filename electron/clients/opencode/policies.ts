@@ -1,0 +1,73 @@
+import type { Rule, Scope } from '../../../shared/inventory.ts';
+import { isString, itemsOf, valueAt } from '../../json.ts';
+import type { EditContext, FileEdit, Way } from '../client.ts';
+import type { Layer } from '../layers.ts';
+import { matchesGlob } from '../names.ts';
+import { editOffer, isEditable } from '../ways.ts';
+import type { Config } from './config.ts';
+import { fileFor } from './config.ts';
+// OpenCode 2's `policies`, as far as they say which servers start. Release 1 passes over them.
+
+export interface Policy extends Rule {
+  /** The servers that it matches, with `*` and `?` as wildcards. */
+  pattern: string;
+  denies: boolean;
+  /** The array that holds `item`. */
+  path: string[];
+  item: unknown;
+}
+
+const PATHS = [['experimental', 'policies'], ['policies']];
+
+export function policiesIn({ file, scope, value }: Layer): Policy[] {
+  return PATHS.flatMap((path) =>
+    itemsOf(valueAt(value, ...path)).flatMap((item): Policy[] => {
+      const [action, resource, effect] = ['action', 'resource', 'effect'].map((key) => valueAt(item, key));
+      if (!isString(resource) || (effect !== 'allow' && effect !== 'deny')) return [];
+      const pattern =
+        action === 'mcp.use' ? resource : action === 'integration.use' && /^mcp:(.*)/s.exec(resource)?.[1];
+      const text = `${path.join('.')}: ${JSON.stringify(item)}`;
+      return isString(pattern) ? [{ file, scope, text, pattern, denies: effect === 'deny', path, item }] : [];
+    }),
+  );
+}
+
+/** Those that match a server, and the last decides. Unlike any other key, the user's file beats the project's. */
+export const policiesOn = ({ major, layers }: Config, server: string): Policy[] =>
+  major === 1
+    ? []
+    : layers
+        .toReversed()
+        .flatMap(policiesIn)
+        .filter(({ pattern }) => matchesGlob(pattern, server, true));
+
+const adding = (file: string, resource: string, effect: 'allow' | 'deny'): FileEdit => ({
+  file,
+  op: 'add',
+  path: ['policies'],
+  value: { action: 'mcp.use', resource, effect },
+});
+
+const dropping = ({ file, path, item }: Policy): FileEdit => ({ file, op: 'drop', path, value: item });
+
+/** Stops a server that another file defines, with no copy of its entry. */
+export function stoppingWays(config: Config, server: string, { scope, marksOf }: EditContext): Way[] {
+  const own = policiesOn(config, server).filter(
+    (policy) => !policy.denies && policy.scope === scope && marksOf(policy.file).item(policy.path, policy.item),
+  );
+  const released = own.length > 0 ? [{ edits: own.map(dropping) }] : [];
+  return [...released, { edits: [...own.map(dropping), adding(fileFor(config, scope), server, 'deny')] }];
+}
+
+/** Lifts the policies that stop a server. A wildcard stays for the others, with an exception after it. */
+export function startingWay(config: Config, server: string, scope: Scope): Way {
+  const all = policiesOn(config, server);
+  const denies = all.slice(all.findLastIndex((policy) => !policy.denies) + 1);
+  const wildcard = denies.findLastIndex(({ pattern }) => pattern !== server);
+  const changed = denies.slice(Math.max(wildcard, 0)).filter(isEditable);
+  const edits = changed.map((policy) =>
+    policy.pattern === server ? dropping(policy) : adding(policy.file, server, 'allow'),
+  );
+  const outside = changed.filter((policy) => policy.scope !== scope);
+  return { edits, ...(outside.length > 0 && { needs: ['edit'], offer: editOffer(outside) }) };
+}
