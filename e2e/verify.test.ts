@@ -93,6 +93,10 @@ describe('it exits 0, and starts no real server, hook or helper', () => {
     scratch.write('home/.claude/settings.json', { hooks, apiKeyHelper: trace, enabledPlugins: { 'kit@shop': true } });
     scratch.write('home/kit/.mcp.json', { jot: entryOf(traced([...NOTES, 'jot'])) });
     scratch.write('home/kit/hooks/hooks.json', { hooks });
+    scratch.write('home/shop/.claude-plugin/marketplace.json', { plugins: [{ name: 'kit', source: './kit' }] });
+    scratch.write('home/.claude/plugins/known_marketplaces.json', {
+      shop: { source: { source: 'github', repo: 'a/shop' }, installLocation: path.join(scratch.home, 'shop') },
+    });
     scratch.write('home/.claude/plugins/installed_plugins.json', {
       plugins: { 'kit@shop': [{ installPath: path.join(scratch.home, 'kit') }] },
     });

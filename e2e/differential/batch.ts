@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { type Change, CONSENTS } from '../../shared/draft.ts';
 import { makeScratch, type Scratch } from '../support/scratch.ts';
 import type { Program, Workbench } from '../support/workbench.ts';
+import { CHECKOUTS, makeCheckout, ORIGINS } from './checkouts.ts';
 import { claudeCode } from './claude-code.ts';
-import { benchIn, expectedBy, sentBy } from './compare.ts';
+import { benchIn, expectedBy, NO_REQUEST, sentBy } from './compare.ts';
 import { draw, type Files, type Generator, some, sometimes } from './generate.ts';
 import { openCode } from './opencode.ts';
 
@@ -23,6 +24,8 @@ export interface Result {
   project: string;
   /** The switches that Tare moved first. */
   applied: string[];
+  /** The client does not start on these files, and Tare says so. */
+  stopped: boolean;
   onlyTare: string[];
   onlyClient: string[];
 }
@@ -38,9 +41,10 @@ const repositoryOf = (scratch: Scratch, seed: number): string => path.join(scrat
 /** Returns the folder in which the client starts. */
 function makeProject(scratch: Scratch, generator: Generator, seed: number): string {
   const repository = repositoryOf(scratch, seed);
-  const [files, inSubfolder] = draw(fc.tuple(generator.own, fc.boolean()), seed);
-  fs.mkdirSync(path.join(repository, 'sub'), { recursive: true });
-  fs.cpSync(path.join(scratch.project, '.git'), path.join(repository, '.git'), { recursive: true });
+  const checkout = fc.oneof(fc.constant(CHECKOUTS[0]), fc.constantFrom(...CHECKOUTS));
+  const [files, inSubfolder, kind] = draw(fc.tuple(generator.own, fc.boolean(), checkout), seed);
+  makeCheckout(scratch, repository, kind);
+  fs.mkdirSync(path.join(repository, 'sub'));
   writeAll(scratch, path.dirname(repository), files);
   return inSubfolder ? path.join(repository, 'sub') : repository;
 }
@@ -75,8 +79,10 @@ export async function runBatch(program: Program, batch: number, wanted: number[]
   const scratch = makeScratch();
   let results: Result[] = [];
   try {
-    const repositories = seeds.map((seed) => repositoryOf(scratch, seed));
-    writeAll(scratch, '.', draw(generator.shared(repositories), batch + 2 ** 20));
+    const folders = seeds.flatMap((seed) =>
+      ['repo', ...ORIGINS].map((name) => path.join(repositoryOf(scratch, seed), '..', name)),
+    );
+    writeAll(scratch, '.', draw(generator.shared(scratch.root, folders), batch + 2 ** 20));
     const sets = [];
     for (const seed of seeds) {
       const project = makeProject(scratch, generator, seed);
@@ -90,8 +96,10 @@ export async function runBatch(program: Program, batch: number, wanted: number[]
     const sent = await sentBy(scratch, program, projects);
     results = sets.map((set, index) => {
       const [ours = [], theirs = []] = [expected[index], sent[index]];
-      const onlyTare = ours.filter((name) => !theirs.includes(name));
-      return { ...set, onlyTare, onlyClient: theirs.filter((name) => !ours.includes(name)) };
+      const stopped = ours[0] === NO_REQUEST && theirs[0]?.startsWith(NO_REQUEST) === true;
+      const onlyIn = (one: string[], other: string[]): string[] =>
+        stopped ? [] : one.filter((name) => !other.includes(name));
+      return { ...set, stopped, onlyTare: onlyIn(ours, theirs), onlyClient: onlyIn(theirs, ours) };
     });
     return results;
   } finally {

@@ -30,6 +30,7 @@ export async function benchIn(scratch: Scratch, program: Program, project: strin
 /** Each tool that Tare says is in the request, marked where only its name or its catalog line is. */
 export async function expectedBy(bench: Workbench): Promise<string[]> {
   const inventory = await bench.inventory();
+  if (inventory.problems.some(({ kind }) => kind === 'broken')) return [NO_REQUEST];
   const selection = selectionOf(inventory);
   const { figures } = weigh(inventory, selection);
   return inventory.tools.flatMap((tool) => {

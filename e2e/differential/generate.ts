@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { dump } from 'js-yaml';
 import { listingServer } from '../clients/configure.ts';
 import { plainTool } from '../support/workbench.ts';
 
@@ -10,8 +11,8 @@ export type Files = Record<string, object | string | undefined>;
 
 /** How to make up one program's config. */
 export interface Generator {
-  /** The user's and the managed files, by their path in the scratch folder. */
-  shared(projects: string[]): fc.Arbitrary<Files>;
+  /** The user's and the managed files, by their path in the scratch folder `root`. A project may be filed under any of `folders`. */
+  shared(root: string, folders: string[]): fc.Arbitrary<Files>;
   /** One project's files, by their path from the folder above its repository. */
   own: fc.Arbitrary<Files>;
 }
@@ -39,3 +40,9 @@ export const eachOf = (keys: string[], value: (key: string) => fc.Arbitrary<unkn
   fc.record(Object.fromEntries(keys.map((key) => [key, value(key)])));
 
 export const words = (text: string): fc.Arbitrary<string> => fc.constantFrom(...text.trim().split(/\s+/));
+
+/** Now and then with one of these keys laid over it, most of which the client turns down. */
+export const spoilt = (percent: number, sound: fc.Arbitrary<object>, flaws: object[]): fc.Arbitrary<object> =>
+  fc.tuple(sound, sometimes(percent, fc.constantFrom(...flaws))).map(([value, flaw]) => ({ ...value, ...flaw }));
+
+export const markdown = (settings: object): string => `---\n${dump(settings, { skipInvalid: true })}---\nWork.\n`;

@@ -39,8 +39,11 @@ for (const program of options.program ?? (Object.keys(BATCH_SIZES) as Program[])
     }
   }
   const failed = results.filter((result) => !agrees(result)).map(({ seed }) => seed);
+  const stopped = results.filter((result) => result.stopped).length;
   const switched = results.filter(({ applied }) => applied.length > 0).length;
-  console.log(`${program}: ${results.length - failed.length} of ${results.length} agree. Tare had edited ${switched}.`);
+  console.log(
+    `${program}: ${results.length - failed.length} of ${results.length} agree. Tare had edited ${switched}, and ${stopped} stop the client.`,
+  );
   if (failed.length > 0) {
     console.log(`Repeat with: npm run differential -- --program ${program} --keep --only ${failed.join()}`);
     process.exitCode = 1;

@@ -69,17 +69,14 @@ test('a file that the team shares is named as such before it is written', async 
   );
 });
 
-test('a server that can only have its tools denied weighs the same before and after Apply', async ({
-  scratch,
-  open,
-}) => {
+test('a server that a policy stops weighs the same before and after Apply', async ({ scratch, open }) => {
   scratch.write(OPENCODE_JSON, openCodeServers({ everything: REFERENCE_SERVERS.everything }));
   const { page } = await open('--client-version', '2.2.5');
   await connectAll(page);
   await page.getByRole('radio', { name: 'By server' }).click();
   await page.getByRole('switch', { name: 'Server everything' }).click();
   await button(page, 'Review changes').click();
-  await expect(page.getByRole('dialog')).toContainText('still starts');
+  await expect(page.getByRole('dialog')).toContainText('mcp.use');
   await button(page, 'Keep editing').click();
   const promised = await upfrontTokens(page);
 

@@ -122,6 +122,10 @@ export function restriction(config: Config, key: string): Layer | undefined {
   return layer && !['false', 'null'].includes(String(valueAt(layer.value, key))) ? layer : undefined;
 }
 
+/** Trust differs from person to person, so a reading of the project alone takes it as given. */
+export const isTrusted = ({ site, projectState }: Config): boolean =>
+  !counts(site, 'local') || valueAt(projectState, 'hasTrustDialogAccepted') === true;
+
 export function envOf(block: unknown): Record<string, string> {
   const scalars = entriesOf(valueAt(block, 'env')).filter(([, value]) => !isObject(value) && value !== null);
   return Object.fromEntries(scalars.map(([name, value]) => [name, String(value)]));

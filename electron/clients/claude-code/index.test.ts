@@ -61,10 +61,9 @@ describe('servers', () => {
     const root = path.dirname(
       scratch.write('plugin/.mcp.json', { db: { command: '${CLAUDE_PLUGIN_ROOT}/db' }, twin: { command: 's' } }),
     );
-    scratch.write('home/.claude/plugins/installed_plugins.json', {
-      plugins: { 'kit@market': [{ installPath: root }] },
-    });
-    scratch.write(USER, { enabledPlugins: { 'kit@market': true } });
+    scratch.write('.claude-plugin/marketplace.json', { plugins: [{ name: 'kit', source: './plugin' }] });
+    const extraKnownMarketplaces = { market: { source: { source: 'directory', path: scratch.root } } };
+    scratch.write(USER, { extraKnownMarketplaces, enabledPlugins: { 'kit@market': true } });
     const bench = await open();
     expect(await commands(bench)).toEqual(['s=s', 't=t', `plugin:kit:db=${root}/db`]);
     expect((await bench.tool('plugin:kit:db', 'put'))?.wireName).toBe('mcp__plugin_kit_db__put');

@@ -46,7 +46,7 @@ function read(site: Site, version: string): Setup {
     mode: rules.mode,
     takesEffect:
       'A running Claude Code session notices a tool within seconds, but keeps a definition that it has already loaded. A server starts or stops with the next session.',
-    model: modelOf(setting(config.settings, 'model'), variables),
+    model: modelOf(rules.agent?.model ?? setting(config.settings, 'model'), variables),
     seed: {},
     entries,
     loadingSettings: loadingSettings(config, servers, entries, searchThreshold({ variables, version }, '') < 1),
@@ -64,7 +64,11 @@ function read(site: Site, version: string): Setup {
         servers.map(({ name }) => prefixOf(name)),
         rules.names(),
       ),
-    price: (input) => price({ servers, variables, version, isDenied: (tool) => !!rules.verdict(tool).offBy }, input),
+    price: (input) =>
+      price(
+        { servers, variables, version, narrowed: !!rules.agent, isDenied: (tool) => !!rules.verdict(tool).offBy },
+        input,
+      ),
     editor(context): (change: RuleChange) => Way[] {
       const editor = new ClaudeEditor(config, rules, servers, context);
       return (change) => {

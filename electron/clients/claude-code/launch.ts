@@ -6,8 +6,9 @@ import type { Start } from '../client.ts';
 import { Expansion } from '../expansion.ts';
 import type { Config } from './config.ts';
 import { configuredVariables, envOf } from './config.ts';
+import { OPTION } from './plugin-servers.ts';
 
-const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+const VARIABLE = /\$\{((?:user_config\.)?[A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** Variables that tune Claude Code itself. A server gets them too, but they cannot change what it runs. */
 const tunesClient = (name: string): boolean =>
@@ -78,7 +79,8 @@ export function startOf(config: Config, source: Source, entry: unknown, plugin: 
   const expansion = expansionWith({ ...environment.variables, ...configured, ...plugin });
   // Left out so that changing one does not void the server's cached listing.
   const passed = Object.entries(configured).filter(([variable]) => !tunesClient(variable));
-  const launch = launchOf(entry, expansion, project, { ...Object.fromEntries(passed), ...plugin });
+  const own = Object.entries(plugin).filter(([variable]) => !variable.startsWith(OPTION));
+  const launch = launchOf(entry, expansion, project, Object.fromEntries([...passed, ...own]));
   const fromProject = projectsSay(config, source, entry, launch);
   return { launch, secrets: expansion.secrets, fromProject, warnings: expansion.warnings() };
 }

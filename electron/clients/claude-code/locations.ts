@@ -13,7 +13,8 @@ export interface Locations {
   managedServers: string;
   /** Every `.mcp.json`, nearest first. */
   projectServers: string[];
-  installedPlugins: string;
+  /** The folder with the lists of marketplaces and installed plugins. */
+  plugins: string;
   /** The folder that `.claude.json` files this project under. */
   projectKey: string;
 }
@@ -32,14 +33,14 @@ export function locate(site: Site): Locations {
   const managed = join(environment.systemDir, environment.platform === 'linux' ? 'claude-code' : 'ClaudeCode');
   const dropIns = join(managed, 'managed-settings.d');
   const checkout = checkoutOf(site);
-  const repository = (checkout?.linked ? checkout.main : checkout?.root) ?? project;
-  // The worktrees of a bare repository have no main checkout, and are filed under the bare folder.
-  const projectKey = checkout?.linked && checkout.main === checkout.root ? checkout.gitDir : repository;
+  // The worktrees of a bare repository have no main checkout. They are filed under the bare folder, and share no settings.
+  const bare = checkout?.linked && checkout.main === checkout.root ? checkout.gitDir : undefined;
+  const projectKey = bare ?? (checkout?.linked ? checkout.main : checkout?.root) ?? project;
   return {
     state: files.exists(legacyState) ? legacyState : join(moved ?? environment.home, '.claude.json'),
     userSettings: join(configDir, 'settings.json'),
     projectSettings: join(project, '.claude', 'settings.json'),
-    localSettings: [...new Set([repository, project])].map((folder) => localSettingsIn(site, folder)),
+    localSettings: [...new Set([bare ? project : projectKey, project])].map((folder) => localSettingsIn(site, folder)),
     managedSettings: [
       join(managed, 'managed-settings.json'),
       ...files
@@ -49,7 +50,7 @@ export function locate(site: Site): Locations {
     ],
     managedServers: join(managed, 'managed-mcp.json'),
     projectServers: foldersUp(site).map((folder) => join(folder, '.mcp.json')),
-    installedPlugins: join(configDir, 'plugins', 'installed_plugins.json'),
+    plugins: resolve(project, environment.variables.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(configDir, 'plugins')),
     projectKey,
   };
 }

@@ -1,55 +1,155 @@
+import { lazy, memoized } from '../../collections.ts';
 import { pathsOf } from '../../environment.ts';
-import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import { type Config, readStrict } from './config.ts';
+import type { JsonObject } from '../../json.ts';
+import { entriesOf, isObject, isString, itemsOf, valueAt } from '../../json.ts';
+import { checkoutOf, isWithin } from '../folders.ts';
+import { decidingLayer } from '../layers.ts';
+// Which plugins Claude Code loads, and from where.
+import { type Config, isTrusted, readStrict } from './config.ts';
+import { manifestFlaw } from './manifest-check.ts';
 
-export interface PluginServer {
+export interface Plugin {
+  id: string;
   name: string;
-  file: string;
-  entry: unknown;
   /** The folder that `${CLAUDE_PLUGIN_ROOT}` stands for. */
   root: string;
+  /** Its own, or else its entry in its marketplace. */
+  manifest: unknown;
+  /** The file that holds that. */
+  file: string;
+  /** The project's files decide what it runs. */
+  ofProject: boolean;
 }
 
-function installFolder(config: Config, installed: unknown, id: string): string | undefined {
-  const here = [config.site.project, config.locations.projectKey];
-  const install = [valueAt(installed, 'plugins', id)].flat().find((candidate) => {
-    const project = valueAt(candidate, 'projectPath');
-    return !isString(project) || here.includes(project);
+interface Marketplace {
+  file: string;
+  entries: unknown[];
+  /** Set for one on this disk, whose plugins are read in place and need no install. */
+  folder?: string;
+  ofProject: boolean;
+}
+
+function marketplaceOf(config: Config, name: string): Marketplace | undefined {
+  const { site, locations, problems } = config;
+  const { dirname, join, resolve } = pathsOf(site.environment.platform);
+  const known = valueAt(readStrict(site, join(locations.plugins, 'known_marketplaces.json'), problems), name);
+  const heeded = config.settings.filter(({ scope }) => isTrusted(config) || scope === 'user' || scope === 'managed');
+  const layer = decidingLayer(heeded, 'extraKnownMarketplaces', name);
+  const source = valueAt(valueAt(layer?.value, 'extraKnownMarketplaces', name) ?? known, 'source');
+  const kind = valueAt(source, 'source');
+  const isLocal = kind === 'directory' || kind === 'file';
+  const written = isLocal ? valueAt(source, 'path') : valueAt(known, 'installLocation');
+  if (!isString(written)) return undefined;
+  const place = resolve(site.project, written);
+  const isFile = kind === 'file' || (kind === 'url' && !site.files.exists(join(place, '.claude-plugin')));
+  const file = isFile ? place : join(place, '.claude-plugin', 'marketplace.json');
+  return {
+    file,
+    entries: itemsOf(valueAt(readStrict(site, file, problems), 'plugins')),
+    folder: isLocal ? dirname(dirname(file)) : undefined,
+    ofProject: isLocal && (layer?.scope === 'project' || layer?.scope === 'local'),
+  };
+}
+
+/** One that is enabled here and installed only for another project loads too, from the second start. */
+function installFolder({ site, locations }: Config, installed: unknown, id: string): string | undefined {
+  const installs = [valueAt(installed, 'plugins', id)].flat();
+  const here = [undefined, site.project, locations.projectKey];
+  const own = installs.find((install) => here.some((project) => project === valueAt(install, 'projectPath')));
+  const folder = valueAt(own ?? installs[0], 'installPath');
+  return isString(folder) && site.files.list(folder).length > 0 ? folder : undefined;
+}
+
+const manifestIn = ({ site }: Config, root: string): string =>
+  pathsOf(site.environment.platform).join(root, '.claude-plugin', 'plugin.json');
+
+/** Undefined where it is not sound, which is added to the problems. */
+function readManifest({ site, problems }: Config, file: string, listed?: unknown): JsonObject | undefined {
+  const manifest = readStrict(site, file, problems);
+  if (!isObject(manifest)) return undefined;
+  const flaw = manifestFlaw(manifest, listed);
+  if (!flaw) return manifest;
+  problems.push({
+    kind: 'ignored',
+    file,
+    message: `${flaw}. Until that is mended, Claude Code loads nothing of this plugin.`,
   });
-  const folder = valueAt(install, 'installPath');
-  return isString(folder) ? folder : undefined;
+  return undefined;
 }
 
-function serversOfPlugin(config: Config, id: string, root: string): PluginServer[] {
-  const { join, resolve } = pathsOf(config.site.environment.platform);
-  const read = (file: string): unknown => readStrict(config.site, file, config.problems);
-  const manifestFile = join(root, '.claude-plugin', 'plugin.json');
-  const manifest = read(manifestFile);
-  const ownName = valueAt(manifest, 'name');
-  const plugin = isString(ownName) ? ownName : id.replace(/@[^@]*$/, '');
-
-  const servers = new Map<string, PluginServer>();
-  for (const declared of ['.mcp.json', valueAt(manifest, 'mcpServers')].flat()) {
-    const file = isString(declared) ? resolve(root, declared) : manifestFile;
-    const map = isString(declared) && file.endsWith('.json') ? read(file) : declared;
-    // A plugin's file may leave out the "mcpServers" wrapper.
-    for (const [name, entry] of entriesOf(valueAt(map, 'mcpServers') ?? map)) {
-      if (isObject(entry)) servers.set(name, { name: `plugin:${plugin}:${name}`, file, entry, root });
-    }
-  }
-  return [...servers.values()];
+function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
+  const { site, locations, problems } = config;
+  const { join, resolve } = pathsOf(site.environment.platform);
+  const marketplaces = memoized((name: string) => marketplaceOf(config, name));
+  const installed = lazy(() => readStrict(site, join(locations.plugins, 'installed_plugins.json'), problems));
+  return ids.flatMap((id): Plugin[] => {
+    const [name = '', from = ''] = id.split('@');
+    const marketplace = marketplaces(from);
+    const listed = marketplace?.entries.find((entry) => valueAt(entry, 'name') === name);
+    if (!marketplace || !isObject(listed)) return [];
+    const { folder, ofProject } = marketplace;
+    const root =
+      folder && isString(listed.source) ? resolve(folder, listed.source) : installFolder(config, installed(), id);
+    if (root === undefined || !site.files.exists(root)) return [];
+    const file = manifestIn(config, root);
+    if (!site.files.json(file).exists) return [{ id, name, root, manifest: listed, file: marketplace.file, ofProject }];
+    const manifest = readManifest(config, file, listed);
+    return manifest ? [{ id, name: String(manifest.name), root, manifest, file, ofProject }] : [];
+  });
 }
 
-export function enabledPlugins(config: Config): { id: string; root: string }[] {
+/** A folder among the skills that has a manifest is a plugin, and is on unless something says otherwise. */
+function amongSkills(config: Config, switches: ReadonlyMap<string, unknown>): Plugin[] {
+  const { site, locations } = config;
+  const { dirname, join } = pathsOf(site.environment.platform);
+  const beside = new Set([locations.userSettings, ...(isTrusted(config) ? [locations.projectSettings] : [])]);
+  return [...beside].flatMap((settings) => {
+    const skills = join(dirname(settings), 'skills');
+    return site.files.list(skills).flatMap((entry): Plugin[] => {
+      const root = join(skills, entry);
+      const file = manifestIn(config, root);
+      const manifest = site.files.exists(file) ? readManifest(config, file) : undefined;
+      const [name, ofProject] = [String(manifest?.name), settings !== locations.userSettings];
+      const id = `${name}@skills-dir`;
+      return manifest && (switches.get(id) ?? manifest.defaultEnabled ?? true)
+        ? [{ id, name, root, manifest, file, ofProject }]
+        : [];
+    });
+  });
+}
+
+/** A plugin loads only together with those that it depends on. */
+function withDependenciesMet(plugins: Plugin[]): Plugin[] {
+  const ids = new Set(plugins.map(({ id }) => id));
+  const met = plugins.filter(({ id, manifest }) =>
+    itemsOf(valueAt(manifest, 'dependencies')).every((dependency) => {
+      const [name, from] = isString(dependency)
+        ? dependency.split('@')
+        : ['name', 'marketplace'].map((key) => valueAt(dependency, key));
+      return ids.has(`${name}@${isString(from) && !from.startsWith('^') ? from : id.split('@')[1]}`);
+    }),
+  );
+  return met.length === plugins.length ? met : withDependenciesMet(met);
+}
+
+export function enabledPlugins(config: Config): Plugin[] {
+  const { site, locations } = config;
+  const { home, platform } = site.environment;
   const switches = new Map(config.settings.flatMap((layer) => entriesOf(valueAt(layer.value, 'enabledPlugins'))));
-  const enabled = [...switches].filter(([, on]) => on).map(([id]) => id);
-  if (enabled.length === 0) return [];
-  const installed = readStrict(config.site, config.locations.installedPlugins, config.problems);
-  return enabled.flatMap((id) => {
-    const root = installFolder(config, installed, id);
-    return root === undefined ? [] : [{ id, root }];
-  });
+  const listed = fromMarketplaces(
+    config,
+    [...switches].filter(([, on]) => on === true).map(([id]) => id),
+  );
+  const loose = amongSkills(config, switches).filter(
+    (plugin, index, all) => ![...listed, ...all.slice(0, index)].some(({ name }) => name === plugin.name),
+  );
+  const checkout = checkoutOf(site)?.root ?? site.project;
+  const inCheckout = (root: string): boolean =>
+    !isWithin(checkout, home, platform) &&
+    !isWithin(locations.plugins, root, platform) &&
+    isWithin(checkout, root, platform);
+  return withDependenciesMet([...listed, ...loose]).map((plugin) => ({
+    ...plugin,
+    ofProject: plugin.ofProject || inCheckout(plugin.root),
+  }));
 }
-
-export const readPluginServers = (config: Config): PluginServer[] =>
-  enabledPlugins(config).flatMap(({ id, root }) => serversOfPlugin(config, id, root));

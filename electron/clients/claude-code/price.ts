@@ -26,6 +26,8 @@ export interface PricingSetup {
   servers: ClaudeServer[];
   variables: Variables;
   version: string;
+  /** A main agent picks from the tools, after Claude Code has settled whether it defers any. */
+  narrowed: boolean;
   isDenied(tool: ToolRef): boolean;
 }
 
@@ -133,7 +135,12 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const threshold = searchThreshold(setup, model);
   const bulk = Math.round(threshold * (input.window ?? 200_000) * CHARACTERS_A_TOKEN);
   const defers: Condition = { kind: 'any-deferrable', bulk };
-  const builtins = builtinsOf(measured, input, defers);
+  const isGiven = (tool: ToolRef): boolean => !setup.isDenied(tool);
+  const anyGiven = (): boolean =>
+    measured.tools.some(({ name }) => name !== 'DeferredToolPlaceholder' && isGiven({ server: null, name })) ||
+    servers.some(({ server, tools }) => server.starts && tools.some(isGiven));
+  const settled = setup.narrowed && threshold === 0 && anyGiven();
+  const builtins = builtinsOf(measured, input, settled ? { kind: 'all', of: [] } : defers);
   const tools = [...builtins, ...servers.flatMap((priced) => priced.tools)];
   const pieces = [
     ...section(

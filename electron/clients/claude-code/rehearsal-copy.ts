@@ -5,8 +5,11 @@ import type { Copy, Stage } from '../../verify/rehearsal.ts';
 import type { ServerEntry, Site } from '../client.ts';
 import { isBefore } from '../names.ts';
 import { type Config, configuredVariables, envOf, readConfig } from './config.ts';
+import type { MainAgent } from './main-agent.ts';
+import { mainAgentOf } from './main-agent.ts';
 import { FIRST_RECENT } from './price.ts';
 import { describes } from './server-switches.ts';
+import { isOfPlugin } from './servers.ts';
 
 const APPROVALS = ['enableAllProjectMcpServers', 'enabledMcpjsonServers', 'disabledMcpjsonServers'];
 const VARIABLES = [
@@ -77,7 +80,7 @@ const pluginOf = ({ name }: ServerEntry): string => name.split(':')[1] ?? '';
 
 /** Plugins that hold nothing but their servers' replays, so that those keep their names. */
 function pluginFiles(stage: Stage): { files: Copy['files']; enabledPlugins: JsonObject } {
-  const servers = stage.setup.servers.filter(({ source }) => source.scope === 'plugin');
+  const servers = stage.setup.servers.filter(isOfPlugin);
   const folder = path.join(stage.home, '.claude', 'plugins');
   const market = path.join(folder, 'marketplaces', 'replays');
   const plugins = [...new Set(servers.map(pluginOf))].map((name, index) => ({
@@ -114,25 +117,35 @@ function pluginFiles(stage: Stage): { files: Copy['files']; enabledPlugins: Json
   };
 }
 
+/** JSON is YAML too. */
+const agentCopy = ({ tools, disallowed }: MainAgent): string =>
+  `---\n${JSON.stringify({ name: 'main', description: 'Main', tools, disallowedTools: disallowed })}\n---\nAnswer.\n`;
+
 export function copy(stage: Stage): Copy {
   const { site, setup, inventory, home, project } = stage;
   const config = readConfig(site);
   const serversIn = (scope: string): JsonObject =>
     Object.fromEntries(
       setup.servers
-        .filter(({ source }) => source.scope === scope)
+        .filter((server) => server.source.scope === scope && !isOfPlugin(server))
         .map((server) => [server.name, entryOf(server, stage)]),
     );
   const own = pick(config.projectState, [...APPROVALS, 'disabledMcpServers', 'hasTrustDialogAccepted']);
+  const agent = mainAgentOf(config);
   const { files, enabledPlugins } = pluginFiles(stage);
   return {
     files: {
       ...files,
       [path.join(home, '.claude.json')]: {
-        mcpServers: serversIn('user'),
+        mcpServers: { ...serversIn('user'), ...serversIn('plugin') },
         projects: { [project.replaceAll(path.sep, '/')]: { ...own, mcpServers: serversIn('local') } },
       },
-      [path.join(home, '.claude', 'settings.json')]: { ...settingsOf(config, 'user', stage), enabledPlugins },
+      [path.join(home, '.claude', 'settings.json')]: {
+        ...settingsOf(config, 'user', stage),
+        enabledPlugins,
+        ...(agent && { agent: 'main' }),
+      },
+      ...(agent && { [path.join(home, '.claude', 'agents', 'main.md')]: agentCopy(agent) }),
       [path.join(project, '.mcp.json')]: { mcpServers: serversIn('project') },
       [path.join(project, '.claude', 'settings.json')]: settingsOf(config, 'project', stage),
       [path.join(project, '.claude', 'settings.local.json')]: settingsOf(config, 'local', stage),

@@ -5,6 +5,8 @@ import { type Layer, ruleOf, setting } from '../layers.ts';
 import { matchesGlob, sanitise } from '../names.ts';
 import { EDITING, FORMER_NAMES, NEEDS_PERMISSION } from './builtins.ts';
 import { type Config, restriction } from './config.ts';
+import type { MainAgent } from './main-agent.ts';
+import { mainAgentOf } from './main-agent.ts';
 import { cleanText } from './wire.ts';
 
 const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
@@ -79,7 +81,14 @@ const MODE_NOTES: Readonly<Record<string, readonly [string, string]>> = {
   ],
 };
 
+/** An agent's lists take a whole name or a whole server, and no other wildcard. */
+function isListed(names: string[], tool: ToolRef): boolean {
+  const servers = tool.server === null ? [] : [serverRule(tool.server), `${serverRule(tool.server)}__*`];
+  return [wireName(tool), ...servers].some((name) => names.some((listed) => patternOf(listed) === name));
+}
+
 export class Rules {
+  readonly agent: MainAgent | undefined;
   readonly deny: RuleList;
   readonly ask: RuleList;
   readonly allow: RuleList;
@@ -91,6 +100,7 @@ export class Rules {
     const exclusive = restriction(config, MANAGED_ONLY);
     const layers = exclusive ? managed : config.settings;
     this.managedOnly = exclusive ? { file: exclusive.file, scope: 'managed', text: `${MANAGED_ONLY}: true` } : null;
+    this.agent = mainAgentOf(config);
     this.deny = new RuleList(layers, 'deny');
     this.ask = new RuleList(layers, 'ask');
     this.allow = new RuleList(layers, 'allow');
@@ -115,10 +125,24 @@ export class Rules {
     const ask = this.ask.matching(tool).at(-1);
     const rule = denies.find(({ scope }) => scope === 'managed') ?? denies[0];
     return {
-      offBy: rule ? ruleOf(rule) : null,
+      offBy: this.withheldBy(tool) ?? (rule ? ruleOf(rule) : null),
       onBy: this.managedOnly ?? (ask ? ruleOf(ask) : null),
       autonomy: this.autonomy(tool),
     };
+  }
+
+  private withheldBy(tool: ToolRef): Rule | null {
+    if (!this.agent) return null;
+    const { source, tools, disallowed } = this.agent;
+    const isBuiltin = (...names: string[]): boolean => tool.server === null && names.includes(tool.name);
+    const bash = { server: null, name: 'Bash' };
+    // These two stand in for Bash only where a rule denies it, or a list leaves it out.
+    const idle =
+      !tools && isBuiltin('Glob', 'Grep') && isListed(disallowed, bash) && this.deny.matching(bash).length === 0;
+    if (idle || isListed(disallowed, tool) || (tool.server !== null && disallowed.includes('mcp__*')))
+      return { ...source, text: "the main agent's disallowedTools" };
+    const isGiven = !tools || isListed(tools, tool) || isBuiltin('DeferredToolPlaceholder');
+    return isGiven ? null : { ...source, text: "the main agent's tools, which leave it out" };
   }
 
   private autonomy(tool: ToolRef): Autonomy {

@@ -7,7 +7,8 @@ import { counts } from '../scopes.ts';
 import { type Config, readStrict } from './config.ts';
 import { entryFlaw, nameFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';
-import { readPluginServers } from './plugins.ts';
+import { mainAgentOf } from './main-agent.ts';
+import { readPluginServers } from './plugin-servers.ts';
 import { type Blocker, blockersOf, isApproved, rejections } from './server-switches.ts';
 
 export interface ClaudeServer extends ServerEntry {
@@ -20,7 +21,9 @@ interface Declared {
   name: string;
   source: Source;
   entry: unknown;
-  pluginRoot?: string;
+  variables?: Record<string, string>;
+  /** The project decides what it runs, though its scope is another. */
+  ofProject?: boolean;
 }
 
 const NOT_APPROVED =
@@ -47,19 +50,22 @@ function declaredServers(config: Config): Declared[] {
     problems.push({ kind: 'notice', file: locations.managedServers, message });
     return fromFile(locations.managedServers, 'managed');
   }
+  const agent = mainAgentOf(config);
   return [
+    ...(agent?.servers.map(([name, entry]) => ({ name, entry, source: agent.source, ofProject: agent.ofProject })) ??
+      []),
     ...from({ file: locations.state, scope: 'local' }, config.projectState),
     ...locations.projectServers.flatMap((file) => fromFile(file, 'project')),
     ...from({ file: locations.state, scope: 'user' }, config.state),
     ...readPluginServers(config).map(
-      ({ name, file, entry, root }): Declared => ({ name, source: { file, scope: 'plugin' }, entry, pluginRoot: root }),
+      ({ file, ...server }): Declared => ({ ...server, source: { file, scope: 'plugin' } }),
     ),
   ];
 }
 
 function resolve(config: Config, declared: Declared, shadows: Source[], rejectedBy: Blocker[]): ClaudeServer {
-  const { name, source, entry, pluginRoot } = declared;
-  const start = startOf(config, source, entry, pluginRoot === undefined ? {} : { CLAUDE_PLUGIN_ROOT: pluginRoot });
+  const { name, source, entry, variables = {}, ofProject } = declared;
+  const start = startOf(config, ofProject ? { ...source, scope: 'project' } : source, entry, variables);
   const blockers = [...blockersOf(config, name, source, start.launch), ...rejectedBy];
   const pending = source.scope === 'project' && blockers.length === 0 && !isApproved(config, name);
   const alwaysLoad = valueAt(entry, 'alwaysLoad');
@@ -76,6 +82,10 @@ function resolve(config: Config, declared: Declared, shadows: Source[], rejected
     alwaysLoad: typeof alwaysLoad === 'boolean' ? alwaysLoad : undefined,
   };
 }
+
+/** The main agent's own servers have that scope too. */
+export const isOfPlugin = ({ name, source }: ServerEntry): boolean =>
+  source.scope === 'plugin' && name.startsWith('plugin:');
 
 const targetOf = ({ launch }: ServerEntry): string =>
   keyOf(launch.transport === 'stdio' ? [launch.command, ...launch.args] : launch.url);
@@ -102,7 +112,7 @@ export function readServers(config: Config): ClaudeServer[] {
   const running = new Map<string, ClaudeServer>();
   return servers.filter((server) => {
     const twin = running.get(targetOf(server));
-    if (twin && server.source.scope === 'plugin') {
+    if (twin && isOfPlugin(server)) {
       twin.shadows.push(server.source);
       return false;
     }
