@@ -43,6 +43,13 @@ test.each([
     'notice',
     '"timeout"',
   ],
+  [
+    'gemini',
+    'home/.gemini/settings.json',
+    { ...GEMINI, mcpServers: { s: { ...s, env: { PORT: 1 } } } },
+    'notice',
+    '"env.PORT"',
+  ],
   ['cursor', 'project/.cursor/mcp.json', { s }, 'notice', 'at its top'],
 ] as const)('%s counts no server in %s, and says why (%#)', async (program, name, contents, kind, cause) => {
   const { file, bench } = benchWith(program, name, contents);
@@ -69,4 +76,14 @@ test("Cursor drops a tool whose name and server's name come to 60 characters", a
   const { bench } = benchWith('cursor', 'home/.cursor/mcp.json', { mcpServers: { s } });
   const { tools } = await (await bench.listed(['a'.repeat(58), 'a'.repeat(59)])).inventory();
   expect(tools.map(({ dropped }) => dropped)).toEqual([undefined, expect.stringContaining('60 characters')]);
+});
+
+test("a project's deny list does not stop a managed server in Claude Code, and the user's does", async () => {
+  const scratch = makeScratch();
+  onTestFinished(scratch.remove);
+  scratch.write('system/claude-code/managed-mcp.json', { mcpServers: { a: s, b: s } });
+  scratch.write('project/.claude/settings.json', { deniedMcpServers: [{ serverName: 'a' }] });
+  scratch.write('home/.claude/settings.json', { deniedMcpServers: [{ serverName: 'b' }] });
+  const { servers } = await new Workbench(scratch, 'claude-code').inventory();
+  expect(servers.map(({ enabled }) => enabled)).toEqual([true, false]);
 });

@@ -1,7 +1,6 @@
 import { pathsOf } from '../../environment.ts';
 import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
 import { setting } from '../layers.ts';
-import { sanitise } from '../names.ts';
 import { type Config, readStrict } from './config.ts';
 import { SERVERS } from './manifest-check.ts';
 import { enabledPlugins, type Plugin } from './plugins.ts';
@@ -30,7 +29,7 @@ function optionsOf({ settings }: Config, { id, manifest }: Plugin): [string, str
 
 function variablesOf(config: Config, plugin: Plugin): Record<string, string> {
   const { site, locations } = config;
-  const data = pathsOf(site.environment.platform).join(locations.plugins, 'data', sanitise(plugin.id));
+  const data = pathsOf(site.environment.platform).join(locations.plugins, 'data', plugin.id.replace(/[^\w-]/g, '-'));
   return {
     CLAUDE_PLUGIN_ROOT: plugin.root,
     CLAUDE_PLUGIN_DATA: data,

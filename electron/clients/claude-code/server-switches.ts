@@ -95,8 +95,12 @@ export function isApproved(config: Config, name: string): boolean {
 
 export function blockersOf(config: Config, name: string, source: Source, launch: Launch): Blocker[] {
   const matches = (item: unknown): boolean => describes(item, name, launch);
+  // A project's files have no say over a managed server.
+  const heeded = config.settings.filter(
+    ({ scope }) => source.scope !== 'managed' || scope === 'user' || scope === 'managed',
+  );
   return [
-    ...config.settings.toReversed().flatMap((layer) => listed(layer, layer.value, ['deniedMcpServers'], matches)),
+    ...heeded.toReversed().flatMap((layer) => listed(layer, layer.value, ['deniedMcpServers'], matches)),
     // A managed server needs no place on an allow list.
     ...(source.scope === 'managed' ? [] : notAllowed(config, name, launch)),
     ...listedInState(config, DISABLED, name),

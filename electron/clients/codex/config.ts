@@ -75,7 +75,10 @@ function unseenServers(layers: readonly Layer[], requirements: Layer): Problem[]
     entriesOf(valueAt(value, 'plugins')).some(([name]) => setting(layers, 'plugins', name, 'enabled') !== false),
   );
   return [
-    ...notice(plugins?.file, 'Tare does not read Codex plugins, so any servers that they bring are in no total.'),
+    ...notice(
+      setting(layers, 'features', 'plugins') === false ? undefined : plugins?.file,
+      'Tare does not read Codex plugins, so any servers that they bring are in no total.',
+    ),
     ...notice(
       decidingLayer([requirements], 'mcp_servers')?.file,
       'This file limits which servers Codex starts. Tare does not apply it, and may count some that stay off. Run "codex mcp list" to see which.',

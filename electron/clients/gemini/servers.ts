@@ -1,5 +1,5 @@
 import type { Source } from '../../../shared/inventory.ts';
-import { entriesOf, isObject, type JsonObject, stringMapOf, valueAt } from '../../json.ts';
+import { entriesOf, isObject, type JsonObject, valueAt } from '../../json.ts';
 import type { ServerEntry } from '../client.ts';
 import { type Layer, sourceOf } from '../layers.ts';
 import { type Config, listsAt, type NameList } from './config.ts';
@@ -31,7 +31,7 @@ function resolve(config: Config, name: string, blockers: Blockers): GeminiServer
   const source = own ?? extension;
   if (!source) return [];
   const [base, top] = [entryIn(extension, name), entryIn(own, name)];
-  const entry = { ...base, ...top, env: { ...stringMapOf(base.env), ...stringMapOf(top.env) } };
+  const entry = { ...base, ...top, env: Object.fromEntries([base.env, top.env].flatMap(entriesOf)) };
   const flaw = entryFlaw(entry);
   if (flaw) {
     const replaces = hidden[0] ? ` This entry replaces the one in ${hidden[0].file} whole.` : '';
