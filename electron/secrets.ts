@@ -11,7 +11,11 @@ export function secretsOf(launch: Launch): string[] {
   const named: [string, string][] =
     launch.transport === 'stdio'
       ? [...Object.entries(launch.env), ...namedArguments(launch.args)]
-      : [...Object.entries(launch.headers), ['url', launch.url], ['secret', (launch.oauth || {}).clientSecret ?? '']];
+      : [
+          ...Object.entries(launch.headers),
+          ['url', launch.url],
+          ['secret', launch.oauth ? (launch.oauth.clientSecret ?? '') : ''],
+        ];
   return named.flatMap(([name, value]) => secretsUnder(name, value));
 }
 

@@ -63,6 +63,8 @@ export type Consent = (typeof CONSENTS)[number];
 export interface Draft {
   changes: Change[];
   scope: Scope;
+  /** Nobody chose the scope, so a change that it cannot safely hold may go to a personal one. */
+  byDefault?: boolean;
   consents: Consent[];
 }
 

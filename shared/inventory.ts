@@ -276,3 +276,7 @@ export interface Inventory {
   toolLimit?: { most: number; note: string };
   problems: Problem[];
 }
+
+/** Whether no file of the team's defines it. */
+export const isPersonal = ({ source, shadows }: Pick<Server, 'source' | 'shadows'>): boolean =>
+  [source, ...shadows].every(({ scope }) => scope !== 'project' && scope !== 'managed');

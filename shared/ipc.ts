@@ -116,6 +116,7 @@ const draft = z.strictObject({
     ]),
   ),
   scope: z.enum(SCOPES),
+  byDefault: z.optional(z.boolean()),
   consents: z.array(z.enum(CONSENTS)),
 });
 /** Left out: stays as it is. Null: back to its default. */

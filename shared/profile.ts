@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { type Change, selectionOf } from './draft.ts';
 import type { Inventory, Server, Tool } from './inventory.ts';
+import { isPersonal } from './inventory.ts';
 import { toolsOf } from './tool-index.ts';
 import { type Selection, type Totals, weigh } from './totals.ts';
 
@@ -142,4 +143,10 @@ export function figuresOfProfile(inventory: Inventory, named: NamedProfile): Pro
     active: changes.length === 0,
     missing,
   };
+}
+
+/** The profile as a team gets it: without this person's own servers, which `leftOut` names. */
+export function withoutPersonal(inventory: Inventory, profile: Profile): { profile: Profile; leftOut: string[] } {
+  const leftOut = inventory.servers.filter(isPersonal).map(({ name }) => name);
+  return { profile: { ...profile, servers: profile.servers.filter(({ name }) => !leftOut.includes(name)) }, leftOut };
 }

@@ -98,7 +98,8 @@ export class Workbench {
 
   async apply(changes: Change[], scope?: Scope, consents: Consent[] = []): Promise<Review> {
     const chosen = scope ?? (await this.inventory()).scopes[0]?.scope ?? 'user';
-    return (await applyDraft(this.engine, await this.target, { changes, scope: chosen, consents })).review;
+    return (await applyDraft(this.engine, await this.target, { changes, scope: chosen, byDefault: !scope, consents }))
+      .review;
   }
 
   /** An Edit or a Move as the form drafts it: `edit` gets the entry as it is shown now. */

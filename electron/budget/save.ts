@@ -1,15 +1,24 @@
 import type { Budget } from '../../shared/budget.ts';
 import type { FileDiff } from '../../shared/draft.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
 import type { FileEdit, Site } from '../clients/client.ts';
 import { untilFresh } from '../engine/apply.ts';
 import type { Engine, Snapshot } from '../engine/engine.ts';
+import { exposureIn } from '../engine/gate/secrets.ts';
 import { planFiles } from '../engine/plan-files.ts';
 import { reviewFile } from '../engine/review.ts';
 import { TareError } from '../errors.ts';
+import type { PlannedFile } from '../files/planned-file.ts';
 import { writeObstacle, writeOf } from '../files/planned-file.ts';
 import { basisFor, snapshotOf } from './snapshot.ts';
 import { isComplete, takenAt } from './standing.ts';
 import { OWN_SEED, readTeamFile } from './team-file.ts';
+
+/** These files hold names and counts, so a secret can only be part of a name. */
+function exposureOf(files: PlannedFile[]): string | undefined {
+  const cause = files.map((file) => exposureIn(file, { secrets: [], names: [] })).find(Boolean);
+  return cause && `${cause} Rename the server or profile that holds it.`;
+}
 
 /** Writes to `.tare.json` or the profiles as carefully as to a config. It is no change to a client, so History leaves it out. */
 export function saveOwn(
@@ -25,11 +34,11 @@ export function saveOwn(
     // Its marks only let a file go again with its last key, so a damaged journal is passed over.
     const state = journal.readIfSound();
     const files = planFiles({ site }, [], edits, state?.marks ?? {});
-    const obstacle = files.map(({ path }) => writeObstacle(path)).find(Boolean);
+    const obstacle = files.map(({ path }) => writeObstacle(path)).find(Boolean) ?? exposureOf(files);
     if (obstacle) throw new TareError('refused', obstacle);
     const marks = { ...state?.marks, ...Object.fromEntries(files.map((file) => [file.realPath, file.marks])) };
     if (!dryRun) await journal.commit(files.map(writeOf), state && { ...state, marks });
-    return files.map((file) => reviewFile(file, (text) => text).shown);
+    return files.map((file) => reviewFile(file, maskSecrets).shown);
   };
   return journal.exclusively(() => untilFresh(attempt));
 }

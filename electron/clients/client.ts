@@ -32,6 +32,8 @@ export interface Site {
   files: ConfigFiles;
   /** Read only these scopes, so that what differs from person to person is left out. */
   scopes?: readonly Scope[];
+  /** Take it that the client has been told to trust the project's folder. */
+  trusted?: boolean;
 }
 
 export interface ServerEntry {
@@ -71,6 +73,8 @@ export interface Verdict {
   autonomy: Autonomy;
   /** Set where no rule decides, and the client goes by the server's hints. `autonomy` is then for a tool with none. */
   byHints?(hints: Hints): Autonomy;
+  /** The rules in force for some arguments only, by pattern, where a rule for the whole tool can override them. */
+  byArgument?: ReadonlyMap<string, Autonomy>;
 }
 
 export interface PricedTool
@@ -156,6 +160,8 @@ export interface Way {
 
 export interface EditContext {
   scope: Scope;
+  /** Nobody chose that scope. */
+  byDefault?: boolean;
   /** The whole draft. */
   changes: readonly Switch[];
   /** Every tool that Tare knows of. */
@@ -232,8 +238,10 @@ export interface Setup {
   /** Why Tare cannot choose between Runs and Asks for it. */
   autonomyElsewhere?: string;
   loadingSettings: LoadingSetting[];
-  /** Whether its rules can keep off the tools that a server adds later. If not, Tare keeps a list of the known ones. */
-  rulesForNewTools: boolean;
+  /** The scopes whose rules can keep off the tools that a server adds later. In others, Tare keeps a list of the known ones. */
+  rulesForNewTools: readonly Scope[];
+  /** User-level configs that hold these tools back, each in a way that a project's file could override. */
+  carefulHomes?(tools: readonly ToolRef[]): { file: string; value: unknown }[];
   agentOf?(request: AgentRequest): AgentExport;
   entries: EntryFormat;
   /** What else has to be written when Tare creates or deletes this file. */

@@ -136,6 +136,7 @@ export const COMMANDS: Record<string, Definition> = {
         .addOption(
           new Option('--new-tools <on|off>', 'save: for tools and servers that come later').choices(['on', 'off']),
         )
+        .option('--with-personal', "save: also name your own servers in the team's file")
         .option('--take-out', "export: also take the tools out of the main agent's request"),
     run: async (environment, self) =>
       (await import('./profile.ts')).profile(environment, self.args, self.optsWithGlobals()),

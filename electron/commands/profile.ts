@@ -1,6 +1,6 @@
 import { selectionOf } from '../../shared/draft.ts';
 import { formatCount, formatList, plainLine } from '../../shared/format.ts';
-import { changesForProfile, figuresOfProfile, profileOf } from '../../shared/profile.ts';
+import { changesForProfile, figuresOfProfile, profileOf, withoutPersonal } from '../../shared/profile.ts';
 import { profileEdit, profileNamed, readProfiles } from '../budget/profiles.ts';
 import { saveOwn } from '../budget/save.ts';
 import type { Snapshot } from '../engine/engine.ts';
@@ -15,7 +15,8 @@ import { EXIT, print, printJson, warn } from './output.ts';
 import { table } from './terminal/table.ts';
 import { writeChanges } from './write.ts';
 
-export type ProfileOptions = Options & ConsentOptions & { newTools?: 'on' | 'off'; takeOut?: boolean };
+export type ProfileOptions = Options &
+  ConsentOptions & { newTools?: 'on' | 'off'; takeOut?: boolean; withPersonal?: boolean };
 
 type Action = (context: Context, snapshot: Snapshot, name: string, options: ProfileOptions) => Promise<number>;
 
@@ -42,8 +43,15 @@ const ACTIONS: Record<string, Action> = {
       warn([
         `The tools of ${formatList(unlisted)} are not known, so only those that rules name are saved. Add --connect.`,
       ]);
-    const profile = profileOf(inventory, selectionOf(inventory), options.newTools);
-    return store(context, { name, shared: options.scope === 'project', profile }, options);
+    const whole = profileOf(inventory, selectionOf(inventory), options.newTools);
+    const shared = options.scope === 'project';
+    const { profile, leftOut } =
+      shared && !options.withPersonal ? withoutPersonal(inventory, whole) : { profile: whole, leftOut: [] };
+    if (leftOut.length > 0)
+      warn([
+        `Left out of the team's file, as only you have them: ${plainLine(formatList(leftOut))}. To share their names and tools, add --with-personal.`,
+      ]);
+    return store(context, { name, shared, profile }, options);
   },
 
   async use(context, snapshot, name, options): Promise<number> {

@@ -46,6 +46,7 @@ export async function writeChanges(
   const draft: Draft = {
     changes,
     scope: options.scope ?? snapshot.inventory.scopes[0]?.scope ?? 'user',
+    byDefault: options.scope === undefined,
     consents: CONSENTS.filter(hasFlag).filter((name) => consent[CONSENT_FLAGS[name].key]),
   };
   const { review } = dryRun

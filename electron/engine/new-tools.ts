@@ -40,8 +40,10 @@ function damageOf({ site }: Reading, { file, path: keys }: Place): Problem | und
 }
 
 function placesFor(reading: Reading, server: string): Place[] {
-  if (reading.setup.rulesForNewTools) return [];
-  return SCOPES.filter((scope) => counts(reading.site, scope)).map((scope) => placeIn(reading, scope, server));
+  const { site, setup } = reading;
+  return SCOPES.filter((scope) => counts(site, scope) && !setup.rulesForNewTools.includes(scope)).map((scope) =>
+    placeIn(reading, scope, server),
+  );
 }
 
 /** One problem for each file that could hold a list for a server that starts, and cannot be read. */
@@ -66,7 +68,8 @@ export function newToolsOf(
   const { setup } = reading;
   const lists = listsFor(reading, server).map(({ names }) => new Set(names));
   const arrived = tools.filter((tool) => lists.some((known) => !known.has(tool.name)) && !setup.verdict(tool).offBy);
-  const closed = lists.length > 0 || (setup.rulesForNewTools && setup.verdict(anyToolOf(server)).offBy !== null);
+  const closed =
+    lists.length > 0 || (setup.rulesForNewTools.length > 0 && setup.verdict(anyToolOf(server)).offBy !== null);
   return { newTools: closed ? 'off' : 'on', arrived: arrived.map(({ name }) => name) };
 }
 
@@ -78,18 +81,36 @@ export function acceptingEdits(reading: Reading, { server, name }: ToolRef): Fil
     .map(({ place }) => ({ ...place, op: 'add', value: name, inherited: true }));
 }
 
-export function knownToolsWays(
-  reading: Reading,
-  { name, enabled }: NewToolsChange,
-  { scope, tools }: EditContext,
-): Way[] {
-  const lists = listsFor(reading, name);
-  const place = placeIn(reading, scope, name);
-  const [damage] = (enabled ? placesFor(reading, name) : [place]).flatMap((one) => damageOf(reading, one) ?? []);
+function refuseIfDamaged(reading: Reading, places: Place[]): void {
+  const [damage] = places.flatMap((place) => damageOf(reading, place) ?? []);
   if (damage) throw new TareError('refused', `${formatPlace(damage)}: ${damage.message}`);
-  if (enabled) return [{ edits: lists.map((list) => ({ ...list.place, op: 'delete' })) }];
-  if (lists.some((list) => list.place.file === place.file)) return [{ edits: [] }];
+}
+
+function listWay(reading: Reading, name: string, { scope, tools }: EditContext): Way {
+  const place = placeIn(reading, scope, name);
+  refuseIfDamaged(reading, [place]);
+  if (listsFor(reading, name).some((list) => list.place.file === place.file)) return { edits: [] };
   const value = tools.filter((tool) => tool.server === name).map((tool) => tool.name);
-  const note = `${reading.target.client.title} has no rule for tools that do not exist yet, so new ones arrive on. Tare then drafts their denies, and tare check fails until that is settled.`;
-  return [{ edits: [{ ...place, op: 'put', value }], note }];
+  const lack = reading.setup.rulesForNewTools.length > 0 ? " that a team's file can safely hold" : '';
+  const note = `${reading.target.client.title} has no rule for tools that do not exist yet${lack}, so new ones arrive on. Tare then drafts their denies, and tare check fails until that is settled.`;
+  return { edits: [{ ...place, op: 'put', value }], note };
+}
+
+/** A rule keeps new tools out for certain, so where nobody chose the scope, one that has such rules comes first. */
+export function newToolsWays(reading: Reading, change: NewToolsChange, context: EditContext): Way[] {
+  const { rulesForNewTools, editor } = reading.setup;
+  const waysIn = (scope: Scope): Way[] => editor({ ...context, scope })(change);
+  if (change.enabled) {
+    refuseIfDamaged(reading, placesFor(reading, change.name));
+    const unlisting = listsFor(reading, change.name).map(({ place }): FileEdit => ({ ...place, op: 'delete' }));
+    const ways = rulesForNewTools.length > 0 ? waysIn(context.scope) : [{ edits: [] }];
+    return ways.map((way) => ({ ...way, edits: [...way.edits, ...unlisting] }));
+  }
+  if (rulesForNewTools.includes(context.scope)) return waysIn(context.scope);
+  const note = `New tools of ${change.name} are kept off in the user scope, and so in all your projects. In a team's file, those rules would override each teammate's own.`;
+  const personal = context.byDefault && rulesForNewTools.includes('user') ? waysIn('user') : [];
+  return [
+    ...personal.map((way) => (way.edits.length > 0 ? { ...way, note } : way)),
+    listWay(reading, change.name, context),
+  ];
 }

@@ -1,6 +1,7 @@
 import { type Change, type Draft, isSwitch } from '../../shared/draft.ts';
+import type { Scope } from '../../shared/inventory.ts';
 import type { FileEdit, Setup, Way } from '../clients/client.ts';
-import { memoized } from '../collections.ts';
+import { groupedBy, memoized } from '../collections.ts';
 import { realPathOf } from '../files/config-files.ts';
 import { isJsonEdit } from '../files/edits.ts';
 import type { JournalState } from '../files/journal.ts';
@@ -27,7 +28,8 @@ export interface Plan {
   files: PlannedFile[];
   /** The planned files, read back through the client's own reader. */
   after: Reading;
-  ways: Way[];
+  /** The way taken for each change that is made. */
+  ways: ReadonlyMap<Change, Way>;
   failures: Failure[];
 }
 
@@ -49,6 +51,7 @@ function planStage(snapshot: Snapshot, sofar: Plan, draft: Draft, { marks }: Jou
   const current: Snapshot = { ...snapshot, ...sofar.after };
   const waysOf = waysIn(current, {
     scope: draft.scope,
+    byDefault: draft.byDefault,
     changes: draft.changes.filter(isSwitch),
     tools: inventory.tools,
     unlisted: inventory.servers.filter(({ measuredAt }) => measuredAt === null).map(({ name }) => name),
@@ -75,11 +78,11 @@ function planStage(snapshot: Snapshot, sofar: Plan, draft: Draft, { marks }: Jou
   });
 
   for (;;) {
-    const ways = tasks.flatMap((task) => task.open.slice(0, 1));
+    const taken = tasks.flatMap(({ change, open: [way] }) => (way ? [[change, way] as const] : []));
     const files = planFiles(
       snapshot,
       sofar.files,
-      ways.flatMap((way) => way.edits),
+      taken.flatMap(([, way]) => way.edits),
       marks,
     );
     const planned: Reading['site'] = { ...site, files: site.files.again(files) };
@@ -90,7 +93,7 @@ function planStage(snapshot: Snapshot, sofar: Plan, draft: Draft, { marks }: Jou
         changes: [...sofar.changes, ...draft.changes],
         files,
         after: { ...sofar.after, site: planned, setup: after },
-        ways: [...sofar.ways, ...ways],
+        ways: new Map([...sofar.ways, ...taken]),
         failures: [...sofar.failures, ...tasks.filter((task) => task.open.length === 0)],
       };
     }
@@ -101,16 +104,20 @@ function planStage(snapshot: Snapshot, sofar: Plan, draft: Draft, { marks }: Jou
   }
 }
 
-export function planDraft(snapshot: Snapshot, draft: Draft, journal: JournalState): Plan {
+/** Only the gate calls this: a plan that has not passed it must not be written. */
+export function planDraft(
+  snapshot: Snapshot,
+  draft: Draft,
+  journal: JournalState,
+  scopeOf: (change: Change) => Scope = () => draft.scope,
+): Plan {
   const { target, site, setup, standIns } = snapshot;
-  let plan: Plan = { changes: [], files: [], after: { target, site, setup, standIns }, ways: [], failures: [] };
+  let plan: Plan = { changes: [], files: [], after: { target, site, setup, standIns }, ways: new Map(), failures: [] };
   for (const kinds of STAGES) {
-    plan = planStage(
-      snapshot,
-      plan,
-      { ...draft, changes: draft.changes.filter(({ kind }) => kinds.includes(kind)) },
-      journal,
-    );
+    const staged = draft.changes.filter(({ kind }) => kinds.includes(kind));
+    for (const [scope, changes] of groupedBy(staged, scopeOf)) {
+      plan = planStage(snapshot, plan, { ...draft, scope, changes }, journal);
+    }
   }
   const exported = { ...snapshot, ...plan.after };
   for (const change of draft.changes) {

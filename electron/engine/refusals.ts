@@ -1,14 +1,12 @@
 import { type Change, type Draft, isSwitch, type Offer, type Refusal } from '../../shared/draft.ts';
 import { formatList } from '../../shared/format.ts';
-import { type Rule, type Tool, toolId } from '../../shared/inventory.ts';
-import type { Setup } from '../clients/client.ts';
+import { type Rule, toolId } from '../../shared/inventory.ts';
 import { anyToolOf } from '../clients/ways.ts';
 import { groupedBy } from '../collections.ts';
 import { keyOf } from '../files/edits.ts';
 import { deedOf, nameOf } from './deeds.ts';
 import type { Snapshot } from './engine.ts';
-import { exposureIn } from './gate/secrets.ts';
-import type { Failure, Plan } from './plan.ts';
+import type { Failure } from './plan.ts';
 
 function ruleInTheWay({ change, lastTry }: Failure): Rule | null {
   switch (change.kind) {
@@ -64,47 +62,6 @@ export function refusalsOf(failures: Failure[], helps: (offer: Offer, changes: C
   });
 }
 
-/** Refuses a plan that would move a switch, or change what asks, beyond what the draft covers. */
-export function collateralOf({ setup, inventory }: Snapshot, plan: Plan): Refusal[] {
-  const { changes } = plan;
-  const after: Setup = plan.after.setup;
-  const servers = new Set(
-    changes.flatMap((change) =>
-      change.kind === 'server' || (change.kind === 'entry' && change.action !== 'change') ? [change.name] : [],
-    ),
-  );
-  const rules = new Set(
-    changes.flatMap((change) => (change.kind === 'tool' || change.kind === 'autonomy' ? [setup.ruleName(change)] : [])),
-  );
-  const stateIn = (reading: Setup, tool: Tool): string => {
-    const { offBy, autonomy } = reading.verdict(tool);
-    return offBy ? 'off' : autonomy;
-  };
-  const tools = inventory.tools
-    .filter((tool) => !rules.has(tool.ruleName) && !(tool.server !== null && servers.has(tool.server)) && !tool.fixed)
-    .filter((tool) => stateIn(setup, tool) !== stateIn(after, tool));
-  const stopped = setup.servers.filter(
-    ({ name, starts }) =>
-      !servers.has(name) && after.servers.some((server) => server.name === name && server.starts !== starts),
-  );
-  const [tool] = tools;
-  const hit = [...tools.map(({ wireName }) => wireName), ...stopped.map(({ name }) => `the server ${name}`)];
-  if (hit.length === 0) return [];
-  const rule = tool ? (after.verdict(tool).offBy ?? setup.verdict(tool).offBy) : null;
-  const through = rule ? `, through ${rule.text} in ${rule.file}` : '';
-  const message = `This would also change ${formatList(hit)}${through}. Switch those too, or give the servers names that differ more.`;
-  return [{ changes, rule, offers: [], message }];
-}
-
-/** Refuses a plan after which the client would reject or ignore a file that it now accepts. */
-export function damageOf({ setup }: Snapshot, { changes, after }: Plan): Refusal[] {
-  const isSound = (reading: Setup, file: string): boolean =>
-    reading.problems.every((problem) => problem.file !== file || problem.kind === 'notice');
-  return after.setup.problems
-    .filter(({ file, kind }) => kind !== 'notice' && isSound(setup, file))
-    .map(({ file, message }) => ({ changes, rule: null, offers: [], message: `This would break ${file}: ${message}` }));
-}
-
 /** Letting a tool run unasked needs a yes that names it. A guessed row may hide what a tool does, so those come first. */
 export function looseningOf({ setup, inventory }: Snapshot, { changes, consents }: Draft): Refusal[] {
   const loosened = changes.filter(
@@ -145,15 +102,5 @@ export function impossibleOf({ inventory }: Snapshot, { changes }: Draft): Refus
     return cause
       ? [{ changes: [change], rule: null, offers: [], message: `Cannot switch ${nameOf(change)}: ${cause}.` }]
       : [];
-  });
-}
-
-/** Refuses a plan by which a file that reaches the team gains a secret. */
-export function exposuresOf({ setup, inventory }: Snapshot, plan: Plan, secrets: readonly string[]): Refusal[] {
-  const names = [...inventory.tools.map(({ wireName }) => wireName), ...setup.servers.map(({ name }) => name)];
-  const step = `Put the value in a variable and write ${setup.entries.variable('NAME')} in its place, or choose another scope.`;
-  return plan.files.flatMap((file): Refusal[] => {
-    const cause = exposureIn(file, { secrets, names });
-    return cause ? [{ changes: plan.changes, rule: null, offers: [], message: `${cause} ${step}` }] : [];
   });
 }

@@ -13,8 +13,8 @@ import { type Splice, splicesBetween } from '../files/splices.ts';
 import { type Mask, maskOf, secretsIn } from '../secrets.ts';
 import type { Engine, Reading, Snapshot } from './engine.ts';
 import { untrustedOf } from './entry-trust.ts';
-import { planDraft } from './plan.ts';
-import { collateralOf, damageOf, exposuresOf, impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
+import { gatedPlan } from './gate/gate.ts';
+import { impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
 
 export interface ReviewedFile {
   planned: PlannedFile;
@@ -123,23 +123,21 @@ export async function reviewDraft(
   const impossible = impossibleOf(snapshot, draft);
   const ruledOut = new Set(impossible.flatMap(({ changes }) => changes));
   const possible = { ...draft, changes: draft.changes.filter((change) => !ruledOut.has(change)) };
-  const plan = planDraft(snapshot, possible, journal);
+  const gated = gatedPlan(snapshot, possible, journal);
+  const { plan } = gated;
   // A secret may be in the old text, the new text or both.
-  const secrets = [...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn);
-  const mask = maskOf(secrets);
+  const mask = maskOf([...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn));
   const refusals = [
     ...impossible,
     ...refusalsOf(plan.failures, (offer, changes) => {
-      const { failures } = planDraft(
+      const { plan: tried, refusals: breaches } = gatedPlan(
         snapshot,
         { ...possible, consents: [...draft.consents, ...offer.consents] },
         journal,
       );
-      return !failures.some(({ change }) => changes.includes(change));
+      return breaches.length <= gated.refusals.length && !tried.failures.some(({ change }) => changes.includes(change));
     }),
-    ...collateralOf(snapshot, plan),
-    ...damageOf(snapshot, plan),
-    ...exposuresOf(snapshot, plan, secrets),
+    ...gated.refusals,
     ...untrustedOf(engine, snapshot, possible),
     ...looseningOf(snapshot, possible),
   ].map((refusal) => ({
@@ -150,12 +148,18 @@ export async function reviewDraft(
 
   const [before, after] = [sideOf(inventory), sideOf((await engine.price(plan.after)).inventory)];
   const files = plan.files.map((planned) => reviewFile(planned, mask));
-  const notes = [...new Set(plan.ways.flatMap((way) => way.note || [])), ...notesOn(draft, before, after)];
+  const notes = [
+    ...new Set([
+      ...gated.notes,
+      ...[...plan.ways.values()].flatMap((way) => way.note || []),
+      ...notesOn(draft, before, after),
+    ]),
+  ].map(mask);
   // Edits by meaning, not by text: a hand edit elsewhere in the file is no reason to ask again.
   const id = digest(keyOf([plan.files.map(({ realPath, edits }) => [realPath, edits]), notes, refusals.length]));
   const review: Review = {
     id,
-    scope: draft.scope,
+    scope: gated.scope,
     files: files.map(({ shown }) => shown),
     refusals,
     sideEffects: sideEffectsOf(new Set(draft.changes.map(changeId)), inventory, after.inventory),

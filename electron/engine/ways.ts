@@ -6,7 +6,7 @@ import type { AgentExport, EditContext, Setup, Way } from '../clients/client.ts'
 import { loadingWays } from '../clients/loading.ts';
 import type { Snapshot } from './engine.ts';
 import { entryWay } from './entry-ways.ts';
-import { acceptingEdits, knownToolsWays } from './new-tools.ts';
+import { acceptingEdits, newToolsWays } from './new-tools.ts';
 import { slimWays } from './slim.ts';
 
 /** What the files must say for a change to count as made, unless its way has a test of its own. */
@@ -79,7 +79,7 @@ export function waysIn(snapshot: Snapshot, context: EditContext): (change: Chang
         );
       case 'new-tools':
         if (context.unlisted.includes(change.name)) return 'its present tools are not known. Connect it first.';
-        return setup.rulesForNewTools ? ruleWays(change) : knownToolsWays(snapshot, change, context);
+        return newToolsWays(snapshot, change, context);
       case 'agent': {
         const agent = agentFor(change, snapshot, context.scope);
         if (typeof agent === 'string') return agent;

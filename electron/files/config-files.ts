@@ -108,25 +108,37 @@ interface Cached {
   parsed?: Parsed;
 }
 
+/** A text to be read in a file's place. */
+export type Overlaid = Contents & { realPath: string };
+
+const MISSING: Cached = { file: { text: null, encoding: 'utf8', signature: ABSENT, unreadable: null } };
+
 /** The disk as a client's reader sees it. A file is parsed again only once it has changed. */
 export class ConfigFiles {
   /** Each path that was asked about, with its signature then: what to watch, and what a plan rests on. */
   readonly seen = new Map<string, string>();
   private readonly cache: Map<string, Cached>;
   private readonly overlay: ReadonlyMap<string, Cached>;
+  private readonly isVisible: (file: string) => boolean;
   private readonly realPathOf = memoized((file: string) => realPathOf(file));
 
-  constructor(cache = new Map<string, Cached>(), overlay: ReadonlyMap<string, Cached> = new Map()) {
+  constructor(
+    cache = new Map<string, Cached>(),
+    overlay: ReadonlyMap<string, Cached> = new Map(),
+    isVisible: (file: string) => boolean = () => true,
+  ) {
+    this.isVisible = isVisible;
     this.cache = cache;
     this.overlay = overlay;
   }
 
-  /** Another look at the disk, with planned files laid over it. */
-  again(planned: readonly (Contents & { realPath: string })[] = []): ConfigFiles {
-    const overlay = planned.map(
-      ({ realPath, text, outline }) => [realPath, { file: { ...this.text(realPath), text, outline } }] as const,
-    );
-    return new ConfigFiles(this.cache, new Map(overlay));
+  /** Another look at the disk, with planned files laid over it. What is not visible is taken to be missing. */
+  again(planned: readonly Overlaid[] = [], isVisible?: (file: string) => boolean): ConfigFiles {
+    const overlay = planned.map(({ realPath, text, outline }) => {
+      const beneath = isVisible?.(realPath) === false ? MISSING.file : this.text(realPath);
+      return [realPath, { file: { ...beneath, text, outline } }] as const;
+    });
+    return new ConfigFiles(this.cache, new Map(overlay), isVisible);
   }
 
   text(file: string): TextFile {
@@ -142,10 +154,11 @@ export class ConfigFiles {
 
   /** Whether a file or folder is there. It is not watched. */
   exists(file: string): boolean {
-    return signatureOf(file) !== ABSENT;
+    return this.isVisible(file) && signatureOf(file) !== ABSENT;
   }
 
   list(folder: string): string[] {
+    if (!this.isVisible(folder)) return [];
     this.seen.set(folder, signatureOf(folder));
     try {
       return fs.readdirSync(folder).sort();
@@ -174,6 +187,7 @@ export class ConfigFiles {
 
   private entry(file: string): Cached {
     const real = this.realPathOf(file);
+    if (!this.isVisible(file)) return this.overlay.get(real) ?? MISSING;
     // One look at the disk stays consistent: a file that it has read is not read a second time.
     const signature = this.seen.get(file) ?? signatureOf(real);
     this.seen.set(file, signature);

@@ -12,6 +12,7 @@ import type { Setup, Site } from '../clients/client.ts';
 import type { StdioLaunch } from '../servers/listing.ts';
 import type { Call, RequestBody } from './answers.ts';
 import type { MockModel } from './mock-model.ts';
+import type { PolicyStores } from './policy-stores.ts';
 import type { Sent } from './request.ts';
 import type { Outcome, Run } from './run.ts';
 
@@ -49,6 +50,7 @@ export interface Copy extends Pick<Run, 'model' | 'wire'> {
 export interface Rehearsal {
   /** Why the client must not run at all: managed settings that start hooks or servers whatever the copy says. */
   refusal(site: Site, version: string): string | undefined;
+  policyStores?: PolicyStores;
   copy(stage: Stage): Copy;
   /**
    * Points the client at `mock.url` with a dummy key, prompts it in each folder once its servers have connected, and

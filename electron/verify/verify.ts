@@ -10,6 +10,7 @@ import { compare, isFailure } from './compare.ts';
 import { readTurn, type Turn } from './job.ts';
 import { learn } from './learnt.ts';
 import { canIsolate, type Performance, perform } from './perform.ts';
+import { unreadPolicy } from './policy-stores.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import { flawIn, makeRoot, ownCommand, type ScratchCopy, withoutScratchPaths, writeCopy } from './scratch-copy.ts';
 
@@ -114,7 +115,10 @@ async function rehearse(engine: Engine, snapshot: Snapshot, cast: Cast, options:
   const systemDirs = new Set([environment.systemDir, ...(isolated ? [] : [ownSystemDir(environment)])]);
   for (const systemDir of systemDirs) {
     const seenBy = { ...site, environment: { ...environment, systemDir } };
-    const reason = rehearsal.refusal(seenBy, target.version) ?? flawIn(copy, snapshot, systemDir);
+    const reason =
+      rehearsal.refusal(seenBy, target.version) ??
+      flawIn(copy, snapshot, systemDir) ??
+      (rehearsal.policyStores && (await unreadPolicy(rehearsal.policyStores, seenBy.environment)));
     if (reason) return notRun(`Verify did not run ${target.client.title}: ${snapshot.mask(reason)}`);
   }
 

@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useState } from 'react';
 import { formatList, formatTokens, plainLine, plural } from '../../shared/format.ts';
-import { isProfileName, type NamedProfile, profileOf } from '../../shared/profile.ts';
+import { isPersonal } from '../../shared/inventory.ts';
+import { isProfileName, type NamedProfile, profileOf, withoutPersonal } from '../../shared/profile.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Button, Segments } from '../parts/controls.tsx';
 import { Modal } from '../parts/modal.tsx';
@@ -11,6 +12,7 @@ import { useSheet } from '../state/sheet-context.tsx';
 import { receiveView, showNotice, useStore } from '../state/store.ts';
 
 const OWNERS = { mine: 'Me', team: 'The team' };
+const PERSONAL = { out: 'Leave out', in: 'Include' };
 const POLICIES = { on: 'On', off: 'Off' };
 const EFFECTS = {
   on: 'Tools and servers that it does not name stay as they are.',
@@ -38,6 +40,8 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   const [policy, setPolicy] = useState<keyof typeof EFFECTS>(
     start.profile?.newTools === 'off' ? 'off' : someClosed ? 'own' : 'on',
   );
+  const [personal, setPersonal] = useState<keyof typeof PERSONAL>('out');
+  const own = inventory.servers.filter(isPersonal).map((server) => plainLine(server.name));
   const [problem, setProblem] = useState<string | null>(null);
   const name = typed.trim();
   const replaces = profiles.some((other) => other.name === name && other.shared === shared);
@@ -46,7 +50,8 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   const save = async (event: { preventDefault(): void }): Promise<void> => {
     event.preventDefault();
     if (!isProfileName(name)) return setProblem(NAME_RULE);
-    const profile = profileOf({ ...inventory, servers }, selection, policy === 'own' ? undefined : policy);
+    const whole = profileOf({ ...inventory, servers }, selection, policy === 'own' ? undefined : policy);
+    const profile = shared && personal === 'out' ? withoutPersonal(inventory, whole).profile : whole;
     const view = await window.tare.saveProfile({ name, shared, profile }).catch(failureText);
     if (typeof view === 'string') return setProblem(view);
     receiveView(view);
@@ -97,6 +102,19 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
             )}
           </small>
         </div>
+        {shared && own.length > 0 && (
+          <>
+            <span>My servers</span>
+            <div className="entry-scope">
+              <Segments label="My servers" value={personal} titles={PERSONAL} onPick={setPersonal} />
+              <small>
+                {personal === 'in'
+                  ? `The team sees the names and tools of ${formatList(own)}.`
+                  : `Only you have ${formatList(own)}.`}
+              </small>
+            </div>
+          </>
+        )}
         <span>New tools</span>
         <div className="entry-scope">
           <Segments

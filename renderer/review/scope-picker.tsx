@@ -30,7 +30,9 @@ function headingFor(changes: readonly Change[]): string | null {
 /** For all but entries and Slim: a server's entry has its own scope. */
 export const ScopePicker = memo(function ScopePicker(): ReactNode {
   const { scopes } = useInventory();
-  const current = useStore((state) => state.draft.scope);
+  const current = useStore(({ draft, resolution }) =>
+    resolution?.draft === draft && 'review' in resolution ? resolution.review.scope : draft.scope,
+  );
   const shortPath = useShortPath();
   const heading = useStore((state) => headingFor(state.draft.changes));
   if (heading === null) return null;

@@ -130,7 +130,8 @@ export function draftEntry(entry: EntryChange, earlier?: EntryChange): void {
 export const leaveOut = (changes: readonly Change[]): void => setChanges(without(getState().draft.changes, changes));
 export const discardDraft = (): void => setChanges([]);
 
-export const setScope = (scope: Scope): void => setState(({ draft }) => ({ draft: { ...draft, scope, consents: [] } }));
+export const setScope = (scope: Scope, byDefault = false): void =>
+  setState(({ draft }) => ({ draft: { ...draft, scope, byDefault, consents: [] } }));
 
 export const setConsents = (consents: Consent[]): void =>
   setState(({ draft }) => ({ draft: { ...draft, consents: [...new Set(consents)] } }));
@@ -149,5 +150,5 @@ export function receiveView(view: View): void {
 
   const narrowest = inventory.scopes[0];
   const scopeHolds = subject === draftFor && inventory.scopes.some(({ scope }) => scope === draft.scope);
-  if (narrowest && !scopeHolds) setScope(narrowest.scope);
+  if (narrowest && !scopeHolds) setScope(narrowest.scope, true);
 }

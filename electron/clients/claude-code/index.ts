@@ -50,7 +50,7 @@ function read(site: Site, version: string): Setup {
     seed: {},
     entries,
     loadingSettings: loadingSettings(config, servers, entries, searchThreshold({ variables, version }, '') < 1),
-    rulesForNewTools: false,
+    rulesForNewTools: [],
     agentOf: (request) => agentOf(request, config, rules, servers),
     companionEdits: (file, action) => keepOutOfGit(site, file, action),
     reachesTeam,

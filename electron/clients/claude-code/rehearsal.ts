@@ -24,6 +24,7 @@ async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
 }
 
 export const rehearsal: Rehearsal = {
+  policyStores: { domain: 'com.anthropic.claudecode', registryKey: 'ClaudeCode' },
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),

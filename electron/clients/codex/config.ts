@@ -7,7 +7,7 @@ import type { Site } from '../client.ts';
 import { checkoutOf, foldersUp } from '../folders.ts';
 import { decidingLayer, type Layer, merged, setting } from '../layers.ts';
 import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
-import { counts } from '../scopes.ts';
+import { counts, takesTrustAsGiven } from '../scopes.ts';
 import { settingProblems } from './config-check.ts';
 
 export interface Config {
@@ -56,8 +56,7 @@ function projectFolders(site: Site, own: readonly Layer[]): string[] {
 
 /** The first of these folders that is named decides. Trust in a folder further up does not reach down. */
 function isTrusted(site: Site, own: readonly Layer[], folder: string, root: string): boolean {
-  // Trust differs from person to person, so it plays no part where the user's files are left out.
-  if (!counts(site, 'user')) return true;
+  if (takesTrustAsGiven(site)) return true;
   const spell = (name: string): string => (site.environment.platform === 'win32' ? name.toLowerCase() : name);
   const levels = new Map(
     own.flatMap(({ value }) =>

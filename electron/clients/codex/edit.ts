@@ -65,20 +65,12 @@ export class CodexEditor {
     return above.length > 0 ? [above] : [];
   }
 
-  private wayOf(server: string | null, edits: FileEdit[], note?: string): Way {
+  private wayOf(edits: FileEdit[], note?: string): Way {
     const touched = this.layers.filter(({ file }) => edits.some((edit) => edit.file === file));
     const outside = touched.filter(({ scope }) => scope !== this.context.scope);
-    const shared = this.layers.filter(({ scope }) => scope === 'project');
-    const written = shared.find(({ file }) =>
-      edits.some((edit) => edit.file === file && /^(?:set|add)$/.test(edit.op)),
-    );
-    const overrides = server !== null && written && !shared.some((layer) => definesServer(entryIn(layer, server)));
-    const warning =
-      overrides &&
-      `${written.file} overrides ${server} without defining it, so Codex will not start here for a teammate who has no server of that name. Keep that file out of git, or choose the user scope.`;
     return {
       edits,
-      note: [warning, note].filter(Boolean).join(' ') || undefined,
+      note,
       ...(outside.length > 0 && { needs: ['edit'], offer: editOffer(outside) }),
     };
   }
@@ -96,7 +88,7 @@ export class CodexEditor {
         (layer): FileEdit => (isOwn(layer) ? { file: layer.file, op: 'release', path } : set(layer)),
       );
       const tries = holders.some(isOwn) ? [released, holders.map(set)] : [released];
-      return tries.map((edits) => this.wayOf(server, edits));
+      return tries.map((edits) => this.wayOf(edits));
     });
   }
 
@@ -153,15 +145,14 @@ export class CodexEditor {
   private toolWays(server: string, { name }: ToolChange): Way[] {
     return this.switchesOf(server)
       .map((editsFor) => editsFor([name]))
-      .map((edits) => this.wayOf(server, edits, this.copyNote(server, edits)));
+      .map((edits) => this.wayOf(edits, this.listNote(server, edits)));
   }
 
-  private copyNote(server: string, edits: FileEdit[]): string | undefined {
-    const own = this.layers.filter(({ scope }) => scope === 'user');
-    const replaces = (edit: FileEdit): boolean =>
-      edit.op === 'set' && edit.file !== own[0]?.file && listIn(own, server, String(edit.path.at(-1))) !== undefined;
-    return edits.some(replaces)
-      ? `A project's list for ${server} replaces your own, so yours is carried along. What you add to yours later will not hold here.`
+  private listNote(server: string, edits: FileEdit[]): string | undefined {
+    const starts = ({ file, op }: FileEdit): boolean =>
+      op === 'set' && this.layers.some((layer) => layer.file === file && layer.scope === 'project');
+    return edits.some(starts)
+      ? `Codex takes a project's list for ${server} in place of the one that you or a teammate may keep for a server of that name.`
       : undefined;
   }
 
@@ -174,7 +165,7 @@ export class CodexEditor {
     if (allowed === undefined) {
       const edits = ([first]: Layer[]): FileEdit[] =>
         first ? [{ file: first.file, op: 'set', path, value: known }] : [];
-      return this.reaches(server).map((reach) => ({ ...this.wayOf(server, edits(reach)), works }));
+      return this.reaches(server).map((reach) => ({ ...this.wayOf(edits(reach)), works }));
     }
     // No value cancels an allow list below it, so each one goes, and what it left out is denied by name.
     const holders = this.layers.filter((layer) => isEditable(layer) && listIn([layer], server, ALLOWED));
@@ -186,6 +177,6 @@ export class CodexEditor {
       ...holders.map(({ file }): FileEdit => ({ file, op: 'delete', path })),
       ...this.listEdits(server, DENIED, reach, new Map(leftOut.map((name) => [name, true])))(leftOut),
     ];
-    return [{ ...this.wayOf(server, edits), works }];
+    return [{ ...this.wayOf(edits), works }];
   }
 }

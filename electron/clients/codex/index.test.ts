@@ -108,7 +108,8 @@ describe('switching', () => {
   );
 
   test.each(cases)('off then on, and undo, give back a $form file in $scope scope ($list)', async (given) => {
-    const bench = await benchWith(given.spell(NOTES + given.list + trust()));
+    const entry = given.spell(NOTES + given.list + (given.scope === 'user' ? trust() : ''));
+    const bench = await (given.scope === 'user' ? benchWith(entry) : benchWith(trust(), entry));
     const [before, denied] = [scratch.snapshot(), await bench.denied()];
     await bench.apply([off('notes', 'b'), off(null, 'view_image')], given.scope);
     await bench.apply([off('notes', 'c'), serverOff('notes')], given.scope);
@@ -122,17 +123,28 @@ describe('switching', () => {
     expect(scratch.snapshot()).toEqual(before);
   });
 
-  test("a project's list carries the user's along, and the review warns of teammates", async () => {
-    const bench = await benchWith(`${NOTES}env = { KEY = "private" }\ndisabled_tools = ["a"]\n${trust()}`);
-    const { notes } = await bench.apply([off('notes', 'b')], 'project');
-    expect(notesIn(PROJECT)).toEqual({ disabled_tools: ['a', 'b'] });
-    expect(notes.join()).toMatch(/will not start here for a teammate.*carried along/);
+  test("a switch on the user's own server never goes to the team's file, which would stop a teammate's Codex", async () => {
+    const bench = await benchWith(NOTES + trust());
+    const { refusals } = await bench.apply([off('notes', 'b')], 'project');
+    expect(refusals).toMatchObject([{ message: expect.stringMatching(/for a teammate.*Use the user scope/) }]);
+    const review = await bench.apply([off('notes', 'b'), off(null, 'view_image')]);
+    expect(review.notes[0]).toMatch(/^The change to b goes to the user scope, and so holds in all your projects/);
+    expect([notesIn(USER).disabled_tools, notesIn(PROJECT)]).toEqual([['b'], undefined]);
+    expect(scratch.read(PROJECT)).toContain('view_image');
   });
 
-  test('a tool that is off for the user can be on in one project', async () => {
-    const bench = await benchWith(`${NOTES}disabled_tools = ["a"]\nenabled_tools = ["a", "b"]\n${trust()}`);
-    await bench.apply([on('notes', 'a'), on('notes', 'c')], 'project');
-    expect(notesIn(PROJECT)).toEqual({ disabled_tools: [], enabled_tools: ['a', 'b', 'c'] });
+  test("the user's list is not carried into the team's file", async () => {
+    const bench = await benchWith(`${NOTES}disabled_tools = ["a"]\n${trust()}`, NOTES);
+    const { refusals } = await bench.apply([off('notes', 'b')], 'project');
+    expect(refusals).toMatchObject([{ message: expect.stringContaining('your own rules for mcp__notes__a') }]);
+    expect((await bench.apply([off('notes', 'b')])).scope).toBe('user');
+    expect([notesIn(USER).disabled_tools, scratch.read(PROJECT)]).toEqual([['a', 'b'], NOTES]);
+  });
+
+  test('a tool that is off for the user can be on in a project that defines its server', async () => {
+    const bench = await benchWith(`${NOTES}disabled_tools = ["a"]\n${trust()}`, NOTES);
+    await bench.apply([on('notes', 'a')], 'project');
+    expect(notesIn(PROJECT)).toEqual({ command: 'notes', disabled_tools: [] });
   });
 
   test("a switch for the user reaches past the project's list only with consent", async () => {

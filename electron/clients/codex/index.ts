@@ -1,5 +1,6 @@
 import { stringify } from 'smol-toml';
 import type { ScopeChoice, ToolRef } from '../../../shared/inventory.ts';
+import { SCOPES } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
 import { plainEntries } from '../entry-fields.ts';
@@ -51,7 +52,7 @@ function read(site: Site, version: string): Setup {
     seed: {},
     entries,
     loadingSettings: loadingModeOf(measuredFor(model.configured)) === 'eager' ? [] : loadingSettings(servers, entries),
-    rulesForNewTools: true,
+    rulesForNewTools: SCOPES,
     reachesTeam,
     wireName,
     ruleName,

@@ -39,6 +39,7 @@ async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
 }
 
 export const rehearsal: Rehearsal = {
+  policyStores: { domain: 'com.openai.codex' },
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),

@@ -38,7 +38,7 @@ function read(client: Description, site: Site, version: string): Setup {
     seed: {},
     entries: entryFormat(config, servers),
     loadingSettings: [],
-    rulesForNewTools: false,
+    rulesForNewTools: [],
     switchesThroughGateway: true,
     autonomyElsewhere: `${client.title} keeps its approvals itself. Change them there.`,
     reachesTeam: (file) => file === config.targets.get('project')?.file,

@@ -1,3 +1,4 @@
+import { SCOPES } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
 import { plainEntries } from '../entry-fields.ts';
@@ -36,7 +37,10 @@ function read(site: Site, version: string): Setup {
     seed: {},
     entries: entryFormat(config, servers),
     loadingSettings: [],
-    rulesForNewTools: true,
+    rulesForNewTools: SCOPES,
+    carefulHomes: (tools) => [
+      { file: config.locations.userSettings, value: { tools: { confirmationRequired: tools.map(wireName) } } },
+    ],
     reachesTeam,
     wireName,
     ruleName: wireName,

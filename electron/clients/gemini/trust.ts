@@ -4,7 +4,7 @@ import { realPathOf } from '../../files/config-files.ts';
 import { entriesOf } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { isWithin } from '../folders.ts';
-import { counts } from '../scopes.ts';
+import { takesTrustAsGiven } from '../scopes.ts';
 import { readJson, WILL_NOT_START } from './json-file.ts';
 
 const LEVELS: readonly unknown[] = ['TRUST_FOLDER', 'TRUST_PARENT', 'DO_NOT_TRUST'];
@@ -17,8 +17,7 @@ function covers({ environment: { platform }, project }: Site, folder: string): b
 
 /** What keeps Gemini CLI from trusting the project folder. Null where it trusts it. */
 export function distrustOf(site: Site, file: string, checksTrust: boolean, problems: Problem[]): Rule | null {
-  // Trust differs from person to person, so a reading of the team's files alone takes it as given.
-  if (!counts(site, 'user')) return null;
+  if (takesTrustAsGiven(site)) return null;
   const { variables, platform } = site.environment;
   const byVariable = (name: string): Rule => ({ file: name, scope: 'environment', text: `${name}=${variables[name]}` });
   if (variables.GEMINI_RESTRICTED_MODE === 'true') return byVariable('GEMINI_RESTRICTED_MODE');

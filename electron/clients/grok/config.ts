@@ -5,7 +5,7 @@ import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
 import type { Site } from '../client.ts';
 import { decidingLayer, type Layer, setting } from '../layers.ts';
 import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
-import { counts } from '../scopes.ts';
+import { counts, takesTrustAsGiven } from '../scopes.ts';
 import { type Locations, locate } from './locations.ts';
 
 export interface Config {
@@ -89,8 +89,7 @@ export function flag(config: Pick<Config, 'site' | 'layers'>, path: string[], va
 }
 
 function isTrusted(site: Site, layers: Layer[], { trustStore, trustKey }: Locations): boolean {
-  // Trust differs from person to person, so a reading of the project alone takes it as given.
-  if (!counts(site, 'user')) return true;
+  if (takesTrustAsGiven(site)) return true;
   if (flag({ site, layers }, ['folder_trust', 'enabled'], 'GROK_FOLDER_TRUST')?.value === false) return true;
   return valueAt(site.files.json(trustStore).value, 'folders', trustKey, 'trusted') === true;
 }

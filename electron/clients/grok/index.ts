@@ -41,7 +41,7 @@ function read(site: Site, version: string): Setup {
     seed: {},
     entries: entryFormat(config, servers),
     loadingSettings: [],
-    rulesForNewTools: false,
+    rulesForNewTools: [],
     reachesTeam,
     wireName,
     ruleName: (tool) => (tool.server === null && featureOf(tool.name)?.tools[0]) || wireName(tool),

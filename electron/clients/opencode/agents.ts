@@ -21,9 +21,10 @@ export function agentOf(
     const { offBy } = rules.verdict(tool);
     return (!offBy || isEditable(offBy)) && servers.some((server) => server.name === tool.server && server.starts);
   });
+  // In a team's file, an allow would override each teammate's own ask.
   const effects = tools.map((tool) => {
     const { offBy, autonomy } = rules.verdict(tool);
-    return `  "${wireName(tool)}": ${!offBy && autonomy === 'runs' ? 'allow' : 'ask'}`;
+    return `  "${wireName(tool)}": ${scope === 'user' && !offBy && autonomy === 'runs' ? 'allow' : 'ask'}`;
   });
   const changes = tools.map(({ server, name: tool }): Switch => ({ kind: 'tool', server, name: tool, enabled: false }));
   return {
@@ -31,6 +32,7 @@ export function agentOf(
     text: agentFile(tools, ['mode: subagent', 'permission:', '  "*": deny', ...effects]),
     tools,
     takeOut: { scope, changes: takeOut ? changes : [] },
-    notes: [],
+    notes:
+      scope === 'user' ? [] : ["Its tools ask first, since a team's file must not override a teammate's own rules."],
   };
 }

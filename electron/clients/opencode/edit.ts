@@ -1,5 +1,6 @@
 import type { ServerChange } from '../../../shared/draft.ts';
 import type { ToolRef } from '../../../shared/inventory.ts';
+import { lazy } from '../../collections.ts';
 import { valueAt } from '../../json.ts';
 import type { EditContext, FileEdit, RuleChange, Setup, Way } from '../client.ts';
 import { anyToolOf, editOffer, isEditable } from '../ways.ts';
@@ -67,7 +68,7 @@ export function editorOf(
       on.every((tool) => !after.verdict(tool).offBy && after.verdict(tool).autonomy === rules.verdict(tool).autonomy);
     return [
       { edits: [...released, ...on.flatMap((tool) => ruleEditor.releaseExceptions(ruleName(tool)))], works },
-      { edits: released },
+      { edits: [...released, ...on.flatMap((tool) => ruleEditor.releaseExceptions(ruleName(tool), 'exception'))] },
     ];
   }
 
@@ -116,7 +117,16 @@ export function editorOf(
     return rules.verdict(tool).offBy ? ruleEditor.lift(ruleName(tool), asks(tool)) : [{ edits: [] }];
   }
 
+  const personal = lazy(() => editorOf(config, rules, servers, { ...context, scope: 'user', byDefault: false }));
+
+  /** New tools are kept out in the user's file, so by default that is where they are let in. */
+  function letsNewToolIn(change: RuleChange): boolean {
+    if (!context.byDefault || change.kind === 'server' || change.kind === 'autonomy' || !change.enabled) return false;
+    return ruleEditor.isKeptOutAsNew(change.kind === 'tool' ? change : anyToolOf(change.name));
+  }
+
   return (change) => {
+    if (letsNewToolIn(change)) return personal()(change);
     switch (change.kind) {
       case 'server':
         return serverWays(change);

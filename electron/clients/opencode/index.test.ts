@@ -133,12 +133,12 @@ describe.each(BOTH)('%s', (program) => {
     expect(scratch.snapshot()).toEqual(before);
   });
 
-  test('off everywhere and on here gives the tool the effect that it had', async () => {
+  test('off everywhere and on here asks, since an allow would override the asks of teammates', async () => {
     const bench = await open(program, { permission: { s_a: 'ask' } });
     await bench.apply([off('s', 'a'), off('s', 'b')], 'user');
     const everywhereOff = scratch.snapshot();
     await bench.apply([on('s', 'a'), on('s', 'b')], 'project');
-    expect(json(PROJECT).permission).toEqual({ s_a: 'ask', s_b: 'allow' });
+    expect(json(PROJECT).permission).toEqual({ s_a: 'ask', s_b: 'ask' });
     await bench.apply([off('s', 'a'), off('s', 'b')], 'project');
     expect(scratch.snapshot()).toEqual(everywhereOff);
   });
@@ -186,10 +186,15 @@ describe.each(BOTH)('%s', (program) => {
 
   test('an exception with patterns avoids a key that takes none', async () => {
     const agent = { build: { permission: { 'web*': 'deny' } } };
-    const bench = await open(program, { permission: { 'web*': { 'x*': 'deny' } }, agent }, undefined, {
-      variables: { OPENCODE_ENABLE_EXA: '1' },
-    });
-    await bench.apply([on(null, 'websearch')], 'project');
+    const bench = await open(
+      program,
+      { agent },
+      { permission: { 'web*': { 'x*': 'deny' } } },
+      {
+        variables: { OPENCODE_ENABLE_EXA: '1' },
+      },
+    );
+    expect((await bench.apply([on(null, 'websearch')], 'project')).refusals).toEqual([]);
     expect(json(PROJECT).agent.build.permission).toEqual({ 'websearc?': { '*': 'ask', 'x*': 'deny' } });
     expect((await bench.inventory()).problems).toEqual([]);
   });

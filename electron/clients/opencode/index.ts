@@ -1,4 +1,5 @@
 import type { Inventory, Scope } from '../../../shared/inventory.ts';
+import { SCOPES } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import type { Client, Setup, Site } from '../client.ts';
 import { namesUnder } from '../names.ts';
@@ -13,7 +14,7 @@ import { modelOf } from './models.ts';
 import { namingRules } from './naming.ts';
 import { price } from './price.ts';
 import { rehearsal } from './rehearsal.ts';
-import { prefixOf, Rules, ruleName, wireName } from './rules.ts';
+import { prefixOf, Rules, ruleName, wildcardOf, wireName } from './rules.ts';
 import { readServers } from './servers.ts';
 
 function modeOf(rules: Rules): Inventory['mode'] {
@@ -54,7 +55,14 @@ function read(site: Site, version: string): Setup {
     seed: SEED,
     entries,
     loadingSettings: loadingSettings(config, servers, entries),
-    rulesForNewTools: true,
+    // The exceptions to a deny of `server_*` would override each teammate's own rules.
+    rulesForNewTools: SCOPES.filter((scope) => scope !== 'project'),
+    carefulHomes: (tools) =>
+      ['ask', 'deny'].map((effect) => {
+        const names = ['*', ...tools.map((tool) => (tool.server === null ? ruleName(tool) : wildcardOf(tool.server)))];
+        const permission = Object.fromEntries(names.map((name) => [name, effect]));
+        return { file: fileFor(config, 'user'), value: { permission } };
+      }),
     agentOf: (request) => agentOf(request, config, rules, servers),
     reachesTeam,
     wireName,

@@ -22,10 +22,14 @@ export function newToolsWays(
   const works = (after: Setup): boolean =>
     (stateOf(after, future) !== 'off') === enabled &&
     tools.every((tool) => stateOf(after, tool) === stateOf(rules, tool));
+  // The user's file holds in other projects too, where this project's denies do not.
+  const isDenied = (tool: ToolRef): boolean => {
+    const { offBy } = rules.verdict(tool);
+    return offBy !== null && (context.scope === 'project' || offBy.scope !== 'project');
+  };
   const [on = [], off = []] = [false, true].map((denied) =>
-    tools.filter((tool) => (stateOf(rules, tool) === 'off') === denied).map(ruleName),
+    tools.filter((tool) => isDenied(tool) === denied).map(ruleName),
   );
-
   if (!enabled)
     return [{ edits: [...editor.denyLast(wildcard), ...on.flatMap((tool) => editor.restateLast(tool))], works }];
   const underWildcard = off.filter((tool) => editor.dependsOn(tool, wildcard));

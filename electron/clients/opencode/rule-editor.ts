@@ -1,4 +1,4 @@
-import type { Scope, Source } from '../../../shared/inventory.ts';
+import type { Scope, Source, ToolRef } from '../../../shared/inventory.ts';
 import type { Mark } from '../../files/edits.ts';
 import { parseJsonc } from '../../files/jsonc-parse.ts';
 import { isObject, valueAt } from '../../json.ts';
@@ -7,9 +7,11 @@ import { editOffer, isEditable } from '../ways.ts';
 import { type Config, fileFor } from './config.ts';
 import { type Effect, isEffect } from './config-check.ts';
 import { DENIED, type Effects, placementsIn, placementsOf } from './rule-placement.ts';
-import { aliasOf, type PermissionRule, type Rules } from './rules.ts';
+import { aliasOf, type PermissionRule, type Rules, ruleName, wildcardOf } from './rules.ts';
 
 const isBlanketDeny = (rule: PermissionRule): boolean => rule.pattern === '*' && rule.effect === 'deny';
+
+const asException = (edit: FileEdit): FileEdit => ({ ...edit, ...(edit.op !== 'expand' && { purpose: 'exception' }) });
 
 /** Writes and lifts the denies for one rule name: a tool's, or `server_*`. */
 export class RuleEditor {
@@ -57,13 +59,11 @@ export class RuleEditor {
     return [...inScope, ...anywhere.map((way) => this.withConsent(way, outside))];
   }
 
-  /** Makes a tool that is on run or ask. Its rules for single arguments go on holding. */
+  /** Makes a tool that is on run or ask. The scope's own rules for single arguments go on holding. */
   setEffect(name: string, effect: Effect): Way[] {
     const { scope } = this.context;
-    const effects = this.effectsBefore(name).map(([pattern, old]): Effects[number] => [
-      pattern,
-      pattern === '*' ? effect : old,
-    ]);
+    const effectsIn = (into: Source['scope']): Effects =>
+      this.effectsBefore(name, into).map(([pattern, old]) => [pattern, pattern === '*' ? effect : old]);
     const general = this.naming(
       name,
       (rule) => rule.scope === scope && rule.pattern === '*' && rule.form === 'permission',
@@ -73,17 +73,20 @@ export class RuleEditor {
     return [
       { edits: this.releaseExceptions(name) },
       { edits: general.map((rule) => ({ file: rule.file, op: 'set', path: this.pathOf(rule), value: effect })) },
-      ...this.placements(name, effects, fileFor(this.config, scope)),
+      ...this.placements(name, effectsIn(scope), fileFor(this.config, scope)),
       ...outside.flatMap((rule) =>
-        this.placements(name, effects, rule.file).map((way) => this.withConsent(way, outside)),
+        this.placements(name, effectsIn(rule.scope), rule.file).map((way) => this.withConsent(way, outside)),
       ),
     ];
   }
 
-  /** Takes back the allows and asks that Tare wrote for this name in the chosen scope. */
-  releaseExceptions(name: string): FileEdit[] {
+  /** Takes back the allows and asks that Tare wrote for this name in the chosen scope, or only those with this purpose. */
+  releaseExceptions(name: string, purpose?: 'exception'): FileEdit[] {
     const isOwnException = (rule: PermissionRule): boolean =>
-      rule.scope === this.context.scope && rule.effect !== 'deny' && this.isOwn(rule);
+      rule.scope === this.context.scope &&
+      rule.effect !== 'deny' &&
+      this.isOwn(rule) &&
+      (!purpose || this.markOf(rule)?.purpose === purpose);
     return this.naming(name, isOwnException).map((rule) => this.release(rule));
   }
 
@@ -94,13 +97,23 @@ export class RuleEditor {
     return this.naming(wildcard, isSwitch).map((rule) => this.release(rule));
   }
 
+  /** Whether it is off only because Tare keeps its server's new tools out, in all of this person's projects. */
+  isKeptOutAsNew(tool: ToolRef): boolean {
+    const last = this.rules.matching(ruleName(tool)).at(-1);
+    const wildcard = wildcardOf(tool.server ?? '');
+    if (last?.scope !== 'user' || !isBlanketDeny(last) || ![wildcard, aliasOf(wildcard)].includes(last.name))
+      return false;
+    const mark = this.markOf(last);
+    return mark !== undefined && mark.purpose !== 'server';
+  }
+
   denyLast(name: string): FileEdit[] {
     return this.placedLast(name, DENIED);
   }
 
   /** Says a tool's present effects again, after whatever is written first. */
   restateLast(name: string): FileEdit[] {
-    return this.placedLast(name, this.effectsBefore(name));
+    return this.placedLast(name, this.effectsBefore(name, this.context.scope));
   }
 
   /** Whether the tool would no longer be denied without this wildcard. */
@@ -140,7 +153,7 @@ export class RuleEditor {
     const removed = [...released, ...written.map((rule) => this.remove(rule))];
     const asking = [...released, ...written.map((rule) => this.askInstead(rule))];
     // A plain ask would also take the place of denies for single arguments that lie beneath it.
-    const plain = this.effectsBefore(name).every(([, effect]) => effect !== 'deny');
+    const plain = this.rules.matching(name).every(({ pattern, effect }) => pattern === '*' || effect !== 'deny');
     // Taking back Tare's own deny restores what was there, so it needs no caution.
     const ways: Way[] = [
       { edits: released },
@@ -148,21 +161,34 @@ export class RuleEditor {
         ? (plain ? [removed, asking] : [removed]).map((edits) => ({ edits, works: cautious }))
         : []),
     ];
-    const exceptions = this.placements(name, this.effectsBefore(name), fileFor(this.config, scope));
-    return [...ways, ...exceptions.map((way) => ({ ...way, edits: [...removed, ...way.edits] }))];
+    // In a team's file, an allow would override each teammate's own ask.
+    const effects = this.effectsBefore(name, scope).map(([pattern, effect]): Effects[number] => [
+      pattern,
+      scope === 'project' && effect === 'allow' ? 'ask' : effect,
+    ]);
+    const exceptions = this.placements(name, effects, fileFor(this.config, scope));
+    return [...ways, ...exceptions.map((way) => ({ ...way, edits: [...removed, ...way.edits.map(asException)] }))];
   }
 
-  /** What the tool's rules were before it was denied, for an exception that grants nothing new. */
-  private effectsBefore(name: string): Effects {
+  /**
+   * What the tool's rules were before it was denied, for an exception in `scope` that grants nothing new. Another
+   * scope's patterns stay where they are: a person's are private, and a project's must not reach other projects.
+   */
+  private effectsBefore(name: string, scope: Source['scope']): Effects {
     let effects = new Map<string, Effect>();
     let known = true;
-    const deniedNow = this.rules.matching(name).slice(-1).some(isBlanketDeny);
+    const rules = this.rules
+      .matching(name)
+      .filter(
+        (rule) => rule.form === 'default' || rule.scope === scope || (scope === 'project' && rule.pattern === '*'),
+      );
+    const deniedNow = rules.slice(-1).some(isBlanketDeny);
     const take = (pattern: string, effect: Effect): void => {
       if (pattern === '*') effects = new Map();
       effects.delete(pattern);
       effects.set(pattern, effect);
     };
-    for (const rule of this.rules.matching(name)) {
+    for (const rule of rules) {
       const mark = isBlanketDeny(rule) ? this.markOf(rule) : undefined;
       const replaced = mark?.before && parseJsonc(mark.before).value;
       if (rule.pattern === '*' && rule.effect !== 'deny' && !deniedNow) known = true;

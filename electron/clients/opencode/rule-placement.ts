@@ -16,10 +16,18 @@ function inArray(file: string, path: string[], action: string, effects: Effects)
   };
 }
 
-/** `current` is what stands at `path`. */
-function underKeys(file: string, path: string[], current: unknown, name: string, effects: Effects): Way[] {
+/** `current` is what stands at `path`. `merging` writes an object, which release 1 merges with another file's patterns. */
+function underKeys(
+  file: string,
+  path: string[],
+  current: unknown,
+  name: string,
+  effects: Effects,
+  merging: boolean,
+): Way[] {
   const spelledOut: FileEdit[] = isString(current) ? [{ file, op: 'expand', path, value: { '*': current } }] : [];
-  const value = effects.length === 1 && effects[0]?.[0] === '*' ? effects[0][1] : Object.fromEntries(effects);
+  const value =
+    !merging && effects.length === 1 && effects[0]?.[0] === '*' ? effects[0][1] : Object.fromEntries(effects);
   const under = (key: string): FileEdit[] => [...spelledOut, { file, op: 'set', path: [...path, key], value }];
   const key = valueAt(current, name) === undefined ? keyFor(name) : name;
   const aliased: Way = {
@@ -40,17 +48,19 @@ export function placementsIn(
   block: string[],
   name: string,
   effects: Effects,
+  merging = false,
 ): Way[] {
   const written = valueAt(site.files.json(file).value, ...block);
   const native = block[0] === 'agents' || (major === 2 && Array.isArray(valueAt(written, 'permissions')));
   return native
     ? [inArray(file, [...block, 'permissions'], name, effects)]
-    : underKeys(file, [...block, 'permission'], valueAt(written, 'permission'), name, effects);
+    : underKeys(file, [...block, 'permission'], valueAt(written, 'permission'), name, effects, merging);
 }
 
 /** Anywhere in a file, plainest first. */
 export function placementsOf(config: Config, rules: Rules, file: string, name: string, effects: Effects): Way[] {
-  const top = placementsIn(config, file, [], name, effects);
+  const hasPatterns = rules.written([name]).some((rule) => rule.pattern !== '*' && rule.file !== file);
+  const top = placementsIn(config, file, [], name, effects, config.major === 1 && effects !== DENIED && hasPatterns);
   const agentDecides = rules.matching(name).some((rule) => /^(?:agents?|mode)$/.test(rule.path[0] ?? ''));
   if (!agentDecides) return top;
   const { value } = config.site.files.json(file);

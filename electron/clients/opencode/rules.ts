@@ -186,6 +186,8 @@ function defaultsOf({ name, builtIn }: Agent, major: Major): PermissionRule[] {
   ];
 }
 
+const AUTONOMY = { allow: 'runs', ask: 'asks', deny: 'refused' } as const;
+
 /** The main agent's rules, in order. The last that matches wins. */
 export class Rules {
   readonly agent: string;
@@ -211,14 +213,14 @@ export class Rules {
     const rules = this.matching(ruleName(tool));
     const last = rules.at(-1);
     const general = rules.filter((rule) => rule.pattern === '*');
-    if (last?.pattern === '*' && last.effect === 'deny') {
-      const beneath = general.findLast((rule) => rule.effect !== 'deny');
-      return { offBy: ruleOf(last), onBy: null, autonomy: beneath?.effect === 'ask' ? 'asks' : 'runs' };
-    }
+    const denied = last?.pattern === '*' && last.effect === 'deny';
+    const deciding = denied ? general.findLast((rule) => rule.effect !== 'deny') : general.at(-1);
+    const narrower = rules.slice(deciding ? rules.indexOf(deciding) : 0).filter((rule) => rule.pattern !== '*');
     return {
-      offBy: null,
-      onBy: last && last.form !== 'default' ? ruleOf(last) : null,
-      autonomy: ({ allow: 'runs', ask: 'asks', deny: 'refused' } as const)[general.at(-1)?.effect ?? 'allow'],
+      offBy: denied ? ruleOf(last) : null,
+      onBy: !denied && last && last.form !== 'default' ? ruleOf(last) : null,
+      autonomy: AUTONOMY[deciding?.effect ?? 'allow'],
+      byArgument: new Map(narrower.map(({ pattern, effect }) => [pattern, AUTONOMY[effect]])),
     };
   }
 

@@ -1,0 +1,102 @@
+import type { Change } from '../../../shared/draft.ts';
+import type { Autonomy, ToolRef } from '../../../shared/inventory.ts';
+import { toolsOf } from '../../../shared/tool-index.ts';
+import type { Setup, Verdict, Way } from '../../clients/client.ts';
+import { anyToolOf } from '../../clients/ways.ts';
+import { memoized } from '../../collections.ts';
+import type { Snapshot } from '../engine.ts';
+import type { Plan } from '../plan.ts';
+// How a tool stands differently in two readings, and whether the draft asked for that.
+
+export interface Drift {
+  tool: ToolRef;
+  kind: 'on' | 'off' | 'looser' | 'stricter' | 'lost-pattern' | 'gained-pattern';
+  /** Of arguments, for a rule that holds for some only. */
+  pattern?: string;
+}
+
+const CAUTION: Record<Autonomy, number> = { runs: 0, asks: 1, refused: 2 };
+
+/** For a tool that its server says nothing about, and for one that it calls harmless. */
+const cautionOf = ({ autonomy, byHints }: Verdict): number =>
+  CAUTION[autonomy] + CAUTION[byHints?.({ readOnlyHint: true }) ?? autonomy];
+
+export const loosens = ({ kind }: Drift): boolean => kind === 'on' || kind === 'looser' || kind === 'lost-pattern';
+
+function driftOf(tool: ToolRef, was: Verdict, now: Verdict): Drift[] {
+  if (now.offBy) return was.offBy ? [] : [{ tool, kind: 'off' }];
+  const shift = cautionOf(now) - cautionOf(was);
+  // A tool whose every call was refused, and that now asks, has in effect come on.
+  const opened = was.autonomy === 'refused' && now.autonomy === 'asks';
+  const lost = [...(was.byArgument ?? [])].filter(
+    ([pattern, autonomy]) => CAUTION[now.byArgument?.get(pattern) ?? now.autonomy] < CAUTION[autonomy],
+  );
+  const gained = [...(now.byArgument ?? [])].filter(([pattern]) => !was.byArgument?.has(pattern));
+  return [
+    ...(was.offBy || opened ? [{ tool, kind: 'on' } as const] : []),
+    ...(shift === 0 || opened ? [] : [{ tool, kind: shift < 0 ? 'looser' : 'stricter' } as const]),
+    ...lost.map(([pattern]): Drift => ({ tool, kind: 'lost-pattern', pattern })),
+    ...gained.map(([pattern]): Drift => ({ tool, kind: 'gained-pattern', pattern })),
+  ];
+}
+
+/** It writes nothing new, so whatever then holds stood there before. */
+const onlyTakesBack = ({ edits }: Way): boolean =>
+  edits.length > 0 && edits.every(({ op }) => op === 'release' || op === 'drop' || op === 'delete');
+
+/** What a change may do to the tools that it names. */
+function licenceOf(change: Change, way: Way | undefined, who: Who): Drift['kind'][] {
+  const returning: Drift['kind'][] = way && onlyTakesBack(way) ? ['looser', 'lost-pattern', 'gained-pattern'] : [];
+  switch (change.kind) {
+    case 'tool':
+    case 'server':
+      return change.enabled ? ['on', 'stricter', ...returning] : ['off', 'stricter', ...returning];
+    case 'autonomy':
+      // A team's rule for a tool takes the place of a teammate's own, which may have had it off.
+      return ['on', 'looser', 'stricter', ...returning];
+    case 'new-tools':
+      return ['on', 'off', 'stricter', ...returning];
+    case 'entry':
+      if (who === 'teammate') return ['on', 'off', 'stricter'];
+      return change.action === 'change' ? [] : ['on', 'off', 'looser', 'stricter'];
+    case 'loading':
+    case 'agent':
+    case 'slim':
+      return [];
+  }
+}
+
+export type Who = 'me' | 'teammate';
+
+/** Finds all that differs between two readings, and that no change of the plan asks for. */
+export function unaskedIn(
+  { setup, inventory }: Snapshot,
+  plan: Plan,
+  who: Who,
+): (before: Setup, after: Setup) => Drift[] {
+  const servers = new Set([...setup.servers, ...plan.after.setup.servers].map(({ name }) => name));
+  const future = new Set([...servers].map(anyToolOf));
+  const tools = [...inventory.tools.filter((tool) => !tool.fixed), ...future];
+  const licences = new Set<string>();
+  for (const change of plan.changes) {
+    const named = change.kind === 'new-tools' ? anyToolOf(change.name) : 'server' in change ? change : null;
+    const subject = named ? `rule:${setup.ruleName(named)}` : `server:${change.name}`;
+    for (const kind of licenceOf(change, plan.ways.get(change), who)) licences.add(`${kind} ${subject}`);
+  }
+  // A rule against all of a server's tools goes when it is split, or when the last of them is switched on.
+  const opensUp = memoized(
+    (server: string | null): boolean =>
+      [...plan.ways.values()].some(({ needs }) => needs?.includes('split')) ||
+      (plan.changes.some((change) => change.kind === 'tool' && change.enabled && change.server === server) &&
+        toolsOf(inventory, server).every((tool) => !plan.after.setup.verdict(tool).offBy)),
+  );
+  const isAsked = (drift: Drift): boolean => {
+    const { tool, kind } = drift;
+    if (future.has(tool) && (!loosens(drift) || (kind === 'on' && opensUp(tool.server)))) return true;
+    return licences.has(`${kind} rule:${setup.ruleName(tool)}`) || licences.has(`${kind} server:${tool.server}`);
+  };
+  return (before, after) =>
+    tools
+      .flatMap((tool) => driftOf(tool, before.verdict(tool), after.verdict(tool)))
+      .filter((drift) => !isAsked(drift));
+}

@@ -1,0 +1,92 @@
+import type { Change, Draft, Refusal } from '../../../shared/draft.ts';
+import { formatList } from '../../../shared/format.ts';
+import type { Scope } from '../../../shared/inventory.ts';
+import { isPersonal } from '../../../shared/inventory.ts';
+import { personalScope } from '../../clients/scopes.ts';
+import { groupedBy } from '../../collections.ts';
+import { keyOf } from '../../files/edits.ts';
+import type { JournalState } from '../../files/journal.ts';
+import { nameOf } from '../deeds.ts';
+import type { Snapshot } from '../engine.ts';
+import type { Plan } from '../plan.ts';
+import { planDraft } from '../plan.ts';
+import { breachesOf } from './breaches.ts';
+export interface GatedPlan {
+  plan: Plan;
+  /** Where the changes go that name no file of their own. */
+  scope: Scope;
+  refusals: Refusal[];
+  notes: string[];
+}
+
+const takesScope = ({ kind }: Change): boolean => kind !== 'entry' && kind !== 'slim' && kind !== 'agent';
+const serverOf = (change: Change): string | null =>
+  change.kind === 'tool' || change.kind === 'autonomy' ? change.server : change.name;
+
+/** The changes that cannot go to the draft's scope. A server's go together, since they may share one list. */
+function culpritsIn(snapshot: Snapshot, draft: Draft, journal: JournalState): Change[] {
+  const scoped = draft.changes.filter(takesScope);
+  const groups = [...groupedBy(scoped, (change) => keyOf([serverOf(change), change.kind === 'new-tools'])).values()];
+  const fails = (group: Change[]): boolean => {
+    const changes = [...draft.changes.filter((change) => !takesScope(change)), ...group];
+    return breachesOf(snapshot, planDraft(snapshot, { ...draft, changes }, journal)).length > 0;
+  };
+  const culprits = groups.length > 1 ? groups.filter(fails).flat() : [];
+  return culprits.length > 0 ? culprits : scoped;
+}
+
+/** A rule has to name its server, also one that only this person has. */
+function namedToTeam({ setup }: Snapshot, plan: Plan): string[] {
+  const shared = new Set(plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => path));
+  const named = new Set(
+    [...plan.ways].flatMap(([change, { edits }]) =>
+      takesScope(change) && edits.some(({ file, op }) => shared.has(file) && /^(?:add|set|put)$/.test(op))
+        ? [serverOf(change)]
+        : [],
+    ),
+  );
+  const own = plan.after.setup.servers.filter((server) => named.has(server.name) && isPersonal(server));
+  const scope = personalScope(setup);
+  return own.length > 0 && scope
+    ? [
+        `Your team will see the name of your own ${formatList(own.map(({ name }) => name))}. The ${scope} scope keeps it to you.`,
+      ]
+    : [];
+}
+
+/** Plans a draft, and lets it pass only where it keeps the rules. Changes leave a default scope that cannot keep them. */
+export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalState): GatedPlan {
+  const { setup } = snapshot;
+  const plan = planDraft(snapshot, draft, journal);
+  const breaches = breachesOf(snapshot, plan);
+  if (breaches.length === 0) return { plan, scope: draft.scope, refusals: [], notes: namedToTeam(snapshot, plan) };
+
+  const refused = (changes: Change[], instead?: string): GatedPlan => {
+    const refusals = breaches.map(({ cause, step, rule }) => ({
+      changes,
+      rule,
+      offers: [],
+      message: `${cause} ${instead ?? step}`.trim(),
+    }));
+    return { plan, scope: draft.scope, refusals, notes: [] };
+  };
+  const scope = personalScope(setup);
+  const isShared = setup.scopes.some((choice) => choice.scope === draft.scope && choice.reachesTeam);
+  const culprits = new Set(isShared ? culpritsIn(snapshot, draft, journal) : []);
+  if (!scope || culprits.size === 0) return refused(draft.changes);
+
+  const second = planDraft(snapshot, draft, journal, (change) => (culprits.has(change) ? scope : draft.scope));
+  if (second.failures.some(({ change }) => culprits.has(change)) || breachesOf(snapshot, second).length > 0)
+    return refused(draft.changes);
+  if (!draft.byDefault) return refused([...culprits], `Use the ${scope} scope instead.`);
+  const all = culprits.size === draft.changes.filter(takesScope).length;
+  const what = all ? 'This goes' : `The change to ${formatList([...culprits].map(nameOf), 3)} goes`;
+  const reach = scope === 'user' ? ', and so holds in all your projects' : '';
+  const note = `${what} to the ${scope} scope${reach}. In the ${draft.scope} scope: ${breaches[0]?.cause}`;
+  return {
+    plan: second,
+    scope: all ? scope : draft.scope,
+    refusals: [],
+    notes: [note, ...namedToTeam(snapshot, second)],
+  };
+}
