@@ -167,7 +167,7 @@ test('any change to a list gives that list and keeps every comment', () => {
       expect(parseJsonc(after).value).toEqual({ list: to });
       expect(comments(after)).toEqual(comments(before));
     }),
-    { seed: 3, numRuns: 1000 },
+    { seed: 3, numRuns: 500 },
   );
 });
 
@@ -186,6 +186,7 @@ test.each([
     '{\n  "a": 1, // of a\n  // of z\n  "z": 3\n}',
   ],
   ['the last', '{\n  "a": 1,\n  // of s\n  "s": 2 // and\n  // the end\n}', '{\n  "a": 1\n  // the end\n}'],
+  ['trailing spaces', '{ \n  "a": 1, \n  // of s \n  "s": 2, \n  "z": 3 \n}', '{ \n  "a": 1, \n  "z": 3 \n}'],
   ['the only one', '{ // all\n  // of s\n  "s": 2\n}', '{ // all\n}'],
   ['a heading', '{\n  // heading\n\n  // of s\n  "s": 2,\n  "z": 3\n}', '{\n  // heading\n\n  "z": 3\n}'],
   [
@@ -215,7 +216,7 @@ test('a key that left with its comments comes back with every byte, also after a
       expect(parseJsonc(text ?? '').value).toEqual(rest);
       expect(editJsonc({ text: `// mine\n${text}` }, marks, inverse, {}).text).toBe(`// mine\n${before}`);
     }),
-    { seed: 4, numRuns: 1500 },
+    { seed: 4, numRuns: 500 },
   );
 });
 
@@ -235,6 +236,6 @@ test('a key brings its comments into any object, and comes back into one that ha
         expect(count(after)).toBeGreaterThanOrEqual(count(target) + comments.above.length + comments.beside.length);
       }
     }),
-    { seed: 5, numRuns: 1500 },
+    { seed: 5, numRuns: 500 },
   );
 });

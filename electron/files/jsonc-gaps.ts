@@ -59,15 +59,18 @@ export function endOfTrailing(gap: string): number {
 /** Takes a member's comments out of the gaps on either side of it. A blank line parts a comment from it. */
 export function takeComments(before: string, after: string): { before: string; after: string; comments: Comments } {
   const lead = before.slice(before.trimEnd().length);
-  const candidates = commentsIn(before).filter(({ start }) => start >= endOfTrailing(before));
+  const trailing = endOfTrailing(before);
+  const candidates = commentsIn(before).filter((comment) => endOf(comment) > trailing);
   const first = candidates.findLastIndex(
     ({ text }, index) => DISABLED_CONFIG.test(text) || hasBlankLine(candidates[index + 1]?.space ?? lead),
   );
   const above = candidates.slice(first + 1);
-  const beside = commentsIn(after).filter((comment) => endOf(comment) <= endOfBeside(after));
+  const end = endOfBeside(after);
+  const beside = commentsIn(after).filter((comment) => endOf(comment) <= end);
+  const rest = beside.reduceRight((gap, comment) => gap.slice(0, comment.start) + gap.slice(endOf(comment)), after);
   return {
     before: above[0] ? before.slice(0, above[0].start) + above[0].space : before,
-    after: beside.reduceRight((gap, comment) => gap.slice(0, comment.start) + gap.slice(endOf(comment)), after),
+    after: rest.replace(/^(,?)[ \t]+(?=[\r\n])/, '$1'),
     comments: { above: above.map(({ text }) => text), beside: beside.map(({ text }) => text) },
   };
 }
