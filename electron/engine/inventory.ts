@@ -46,7 +46,7 @@ function unlisted(tool: ToolRef): PricedTool {
 }
 
 function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): Tool {
-  const { description, placement, json: _json, line: _line, endless: _endless, ...figures } = priced;
+  const { description, placement, wireName, json: _json, line: _line, endless: _endless, ...figures } = priced;
   const id = toolId(priced);
   const { offBy, autonomy, byHints } = setup.verdict(priced);
   const placed = 'row' in placement ? { ...placement, guessed: false } : placeTool(priced.name, placement.hints);
@@ -54,9 +54,8 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
   // A rule against a tool that the client sends regardless does not turn it off.
   const off = priced.fixed ? null : offBy;
   return {
-    ...figures,
     id,
-    wireName: priced.wireName ?? setup.wireName(priced),
+    wireName: wireName ?? setup.wireName(priced),
     ruleName: setup.ruleName(priced),
     summary: mask(description.trim().split('\n', 1)[0] ?? '').slice(0, LONGEST_SUMMARY),
     row: moved ?? placed.row,
@@ -66,6 +65,8 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
     enabled: off === null,
     offBy: off,
     autonomy: byHints && 'hints' in placement ? byHints(placement.hints) : autonomy,
+    // Last, since Node 20 takes many times as long for an object that starts with a spread and goes on.
+    ...figures,
   };
 }
 

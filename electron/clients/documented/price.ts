@@ -17,7 +17,8 @@ export function price(client: Description, version: string, { listings, counter 
       const json = JSON.stringify({ name: wireNameOf(client, ref), description, parameters: tool.inputSchema });
       const line = loading === 'names' ? tool.name : null;
       return {
-        ...ref,
+        server: ref.server,
+        name: ref.name,
         description,
         placement: { hints: hintsOf(tool) },
         tokens: counter.count(json),

@@ -25,7 +25,8 @@ function priceServer(server: string, listing: Listing, rules: Rules, { counter }
     const json = definitionOf(tool, wireName(ref));
     const policy = rules.hidingPolicy(ref, hintsOf(tool));
     return {
-      ...ref,
+      server: ref.server,
+      name: ref.name,
       description: descriptionOf(tool),
       placement: { hints: hintsOf(tool) },
       tokens: counter.count(json),

@@ -27,7 +27,8 @@ function toolsOf(server: OpenCodeServer, listing: Listing, target: Target, count
     const ref = { server: server.name, name: tool.name };
     const json = wireOf(tool, wireName(ref), target);
     const priced: PricedTool = {
-      ...ref,
+      server: ref.server,
+      name: ref.name,
       description: descriptionOf(tool),
       placement: { hints: hintsOf(tool) },
       tokens: counter.count(json),
