@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { BROWSER, guardedServer, listen } from './support/guarded-server.ts';
 import { startKeyring } from './support/keyring.ts';
+import { proxyServer } from './support/network.ts';
 import { makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
 import { flagsFor, type Program } from './support/workbench.ts';
 
@@ -233,3 +234,53 @@ if (process.platform === 'linux') {
     expect((await signIn()).stdout).toContain('found no keyring');
   });
 }
+
+test.each([
+  ['removed', {}],
+  ['given another URL', { tracker: { type: 'http', url: 'https://moved.test/mcp' } }],
+])('a server that is %s keeps its sign-in for an undo, and can still be signed out', async (_how, mcpServers) => {
+  const server = await serve();
+  await signIn('--token-file');
+  const entry = scratch.read('home/.claude.json') ?? '';
+  scratch.write('home/.claude.json', { mcpServers });
+  await run('list');
+  scratch.write('home/.claude.json', entry);
+  expect(await connect()).toMatchObject({ state: 'connected' });
+
+  scratch.write('home/.claude.json', { mcpServers });
+  expect((await run('sign-out', 'tracker')).stdout).toMatch(/^Signed out of tracker \(127.*revoked\.\n$/);
+  expect([await server.liveTokens(), filesHolding(server.issued)]).toEqual([[], []]);
+  scratch.write('home/.claude.json', entry);
+  expect((await run('list')).stdout).not.toContain('list_issues');
+});
+
+test("another client's sign-in, or an earlier release's, ends by its id or URL and not by its name", async () => {
+  const server = await serve();
+  await signIn('--token-file');
+  program = 'codex';
+  const { status, stderr } = await run('sign-out', 'tracker');
+  expect(status).toBe(2);
+  expect(await server.liveTokens()).not.toEqual([]);
+  const id = /signed in to tracker .* tare sign-out (\w+)/.exec(stderr)?.[1] ?? '';
+  expect(JSON.parse((await run('sign-out', id, '--json')).stdout)).toMatchObject({ signedOut: true, revoked: true });
+
+  program = 'claude-code';
+  await signIn('--token-file');
+  const file = `tare/sign-ins/${id}.json`;
+  scratch.write(file, { ...JSON.parse(scratch.read(file) ?? ''), label: undefined });
+  scratch.write('home/.claude.json', {});
+  expect((await run('sign-out', server.url)).status).toBe(0);
+  expect(await server.liveTokens()).toEqual([]);
+});
+
+test('signing in and out go through the proxy, with the headers of a helper', async () => {
+  const [server, proxy] = [await serve(), await proxyServer()];
+  onTestFinished(proxy.close);
+  configure({ url: server.url, headersHelper: `cat ${scratch.write('printed.json', { 'X-Team': 'green' })}` });
+  scratch.write('home/.claude/settings.json', { env: { HTTP_PROXY: proxy.url } });
+  expect((await signIn('--token-file')).status).toBe(0);
+  expect(server.mcp.requests[0]?.headers['x-team']).toBe('green');
+  proxy.asked.length = 0;
+  await run('sign-out', 'tracker');
+  expect([await server.liveTokens(), proxy.asked]).toEqual([[], ['POST', 'POST']]);
+});

@@ -1,3 +1,4 @@
+import type { OtherSignIn } from './inventory.ts';
 import type { CounterInfo, Problem, Server } from './inventory.ts';
 
 /** 12,345. By hand for whole numbers, since starting Intl would be a tenth of a command's time. */
@@ -66,6 +67,9 @@ export function formatServerState(server: Server, now: number): string {
       return 'failed';
   }
 }
+
+export const formatOtherSignIn = ({ id, server, host }: OtherSignIn): string =>
+  plainLine(server && host ? `${server} (${host})` : (host ?? `the server with the id ${id}`));
 
 export function formatSignOut(server: string, outcome: { revoked: boolean } | null): string {
   const name = plainLine(server);

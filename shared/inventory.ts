@@ -120,6 +120,14 @@ export interface Catalog {
 export type ServerState =
   'connected' | 'cached' | 'not-connected' | 'connecting' | 'untrusted' | 'needs-sign-in' | 'off' | 'failed';
 
+/** A sign-in that no server of the open client uses in this project. Its entry is elsewhere, changed or gone. */
+export interface OtherSignIn {
+  id: string;
+  /** The server's name and host when it was made. Null where an earlier release did not note them. */
+  server: string | null;
+  host: string | null;
+}
+
 export interface ServerFailure {
   code: string;
   /** The cause and the next step. */
@@ -173,7 +181,7 @@ export interface Server {
   source: Source;
   /** Entries of the same name that this one hides. */
   shadows: Source[];
-  transport: 'stdio' | 'http' | 'sse';
+  transport: 'stdio' | 'http' | 'sse' | 'ws';
   /** The command line or the URL, masked. */
   command: string;
   /** Set while the project's own files decide what runs, and the user has not agreed to it. */

@@ -1,3 +1,4 @@
+import type { OtherSignIn } from './inventory.ts';
 import * as z from 'zod/mini';
 import type { Budget, Preferences } from './budget.ts';
 import type { Comparison } from './comparison.ts';
@@ -53,6 +54,7 @@ export interface View {
   fileErrors: string[];
   /** Null while the history is being read. */
   usage: UsageReport | null;
+  otherSignIns: OtherSignIn[];
 }
 
 /** One server under one value of a variable: its tools array as it sent it. */
@@ -144,6 +146,7 @@ export const ENGINE_REQUESTS = {
   /** Opens the browser, then connects. `cancelConnect` ends it, and a failure is in the server's view. */
   signIn: z.strictObject({ name: z.string() }),
   signOut: z.strictObject({ name: z.string() }),
+  signOutOther: z.strictObject({ id: z.string() }),
   keepTokensInFile: z.strictObject({ name: z.string() }),
   setConnectAtLaunch: z.strictObject({ enabled: z.boolean() }),
   describeTool: z.strictObject(toolRef),
@@ -204,6 +207,7 @@ interface Replies {
   signIn: View;
   /** Null if there was no sign-in. */
   signOut: { revoked: boolean } | null;
+  signOutOther: { revoked: boolean } | null;
   keepTokensInFile: View;
   setConnectAtLaunch: View;
   describeTool: ToolDetail;

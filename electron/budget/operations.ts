@@ -88,6 +88,7 @@ async function varyServer(
   const envs = values.map((value) => ({ [variable]: value }));
   const variation = {
     launch: entry.launch,
+    reach: entry.reach,
     handshake: setup.handshake,
     envs,
     counter: inventory.counter.id,

@@ -1,3 +1,4 @@
+import type { Reach } from '../servers/reach.ts';
 import type { VariedRun } from '../../shared/ipc.ts';
 import { counterOf } from '../counters/counter.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -7,6 +8,7 @@ import type { Handshake, RawTool, StdioLaunch } from '../servers/listing.ts';
 export interface Variation {
   launch: StdioLaunch;
   handshake: Handshake;
+  reach?: Reach;
   /** The variables to lay over the launch's own, one set a run. */
   envs: Record<string, string>[];
   counter: string;
@@ -16,13 +18,13 @@ export interface Variation {
 
 /** One server under each set of variables: its tools array as it sent it. `listed` has each run's tools. */
 export async function vary(engine: Engine, variation: Variation): Promise<{ runs: VariedRun[]; listed: RawTool[][] }> {
-  const { launch, handshake, envs, secrets = [], timeoutMs } = variation;
+  const { launch, handshake, reach, envs, secrets = [], timeoutMs } = variation;
   const attempts = [];
   // One after another, since a server may hold a port or a file.
   for (const env of envs) {
     const varied = { ...launch, env: { ...launch.env, ...env } };
     const own = [...secrets, ...secretsOf(varied)];
-    const attempt = await engine.list(varied, own, { handshake, root: launch.cwd, timeoutMs });
+    const attempt = await engine.list(varied, own, { handshake, root: launch.cwd, reach, timeoutMs });
     if (!attempt) break;
     const mask = maskOf([...own, ...secretsAmong(engine.environment.variables)]);
     attempts.push({

@@ -1,3 +1,4 @@
+import type { Reach } from '../servers/reach.ts';
 import type { AutonomyChange, Consent, NewToolsChange, Switch } from '../../shared/draft.ts';
 import type {
   Autonomy,
@@ -41,6 +42,7 @@ export interface ServerEntry {
   source: Source;
   shadows: Source[];
   launch: Launch;
+  reach: Reach;
   /** Values that variables put into `launch`, and that must never show. */
   secrets: string[];
   /** Set where the project's own files decide what runs: what they say, as a person should see it. */
@@ -55,7 +57,7 @@ export interface ServerEntry {
 }
 
 /** How one entry is started or reached, as its client would do it. */
-export type Start = Pick<ServerEntry, 'launch' | 'secrets' | 'fromProject' | 'warnings'>;
+export type Start = Pick<ServerEntry, 'launch' | 'reach' | 'secrets' | 'fromProject' | 'warnings'>;
 
 /** A rule that goes by a tool's name, and would no longer meet the tool behind another. */
 export interface NamingRule {

@@ -1,3 +1,4 @@
+import { noteSteering, startedInProject } from './starting.ts';
 import type { Switch } from '../../shared/draft.ts';
 import type { Rule, ToolRef } from '../../shared/inventory.ts';
 import { memoized } from '../collections.ts';
@@ -24,6 +25,8 @@ function seeThrough(entry: ServerEntry, { environment }: Site): void {
   try {
     const gateway = parseServe(launch.args.slice(1));
     entry.launch = launchBehind(gateway, environment.variables, launch);
+    const { remote } = gateway;
+    if (remote) entry.reach = { ...entry.reach, gatewayEnv: launch.env, ...(remote.query === undefined && { queryFor: undefined }) };
     entry.gateway = { ...gateway, program: launch.command };
     entry.offBy ??= offRule(entry, EVERY_TOOL);
   } catch (error) {
@@ -77,7 +80,10 @@ function gatewayEditor(client: string, site: Site, setup: Setup, context: EditCo
 }
 
 function throughGateways(client: string, site: Site, setup: Setup): Setup {
-  for (const entry of setup.servers) seeThrough(entry, site);
+  for (const entry of setup.servers) {
+    seeThrough(entry, site);
+    noteSteering(entry);
+  }
   const fronted = new Map<string | null, ServerEntry>(
     setup.servers.filter(({ gateway }) => gateway?.settings.off.length).map((entry) => [entry.name, entry]),
   );
@@ -104,5 +110,8 @@ function throughGateways(client: string, site: Site, setup: Setup): Setup {
 /** The client as the rest of Tare sees it: an entry that starts the gateway stands for the server behind it. */
 export const withGateways = (client: Client): Client => ({
   ...client,
-  read: (site, version) => throughGateways(client.id, site, client.read(site, version)),
+  read(given, version): Setup {
+    const site = startedInProject(given);
+    return throughGateways(client.id, site, client.read(site, version));
+  },
 });

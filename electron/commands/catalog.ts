@@ -190,7 +190,7 @@ export const COMMANDS: Record<string, Definition> = {
   },
   'sign-out': {
     description: "revoke and remove a server's tokens",
-    examples: ['tare sign-out linear'],
+    examples: ['tare sign-out linear', 'tare sign-out https://mcp.linear.app/mcp'],
     declare: (self) => self.arguments('<server>'),
     run: async (environment, self) =>
       (await import('./sign-in.ts')).signOutOf(environment, self.args[0] ?? '', self.optsWithGlobals()),

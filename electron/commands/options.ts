@@ -39,7 +39,7 @@ export function addOptions(program: Command): void {
     .option('--window <tokens>', "the context window's size (default: follows the model)", parseWindow)
     .option('--connect', 'start the servers and list their tools first')
     .option('--trust', "start the project's own servers without asking")
-    .option('--timeout <seconds>', 'for each server (default: 30)', numberOf('seconds', 0.001, 86_400))
+    .option('--timeout <seconds>', 'for each server (default: the client’s own)', numberOf('seconds', 0.001, 86_400))
     .option('--dry-run', 'print the diff and write nothing')
     .option('--json', 'only JSON on stdout')
     .option('--demo', "work in the demo's scratch home");

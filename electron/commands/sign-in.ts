@@ -1,3 +1,7 @@
+import { formatOtherSignIn } from '../../shared/format.ts';
+import { maskOf } from '../secrets.ts';
+import { signOutOther } from '../sign-in/actions.ts';
+import { isNamed, otherSignIns, shownSignIn } from '../sign-in/others.ts';
 import { formatServerState, formatSignOut, plainLine, plural } from '../../shared/format.ts';
 import type { SignIn } from '../../shared/inventory.ts';
 import type { Environment } from '../environment.ts';
@@ -66,8 +70,23 @@ export async function signInTo(
 
 export async function signOutOf(environment: Environment, name: string, options: Options): Promise<number> {
   const { engine, target } = await contextFor(environment, options);
-  const outcome = await signOut(engine, await engine.read(target), name);
-  if (options.json) printJson({ server: name, signedOut: outcome !== null, revoked: outcome?.revoked ?? false });
-  else print([formatSignOut(name, outcome)]);
+  const reading = await engine.read(target);
+  const { servers } = reading.setup;
+  const others = otherSignIns(engine, servers);
+  const meant = others.filter((other) => isNamed(other, name, target));
+  const entry = servers.find((server) => server.name === name);
+  const left = others.filter((other) => !meant.includes(other)).map(shownSignIn);
+  if (meant.length === 0 && !(entry && engine.signIns.stateOf(entry.launch)?.keptIn))
+    warn(left.map((other) => `Tare is signed in to ${formatOtherSignIn(other)}. To end that: tare sign-out ${other.id}`));
+
+  const ended: [name: string, outcome: { revoked: boolean } | null][] = [];
+  if (meant.length === 0 || (entry && entry.launch.transport !== 'stdio'))
+    ended.push([name, await signOut(engine, reading, name)]);
+  for (const other of meant)
+    ended.push([formatOtherSignIn(shownSignIn(other)), await signOutOther(engine, reading, other.id)]);
+  const done = ended.filter(([, outcome]) => outcome);
+  const revoked = done.length > 0 && done.every(([, outcome]) => outcome?.revoked);
+  if (options.json) printJson({ server: entry ? name : maskOf([])(name), signedOut: done.length > 0, revoked });
+  else print((done.length > 0 ? done : ended).map(([which, outcome]) => formatSignOut(which, outcome)));
   return EXIT.done;
 }

@@ -3,7 +3,6 @@ import { parseLaunchChoices } from '../engine/choices.ts';
 import { createSession } from '../engine/session.ts';
 import type { Environment } from '../environment.ts';
 import { type FromEngine, type Launch, outcomeOf, type ToEngine } from './messages.ts';
-import { adoptNetworkSettings } from './network-settings.ts';
 
 type Session = ReturnType<typeof createSession>;
 
@@ -48,7 +47,6 @@ export function hostEngine(
   });
 
   void fullEnvironment.then((environment) => {
-    adoptNetworkSettings(environment.variables);
     send({ kind: 'environment', environment });
   });
   // A wrong argument comes back as the error of the page's first request.

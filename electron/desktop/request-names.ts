@@ -9,6 +9,7 @@ const OFFERED: Record<RequestName, true> = {
   trust: true,
   signIn: true,
   signOut: true,
+  signOutOther: true,
   keepTokensInFile: true,
   setConnectAtLaunch: true,
   describeTool: true,

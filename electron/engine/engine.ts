@@ -1,3 +1,6 @@
+import type { Job } from '../servers/pool.ts';
+import type { Reach } from '../servers/reach.ts';
+import { missesCalledTools } from './called-tools.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../../shared/inventory.ts';
 import { listingFrom } from '../budget/snapshot.ts';
@@ -22,7 +25,6 @@ import { type Settings, settingsIn } from './settings.ts';
 import type { Target } from './target.ts';
 import { Updates } from './updates.ts';
 
-const DEFAULT_TIMEOUT_MS = 30_000;
 const REREADS = 10;
 
 /** One look at a client's files. */
@@ -44,6 +46,8 @@ export interface ConnectOptions {
   trustAll?: boolean;
   /** The entries are a draft's, so what they list is no update of the saved server. */
   unsaved?: boolean;
+  /** For the window: resolve at each server's first list, and follow it a little longer. */
+  listensOn?: boolean;
 }
 
 /** Reads, connects and prices, for the window and the command line alike. */
@@ -148,14 +152,17 @@ export class Engine {
     const connecting = setup.servers
       .filter((entry) => (servers ? servers.includes(entry.name) : entry.starts))
       .filter((entry) => trustAll || !this.awaitedTrust(target, entry, trusted))
-      .map(async (entry) => {
-        const attempt = await this.list(entry.launch, secretsIn(entry), {
+      .map((entry) =>
+        this.list(entry.launch, secretsIn(entry), {
           handshake: setup.handshake,
           root: target.project,
+          reach: entry.reach,
           timeoutMs,
-        });
-        if (attempt?.outcome === 'listed' && !options.unsaved) this.updates.record(reading, entry, attempt.listing);
-      });
+          listensOn: options.listensOn,
+          waits: (first) => missesCalledTools(this.environment, reading, entry.name, first),
+          onSettled: options.unsaved ? undefined : (listing) => this.updates.record(reading, entry, listing),
+        }),
+      );
     await Promise.all(connecting);
   }
 
@@ -163,12 +170,12 @@ export class Engine {
   async list(
     launch: Launch,
     secrets: readonly string[],
-    options: { handshake: Handshake; root: string; timeoutMs?: number },
+    options: { handshake: Handshake; root: string; reach?: Reach; timeoutMs?: number } & Omit<Job, 'key' | 'launch' | 'secrets'>,
   ): Promise<Attempt | undefined> {
-    const { handshake, root, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+    const { handshake, root, reach, timeoutMs, ...job } = options;
     const key = listingKey(launch, handshake);
     const earlier = this.pool.attempt(key);
-    await this.pool.connect({ key, launch, secrets }, { handshake, environment: this.environment, root, timeoutMs });
+    await this.pool.connect({ ...job, key, launch, secrets }, { handshake, environment: this.environment, root, reach, timeoutMs });
     return this.pool.attempt(key) === earlier ? undefined : this.pool.attempt(key);
   }
 
@@ -183,8 +190,8 @@ export class Engine {
     return this.pool.attempt(listingKey(launch, handshake));
   }
 
-  forgetListing({ handshake }: Setup, launch: Launch): void {
-    this.pool.signedOut(listingKey(launch, handshake));
+  forgetListing(key: string): void {
+    this.pool.signedOut(key);
   }
 
   awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {

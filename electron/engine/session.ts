@@ -9,7 +9,7 @@ import { assertCounter } from '../counters/counter.ts';
 import type { Environment } from '../environment.ts';
 import { TareError } from '../errors.ts';
 import { signatureOf } from '../files/config-files.ts';
-import { keepInFile, signIn, signOut } from '../sign-in/actions.ts';
+import { keepInFile, signIn, signOut, signOutOther } from '../sign-in/actions.ts';
 import { byOperation } from '../usage/operations.ts';
 import { given, type LaunchChoices } from './choices.ts';
 import { demoEnvironment } from './demo.ts';
@@ -102,7 +102,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async connect({ servers }: Argument<'connect'>): Promise<View> {
-    await this.engine.connect(await this.current(), { servers });
+    await this.engine.connect(await this.current(), { servers, listensOn: true });
     return this.refresh();
   }
 
@@ -124,6 +124,10 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
 
   async signOut({ name }: Argument<'signOut'>): Promise<{ revoked: boolean } | null> {
     return signOut(this.engine, await this.current(), name).finally(() => this.refresh());
+  }
+
+  async signOutOther({ id }: Argument<'signOutOther'>): Promise<{ revoked: boolean } | null> {
+    return signOutOther(this.engine, await this.current(), id).finally(() => this.refresh());
   }
 
   async keepTokensInFile({ name }: Argument<'keepTokensInFile'>): Promise<View> {
@@ -169,7 +173,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     const { review, planned } = await this.reviewed(draft);
     // What may not be written may not be started either, such as a project's server that is moved before it is trusted.
     const servers = review.refusals.length > 0 ? [] : review.entries.map(({ server }) => server.name);
-    await this.engine.connect(planned, { servers, unsaved: true });
+    await this.engine.connect(planned, { servers, unsaved: true, listensOn: true });
     return this.review({ draft });
   }
 

@@ -1,3 +1,4 @@
+import { otherSignIns, shownSignIn } from '../sign-in/others.ts';
 import fs from 'node:fs';
 import path from 'node:path';
 import { NO_PREFERENCES } from '../../shared/budget.ts';
@@ -61,6 +62,7 @@ export async function readView(
     profiles: [],
     fileErrors: [],
     usage: null,
+    otherSignIns: [],
   };
   const watched: Watched = { files: [], journal: signatureOf(engine.journal.file) };
   let snapshot: Snapshot | null = null;
@@ -84,6 +86,7 @@ export async function readView(
     snapshot = client ? await engine.load(await targetOf(environment, view.project, client, choices)) : null;
     if (snapshot) watched.files.push(snapshot.site.files);
     view.inventory = snapshot?.inventory ?? null;
+    view.otherSignIns = otherSignIns(engine, snapshot?.setup.servers ?? []).map(shownSignIn);
     Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
     view.chosenCounter = choices.counter ?? null;
     const last = engine.journal

@@ -1,5 +1,6 @@
 import type { Environment } from '../environment.ts';
-import { type Grant, secretsOfGrant } from '../sign-in/grant.ts';
+import type { Network } from '../servers/network.ts';
+import { type Grant, idOf, secretsOfGrant } from '../sign-in/grant.ts';
 import { isDue, renew } from '../sign-in/renewal.ts';
 import { Vault } from '../sign-in/vault.ts';
 
@@ -9,24 +10,26 @@ const RENEWAL_DEADLINE_MS = 30_000;
 export class Bearer {
   /** Of every grant that it has held, since a server may repeat one in an error. */
   readonly secrets = new Set<string>();
-  private readonly url: string;
+  private readonly id: string;
+  private readonly network: Network;
   private readonly vault: Vault;
   private grant: Grant | null = null;
 
-  constructor(url: string, environment: Environment) {
-    this.url = url;
+  constructor(url: string, environment: Environment, network: Network) {
+    this.id = idOf(url);
+    this.network = network;
     this.vault = new Vault(environment);
   }
 
   /** Null with no sign-in. One that is made while the gateway runs is picked up. */
   async current(): Promise<Grant | null> {
-    const { url, vault } = this;
-    if (!this.grant && vault.placeOf(url) !== null) this.keep(await vault.alone(url, () => vault.read(url)));
+    const { id, vault } = this;
+    if (!this.grant && vault.placeOf(id) !== null) this.keep(await vault.alone(id, () => vault.readById(id)));
     return this.grant && isDue(this.grant) ? this.replace(this.grant) : this.grant;
   }
 
   async replace(stale: Grant): Promise<Grant | null> {
-    return this.keep(await renew(this.vault, stale, RENEWAL_DEADLINE_MS));
+    return this.keep(await renew(this.vault, stale, this.network, RENEWAL_DEADLINE_MS));
   }
 
   private keep(grant: Grant | null): Grant | null {

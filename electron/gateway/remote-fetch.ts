@@ -1,13 +1,14 @@
+import type { Network } from '../servers/network.ts';
+import { type Fetch, fetchThrough } from '../servers/network-fetch.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
 import { isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { isObject, isString, valueAt } from '../json.ts';
 import { ConnectFailure } from '../servers/failures.ts';
-import { checkRedirect, type RemoteLaunch, refusal, unreachable } from '../servers/http-failures.ts';
+import { checkRedirect, refusal } from '../servers/http-failures.ts';
 import { type Grant, whyNoSignIn } from '../sign-in/grant.ts';
 import type { Bearer } from './bearer.ts';
 import { parsed } from './json-text.ts';
 import { shieldedBody, unshielded } from './long-numbers.ts';
-
-export type Fetch = (address: string | URL, init?: RequestInit) => Promise<Response>;
 
 /** A refusal over HTTP, with the JSON-RPC error in its body if it had one. */
 export class Refusal extends ConnectFailure {
@@ -30,13 +31,15 @@ function signInNeeded(launch: RemoteLaunch, server: string): ConnectFailure {
 
 export interface FetchOptions {
   launch: RemoteLaunch;
+  network: Network;
   server: string;
   bearer: Bearer | null;
   pace(): Promise<void>;
 }
 
 /** Adds the sign-in, and turns each way that a request can fail into a named failure. A reply may be of any size. */
-export function remoteFetch({ launch, server, bearer, pace }: FetchOptions): Fetch {
+export function remoteFetch({ launch, network, server, bearer, pace }: FetchOptions): Fetch {
+  const request = fetchThrough(network);
   const home = new URL(launch.url);
   return async (address, init = {}) => {
     const url = new URL(address);
@@ -44,7 +47,7 @@ export function remoteFetch({ launch, server, bearer, pace }: FetchOptions): Fet
     const attempt = (grant: Grant | null | undefined): Promise<Response> => {
       const headers = new Headers(init.headers);
       if (grant && isWithinOrigin(home, url)) headers.set('Authorization', `Bearer ${grant.accessToken}`);
-      return fetch(url, { ...init, body, headers }).catch((error) => Promise.reject(unreachable(error, url)));
+      return request(url, { ...init, body, headers });
     };
     const grant = await bearer?.current();
     let response = await attempt(grant);

@@ -1,3 +1,7 @@
+import type { Fetch } from '../servers/network-fetch.ts';
+import { networkRulesOf } from '../clients/networks.ts';
+import type { ServeCommand } from '../slim/command.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JSONRPCMessage, TransportSendOptions } from '@modelcontextprotocol/client';
 import type { Environment } from '../environment.ts';
@@ -5,7 +9,7 @@ import { messageOf } from '../errors.ts';
 import { isString, type JsonObject, valueAt } from '../json.ts';
 import { maskOf, maskOfValues, secretsOf } from '../secrets.ts';
 import { excerptOf } from '../servers/failures.ts';
-import { checkedUrl, type RemoteLaunch, SSE_ONLY_STATUSES } from '../servers/http-failures.ts';
+import { SSE_ONLY_STATUSES, withoutUserInfo, withQuery } from '../servers/http-failures.ts';
 import { takesSignIn } from '../sign-in/grant.ts';
 import { Bearer } from './bearer.ts';
 import type { Line } from './lines.ts';
@@ -13,7 +17,7 @@ import { deadLink, type Link, type LinkListener } from './link.ts';
 import { shielded, unshielded } from './long-numbers.ts';
 import { INTERNAL_ERROR, META } from './message.ts';
 import { ParamHeaders } from './param-headers.ts';
-import { type Fetch, Refusal, remoteFetch } from './remote-fetch.ts';
+import { Refusal, remoteFetch } from './remote-fetch.ts';
 import { type RemoteTransport, startSse, startStreamable, type TransportListener } from './remote-transport.ts';
 
 const SIGN_OFF_MS = 300;
@@ -34,6 +38,8 @@ interface InFlight {
 
 class RemoteLink implements Link {
   private readonly launch: RemoteLaunch;
+  /** The secrets of the entry as it is written, which may have a password in its URL. */
+  private readonly written: string[];
   private readonly server: string;
   private readonly bearer: Bearer | null;
   private readonly fetch: Fetch;
@@ -43,16 +49,22 @@ class RemoteLink implements Link {
     onMessage: (message) => this.receive(message),
     onSessionEnd: () => this.listener?.onGone(SESSION_ENDED),
   };
+  /** What the client would add to the address, until the server turns it down. */
+  private query: string | undefined;
   private listener: LinkListener | undefined;
   private transport: RemoteTransport | undefined;
   private turn: Promise<unknown> = Promise.resolve();
   private paused: { over: Promise<void>; end(): void } | undefined;
 
-  constructor(launch: RemoteLaunch, server: string, environment: Environment) {
-    this.launch = launch;
+  constructor(launch: RemoteLaunch, { client, server, remote }: ServeCommand, environment: Environment) {
+    const { variables, cwd: folder, systemDir } = environment;
+    const network = { rules: networkRulesOf(client, variables), variables, folder, systemDir };
+    this.launch = withoutUserInfo(launch, network);
+    this.written = secretsOf(launch);
     this.server = server;
-    this.bearer = takesSignIn(launch) ? new Bearer(launch.url, environment) : null;
-    this.fetch = remoteFetch({ launch, server, bearer: this.bearer, pace: async () => this.paused?.over });
+    this.query = remote?.query;
+    this.bearer = takesSignIn(launch) ? new Bearer(launch.url, environment, network) : null;
+    this.fetch = remoteFetch({ launch, network, server, bearer: this.bearer, pace: async () => this.paused?.over });
   }
 
   listen(listener: LinkListener): void {
@@ -108,11 +120,16 @@ class RemoteLink implements Link {
   }
 
   private async post(message: JsonObject, options: TransportSendOptions): Promise<void> {
-    const { launch, fetch, events } = this;
+    const { launch, fetch, events, query } = this;
     try {
-      this.transport ??= await (launch.transport === 'sse' ? startSse : startStreamable)(launch, fetch, events);
+      const start = launch.transport === 'sse' ? startSse : startStreamable;
+      this.transport ??= await start(query ? withQuery(launch, query) : launch, fetch, events);
       await this.transport.send(message as JSONRPCMessage, options).catch(async (first: unknown) => {
         const isTurnedDown = first instanceof Refusal && SSE_ONLY_STATUSES.includes(first.httpStatus);
+        if (query && message.method === 'initialize' && isTurnedDown) {
+          [this.query, this.transport] = [undefined, undefined];
+          return this.post(message, options);
+        }
         if (launch.transport !== 'auto' || message.method !== 'initialize' || !isTurnedDown) throw first;
         // Where SSE is turned down as well, the first answer is the one that says why.
         const sse = await startSse(launch, fetch, events).catch((second: unknown) =>
@@ -147,7 +164,7 @@ class RemoteLink implements Link {
   }
 
   private secrets(): string[] {
-    return [...secretsOf(this.launch), ...(this.bearer?.secrets ?? [])];
+    return [...this.written, ...secretsOf(this.launch), ...(this.bearer?.secrets ?? [])];
   }
 
   private masked(error: unknown): unknown {
@@ -172,11 +189,10 @@ function signal(): { over: Promise<void>; end(): void } {
 }
 
 /** Nothing is sent until the client speaks. */
-export function openRemote(launch: RemoteLaunch, server: string, environment: Environment): Link {
+export function openRemote(launch: RemoteLaunch, command: ServeCommand, environment: Environment): Link {
   try {
-    checkedUrl(launch);
+    return new RemoteLink(launch, command, environment);
   } catch (error) {
     return deadLink(messageOf(error));
   }
-  return new RemoteLink(launch, server, environment);
 }

@@ -1,3 +1,4 @@
+import type { RemoteLaunch } from '../servers/listing.ts';
 import {
   type JSONRPCMessage,
   SSEClientTransport,
@@ -6,10 +7,10 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { ConnectFailure } from '../servers/failures.ts';
-import { checkedUrl, type RemoteLaunch } from '../servers/http-failures.ts';
-import type { Fetch } from './remote-fetch.ts';
+import { checkedUrl } from '../servers/http-failures.ts';
+import type { Fetch } from '../servers/network-fetch.ts';
 
-/** Node gives up on a stream that has been silent for five minutes, and over SSE the session would go with it. */
+/** A proxy gives up on a stream that has long been silent, and over SSE the session would go with it. */
 const KEEP_ALIVE_MS = 120_000;
 const KEEP_ALIVE_ID = 'tare-keep-alive';
 

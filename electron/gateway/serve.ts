@@ -11,6 +11,6 @@ export async function serve(args: readonly string[], environment: Environment): 
   const link =
     launch.transport === 'stdio'
       ? openLocal(launch, environment, client)
-      : (await import('./remote-link.ts')).openRemote(launch, command.server, environment);
+      : (await import('./remote-link.ts')).openRemote(launch, command, environment);
   return (await import('./run.ts')).runGateway(command, environment, link);
 }

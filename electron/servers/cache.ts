@@ -9,6 +9,7 @@ const shape = z.object({
   tools: z.array(z.custom<RawTool>((tool) => isString(valueAt(tool, 'name')))),
   firstPage: z.optional(z.number()),
   noResources: z.optional(z.boolean()),
+  grows: z.optional(z.boolean()),
   instructions: z.nullable(z.string()),
   capabilities: z.custom<JsonObject>(isObject),
   warnings: z.array(z.string()),
@@ -17,7 +18,7 @@ const shape = z.object({
 
 /** What starts the server, and what the client declares to it. */
 export const listingKey = (launch: Launch, handshake: Handshake): string =>
-  digest(JSON.stringify([launch, handshake.clientInfo.name, handshake.capabilities]));
+  digest(JSON.stringify([{ ...launch, steering: undefined }, handshake.clientInfo.name, handshake.capabilities]));
 
 /** JSON never holds a raw control character, so these cannot be mistaken for a server's own text. */
 const placeholder = (secret: string): string => `\u0001${digest(secret).slice(0, 8)}\u0002`;

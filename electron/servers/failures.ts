@@ -6,6 +6,7 @@ export type FailureCode =
   | 'not-found'
   | 'cannot-start'
   | 'exited'
+  | 'helper'
   | 'unreachable'
   | 'http-status'
   | 'redirected'
@@ -54,9 +55,11 @@ export interface Standing {
   pages?: number;
 }
 
-export function timedOut(timeoutMs: number, standing: Standing, strayOutput: string[]): ConnectFailure {
+/** `setting` is given where the deadline is the client's own. */
+export function timedOut(timeoutMs: number, standing: Standing, strayOutput: string[], setting?: string): ConnectFailure {
   const { stage, downloader, pages = 0 } = standing;
   const limit = `${timeoutMs / 1000} s`;
+  const longer = setting ? `${setting}, or for this listing alone with tare list --connect --timeout` : 'tare list --connect --timeout';
   if (downloader) {
     return new ConnectFailure(
       'downloading',
@@ -66,13 +69,13 @@ export function timedOut(timeoutMs: number, standing: Standing, strayOutput: str
   if (pages > 1) {
     return new ConnectFailure(
       'timeout',
-      `Its list of tools had not ended after ${limit} and ${pages} pages. Allow longer with tare list --connect --timeout, or tell its author if the pages never end.`,
+      `Its list of tools had not ended after ${limit} and ${pages} pages. Allow longer with ${longer}, or tell its author if the pages never end.`,
     );
   }
   const advice =
     strayOutput.length > 0
       ? `Its stdout must carry only MCP messages, and logs belong on stderr. It printed:\n${strayOutput.join('\n')}`
-      : 'Check that it is not waiting for input or for another service. If it is only slow, allow longer with tare list --connect --timeout.';
+      : `Check that it is not waiting for input or for another service. If it is only slow, allow longer with ${longer}.`;
   return new ConnectFailure('timeout', `It gave no answer within ${limit} while ${stage}. ${advice}`);
 }
 

@@ -154,7 +154,7 @@ test('a bad address or header is named without its secret', async () => {
   for (const entry of [
     { url: 'secret', headers: {} },
     { url: url.replace('http', 'ws'), headers: {} },
-    { url: url.replace('//', '//me:secret@'), headers: {} },
+    { url: url.replace('http://', 'ftp://me:secret@'), headers: {} },
     { url, headers: { 'X-Key': 'secret\nsecret' } },
   ]) {
     expect(await listServer({ transport: 'auto', ...entry }, optionsFor(scratch.environment))).toMatchObject({

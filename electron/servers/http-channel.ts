@@ -1,10 +1,13 @@
+import type { RemoteLaunch } from './listing.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { type FetchLike, fetchWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { Network } from './network.ts';
+import { fetchThrough } from './network-fetch.ts';
 import type { Channel, Fail } from './channel.ts';
 import { ConnectFailure, MAX_REPLY_SIZE, protocolFailure, tooLarge } from './failures.ts';
-import { checkedUrl, checkRedirect, type RemoteLaunch, refusal, unreachable } from './http-failures.ts';
+import { checkedUrl, checkRedirect, refusal } from './http-failures.ts';
 
 const SIGN_OFF_DEADLINE_MS = 300;
 
@@ -21,11 +24,11 @@ function bounded(response: Response, fail: Fail): Response {
 }
 
 /** Turns each way that a request can fail into a named failure, which the SDK hands back to whoever asked. */
-function namingFailures(fail: Fail): FetchLike {
+function namingFailures(network: Network, fail: Fail): FetchLike {
+  const request = fetchThrough(network);
   return async (address, init) => {
     const url = new URL(address);
-    const raw = await fetch(url, init).catch((error: unknown) => Promise.reject(unreachable(error, url)));
-    const response = bounded(raw, fail);
+    const response = bounded(await request(url, init), fail);
     if (response.status >= 400) throw await refusal(response, url);
     if (response.status >= 300) checkRedirect(response, url);
     return response;
@@ -33,18 +36,17 @@ function namingFailures(fail: Fail): FetchLike {
 }
 
 /** For sign-in: it adds no header, stays within each request's origin, and leaves statuses to the caller. */
-export function plainFetch(signal: AbortSignal): FetchLike {
+export function plainFetch(network: Network, signal: AbortSignal): FetchLike {
+  const request = fetchThrough(network);
   return fetchWithinOrigin(async (address, init) => {
-    const url = new URL(address);
-    const raw = await fetch(url, { ...init, signal }).catch((error) => Promise.reject(unreachable(error, url)));
-    return bounded(raw, (failure) => {
+    return bounded(await request(address, { ...init, signal }), (failure) => {
       throw failure;
     });
   });
 }
 
-export function openStreamable(launch: RemoteLaunch, fail: Fail): Channel {
-  const options = { requestInit: { headers: launch.headers }, fetch: namingFailures(fail) };
+export function openStreamable(launch: RemoteLaunch, network: Network, fail: Fail): Channel {
+  const options = { requestInit: { headers: launch.headers }, fetch: namingFailures(network, fail) };
   const transport = new StreamableHTTPClientTransport(checkedUrl(launch), options);
   return {
     transport,
@@ -56,8 +58,8 @@ export function openStreamable(launch: RemoteLaunch, fail: Fail): Channel {
   };
 }
 
-export function openSse(launch: RemoteLaunch, fail: Fail): Channel {
-  const request = namingFailures(fail);
+export function openSse(launch: RemoteLaunch, network: Network, fail: Fail): Channel {
+  const request = namingFailures(network, fail);
   // The event source swallows errors and reconnects, but a new stream would be a new session.
   const openStream: FetchLike = (address, init) =>
     request(address, init).catch((error: unknown) => {

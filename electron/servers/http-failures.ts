@@ -1,24 +1,21 @@
 import { isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { messageOf, systemCodeOf } from '../errors.ts';
 import { ConnectFailure, excerptOf } from './failures.ts';
-import type { Launch } from './listing.ts';
-
-export type RemoteLaunch = Exclude<Launch, { transport: 'stdio' }>;
+import { unescape as percentDecoded } from 'node:querystring';
+import type { RemoteLaunch } from './listing.ts';
+import type { Network } from './network.ts';
+import { proxyFor } from './proxies.ts';
 
 /** How a server that speaks only SSE answers a streamable request. */
 export const SSE_ONLY_STATUSES: unknown[] = [400, 404, 405];
 
 /** Checked here because the errors of `fetch` quote the address or header, secrets and all. */
-export function checkedUrl({ url, headers }: RemoteLaunch): URL {
+export function checkedUrl({ transport, url, headers }: RemoteLaunch): URL {
   const parsed = URL.canParse(url) ? new URL(url) : null;
-  if (!parsed || !['http:', 'https:'].includes(parsed.protocol)) {
-    throw new ConnectFailure('bad-entry', 'Its URL is not an http:// or https:// address. Correct the entry.');
-  }
-  if (parsed.username || parsed.password) {
-    throw new ConnectFailure(
-      'bad-entry',
-      'Its URL holds a user name or password. Move them to an Authorization header.',
-    );
+  const scheme = transport === 'ws' ? 'ws' : 'http';
+  if (!parsed || ![`${scheme}:`, `${scheme}s:`].includes(parsed.protocol)) {
+    const kind = transport === 'ws' ? 'a ws:// or wss://' : 'an http:// or https://';
+    throw new ConnectFailure('bad-entry', `Its URL is not ${kind} address. Correct the entry.`);
   }
   for (const [name, value] of Object.entries(headers)) {
     try {
@@ -33,13 +30,41 @@ export function checkedUrl({ url, headers }: RemoteLaunch): URL {
   return parsed;
 }
 
-export function unreachable(error: unknown, url: URL): ConnectFailure {
-  const cause = error instanceof Error && error.cause ? error.cause : error;
-  const reason = systemCodeOf(cause) ?? messageOf(cause);
-  const advice = /CERT|SIGNATURE/.test(reason)
-    ? 'If a private authority signed its certificate, name that in NODE_EXTRA_CA_CERTS.'
+export function withQuery(launch: RemoteLaunch, query: string): RemoteLaunch {
+  const url = checkedUrl(launch);
+  url.search = [url.search, query].filter(Boolean).join('&');
+  return { ...launch, url: url.href };
+}
+
+/** Checks the entry, and turns a user name and password in its URL into a header. The entry's own header wins. */
+export function withoutUserInfo(launch: RemoteLaunch, { rules }: Network): RemoteLaunch {
+  const url = checkedUrl(launch);
+  if (!url.username && !url.password) return launch;
+  if (rules.refusesUserInfo) {
+    const message = 'Its URL holds a user name or password, which this client cannot send. Move them to an Authorization header.';
+    throw new ConnectFailure('bad-entry', message);
+  }
+  const basic = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString('base64');
+  const hasOwn = new Headers(launch.headers).has('authorization');
+  Object.assign(url, { username: '', password: '' });
+  return { ...launch, url: url.href, headers: { ...launch.headers, ...(!hasOwn && { Authorization: `Basic ${basic}` }) } };
+}
+
+const rootOf = (error: unknown): unknown => (error instanceof Error && error.cause ? rootOf(error.cause) : error);
+
+export function unreachable(error: unknown, url: URL, network: Network): ConnectFailure {
+  const cause = rootOf(error);
+  const proxy = proxyFor(url, network);
+  const proxysAnswer = /^Proxy .*\((\d{3})\)/.exec(messageOf(cause))?.[1];
+  const reason = proxysAnswer ? `the proxy answered HTTP ${proxysAnswer}` : (systemCodeOf(cause) ?? messageOf(cause));
+  const way = proxy ? ` through the proxy ${proxy.url.host}` : '';
+  const check = proxy
+    ? `Check ${proxy.variable}, which names the proxy, or add ${url.hostname} to NO_PROXY.`
     : 'Check the address, and that the server is running.';
-  return new ConnectFailure('unreachable', `${url.host} could not be reached (${reason}). ${advice}`);
+  const advice = /CERT|SIGNATURE/.test(reason)
+    ? `If a private authority signed its certificate, name that in ${network.rules.authorities}.`
+    : check;
+  return new ConnectFailure('unreachable', `${url.host} could not be reached${way} (${reason}). ${advice}`);
 }
 
 function adviceFor(status: number): string {

@@ -10,6 +10,18 @@ export interface OAuthSettings {
   redirectUri?: string;
 }
 
+/** A shell command that prints a remote server's headers as JSON. */
+export interface HeadersHelper {
+  command: string;
+  /** Laid over what a local server would inherit. */
+  env: Record<string, string>;
+  cwd: string;
+  /** Where it fails, the client goes on with the entry's own headers. */
+  optional?: boolean;
+  /** An Authorization header of the entry's or of a sign-in wins over its own. */
+  yields?: boolean;
+}
+
 /** How to reach a server, with its variables expanded. It holds secrets, and never leaves the engine. */
 export type Launch =
   | {
@@ -22,14 +34,18 @@ export type Launch =
     }
   | {
       /** `auto`: streamable HTTP, then SSE if the server turns that down. */
-      transport: 'http' | 'sse' | 'auto';
+      transport: 'http' | 'sse' | 'auto' | 'ws';
       url: string;
       headers: Record<string, string>;
       /** False: the client never signs in to it. */
       oauth?: OAuthSettings | false;
+      helper?: HeadersHelper;
+      /** The proxy and certificate variables that the project's files set, so that trust covers them. */
+      steering?: [name: string, value: string][];
     };
 
 export type StdioLaunch = Extract<Launch, { transport: 'stdio' }>;
+export type RemoteLaunch = Exclude<Launch, StdioLaunch>;
 
 /** What a client tells a server about itself. Servers list different tools for different clients. */
 export interface Handshake {
@@ -48,6 +64,8 @@ export interface Listing {
   firstPage?: number;
   /** It declares resources and has none. Known only for a handshake that asks. */
   noResources?: boolean;
+  /** It has been seen to announce more tools after its first list. */
+  grows?: boolean;
   instructions: string | null;
   capabilities: JsonObject;
   /** What a person should know about this list, such as that it may be incomplete. */

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import type { ListingCache } from './cache.ts';
 import type { listServer } from './connect.ts';
-import type { ConnectResult, Launch } from './listing.ts';
+import type { Listening } from './late-tools.ts';
+import type { ConnectResult, Launch, Listing } from './listing.ts';
 
 export type Attempt = { outcome: 'connecting'; progress: string } | Exclude<ConnectResult, { outcome: 'cancelled' }>;
 
@@ -10,16 +11,22 @@ export interface Job {
   key: string;
   launch: Launch;
   secrets: readonly string[];
+  /** Whether to wait for tools that come late. A server that has been seen to grow is always waited for. */
+  waits?(first: Listing): Promise<boolean>;
+  /** In place of that: the attempt ends with the first list, and is brought up to date a little later. */
+  listensOn?: boolean;
+  /** Gets the last listing of the attempt. */
+  onSettled?(listing: Listing): void;
 }
 
-type Options = Omit<Parameters<typeof listServer>[1], 'signal' | 'onProgress' | 'onClosing'>;
+type Options = Omit<Parameters<typeof listServer>[1], 'signal' | 'onProgress' | 'onClosing' | 'listening'>;
 
 /** The connections made since Tare started. Each runs on its own, so one that fails never holds up another. */
 export class Pool {
   private readonly attempts = new Map<string, Attempt>();
   private readonly running = new Map<string, { abort: AbortController; done: Promise<void> }>();
-  /** Servers that are still on their way out, each with its key. */
-  private readonly closing = new Map<Promise<void>, string>();
+  /** Servers that are still listened to, or on their way out. */
+  private readonly closing = new Map<Promise<void>, { key: string; abort: AbortController }>();
   private readonly cache: ListingCache;
   private readonly onChange: () => void;
   private readonly list: typeof listServer;
@@ -44,7 +51,7 @@ export class Pool {
     const running = this.running.get(job.key);
     if (running) return running.done;
     const abort = new AbortController();
-    const done = this.run(job, options, abort.signal).finally(() => this.running.delete(job.key));
+    const done = this.run(job, options, abort).finally(() => this.running.delete(job.key));
     this.running.set(job.key, { abort, done });
     return done;
   }
@@ -55,10 +62,18 @@ export class Pool {
     const runs = [...this.running].filter(([key]) => isChosen(key));
     for (const [, { abort }] of runs) abort.abort();
     await Promise.allSettled(runs.map(([, { done }]) => done));
-    await Promise.all([...this.closing].filter(([, key]) => isChosen(key)).map(([gone]) => gone));
+    await this.letGo(isChosen);
   }
 
-  private async run({ key, launch, secrets }: Job, options: Options, signal: AbortSignal): Promise<void> {
+  private async letGo(isChosen: (key: string) => boolean): Promise<void> {
+    const chosen = [...this.closing].filter(([, { key }]) => isChosen(key));
+    for (const [, { abort }] of chosen) abort.abort();
+    await Promise.all(chosen.map(([gone]) => gone));
+  }
+
+  private async run(job: Job, options: Options, abort: AbortController): Promise<void> {
+    const { key, launch, secrets } = job;
+    const { signal } = abort;
     const earlier = this.attempts.get(key);
     const report = (attempt: Attempt | undefined): void => {
       if (attempt) this.attempts.set(key, attempt);
@@ -67,12 +82,36 @@ export class Pool {
     };
     const onProgress = (progress: string): void => report({ outcome: 'connecting', progress });
     const onClosing = (gone: Promise<void>): void => {
-      this.closing.set(gone, key);
+      this.closing.set(gone, { key, abort });
       void gone.then(() => this.closing.delete(gone));
     };
+    const grows = this.cache.read(key, secrets)?.grows;
+    const keep = (found: Listing): Listing => {
+      const listing = grows ? { ...found, grows } : found;
+      this.cache.write(key, secrets, listing);
+      return listing;
+    };
+    let last: Promise<Listing> | undefined;
+    const meanwhile = (later: Promise<Listing>): void => {
+      last = later;
+    };
+    const listening: Listening = {
+      isWanted: async (first) => grows || job.listensOn || (job.waits?.(first) ?? false),
+      ...(job.listensOn && !grows && { meanwhile }),
+    };
     onProgress('starting');
-    const result = await this.list(launch, { ...options, signal, onProgress, onClosing });
-    if (result.outcome === 'listed') this.cache.write(key, secrets, result.listing);
-    report(result.outcome === 'cancelled' ? earlier : result);
+    // The last process may hold a port or a lock that this one needs.
+    if ([...this.closing.values()].some((other) => other.key === key)) await this.letGo((other) => other === key);
+    const result = await this.list(launch, { ...options, signal, listening, onProgress, onClosing });
+    if (result.outcome !== 'listed') return report(result.outcome === 'cancelled' ? earlier : result);
+
+    const listing = keep(result.listing);
+    if (!last) job.onSettled?.(listing);
+    report({ outcome: 'listed', listing });
+    void last?.then((later) => {
+      job.onSettled?.(later);
+      if (later === result.listing || signal.aborted) this.onChange();
+      else report({ outcome: 'listed', listing: keep(later) });
+    });
   }
 }

@@ -6,7 +6,11 @@ import type { Launch } from './listing.ts';
 const shape = z.lazy(() => z.object({ version: z.literal(1), fingerprints: z.array(z.string()) }));
 
 /** Changes with anything that decides what runs, so that a changed entry is asked about again. */
-export const fingerprintOf = (project: string, launch: Launch): string => digest(JSON.stringify([project, launch]));
+export function fingerprintOf(project: string, launch: Launch): string {
+  // Earlier releases took a WebSocket for HTTP, and its URL tells them apart.
+  const hashed = launch.transport === 'ws' ? { ...launch, transport: 'http' } : launch;
+  return digest(JSON.stringify([project, hashed]));
+}
 
 /** The projects' own servers that the user has agreed to start. */
 export class Trust {

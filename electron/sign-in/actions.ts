@@ -1,12 +1,15 @@
 // Signing in and out by a server's name, as the window and the command line both do it.
 
+import type { Network } from '../servers/network.ts';
+import { listingKey } from '../servers/cache.ts';
+import { networkOf, plainReach } from '../servers/reach.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
 import type { ServerEntry } from '../clients/client.ts';
 import type { Engine, Reading } from '../engine/engine.ts';
 import { unknownName } from '../engine/nearest.ts';
 import { TareError } from '../errors.ts';
-import type { RemoteLaunch } from '../servers/http-failures.ts';
 import type { Launch } from '../servers/listing.ts';
-import { takesSignIn, whyNoSignIn } from './grant.ts';
+import { idOf, takesSignIn, whyNoSignIn } from './grant.ts';
 import type { SignInOptions } from './sign-ins.ts';
 
 const cannot = (name: string, launch: Launch): TareError =>
@@ -50,17 +53,44 @@ export async function signIn(
     await connect();
     if (engine.attemptOf(reading.setup, launch)?.outcome === 'listed') return true;
   }
-  if (!(await engine.signIns.signIn(launch, options))) return false;
+  const { target, setup } = reading;
+  const label = {
+    server: name,
+    host: URL.canParse(launch.url) ? new URL(launch.url).host : '',
+    client: target.client.id,
+    project: entry.source.scope === 'project' || entry.source.scope === 'local' ? target.project : null,
+    listing: listingKey(launch, setup.handshake),
+  };
+  if (!(await engine.signIns.signIn(launch, { reach: entry.reach, root: target.project, label }, options))) return false;
   await connect();
   return true;
 }
 
+type SignedOut = { revoked: boolean } | null;
+
+/** Tokens take the client's way to the authorization server, in which an untrusted project has no say. */
+function networkFor(engine: Engine, { target, setup }: Reading, entry?: ServerEntry): Network {
+  const isTrusted = entry && !engine.awaitedTrust(target, entry, engine.trust.read());
+  const { reach = plainReach(engine.environment) } = entry ?? setup.servers[0] ?? {};
+  const own = { ...reach, ofProject: undefined, gatewayEnv: undefined };
+  return networkOf(isTrusted ? reach : own, engine.environment, target.project);
+}
+
 /** What the server listed for that account goes too. */
-export async function signOut(engine: Engine, reading: Reading, name: string): Promise<{ revoked: boolean } | null> {
+export async function signOut(engine: Engine, reading: Reading, name: string): Promise<SignedOut> {
   const launch = remoteNamed(reading, name);
   await engine.cancel(reading.setup, [name]);
-  const outcome = await engine.signIns.signOut(launch);
-  if (outcome) engine.forgetListing(reading.setup, launch);
+  const outcome = await engine.signIns.signOut(idOf(launch.url), networkFor(engine, reading, entryNamed(reading, name)));
+  if (outcome) engine.forgetListing(listingKey(launch, reading.setup.handshake));
+  return outcome;
+}
+
+/** By its id, for a sign-in that no entry here names. */
+export async function signOutOther(engine: Engine, reading: Reading, id: string): Promise<SignedOut> {
+  const other = engine.signIns.all().find((one) => one.id === id);
+  if (!other) return null;
+  const outcome = await engine.signIns.signOut(id, networkFor(engine, reading));
+  if (other.label && /^\w+$/.test(other.label.listing)) engine.forgetListing(other.label.listing);
   return outcome;
 }
 

@@ -1,3 +1,6 @@
+import type { Network } from '../servers/network.ts';
+import { withoutUserInfo } from '../servers/http-failures.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
 import {
   exchangeAuthorization,
   registerClient,
@@ -9,7 +12,6 @@ import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { TareError } from '../errors.ts';
 import { excerptOf } from '../servers/failures.ts';
 import { plainFetch } from '../servers/http-channel.ts';
-import type { RemoteLaunch } from '../servers/http-failures.ts';
 import type { OAuthSettings } from '../servers/listing.ts';
 import { abortable } from './abortable.ts';
 import { type Authority, discover } from './discovery.ts';
@@ -58,15 +60,16 @@ function codeIn(answer: URLSearchParams, { metadata }: Authority): string {
 /** The authorization code flow with PKCE. `show` gets the address at which the user has to agree. */
 export async function authorize(
   launch: RemoteLaunch,
+  network: Network,
   signal: AbortSignal,
   show: (address: URL) => void,
 ): Promise<Grant> {
   const settings = launch.oauth || {};
-  const fetchFn = plainFetch(signal);
+  const fetchFn = plainFetch(network, signal);
   const secrets: string[] = [];
   const { redirectUri, state, answer, close } = await listenForRedirect(settings.redirectUri);
   try {
-    const authority = await discover(launch, fetchFn);
+    const authority = await discover(withoutUserInfo(launch, network), fetchFn);
     const { metadata, resource, scope, revocationEndpoint } = authority;
     const clientInformation = await clientFor(authority, settings, redirectUri, fetchFn);
     const { client_id, client_secret } = clientInformation;

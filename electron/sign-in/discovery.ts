@@ -1,10 +1,11 @@
+import type { RemoteLaunch } from '../servers/listing.ts';
 import { discoverOAuthServerInfo, extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
 import type { AuthorizationServerMetadata } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { checkResourceAllowed } from '@modelcontextprotocol/sdk/shared/auth-utils.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { TareError } from '../errors.ts';
 import { isString, valueAt } from '../json.ts';
-import { checkedUrl, type RemoteLaunch } from '../servers/http-failures.ts';
+import { checkedUrl } from '../servers/http-failures.ts';
 import { isLoopback } from './loopback.ts';
 
 /** Who signs users in to a server, and what to ask it for. */
@@ -23,7 +24,7 @@ async function challengeOf(launch: RemoteLaunch, request: FetchLike): Promise<Ch
   const headers = new Headers(launch.headers);
   headers.set('accept', 'application/json, text/event-stream');
   headers.set('content-type', 'application/json');
-  for (const init of { http: [post], sse: [{}], auto: [post, {}] }[launch.transport]) {
+  for (const init of { http: [post], sse: [{}], auto: [post, {}], ws: [] }[launch.transport]) {
     const response = await request(launch.url, { ...init, headers });
     await response.body?.cancel();
     if (response.status === 401) return extractWWWAuthenticateParams(response);

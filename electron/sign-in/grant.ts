@@ -1,5 +1,6 @@
+import { digest } from '../files/own-files.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
 import * as z from 'zod/mini';
-import type { RemoteLaunch } from '../servers/http-failures.ts';
 import type { Launch } from '../servers/listing.ts';
 
 const shape = z.lazy(() =>
@@ -25,10 +26,13 @@ const shape = z.lazy(() =>
 /** All that one sign-in gave. It never leaves the engine. */
 export type Grant = z.infer<typeof shape>;
 
-/** Null unless this is a whole grant for that URL. */
-export function grantFor(url: string, stored: unknown): Grant | null {
+/** Names a sign-in without showing its URL, which may hold a key. */
+export const idOf = (url: string): string => digest(url);
+
+/** Null unless this is a whole grant for the URL with that id. */
+export function grantFor(id: string, stored: unknown): Grant | null {
   const { data } = shape.safeParse(stored);
-  return data?.url === url ? data : null;
+  return data && idOf(data.url) === id ? data : null;
 }
 
 export const secretsOfGrant = ({ accessToken, refreshToken, client }: Grant): string[] =>
@@ -37,6 +41,7 @@ export const secretsOfGrant = ({ accessToken, refreshToken, client }: Grant): st
 /** Why the client would not sign in to this server, so that Tare must not either. */
 export function whyNoSignIn(launch: Launch): string | null {
   if (launch.transport === 'stdio') return 'It is a local program, and only remote servers have a sign-in.';
+  if (launch.transport === 'ws') return 'The client signs in to no WebSocket server. Check the credentials in its headers.';
   if (launch.oauth === false) {
     return 'Its entry has "oauth": false. Remove that to sign in, or put credentials in its headers.';
   }

@@ -1,11 +1,13 @@
 import type { SignIn } from '../../shared/inventory.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf } from '../errors.ts';
+import { maskOfValues } from '../secrets.ts';
 import type { ConnectOptions } from '../servers/connect.ts';
-import type { RemoteLaunch } from '../servers/http-failures.ts';
-import type { ConnectResult, Launch } from '../servers/listing.ts';
-import { takesSignIn } from './grant.ts';
-import { Vault } from './vault.ts';
+import type { ConnectResult, Launch, RemoteLaunch } from '../servers/listing.ts';
+import type { Network } from '../servers/network.ts';
+import { inheritedBy, networkOf, type Reach } from '../servers/reach.ts';
+import { idOf, takesSignIn } from './grant.ts';
+import { type Label, Vault } from './vault.ts';
 
 const DEFAULT_DEADLINE_MS = 300_000;
 
@@ -16,6 +18,13 @@ export interface SignInOptions {
   tokenFile?: boolean;
   /** Called when the address is known, and again if no browser opens. */
   onWaiting?(waiting: NonNullable<SignIn['waiting']>): void;
+}
+
+/** The entry that a sign-in is made for. */
+interface Errand {
+  reach: Reach;
+  root: string;
+  label: Label;
 }
 
 interface Flow {
@@ -42,8 +51,8 @@ export class SignIns {
     if (!takesSignIn(launch)) return null;
     const { url } = launch;
     return {
-      keptIn: this.vault.placeOf(url),
-      file: this.vault.fileOf(url),
+      keptIn: this.vault.placeOf(idOf(url)),
+      file: this.vault.fileOf(idOf(url)),
       waiting: this.flows.get(url)?.waiting ?? null,
       problem: this.problems.get(url) ?? null,
     };
@@ -52,7 +61,7 @@ export class SignIns {
   /** Lists any server, with its token if it has one. */
   async list(launch: Launch, options: ConnectOptions): Promise<ConnectResult> {
     if (takesSignIn(launch)) this.problems.delete(launch.url);
-    if (!takesSignIn(launch) || this.vault.placeOf(launch.url) === null) {
+    if (!takesSignIn(launch) || this.vault.placeOf(idOf(launch.url)) === null) {
       return (await import('../servers/connect.ts')).listServer(launch, options);
     }
     const { listSignedIn } = await import('./signed-listing.ts');
@@ -60,7 +69,7 @@ export class SignIns {
   }
 
   /** False if it was cancelled or failed, and then `stateOf` says why. It takes the place of one under way. */
-  async signIn(launch: RemoteLaunch, options: SignInOptions): Promise<boolean> {
+  async signIn(launch: RemoteLaunch, { reach, root, label }: Errand, options: SignInOptions): Promise<boolean> {
     const { url } = launch;
     const { deadlineMs = DEFAULT_DEADLINE_MS } = options;
     const flow: Flow = { abort: new AbortController(), waiting: { address: null, browserFailed: false } };
@@ -71,14 +80,24 @@ export class SignIns {
     this.problems.delete(url);
     this.onChange();
     const { signal } = flow.abort;
+    let printed: string[] = [];
     try {
       const { authorize } = await import('./authorize.ts');
-      const grant = await authorize(launch, signal, (address) => void this.show(address, flow, options));
-      await this.vault.alone(url, () => this.vault.write(grant, options.tokenFile));
+      const { withHelpersHeaders } = await import('../servers/headers-helper.ts');
+      const helped = await withHelpersHeaders(launch, { ...this.environment, variables: inheritedBy(reach) }, signal);
+      printed = Object.values(helped.printed);
+      const network = networkOf(reach, this.environment, root);
+      const grant = await authorize(
+        helped.launch,
+        network,
+        signal,
+        (address) => void this.show(address, flow, options),
+      );
+      await this.vault.alone(idOf(url), () => this.vault.write(grant, options.tokenFile, label));
       return true;
     } catch (error) {
       const cancelled = signal.aborted && signal.reason !== expired;
-      if (!cancelled) this.problems.set(url, messageOf(signal.aborted ? expired : error));
+      if (!cancelled) this.problems.set(url, maskOfValues(printed)(messageOf(signal.aborted ? expired : error)));
       return false;
     } finally {
       clearTimeout(deadline);
@@ -97,22 +116,24 @@ export class SignIns {
 
   /** The user agrees to a private file for tokens that are in memory. */
   keepInFile({ url }: RemoteLaunch): Promise<void> {
-    return this.vault.alone(url, async () => {
+    return this.vault.alone(idOf(url), async () => {
       const grant = await this.vault.read(url);
       if (grant) await this.vault.write(grant, true);
     });
   }
 
+  all(): { id: string; label: Label | undefined }[] {
+    return this.vault.ids().map((id) => ({ id, label: this.vault.labelOf(id) }));
+  }
+
   /** Null if there was no sign-in. The tokens are removed whether or not they could be revoked. */
-  async signOut(launch: RemoteLaunch): Promise<{ revoked: boolean } | null> {
-    const { url } = launch;
-    this.cancel([launch]);
-    this.problems.delete(url);
+  async signOut(id: string, network: Network): Promise<{ revoked: boolean } | null> {
+    for (const url of this.problems.keys()) if (idOf(url) === id) this.problems.delete(url);
     const { revoke } = await import('./tokens.ts');
-    return this.vault.alone(url, async () => {
-      const grant = await this.vault.read(url);
-      const revoked = grant !== null && (await revoke(grant));
-      await this.vault.remove(url);
+    return this.vault.alone(id, async () => {
+      const grant = await this.vault.readById(id);
+      const revoked = grant !== null && (await revoke(grant, network));
+      await this.vault.remove(id);
       return grant && { revoked };
     });
   }

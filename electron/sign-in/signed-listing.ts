@@ -1,22 +1,15 @@
 import { messageOf, TareError } from '../errors.ts';
-import { maskOfValues } from '../secrets.ts';
+import { patienceOf } from '../servers/attempt.ts';
 import { type ConnectOptions, listServer } from '../servers/connect.ts';
-import type { RemoteLaunch } from '../servers/http-failures.ts';
-import type { ConnectResult } from '../servers/listing.ts';
+import type { ConnectResult, RemoteLaunch } from '../servers/listing.ts';
+import { networkOf, plainReach } from '../servers/reach.ts';
 import { abortable } from './abortable.ts';
-import { type Grant, secretsOfGrant } from './grant.ts';
+import { type Grant, idOf, secretsOfGrant } from './grant.ts';
 import { isDue, renew } from './renewal.ts';
 import type { Vault } from './vault.ts';
 
 const ENDED = 'Its sign-in has run out, or was revoked. Sign in again.';
 const REFUSED = 'It refused the sign-in that Tare has. Sign in again, with an account that may use it.';
-
-/** A server may repeat its token in an error, or in what it lists. */
-function withoutTokens(result: ConnectResult, grants: Grant[]): ConnectResult {
-  const text = JSON.stringify(result);
-  const masked = maskOfValues(grants.flatMap(secretsOfGrant))(text);
-  return masked === text ? result : JSON.parse(masked);
-}
 
 /** Lists a server with its kept token, renewed at most once. Never rejects, and never involves the browser. */
 export async function listSignedIn(
@@ -25,12 +18,13 @@ export async function listSignedIn(
   vault: Vault,
   explain: (problem: string) => void,
 ): Promise<ConnectResult> {
-  const { signal, timeoutMs } = options;
+  const { signal, environment, reach = plainReach(environment) } = options;
+  const id = idOf(launch.url);
   const used: Grant[] = [];
   const listWith = async (grant: Grant): Promise<ConnectResult> => {
     used.push(grant);
     const headers = { ...launch.headers, Authorization: `Bearer ${grant.accessToken}` };
-    return withoutTokens(await listServer({ ...launch, headers }, options), used);
+    return listServer({ ...launch, headers }, { ...options, tokens: used.flatMap(secretsOfGrant) });
   };
   const needsSignIn = (problem: string): ConnectResult => {
     explain(problem);
@@ -38,13 +32,14 @@ export async function listSignedIn(
   };
 
   try {
-    const reading = vault.alone(launch.url, () => vault.read(launch.url));
+    const reading = vault.alone(id, () => vault.readById(id));
     const kept = await abortable(reading, signal);
     if (!kept) return needsSignIn(ENDED);
     const first = isDue(kept) ? null : await listWith(kept);
     if (first && first.outcome !== 'needs-sign-in') return first;
     options.onProgress('renewing the sign-in');
-    const fresh = await abortable(renew(vault, kept, timeoutMs), signal);
+    const network = networkOf(reach, environment, options.root);
+    const fresh = await abortable(renew(vault, kept, network, patienceOf(options)), signal);
     if (!fresh) return needsSignIn(ENDED);
     const second = await listWith(fresh);
     return second.outcome === 'needs-sign-in' ? needsSignIn(REFUSED) : second;

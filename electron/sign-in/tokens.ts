@@ -1,4 +1,5 @@
 // What Tare asks of an authorization server once it has a grant. None of it involves the user.
+import type { Network } from '../servers/network.ts';
 import { refreshAuthorization } from '@modelcontextprotocol/sdk/client/auth.js';
 import { OAuthError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import type { AuthorizationServerMetadata, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
@@ -27,7 +28,7 @@ export function causeOf(error: unknown, secrets: readonly string[]): string {
 }
 
 /** Null where the grant has ended, and only a new sign-in will do. */
-export async function refresh(grant: Grant, signal: AbortSignal): Promise<Grant | null> {
+export async function refresh(grant: Grant, network: Network, signal: AbortSignal): Promise<Grant | null> {
   const { tokenEndpoint, client, refreshToken, resource } = grant;
   if (!refreshToken) return null;
   try {
@@ -36,7 +37,7 @@ export async function refresh(grant: Grant, signal: AbortSignal): Promise<Grant 
       clientInformation: client,
       refreshToken,
       resource,
-      fetchFn: plainFetch(signal),
+      fetchFn: plainFetch(network, signal),
     });
     return { ...grant, ...tokenFields(tokens) };
   } catch (error) {
@@ -47,10 +48,10 @@ export async function refresh(grant: Grant, signal: AbortSignal): Promise<Grant 
 }
 
 /** Whether the authorization server confirmed it. The SDK has no call for this (RFC 7009). */
-export async function revoke({ revocationEndpoint, client, accessToken, refreshToken }: Grant): Promise<boolean> {
+export async function revoke({ revocationEndpoint, client, accessToken, refreshToken }: Grant, network: Network): Promise<boolean> {
   if (!revocationEndpoint) return false;
   const { client_id, client_secret = '', token_endpoint_auth_method: method } = client;
-  const request = plainFetch(AbortSignal.timeout(REVOKE_DEADLINE_MS));
+  const request = plainFetch(network, AbortSignal.timeout(REVOKE_DEADLINE_MS));
   const send = (token: string, token_type_hint: string): Promise<boolean> => {
     const [headers, body] = [new Headers(), new URLSearchParams({ token, token_type_hint })];
     if (method === 'client_secret_basic') {

@@ -1,15 +1,31 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import * as z from 'zod/mini';
 import type { TokenPlace } from '../../shared/inventory.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
 import { withOwnLock } from '../files/locks.ts';
-import { digest, readCache, writeOwnFile } from '../files/own-files.ts';
+import { readCache, writeOwnFile } from '../files/own-files.ts';
 import { valueAt } from '../json.ts';
-import { type Grant, grantFor } from './grant.ts';
+import { type Grant, grantFor, idOf } from './grant.ts';
 import { Keyring } from './keyring.ts';
 
 const VERSION = 1;
+
+const labelShape = z.lazy(() =>
+  z.object({
+    server: z.string(),
+    host: z.string(),
+    client: z.string(),
+    /** Null for an entry that serves every project. */
+    project: z.nullable(z.string()),
+    /** The key of what the server listed for this account. */
+    listing: z.string(),
+  }),
+);
+
+/** What a sign-in was made for, by which a person finds it once its entry has changed or gone. It holds no secret. */
+export type Label = z.infer<typeof labelShape>;
 
 /** A parser's own error would quote the tokens. */
 function parsed(text: string): unknown {
@@ -26,70 +42,86 @@ function keyringFailure(error: unknown): never {
 }
 
 /**
- * Where each server's grant is kept. A small file says which servers are in the keyring, so that drawing a
+ * Where each server's grant is kept, by `idOf` its URL. A small file says which servers are in the keyring, so that drawing a
  * view, or connecting to any other server, never loads the keyring or makes it ask for a password.
  */
 export class Vault {
   private readonly folder: string;
   private readonly keyring: Keyring;
-  private readonly memory = new Map<string, Grant>();
+  private readonly memory = new Map<string, { grant: Grant; label: Label | undefined }>();
 
   constructor(environment: Environment) {
     this.folder = path.join(environment.dataDir, 'sign-ins');
     this.keyring = new Keyring(environment);
   }
 
-  fileOf(url: string): string {
-    return path.join(this.folder, `${digest(url)}.json`);
+  fileOf(id: string): string {
+    return path.join(this.folder, `${id}.json`);
   }
 
-  placeOf(url: string): TokenPlace | null {
-    return this.memory.has(url) ? 'memory' : this.lastingPlaceOf(url);
+  placeOf(id: string): TokenPlace | null {
+    return this.memory.has(id) ? 'memory' : this.lastingPlaceOf(id);
+  }
+
+  /** The id of every sign-in. It asks nothing of the keyring. */
+  ids(): string[] {
+    const files = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
+    const lasting = files.map((file) => path.basename(file, '.json')).filter((id) => this.lastingPlaceOf(id));
+    return [...new Set([...lasting, ...this.memory.keys()])];
+  }
+
+  labelOf(id: string): Label | undefined {
+    return this.memory.get(id)?.label ?? labelShape.safeParse(valueAt(readCache(this.fileOf(id)), 'label')).data;
   }
 
   /** A refresh token may work only once, so every read and write is inside this, in every Tare. */
-  alone<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
-    return withOwnLock(this.fileOf(url), work);
+  alone<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
+    return withOwnLock(this.fileOf(id), work);
+  }
+
+  read(url: string): Promise<Grant | null> {
+    return this.readById(idOf(url));
   }
 
   /** Null also where what was kept is damaged: a new sign-in replaces it. */
-  async read(url: string): Promise<Grant | null> {
-    const place = this.placeOf(url);
-    if (place === 'memory') return this.memory.get(url) ?? null;
-    const record = this.recordOf(url);
-    if (place !== 'keyring') return grantFor(url, valueAt(record, 'grant'));
-    return grantFor(url, parsed(await this.keyring.read(digest(url)).catch(keyringFailure)));
+  async readById(id: string): Promise<Grant | null> {
+    const place = this.placeOf(id);
+    if (place === 'memory') return this.memory.get(id)?.grant ?? null;
+    const record = this.recordOf(id);
+    if (place !== 'keyring') return grantFor(id, valueAt(record, 'grant'));
+    return grantFor(id, parsed(await this.keyring.read(id).catch(keyringFailure)));
   }
 
   /** In the keyring if it will take it. Otherwise in a file if the user agrees, or has for this server. */
-  async write(grant: Grant, fileAgreed = false): Promise<void> {
-    const { url } = grant;
-    this.recordOf(url);
-    this.memory.set(url, grant);
-    const inKeyring = await this.keyring.write(digest(url), JSON.stringify(grant)).then(
+  async write(grant: Grant, fileAgreed = false, given?: Label): Promise<void> {
+    const id = idOf(grant.url);
+    this.recordOf(id);
+    const label = given ?? this.labelOf(id);
+    this.memory.set(id, { grant, label });
+    const inKeyring = await this.keyring.write(id, JSON.stringify(grant)).then(
       () => true,
       () => false,
     );
-    if (!inKeyring && !fileAgreed && this.lastingPlaceOf(url) !== 'file') return;
+    if (!inKeyring && !fileAgreed && this.lastingPlaceOf(id) !== 'file') return;
     const kept = inKeyring ? { place: 'keyring' } : { place: 'file', grant };
-    writeOwnFile(this.fileOf(url), { version: VERSION, ...kept });
-    this.memory.delete(url);
+    writeOwnFile(this.fileOf(id), { version: VERSION, ...kept, label });
+    this.memory.delete(id);
   }
 
-  async remove(url: string): Promise<void> {
-    this.memory.delete(url);
-    if (this.lastingPlaceOf(url) === 'keyring') await this.keyring.remove(digest(url)).catch(keyringFailure);
-    fs.rmSync(this.fileOf(url), { force: true });
+  async remove(id: string): Promise<void> {
+    this.memory.delete(id);
+    if (this.lastingPlaceOf(id) === 'keyring') await this.keyring.remove(id).catch(keyringFailure);
+    fs.rmSync(this.fileOf(id), { force: true });
   }
 
-  private lastingPlaceOf(url: string): TokenPlace | null {
-    const place = valueAt(readCache(this.fileOf(url)), 'place');
+  private lastingPlaceOf(id: string): TokenPlace | null {
+    const place = valueAt(readCache(this.fileOf(id)), 'place');
     return place === 'keyring' || place === 'file' ? place : null;
   }
 
   /** Refuses a format that this release would misread, or lose by writing over it. */
-  private recordOf(url: string): unknown {
-    const file = this.fileOf(url);
+  private recordOf(id: string): unknown {
+    const file = this.fileOf(id);
     const record = readCache(file);
     if (Number(valueAt(record, 'version')) > VERSION) {
       throw new TareError('refused', `${file} was written by a newer Tare. Update Tare, or move that file away.`);

@@ -15,6 +15,8 @@ export interface Remote {
   headers: [header: string, value: string][];
   /** The entry's `oauth` block as JSON, without its secret, which is in `OAUTH_SECRET_VARIABLE`. */
   oauth?: string;
+  /** What the client itself adds to the URL. */
+  query?: string;
 }
 
 /** Stands after `--` in place of a URL that holds a secret, and names the variable that has it. */
@@ -61,11 +63,12 @@ export function serveArguments({ client, server, project, settings, remote }: Om
     ...each('--transport', remote ? [remote.transport] : []),
     ...pairs('--header', remote?.headers ?? []),
     ...each('--oauth', remote?.oauth === undefined ? [] : [remote.oauth]),
+    ...each('--query', remote?.query === undefined ? [] : [remote.query]),
     '--',
   ];
 }
 
-const FLAGS = 'client server mode project off unwrap group row describe transport header oauth'.split(' ');
+const FLAGS = 'client server mode project off unwrap group row describe transport header oauth query'.split(' ');
 const USAGE = 'Use: tare serve --client C --server NAME --mode trim|group|search [--project DIR] -- COMMAND…';
 
 const wrong = (cause: string): TareError => new TareError('usage', `tare serve: ${cause}. ${USAGE}`);
@@ -118,6 +121,7 @@ export function parseServe(args: readonly string[]): ServeCommand {
           transport: oneOf('transport', transport, ['http', 'sse', 'auto'] as const),
           headers: pairs('header'),
           oauth: all('oauth').at(-1),
+          query: all('query').at(-1),
         };
   return { ...named, settings, remote, behind };
 }

@@ -11,7 +11,7 @@ import { BARE_COMMAND, launcherFile } from './launcher.ts';
 import { unwrapSpec, wrapSpec } from './spec.ts';
 
 /** Keys with which a client proves itself to a remote server in ways that no other program can. */
-const CLIENTS_OWN = /^(?:headersHelper|http_headers_helper|authProviderType|auth)$/;
+const CLIENTS_OWN = /^(?:authProviderType|auth)$/;
 const SIGN_IN_KEYS = /^(?:oauth|bearer_token|scopes$)/;
 
 export interface Rewriting extends Pick<EditContext, 'marksOf'> {
@@ -34,6 +34,12 @@ function writtenEntry({ site, setup }: Pick<Rewriting, 'site' | 'setup'>, name: 
   const place = setup.entries.placeOf(name);
   const entry = place && valueAt(site.files.json(place.file).value, ...place.path);
   if (!place || !isObject(entry)) return `it comes from ${server.source.file}, which is not yours to edit.`;
+  if (server.launch.transport === 'ws')
+    return `its entry in ${place.file} is for a WebSocket, which the gateway does not speak. Use its HTTP address, if it has one.`;
+  // Another file may add the helper.
+  const helper = Object.keys(entry).find((key) => /helper$/i.test(key));
+  if ('helper' in server.launch)
+    return `its entry in ${place.file} gets its headers from ${helper ? `"${helper}"` : 'a helper'}, which the gateway does not run. Use a header.`;
   const own = server.launch.transport !== 'stdio' && Object.keys(entry).find((key) => CLIENTS_OWN.test(key));
   if (own) return `its entry in ${place.file} signs in through "${own}", which only the client can do. Use a header.`;
   return { server, place, entry };
@@ -61,6 +67,7 @@ function wrapped({ client, site, setup }: Rewriting, written: Written, settings:
     project: server.source.scope === 'local' ? site.project : undefined,
     settings,
     launch: server.launch,
+    reach: server.reach,
     oauthSecret: secrets.find(isString),
   };
   return wrapSpec(unwrapSpec(spec), gateway, setup.entries);

@@ -1,4 +1,5 @@
 // An entry as written, with and without the gateway in front of it.
+import { type Reach, withheldFromGateway } from '../servers/reach.ts';
 import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
 import type { EntryFormat } from '../clients/client.ts';
 import { maskOf } from '../secrets.ts';
@@ -31,23 +32,27 @@ export interface GatewayEntry extends Omit<ServeCommand, 'behind' | 'remote'> {
   program: string;
   /** How the client reaches the server. */
   launch: Launch;
+  reach: Reach;
   /** The secret of the entry's `oauth` block, as written. */
   oauthSecret?: string;
 }
 
 export function wrapSpec(spec: ServerSpec, gateway: GatewayEntry, spelling: Spelling): ServerSpec {
-  const { program: command, launch, oauthSecret } = gateway;
+  const { program: command, launch, reach, oauthSecret } = gateway;
   if (spec.transport === 'stdio')
     return { ...spec, command, args: [...serveArguments(gateway), spec.command, ...spec.args] };
   const headers = spec.headers.map((pair, index) => carried(pair, index, spelling));
   const { transport, oauth } = launch.transport === 'stdio' ? { ...spec, oauth: undefined } : launch;
   const remote: Remote = {
-    transport,
+    transport: transport === 'ws' ? 'http' : transport,
+    query: 'url' in launch && URL.canParse(launch.url) ? reach.queryFor?.(new URL(launch.url)) : undefined,
     headers: headers.map(({ header }) => header),
     oauth: oauth === undefined ? undefined : JSON.stringify(oauth && { ...oauth, clientSecret: undefined }),
   };
   const isPlain = !/[?{$]/.test(spec.url) && maskOf([])(spec.url) === spec.url;
   const env = new Map(headers.map((one) => one.env));
+  // By name alone, so that the gateway takes the client's way to the server on every machine.
+  for (const name of withheldFromGateway(reach)) env.set(name, spelling.variable(name));
   if (!isPlain) env.set(URL_VARIABLE, spec.url);
   if (oauthSecret !== undefined) env.set(OAUTH_SECRET_VARIABLE, oauthSecret);
   const args = [...serveArguments({ ...gateway, remote }), isPlain ? spec.url : URL_VARIABLE];

@@ -6,6 +6,8 @@ import type { SavedEntry } from '../state/changes.ts';
 import type { EntryTask } from '../state/store.ts';
 
 export const TRANSPORTS = { stdio: 'stdio', http: 'HTTP', sse: 'SSE' };
+/** Tare lists a WebSocket server, and its form does not write one. */
+export const SHOWN_TRANSPORTS = { ...TRANSPORTS, ws: 'WebSocket' };
 
 /** It holds the fields of every transport, so that trying another loses nothing that was typed. */
 export interface EntryForm {

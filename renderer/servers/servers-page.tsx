@@ -1,3 +1,4 @@
+import { OtherSignIns } from '../sign-in/other-sign-ins.tsx';
 import './servers.css';
 import { ClipboardPaste, Plus } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
@@ -24,7 +25,7 @@ import { useFromSheet, useInventory } from '../state/sheet-context.tsx';
 import { openDialog, useStore } from '../state/store.ts';
 import { AddedCard, DraftedActions, DraftedFacts, EntryTag, SourceName } from './drafted-entry.tsx';
 import { EntryActions } from './entry-actions.tsx';
-import { TRANSPORTS } from './entry-form.ts';
+import { SHOWN_TRANSPORTS } from './entry-form.ts';
 import { NewToolsFact } from './new-tools.tsx';
 import { ServerNews } from './news.tsx';
 
@@ -45,7 +46,7 @@ const ServerCard = memo(function ServerCard({
         <div className="titled">
           <h2>
             <span className="clip">{plainLine(server.name)}</span>
-            <Tag>{TRANSPORTS[server.transport]}</Tag>
+            <Tag>{SHOWN_TRANSPORTS[server.transport]}</Tag>
             <SlimTag server={server} />
             <ServerTag server={server} />
             {change && !isArriving(change) && <EntryTag change={change} />}
@@ -146,6 +147,7 @@ export function ServersPage(): ReactNode {
           ))}
         </ul>
       )}
+      <OtherSignIns />
       <section className="card setting">
         <div className="titled">
           <h2>Connect at launch</h2>

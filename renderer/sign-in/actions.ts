@@ -1,3 +1,5 @@
+import type { OtherSignIn } from '../../shared/inventory.ts';
+import { formatOtherSignIn } from '../../shared/format.ts';
 import { formatSignOut, plainLine } from '../../shared/format.ts';
 import type { Server } from '../../shared/inventory.ts';
 import { attempt } from '../state/engine.ts';
@@ -14,5 +16,11 @@ export const signIn = ({ name }: Server): Promise<void> =>
 
 export const signOut = ({ name }: Server): Promise<void> =>
   attempt(async () => showNotice({ tone: 'done', text: formatSignOut(name, await window.tare.signOut({ name })) }));
+
+export const signOutOther = (other: OtherSignIn): Promise<void> =>
+  attempt(async () => {
+    const outcome = await window.tare.signOutOther({ id: other.id });
+    showNotice({ tone: 'done', text: formatSignOut(formatOtherSignIn(other), outcome) });
+  });
 
 export const keepInFile = ({ name }: Server): Promise<void> => attempt(() => window.tare.keepTokensInFile({ name }));

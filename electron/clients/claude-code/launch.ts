@@ -7,6 +7,7 @@ import { Expansion } from '../expansion.ts';
 import type { Config } from './config.ts';
 import { configuredVariables, envOf } from './config.ts';
 import { OPTION } from './plugin-servers.ts';
+import { reachOf, withHelper } from './reach.ts';
 
 const VARIABLE = /\$\{((?:user_config\.)?[A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
@@ -45,7 +46,12 @@ function launchOf(entry: unknown, expansion: Expansion, project: string, env: Re
   if (type !== 'stdio') {
     const headers = expansion.map(valueAt(entry, 'headers'));
     const oauth = oauthOf(valueAt(entry, 'oauth'), expansion);
-    return { transport: type === 'sse' ? 'sse' : 'http', url: text('url'), headers, ...(oauth && { oauth }) };
+    return {
+      transport: type === 'sse' || type === 'ws' ? type : 'http',
+      url: text('url'),
+      headers,
+      ...(oauth && { oauth }),
+    };
   }
   return {
     transport: 'stdio',
@@ -63,24 +69,41 @@ function projectsSay(config: Config, source: Source, entry: unknown, launch: Lau
     .filter(({ scope }) => scope === 'project' || scope === 'local')
     .flatMap((layer) =>
       Object.entries(envOf(layer.value))
-        .filter(([name]) => used.includes(name) || (launch.transport === 'stdio' && !tunesClient(name)))
+        .filter(
+          ([name]) => used.includes(name) || ((launch.transport === 'stdio' || launch.helper) && !tunesClient(name)),
+        )
         .map(([name, value]) => `${name}=${value} (set in ${layer.file})`),
     );
   if (source.scope !== 'project') return settings.length > 0 ? settings : null;
   const own = Object.entries(stringMapOf(valueAt(entry, launch.transport === 'stdio' ? 'env' : 'headers')));
   const reads = used.length > 0 ? [`Reads ${[...new Set(used)].join(', ')} from your environment`] : [];
-  return [...own.map(([name, value]) => `${name}=${value}`), ...settings, ...reads];
+  const runs = launch.transport !== 'stdio' && launch.helper ? [`Runs ${launch.helper.command} for its headers`] : [];
+  return [...runs, ...own.map(([name, value]) => `${name}=${value}`), ...settings, ...reads];
 }
 
 /** `plugin` holds the variables that a plugin's server gets beside the others. */
-export function startOf(config: Config, source: Source, entry: unknown, plugin: Record<string, string>): Start {
+export function startOf(
+  config: Config,
+  source: Source,
+  entry: unknown,
+  plugin: Record<string, string>,
+  name: string,
+): Start {
   const { project, environment } = config.site;
   const configured = configuredVariables(config);
   const expansion = expansionWith({ ...environment.variables, ...configured, ...plugin });
   // Left out so that changing one does not void the server's cached listing.
   const passed = Object.entries(configured).filter(([variable]) => !tunesClient(variable));
   const own = Object.entries(plugin).filter(([variable]) => !variable.startsWith(OPTION));
-  const launch = launchOf(entry, expansion, project, Object.fromEntries([...passed, ...own]));
+  const env = Object.fromEntries([...passed, ...own]);
+  const plain = launchOf(entry, expansion, project, env);
+  const launch = withHelper(config, plain, { name, source, entry, env, secrets: expansion.secrets });
   const fromProject = projectsSay(config, source, entry, launch);
-  return { launch, secrets: expansion.secrets, fromProject, warnings: expansion.warnings() };
+  return {
+    launch,
+    reach: reachOf(config, source, launch),
+    secrets: expansion.secrets,
+    fromProject,
+    warnings: expansion.warnings(),
+  };
 }

@@ -65,7 +65,7 @@ function declaredServers(config: Config): Declared[] {
 
 function resolve(config: Config, declared: Declared, shadows: Source[], rejectedBy: Blocker[]): ClaudeServer {
   const { name, source, entry, variables = {}, ofProject } = declared;
-  const start = startOf(config, ofProject ? { ...source, scope: 'project' } : source, entry, variables);
+  const start = startOf(config, ofProject ? { ...source, scope: 'project' } : source, entry, variables, name);
   const blockers = [...blockersOf(config, name, source, start.launch), ...rejectedBy];
   const pending = source.scope === 'project' && blockers.length === 0 && !isApproved(config, name);
   const alwaysLoad = valueAt(entry, 'alwaysLoad');

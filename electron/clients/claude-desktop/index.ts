@@ -16,6 +16,11 @@ export const claudeDesktop: Client = documentedClient({
   urlKeys: [],
   keys: [],
   startsIn: 'home',
+  inherits: [
+    ...'HOME LOGNAME PATH SHELL TERM USER'.split(' '),
+    ...'APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES'.split(' '),
+    ...'SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE'.split(' '),
+  ],
   handshake: { clientInfo: { name: 'claude-ai', version: '0.1.0' }, capabilities: {} },
   loading: 'eager',
   loadingNote: 'Counted as if Claude Desktop sent every definition every time. It can also load them on demand.',

@@ -7,13 +7,19 @@ import { decidingLayer } from '../layers.ts';
 import type { Config } from './config.ts';
 import { entryPath, mergedEntry } from './config.ts';
 import { LAUNCH_KEYS } from './entry-check.ts';
+import { reachOf } from './reach.ts';
 
 /** Codex expands nothing inside a value. Some keys name a variable instead, and `lookUp` gives its value. */
 function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name: string) => string): Launch {
   const field = (key: string): unknown => valueAt(entry, key);
   const fromVariables = (pairs: [string, unknown][]): [string, string][] =>
     pairs.flatMap(([key, name]): [string, string][] => (isString(name) && lookUp(name) ? [[key, lookUp(name)]] : []));
+  const passedBy = (key: string): Record<string, string> => {
+    const names = itemsOf(field(key)).map((item) => valueAt(item, 'name') ?? item);
+    return Object.fromEntries(fromVariables(names.map((name) => [String(name), name])));
+  };
   if (field('command') === undefined) {
+    const command = field('http_headers_helper');
     const named = fromVariables(entriesOf(field('env_http_headers')));
     const bearer = fromVariables([['Authorization', field('bearer_token_env_var')]]);
     const headers = Object.fromEntries([...named, ...bearer.map(([key, token]) => [key, `Bearer ${token}`])]);
@@ -21,15 +27,17 @@ function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name:
       transport: 'http',
       url: String(field('url')),
       headers: { ...stringMapOf(field('http_headers')), ...headers },
+      ...(isString(command) && {
+        helper: { command, env: passedBy('http_headers_helper_env_vars'), cwd: project, yields: true },
+      }),
     };
   }
-  const passed = itemsOf(field('env_vars')).map((item) => valueAt(item, 'name') ?? item);
   return {
     transport: 'stdio',
     command: String(field('command')),
     args: stringsOf(field('args')),
     env: {
-      ...Object.fromEntries(fromVariables(passed.map((name) => [String(name), name]))),
+      ...passedBy('env_vars'),
       ...stringMapOf(field('env')),
     },
     cwd: pathsOf(environment.platform).resolve(project, String(field('cwd') ?? '.')),
@@ -37,23 +45,27 @@ function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name:
 }
 
 export function startOf({ site, layers }: Config, name: string, entry: unknown): Start {
+  const reach = reachOf(site, entry);
   const expansion = new Expansion((variable, note) => {
-    const value = valueAt(site.environment.variables, variable);
+    const value = valueAt(reach.variables, variable);
     note(variable, isString(value) ? value : undefined);
     return isString(value) ? value : '';
   });
   const launch = launchOf(entry, site, expansion.text);
-  const launchKeys = LAUNCH_KEYS.filter((key) => valueAt(entry, key) !== undefined);
+  const launchKeys = [...new Set([...LAUNCH_KEYS, 'http_headers_helper_env_vars'])].filter(
+    (key) => valueAt(entry, key) !== undefined,
+  );
   const written = launchKeys.map((key) => `${key} = ${JSON.stringify(valueAt(entry, key))}`);
   // A project that turns on what the user has off decides that it runs, just as one that names the command.
   const ownLayers = layers.filter(({ scope }) => scope !== 'project');
   const revived = valueAt(entry, 'enabled') !== false && valueAt(mergedEntry(ownLayers, name), 'enabled') === false;
   const shaped = launchKeys.some((key) => decidingLayer(layers, ...entryPath(name, key))?.scope === 'project');
-  const unexpanded = written.some((line) => /\$\{\w+\}/.test(line))
+  const unexpanded = written.some((line) => !line.startsWith('http_headers_helper') && /\$\{\w+\}/.test(line))
     ? ['Codex expands no variables in an entry, so it passes them on as they are written.']
     : [];
   return {
     launch,
+    reach,
     secrets: expansion.secrets,
     fromProject: shaped || revived ? written : null,
     warnings: [...expansion.warnings(), ...unexpanded],

@@ -35,6 +35,12 @@ export interface Description {
   keys: readonly ('cwd' | 'envFile' | 'disabled' | 'disabledTools')[];
   oauthOf?(entry: JsonObject, expand: (value: unknown) => string | undefined): OAuthSettings | undefined;
   startsIn: 'project' | 'home';
+  /** The only variables that a server inherits. By default, all. */
+  inherits?: readonly string[];
+  /** It reads a leading `~` in the command, an argument or a path. */
+  expandsHome?: boolean;
+  /** An entry's PATH goes after the inherited one, and not in its place. */
+  appendsPath?: boolean;
   handshake: Handshake;
   wireName?(tool: ToolRef): string;
   /** Why it leaves this tool out, if so. */

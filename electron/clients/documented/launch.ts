@@ -1,8 +1,11 @@
 import { parseEnv } from 'node:util';
 import { pathsOf } from '../../environment.ts';
-import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../json.ts';
+import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../json.ts';
 import type { Launch } from '../../servers/listing.ts';
+import { variableIn, variableKey } from '../../servers/programs.ts';
+import type { Reach } from '../../servers/reach.ts';
 import type { Expansion } from '../expansion.ts';
+import { networkRulesOf } from '../networks.ts';
 import type { Config } from './config.ts';
 import type { Description } from './description.ts';
 
@@ -36,15 +39,14 @@ export function entryFlaw(client: Description, entry: unknown): string | undefin
   return Array.isArray(args) && args.every(isString) ? undefined : '"args" has to be a list of strings';
 }
 
-function pathAt(
-  { client, site }: Config,
-  entry: JsonObject,
-  key: 'cwd' | 'envFile',
-  expansion: Expansion,
-): string | null {
+const withHome = ({ client, site }: Config, text: string): string =>
+  client.expandsHome ? text.replace(/^~(?=$|[\\/])/, () => site.environment.home) : text;
+
+function pathAt(config: Config, entry: JsonObject, key: 'cwd' | 'envFile', expansion: Expansion): string | null {
+  const { client, site } = config;
   const written = entry[key];
   if (!client.keys.includes(key) || !isString(written)) return null;
-  return pathsOf(site.environment.platform).resolve(site.project, expansion.text(written));
+  return pathsOf(site.environment.platform).resolve(site.project, withHome(config, expansion.text(written)));
 }
 
 export function envFileOf(config: Config, entry: JsonObject, expansion: Expansion): EnvFile | null {
@@ -62,11 +64,23 @@ export function launchOf(config: Config, entry: JsonObject, expansion: Expansion
     const transport = entry.type === 'sse' ? 'sse' : 'auto';
     return { transport, url: expansion.text(url), headers: expansion.map(entry.headers), ...(oauth && { oauth }) };
   }
+  const word = (written: string): string => withHome(config, expansion.text(written));
+  const [command, args] = [word(String(entry.command)), stringsOf(entry.args).map(word)];
+  const env = { ...envFile?.values, ...expansion.map(environmentIn(entry)) };
+  const inherited = client.appendsPath && env.PATH !== undefined && variableIn(site.environment, 'PATH');
   return {
     transport: 'stdio',
-    command: expansion.text(String(entry.command)),
-    args: stringsOf(entry.args).map(expansion.text),
-    env: { ...envFile?.values, ...expansion.map(environmentIn(entry)) },
+    command,
+    args,
+    env: inherited ? { ...env, PATH: inherited + pathsOf(site.environment.platform).delimiter + env.PATH } : env,
     cwd: pathAt(config, entry, 'cwd', expansion) ?? (client.startsIn === 'home' ? site.environment.home : site.project),
   };
+}
+
+/** An entry takes a variable away by setting it to null. */
+export function reachOf({ client, site }: Config, entry: JsonObject): Reach {
+  const { variables, platform } = site.environment;
+  const passes = (name: string): boolean =>
+    valueAt(entry.env, name) !== null && (client.inherits?.includes(variableKey(name, platform)) ?? true);
+  return { variables, passes, rules: networkRulesOf(client.id, variables) };
 }

@@ -5,7 +5,7 @@ import type { Launch } from '../../servers/listing.ts';
 import type { EntryPlace, ServerEntry } from '../client.ts';
 import { sourceOf } from '../layers.ts';
 import type { Config, Layer } from './config.ts';
-import { type EnvFile, entryFlaw, envFileOf, environmentIn, launchOf } from './launch.ts';
+import { type EnvFile, entryFlaw, envFileOf, environmentIn, launchOf, reachOf } from './launch.ts';
 import { type Filling, fillingFor } from './variables.ts';
 
 export interface DocumentedServer extends ServerEntry {
@@ -84,6 +84,7 @@ function resolve(config: Config, name: string): DocumentedServer[] {
     source: sourceOf(layer),
     shadows: hidden.map(sourceOf),
     launch,
+    reach: reachOf(config, entry),
     secrets: filling.expansion.secrets,
     fromProject: projectsSay(config, reading),
     offBy: disabled ? { ...sourceOf(layer), text: `"disabled": true in the entry of ${name}` } : null,

@@ -7,6 +7,7 @@ import type { Site, Start } from '../client.ts';
 import type { Expansion } from '../expansion.ts';
 import type { Config } from './config.ts';
 import { urlOf } from './entry-check.ts';
+import { reachOf } from './reach.ts';
 import { expansionWith, variablesIn, withoutMissing } from './variables.ts';
 
 /** Variables that make a runtime load code. Gemini CLI takes none of them from an entry. */
@@ -76,6 +77,7 @@ export function startOf(config: Config, source: Source, entry: JsonObject, ofExt
   const refused = refusedVariables(entry);
   return {
     launch,
+    reach: reachOf(config, source, entry),
     secrets: expansion.secrets,
     fromProject: projectsSay(config, source, entry, launch),
     warnings: [

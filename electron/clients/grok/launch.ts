@@ -1,13 +1,16 @@
 import type { Variables } from '../../environment.ts';
 import { isString, stringMapOf, stringsOf, valueAt } from '../../json.ts';
 import type { Launch, OAuthSettings } from '../../servers/listing.ts';
+import { deadlinesOf, positive, type Reach } from '../../servers/reach.ts';
 import type { Start } from '../client.ts';
 import { Expansion } from '../expansion.ts';
+import { networkRulesOf } from '../networks.ts';
 import type { Config } from './config.ts';
 import type { Declared } from './declared.ts';
 import { isRemote } from './entry-check.ts';
 
 const VARIABLE = /\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})/g;
+const DEFAULT_DEADLINE_MS = 30_000;
 const NAMING_KEYS = ['bearer_token_env_var', 'oauth_client_secret_env_var'];
 
 function variablesIn(entry: unknown): string[] {
@@ -74,6 +77,16 @@ function projectsSay({ entry }: Declared): string[] {
   return [...own.map(([name, value]) => `${name}=${value}`), ...reads];
 }
 
+function reachOf(variables: Variables, entry: unknown): Reach {
+  const timeoutMs =
+    positive(valueAt(entry, 'startup_timeout_sec'), 1000) ??
+    positive(variables.MCP_TIMEOUT) ??
+    positive(variables.GROK_MCP_STARTUP_TIMEOUT_SECS, 1000) ??
+    DEFAULT_DEADLINE_MS;
+  const deadlines = deadlinesOf('startup_timeout_sec in its entry', timeoutMs);
+  return { variables, rules: networkRulesOf('grok', variables), deadlines };
+}
+
 export function startOf(config: Config, declared: Declared): Start {
   const { source, entry, native, ofFolder, pluginRoot } = declared;
   const { project, environment } = config.site;
@@ -82,5 +95,11 @@ export function startOf(config: Config, declared: Declared): Start {
   const expansion = expansionWith({ ...environment.variables, ...plugin }, native ? 2 : 1);
   const launch = launchOf(entry, expansion, project);
   const fromProject = ofFolder && source.scope !== 'local' ? projectsSay(declared) : null;
-  return { launch, secrets: expansion.secrets, fromProject, warnings: expansion.warnings() };
+  return {
+    launch,
+    reach: reachOf(environment.variables, entry),
+    secrets: expansion.secrets,
+    fromProject,
+    warnings: expansion.warnings(),
+  };
 }

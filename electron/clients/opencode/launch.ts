@@ -10,6 +10,7 @@ import { expansionIn, folderOf, VARIABLE } from './config.ts';
 import type { Declared } from './declared.ts';
 import { mergedEntry } from './declared.ts';
 import { oauthOf } from './oauth.ts';
+import { reachOf } from './reach.ts';
 
 function launchOf({ site, major }: Config, entry: JsonObject, expansion: Expansion): Launch {
   if (entry.type === 'remote') {
@@ -51,5 +52,11 @@ export function startOf(config: Config, declared: Declared[], main: Declared): S
     declared.findLast((one) => JSON.stringify(one.entry).includes(written)) ?? main;
   const expansion = expansionIn(config.site, (written) => folderOf(config.site, naming(written)));
   const launch = launchOf(config, entry, expansion);
-  return { launch, secrets: expansion.secrets, fromProject: projectsSay(declared), warnings: expansion.warnings() };
+  return {
+    launch,
+    reach: reachOf(config, entry),
+    secrets: expansion.secrets,
+    fromProject: projectsSay(declared),
+    warnings: expansion.warnings(),
+  };
 }

@@ -31,6 +31,8 @@ export const vscode: Client = documentedClient({
   keys: ['cwd', 'envFile'],
   oauthOf: ({ oauth }, expand) => (isObject(oauth) ? { clientId: expand(oauth.clientId) } : undefined),
   startsIn: 'project',
+  expandsHome: true,
+  appendsPath: true,
   handshake: {
     clientInfo: { name: 'Visual Studio Code', version: '1.0.0' },
     capabilities: { roots: { listChanged: true }, sampling: {}, elicitation: {} },

@@ -1,0 +1,64 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { writeServer } from '../support/entries.ts';
+import { makeCertificate, proxyServer, remoteServer } from '../support/network.ts';
+import { tare } from '../support/scratch.ts';
+import { flagsFor, type Program, Workbench } from '../support/workbench.ts';
+import { scratchForTest, serveArgs, startGateway } from './peer.ts';
+
+test("the gateway takes the client's proxy and authority, and the password in a URL", async () => {
+  const scratch = scratchForTest();
+  const tls = makeCertificate(scratch.root);
+  const refuses = ({ headers, url }: { headers: { authorization?: string }; url?: string }) =>
+    (headers.authorization !== `Basic ${btoa('demo:demo')}` && 401) || (!!url?.includes('?') && 404);
+  const [server, proxy] = [await remoteServer({ tls, refuses }), await proxyServer()];
+  for (const { close } of [server, proxy]) onTestFinished(close);
+  const args = serveArgs('trim', [server.hiddenUrl.replace('//', '//demo:demo@')], ['--query', 'codemode=false']);
+  const peer = startGateway(scratch, args, { HTTP_PROXY: proxy.url, SSL_CERT_FILE: tls.cert });
+  await peer.initialize();
+  expect(await peer.list()).toEqual(['find']);
+  expect(server.requests.slice(0, 2).map(({ url }) => url)).toEqual(['/mcp?codemode=false', '/mcp']);
+});
+
+test.each<[Program, authority: string, carried: string[]]>([
+  ['codex', 'CODEX_CA_CERTIFICATE', ['HTTPS_PROXY']],
+  ['gemini', 'NODE_EXTRA_CA_CERTS', ['HTTPS_PROXY', 'NODE_EXTRA_CA_CERTS']],
+])('Slim names the variables that %s would keep from the gateway', async (program, authority, carried) => {
+  const scratch = scratchForTest();
+  const tls = makeCertificate(scratch.root);
+  const [server, proxy] = [await remoteServer({ tls }), await proxyServer('me:sesame')];
+  for (const { close } of [server, proxy]) onTestFinished(close);
+  const env = { HTTPS_PROXY: proxy.url.replace('//', '//me:sesame@'), [authority]: tls.cert };
+  const run = (...args: string[]) => tare(scratch, [...args, ...flagsFor(program), '--counter=chars:4'], env);
+  const file = writeServer(scratch, program, server.hiddenUrl);
+  const before = scratch.read(file);
+
+  expect(await run('slim', 'docs', '--mode=trim', '--connect')).toMatchObject({ status: 0 });
+  expect(scratch.read(file)).not.toContain('sesame');
+  const { setup } = await new Workbench(scratch, program, { variables: env }).load();
+  expect(Object.keys(setup.servers[0]?.reach.gatewayEnv ?? {})).toEqual(expect.arrayContaining(carried));
+  expect(await run('list', '--connect')).toMatchObject({ status: 0 });
+  await run('slim', 'docs', '--mode=off');
+  expect(scratch.read(file)).toBe(before);
+});
+
+test('an entry that keeps the proxy from its gateway is not shown as connected', async () => {
+  const scratch = scratchForTest();
+  const [server, proxy] = [await remoteServer(), await proxyServer()];
+  for (const { close } of [server, proxy]) onTestFinished(close);
+  writeServer(scratch, 'codex', ['tare', ...serveArgs('trim', [server.hiddenUrl], [], 'codex')]);
+  const { status, stdout } = await tare(scratch, ['list', '--connect', ...flagsFor('codex')], {
+    HTTP_PROXY: proxy.url,
+  });
+  expect([status, stdout]).toEqual([3, expect.stringContaining('HTTP_PROXY')]);
+});
+
+test.each([
+  ['WebSocket', 'ws://docs.test', { type: 'ws' }],
+  ['"headersHelper"', 'http://docs.test', { headersHelper: 'true' }],
+])('Slim refuses a server with a %s, and says so', async (cause, url, keys) => {
+  const scratch = scratchForTest();
+  writeServer(scratch, 'claude-code', url, keys);
+  await new Workbench(scratch, 'claude-code').listed(['find']);
+  const refused = await tare(scratch, ['slim', 'docs', '--mode=trim', ...flagsFor('claude-code')]);
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining(`${cause}, which the gateway does not`) });
+});

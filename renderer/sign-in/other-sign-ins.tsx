@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { formatOtherSignIn } from '../../shared/format.ts';
+import { Button } from '../parts/controls.tsx';
+import { useStore } from '../state/store.ts';
+import { signOutOther } from './actions.ts';
+
+/** Sign-ins with no card on this page, which could otherwise never be ended. */
+export function OtherSignIns(): ReactNode {
+  const others = useStore((state) => state.view?.otherSignIns);
+  return others?.map((other) => (
+    <section key={other.id} className="card setting">
+      <div className="titled">
+        <h2>Signed in to {formatOtherSignIn(other)}</h2>
+        <p>No server here uses this sign-in. One in another project or client may.</p>
+      </div>
+      <Button aria-label={`Sign out of ${formatOtherSignIn(other)}`} onClick={() => signOutOther(other)}>
+        Sign out
+      </Button>
+    </section>
+  ));
+}
