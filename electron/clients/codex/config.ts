@@ -63,7 +63,8 @@ function isTrusted(site: Site, own: readonly Layer[], folder: string, root: stri
       entriesOf(valueAt(value, 'projects')).map(([name, table]) => [spell(name), valueAt(table, 'trust_level')]),
     ),
   );
-  const names = [folder, root, checkoutOf(site)?.main ?? root].flatMap((name) => [realPathOf(name), name]);
+  const checkout = checkoutOf(site);
+  const names = [folder, root, checkout?.linked ? checkout.main : root].flatMap((name) => [realPathOf(name), name]);
   return names.map((name) => levels.get(spell(name))).find(Boolean) === 'trusted';
 }
 
