@@ -1,4 +1,5 @@
 // Tare and the real client on the same files: which agent starts, which servers load, and what stops it.
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
@@ -7,6 +8,7 @@ import { benchIn, expectedBy, NO_REQUEST, sentBy } from '../differential/compare
 import { commandOf, markdown } from '../differential/generate.ts';
 import { makeScratch, type Scratch } from '../support/scratch.ts';
 import { off, on, type Program, serverOff, serverOn, Workbench } from '../support/workbench.ts';
+import { binaryOf } from './harness/programs.ts';
 
 const OPENCODE = 'home/.config/opencode/opencode.json';
 const $schema = 'https://opencode.ai/config.json';
@@ -173,3 +175,46 @@ test('a file is a problem exactly where it stops Codex', async () => {
   }
   expect((await sentBy(scratch, 'codex', projects)).map(([first]) => first?.startsWith(NO_REQUEST))).toEqual(stops);
 });
+
+test.each(['user', 'project'] as const)(
+  "a Codex plugin's servers are listed, and switched in the %s scope",
+  async (scope) => {
+    const scratch = newScratch();
+    for (const version of ['1.9.0', '1.10.0']) {
+      const root = `home/.codex/plugins/cache/shop/kit/${version}`;
+      scratch.write(`${root}/.codex-plugin/plugin.json`, { name: 'kit' });
+      scratch.write(`${root}/.mcp.json`, {
+        mcpServers: { a: { command: version }, b: { command: 'b' }, own: { command: 'b' } },
+      });
+    }
+    const config = {
+      projects: { [scratch.project]: { trust_level: 'trusted' } },
+      plugins: { 'kit@shop': { enabled: true } },
+      mcp_servers: { own: { command: 'own' } },
+    };
+    scratch.write('home/.codex/config.toml', stringify(config));
+    const before = scratch.snapshot();
+    const bench = await new Workbench(scratch, 'codex').listed(['get', 'put']);
+    expect((await bench.apply([off('a', 'put'), serverOff('b')], scope)).refusals).toEqual([]);
+    expect(await bench.denied()).toEqual(['mcp__a__put']);
+
+    const ask = (...args: string[]) => {
+      const command = ['--map-root-user', '--net', binaryOf('codex'), 'mcp', ...args, '--json'];
+      return JSON.parse(
+        execFileSync('unshare', command, { cwd: scratch.project, env: scratch.env, encoding: 'utf8', stdio: 'pipe' }),
+      );
+    };
+    const expected = [
+      ['a', '1.10.0', true],
+      ['b', 'b', false],
+      ['own', 'own', true],
+    ];
+    expect(ask('list').map(({ name, transport, enabled }) => [name, transport.command, enabled])).toEqual(expected);
+    expect(ask('get', 'a').disabled_tools).toEqual(['put']);
+    const { servers } = (await bench.load()).setup;
+    expect(servers.map(({ name, launch, starts }) => [name, launch.command, starts])).toEqual(expected);
+    await bench.apply([on('a', 'put'), serverOn('b')], scope);
+    expect(scratch.snapshot()).toMatchObject(before);
+    expect(scratch.read('project/.codex/config.toml')).toBeNull();
+  },
+);

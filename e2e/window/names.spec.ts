@@ -14,7 +14,7 @@ test('the form refuses a name that Codex rejects', async ({ scratch, open }) => 
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('letters, digits and');
   await page.getByLabel('Name', { exact: true }).fill('design-tool');
   await button(page, 'Add to draft').click();
-  await expect(draftBar(page)).toContainText('design-tool');
+  await expect(draftBar(page)).toContainText('1 change');
 });
 
 test('a tool whose name is too long for Cursor is tagged as dropped', async ({ scratch, open }) => {

@@ -9,11 +9,13 @@ import { decidingLayer, type Layer, merged, setting } from '../layers.ts';
 import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
 import { counts, takesTrustAsGiven } from '../scopes.ts';
 import { settingProblems } from './config-check.ts';
+import { type PluginServer, readPlugins, withPlugins } from './plugins.ts';
 
 export interface Config {
   site: Site;
   /** Weakest first. Tables merge key by key, and any other value replaces what is below it. */
   layers: Layer[];
+  plugins: PluginServer[];
   /** An administrator's limits, which are no layer. */
   requirements: Layer;
   problems: Problem[];
@@ -71,14 +73,7 @@ function isTrusted(site: Site, own: readonly Layer[], folder: string, root: stri
 function unseenServers(layers: readonly Layer[], requirements: Layer): Problem[] {
   const notice = (file: string | undefined, message: string): Problem[] =>
     file === undefined ? [] : [{ kind: 'notice', file, message }];
-  const plugins = layers.findLast(({ value }) =>
-    entriesOf(valueAt(value, 'plugins')).some(([name]) => setting(layers, 'plugins', name, 'enabled') !== false),
-  );
   return [
-    ...notice(
-      setting(layers, 'features', 'plugins') === false ? undefined : plugins?.file,
-      'Tare does not read Codex plugins, so any servers that they bring are in no total.',
-    ),
     ...notice(
       decidingLayer([requirements], 'mcp_servers')?.file,
       'This file limits which servers Codex starts. Tare does not apply it, and may count some that stay off. Run "codex mcp list" to see which.',
@@ -122,11 +117,14 @@ export function readConfig(site: Site): Config {
     }
     return [];
   });
-  const layers = [...own, ...projects, ...system('managed_config.toml')];
+  const configs = [...own, ...projects, ...system('managed_config.toml')];
+  const plugins = readPlugins(site, codexHome(site.environment, site.project), configs, problems);
+  const layers = withPlugins(configs, plugins);
   const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
   return {
     site,
     layers,
+    plugins,
     requirements,
     problems: [...problems, ...settingProblems(layers, WILL_NOT_START), ...unseenServers(layers, requirements)],
   };

@@ -2,7 +2,7 @@ import { stringify } from 'smol-toml';
 import type { ScopeChoice, ToolRef } from '../../../shared/inventory.ts';
 import { SCOPES } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
-import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
+import type { Client, Setup, Site } from '../client.ts';
 import { plainEntries } from '../entry-fields.ts';
 import { checkoutOf } from '../folders.ts';
 import { switchOf } from './builtins.ts';
@@ -14,6 +14,7 @@ import { loadingSettings } from './loading.ts';
 import { loadingModeOf, measuredFor, modelOf, usesOpenAi } from './models.ts';
 import { wireName } from './names.ts';
 import { namingRules } from './naming.ts';
+import { throughPlugins } from './plugins.ts';
 import { price } from './price.ts';
 import { rehearsal } from './rehearsal.ts';
 import { ALLOWED, DENIED, listIn, modeOf, verdictOf } from './rules.ts';
@@ -60,10 +61,11 @@ function read(site: Site, version: string): Setup {
     rulesOn: namingRules(config),
     namedTools: (server) => [...new Set([DENIED, ALLOWED].flatMap((key) => [...(listIn(layers, server, key) ?? [])]))],
     price: (input) => price({ servers, openAi: usesOpenAi(layers), isOff }, input),
-    editor(context): (change: RuleChange) => Way[] {
-      const editor = new CodexEditor(layers, context);
-      return (change) => editor.ways(change);
-    },
+    editor: (given) =>
+      throughPlugins(config.plugins, given, (context) => {
+        const editor = new CodexEditor(layers, context);
+        return (change) => editor.ways(change);
+      }),
   };
 }
 

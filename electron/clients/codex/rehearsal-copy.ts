@@ -6,6 +6,7 @@ import { mapValues, pick } from '../../verify/pick.ts';
 import type { Copy, Stage } from '../../verify/rehearsal.ts';
 import type { Site } from '../client.ts';
 import type { Layer } from '../layers.ts';
+import { merged } from '../layers.ts';
 import { readConfig, systemFolder } from './config.ts';
 import { definesServer } from './entry-check.ts';
 import { loadingModeOf, type Mode, measuredFor, usesOpenAi } from './models.ts';
@@ -41,7 +42,7 @@ export function lookUps(mode: Mode, names: readonly string[]): Call[] {
   return [{ item: { type: 'custom_tool_call', name: 'exec', input } }];
 }
 
-function copyOfLayer({ value }: Layer, { setup, replay }: Stage): JsonObject {
+function copyOfLayer({ value }: Pick<Layer, 'value'>, { setup, replay }: Stage): JsonObject {
   const valid = setup.servers.map(({ name }) => name);
   const features = entriesOf(valueAt(value, 'features')).filter(([name]) => FEATURES.test(name));
   return {
@@ -64,9 +65,11 @@ export function copy(stage: Stage): Copy {
     if (Object.keys(files).length > 0) startIn = path.join(startIn, 'inner');
     files[path.join(startIn, '.codex', 'config.toml')] = stringify(copyOfLayer(layer, stage));
   }
-  const user = layers.find(({ scope }) => scope === 'user');
+  // The run has no plugins, so their servers go into the user's file.
+  const own = layers.filter(({ scope }) => scope === 'plugin' || scope === 'user');
+  const value = own.map((layer) => layer.value).reduce(merged, undefined);
   files[path.join(home, '.codex', 'config.toml')] = stringify({
-    ...(user && copyOfLayer(user, stage)),
+    ...copyOfLayer({ value }, stage),
     projects: { [project]: { trust_level: 'trusted' } },
   });
   const names = inventory.tools.flatMap(({ server, name }) => (server === null ? [] : [server, name]));
@@ -77,6 +80,8 @@ export function copy(stage: Stage): Copy {
     model: inventory.model.id ?? undefined,
     wire: usesOpenAi(layers) ? undefined : OTHER_PROVIDER,
     calls: lookUps(loadingModeOf(measuredFor(inventory.model.id)), [...new Set(names)]),
-    unseen: ["Codex's plugins, the apps of a ChatGPT account and its list of models are not part of this run."],
+    unseen: [
+      "The skills of Codex's plugins, the apps of a ChatGPT account and its list of models are not part of this run.",
+    ],
   };
 }

@@ -1,0 +1,111 @@
+import type { Problem } from '../../../shared/inventory.ts';
+import { memoized } from '../../collections.ts';
+import { pathsOf } from '../../environment.ts';
+import type { Mark } from '../../files/edits.ts';
+import { isJsonEdit } from '../../files/edits.ts';
+import type { JsonPath } from '../../files/jsonc-document.ts';
+import { MarkList } from '../../files/mark-list.ts';
+import type { JsonObject } from '../../json.ts';
+// A plugin's servers keep their bare names, and their switches stand under the plugin's own table.
+// They are laid out here as any other server's, so that one reader and one editor serve both.
+import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
+import { pick } from '../../verify/pick.ts';
+import type { EditContext, FileEdit, Setup, Site } from '../client.ts';
+import { type Layer, merged, setting } from '../layers.ts';
+import { counts } from '../scopes.ts';
+import { entryFlaw } from './entry-check.ts';
+
+export interface PluginServer {
+  name: string;
+  /** Its plugin's key under `plugins`. */
+  id: string;
+  file: string;
+  entry: JsonObject;
+}
+
+/** All that a config can say about a plugin's server. */
+const SWITCHES = ['enabled', 'enabled_tools', 'disabled_tools', 'default_tools_approval_mode', 'tools'];
+
+function rootOf({ files, environment }: Site, home: string, id: string): string | undefined {
+  const { join } = pathsOf(environment.platform);
+  const [name = '', market = ''] = id.split('@');
+  const folder = join(home, 'plugins', 'cache', market, name);
+  const versions = files.list(folder).toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const version = versions.includes('local') ? 'local' : versions.at(-1);
+  return version && join(folder, version);
+}
+
+function serversOf(site: Site, root: string, id: string, problems: Problem[]): PluginServer[] {
+  const { join, resolve } = pathsOf(site.environment.platform);
+  const manifest = ['.codex-plugin', '.claude-plugin']
+    .map((folder) => site.files.json(join(root, folder, 'plugin.json')))
+    .find(({ exists }) => exists);
+  if (!manifest?.value) return [];
+  const declared = valueAt(manifest.value, 'mcpServers') ?? '.mcp.json';
+  const file = isString(declared) ? resolve(root, declared) : manifest.path;
+  const map = isString(declared) ? site.files.json(file).value : declared;
+  return entriesOf(valueAt(map, 'mcpServers') ?? map).flatMap(([name, written]): PluginServer[] => {
+    if (!isObject(written)) return [];
+    const entry = { ...written, ...(isString(written.cwd) && { cwd: resolve(root, written.cwd) }) };
+    const flaw = entryFlaw(entry);
+    if (flaw)
+      problems.push({
+        kind: 'notice',
+        file,
+        message: `Codex skips the server "${name}": ${flaw}. Update the plugin ${id}.`,
+      });
+    return flaw ? [] : [{ name, id, file, entry }];
+  });
+}
+
+/** A server in a config wins over a plugin's of the same name, and so does one of a plugin that sorts earlier. */
+export function readPlugins(site: Site, home: string, layers: readonly Layer[], problems: Problem[]): PluginServer[] {
+  if (!counts(site, 'plugin') || setting(layers, 'features', 'plugins') === false) return [];
+  const ids = new Set(layers.flatMap(({ value }) => entriesOf(valueAt(value, 'plugins')).map(([id]) => id)));
+  return [...ids]
+    .filter((id) => setting(layers, 'plugins', id, 'enabled') !== false)
+    .sort()
+    .flatMap((id) => {
+      const root = rootOf(site, home, id);
+      return root ? serversOf(site, root, id, problems) : [];
+    })
+    .filter(
+      ({ name }, index, all) =>
+        !setting(layers, 'mcp_servers', name) && all.findIndex((other) => other.name === name) === index,
+    );
+}
+
+/** Each plugin's server becomes a layer beneath the configs, and their switches for it an override. */
+export function withPlugins(layers: readonly Layer[], servers: readonly PluginServer[]): Layer[] {
+  const overridden = (config: unknown, { name, id }: PluginServer): unknown => {
+    const switches = valueAt(config, 'plugins', id, 'mcp_servers', name);
+    return switches === undefined ? config : merged(config, { mcp_servers: { [name]: pick(switches, SWITCHES) } });
+  };
+  return [
+    ...servers.map(
+      ({ name, file, entry }): Layer => ({ file, scope: 'plugin', value: { mcp_servers: { [name]: entry } } }),
+    ),
+    ...layers.map((layer) => ({ ...layer, value: servers.reduce(overridden, layer.value) })),
+  ];
+}
+
+/** Lets an editor of those layers write to the files as they are. */
+export function throughPlugins(
+  servers: readonly PluginServer[],
+  context: EditContext,
+  editorOf: Setup['editor'],
+): ReturnType<Setup['editor']> {
+  if (servers.length === 0) return editorOf(context);
+  const pluginOf = ([key, name]: JsonPath): string | undefined =>
+    servers.find((server) => key === 'mcp_servers' && server.name === name)?.id;
+  const onDisk = (edit: FileEdit): FileEdit => {
+    const id = isJsonEdit(edit) && pluginOf(edit.path);
+    return id ? { ...edit, path: ['plugins', id, ...edit.path] } : edit;
+  };
+  const laidOut = (mark: Mark): Mark =>
+    mark.path[0] === 'plugins' && pluginOf(mark.path.slice(2)) ? { ...mark, path: mark.path.slice(2) } : mark;
+  const marksOf = memoized((file: string) => new MarkList(context.marksOf(file).all().map(laidOut)));
+  const waysOf = editorOf({ ...context, marksOf });
+  const moved = memoized(onDisk);
+  return (change) => waysOf(change).map((way) => ({ ...way, edits: way.edits.map(moved) }));
+}
