@@ -2,7 +2,9 @@ import { countsLoaded, type TotalName } from './budget.ts';
 import type { Switch } from './draft.ts';
 import { formatTokens, plural } from './format.ts';
 import type { Inventory, Tool } from './inventory.ts';
-import { type Selection, weigh } from './totals.ts';
+import type { SumsByServer } from './sums.ts';
+import { plainSums, sumsAfter } from './sums.ts';
+import { type Selection, weigh, weighSummed } from './totals.ts';
 import { type Usage, type UsageReport, usesOf } from './usage.ts';
 
 export interface FitRequest {
@@ -49,20 +51,34 @@ class Fitter {
   private readonly inventory: Inventory;
   private readonly start: Selection;
   private readonly request: FitRequest;
+  /** As at the last weighing: what was left out, what was on, and its sums. */
+  private gone: ReadonlySet<Unit> = new Set();
+  private readonly selection: { tools: Set<string>; servers: Set<string> };
+  private plain: SumsByServer;
 
   constructor(inventory: Inventory, start: Selection, request: FitRequest) {
     this.inventory = inventory;
     this.start = start;
     this.request = request;
+    this.selection = { tools: new Set(start.tools), servers: new Set(start.servers) };
+    this.plain = plainSums(inventory, start.tools);
   }
 
+  /** One weighing is much like the last, so only the units that differ from it are summed again. */
   usedWithout(units: Iterable<Unit>): number {
-    const [tools, servers] = [new Set(this.start.tools), new Set(this.start.servers)];
-    for (const unit of units) {
-      for (const { id } of unit.tools) tools.delete(id);
-      if (unit.tools.length === 0 && unit.server !== null) servers.delete(unit.server);
-    }
-    return weigh(this.inventory, { tools, servers }).totals[this.request.total];
+    const { tools, servers } = this.selection;
+    const gone = new Set(units);
+    const moved: Tool[] = [];
+    const move = ({ server, tools: own }: Unit, action: 'add' | 'delete'): void => {
+      moved.push(...own);
+      for (const { id } of own) tools[action](id);
+      if (own.length === 0 && server !== null) servers[action](server);
+    };
+    for (const unit of this.gone) if (!gone.has(unit)) move(unit, 'add');
+    for (const unit of gone) if (!this.gone.has(unit)) move(unit, 'delete');
+    this.gone = gone;
+    this.plain = sumsAfter(this.plain, moved, ({ id }) => tools.has(id));
+    return weighSummed(this.inventory, this.selection, this.plain).totals[this.request.total];
   }
 
   /** All that may go, in the order in which it would be missed least. */

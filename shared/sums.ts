@@ -90,5 +90,9 @@ const savedSums = once(({ tools }: Inventory) =>
 /** The tools that are on and not conditional. `moved`, if given, has all those whose switch differs from the files. */
 export function plainSums(inventory: Inventory, on: ReadonlySet<string>, moved?: readonly Tool[]): SumsByServer {
   if (!moved) return summedWith(new Map(), inventory.tools, (tool) => Number(isPlain(tool) && on.has(tool.id)));
-  return summedWith(savedSums(inventory), moved.filter(isPlain), (tool) => (tool.enabled ? -1 : 1));
+  return sumsAfter(savedSums(inventory), moved, (tool) => !tool.enabled);
 }
+
+/** The plain sums once the switch of each tool in `moved` has gone over to `isOn`. */
+export const sumsAfter = (plain: SumsByServer, moved: readonly Tool[], isOn: (tool: Tool) => boolean): SumsByServer =>
+  summedWith(plain, moved.filter(isPlain), (tool) => (isOn(tool) ? 1 : -1));

@@ -163,7 +163,11 @@ function weighRequest(
  * Given `moved`, all the tools whose switch differs from the files, it does not go through the others again.
  */
 export function weigh(inventory: Inventory, selection: Selection, moved?: readonly Tool[]): Weighing {
-  const plain = plainSums(inventory, selection.tools, moved);
+  return weighSummed(inventory, selection, plainSums(inventory, selection.tools, moved));
+}
+
+/** For a caller that keeps the selection's `plain` sums up to date itself. */
+export function weighSummed(inventory: Inventory, selection: Selection, plain: SumsByServer): Weighing {
   const { upfront, loaded, ...detail } = weighRequest(inventory, selection, plain);
   const bare = weighRequest(inventory, { tools: selection.tools, servers: new Set() }, plain);
   const unknown = inventory.servers.filter(

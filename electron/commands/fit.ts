@@ -10,6 +10,7 @@ import { adviseSlim } from '../engine/slim-advice.ts';
 import { usageOf } from '../engine/usage-watch.ts';
 import type { Environment } from '../environment.ts';
 import { byOperation } from '../usage/operations.ts';
+import { interruptibly } from '../watchdog.ts';
 import {
   type Budgeting,
   type BudgetOptions,
@@ -83,13 +84,8 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
     ...preferencesIn(engine.settings.read(), target.project).keep,
     ...keptBy(inventory, options.keep ?? []),
   ]);
-  const result = proposeFit(inventory, selectionOf(inventory), {
-    limit,
-    total: budget.total,
-    usage,
-    keep,
-    builtins: options.builtins ?? false,
-  });
+  const request = { limit, total: budget.total, usage, keep, builtins: options.builtins ?? false };
+  const result = await interruptibly(() => proposeFit(inventory, selectionOf(inventory), request));
   const { proposals, before, after, met } = result;
   const writes = options.apply && met && proposals.length > 0;
 

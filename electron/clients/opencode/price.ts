@@ -38,7 +38,7 @@ function toolsOf(server: OpenCodeServer, listing: Listing, target: Target, count
     };
     if (!server.codemode) return priced;
     const path = [sanitise(server.name), sanitise(tool.name)] as const;
-    const line = allowance.within([tool.inputSchema, tool.outputSchema], () => catalogLine(tool, path, allowance));
+    const line = catalogLine(tool, path, allowance);
     const cost = line === undefined ? CATALOG_BUDGET + 1 : catalogCost(line.length);
     const catalog = { namespace: path[0], path: path.join('.'), cost, pinned: false };
     if (line === undefined) return { ...priced, endless: true, deferred: { tokens: cost, catalog } };

@@ -128,13 +128,29 @@ function spelt(schema: unknown, outer: Scope): string {
   );
 }
 
-/** A tool's entry in OpenCode 2's catalog: a TypeScript call signature and the start of its description. */
-export function catalogLine(tool: RawTool, path: readonly string[], allowance: Allowance): string {
+/** Advice prices one listing several times over, and this is most of the work. */
+const spelledOut = new WeakMap<RawTool, string | undefined>();
+
+function typesOf(tool: RawTool, allowance: Allowance): string | undefined {
   const top: Scope = { depth: 0, definitions: new Map(), open: [], allowance };
+  const { inputSchema, outputSchema } = tool;
+  const spell = (): string => {
+    const input = typeOf(inputSchema, top);
+    return `(${input === '{}' ? '' : input}): Promise<${typeOf(outputSchema, top)}>`;
+  };
+  if (!spelledOut.has(tool)) spelledOut.set(tool, allowance.within([inputSchema, outputSchema], spell));
+  return spelledOut.get(tool);
+}
+
+/**
+ * A tool's entry in OpenCode 2's catalog: a TypeScript call signature and the start of its description.
+ * Undefined where that takes more than the allowance.
+ */
+export function catalogLine(tool: RawTool, path: readonly string[], allowance: Allowance): string | undefined {
+  const types = typesOf(tool, allowance);
+  if (types === undefined) return undefined;
   const callee = path.map((step) => (IDENTIFIER.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`)).join('');
-  const input = typeOf(tool.inputSchema, top);
   const first = descriptionOf(tool).split('\n', 1)[0]?.trim() ?? '';
   const summary = first.length > LONGEST_SUMMARY ? `${first.slice(0, LONGEST_SUMMARY - 3)}...` : first;
-  const signature = `tools${callee}(${input === '{}' ? '' : input}): Promise<${typeOf(tool.outputSchema, top)}>`;
-  return `  - ${signature}${summary && ` // ${summary}`}`;
+  return `  - tools${callee}${types}${summary && ` // ${summary}`}`;
 }
