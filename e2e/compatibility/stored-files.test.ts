@@ -7,7 +7,7 @@ import { readWindowState } from '../../electron/desktop/window-state.ts';
 import { createSession } from '../../electron/engine/session.ts';
 import { Vault } from '../../electron/sign-in/vault.ts';
 import { MIRROR, scratchForTest, startGateway } from '../gateway/peer.ts';
-import { REPOSITORY, type Scratch, tare } from '../support/scratch.ts';
+import { clockAt, REPOSITORY, type Scratch, tare } from '../support/scratch.ts';
 import { flagsFor } from '../support/workbench.ts';
 import stored from './stored-1.json' with { type: 'json' };
 
@@ -34,13 +34,13 @@ beforeEach(() => {
   fs.copyFileSync(path.join(REPOSITORY, 'e2e/clients/listing-server.js'), path.join(scratch.project, 'notes.mjs'));
 });
 
-async function run(line: string) {
+async function run(line: string, env = {}) {
   const { stdout } = await tare(scratch, [
     ...line.split(' '),
     '--json',
     '--counter=chars:4',
     ...flagsFor('claude-code'),
-  ]);
+  ], env);
   return JSON.parse(stdout);
 }
 const named = (name: string) => (item: { name: string }) => item.name === name;
@@ -94,8 +94,10 @@ test('pending.json is finished, and learnt/ adds its built-in', async () => {
 });
 
 test('.tare.json gives its budget and its counts, and both files their profiles', async () => {
-  expect(await run('check --loaded --mcp-only --budget 16000')).toMatchObject({ fromSnapshot: ['notes'], used: 22 });
-  expect(await run('check')).toMatchObject({ verdict: 'under', budget: 16000, total: 'mcpUpfront' });
+  // Its entry pins no version, so its counts hold for 30 days from when they were taken.
+  const then = clockAt(new Date('2027-01-10'));
+  expect(await run('check --loaded --mcp-only --budget 16000', then)).toMatchObject({ fromSnapshot: ['notes'], used: 22 });
+  expect(await run('check', then)).toMatchObject({ verdict: 'under', budget: 16000, total: 'mcpUpfront' });
   expect((await run('profile list')).profiles).toMatchObject([{ name: 'core' }, { name: 'team' }]);
   withoutTracker();
   await run('profile use team --connect --edit-blocking-file');

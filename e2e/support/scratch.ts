@@ -102,3 +102,19 @@ export function tare(scratch: Scratch, args: string[], env: Record<string, strin
     }).stdin?.end();
   });
 }
+
+/** The variables with which the command line takes it to be `date`. */
+export const clockAt = (date: Date): Record<string, string> => ({
+  NODE_OPTIONS: `--require "${path.join(REPOSITORY, 'e2e/support/clock.cjs')}"`,
+  CLOCK_AT: date.toISOString(),
+});
+
+/** Runs a shell script in the scratch project, in which "$@" is the command line with `args`. */
+export function inShell(scratch: Scratch, script: string, args: string[], wrapper: string[] = []): Promise<Run> {
+  const [program = 'sh', ...words] = [...wrapper, 'sh', '-c', script, 'sh', process.execPath, CLI, ...args];
+  return new Promise((resolve) => {
+    execFile(program, words, { cwd: scratch.project, env: scratch.env }, (error, stdout, stderr) => {
+      resolve({ status: error ? Number(error.code ?? -1) : 0, stdout, stderr });
+    });
+  });
+}

@@ -44,7 +44,7 @@ export const plainTool = (name: string): RawTool => ({
 /** The engine on a scratch home, for tests of reading and writing that need no server to be started. */
 export class Workbench {
   readonly engine: Engine;
-  private readonly target: Promise<Target>;
+  readonly target: Promise<Target>;
 
   constructor(
     scratch: Scratch,

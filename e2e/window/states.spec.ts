@@ -1,4 +1,9 @@
+import fs from 'node:fs';
 import { expect } from '@playwright/test';
+import { listingServer } from '../clients/configure.ts';
+import { tare } from '../support/scratch.ts';
+import { TANGLES, tangledTool } from '../support/tangled-schemas.ts';
+import { flagsFor } from '../support/workbench.ts';
 import {
   button,
   CLAUDE_JSON,
@@ -8,6 +13,9 @@ import {
   findSwitch,
   LOCAL_SETTINGS,
   memory,
+  OPENCODE_JSON,
+  openCodeServers,
+  reviewAndApply,
   stopEngine,
   test,
   total,
@@ -58,4 +66,60 @@ test('the window says so when the engine dies, and goes on with the same draft',
 
   await button(page, 'Try again').click();
   await expect(draftBar(page)).toContainText('1 change');
+});
+
+test('an engine that dies during Apply leaves no lock for the terminal or for itself', async ({ scratch, open }) => {
+  scratch.write(CLAUDE_JSON, claudeServers({}));
+  const clientsLock = `${scratch.write(LOCAL_SETTINGS, {})}.lock`;
+  const { app, page } = await open();
+  await (await findSwitch(page, 'WebFetch')).click();
+  await button(page, 'Review changes').click();
+  await expect(button(page, 'Apply')).toBeEnabled();
+  // Apply waits for this, with the journal's lock in hand.
+  fs.mkdirSync(clientsLock);
+  await button(page, 'Apply').click();
+  await expect.poll(() => scratch.read('tare/pending.json')).not.toBeNull();
+  await stopEngine({ app, page });
+  fs.rmdirSync(clientsLock);
+
+  await expect.poll(() => scratch.read('tare/journal.json.lock')).toBeNull();
+  expect(await tare(scratch, ['off', '--builtin', 'WebSearch', '--client=claude-code'])).toMatchObject({ status: 0 });
+  await button(page, 'Try again').click();
+  if (!(await page.getByRole('dialog').isVisible())) await button(page, 'Review changes').click();
+  await button(page, 'Apply').click();
+  await expect.poll(() => scratch.read(LOCAL_SETTINGS)).toMatch(/WebSearch[\s\S]*WebFetch/);
+});
+
+test('a damaged journal or team file stops only what needs it', async ({ scratch, open }) => {
+  scratch.write(CLAUDE_JSON, claudeServers({ memory }));
+  scratch.write('tare/journal.json', '{"version": 1, "entr');
+  scratch.write('project/.tare.json', '{"budget": 5,,');
+  const { page } = await open();
+  await connectAll(page);
+  await expect(page.getByRole('main')).toContainText('cannot tell whether new ones have arrived');
+
+  await page.getByRole('button', { name: /^Profiles/ }).click();
+  await button(page, 'Save as full').click();
+  await button(page, 'Save').click();
+  await expect.poll(() => scratch.read('tare/profiles.json')).toContain('full');
+
+  await page.getByRole('button', { name: /^History/ }).click();
+  await expect(page.getByRole('main')).toContainText('journal.json is damaged');
+
+  await page.getByRole('button', { name: /^Autonomy/ }).click();
+  await (await findSwitch(page, 'WebFetch')).click();
+  await button(page, 'Review changes').click();
+  await expect(page.getByRole('dialog')).toContainText('journal.json is damaged');
+  expect(scratch.read('tare/journal.json')).toBe('{"version": 1, "entr');
+});
+
+test('a schema that never ends is named, and the page stays in use', async ({ scratch, open }) => {
+  const tools = [tangledTool('tangle', TANGLES['all refer to each other'] ?? {})];
+  scratch.write(OPENCODE_JSON, openCodeServers({ s: listingServer({ tools }) }));
+  const { page } = await open(...flagsFor('opencode-2'));
+  await connectAll(page);
+  await expect(page.getByRole('main')).toContainText('s cannot be priced in full');
+  await (await findSwitch(page, 'tangle')).click();
+  await reviewAndApply(page);
+  await expect(page.getByRole('main')).not.toContainText('cannot be priced');
 });
