@@ -85,7 +85,7 @@ test('an engine that dies during Apply leaves no lock for the terminal or for it
   await expect.poll(() => scratch.read('tare/journal.json.lock')).toBeNull();
   expect(await tare(scratch, ['off', '--builtin', 'WebSearch', '--client=claude-code'])).toMatchObject({ status: 0 });
   await button(page, 'Try again').click();
-  if (!(await page.getByRole('dialog').isVisible())) await button(page, 'Review changes').click();
+  await expect(page.getByRole('dialog')).toContainText('WebSearch');
   await button(page, 'Apply').click();
   await expect.poll(() => scratch.read(LOCAL_SETTINGS)).toMatch(/WebSearch[\s\S]*WebFetch/);
 });
@@ -99,7 +99,8 @@ test('a damaged journal or team file stops only what needs it', async ({ scratch
   await expect(page.getByRole('main')).toContainText('cannot tell whether new ones have arrived');
 
   await page.getByRole('button', { name: /^Profiles/ }).click();
-  await button(page, 'Save as full').click();
+  await button(page, 'Save the present switches').click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('full');
   await button(page, 'Save').click();
   await expect.poll(() => scratch.read('tare/profiles.json')).toContain('full');
 
