@@ -8,6 +8,7 @@ import { benchIn, expectedBy, NO_REQUEST, sentBy } from '../differential/compare
 import { commandOf, markdown } from '../differential/generate.ts';
 import { makeScratch, type Scratch } from '../support/scratch.ts';
 import { off, on, type Program, serverOff, serverOn, Workbench } from '../support/workbench.ts';
+import { makeBench } from './bench.ts';
 import { binaryOf } from './harness/programs.ts';
 
 const OPENCODE = 'home/.config/opencode/opencode.json';
@@ -218,3 +219,33 @@ test.each(['user', 'project'] as const)(
     expect(scratch.read('project/.codex/config.toml')).toBeNull();
   },
 );
+
+test.each([
+  [
+    'claude-code',
+    {
+      'home/.claude/settings.json': { agent: 'lead' },
+      'home/.claude/agents/lead.md': markdown({
+        name: 'lead',
+        description: 'Leads',
+        tools: 'Read, mcp__docs__get_a, mcp__own',
+        mcpServers: [{ own: stdio('own', 'agent') }],
+      }),
+    },
+  ],
+  [
+    'opencode-2',
+    {
+      'project/opencode.json': {
+        agent: { build: { disable: true }, plan: { disable: true } },
+        policies: [{ action: 'mcp.use', resource: 'other', effect: 'deny' }],
+      },
+      'project/.opencode/agents/lead.md': markdown({ permission: { docs_get_b: 'deny' } }),
+    },
+  ],
+] as const)("Verify's copy for %s starts the same agent", async (program, files) => {
+  const servers = { docs: commandOf('docs', 'user'), other: commandOf('other', 'user') };
+  const bench = makeBench(program, { servers, files });
+  await bench.list('--connect');
+  await bench.tare('verify');
+});
