@@ -56,10 +56,17 @@ export interface Standing {
 }
 
 /** `setting` is given where the deadline is the client's own. */
-export function timedOut(timeoutMs: number, standing: Standing, strayOutput: string[], setting?: string): ConnectFailure {
+export function timedOut(
+  timeoutMs: number,
+  standing: Standing,
+  strayOutput: string[],
+  setting?: string,
+): ConnectFailure {
   const { stage, downloader, pages = 0 } = standing;
   const limit = `${timeoutMs / 1000} s`;
-  const longer = setting ? `${setting}, or for this listing alone with tare list --connect --timeout` : 'tare list --connect --timeout';
+  const longer = setting
+    ? `${setting}, or for this listing alone with tare list --connect --timeout`
+    : 'tare list --connect --timeout';
   if (downloader) {
     return new ConnectFailure(
       'downloading',

@@ -16,7 +16,10 @@ const MAX_OUTPUT_LENGTH = 64 * 1024;
 
 /** It never quotes what the helper printed, which is a secret however it is spelled. */
 export const helperFailure = (cause: string): ConnectFailure =>
-  new ConnectFailure('helper', `Its headers helper ${cause}. Run that command in a terminal, and check what it prints.`);
+  new ConnectFailure(
+    'helper',
+    `Its headers helper ${cause}. Run that command in a terminal, and check what it prints.`,
+  );
 
 async function outputOf(helper: HeadersHelper, environment: Environment, signal: AbortSignal): Promise<string> {
   const isWindows = environment.platform === 'win32';
@@ -30,7 +33,10 @@ async function outputOf(helper: HeadersHelper, environment: Environment, signal:
   });
   const end = superviseGroup(child, environment);
   const stop = new AbortController();
-  const deadline = setTimeout(() => stop.abort(helperFailure(`did not end within ${DEADLINE_MS / 1000} s`)), DEADLINE_MS);
+  const deadline = setTimeout(
+    () => stop.abort(helperFailure(`did not end within ${DEADLINE_MS / 1000} s`)),
+    DEADLINE_MS,
+  );
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     if (output.length + text.length > MAX_OUTPUT_LENGTH) stop.abort(helperFailure('printed more than 64 KB'));

@@ -1,13 +1,13 @@
-import type { RemoteLaunch } from './listing.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { type FetchLike, fetchWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { Network } from './network.ts';
-import { fetchThrough } from './network-fetch.ts';
 import type { Channel, Fail } from './channel.ts';
 import { ConnectFailure, MAX_REPLY_SIZE, protocolFailure, tooLarge } from './failures.ts';
 import { checkedUrl, checkRedirect, refusal } from './http-failures.ts';
+import type { RemoteLaunch } from './listing.ts';
+import type { Network } from './network.ts';
+import { fetchThrough } from './network-fetch.ts';
 
 const SIGN_OFF_DEADLINE_MS = 300;
 

@@ -1,7 +1,7 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import { isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { messageOf, systemCodeOf } from '../errors.ts';
 import { ConnectFailure, excerptOf } from './failures.ts';
-import { unescape as percentDecoded } from 'node:querystring';
 import type { RemoteLaunch } from './listing.ts';
 import type { Network } from './network.ts';
 import { proxyFor } from './proxies.ts';
@@ -41,13 +41,18 @@ export function withoutUserInfo(launch: RemoteLaunch, { rules }: Network): Remot
   const url = checkedUrl(launch);
   if (!url.username && !url.password) return launch;
   if (rules.refusesUserInfo) {
-    const message = 'Its URL holds a user name or password, which this client cannot send. Move them to an Authorization header.';
+    const message =
+      'Its URL holds a user name or password, which this client cannot send. Move them to an Authorization header.';
     throw new ConnectFailure('bad-entry', message);
   }
   const basic = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString('base64');
   const hasOwn = new Headers(launch.headers).has('authorization');
   Object.assign(url, { username: '', password: '' });
-  return { ...launch, url: url.href, headers: { ...launch.headers, ...(!hasOwn && { Authorization: `Basic ${basic}` }) } };
+  return {
+    ...launch,
+    url: url.href,
+    headers: { ...launch.headers, ...(!hasOwn && { Authorization: `Basic ${basic}` }) },
+  };
 }
 
 const rootOf = (error: unknown): unknown => (error instanceof Error && error.cause ? rootOf(error.cause) : error);

@@ -1,6 +1,6 @@
 // Every request of Tare's leaves through here: a listing's, a sign-in's and the gateway's.
 import { createSecureContext } from 'node:tls';
-import { Agent, type Dispatcher, ProxyAgent, fetch as request, type RequestInit as RequestOptions } from 'undici';
+import { Agent, type Dispatcher, ProxyAgent, type RequestInit as RequestOptions, fetch as request } from 'undici';
 import { memoized } from '../collections.ts';
 import { type TlsSettings, tlsSettingsOf } from './certificates.ts';
 import { ConnectFailure } from './failures.ts';

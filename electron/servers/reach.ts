@@ -47,7 +47,9 @@ export const positive = (value: unknown, unitMs = 1): number | undefined =>
   Number(value) > 0 ? Number(value) * unitMs : undefined;
 
 const passedOn = ({ passes }: Reach, variables: Variables): Variables =>
-  passes ? Object.fromEntries(Object.entries(variables).filter(([name, value = '']) => passes(name, value))) : variables;
+  passes
+    ? Object.fromEntries(Object.entries(variables).filter(([name, value = '']) => passes(name, value)))
+    : variables;
 
 /** What a local server or a headers helper gets, beneath the variables of its entry. */
 export const inheritedBy = (reach: Reach): Variables =>

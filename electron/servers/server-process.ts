@@ -4,10 +4,10 @@ import { type Environment, pathsOf, type Variables } from '../environment.ts';
 import { messageOf, systemCodeOf } from '../errors.ts';
 import { ConnectFailure } from './failures.ts';
 import type { StdioLaunch } from './listing.ts';
-import { searchedFolders, startProgram, variableKey } from './programs.ts';
+import { findProgram, type Machine, searchedFolders, startProgram, variableKey } from './programs.ts';
 
 /** Inherited, ELECTRON_RUN_AS_NODE would turn any Electron app that a server starts into plain Node. */
-export function serverVariables(launch: Pick<StdioLaunch, 'env'>, { variables, platform }: Environment): Variables {
+export function serverVariables(launch: Pick<StdioLaunch, 'env'>, { variables, platform }: Machine): Variables {
   const replaced = new Set(
     ['ELECTRON_RUN_AS_NODE', ...Object.keys(launch.env)].map((name) => variableKey(name, platform)),
   );
@@ -59,11 +59,23 @@ export function exitFailure({ exitCode, signalCode }: ChildProcess): ConnectFail
   );
 }
 
+const isCmd = (command: string): boolean => /(^|[\\/])cmd(\.exe)?$/i.test(command);
+
+/** `cmd /c npx` is how most Windows entries are written. Where the folder has an `npx` too, cmd gets no choice. */
+function withoutCmd(launch: StdioLaunch, { platform, variables }: Environment): StdioLaunch {
+  const at = launch.args.findIndex((word) => /^\/c$/i.test(word));
+  const [command = '', ...args] = launch.args.slice(at + 1);
+  if (platform !== 'win32' || !isCmd(launch.command) || at === -1 || /[\\/]/.test(command)) return launch;
+  const inFolder = { platform, variables: serverVariables({ env: { PATH: launch.cwd } }, { platform, variables }) };
+  return findProgram(command, inFolder) ? { ...launch, command, args } : launch;
+}
+
 /** Starts a server as the leader of a new process group, so that whatever it starts can be ended with it. */
-export function startServer(launch: StdioLaunch, environment: Environment): ChildProcess {
+export function startServer(written: StdioLaunch, environment: Environment): ChildProcess {
+  const launch = withoutCmd(written, environment);
   // Git Bash rewrites `/c` as a drive when a server is added from it.
   const [first = ''] = launch.args;
-  if (/(^|[\\/])cmd(\.exe)?$/i.test(launch.command) && /^c:[\\/]$/i.test(first)) {
+  if (isCmd(launch.command) && /^c:[\\/]$/i.test(first)) {
     throw new ConnectFailure(
       'bad-entry',
       `Its first argument is "${first}" where cmd expects "/c". Change it in the entry.`,

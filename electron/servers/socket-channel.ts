@@ -9,7 +9,12 @@ import type { Network } from './network.ts';
 import { dispatcherFor, fetchThrough } from './network-fetch.ts';
 
 /** A WebSocket never says why it did not open. A plain request to the same address does. */
-async function whyNotOpen(url: URL, headers: Record<string, string>, network: Network, signal: AbortSignal): Promise<ConnectFailure> {
+async function whyNotOpen(
+  url: URL,
+  headers: Record<string, string>,
+  network: Network,
+  signal: AbortSignal,
+): Promise<ConnectFailure> {
   const plain = new URL(url.href.replace(/^ws/, 'http'));
   const response = await fetchThrough(network)(plain, { headers, signal, redirect: 'manual' });
   await response.body?.cancel();
