@@ -1,5 +1,4 @@
-import type { OtherSignIn } from './inventory.ts';
-import type { CounterInfo, Problem, Server } from './inventory.ts';
+import type { CounterInfo, OtherSignIn, Problem, Server } from './inventory.ts';
 
 /** 12,345. By hand for whole numbers, since starting Intl would be a tenth of a command's time. */
 export const formatCount = (count: number): string =>

@@ -1,8 +1,8 @@
-import type { OtherSignIn } from './inventory.ts';
 import * as z from 'zod/mini';
 import type { Budget, Preferences } from './budget.ts';
 import type { Comparison } from './comparison.ts';
 import { CONSENTS, type HistoryEntry, type LoadingChoice, type Review } from './draft.ts';
+import type { OtherSignIn } from './inventory.ts';
 import { type Inventory, SCOPES } from './inventory.ts';
 import { PAGE_IDS, type PageId } from './pages.ts';
 import { preferencesShape } from './preferences-shape.ts';

@@ -32,5 +32,7 @@ export async function run(): Promise<Result[]> {
     scratch.remove();
   }
   const { what, ms } = times.reduce((slowest, time) => (time.ms > slowest.ms ? time : slowest));
-  return [{ work: `The slowest schema (${what})`, baseline: 'a limit', measured: ms, against: 1000, unit: 'ms', target: 1 }];
+  return [
+    { work: `The slowest schema (${what})`, baseline: 'a limit', measured: ms, against: 1000, unit: 'ms', target: 1 },
+  ];
 }

@@ -35,12 +35,11 @@ beforeEach(() => {
 });
 
 async function run(line: string, env = {}) {
-  const { stdout } = await tare(scratch, [
-    ...line.split(' '),
-    '--json',
-    '--counter=chars:4',
-    ...flagsFor('claude-code'),
-  ], env);
+  const { stdout } = await tare(
+    scratch,
+    [...line.split(' '), '--json', '--counter=chars:4', ...flagsFor('claude-code')],
+    env,
+  );
   return JSON.parse(stdout);
 }
 const named = (name: string) => (item: { name: string }) => item.name === name;
@@ -96,7 +95,10 @@ test('pending.json is finished, and learnt/ adds its built-in', async () => {
 test('.tare.json gives its budget and its counts, and both files their profiles', async () => {
   // Its entry pins no version, so its counts hold for 30 days from when they were taken.
   const then = clockAt(new Date('2027-01-10'));
-  expect(await run('check --loaded --mcp-only --budget 16000', then)).toMatchObject({ fromSnapshot: ['notes'], used: 22 });
+  expect(await run('check --loaded --mcp-only --budget 16000', then)).toMatchObject({
+    fromSnapshot: ['notes'],
+    used: 22,
+  });
   expect(await run('check', then)).toMatchObject({ verdict: 'under', budget: 16000, total: 'mcpUpfront' });
   expect((await run('profile list')).profiles).toMatchObject([{ name: 'core' }, { name: 'team' }]);
   withoutTracker();

@@ -1,9 +1,9 @@
-import type { Reach } from '../servers/reach.ts';
 import type { VariedRun } from '../../shared/ipc.ts';
 import { counterOf } from '../counters/counter.ts';
 import type { Engine } from '../engine/engine.ts';
 import { maskOf, secretsAmong, secretsOf } from '../secrets.ts';
 import type { Handshake, RawTool, StdioLaunch } from '../servers/listing.ts';
+import type { Reach } from '../servers/reach.ts';
 
 export interface Variation {
   launch: StdioLaunch;

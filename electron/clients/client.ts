@@ -1,4 +1,3 @@
-import type { Reach } from '../servers/reach.ts';
 import type { AutonomyChange, Consent, NewToolsChange, Switch } from '../../shared/draft.ts';
 import type {
   Autonomy,
@@ -20,6 +19,7 @@ import type { Edit } from '../files/edits.ts';
 import type { MarkList } from '../files/mark-list.ts';
 import type { JsonObject } from '../json.ts';
 import type { Handshake, Launch, Listing, StdioLaunch } from '../servers/listing.ts';
+import type { Reach } from '../servers/reach.ts';
 import type { ServeCommand } from '../slim/command.ts';
 import type { HistoryReader } from '../usage/history.ts';
 import type { Rehearsal } from '../verify/rehearsal.ts';

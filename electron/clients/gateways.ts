@@ -1,4 +1,3 @@
-import { noteSteering, startedInProject } from './starting.ts';
 import type { Switch } from '../../shared/draft.ts';
 import type { Rule, ToolRef } from '../../shared/inventory.ts';
 import { memoized } from '../collections.ts';
@@ -9,6 +8,7 @@ import { obstacleTo, type Rewriting, rewriteWays } from '../slim/rewrite.ts';
 import { startsGateway } from '../slim/spec.ts';
 import type { Client, EditContext, RuleChange, ServerEntry, Setup, Site, Verdict, Way } from './client.ts';
 import { namesIn } from './rule-index.ts';
+import { noteSteering, startedInProject } from './starting.ts';
 
 function offRule({ source, gateway }: ServerEntry, name: string): Rule | null {
   const off = namesIn(gateway?.settings.off);
@@ -26,7 +26,12 @@ function seeThrough(entry: ServerEntry, { environment }: Site): void {
     const gateway = parseServe(launch.args.slice(1));
     entry.launch = launchBehind(gateway, environment.variables, launch);
     const { remote } = gateway;
-    if (remote) entry.reach = { ...entry.reach, gatewayEnv: launch.env, ...(remote.query === undefined && { queryFor: undefined }) };
+    if (remote)
+      entry.reach = {
+        ...entry.reach,
+        gatewayEnv: launch.env,
+        ...(remote.query === undefined && { queryFor: undefined }),
+      };
     entry.gateway = { ...gateway, program: launch.command };
     entry.offBy ??= offRule(entry, EVERY_TOOL);
   } catch (error) {

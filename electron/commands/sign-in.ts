@@ -1,13 +1,10 @@
-import { formatOtherSignIn } from '../../shared/format.ts';
-import { maskOf } from '../secrets.ts';
-import { signOutOther } from '../sign-in/actions.ts';
-import { isNamed, otherSignIns, shownSignIn } from '../sign-in/others.ts';
-import { formatServerState, formatSignOut, plainLine, plural } from '../../shared/format.ts';
+import { formatOtherSignIn, formatServerState, formatSignOut, plainLine, plural } from '../../shared/format.ts';
 import type { SignIn } from '../../shared/inventory.ts';
 import type { Environment } from '../environment.ts';
 import { TareError } from '../errors.ts';
-import { maskOfValues, secretsIn } from '../secrets.ts';
-import { signIn, signOut } from '../sign-in/actions.ts';
+import { maskOf, maskOfValues, secretsIn } from '../secrets.ts';
+import { signIn, signOut, signOutOther } from '../sign-in/actions.ts';
+import { isNamed, otherSignIns, shownSignIn } from '../sign-in/others.ts';
 import { askForTrust, canAsk } from './connecting.ts';
 import { type Context, openContext } from './context.ts';
 import { serverNamed } from './names.ts';
@@ -77,7 +74,9 @@ export async function signOutOf(environment: Environment, name: string, options:
   const entry = servers.find((server) => server.name === name);
   const left = others.filter((other) => !meant.includes(other)).map(shownSignIn);
   if (meant.length === 0 && !(entry && engine.signIns.stateOf(entry.launch)?.keptIn))
-    warn(left.map((other) => `Tare is signed in to ${formatOtherSignIn(other)}. To end that: tare sign-out ${other.id}`));
+    warn(
+      left.map((other) => `Tare is signed in to ${formatOtherSignIn(other)}. To end that: tare sign-out ${other.id}`),
+    );
 
   const ended: [name: string, outcome: { revoked: boolean } | null][] = [];
   if (meant.length === 0 || (entry && entry.launch.transport !== 'stdio'))

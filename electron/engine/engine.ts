@@ -1,6 +1,3 @@
-import type { Job } from '../servers/pool.ts';
-import type { Reach } from '../servers/reach.ts';
-import { missesCalledTools } from './called-tools.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../../shared/inventory.ts';
 import { listingFrom } from '../budget/snapshot.ts';
@@ -14,10 +11,13 @@ import type { Store } from '../files/own-files.ts';
 import { secretsIn } from '../secrets.ts';
 import { ListingCache, listingKey } from '../servers/cache.ts';
 import type { Handshake, Launch } from '../servers/listing.ts';
+import type { Job } from '../servers/pool.ts';
 import { type Attempt, Pool } from '../servers/pool.ts';
+import type { Reach } from '../servers/reach.ts';
 import { fingerprintOf, Trust } from '../servers/trust.ts';
 import { SignIns } from '../sign-in/sign-ins.ts';
 import { mendLauncher } from '../slim/launcher.ts';
+import { missesCalledTools } from './called-tools.ts';
 import { buildInventory, type Priced, type Sources } from './inventory.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import type { ServerFacts } from './server-view.ts';
@@ -170,12 +170,18 @@ export class Engine {
   async list(
     launch: Launch,
     secrets: readonly string[],
-    options: { handshake: Handshake; root: string; reach?: Reach; timeoutMs?: number } & Omit<Job, 'key' | 'launch' | 'secrets'>,
+    options: { handshake: Handshake; root: string; reach?: Reach; timeoutMs?: number } & Omit<
+      Job,
+      'key' | 'launch' | 'secrets'
+    >,
   ): Promise<Attempt | undefined> {
     const { handshake, root, reach, timeoutMs, ...job } = options;
     const key = listingKey(launch, handshake);
     const earlier = this.pool.attempt(key);
-    await this.pool.connect({ ...job, key, launch, secrets }, { handshake, environment: this.environment, root, reach, timeoutMs });
+    await this.pool.connect(
+      { ...job, key, launch, secrets },
+      { handshake, environment: this.environment, root, reach, timeoutMs },
+    );
     return this.pool.attempt(key) === earlier ? undefined : this.pool.attempt(key);
   }
 

@@ -1,4 +1,3 @@
-import { otherSignIns, shownSignIn } from '../sign-in/others.ts';
 import fs from 'node:fs';
 import path from 'node:path';
 import { NO_PREFERENCES } from '../../shared/budget.ts';
@@ -7,6 +6,7 @@ import { budgetView } from '../budget/operations.ts';
 import type { Environment } from '../environment.ts';
 import { sentenceOf } from '../errors.ts';
 import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
+import { otherSignIns, shownSignIn } from '../sign-in/others.ts';
 import { given, type LaunchChoices } from './choices.ts';
 import { clientChoices, defaultClient } from './client-choices.ts';
 import type { Engine, Snapshot } from './engine.ts';

@@ -28,7 +28,13 @@ test("a write whose lock has been taken over changes nothing, and leaves the oth
   const files = ['a', 'b'].map((name) => scratch.write(name, 'old'));
   const [first, second] = files.map((file) => `${file}.lock`) as [string, string];
   fs.mkdirSync(second);
-  const writes = files.map((file) => ({ path: file, lockAs: [file], bytes: 'new', signature: signatureOf(file), mode: 0 }));
+  const writes = files.map((file) => ({
+    path: file,
+    lockAs: [file],
+    bytes: 'new',
+    signature: signatureOf(file),
+    mode: 0,
+  }));
   const writing = commit(writes, path.join(scratch.root, 'pending.json'));
   await vi.waitFor(() => fs.statSync(first));
   await new Promise(setImmediate);
@@ -40,7 +46,10 @@ test("a write whose lock has been taken over changes nothing, and leaves the oth
 
 test("a lock in this process's name that this thread does not hold is a dead thread's", async () => {
   const scratch = scratchForTest();
-  const [dead, foreign] = [scratch.write('tare/a.lock', `${process.pid}`), scratch.write('tare/b.lock', `${process.ppid}`)];
+  const [dead, foreign] = [
+    scratch.write('tare/a.lock', `${process.pid}`),
+    scratch.write('tare/b.lock', `${process.ppid}`),
+  ];
   const order: string[] = [];
   const work = (name: string) =>
     withOwnLock(dead.replace('.lock', ''), async () => {

@@ -1,10 +1,10 @@
-import type { Network } from '../servers/network.ts';
-import { type Fetch, fetchThrough } from '../servers/network-fetch.ts';
-import type { RemoteLaunch } from '../servers/listing.ts';
 import { isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { isObject, isString, valueAt } from '../json.ts';
 import { ConnectFailure } from '../servers/failures.ts';
 import { checkRedirect, refusal } from '../servers/http-failures.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
+import type { Network } from '../servers/network.ts';
+import { type Fetch, fetchThrough } from '../servers/network-fetch.ts';
 import { type Grant, whyNoSignIn } from '../sign-in/grant.ts';
 import type { Bearer } from './bearer.ts';
 import { parsed } from './json-text.ts';

@@ -1,4 +1,3 @@
-import type { RemoteLaunch } from '../servers/listing.ts';
 import {
   type JSONRPCMessage,
   SSEClientTransport,
@@ -8,6 +7,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { ConnectFailure } from '../servers/failures.ts';
 import { checkedUrl } from '../servers/http-failures.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
 import type { Fetch } from '../servers/network-fetch.ts';
 
 /** A proxy gives up on a stream that has long been silent, and over SSE the session would go with it. */

@@ -1,14 +1,13 @@
 // Signing in and out by a server's name, as the window and the command line both do it.
 
-import type { Network } from '../servers/network.ts';
-import { listingKey } from '../servers/cache.ts';
-import { networkOf, plainReach } from '../servers/reach.ts';
-import type { RemoteLaunch } from '../servers/listing.ts';
 import type { ServerEntry } from '../clients/client.ts';
 import type { Engine, Reading } from '../engine/engine.ts';
 import { unknownName } from '../engine/nearest.ts';
 import { TareError } from '../errors.ts';
-import type { Launch } from '../servers/listing.ts';
+import { listingKey } from '../servers/cache.ts';
+import type { Launch, RemoteLaunch } from '../servers/listing.ts';
+import type { Network } from '../servers/network.ts';
+import { networkOf, plainReach } from '../servers/reach.ts';
 import { idOf, takesSignIn, whyNoSignIn } from './grant.ts';
 import type { SignInOptions } from './sign-ins.ts';
 
@@ -61,7 +60,8 @@ export async function signIn(
     project: entry.source.scope === 'project' || entry.source.scope === 'local' ? target.project : null,
     listing: listingKey(launch, setup.handshake),
   };
-  if (!(await engine.signIns.signIn(launch, { reach: entry.reach, root: target.project, label }, options))) return false;
+  if (!(await engine.signIns.signIn(launch, { reach: entry.reach, root: target.project, label }, options)))
+    return false;
   await connect();
   return true;
 }
@@ -80,7 +80,10 @@ function networkFor(engine: Engine, { target, setup }: Reading, entry?: ServerEn
 export async function signOut(engine: Engine, reading: Reading, name: string): Promise<SignedOut> {
   const launch = remoteNamed(reading, name);
   await engine.cancel(reading.setup, [name]);
-  const outcome = await engine.signIns.signOut(idOf(launch.url), networkFor(engine, reading, entryNamed(reading, name)));
+  const outcome = await engine.signIns.signOut(
+    idOf(launch.url),
+    networkFor(engine, reading, entryNamed(reading, name)),
+  );
   if (outcome) engine.forgetListing(listingKey(launch, reading.setup.handshake));
   return outcome;
 }

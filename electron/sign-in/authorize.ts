@@ -1,6 +1,3 @@
-import type { Network } from '../servers/network.ts';
-import { withoutUserInfo } from '../servers/http-failures.ts';
-import type { RemoteLaunch } from '../servers/listing.ts';
 import {
   exchangeAuthorization,
   registerClient,
@@ -12,7 +9,9 @@ import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { TareError } from '../errors.ts';
 import { excerptOf } from '../servers/failures.ts';
 import { plainFetch } from '../servers/http-channel.ts';
-import type { OAuthSettings } from '../servers/listing.ts';
+import { withoutUserInfo } from '../servers/http-failures.ts';
+import type { OAuthSettings, RemoteLaunch } from '../servers/listing.ts';
+import type { Network } from '../servers/network.ts';
 import { abortable } from './abortable.ts';
 import { type Authority, discover } from './discovery.ts';
 import type { Grant } from './grant.ts';

@@ -1,4 +1,3 @@
-import type { RemoteLaunch } from '../servers/listing.ts';
 import { discoverOAuthServerInfo, extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
 import type { AuthorizationServerMetadata } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { checkResourceAllowed } from '@modelcontextprotocol/sdk/shared/auth-utils.js';
@@ -6,6 +5,7 @@ import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { TareError } from '../errors.ts';
 import { isString, valueAt } from '../json.ts';
 import { checkedUrl } from '../servers/http-failures.ts';
+import type { RemoteLaunch } from '../servers/listing.ts';
 import { isLoopback } from './loopback.ts';
 
 /** Who signs users in to a server, and what to ask it for. */

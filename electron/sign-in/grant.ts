@@ -1,7 +1,6 @@
-import { digest } from '../files/own-files.ts';
-import type { RemoteLaunch } from '../servers/listing.ts';
 import * as z from 'zod/mini';
-import type { Launch } from '../servers/listing.ts';
+import { digest } from '../files/own-files.ts';
+import type { Launch, RemoteLaunch } from '../servers/listing.ts';
 
 const shape = z.lazy(() =>
   z.object({
@@ -41,7 +40,8 @@ export const secretsOfGrant = ({ accessToken, refreshToken, client }: Grant): st
 /** Why the client would not sign in to this server, so that Tare must not either. */
 export function whyNoSignIn(launch: Launch): string | null {
   if (launch.transport === 'stdio') return 'It is a local program, and only remote servers have a sign-in.';
-  if (launch.transport === 'ws') return 'The client signs in to no WebSocket server. Check the credentials in its headers.';
+  if (launch.transport === 'ws')
+    return 'The client signs in to no WebSocket server. Check the credentials in its headers.';
   if (launch.oauth === false) {
     return 'Its entry has "oauth": false. Remove that to sign in, or put credentials in its headers.';
   }

@@ -1,5 +1,5 @@
 // What Tare asks of an authorization server once it has a grant. None of it involves the user.
-import type { Network } from '../servers/network.ts';
+
 import { refreshAuthorization } from '@modelcontextprotocol/sdk/client/auth.js';
 import { OAuthError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import type { AuthorizationServerMetadata, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
@@ -7,6 +7,7 @@ import { messageOf } from '../errors.ts';
 import { maskOf } from '../secrets.ts';
 import { excerptOf } from '../servers/failures.ts';
 import { plainFetch } from '../servers/http-channel.ts';
+import type { Network } from '../servers/network.ts';
 import { type Grant, secretsOfGrant } from './grant.ts';
 
 const REVOKE_DEADLINE_MS = 10_000;
@@ -48,7 +49,10 @@ export async function refresh(grant: Grant, network: Network, signal: AbortSigna
 }
 
 /** Whether the authorization server confirmed it. The SDK has no call for this (RFC 7009). */
-export async function revoke({ revocationEndpoint, client, accessToken, refreshToken }: Grant, network: Network): Promise<boolean> {
+export async function revoke(
+  { revocationEndpoint, client, accessToken, refreshToken }: Grant,
+  network: Network,
+): Promise<boolean> {
   if (!revocationEndpoint) return false;
   const { client_id, client_secret = '', token_endpoint_auth_method: method } = client;
   const request = plainFetch(network, AbortSignal.timeout(REVOKE_DEADLINE_MS));

@@ -1,9 +1,10 @@
 // An entry as written, with and without the gateway in front of it.
-import { type Reach, withheldFromGateway } from '../servers/reach.ts';
+
 import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
 import type { EntryFormat } from '../clients/client.ts';
 import { maskOf } from '../secrets.ts';
 import type { Launch } from '../servers/listing.ts';
+import { type Reach, withheldFromGateway } from '../servers/reach.ts';
 import {
   OAUTH_SECRET_VARIABLE,
   parseServe,

@@ -1,7 +1,5 @@
-import type { OtherSignIn } from '../../shared/inventory.ts';
-import { formatOtherSignIn } from '../../shared/format.ts';
-import { formatSignOut, plainLine } from '../../shared/format.ts';
-import type { Server } from '../../shared/inventory.ts';
+import { formatOtherSignIn, formatSignOut, plainLine } from '../../shared/format.ts';
+import type { OtherSignIn, Server } from '../../shared/inventory.ts';
 import { attempt } from '../state/engine.ts';
 import { showNotice } from '../state/store.ts';
 
