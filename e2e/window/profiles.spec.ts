@@ -50,6 +50,8 @@ test('profiles are saved with the draft, used, exported and deleted', async ({ s
   await page.getByRole('radio', { name: 'The team' }).click();
   await page.getByRole('radio', { name: 'Off' }).click();
   await expect(page.getByRole('dialog')).toContainText('reaches the team');
+  await expect(page.getByRole('dialog')).toContainText('Only you have memory.');
+  await page.getByRole('radio', { name: 'Include' }).click();
   await button(page, 'Save').click();
   const review = card(page, 'review (team)');
   await expect(review).toContainText('3 MCP tools');

@@ -1,3 +1,4 @@
+import type { Change } from '../../shared/draft.ts';
 import { MASK, namedArguments, secretsUnder } from '../../shared/secrets.ts';
 import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
 import { keyOf, sameJson } from '../files/edits.ts';
@@ -48,4 +49,11 @@ export function unmaskSpec(
     return secret ?? value;
   });
   return { spec: restored, lost };
+}
+
+/** A change as a refusal names it. Its kind and name say which it is, so what was typed into it can go. */
+export function maskChange(change: Change, mask: Mask): Change {
+  if (change.kind !== 'entry') return change;
+  if (change.action === 'add') return { ...change, spec: maskSpec(change.spec, mask) };
+  return change.action === 'change' ? { ...change, fields: [] } : change;
 }

@@ -14,6 +14,7 @@ import { type Mask, maskOf, secretsIn } from '../secrets.ts';
 import type { Engine, Reading, Snapshot } from './engine.ts';
 import { untrustedOf } from './entry-trust.ts';
 import { gatedPlan } from './gate/gate.ts';
+import { maskChange } from './masked-spec.ts';
 import { impossibleOf, looseningOf, refusalsOf } from './refusals.ts';
 
 export interface ReviewedFile {
@@ -142,6 +143,7 @@ export async function reviewDraft(
     ...looseningOf(snapshot, possible),
   ].map((refusal) => ({
     ...refusal,
+    changes: refusal.changes.map((change) => maskChange(change, mask)),
     message: mask(refusal.message),
     rule: refusal.rule && { ...refusal.rule, text: mask(refusal.rule.text) },
   }));

@@ -110,7 +110,7 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
               <small>
                 {personal === 'in'
                   ? `The team sees the names and tools of ${formatList(own)}.`
-                  : `Only you have ${formatList(own)}.`}
+                  : `Only you have ${formatList(own)}.${policy === 'off' ? ' What the profile does not name goes off when it is used.' : ''}`}
               </small>
             </div>
           </>

@@ -23,15 +23,15 @@ const takesScope = ({ kind }: Change): boolean => kind !== 'entry' && kind !== '
 const serverOf = (change: Change): string | null =>
   change.kind === 'tool' || change.kind === 'autonomy' ? change.server : change.name;
 
-/** The changes that cannot go to the draft's scope. A server's go together, since they may share one list. */
+/** The changes that break a rule by themselves. A server's switches go together, since they may share one list. */
 function culpritsIn(snapshot: Snapshot, draft: Draft, journal: JournalState): Change[] {
-  const scoped = draft.changes.filter(takesScope);
+  const fails = (changes: Change[]): boolean =>
+    breachesOf(snapshot, planDraft(snapshot, { ...draft, changes }, journal)).length > 0;
+  const [scoped, placed] = [draft.changes.filter(takesScope), draft.changes.filter((change) => !takesScope(change))];
+  const entries = placed.filter((change) => fails([change]));
+  if (entries.length > 0 || scoped.length === 0) return entries.length > 0 ? entries : placed;
   const groups = [...groupedBy(scoped, (change) => keyOf([serverOf(change), change.kind === 'new-tools'])).values()];
-  const fails = (group: Change[]): boolean => {
-    const changes = [...draft.changes.filter((change) => !takesScope(change)), ...group];
-    return breachesOf(snapshot, planDraft(snapshot, { ...draft, changes }, journal)).length > 0;
-  };
-  const culprits = groups.length > 1 ? groups.filter(fails).flat() : [];
+  const culprits = groups.length > 1 ? groups.filter((group) => fails([...placed, ...group])).flat() : [];
   return culprits.length > 0 ? culprits : scoped;
 }
 
@@ -72,12 +72,12 @@ export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalStat
   };
   const scope = personalScope(setup);
   const isShared = setup.scopes.some((choice) => choice.scope === draft.scope && choice.reachesTeam);
-  const culprits = new Set(isShared ? culpritsIn(snapshot, draft, journal) : []);
-  if (!scope || culprits.size === 0) return refused(draft.changes);
+  const culprits = new Set(culpritsIn(snapshot, draft, journal));
+  if (!scope || !isShared || ![...culprits].every(takesScope)) return refused([...culprits]);
 
   const second = planDraft(snapshot, draft, journal, (change) => (culprits.has(change) ? scope : draft.scope));
   if (second.failures.some(({ change }) => culprits.has(change)) || breachesOf(snapshot, second).length > 0)
-    return refused(draft.changes);
+    return refused([...culprits]);
   if (!draft.byDefault) return refused([...culprits], `Use the ${scope} scope instead.`);
   const all = culprits.size === draft.changes.filter(takesScope).length;
   const what = all ? 'This goes' : `The change to ${formatList([...culprits].map(nameOf), 3)} goes`;
