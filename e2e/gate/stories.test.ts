@@ -126,3 +126,11 @@ test("a team's profile names my own servers only when I say so", async () => {
   await save('--with-personal');
   expect(trackedFiles(me)['.tare.json']).toContain('diary');
 });
+
+test('Grok Build: one rule covers the shell and its monitor, so neither runs unasked without the other', async () => {
+  const me = person('grok');
+  const shell = (await me.bench.inventory()).tools.find(({ name }) => /terminal|bash|shell/i.test(name));
+  const runs = (name) => ({ kind: 'autonomy', server: null, name, autonomy: 'runs' }) as const;
+  expect(messageOf(await me.bench.apply([runs(shell.name)], 'user', ['loosen']))).toContain('also change monitor');
+  expect(messageOf(await me.bench.apply([runs(shell.name), runs('monitor')], 'user', ['loosen']))).toBe('');
+});

@@ -43,6 +43,7 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   const [personal, setPersonal] = useState<keyof typeof PERSONAL>('out');
   const own = inventory.servers.filter(isPersonal).map((server) => plainLine(server.name));
   const [problem, setProblem] = useState<string | null>(null);
+  const unsaved = unknown.filter((server) => !(shared && personal === 'out' && isPersonal(server)));
   const name = typed.trim();
   const replaces = profiles.some((other) => other.name === name && other.shared === shared);
   const tools = inventory.tools.filter((tool) => tool.server !== null && drafted.figures(tool).sent).length;
@@ -126,10 +127,10 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
           <small>{EFFECTS[policy]}</small>
         </div>
       </form>
-      {unknown.length > 0 && (
+      {unsaved.length > 0 && (
         <Callout tone="warning">
           <p>
-            Not connected: {formatList(unknown.map((server) => plainLine(server.name)))}. Of those tools, only the ones
+            Not connected: {formatList(unsaved.map((server) => plainLine(server.name)))}. Of those tools, only the ones
             that a rule names are saved.
           </p>
         </Callout>

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { formatList } from '../../../shared/format.ts';
 import type { Rule } from '../../../shared/inventory.ts';
 import type { Setup } from '../../clients/client.ts';
@@ -14,6 +15,8 @@ import { teammatesOf } from './teammates.ts';
 
 export interface Breach {
   cause: string;
+  /** The same in a few words, to follow "it". */
+  gist?: string;
   /** What to do where no other scope helps. */
   step: string;
   rule: Rule | null;
@@ -69,7 +72,9 @@ function forMe(snapshot: Snapshot, plan: Plan): Breach[] {
 }
 
 function forTeam(snapshot: Snapshot, plan: Plan): Breach[] {
-  const shared = formatList(plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => path));
+  const shared = formatList(
+    plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => relative(snapshot.site.project, path)),
+  );
   if (shared === '') return [];
   const { newcomer, careful } = teammatesOf(snapshot, plan.files);
   const unasked = unaskedIn(snapshot, plan, 'teammate');
@@ -83,17 +88,22 @@ function forTeam(snapshot: Snapshot, plan: Plan): Breach[] {
   );
   const { setup, inventory } = snapshot;
   const causes = broken.map(({ message }) => message.replace(/\. .*/s, '')).join('; ');
-  return [
-    ...breach(
-      loosened,
-      `For a teammate, ${shared} could then switch on ${namesIn(loosened, setup)}, or take away the question before a call.`,
-    ),
-    ...breach(leaked, `${shared} reaches your team, and would get your own rules for ${namesIn(leaked, setup)}.`),
-    ...breach(
-      broken,
-      `${shared} would not work in ${inventory.client.title} for a teammate who lacks your own files and servers. ${causes}.`,
-    ),
+  const { title } = inventory.client;
+  const found = [
+    loosened.length > 0 && {
+      cause: `For a teammate, ${shared} could then switch on ${namesIn(loosened, setup)}, or take away the question before a call.`,
+      gist: "could override a teammate's own rules",
+    },
+    leaked.length > 0 && {
+      cause: `${shared} reaches your team, and would get your own rules for ${namesIn(leaked, setup)}.`,
+      gist: 'would take your own rules along',
+    },
+    broken.length > 0 && {
+      cause: `${shared} would break ${title} for a teammate who lacks your own files and servers. ${causes}.`,
+      gist: `would break ${title} for a teammate who lacks your own servers`,
+    },
   ];
+  return found.flatMap((one) => (one ? [{ ...one, step: BY_HAND, rule: null }] : []));
 }
 
 function exposures({ setup, inventory }: Snapshot, plan: Plan): Breach[] {

@@ -76,7 +76,8 @@ export function unaskedIn(
 ): (before: Setup, after: Setup) => Drift[] {
   const servers = new Set([...setup.servers, ...plan.after.setup.servers].map(({ name }) => name));
   const future = new Set([...servers].map(anyToolOf));
-  const tools = [...inventory.tools.filter((tool) => !tool.fixed), ...future];
+  const fixed = new Set<ToolRef>(inventory.tools.filter((tool) => tool.fixed));
+  const tools = [...inventory.tools, ...future];
   const licences = new Set<string>();
   for (const change of plan.changes) {
     const named = change.kind === 'new-tools' ? anyToolOf(change.name) : 'server' in change ? change : null;
@@ -92,6 +93,8 @@ export function unaskedIn(
   );
   const isAsked = (drift: Drift): boolean => {
     const { tool, kind } = drift;
+    // No switch moves it, but a rule for another tool can take its question away.
+    if (fixed.has(tool) && kind !== 'looser') return true;
     if (future.has(tool) && (!loosens(drift) || (kind === 'on' && opensUp(tool.server)))) return true;
     return licences.has(`${kind} rule:${setup.ruleName(tool)}`) || licences.has(`${kind} server:${tool.server}`);
   };

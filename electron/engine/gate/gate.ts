@@ -82,7 +82,7 @@ export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalStat
   const all = culprits.size === draft.changes.filter(takesScope).length;
   const what = all ? 'This goes' : `The change to ${formatList([...culprits].map(nameOf), 3)} goes`;
   const reach = scope === 'user' ? ', and so holds in all your projects' : '';
-  const note = `${what} to the ${scope} scope${reach}. In the ${draft.scope} scope: ${breaches[0]?.cause}`;
+  const note = `${what} to the ${scope} scope${reach}. In the team's file it ${breaches[0]?.gist ?? 'would override other rules of yours'}.`;
   return {
     plan: second,
     scope: all ? scope : draft.scope,
