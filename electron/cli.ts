@@ -28,7 +28,7 @@ async function runCommand(args: string[]): Promise<void> {
   const environment = currentEnvironment();
   const keepCode = (await import('./code-cache.ts')).cacheCompiledCode(environment.dataDir);
   const { runCommandLine } = await import('./commands/program.ts');
-  // With nothing left to wait for, as after Ctrl-D at a question, Node would exit with 0.
+  // With nothing left to wait for, as when a question's input has ended, Node would exit with 0.
   const unfinished = (): Promise<void> =>
     fail(new TareError('usage', 'Tare stopped before it was done, since no answer came. Run the command again.'));
   process.once('beforeExit', unfinished);

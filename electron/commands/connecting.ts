@@ -22,8 +22,9 @@ export async function askForTrust({ engine }: Context, servers: Server[]): Promi
       styled('caution', `This project decides what ${plainLine(name)} runs (${source.file}):`),
       ...[command, ...untrusted.details].map((line) => `  ${plainLine(line)}`),
     ]);
-    if (/^y/i.test(await terminal.question('Start it, now and until it changes? [y/N] ')))
-      await engine.trust.grant([untrusted.fingerprint]);
+    // Ctrl-D ends the input, which is a no to this and to the rest.
+    const answer = await terminal.question('Start it, now and until it changes? [y/N] ').catch(() => '');
+    if (/^y/i.test(answer)) await engine.trust.grant([untrusted.fingerprint]);
   }
   terminal.close();
 }
