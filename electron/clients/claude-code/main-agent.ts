@@ -37,7 +37,12 @@ function holdersOf(config: Config): Holder[] {
   const { site, locations } = config;
   const { dirname, join } = pathsOf(site.environment.platform);
   const user = dirname(locations.userSettings);
-  const nearby = foldersUp(site, checkoutOf(site)?.root).map((folder) => join(folder, '.claude'));
+  const checkout = checkoutOf(site);
+  // A worktree with no agents of its own has those of its main checkout.
+  const borrows = checkout?.linked && !site.files.exists(join(checkout.root, '.claude', 'agents'));
+  const nearby = [...foldersUp(site, checkout?.root), ...(borrows ? [checkout.main] : [])].map((folder) =>
+    join(folder, '.claude'),
+  );
   return [
     { folder: join(dirname(locations.managedServers), '.claude'), scope: 'managed' },
     ...nearby.filter((folder) => folder !== user).map((folder): Holder => ({ folder, scope: 'project' })),

@@ -2,7 +2,6 @@ import { pathsOf } from '../../environment.ts';
 import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
 import { setting } from '../layers.ts';
 import { type Config, readStrict } from './config.ts';
-import { SERVERS } from './manifest-check.ts';
 import { enabledPlugins, type Plugin } from './plugins.ts';
 
 export interface PluginServer {
@@ -51,9 +50,8 @@ function serversOf(config: Config, plugin: Plugin): PluginServer[] {
   const { site, problems } = config;
   const { root, manifest, ofProject } = plugin;
   const variables = variablesOf(config, plugin);
-  const own = valueAt(manifest, 'mcpServers');
   const servers = new Map<string, PluginServer>();
-  for (const declared of ['.mcp.json', SERVERS[1](own) ? own : []].flat()) {
+  for (const declared of ['.mcp.json', valueAt(manifest, 'mcpServers') ?? []].flat()) {
     if (isString(declared) && !declared.endsWith('.json')) {
       const message = `Tare cannot open the bundle ${declared}, so its server is in no total. Run /context in Claude Code to see its cost.`;
       problems.push({ kind: 'notice', file: plugin.file, message });

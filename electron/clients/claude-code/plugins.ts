@@ -6,7 +6,7 @@ import { checkoutOf, isWithin } from '../folders.ts';
 import { decidingLayer } from '../layers.ts';
 // Which plugins Claude Code loads, and from where.
 import { type Config, isTrusted, readStrict } from './config.ts';
-import { manifestFlaw } from './manifest-check.ts';
+import { manifestFlaw, SERVERS } from './manifest-check.ts';
 
 export interface Plugin {
   id: string;
@@ -85,8 +85,10 @@ function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
   return ids.flatMap((id): Plugin[] => {
     const [name = '', from = ''] = id.split('@');
     const marketplace = marketplaces(from);
-    const listed = marketplace?.entries.find((entry) => valueAt(entry, 'name') === name);
-    if (!marketplace || !isObject(listed)) return [];
+    const entry = marketplace?.entries.find((candidate) => valueAt(candidate, 'name') === name);
+    if (!marketplace || !isObject(entry)) return [];
+    // Of a flawed entry only the name counts, so the plugin is read from its installed copy.
+    const listed = SERVERS[1](entry.mcpServers ?? {}) ? entry : { name };
     const { folder, ofProject } = marketplace;
     const root =
       folder && isString(listed.source) ? resolve(folder, listed.source) : installFolder(config, installed(), id);
