@@ -4,6 +4,7 @@ import type { JsonObject } from '../../json.ts';
 import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../json.ts';
 import { checkoutOf, foldersUp } from '../folders.ts';
 import { settingsOf } from '../front-matter.ts';
+import type { Layer } from '../layers.ts';
 import { decidingLayer } from '../layers.ts';
 import { filesUnder } from '../mentions.ts';
 import { counts } from '../scopes.ts';
@@ -11,6 +12,7 @@ import { EDITING } from './builtins.ts';
 // The `agent` setting makes an agent's file the main session, with its tools, servers and model.
 import type { Config } from './config.ts';
 import { isTrusted } from './config.ts';
+import { localSettingsIn } from './locations.ts';
 import { enabledPlugins } from './plugins.ts';
 
 export interface MainAgent {
@@ -73,10 +75,19 @@ function agentIn(config: Config, file: string, settings: JsonObject, scope: Hold
   };
 }
 
+/** Trust in a worktree alone does not let its main checkout's local settings choose the agent. */
+function choosingLayers(config: Config): Layer[] {
+  const { site, settings, state, locations } = config;
+  const checkout = checkoutOf(site);
+  const onlyHere =
+    checkout?.linked && !isTrusted(config) && valueAt(state, 'projects', checkout.root, 'hasTrustDialogAccepted');
+  return onlyHere ? settings.filter(({ file }) => file !== localSettingsIn(site, locations.projectKey)) : settings;
+}
+
 /** Undefined where the usual agent starts, as it does when the name is unknown. */
 export function mainAgentOf(config: Config): MainAgent | undefined {
   const { site } = config;
-  const layer = decidingLayer(config.settings, 'agent');
+  const layer = decidingLayer(choosingLayers(config), 'agent');
   const name = valueAt(layer?.value, 'agent');
   if (!layer) return undefined;
   for (const { folder, scope, prefix = '' } of holdersOf(config).filter(({ scope }) => counts(site, scope))) {

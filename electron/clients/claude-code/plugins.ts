@@ -142,8 +142,12 @@ export function enabledPlugins(config: Config): Plugin[] {
     config,
     [...switches].filter(([, on]) => on === true).map(([id]) => id),
   );
+  // A name that managed settings speak of, on or off, is not for a folder among the skills to take.
+  const locked = config.settings
+    .filter(({ scope }) => scope === 'managed')
+    .flatMap(({ value }) => entriesOf(valueAt(value, 'enabledPlugins')).map(([id]) => ({ name: id.split('@')[0] })));
   const loose = amongSkills(config, switches).filter(
-    (plugin, index, all) => ![...listed, ...all.slice(0, index)].some(({ name }) => name === plugin.name),
+    (plugin, index, all) => ![...locked, ...listed, ...all.slice(0, index)].some(({ name }) => name === plugin.name),
   );
   const checkout = checkoutOf(site)?.root ?? site.project;
   const inCheckout = (root: string): boolean =>
