@@ -5,10 +5,11 @@ import { formatPlace } from '../../shared/format.ts';
 import { type Problem, SCOPES, type Scope, type Server, type ToolRef } from '../../shared/inventory.ts';
 import { OWN_SEED, teamFilePath } from '../budget/team-file.ts';
 import type { EditContext, EntryPlace, FileEdit, Way } from '../clients/client.ts';
+import { namesIn } from '../clients/rule-index.ts';
 import { counts } from '../clients/scopes.ts';
 import { anyToolOf } from '../clients/ways.ts';
 import { TareError } from '../errors.ts';
-import { isObject, isString, stringsOf, valueAt } from '../json.ts';
+import { isObject, isString, valueAt } from '../json.ts';
 import type { Reading } from './engine.ts';
 
 type Place = EntryPlace & Pick<FileEdit, 'seed' | 'reachesTeam'>;
@@ -53,10 +54,10 @@ export function damagedLists(reading: Reading): Problem[] {
   return [...new Map(problems.map((problem) => [problem.file, problem])).values()];
 }
 
-function listsFor(reading: Reading, server: string): { place: Place; names: string[] }[] {
+function listsFor(reading: Reading, server: string): { place: Place; names: ReadonlySet<string> }[] {
   return placesFor(reading, server).flatMap((place) => {
     const list = valueAt(reading.site.files.json(place.file).value, ...place.path);
-    return Array.isArray(list) ? [{ place, names: stringsOf(list) }] : [];
+    return Array.isArray(list) ? [{ place, names: namesIn(list) }] : [];
   });
 }
 
@@ -66,7 +67,7 @@ export function newToolsOf(
   tools: readonly ToolRef[],
 ): Pick<Server, 'newTools' | 'arrived'> {
   const { setup } = reading;
-  const lists = listsFor(reading, server).map(({ names }) => new Set(names));
+  const lists = listsFor(reading, server).map(({ names }) => names);
   const arrived = tools.filter((tool) => lists.some((known) => !known.has(tool.name)) && !setup.verdict(tool).offBy);
   const closed =
     lists.length > 0 || (setup.rulesForNewTools.length > 0 && setup.verdict(anyToolOf(server)).offBy !== null);
@@ -77,7 +78,7 @@ export function newToolsOf(
 export function acceptingEdits(reading: Reading, { server, name }: ToolRef): FileEdit[] {
   const lists = server === null ? [] : listsFor(reading, server);
   return lists
-    .filter(({ names }) => !names.includes(name))
+    .filter(({ names }) => !names.has(name))
     .map(({ place }) => ({ ...place, op: 'add', value: name, inherited: true }));
 }
 
