@@ -3,7 +3,7 @@ import { isObject, isString } from '../json.ts';
 // A schema of a few kilobytes can refer to itself so that spelling it out never ends.
 
 /** In characters, written or looked at. Counting the tokens of this many takes a fraction of a second. */
-const RESERVE = 300_000;
+const RESERVE = 600_000;
 /** What any tool may take without drawing on its server's reserve: this much, and so many times its own length. */
 const BASE = 20_000;
 const GROWTH = 4;
