@@ -127,7 +127,7 @@ test('a profile works across clients, lists what is missing, and keeps new tools
   await run('list', ...CLAUDE, '--connect');
   await run('profile', 'save', 'full', ...CLAUDE);
   await run('only', 's', 'light', 'medium', ...CLAUDE);
-  await run('profile', 'save', 'core', '--scope', 'project', '--new-tools', 'off', ...CLAUDE);
+  await run('profile', 'save', 'core', '--scope', 'project', '--with-personal', '--new-tools', 'off', ...CLAUDE);
   await run('profile', 'use', 'full', ...CLAUDE);
   expect(await toolsOn(CLAUDE)).toEqual(['heavy', 'medium', 'light']);
 
