@@ -90,7 +90,7 @@ test.each([
   expect(Math.abs(report.totals.mcpUpfront - added)).toBeLessThanOrEqual(Math.max(15, 0.02 * added));
 });
 
-test("a trusted project's switches keep the user's, and an untrusted project's are skipped", async () => {
+test("a switch on the user's server stays out of a trusted project's file, and an untrusted project's is skipped", async () => {
   const config = configOf(
     { notes: listingServer({ tools: ['a', 'b', 'c'].map((name) => tool(name)) }) },
     'local-model',
@@ -99,7 +99,8 @@ test("a trusted project's switches keep the user's, and an untrusted project's a
     },
   );
   const bench = makeBench('codex', {});
-  bench.scratch.write(USER, config + stringify({ projects: { [bench.scratch.project]: { trust_level: 'trusted' } } }));
+  const trust = stringify({ projects: { [bench.scratch.project]: { trust_level: 'trusted' } } });
+  bench.scratch.write(USER, config + trust);
   const expectSent = async (names) => {
     const report = await bench.list();
     const on = [...report.builtins, ...mcpToolsOf(report)].filter(({ enabled }) => enabled);
@@ -108,13 +109,17 @@ test("a trusted project's switches keep the user's, and an untrusted project's a
     expect(sent.tools.filter(isMcp).map(({ name }) => name)).toEqual(names);
   };
   await bench.list('--connect');
-  await bench.tare('off', 'notes', 'b', '--scope', 'project');
+  await bench.tare('off', 'notes', 'b');
   await bench.tare('off', '--builtin', 'exec_command', 'web_search', '--scope', 'project');
   await expectSent(['mcp__notes__c']);
   await bench.tare('verify');
 
   bench.scratch.write(USER, config);
   await expectSent(['mcp__notes__b', 'mcp__notes__c']);
+
+  // A teammate, who has no such server.
+  bench.scratch.write(USER, configOf({}, 'local-model', {}) + trust);
+  await expectSent([]);
 });
 
 test('a look-up adds what Tare says, and usage counts the calls in the history that it leaves', async () => {

@@ -8,7 +8,7 @@ import type { Change } from '../../shared/draft.ts';
 import { off, on, PROGRAMS, type Program, serverOff, serverOn } from '../support/workbench.ts';
 import { newPerson, type Person, pull, TOOLS, trackedFiles } from './people.ts';
 
-const RUNS = Number(process.env.GATE_RUNS ?? 10);
+const RUNS = Number(process.env.GATE_RUNS ?? 12);
 const OWN_PATTERN = 'deploy-my-branch';
 const SECRETS = [
   { value: 'hunter-two', env: [['DB_PW', 'hunter-two']] },

@@ -17,7 +17,7 @@ import {
 import { auditor } from './audit.ts';
 
 const FILE_SERVER = path.join(REPOSITORY, 'e2e', 'support', 'file-server.js');
-const VERBS = ['get', 'create', 'delete', 'run_command', 'sync'];
+const VERBS = ['get', 'create', 'delete', 'run_command', 'notify'];
 
 function listing(scratch, name, length, words = 'Works on one record.') {
   const description = `${words} ${'It explains itself at some length. '.repeat(12)}`;

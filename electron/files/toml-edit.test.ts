@@ -185,7 +185,7 @@ test('an entry arrives as it was written, on a move and on an undo after another
   const undone = (state: Edited) =>
     editToml({ text: `# new\n\n${state.text}` }, state.marks, state.inverse as JsonEdit[]).text;
   expect(undone(moved)).toBe(`# new\n\n${OTHER}`);
-  expect(undone(step(from(text), remove))).toBe(`# new\n\n${OTHER}\n${ENTRY}`);
+  expect(undone(step(from(text), remove))).toBe(`# new\n\n${text}`);
 });
 
 test('any value can be reached from any other, in each way of writing tables', () => {

@@ -1,3 +1,5 @@
+import { once } from '../../../shared/once.ts';
+import { memoized } from '../../collections.ts';
 import { entriesOf, isObject, itemsOf, type JsonObject, stringsOf, valueAt } from '../../json.ts';
 import type { RawTool } from '../../servers/listing.ts';
 import type { Allowance } from '../allowance.ts';
@@ -80,12 +82,16 @@ function unionType(schema: JsonObject, all: unknown[], scope: Scope): string {
   return intersection([types.join(' | '), typeOf(without(schema, 'anyOf', 'oneOf'), deeper(scope))]);
 }
 
+/** A definition is spelled out wherever it is named, and its comments are most of that work. */
+const commentsOn = once((field: JsonObject) => memoized((indent: string) => commentFor(field, indent)));
+
 function objectType(schema: JsonObject, scope: Scope): string {
   const indent = '  '.repeat(scope.depth + 1);
   const required = new Set(stringsOf(schema.required));
   const fields = entriesOf(schema.properties).map(([name, field]) => {
     const key = (IDENTIFIER.test(name) ? name : JSON.stringify(name)) + (required.has(name) ? '' : '?');
-    const head = `${commentFor(field, indent)}${indent}${key}: `;
+    const comment = scope.open.length > 0 && isObject(field) ? commentsOn(field)(indent) : commentFor(field, indent);
+    const head = `${comment}${indent}${key}: `;
     scope.allowance.spend(head.length);
     return `${head}${typeOf(field, deeper(scope))},\n`;
   });
