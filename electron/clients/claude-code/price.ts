@@ -137,7 +137,7 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const defers: Condition = { kind: 'any-deferrable', bulk };
   const isGiven = (tool: ToolRef): boolean => !setup.isDenied(tool);
   const anyGiven = (): boolean =>
-    measured.tools.some(({ name }) => name !== 'DeferredToolPlaceholder' && isGiven({ server: null, name })) ||
+    measured.tools.some(({ name, forSearch }) => !forSearch && isGiven({ server: null, name })) ||
     servers.some(({ server, tools }) => server.starts && tools.some(isGiven));
   const settled = setup.narrowed && threshold === 0 && anyGiven();
   const builtins = builtinsOf(measured, input, settled ? { kind: 'all', of: [] } : defers);
