@@ -10,7 +10,7 @@ import { namedTools } from '../electron/slim/domains.ts';
 import { runScript } from './script.ts';
 import { presentIn, unreachable } from './slim/reach.ts';
 
-const MODES = ['off', 'trim', 'group', 'search'] as const;
+const MODES = ['off', 'trim', 'brief', 'group', 'search'] as const;
 const LARGE = 24;
 const USAGE = 'Use: npm run savings -- [--as claude-code|opencode|raw] FILE…, each with a reply to tools/list.';
 
@@ -80,7 +80,7 @@ await runScript(async (args) => {
     const tokens = MODES.map((_mode, at) => sum((row) => row.tokens[at]));
     rows.push({ server: `All with ${LARGE} tools or more`, tools: sum((row) => row.tools), tokens });
   }
-  console.log('| Server | Tools | Tokens | `trim` | `group` | `search` |\n|---|--:|--:|--:|--:|--:|');
+  console.log('| Server | Tools | Tokens | `trim` | `brief` | `group` | `search` |\n|---|--:|--:|--:|--:|--:|--:|');
   console.log(rows.map(rowOf).join('\n'));
   if (faults.length > 0) throw new Error(faults.join('\n'));
   console.log('\nEvery operation is reachable in each mode, with its arguments unchanged.');

@@ -2,8 +2,11 @@ import type { SlimChange } from './draft.ts';
 import type { Row } from './rows.ts';
 import type { Share, Totals } from './totals.ts';
 
-export const SLIM_MODES = ['trim', 'group', 'search', 'off'] as const;
+export const SLIM_MODES = ['trim', 'brief', 'group', 'search', 'off'] as const;
 export type SlimMode = (typeof SLIM_MODES)[number];
+
+/** The modes that put tools behind other names. Tare never picks one by itself. */
+export const hidesNames = (mode: SlimMode): boolean => mode === 'group' || mode === 'search';
 
 /** What a person chooses for one server's gateway. Tools go by the server's own names for them. */
 export interface SlimSettings {
@@ -12,8 +15,10 @@ export interface SlimSettings {
   groups: [tool: string, domain: string][];
   /** In place of the server's own. */
   descriptions: [tool: string, text: string][];
-  /** In `group` and `search`: tools that stay whole. */
+  /** Tools that stay whole, and under their own names. */
   unwrapped: string[];
+  /** In tokens, the most text that one result may hold. */
+  maxResult?: number;
 }
 
 export const NO_SLIM: SlimSettings = { mode: 'off', groups: [], descriptions: [], unwrapped: [] };

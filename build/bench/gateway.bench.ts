@@ -3,14 +3,13 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { addressIn } from '../../electron/slim/line.ts';
 import { type Lab, median, type Result } from './compare.ts';
 
 const STARTS = 15;
 const SESSIONS = 3;
 const BURSTS = 40;
 const CALLS_IN_BURST = 25;
-const MODES = ['trim', 'group', 'search'];
+const MODES = ['trim', 'brief', 'group', 'search'];
 const SERVER = path.resolve('node_modules', '@modelcontextprotocol', 'server-everything', 'dist', 'index.js');
 const ECHO = { message: 'hello' };
 
@@ -49,8 +48,7 @@ interface Session {
 function echoIn(tools: Tool[]): object {
   if (tools.some(({ name }) => name === 'echo')) return { name: 'echo', arguments: ECHO };
   for (const { name, description } of tools) {
-    const line = description.split('\n').find((candidate) => /^(echo \S+|\S+ echo)\(/.test(candidate));
-    if (line) return { name, arguments: { ...addressIn(line), arguments: ECHO } };
+    if (description.includes('\necho(')) return { name, arguments: { action: 'echo', arguments: ECHO } };
   }
   return { name: 'execute', arguments: { action: 'echo', args: ECHO } };
 }

@@ -8,7 +8,7 @@ import { type Route, Router } from '../../electron/slim/route.ts';
 import type { SlimMode } from '../../shared/slim.ts';
 import { sampleOf } from './sample.ts';
 
-const NO_RULES: ToolRules = { isOff: () => false, isPlain: () => true, autonomyOf: () => 'asks' };
+const NO_RULES: ToolRules = { isOff: () => false, isPlain: () => true, isNamed: () => false, autonomyOf: () => 'asks' };
 
 export const presentIn = (mode: SlimMode, tools: readonly RawTool[]): Presentation =>
   present(tools, { ...NO_GATEWAY, mode }, NO_RULES);
@@ -19,17 +19,17 @@ const textOf = (route: Route): string =>
 const namesIn = (route: Route): unknown[] =>
   textOf(route).startsWith('[') ? itemsOf(JSON.parse(textOf(route))).map((manual) => valueAt(manual, 'name')) : [];
 
-/** The calls that a model can work out from the listed tools, `help` and `search`, by the tool that each is for. */
+/** The calls that a model can work out from the listed tools and `search`, by the tool that each is for. */
 function callsOf(listed: readonly RawTool[], tools: readonly RawTool[], router: Router): Map<unknown, Caller> {
   const calls = new Map<unknown, Caller>();
   const takes = (tool: RawTool, key: string): boolean => valueAt(tool.inputSchema, 'properties', key) !== undefined;
   const wrappers = listed.filter(({ name }) => !tools.some((tool) => tool.name === name));
   for (const tool of listed)
     if (!wrappers.includes(tool)) calls.set(tool.name, (args) => router.route(tool.name, args));
-  for (const { name, description } of wrappers.filter((tool) => takes(tool, 'resource'))) {
-    for (const [, resource, action] of String(description).matchAll(/^(\S+) ([^\s(]+)\(/gm)) {
-      const [operation] = namesIn(router.route(name, { resource, action: 'help', arguments: { action } }));
-      calls.set(operation, (args) => router.route(name, { resource, action, arguments: args }));
+  for (const { name, description } of wrappers.filter((tool) => takes(tool, 'arguments'))) {
+    for (const [, written = ''] of String(description).matchAll(/\n("(?:[^"\\]|\\.)*"|[^\s(]+)\(/g)) {
+      const action: unknown = written.startsWith('"') ? JSON.parse(written) : written;
+      calls.set(action, (args) => router.route(name, { action, arguments: args }));
     }
   }
   const [search, execute] = ['query', 'args'].map((key) => wrappers.find((tool) => takes(tool, key))?.name);

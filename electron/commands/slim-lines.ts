@@ -5,7 +5,7 @@ import { paragraph } from './terminal/prose.ts';
 import { type Line, styled } from './terminal/style.ts';
 import { table } from './terminal/table.ts';
 
-const COLUMNS: readonly SlimMode[] = ['off', 'trim', 'group', 'search'];
+const COLUMNS: readonly SlimMode[] = ['off', 'trim', 'brief', 'group', 'search'];
 
 export function previewLines(
   { server, choices, recommended, reason, obstacle }: SlimPreview,
@@ -50,11 +50,11 @@ export function adviceLines({ servers, offers, before, after }: SlimAdvice, writ
             'strong',
           ),
           ...paragraph(
-            "group can cost the model one extra round, and search one or two. The effect on a model's choice of tool has not been measured.",
+            'Every tool keeps its name, so your rules hold. brief can cost the model one extra round. group and search save more, but hide the names.',
           ),
           writes
             ? ''
             : hint('Nothing was written. To write this, add --apply, or choose:', 'tare slim SERVER --mode MODE'),
         ];
-  return [...table({ titles: ['server', ...COLUMNS, 'recommended'], numeric: [1, 2, 3, 4] }, rows), '', ...outcome];
+  return [...table({ titles: ['server', ...COLUMNS, 'recommended'], numeric: [1, 2, 3, 4, 5] }, rows), '', ...outcome];
 }

@@ -34,15 +34,22 @@ export async function adviseSlim(engine: Engine, snapshot: Snapshot, only?: read
         measured.map(({ name, slim = NO_SLIM }) => [name, { ...slim, mode }]),
       ),
     );
-  const [off, trim, group, search] = [
+  const [off, trim, brief, group, search] = [
     await under('off'),
     await under('trim'),
+    await under('brief'),
     await under('group'),
     await under('search'),
   ];
   const servers = measured.map(({ name, slim = NO_SLIM }): SlimCandidate => {
     const share = ({ shares }: Weighing): number => shares.get(name)?.upfront ?? 0;
-    const upfront = { off: share(off), trim: share(trim), group: share(group), search: share(search) };
+    const upfront = {
+      off: share(off),
+      trim: share(trim),
+      brief: share(brief),
+      group: share(group),
+      search: share(search),
+    };
     return { server: name, mode: slim.mode, upfront, obstacle: obstacleTo(snapshot, name) };
   });
 

@@ -5,12 +5,8 @@ import { BARE_COMMAND } from '../slim/launcher.ts';
 import type { Engine, Snapshot } from './engine.ts';
 import { gatewaySettings } from './slim.ts';
 
-/** What a mode has to save in every request, over the one with fewer rounds, to be worth it. */
-export const WORTH: Record<Exclude<SlimMode, 'off'>, { tokens: number; share: number }> = {
-  trim: { tokens: 300, share: 0.1 },
-  group: { tokens: 1000, share: 0.3 },
-  search: { tokens: 2000, share: 0.3 },
-};
+/** What a mode has to save in every request, over the one before it, to be worth it. No other mode is ever advised. */
+export const WORTH = { trim: { tokens: 300, share: 0.1 }, brief: { tokens: 500, share: 0.2 } } as const;
 
 /** Up front under one mode: the figure that the mode lowers, and the server's own share. */
 interface ModeFigures {
@@ -23,7 +19,7 @@ interface ModeFigures {
 export function worthiestOf(figures: readonly ModeFigures[]): SlimMode {
   const best = figures.reduce(
     (sofar, next) => {
-      if (next.mode === 'off' || !sofar) return sofar;
+      if ((next.mode !== 'trim' && next.mode !== 'brief') || !sofar) return sofar;
       const [saved, { tokens, share }] = [sofar.total - next.total, WORTH[next.mode]];
       return saved >= tokens && saved >= share * sofar.share ? next : sofar;
     },

@@ -2,6 +2,7 @@ import { selectionOf } from '../../shared/draft.ts';
 import { formatCount, formatList, formatPercent, formatTokens } from '../../shared/format.ts';
 import type { Inventory, Tool } from '../../shared/inventory.ts';
 import {
+  hidesNames,
   SLIM_MODES,
   type SlimChoice,
   type SlimMode,
@@ -25,6 +26,7 @@ import { pricedWith, WORTH, worthiestOf } from './slim-modes.ts';
 const PRICES: Record<SlimMode, Pick<SlimChoice, 'extraRounds' | 'price'>> = {
   off: { extraRounds: [0, 0], price: 'No extra round.' },
   trim: { extraRounds: [0, 0], price: 'No extra round.' },
+  brief: { extraRounds: [0, 1], price: "One extra round where the model needs a tool's whole definition." },
   group: { extraRounds: [0, 1], price: "One extra round where the model needs an operation's whole schema." },
   search: { extraRounds: [1, 2], price: 'One extra round to find an operation, and another if the search misses.' },
 };
@@ -46,12 +48,12 @@ function placementsOf(
   const reasonFor = (tool: RawTool): string => {
     if (chosen.unwrapped.includes(tool.name)) return 'unwrapped';
     if (!rules.isPlain(tool.name)) return 'a rule names it';
-    return whyOwnName(tool)?.toLowerCase() ?? 'the rules leave no other name for it';
+    return whyOwnName(tool)?.toLowerCase() ?? 'it fits no group';
   };
   return listed.map((raw): SlimPlacement => {
     const { name } = raw;
     const { enabled = false, inside, tokens } = tools.get(name) ?? {};
-    const wraps = chosen.mode === 'group' || chosen.mode === 'search';
+    const wraps = hidesNames(chosen.mode);
     return {
       name,
       inside: (enabled && inside) || null,
@@ -86,12 +88,10 @@ async function choiceOf(engine: Engine, snapshot: Snapshot, server: string, chos
     share: shares.get(server) ?? { upfront: 0, loaded: 0 },
     totals,
     tools: given.length,
-    ...PRICES[given.some(({ wraps }) => wraps) ? mode : 'off'],
+    ...PRICES[placements.some(({ inside }) => inside) ? mode : given.some(({ wraps }) => wraps) ? 'brief' : 'off'],
     notes: [
       ...slimNotes(snapshot, server, mode),
-      ...(named.length > 0
-        ? [`Kept whole, since a rule or the client goes by their names: ${formatList(named)}.`]
-        : []),
+      ...(named.length > 0 ? [`These keep their own names, as in brief: ${formatList(named)}.`] : []),
       ...cut.map(({ name, cut: how }) => `The client shortens ${name}: ${how}. Move some of its operations elsewhere.`),
     ],
     placements,
@@ -116,8 +116,8 @@ function recommendation(choices: SlimChoice[]): Pick<SlimPreview, 'recommended' 
   const cause =
     none.share.upfront * 2 < none.share.loaded
       ? 'this client already defers these tools'
-      : `trim would save under ${formatCount(WORTH.trim.tokens)} tokens or a tenth of the server, and the others too little for their extra rounds`;
-  return { recommended: null, reason: `No mode pays here: ${cause}.` };
+      : `trim would save under ${formatCount(WORTH.trim.tokens)} tokens or a tenth of the server, and brief too little for its extra round`;
+  return { recommended: null, reason: `Neither trim nor brief pays here: ${cause}.` };
 }
 
 export async function previewSlim(

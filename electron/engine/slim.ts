@@ -2,6 +2,7 @@ import type { SlimChange } from '../../shared/draft.ts';
 import { formatList, plural } from '../../shared/format.ts';
 import type { Row } from '../../shared/rows.ts';
 import type { GatewaySettings, SlimSettings } from '../../shared/slim.ts';
+import { hidesNames } from '../../shared/slim.ts';
 import type { EditContext, Way } from '../clients/client.ts';
 import { signInWarning } from '../clients/gateways.ts';
 import { NO_GATEWAY } from '../slim/command.ts';
@@ -29,7 +30,7 @@ export function slimNotes(
   const entry = setup.servers.find(({ name }) => name === server);
   const view = inventory.servers.find(({ name }) => name === server);
   if (!entry || !view || mode === 'off') return [];
-  const renames = mode !== 'trim';
+  const renames = hidesNames(mode);
   const mayNeedSignIn =
     view.signIn && (view.signIn.keptIn || view.state === 'needs-sign-in' || view.measuredAt === null);
   const signIn = view.signIn?.keptIn
@@ -39,10 +40,11 @@ export function slimNotes(
     mayNeedSignIn && signIn,
     renames &&
       isProjectUnknown(site, setup, entry, target.client.projectOf !== undefined) &&
-      `Its entry sets its own "cwd", so the gateway cannot tell which project's rules apply, and only trims.`,
+      `Its entry sets its own "cwd", so the gateway cannot tell which project's rules apply, and its tools are brief.`,
     renames &&
-      setup.switchesThroughGateway &&
-      `Tare cannot read what you switched off or approved inside ${inventory.client.title}, and that will not hold for the new names. Switch those tools off here.`,
+      (setup.switchesThroughGateway
+        ? `Tare cannot read what you switched off or approved inside ${inventory.client.title}, so the tools keep their names, as in brief.`
+        : `${mode} hides the tools' names, so it cannot see a rule that lies in no file, such as a flag on the client's command line or a plugin's code.`),
   ].filter((note) => typeof note === 'string');
 }
 

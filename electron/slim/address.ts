@@ -1,11 +1,10 @@
-/** What a group is called with, to reach one operation. Both are letters, digits and `_`. */
+/** What a tool's name says that it works on, and what it does. Both are letters, digits and `_`. */
 export interface Address {
   resource: string;
   action: string;
 }
 
-/** The gateway's own action, so never an operation's. */
-export const HELP = 'help';
+const HELP = 'help';
 /** The action of a tool whose name has none to split off. */
 const PLAIN_ACTION = 'call';
 
@@ -51,7 +50,7 @@ function naturalAddress(name: string): Address {
   return { resource: resource || 'tool', action: action || PLAIN_ACTION };
 }
 
-export const spelled = ({ resource, action }: Address): string => `${resource} ${action}`;
+const spelled = ({ resource, action }: Address): string => `${resource} ${action}`;
 
 /** A tool's address follows from its own name, and changes only when another name would have the same. */
 export function addressesOf(names: readonly string[]): Map<string, Address> {

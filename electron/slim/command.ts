@@ -69,7 +69,7 @@ export function serveArguments({ client, server, project, settings, remote }: Om
 }
 
 const FLAGS = 'client server mode project off unwrap group row describe transport header oauth query'.split(' ');
-const USAGE = 'Use: tare serve --client C --server NAME --mode trim|group|search [--project DIR] -- COMMAND…';
+const USAGE = 'Use: tare serve --client C --server NAME --mode trim|brief|group|search [--project DIR] -- COMMAND…';
 
 const wrong = (cause: string): TareError => new TareError('usage', `tare serve: ${cause}. ${USAGE}`);
 

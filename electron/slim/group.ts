@@ -1,35 +1,30 @@
-import type { Autonomy } from '../../shared/inventory.ts';
-import { placeTool, type Row, wordsOf } from '../../shared/rows.ts';
+import type { Row } from '../../shared/rows.ts';
+import { placeTool, wordsOf } from '../../shared/rows.ts';
 import type { GatewaySettings } from '../../shared/slim.ts';
 import { hintsOf } from '../clients/mcp-tools.ts';
 import { groupedBy } from '../collections.ts';
 import type { RawTool } from '../servers/listing.ts';
-import { type Address, addressesOf, spelled, tagOf } from './address.ts';
-import { domainsOf } from './domains.ts';
+import { tagOf } from './address.ts';
+import { domainsOf, subjectsOf } from './domains.ts';
 import { lineOf, roomFor } from './line.ts';
 import type { Operation, Wrapper } from './presentation.ts';
-import { ANY_ARGUMENTS, freeNames, mayStandFor, mergedHints, type Wrapping, wrapperTool } from './wrapping.ts';
+import type { Wrapping } from './wrapping.ts';
+import { ANY_ARGUMENTS, callableBy, mergedHints, takenBy, wrapperTool } from './wrapping.ts';
 
-const FRAME =
-  'Each line is: resource action(required arguments). For all arguments, use action "help" with arguments {"action":…}.';
-const SCHEMA = {
-  properties: { resource: { type: 'string' }, action: { type: 'string' }, arguments: ANY_ARGUMENTS },
-  required: ['resource', 'action'],
-};
+const FRAME = 'Call with one of these names as action. An argument with no type is a string.';
+const SCHEMA = { properties: { action: { type: 'string' }, arguments: ANY_ARGUMENTS }, required: ['action'] };
+
 /** Claude Code cuts a longer description, which would hide operations. */
 const MAX_DESCRIPTION = 2048;
-const MAX_SLUG = 16;
-
-// No ending is a row's name, so two wrappers never come to the same name.
-const AUTONOMY_ENDINGS: Record<Autonomy, string> = { runs: '_auto', asks: '_ask', refused: '_held' };
-const SPARE_ENDINGS = ['', '_ops', '_tools', '_group'];
+const MAX_SLUG = 22;
 
 interface Member {
   tool: RawTool;
-  address: Address;
   row: Row;
-  /** The start of its wrapper's name. */
-  stem: string;
+  /** Empty where it shares one with too few others. */
+  domain: string;
+  /** What its name says that it works on. */
+  subject: string;
 }
 
 function slugOf(domain: string): string {
@@ -40,51 +35,74 @@ function slugOf(domain: string): string {
     .join('_');
 }
 
-/** By domain and row, in as many parts as their lines need. Rules and switches play no part, so they move nothing. */
-function membersOf(all: readonly RawTool[], settings: GatewaySettings): Member[] {
-  const addresses = addressesOf(all.map(({ name }) => name));
-  const domains = domainsOf(all, settings, addresses);
-  const rows = new Map(settings.rows);
-  const members = all.flatMap((tool): Member[] => {
-    const address = addresses.get(tool.name);
-    const row = rows.get(tool.name) ?? placeTool(tool.name, hintsOf(tool)).row;
-    return address ? [{ tool, address, row, stem: `${slugOf(domains.get(tool.name) ?? '')}_${row}` }] : [];
-  });
-  members.sort((a, b) => (spelled(a.address) < spelled(b.address) ? -1 : 1));
-  for (const family of groupedBy(members, ({ stem }) => stem).values()) {
-    let [part, length] = [1, FRAME.length];
-    for (const member of family) {
-      const room = roomFor(member.tool, member.address);
-      if (length > FRAME.length && length + room > MAX_DESCRIPTION) [part, length] = [part + 1, FRAME.length];
-      length += room;
-      if (part > 1) member.stem += `_${part}`;
-    }
-  }
-  return members;
+/** The commonest of these subjects, as many as fit in a name. */
+function slugFor(subjects: readonly string[]): string {
+  const ranked = [...groupedBy(subjects, (subject) => subject)].sort(([, a], [, b]) => b.length - a.length);
+  const [first = '', ...others] = ranked.map(([subject]) => subject);
+  return slugOf(
+    others.slice(0, 2).reduce((slug, next) => (slug.length + next.length < MAX_SLUG ? `${slug}_${next}` : slug), first),
+  );
 }
 
-/** One wrapper for each domain, row and autonomy. A candidate that is in none stays a tool of its own. */
-export function groupWrappers(wrapping: Wrapping, settings: GatewaySettings): Wrapper[] {
-  const { rules } = wrapping;
-  const isFree = freeNames(wrapping);
-  const candidates = new Map(wrapping.candidates.map((tool) => [tool.name, tool]));
-  const wrapped = membersOf(wrapping.all, settings).flatMap((member) => {
-    const tool = candidates.get(member.tool.name);
-    return tool ? [{ ...member, tool, autonomy: rules.autonomyOf(tool.name, hintsOf(tool)) }] : [];
-  });
-  const wrappers: Wrapper[] = [];
-  for (const members of groupedBy(wrapped, ({ stem, autonomy }) => `${stem} ${autonomy}`).values()) {
-    if (!members[0]) continue;
-    const { stem, row, autonomy } = members[0];
-    const hints = mergedHints(members.map(({ tool }) => tool));
-    // The ending must not depend on which other groups exist, or a switch would rename this one.
-    const usual = rules.autonomyOf(stem, row === 'read' || row === 'sensitive' ? { readOnlyHint: true } : {});
-    const choices = SPARE_ENDINGS.map((spare) => stem + (autonomy === usual ? '' : AUTONOMY_ENDINGS[autonomy]) + spare);
-    const name = choices.find((choice) => isFree(choice) && mayStandFor(rules.autonomyOf(choice, hints), autonomy));
-    if (name === undefined) continue;
-    const operations = members.map(({ tool, address }): Operation => ({ tool, line: lineOf(tool, address) }));
-    const description = [FRAME, ...operations.map(({ line }) => line)].join('\n');
-    wrappers.push({ kind: 'group', tool: wrapperTool(name, description, SCHEMA, hints), operations });
+/** In as many parts as their lines need. */
+function partsOf(members: readonly Member[]): Member[][] {
+  const parts: Member[][] = [];
+  let length = MAX_DESCRIPTION;
+  for (const member of members) {
+    const room = roomFor(member.tool);
+    if (length + room > MAX_DESCRIPTION) {
+      parts.push([]);
+      length = FRAME.length;
+    }
+    length += room;
+    parts.at(-1)?.push(member);
   }
+  return parts;
+}
+
+/** Each group's tools, by its name. Rules, approvals and switches play no part, so none of them renames a group. */
+function groupsOf(all: readonly RawTool[], settings: GatewaySettings): Map<string, RawTool[]> {
+  const subjects = subjectsOf(all);
+  const domains = domainsOf(all, settings);
+  const [rows, moved] = [new Map(settings.rows), new Map(settings.groups)];
+  const members = all
+    .map((tool): Member => {
+      const row = rows.get(tool.name) ?? placeTool(tool.name, hintsOf(tool)).row;
+      return { tool, row, domain: domains.get(tool.name) ?? '', subject: subjects.get(tool.name)?.[0] ?? '' };
+    })
+    .sort((a, b) => (`${a.subject} ${a.tool.name}` < `${b.subject} ${b.tool.name}` ? -1 : 1));
+  const isTaken = takenBy(all);
+  const groups = new Map<string, RawTool[]>();
+  for (const family of groupedBy(members, ({ domain, row }) => `${domain && slugOf(domain)} ${row}`).values()) {
+    for (const part of partsOf(family)) {
+      const [first, second] = part;
+      // A group of one would only hide its tool's name.
+      if (!first || (!second && (!moved.has(first.tool.name) || roomFor(first.tool) > MAX_DESCRIPTION / 2))) continue;
+      const stem = `${first.domain ? slugOf(first.domain) : slugFor(part.map(({ subject }) => subject))}_${first.row}`;
+      let name = stem;
+      for (let count = 2; groups.has(name) || isTaken(name); count += 1) name = `${stem}_${count}`;
+      groups.set(
+        name,
+        part.map(({ tool }) => tool),
+      );
+    }
+  }
+  return groups;
+}
+
+/** One wrapper for each domain and row. A candidate that is in none stays a tool of its own. */
+export function groupWrappers(wrapping: Wrapping, settings: GatewaySettings): Wrapper[] {
+  const candidates = new Map(wrapping.candidates.map((tool) => [tool.name, tool]));
+  const wrappers = [...groupsOf(wrapping.all, settings)].flatMap(([name, members]): Wrapper[] => {
+    const tools = callableBy(
+      name,
+      members.flatMap((tool) => candidates.get(tool.name) ?? []),
+      wrapping.rules,
+    );
+    if (tools.length === 0) return [];
+    const operations = tools.map((tool): Operation => ({ tool, line: lineOf(tool) }));
+    const description = [FRAME, ...operations.map(({ line }) => line)].join('\n');
+    return [{ kind: 'group', tool: wrapperTool(name, description, SCHEMA, mergedHints(tools)), operations }];
+  });
   return wrappers.sort((a, b) => (a.tool.name < b.tool.name ? -1 : 1));
 }

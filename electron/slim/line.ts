@@ -1,38 +1,44 @@
-import { isString, stringsOf, valueAt } from '../json.ts';
 import type { RawTool } from '../servers/listing.ts';
-import { type Address, spelled } from './address.ts';
+import { type Shape, shapeOf } from './shape.ts';
+import { LONGEST_WARNING, summaryOf } from './summary.ts';
 
-const MAX_SUMMARY = 64;
+// An operation as one line of its group's description.
 
-function summaryOf(description: unknown): string {
-  if (!isString(description)) return '';
-  const start = description.trimStart().slice(0, MAX_SUMMARY * 4);
-  const [first = ''] = start.split(/[\n\r]|(?<!\b(?:e\.g|i\.e|vs|etc))\.(?:\s|$)|。/, 1);
-  const sentence = first.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  if (sentence.length <= MAX_SUMMARY) return sentence;
-  const space = sentence.lastIndexOf(' ', MAX_SUMMARY - 1);
-  const cut = sentence.slice(0, space > MAX_SUMMARY / 2 ? space : MAX_SUMMARY - 1);
-  // Half of a surrogate pair makes a provider refuse the request.
-  return `${cut.replace(/[\s,;:(—–\-\p{Cs}]+$/u, '')}…`;
+const LONGEST_SUMMARY = 80;
+/** A nested object with more names than this is left to its whole definition. */
+const MOST_FIELDS = 10;
+
+const spelled = (name: string): string => (/^[\w$.-]+$/.test(name) ? name : JSON.stringify(name));
+
+function fieldsOf(shape: Shape, depth: number): string {
+  const fields = [...shape.fields].map(([name, field]) => {
+    const type = typeOf(field, depth);
+    return `${spelled(name)}${shape.required.has(name) ? '' : '?'}${type === 'string' ? '' : `: ${type}`}`;
+  });
+  return [...fields, ...(shape.isOpen ? ['…'] : [])].join(', ');
 }
 
-function signatureOf(tool: RawTool, address: Address): string {
-  const required = stringsOf(valueAt(tool.inputSchema, 'required'));
-  const written = required.map((name) => (/^[\w$.-]+$/.test(name) ? name : JSON.stringify(name)));
-  return `${spelled(address)}(${written.join(', ')})`;
+/** `depth` counts the objects around it, and `lists` the lists since the last of those. */
+export function typeOf(shape: Shape, depth: number, lists = 0): string {
+  const { choices } = shape;
+  if (choices) return choices.map((choice) => JSON.stringify(choice).replaceAll('"', "'")).join('|');
+  const types = shape.types.filter((type) => type !== 'null');
+  const written = types.map((type) => {
+    if (type === 'array') return lists < 2 ? `[${typeOf(shape.items, depth, lists + 1)}]` : 'array';
+    const isShown = type === 'object' && depth === 0 && shape.fields.size > 0 && shape.fields.size <= MOST_FIELDS;
+    return isShown ? `{${fieldsOf(shape, depth + 1)}}` : type;
+  });
+  return written.join('|') || 'any';
 }
 
-/** `issue create(owner, repo, title): Create a new issue` */
-export function lineOf(tool: RawTool, address: Address): string {
-  const summary = summaryOf(tool.description);
-  return signatureOf(tool, address) + (summary && `: ${summary}`);
+const signatureOf = (tool: RawTool): string => `${spelled(tool.name)}(${fieldsOf(shapeOf(tool.inputSchema), 0)})`;
+
+/** `edit_file(path, edits: [{oldText, newText}], dryRun?: boolean): Make line-based edits` */
+export function lineOf(tool: RawTool): string {
+  const summary = summaryOf(tool.description, LONGEST_SUMMARY);
+  return signatureOf(tool) + (summary && `: ${summary}`);
 }
 
 /** The most that its line can take, whatever the description. */
-export const roomFor = (tool: RawTool, address: Address): number =>
-  signatureOf(tool, address).length + ': \n'.length + MAX_SUMMARY;
-
-export function addressIn(line: string): Address {
-  const [resource = '', action = ''] = line.split(/[ (]/, 2);
-  return { resource, action };
-}
+export const roomFor = (tool: RawTool): number =>
+  signatureOf(tool).length + ': \n'.length + LONGEST_SUMMARY + LONGEST_WARNING;

@@ -1,13 +1,14 @@
 import type { GatewaySettings } from '../../shared/slim.ts';
 import { groupedBy } from '../collections.ts';
 import type { RawTool } from '../servers/listing.ts';
+import { briefTool } from './brief.ts';
 import { EVERY_TOOL } from './command.ts';
 import { namedTools } from './domains.ts';
 import { groupWrappers } from './group.ts';
 import type { Presentation, ToolRules, Wrapper } from './presentation.ts';
 import { searchWrappers } from './search.ts';
 import { trimTool } from './trim.ts';
-import { whyOwnName } from './wrapping.ts';
+import { OWN_ANSWER_HINTS, takenBy, whyOwnName, wrapperTool } from './wrapping.ts';
 
 function wrappersOf(all: RawTool[], on: RawTool[], settings: GatewaySettings, rules: ToolRules): Wrapper[] {
   if (settings.mode !== 'group' && settings.mode !== 'search') return [];
@@ -25,16 +26,49 @@ function wrappersOf(all: RawTool[], on: RawTool[], settings: GatewaySettings, ru
   return settings.mode === 'group' ? groupWrappers(wrapping, settings) : searchWrappers(wrapping);
 }
 
+const DESCRIBE_NAMES = ['describe_tool', 'tare_describe', 'tare_describe_tool'];
+const DESCRIBES = "Get a tool's whole definition";
+const DESCRIBE_SCHEMA = { properties: { name: { type: 'string' } }, required: ['name'] };
+/** In characters, about what that one more tool takes. */
+const DESCRIBE_SIZE = 250;
+
+function describer(all: readonly RawTool[], rules: ToolRules): Wrapper[] {
+  const isTaken = takenBy(all);
+  const name = DESCRIBE_NAMES.find((choice) => !isTaken(choice));
+  if (name === undefined || rules.isOff(name)) return [];
+  return [{ kind: 'describe', tool: wrapperTool(name, DESCRIBES, DESCRIBE_SCHEMA, OWN_ANSWER_HINTS), operations: [] }];
+}
+
+/** The short form of each tool that has one. It goes by all of them, so that a switch changes no other tool. */
+function briefsOf(tools: readonly RawTool[], settings: GatewaySettings): Map<RawTool, RawTool> {
+  if (settings.mode === 'off' || settings.mode === 'trim') return new Map();
+  const [whole, described] = [new Set(settings.unwrapped), new Map(settings.descriptions)];
+  const briefs = tools.flatMap((tool) => {
+    const brief = whole.has(tool.name) ? undefined : briefTool(tool, described.has(tool.name));
+    return brief ? [{ ...brief, whole: tool }] : [];
+  });
+  const pays = briefs.reduce((sum, { saved }) => sum + saved, 0) > DESCRIBE_SIZE;
+  return new Map(pays ? briefs.map(({ whole, tool }) => [whole, tool]) : []);
+}
+
 /** What the client is given in place of `tools`, which must be all of the server's, those that are off too. */
 export function present(tools: readonly RawTool[], settings: GatewaySettings, rules: ToolRules): Presentation {
   const all = namedTools(tools);
   const off = new Set(settings.off);
   const descriptions = new Map(settings.descriptions);
-  const on = all
-    .filter(({ name }) => !off.has(name) && !off.has(EVERY_TOOL) && !rules.isOff(name))
-    .map((tool) => (descriptions.has(tool.name) ? { ...tool, description: descriptions.get(tool.name) } : tool));
-  const wrappers = wrappersOf(all, on, settings, rules);
-  const wrapped = new Set(wrappers.flatMap(({ operations }) => operations.map(({ tool }) => tool.name)));
-  const own = settings.mode === 'off' ? on : on.filter(({ name }) => !wrapped.has(name)).map(trimTool);
-  return { tools: [...own, ...wrappers.map(({ tool }) => tool)], own, wrappers };
+  const edited = all.map((tool) =>
+    descriptions.has(tool.name) ? { ...tool, description: descriptions.get(tool.name) } : tool,
+  );
+  const on = edited.filter(({ name }) => !off.has(name) && !off.has(EVERY_TOOL) && !rules.isOff(name));
+  const hiding = wrappersOf(all, on, settings, rules);
+  const wrapped = new Set(hiding.flatMap(({ operations }) => operations.map(({ tool }) => tool.name)));
+  const named = on.filter(({ name }) => !wrapped.has(name));
+  const briefs = briefsOf(edited, settings);
+  const own = settings.mode === 'off' ? on : named.map((tool) => briefs.get(tool) ?? trimTool(tool));
+  const shortened = named.filter((tool) => briefs.has(tool));
+  // A wrapper that a rule denies takes its operations along: under their own names they would get round it.
+  const listed = hiding.filter(({ tool }) => !rules.isOff(tool.name));
+  const leavesOut = shortened.length > 0 || listed.some(({ kind }) => kind === 'group');
+  const wrappers = [...listed, ...(leavesOut ? describer(all, rules) : [])];
+  return { tools: [...own, ...wrappers.map(({ tool }) => tool)], own, shortened, wrappers };
 }

@@ -11,6 +11,8 @@ export interface ToolRules {
    * another name, and only such a name may stand for others, so that every rule covers what it did.
    */
   isPlain(name: string): boolean;
+  /** A rule spells this very name out, as "always allow" does. */
+  isNamed(name: string): boolean;
   /** Some clients go by a tool's hints. */
   autonomyOf(name: string, hints: Hints): Autonomy;
 }
@@ -24,7 +26,7 @@ export interface Operation {
 
 /** A tool of the gateway's own. */
 export interface Wrapper {
-  kind: 'group' | 'search' | 'execute';
+  kind: 'group' | 'search' | 'execute' | 'describe';
   tool: RawTool;
   operations: Operation[];
 }
@@ -35,5 +37,7 @@ export interface Presentation {
   tools: RawTool[];
   /** Those that keep their names. */
   own: RawTool[];
+  /** Of those, the ones that are listed in short, each with its whole definition. */
+  shortened: RawTool[];
   wrappers: Wrapper[];
 }

@@ -37,7 +37,8 @@ export function frontOf(setup: Setup, entry: ServerEntry, { tools }: Listing, ru
   return { tools, now, allOn: isAnyOff ? present(tools, { ...settings, off: [] }, rulesOf(everything)) : now };
 }
 
-const carriers = ({ wrappers }: Presentation): Wrapper[] => wrappers.filter(({ kind }) => kind !== 'search');
+const carriers = ({ wrappers }: Presentation): Wrapper[] =>
+  wrappers.filter(({ kind }) => kind === 'group' || kind === 'execute');
 
 /** What the gateway presents, and what it would with more tools on. It answers in one page. */
 export function listingToPrice(listing: Listing, { now, allOn }: Front): Listing {
@@ -98,12 +99,18 @@ export function splitFront(
   const members = new Map<string | undefined, ToolRef[]>([...kinds.keys()].map((name) => [name, []]));
   for (const { server, name, inside } of operations.values()) members.get(inside)?.push({ server, name });
   const searched = [...kinds].flatMap(([name, kind]) => (kind === 'execute' && members.get(name)) || []);
+  const grouped = [...kinds].flatMap(([name, kind]) => (kind === 'group' && members.get(name)) || []);
+  const shortened = new Set([...now.shortened, ...allOn.shortened].map(({ name }) => name));
+  const servedBy = ({ server, name }: ToolRef): ToolRef[] => {
+    if (kinds.get(name) === 'describe') return [...grouped, ...[...shortened].map((tool) => ({ server, name: tool }))];
+    return kinds.get(name) === 'search' ? searched : (members.get(name) ?? []);
+  };
   const wrappers = priced
     .filter(({ name }) => kinds.has(name))
     .map((wrapper) => ({
       ...wrapper,
       tokens: wrapper.tokens === null ? null : wrapper.tokens - (carried.get(wrapper.name) ?? 0),
-      wraps: kinds.get(wrapper.name) === 'search' ? searched : (members.get(wrapper.name) ?? []),
+      wraps: servedBy(wrapper),
     }));
   const order = new Map(tools.map(({ name }, index) => [name, index]));
   const switched = [...priced.filter(({ name }) => !kinds.has(name)), ...operations.values()];

@@ -1,17 +1,20 @@
 import { distance } from 'fastest-levenshtein';
+import { descriptionOf } from '../clients/mcp-tools.ts';
 import { isObject, isString, type JsonObject, valueAt } from '../json.ts';
 import type { RawTool } from '../servers/listing.ts';
-import { type Address, HELP, partsOf, spelled } from './address.ts';
 import { finderOf } from './finder.ts';
-import { addressIn } from './line.ts';
 import type { Presentation, Wrapper } from './presentation.ts';
+import { shapeOf } from './shape.ts';
 import { trimSchema } from './trim.ts';
+import { undeclaredIn } from './undeclared.ts';
 import { type Check, checkFor } from './validate.ts';
 
 export type Route =
   | { kind: 'call'; name: string; arguments: unknown; operation: RawTool | null }
   | { kind: 'answer'; result: JsonObject };
 
+/** Gemini CLI offers this with every tool, and passes it on. */
+const CLIENTS_ARGUMENTS: readonly string[] = ['wait_for_previous'];
 const MAX_NEAREST = 3;
 const MAX_COMPARED = 200;
 const MAX_NAMES_LISTED = 200;
@@ -28,10 +31,10 @@ const manualOf = (tool: RawTool): JsonObject => ({
   inputSchema: schemaOf(tool),
 });
 
-/** A tool error from which a model can mend its call. The schema is its last line. */
+/** A tool error with the whole definition, from which a model can mend its call. The schema is its last line. */
 export function withSchema(message: string, operation: RawTool): JsonObject {
   return errorResult(
-    `${message}\nThe arguments of ${operation.name} follow this schema:\n${JSON.stringify(schemaOf(operation))}`,
+    `${message}\n${descriptionOf(operation)}\nThe arguments of ${operation.name} follow this schema:\n${JSON.stringify(schemaOf(operation))}`,
   );
 }
 
@@ -62,125 +65,120 @@ function objectIn(given: unknown): unknown {
   }
 }
 
-interface Entry extends Address {
+/** A tool whose whole definition the model has not been shown. */
+interface Entry {
   tool: RawTool;
-  wrapper: Wrapper;
-  check: Check;
+  /** Undefined for one that is listed in short. */
+  wrapper?: Wrapper;
+  check?: Check;
 }
+
+function checkOf({ inputSchema }: RawTool): Check {
+  const [shape, check] = [shapeOf(inputSchema), checkFor(inputSchema)];
+  return (args) => {
+    const own = isObject(args) && CLIENTS_ARGUMENTS.some((name) => name in args && !shape.fields.has(name));
+    const given = own
+      ? Object.fromEntries(Object.entries(args).filter(([name]) => !CLIENTS_ARGUMENTS.includes(name)))
+      : args;
+    return undeclaredIn(given, shape) ?? check(given);
+  };
+}
+
+const wayTo = ({ wrapper, tool }: Entry): string => `${wrapper?.tool.name} with action "${tool.name}"`;
 
 /** Decides what becomes of a `tools/call`: a call to the server, or the gateway's own answer. */
 export class Router {
-  private readonly own: ReadonlySet<string>;
+  private readonly own: ReadonlyMap<string, RawTool>;
   private readonly wrappers: ReadonlyMap<string, Wrapper>;
-  private indexes: { byName: Map<string, Entry>; byAddress: Map<string, Entry> } | undefined;
+  private readonly entries: ReadonlyMap<string, Entry>;
   private find: ((query: string) => RawTool[]) | undefined;
 
-  constructor(presentation: Presentation) {
-    this.own = new Set(presentation.own.map(({ name }) => name));
-    this.wrappers = new Map(presentation.wrappers.map((wrapper) => [wrapper.tool.name, wrapper]));
+  constructor({ own, shortened, wrappers }: Presentation) {
+    this.own = new Map(own.map((tool) => [tool.name, tool]));
+    this.wrappers = new Map(wrappers.map((wrapper) => [wrapper.tool.name, wrapper]));
+    const entries: Entry[] = [
+      ...shortened.map((tool) => ({ tool })),
+      ...wrappers.flatMap((wrapper) => wrapper.operations.map(({ tool }) => ({ tool, wrapper }))),
+    ];
+    this.entries = new Map(entries.map((entry) => [entry.tool.name, entry]));
   }
 
   route(name: string, args: unknown): Route {
-    if (this.own.has(name)) return { kind: 'call', name, arguments: args, operation: null };
+    const entry = this.entries.get(name);
+    if (entry && !entry.wrapper) return this.checked(entry, args);
+    // No model is offered a wrapped tool by its own name, so this is a hook or a view, which knows its schema.
+    if (entry || this.own.has(name)) return { kind: 'call', name, arguments: args, operation: null };
     const wrapper = this.wrappers.get(name);
-    if (!wrapper) return this.unknownTool(String(name));
-    if (wrapper.kind === 'search') return this.search(textAt(args, 'query'));
-    return wrapper.kind === 'group' ? this.inGroup(wrapper, args) : this.execute(args);
+    switch (wrapper?.kind) {
+      case undefined:
+        return this.unknownTool(name, [...this.own.keys(), ...this.wrappers.keys()]);
+      case 'describe':
+        return this.describe(textAt(args, 'name'));
+      case 'search':
+        return this.search(textAt(args, 'query'));
+      case 'group':
+        return this.through(wrapper, args, 'arguments');
+      case 'execute':
+        return this.through(wrapper, args, 'args');
+    }
   }
 
-  private get index(): NonNullable<Router['indexes']> {
-    if (this.indexes) return this.indexes;
-    const entries = [...this.wrappers.values()].flatMap((wrapper) =>
-      wrapper.operations.map(({ tool, line }) => ({
-        ...addressIn(line),
-        tool,
-        wrapper,
-        check: checkFor(tool.inputSchema),
-      })),
+  private get operations(): Entry[] {
+    return [...this.entries.values()].filter(({ wrapper }) => wrapper);
+  }
+
+  private unknownTool(name: string, names: string[]): Route {
+    return refusal(
+      `There is no such tool, or it is switched off.${nearest(
+        name,
+        names.map((known) => [known]),
+      )}`,
     );
-    this.indexes = {
-      byName: new Map(entries.map((entry) => [entry.tool.name, entry])),
-      byAddress: new Map(entries.map((entry) => [spelled(entry), entry])),
-    };
-    return this.indexes;
   }
 
-  private get entries(): Entry[] {
-    return [...this.index.byName.values()];
+  private checked(entry: Entry, args: unknown): Route {
+    const { tool } = entry;
+    entry.check ??= checkOf(tool);
+    const cause = entry.check(args ?? {});
+    if (cause !== null)
+      return { kind: 'answer', result: withSchema(`Wrong arguments, so nothing was done. ${cause}`, tool) };
+    return { kind: 'call', name: tool.name, arguments: args, operation: tool };
   }
 
-  private unknownTool(name: string): Route {
-    const entry = this.index.byName.get(name);
-    if (entry) return refusal(`That operation is not a tool of its own. Call ${wayTo(entry)}.`);
-    const names = [...this.own, ...this.wrappers.keys()].map((known) => [known]);
-    return refusal(`There is no such tool, or it is switched off.${nearest(name, names)}`);
-  }
+  private through(wrapper: Wrapper, args: unknown, key: string): Route {
+    const action = textAt(args, 'action');
+    const entry = this.entries.get(action);
+    if (this.own.has(action)) return refusal(`${action} is a tool of its own. Call it directly.`);
+    if (!entry) {
+      const choices = this.operations.map((one) => [wayTo(one), one.tool.name]);
+      return refusal(`There is no such action, or it is switched off.${nearest(action, choices)}`);
+    }
+    if (entry.wrapper !== wrapper) return refusal(`That operation is in another tool. Call ${wayTo(entry)}.`);
 
-  private call({ tool, check }: Entry, args: unknown, key: string, frame: readonly string[]): Route {
-    const wrong = (cause: string): Route => ({ kind: 'answer', result: withSchema(cause, tool) });
-    const given = valueAt(args, key);
-    const inner = objectIn(given);
+    const wrong = (cause: string): Route => ({ kind: 'answer', result: withSchema(cause, entry.tool) });
     // Dropping an argument that is misplaced would make another call than the model meant, such as one unfiltered.
-    const isLost = (name: string): boolean =>
-      valueAt(tool.inputSchema, 'properties', name) !== undefined && valueAt(inner, name) === undefined;
     const strays = Object.keys(args as JsonObject).filter(
-      (name) => name !== key && !frame.includes(name) && (given === undefined || isLost(name)),
+      (name) => name !== key && name !== 'action' && !CLIENTS_ARGUMENTS.includes(name),
     );
     if (strays.length > 0) return wrong(`Arguments go inside "${key}". Found beside it: ${strays.join(', ')}.`);
-    const cause = isObject(inner) ? check(inner) : `"${key}" must be an object.`;
-    if (cause !== null) return wrong(`Wrong arguments. ${cause}`);
-    return { kind: 'call', name: tool.name, arguments: inner, operation: tool };
+    const inner = objectIn(valueAt(args, key));
+    return isObject(inner) ? this.checked(entry, inner) : wrong(`"${key}" must be an object.`);
   }
 
-  private entryAt(resource: string, action: string): Entry | undefined {
-    const { byAddress, byName } = this.index;
-    const named = byName.get(action);
-    // "issue" with "delete" does not mean a tool that is called just "delete".
-    const meansNamed = resource === '' || resource === named?.resource || partsOf(action).length > 1;
-    return byAddress.get(spelled({ resource, action })) ?? (meansNamed ? named : undefined);
-  }
-
-  private inGroup(wrapper: Wrapper, args: unknown): Route {
-    const [resource, action] = [textAt(args, 'resource'), textAt(args, 'action')];
-    if (action === HELP) return this.help(wrapper, resource, textAt(objectIn(valueAt(args, 'arguments')), 'action'));
-    const entry = this.entryAt(resource, action);
-    if (entry?.wrapper === wrapper) return this.call(entry, args, 'arguments', ['resource', 'action']);
-    if (entry) return refusal(`That operation is in another tool. Call ${wayTo(entry)}.`);
-    return this.unknownAction(`${resource} ${action}`.trim());
-  }
-
-  /** Without an action, every operation of the resource in this group. */
-  private help(wrapper: Wrapper, resource: string, action: string): Route {
-    const here = this.entries.filter((entry) => entry.wrapper === wrapper);
-    const asked = action ? [this.entryAt(resource, action)] : here.filter((entry) => entry.resource === resource);
-    const found = (asked.length > 0 ? asked : [this.index.byName.get(resource)]).filter((entry) => entry !== undefined);
-    if (found.length === 0) return this.unknownAction(`${resource} ${action}`.trim());
-    return answer(
-      found.map((entry) => ({
-        tool: entry.wrapper.tool.name,
-        resource: entry.resource,
-        action: entry.action,
-        ...manualOf(entry.tool),
-      })),
-    );
-  }
-
-  private execute(args: unknown): Route {
-    const action = textAt(args, 'action');
-    const entry = this.index.byName.get(action);
-    return entry ? this.call(entry, args, 'args', ['action']) : this.unknownAction(action);
-  }
-
-  private unknownAction(asked: string): Route {
-    if (this.own.has(asked)) return refusal(`${asked} is a tool of its own. Call it directly.`);
-    const choices = this.entries.map((entry) =>
-      entry.wrapper.kind === 'group' ? [wayTo(entry), spelled(entry), entry.tool.name] : [entry.tool.name],
-    );
-    return refusal(`There is no such action, or it is switched off.${nearest(asked, choices)}`);
+  /** A model knows a tool by the name that its client gave it, which ends in the server's own. */
+  private describe(asked: string): Route {
+    const tools = [...this.entries.values()].map(({ tool }) => tool).concat([...this.own.values()]);
+    const plain = (name: string): string => name.replace(/[^\p{L}\p{N}]/gu, '_');
+    const [longest] = tools
+      .filter(({ name }) => plain(asked).endsWith(`_${plain(name)}`))
+      .sort((a, b) => b.name.length - a.name.length);
+    const found =
+      tools.find(({ name }) => name === asked) ?? tools.find(({ name }) => plain(name) === plain(asked)) ?? longest;
+    return found ? answer(manualOf(found)) : this.unknownTool(asked, [...new Set(tools.map(({ name }) => name))]);
   }
 
   private search(query: string): Route {
-    const tools = this.entries.map(({ tool }) => tool);
+    const tools = this.operations.map(({ tool }) => tool);
     this.find ??= finderOf(tools);
     const hits = this.find(query);
     if (hits.length > 0) return answer(hits.map(manualOf));
@@ -189,9 +187,4 @@ export class Router {
     const text = `${query.trim() && 'Nothing matches. '}Search for a name to get its schema: ${names.join(', ')}${more}.`;
     return { kind: 'answer', result: textResult(text) };
   }
-}
-
-function wayTo({ wrapper, resource, action, tool }: Entry): string {
-  const address = wrapper.kind === 'group' ? `resource "${resource}", action "${action}"` : `action "${tool.name}"`;
-  return `${wrapper.tool.name} with ${address}`;
 }

@@ -14,7 +14,7 @@ export interface Wrapping {
 }
 
 /** A wrapper may ask where its operation would run. It may not grant more, nor put the operation out of reach. */
-export const mayStandFor = (wrapper: Autonomy, operation: Autonomy): boolean =>
+const mayStandFor = (wrapper: Autonomy, operation: Autonomy): boolean =>
   wrapper === operation || (wrapper === 'asks' && operation === 'runs');
 
 const META_REASONS: [key: RegExp, reason: string][] = [
@@ -54,8 +54,24 @@ export function wrapperTool(name: string, description: string, schema: JsonObjec
 /** Some models send nothing for an object that names no properties, unless it says this. */
 export const ANY_ARGUMENTS = { type: 'object', additionalProperties: true };
 
-/** Whether a wrapper may have a name: no rule singles it out, and no client could take it for a server's tool. */
-export function freeNames({ all, rules }: Wrapping): (name: string) => boolean {
+/** Whether a client could take this name for one of the server's tools. */
+export function takenBy(all: readonly RawTool[]): (name: string) => boolean {
   const taken = new Set(all.map(({ name }) => (name.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('_')));
-  return (name) => !taken.has(name) && rules.isPlain(name) && !rules.isOff(name);
+  return (name) => taken.has(name);
 }
+
+/**
+ * Those that a wrapper of this name may call. A rule that spells its name out was made for it, and holds for all that
+ * it calls. One that only happens to match the name was not, so the wrapper is then left out.
+ */
+export function callableBy(name: string, tools: readonly RawTool[], rules: ToolRules): readonly RawTool[] {
+  if (rules.isNamed(name)) return tools;
+  if (!rules.isPlain(name) || rules.isOff(name)) return [];
+  const wrapper = rules.autonomyOf(name, mergedHints(tools));
+  const safe = tools.filter((tool) => mayStandFor(wrapper, rules.autonomyOf(tool.name, hintsOf(tool))));
+  // Leaving some out changes its hints, so the rest are checked again.
+  return safe.length === tools.length ? tools : callableBy(name, safe, rules);
+}
+
+/** The gateway answers these itself, and the server hears nothing of it. */
+export const OWN_ANSWER_HINTS = { readOnlyHint: true, destructiveHint: false, openWorldHint: false };

@@ -6,7 +6,7 @@ import { Tag } from '../parts/controls.tsx';
 import { formatFigure } from '../parts/figures.ts';
 import { MODE_SUMMARIES, MODE_TITLES } from './settings.ts';
 
-const ORDER: SlimMode[] = ['off', 'trim', 'group', 'search'];
+const ORDER: SlimMode[] = ['off', 'trim', 'brief', 'group', 'search'];
 
 function formatRounds([least, most]: SlimChoice['extraRounds']): string {
   if (most === 0) return 'No extra round';

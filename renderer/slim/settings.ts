@@ -4,11 +4,18 @@ import { NO_SLIM, type SlimMode, type SlimSettings } from '../../shared/slim.ts'
 
 export type SlimEdits = Omit<SlimSettings, 'mode'>;
 
-export const MODE_TITLES: Record<SlimMode, string> = { off: 'Off', trim: 'Trim', group: 'Group', search: 'Search' };
+export const MODE_TITLES: Record<SlimMode, string> = {
+  off: 'Off',
+  trim: 'Trim',
+  brief: 'Brief',
+  group: 'Group',
+  search: 'Search',
+};
 
 export const MODE_SUMMARIES: Record<SlimMode, string> = {
   off: 'The tools as the server sends them.',
   trim: 'The same tools, less what says nothing.',
+  brief: 'Every tool by its name, in few words.',
   group: 'One tool a domain, one line an operation.',
   search: 'One tool to find the rest, one to call them.',
 };
