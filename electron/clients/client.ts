@@ -65,6 +65,20 @@ export interface NamingRule {
   id: string;
   /** It gives the tool to another agent, even while the main one has it off. */
   givesToAgent?: boolean;
+  /** It holds this very name, as "always allow" does, and no wildcard. */
+  spellsOut?: boolean;
+  /** For a hook that is given the tool's name, and so may go by it whatever its matcher: its file. */
+  hookIn?: string;
+  /** A hook calls the tool, and a call that fails would let through what the hook is there to stop. */
+  callsIt?: boolean;
+}
+
+/** What has to be known before a tool may go behind another name. */
+export interface Naming {
+  /** All that matches this tool beside the main agent's denies: allows, asks, other agents' rules, skills and hooks. */
+  rulesOn(tool: ToolRef): NamingRule[];
+  /** Why there may be rules that Tare has not read, as a clause. */
+  rulesUnseen(): string | undefined;
 }
 
 export interface Verdict {
@@ -206,7 +220,7 @@ export interface ResolvedModel {
 }
 
 /** One client in one project. */
-export interface Setup {
+export interface Setup extends Naming {
   servers: ServerEntry[];
   problems: Problem[];
   /** The default first: the narrowest in which a tool can be switched. */
@@ -226,8 +240,6 @@ export interface Setup {
   /** The name that rules know a tool by. Tools that share one switch together. */
   ruleName(tool: ToolRef): string;
   verdict(tool: ToolRef): Verdict;
-  /** All that matches this tool beside the main agent's denies: allows, asks, other agents' rules and hooks. */
-  rulesOn?(tool: ToolRef): NamingRule[];
   /** Tools that rules name exactly, for a server that has not been listed. */
   namedTools(server: string): string[];
   price(input: PricingInput): Pricing;

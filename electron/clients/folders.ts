@@ -45,3 +45,14 @@ export function checkoutOf(site: Site): Checkout | null {
   const linked = !!back && realPathOf(resolve(own, back)) === realPathOf(dotGit);
   return { root, main: common && basename(gitDir) === '.git' ? dirname(gitDir) : root, gitDir, linked };
 }
+
+const DEEPEST = 4;
+
+/** The files with these endings in a folder and those below it. */
+export function filesUnder(site: Site, folder: string, endings: readonly string[], depth = 0): string[] {
+  return site.files.list(folder).flatMap((name) => {
+    const file = pathsOf(site.environment.platform).join(folder, name);
+    if (endings.some((ending) => name.endsWith(ending))) return [file];
+    return depth < DEEPEST ? filesUnder(site, file, endings, depth + 1) : [];
+  });
+}

@@ -2,7 +2,10 @@ import { load } from 'js-yaml';
 import type { TextFile } from '../files/config-files.ts';
 import type { JsonObject } from '../json.ts';
 import { isObject } from '../json.ts';
-import { frontMatterOf } from './mentions.ts';
+
+const FRONT_MATTER = /^\uFEFF?---\r?\n(.*?)(?<=\n)---/s;
+
+const frontMatterOf = (text: string | null): string => FRONT_MATTER.exec(text ?? '')?.[1] ?? '';
 
 /** A value with a colon in it, as descriptions often have, which YAML does not allow without quotes. */
 const UNQUOTED = /^(\w+)[ \t]*:[ \t]*([^\s"'].*:.*)$/gm;

@@ -1,74 +1,83 @@
-// Hooks and subagents go by tools' names too, in more forms than Tare could follow. A mention is enough to count.
+// Hooks, subagents and skills go by tools' names in more forms than Tare could follow. A mention is enough to count.
+import type { ToolRef } from '../../shared/inventory.ts';
 import { lazy } from '../collections.ts';
-import { pathsOf } from '../environment.ts';
 import { entriesOf, isString, itemsOf, valueAt } from '../json.ts';
-import type { NamingRule, Site } from './client.ts';
+import type { Naming, NamingRule } from './client.ts';
 import { matchesGlob } from './names.ts';
+import { type HookBlock, type RuleFiles, stringsIn } from './rule-files.ts';
 
-const DEEPEST = 4;
-const FRONT_MATTER = /^\uFEFF?---\r?\n(.*?)(?<=\n)---/s;
+/** The events whose hooks are given a tool's name, in every client's spelling. */
+const TOOL_EVENT = /tool|permission|mcp/i;
 
-export const frontMatterOf = (text: string | null): string => FRONT_MATTER.exec(text ?? '')?.[1] ?? '';
-
-/** The files with these endings in a folder and those below it. */
-export function filesUnder(site: Site, folder: string, endings: readonly string[], depth = 0): string[] {
-  return site.files.list(folder).flatMap((name) => {
-    const file = pathsOf(site.environment.platform).join(folder, name);
-    if (endings.some((ending) => name.endsWith(ending))) return [file];
-    return depth < DEEPEST ? filesUnder(site, file, endings, depth + 1) : [];
-  });
+/** One matcher with what it runs. */
+interface Hook {
+  file: string;
+  event: string;
+  group: unknown;
 }
 
-/** What subagents' files say before their prompts, or all of it where they are TOML. */
-export const agentTextsIn = (site: Site, folders: readonly string[]): string[] =>
-  folders
-    .flatMap((folder) => filesUnder(site, folder, ['.md', '.toml']))
-    .map((file) =>
-      file.endsWith('.md') ? frontMatterOf(site.files.text(file).text) : (site.files.text(file).text ?? ''),
-    );
+const hooksIn = ({ file, events }: HookBlock): Hook[] =>
+  entriesOf(events).flatMap(([event, groups]) => [groups].flat().map((group) => ({ file, event, group })));
 
-export const hooksInFiles = (site: Site, files: readonly string[]): unknown[] =>
-  files.map((file) => valueAt(site.files.json(file).value, 'hooks'));
-
-function testsFor(matcher: string): ((name: string) => boolean)[] {
+/** Clients differ on whether it has to match the whole name, so a part is enough. What is no pattern meets all. */
+function testOf(matcher: unknown): (name: string) => boolean {
+  if (!isString(matcher)) return () => true;
   try {
-    // Clients differ on whether it has to match the whole name.
-    return [new RegExp(matcher), new RegExp(`^(?:${matcher})$`)].map((pattern) => (name) => pattern.test(name));
+    const pattern = new RegExp(matcher);
+    const listed = matcher.split(/[|,]/).map((part) => part.trim());
+    return (name) => pattern.test(name) || listed.some((part) => matchesGlob(part, name, false));
   } catch {
-    return [];
+    return () => true;
   }
 }
 
-export interface Mentioning {
-  /** Each a `hooks` block: for each event, a list of matchers with their commands. */
-  hooks: unknown[];
-  texts: string[];
+const calledBy = ({ file, group }: Hook): { file: string; server: unknown; tool: unknown }[] =>
+  [group, ...itemsOf(valueAt(group, 'hooks'))]
+    .filter((action) => valueAt(action, 'type') === 'mcp_tool')
+    .map((action) => ({ file, server: valueAt(action, 'server'), tool: valueAt(action, 'tool') }));
+
+/** A name may hold a dot or a colon, and may also stand before one. */
+const wordsIn = (text: string): string[] =>
+  [/[\w*.:-]+/g, /[\w*.-]+/g, /[\w*-]+/g].flatMap((word) => text.match(word) ?? []);
+
+export interface Spellings {
+  /** Each of these stands for this tool alone. */
+  own: string[];
+  /** What else a hook's matcher may be held against. */
+  shared?: string[];
 }
 
-/** Gives the mentions of any of a tool's names. `read` is called on first use, since only Slim asks. */
-export function mentionsIn(read: () => Mentioning): (names: readonly string[]) => NamingRule[] {
+/** `read` is called on first use, since only Slim asks. */
+export function mentionsIn(read: () => RuleFiles, spell: (tool: ToolRef) => Spellings): Naming {
+  const files = lazy(read);
   const index = lazy(() => {
-    const { hooks, texts } = read();
-    const text = [...texts, JSON.stringify(hooks)].join('\n');
-    const words = new Set(text.match(/[\w*.-]+/g));
-    const matchers = [
-      ...hooks.flatMap(entriesOf).flatMap(([, groups]) => itemsOf(groups).map((group) => valueAt(group, 'matcher'))),
-      ...[...texts.join('\n').matchAll(/\bmatcher\s*[:=]\s*["']?(.*?)["']?\s*$/gm)].map(([, matcher]) => matcher),
-    ];
-    const globs = [...words].filter((word) => word.includes('*'));
+    const hooks = files().hooks.flatMap(hooksIn);
+    const words = new Set(wordsIn(files().texts.join('\n')));
     return {
       words,
-      patterns: [
-        ...globs.map((glob) => (name: string) => matchesGlob(glob, name, false)),
-        ...matchers.filter(isString).flatMap(testsFor),
-      ],
+      globs: [...words].filter((word) => word.includes('*')),
+      inHooks: new Set(wordsIn(stringsIn(hooks.map(({ group }) => group)).join('\n'))),
+      calls: hooks.flatMap(calledBy),
+      watching: hooks
+        .filter(({ event }) => TOOL_EVENT.test(event))
+        .map(({ file, group }) => ({ file, meets: testOf(valueAt(group, 'matcher')) })),
     };
   });
-  return (names) => {
-    const { words, patterns } = index();
+
+  function rulesOn(tool: ToolRef): NamingRule[] {
+    const { words, globs, inHooks, calls, watching } = index();
+    const { own, shared = [] } = spell(tool);
     return [
-      ...names.filter((name) => words.has(name)),
-      ...patterns.flatMap((matches, at) => (names.some(matches) ? `pattern ${at}` : [])),
-    ].map((id) => ({ id }));
-  };
+      ...own.filter((name) => words.has(name) || inHooks.has(name)).map((id) => ({ id, spellsOut: true })),
+      ...globs.filter((glob) => own.some((name) => matchesGlob(glob, name, false))).map((id) => ({ id })),
+      ...watching
+        .filter(({ meets }) => [...own, ...shared].some(meets))
+        .map(({ file }) => ({ id: `a hook in ${file}`, hookIn: file })),
+      // A plugin's server has a longer name than its own hooks may give it.
+      ...calls
+        .filter((call) => call.tool === tool.name && tool.server?.endsWith(String(call.server ?? '')))
+        .map(({ file }) => ({ id: `a call in ${file}`, callsIt: true })),
+    ];
+  }
+  return { rulesOn, rulesUnseen: () => files().doubt };
 }

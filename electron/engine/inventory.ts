@@ -11,7 +11,7 @@ import { knownModel } from '../counters/models.ts';
 import { hasQwen } from '../counters/qwen.ts';
 import { type Mask, maskOf, maskOfValues, secretsAmong, secretsIn } from '../secrets.ts';
 import type { Listing } from '../servers/listing.ts';
-import { type Front, frontOf, isProjectUnknown, listingToPrice, splitFront } from '../slim/pricing.ts';
+import { type Front, frontOf, listingToPrice, splitFront } from '../slim/pricing.ts';
 import { withLessons } from '../verify/learnt.ts';
 import { damagedLists, newToolsOf } from './new-tools.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
@@ -92,12 +92,7 @@ function frontsOf(
   return new Map(
     servers.flatMap(({ entry, facts: { listing, standIn } }) => {
       if (!entry.gateway || !listing || standIn) return [];
-      const front = frontOf(
-        setup,
-        entry,
-        listing,
-        !isProjectUnknown(site, setup, entry, target.client.projectOf !== undefined),
-      );
+      const front = frontOf({ client: target.client, site, setup }, entry, listing);
       return front ? [[entry.name, front]] : [];
     }),
   );

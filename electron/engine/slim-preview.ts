@@ -17,9 +17,9 @@ import { TareError } from '../errors.ts';
 import type { RawTool } from '../servers/listing.ts';
 import { domainsOf } from '../slim/domains.ts';
 import { obstacleTo } from '../slim/rewrite.ts';
-import { toolRulesOf } from '../slim/rules.ts';
 import { whyOwnName } from '../slim/wrapping.ts';
 import type { Engine, Snapshot } from './engine.ts';
+import { whyNameStays } from './kept-names.ts';
 import { gatewaySettings, slimNotes } from './slim.ts';
 import { pricedWith, WORTH, worthiestOf } from './slim-modes.ts';
 
@@ -41,14 +41,13 @@ function placementsOf(
 ): SlimPlacement[] {
   const listed = snapshot.listings.get(server)?.tools ?? [];
   const domains = domainsOf(listed, gatewaySettings(snapshot, server, { ...chosen, mode: 'group' }));
-  const rules = toolRulesOf(snapshot.setup, server);
+  const whyKept = whyNameStays({ ...snapshot, client: snapshot.target.client }, server);
   const byName = (inventory?: Inventory): Map<string, Tool> =>
     new Map(inventory?.tools.filter((tool) => tool.server === server).map((tool) => [tool.name, tool]));
   const [tools, plain] = [byName(edited), byName(unedited)];
   const reasonFor = (tool: RawTool): string => {
     if (chosen.unwrapped.includes(tool.name)) return 'unwrapped';
-    if (!rules.isPlain(tool.name)) return 'a rule names it';
-    return whyOwnName(tool)?.toLowerCase() ?? 'it fits no group';
+    return whyKept(tool.name) ?? whyOwnName(tool)?.toLowerCase() ?? 'it fits no group';
   };
   return listed.map((raw): SlimPlacement => {
     const { name } = raw;

@@ -159,7 +159,8 @@ describe('a tool keeps its own name', () => {
   test.each<[Program, string, string | object, string[]]>([
     ['claude-code', SETTINGS, { permissions: { ask: ['mcp__s__delete_issue'] } }, ['delete_issue']],
     ['claude-code', SETTINGS, { permissions: { allow: ['mcp__s__get_*'] } }, ['get_issue', 'get_user']],
-    ['claude-code', SETTINGS, { permissions: { allow: ['mcp__s'] }, ...hooks('mcp__.*') }, []],
+    ['claude-code', SETTINGS, { permissions: { allow: ['mcp__s'] }, ...hooks('Bash|Edit') }, []],
+    ['claude-code', SETTINGS, hooks('mcp__.*'), NAMES],
     ['claude-code', SETTINGS, hooks('mcp__.*__delete.*'), ['delete_issue']],
     [
       'claude-code',

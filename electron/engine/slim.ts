@@ -6,9 +6,9 @@ import { hidesNames } from '../../shared/slim.ts';
 import type { EditContext, Way } from '../clients/client.ts';
 import { signInWarning } from '../clients/gateways.ts';
 import { NO_GATEWAY } from '../slim/command.ts';
-import { isProjectUnknown } from '../slim/pricing.ts';
 import { rewriteWays } from '../slim/rewrite.ts';
 import type { Snapshot } from './engine.ts';
+import { namingNotes } from './kept-names.ts';
 import { unknownName } from './nearest.ts';
 
 /** What goes into the entry. Edits outlast a change of mode, and the switches that it holds outlast Slim. */
@@ -38,13 +38,7 @@ export function slimNotes(
     : signInWarning(server);
   return [
     mayNeedSignIn && signIn,
-    renames &&
-      isProjectUnknown(site, setup, entry, target.client.projectOf !== undefined) &&
-      `Its entry sets its own "cwd", so the gateway cannot tell which project's rules apply, and its tools are brief.`,
-    renames &&
-      (setup.switchesThroughGateway
-        ? `Tare cannot read what you switched off or approved inside ${inventory.client.title}, so the tools keep their names, as in brief.`
-        : `${mode} hides the tools' names, so it cannot see a rule that lies in no file, such as a flag on the client's command line or a plugin's code.`),
+    ...(renames ? namingNotes({ client: target.client, site, setup }, entry, mode, inventory.tools) : []),
   ].filter((note) => typeof note === 'string');
 }
 

@@ -117,6 +117,8 @@ const MISSING: Cached = { file: { text: null, encoding: 'utf8', signature: ABSEN
 export class ConfigFiles {
   /** Each path that was asked about, with its signature then: what to watch, and what a plan rests on. */
   readonly seen = new Map<string, string>();
+  /** Folders that are there, and could not be listed. */
+  readonly unlisted = new Set<string>();
   private readonly cache: Map<string, Cached>;
   private readonly overlay: ReadonlyMap<string, Cached>;
   private readonly isVisible: (file: string) => boolean;
@@ -162,7 +164,8 @@ export class ConfigFiles {
     this.seen.set(folder, signatureOf(folder));
     try {
       return fs.readdirSync(folder).sort();
-    } catch {
+    } catch (error) {
+      if (!['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) this.unlisted.add(folder);
       return [];
     }
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GatewaySettings } from '../../shared/slim.ts';
+import { hidesNames } from '../../shared/slim.ts';
 import type { Client } from '../clients/client.ts';
 import { loadClient } from '../clients/lazy.ts';
 import type { Environment } from '../environment.ts';
@@ -8,7 +9,7 @@ import { ConfigFiles } from '../files/config-files.ts';
 import { isObject } from '../json.ts';
 import { EVERY_TOOL, type ServeCommand } from '../slim/command.ts';
 import type { ToolRules } from '../slim/presentation.ts';
-import { toolRulesOf, UNKNOWN_RULES } from '../slim/rules.ts';
+import { doubtedRules, toolRulesOf, UNKNOWN_RULES } from '../slim/rules.ts';
 import { type Caller, findRules } from './whose-rules.ts';
 
 const REREADS = 10;
@@ -19,6 +20,14 @@ export interface Terms {
   rules: ToolRules;
   settings: GatewaySettings;
 }
+
+interface Found {
+  rules: ToolRules;
+  /** Why no tool may go behind another name. */
+  doubt: string | undefined;
+}
+
+const unknown = (doubt: string): Found => ({ rules: UNKNOWN_RULES, doubt });
 
 /** The client's rules for one server, read again whenever their files change. It writes nothing. */
 export class RulesWatch {
@@ -67,29 +76,31 @@ export class RulesWatch {
     }
   }
 
-  /** The rules, or why they are unknown. */
-  private find(client: Client | undefined): ToolRules | string {
+  private find(client: Client | undefined): Found {
     const { command, environment, files } = this;
-    if (!client) return `this release of Tare does not know the client "${command.client}"`;
+    if (!client) return unknown(`this release of Tare does not know the client "${command.client}"`);
     try {
       const { setup, doubt } = findRules(client, this.caller, command, { environment, files });
       const gateway = setup.servers.find(({ name }) => name === command.server)?.gateway;
       if (setup.switchesThroughGateway && gateway) this.laterOff = gateway.settings.off;
-      return doubt ?? toolRulesOf(setup, command.server);
+      if (doubt !== null) return { rules: doubtedRules(setup, command.server), doubt };
+      return {
+        rules: toolRulesOf(setup, command.server),
+        doubt: hidesNames(command.settings.mode) ? setup.rulesUnseen() : undefined,
+      };
     } catch (error) {
       // Not its message, which may quote a config.
-      return `${client.title}'s config could not be read (${systemCodeOf(error) ?? 'an unexpected error'})`;
+      return unknown(`${client.title}'s config could not be read (${systemCodeOf(error) ?? 'an unexpected error'})`);
     }
   }
 
-  private adopt(found: ToolRules | string): Terms {
+  private adopt({ rules, doubt }: Found): Terms {
     const { server, settings } = this.command;
-    if (typeof found === 'string' && !this.said.has(found)) {
-      this.said.add(found);
-      this.say(`The tools of "${server}" are only trimmed, and keep their names, since ${found}.`);
+    if (doubt !== undefined && hidesNames(settings.mode) && !this.said.has(doubt)) {
+      this.said.add(doubt);
+      this.say(`The tools of "${server}" keep their names, as in brief, since ${doubt}.`);
     }
     const off = [...new Set([...settings.off, ...this.laterOff])];
-    const rules = typeof found === 'string' ? UNKNOWN_RULES : found;
     this.terms = {
       rules: off.includes(EVERY_TOOL) ? { ...rules, isOff: () => true } : rules,
       settings: { ...settings, off },

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Client, Setup, Site } from '../clients/client.ts';
 import type { Environment } from '../environment.ts';
 import { type ConfigFiles, realPathOf } from '../files/config-files.ts';
-import { valueAt } from '../json.ts';
 import type { ServeCommand } from '../slim/command.ts';
+import { doubtAbout, UNKNOWN_PROJECT } from '../slim/doubt.ts';
 
 /** What the program at the other end calls itself. */
 export interface Caller {
@@ -29,24 +29,6 @@ function callerDoubt(client: Client, { handshake }: Setup, caller: Caller, serve
   return isVersionKnown ? null : `"${caller.version}" does not say which ${client.title} this is`;
 }
 
-function hasProjects(client: Client, site: Site): boolean {
-  const elsewhere = { ...site, project: path.join(site.project, 'elsewhere') };
-  return client.configFiles(site).join() !== client.configFiles(elsewhere).join();
-}
-
-/** A client starts a server in its project, unless the entry names another folder. */
-function isStartedInProject(client: Client, site: Site, setup: Setup, server: string): boolean {
-  const entry = setup.servers.find(({ name }) => name === server);
-  const place = setup.entries.placeOf(server);
-  if (!entry?.gateway || !place) return false;
-  if (valueAt(site.files.json(place.file).value, ...place.path, 'cwd') !== undefined) return false;
-  // Where an editor has no folder to start it in, it takes the home.
-  if (setup.switchesThroughGateway && site.project === realPathOf(site.environment.home)) return false;
-  // An entry may be merged from several files.
-  if (entry.launch.transport === 'stdio' && realPathOf(entry.launch.cwd) !== site.project) return false;
-  return !client.projectOf || entry.source.scope === 'project';
-}
-
 /** Reads the client's config for the project that the gateway seems to run in, and says whether that is certain. */
 export function findRules(
   client: Client,
@@ -59,15 +41,15 @@ export function findRules(
   const version = VERSION.test(caller.version) ? caller.version : (client.versions.at(-1)?.version ?? '');
   const setup = client.read(site, version);
 
-  const isProjectKnown = (): boolean =>
-    (told === undefined ? isStartedInProject(client, site, setup, server) : files.exists(site.project)) ||
-    !hasProjects(client, site);
-  const broken = setup.problems.find(({ kind }) => kind === 'broken')?.file;
-  const unreadable = files.parsedFiles().find((file) => file.unreadable)?.path;
-  const faulty = broken ?? unreadable;
+  const entry = setup.servers.find(({ name }) => name === server);
+  // Without its own entry there, or where the client should have told it, the working folder proves nothing.
+  const isAdrift =
+    told === undefined
+      ? !entry?.gateway || (client.projectOf !== undefined && entry.source.scope !== 'project')
+      : !files.exists(site.project);
   const doubt =
     callerDoubt(client, setup, caller, server) ??
-    (faulty === undefined ? null : `${faulty} cannot be read as it stands`) ??
-    (isProjectKnown() ? null : 'it cannot tell which project it was started for');
+    doubtAbout({ client, site, setup }, server, told !== undefined) ??
+    (isAdrift ? UNKNOWN_PROJECT : null);
   return { setup, doubt };
 }

@@ -40,11 +40,12 @@ function describer(all: readonly RawTool[], rules: ToolRules): Wrapper[] {
 }
 
 /** The short form of each tool that has one. It goes by all of them, so that a switch changes no other tool. */
-function briefsOf(tools: readonly RawTool[], settings: GatewaySettings): Map<RawTool, RawTool> {
+function briefsOf(tools: readonly RawTool[], settings: GatewaySettings, rules: ToolRules): Map<RawTool, RawTool> {
   if (settings.mode === 'off' || settings.mode === 'trim') return new Map();
   const [whole, described] = [new Set(settings.unwrapped), new Map(settings.descriptions)];
   const briefs = tools.flatMap((tool) => {
-    const brief = whole.has(tool.name) ? undefined : briefTool(tool, described.has(tool.name));
+    const brief =
+      whole.has(tool.name) || rules.isCalledByHook?.(tool.name) ? undefined : briefTool(tool, described.has(tool.name));
     return brief ? [{ ...brief, whole: tool }] : [];
   });
   const pays = briefs.reduce((sum, { saved }) => sum + saved, 0) > DESCRIBE_SIZE;
@@ -63,7 +64,7 @@ export function present(tools: readonly RawTool[], settings: GatewaySettings, ru
   const hiding = wrappersOf(all, on, settings, rules);
   const wrapped = new Set(hiding.flatMap(({ operations }) => operations.map(({ tool }) => tool.name)));
   const named = on.filter(({ name }) => !wrapped.has(name));
-  const briefs = briefsOf(edited, settings);
+  const briefs = briefsOf(edited, settings, rules);
   const own = settings.mode === 'off' ? on : named.map((tool) => briefs.get(tool) ?? trimTool(tool));
   const shortened = named.filter((tool) => briefs.has(tool));
   // A wrapper that a rule denies takes its operations along: under their own names they would get round it.

@@ -13,6 +13,8 @@ export interface ToolRules {
   isPlain(name: string): boolean;
   /** A rule spells this very name out, as "always allow" does. */
   isNamed(name: string): boolean;
+  /** A hook calls it, so it stays as the hook knows it. */
+  isCalledByHook?(name: string): boolean;
   /** Some clients go by a tool's hints. */
   autonomyOf(name: string, hints: Hints): Autonomy;
 }

@@ -1,13 +1,14 @@
 // A client prices the tools that the gateway presents. The operations inside then get their share of them.
 import type { ToolRef } from '../../shared/inventory.ts';
-import type { PricedTool, ServerEntry, Setup, Site } from '../clients/client.ts';
+import type { PricedTool, ServerEntry } from '../clients/client.ts';
 import { descriptionOf, hintsOf } from '../clients/mcp-tools.ts';
 import type { Counter } from '../counters/counter.ts';
-import { valueAt } from '../json.ts';
 import type { Listing, RawTool } from '../servers/listing.ts';
+import type { Reading } from './doubt.ts';
+import { foreseenDoubt } from './doubt.ts';
 import { present } from './present.ts';
 import type { Operation, Presentation, ToolRules, Wrapper } from './presentation.ts';
-import { toolRulesOf, UNKNOWN_RULES } from './rules.ts';
+import { doubtedRules, toolRulesOf } from './rules.ts';
 
 /** One server behind the gateway. */
 export interface Front {
@@ -18,19 +19,13 @@ export interface Front {
   allOn: Presentation;
 }
 
-/** The gateway takes the folder that it runs in for the project, which an entry's own `cwd` makes meaningless. */
-export function isProjectUnknown(site: Site, setup: Setup, { name }: ServerEntry, tellsProject: boolean): boolean {
-  const place = setup.entries.placeOf(name);
-  if (!place || tellsProject || setup.switchesThroughGateway) return false;
-  const hasProjects = setup.scopes.some(({ scope }) => scope !== 'user');
-  return hasProjects && valueAt(site.files.json(place.file).value, ...place.path, 'cwd') !== undefined;
-}
-
-export function frontOf(setup: Setup, entry: ServerEntry, { tools }: Listing, rulesKnown: boolean): Front | undefined {
+export function frontOf(reading: Reading, entry: ServerEntry, { tools }: Listing): Front | undefined {
   const settings = entry.gateway?.settings;
   if (!settings) return undefined;
+  const { setup } = reading;
+  const rulesKnown = foreseenDoubt(reading, entry) === undefined;
   const rulesOf = (on: ReadonlySet<string>): ToolRules =>
-    rulesKnown ? toolRulesOf(setup, entry.name, on) : UNKNOWN_RULES;
+    rulesKnown ? toolRulesOf(setup, entry.name, on) : doubtedRules(setup, entry.name);
   const now = present(tools, settings, rulesOf(new Set()));
   const isAnyOff = tools.some(({ name }) => setup.verdict({ server: entry.name, name }).offBy);
   const everything = new Set(tools.map(({ name }) => name));

@@ -1,8 +1,6 @@
-import fs from 'node:fs';
-import path from 'node:path';
+import { managedProfile } from '../clients/managed-profile.ts';
 import type { Environment } from '../environment.ts';
 import { messageOf } from '../errors.ts';
-import { ConfigFiles } from '../files/config-files.ts';
 import { outputOf } from '../runtime/run-program.ts';
 
 /** Where an administrator can set a client's policy outside its files. */
@@ -14,13 +12,6 @@ export interface PolicyStores {
 }
 
 const QUERY_MS = 10_000;
-
-function profileFor(domain: string, { systemDir }: Environment): string | undefined {
-  const folder = path.join(systemDir, '..', 'Managed Preferences');
-  return ['', ...new ConfigFiles().list(folder)]
-    .map((user) => path.join(folder, user, `${domain}.plist`))
-    .find((file) => fs.existsSync(file));
-}
 
 /** The parent is listed, since a query for a missing key fails just as a forbidden one does. */
 async function registryKeyFor(name: string, environment: Environment): Promise<string | undefined> {
@@ -40,7 +31,7 @@ export async function unreadPolicy(
   try {
     const inRegistry =
       environment.platform === 'win32' && registryKey && (await registryKeyFor(registryKey, environment));
-    const store = environment.platform === 'darwin' ? profileFor(domain, environment) : inRegistry;
+    const store = managedProfile(domain, environment) ?? inRegistry;
     return store ? `${store} holds a policy that Tare does not read, and that ${risk}` : undefined;
   } catch (error) {
     return `the registry cannot be read (${messageOf(error)}), and a policy there ${risk}`;

@@ -15,7 +15,7 @@ import { history } from './history.ts';
 import { loadingSettings } from './loading.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
-import { namingRules } from './naming.ts';
+import { namingOf } from './naming.ts';
 import { price, searchThreshold } from './price.ts';
 import { rehearsal } from './rehearsal.ts';
 import { Rules, serverRule, wireName } from './rules.ts';
@@ -57,7 +57,7 @@ function read(site: Site, version: string): Setup {
     wireName,
     ruleName: wireName,
     verdict: (tool) => rules.verdict(tool),
-    rulesOn: namingRules(config, rules),
+    ...namingOf(config, rules),
     namedTools: (server) =>
       namesUnder(
         prefixOf(server),

@@ -2,11 +2,10 @@ import type { Source } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
 import type { JsonObject } from '../../json.ts';
 import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../json.ts';
-import { checkoutOf, foldersUp } from '../folders.ts';
+import { checkoutOf, filesUnder, foldersUp } from '../folders.ts';
 import { settingsOf } from '../front-matter.ts';
 import type { Layer } from '../layers.ts';
 import { decidingLayer } from '../layers.ts';
-import { filesUnder } from '../mentions.ts';
 import { counts } from '../scopes.ts';
 import { EDITING } from './builtins.ts';
 // The `agent` setting makes an agent's file the main session, with its tools, servers and model.

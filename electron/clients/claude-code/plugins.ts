@@ -17,6 +17,8 @@ export interface Plugin {
   manifest: unknown;
   /** The file that holds that. */
   file: string;
+  /** Its entry in its marketplace, which can add to a manifest of its own. */
+  listed?: { file: string; value: unknown };
   /** The project's files decide what it runs. */
   ofProject: boolean;
 }
@@ -96,7 +98,18 @@ function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
     const file = manifestIn(config, root);
     if (!site.files.json(file).exists) return [{ id, name, root, manifest: listed, file: marketplace.file, ofProject }];
     const manifest = readManifest(config, file, listed);
-    return manifest ? [{ id, name: String(manifest.name), root, manifest, file, ofProject }] : [];
+    if (!manifest) return [];
+    return [
+      {
+        id,
+        name: String(manifest.name),
+        root,
+        manifest,
+        file,
+        listed: { file: marketplace.file, value: entry },
+        ofProject,
+      },
+    ];
   });
 }
 

@@ -13,7 +13,7 @@ import { history } from './history.ts';
 import { loadingSettings } from './loading.ts';
 import { loadingModeOf, measuredFor, modelOf, usesOpenAi } from './models.ts';
 import { wireName } from './names.ts';
-import { namingRules } from './naming.ts';
+import { namingOf } from './naming.ts';
 import { throughPlugins } from './plugins.ts';
 import { price } from './price.ts';
 import { rehearsal } from './rehearsal.ts';
@@ -58,7 +58,7 @@ function read(site: Site, version: string): Setup {
     wireName,
     ruleName,
     verdict: (tool) => verdictOf(layers, tool),
-    rulesOn: namingRules(config),
+    ...namingOf(config),
     namedTools: (server) => [...new Set([DENIED, ALLOWED].flatMap((key) => [...(listIn(layers, server, key) ?? [])]))],
     price: (input) => price({ servers, openAi: usesOpenAi(layers), isOff }, input),
     editor: (given) =>

@@ -26,7 +26,9 @@ export interface PluginServer {
 /** All that a config can say about a plugin's server. */
 const SWITCHES = ['enabled', 'enabled_tools', 'disabled_tools', 'default_tools_approval_mode', 'tools'];
 
-function rootOf({ files, environment }: Site, home: string, id: string): string | undefined {
+export const MANIFEST_FOLDERS = ['.codex-plugin', '.claude-plugin'];
+
+export function rootOf({ files, environment }: Site, home: string, id: string): string | undefined {
   const { join } = pathsOf(environment.platform);
   const [name = '', market = ''] = id.split('@');
   const folder = join(home, 'plugins', 'cache', market, name);
@@ -37,9 +39,9 @@ function rootOf({ files, environment }: Site, home: string, id: string): string 
 
 function serversOf(site: Site, root: string, id: string, problems: Problem[]): PluginServer[] {
   const { join, resolve } = pathsOf(site.environment.platform);
-  const manifest = ['.codex-plugin', '.claude-plugin']
-    .map((folder) => site.files.json(join(root, folder, 'plugin.json')))
-    .find(({ exists }) => exists);
+  const manifest = MANIFEST_FOLDERS.map((folder) => site.files.json(join(root, folder, 'plugin.json'))).find(
+    ({ exists }) => exists,
+  );
   if (!manifest?.value) return [];
   const declared = valueAt(manifest.value, 'mcpServers') ?? '.mcp.json';
   const file = isString(declared) ? resolve(root, declared) : manifest.path;

@@ -1,7 +1,7 @@
 import type { Inventory, Source, ToolRef } from '../../../shared/inventory.ts';
 import type { JsonObject } from '../../json.ts';
 import type { Handshake, OAuthSettings } from '../../servers/listing.ts';
-import type { NamingRule, Site, Verdict } from '../client.ts';
+import type { Site, Verdict } from '../client.ts';
 
 export interface ServerFile extends Source {
   scope: 'project' | 'user';
@@ -14,7 +14,6 @@ export interface ServerFile extends Source {
 /** What the client's files say about single tools, beside its switches. */
 export interface Approvals {
   autonomyOf(tool: ToolRef, entry: JsonObject): Pick<Verdict, 'autonomy' | 'byHints'>;
-  rulesOn(tool: ToolRef): NamingRule[];
 }
 
 /** What a client that Tare cannot run does, by its documentation. */
@@ -49,6 +48,8 @@ export interface Description {
   loadingNote: string;
   toolLimit?: Inventory['toolLimit'];
   takesEffect: string;
+  /** Why Tare cannot read all its rules, as a clause. By default, since its own switches lie in no file. */
+  rulesUnseen?: string;
   approvals?(site: Site): Approvals;
   /** How Tare arrives at Runs and Asks for it, in a sentence. */
   approvalNote: string;

@@ -116,29 +116,24 @@ describe('reading', () => {
     expect((await setUp(id, text)).inventory).toMatchObject({ servers: [], problems: [problem] });
   });
 
+  test.each(IDS)('in %s, whose rules Tare cannot all read, the gateway may group nothing', async (id) => {
+    const { setup } = await setUp(id, { notes });
+    expect(TOOLS.filter((name) => toolRulesOf(setup, 'notes').isPlain(name))).toEqual([]);
+  });
+
   test.each([
-    ['cursor', { 'home/.cursor/permissions.json': { mcpAllowlist: ['Notes:fi*', 'other:add'] } }, ['add', 'wipe']],
-    [
-      'cursor',
-      { 'project/.cursor/hooks.json': { hooks: { preToolUse: [{ matcher: 'Shell|MCP:wipe' }] } } },
-      ['add', 'find'],
-    ],
-    ['cursor', { 'home/.cursor/hooks.json': { hooks: { beforeMCPExecution: [{ command: 'vet' }] } } }, []],
-    ['windsurf', { 'project/.windsurf/hooks.json': { hooks: { pre_mcp_tool_use: [{ command: 'vet' }] } } }, []],
+    ['cursor', { 'home/.cursor/permissions.json': { mcpAllowlist: ['Notes:fi*', 'other:add'] } }, ['find']],
     [
       'vscode',
-      { 'project/.github/agents/a.agent.md': "---\ntools: ['notes/add', 'notes/*']\n---\n" },
-      ['find', 'wipe'],
-    ],
-    ['vscode', { [`${APPS}/Code/User/prompts/a.toolsets.jsonc`]: { mine: { tools: ['find'] } } }, ['add', 'wipe']],
-    [
-      'vscode',
-      { 'project/.vscode/settings.json': { 'chat.tools.eligibleForAutoApproval': { 'notes/wipe': false } } },
+      {
+        [`${APPS}/Code/User/settings.json`]: { 'chat.tools.global.autoApprove': true },
+        'project/.vscode/settings.json': { 'chat.tools.eligibleForAutoApproval': { 'notes/wipe': false } },
+      },
       ['add', 'find'],
     ],
-  ] as const)('in %s, %j leaves the gateway %j to group', async (id, files, plain) => {
+  ] as const)('in %s, %j lets %j run unasked', async (id, files, running) => {
     const { setup } = await setUp(id, { notes }, files);
-    expect(TOOLS.filter((name) => toolRulesOf(setup, 'notes').isPlain(name))).toEqual(plain);
+    expect(TOOLS.filter((name) => setup.verdict({ server: 'notes', name }).autonomy === 'runs')).toEqual(running);
   });
 });
 

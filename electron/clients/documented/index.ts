@@ -45,7 +45,9 @@ function read(client: Description, site: Site, version: string): Setup {
     wireName: (tool) => wireNameOf(client, tool),
     ruleName: ({ server, name }) => `${server}/${name}`,
     verdict,
-    rulesOn: (tool) => approvals?.rulesOn(tool) ?? [],
+    rulesOn: () => [],
+    rulesUnseen: () =>
+      client.rulesUnseen ?? `Tare cannot read what you switched off or approved inside ${client.title}`,
     namedTools: (server) => [...(byName.get(server)?.disabledTools ?? [])],
     price: (input) => price(client, version, input),
     editor: (context) => (change) => waysOf(client, servers, context, change),

@@ -7,7 +7,7 @@ import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
-import { namingRules } from './naming.ts';
+import { namingOf } from './naming.ts';
 import { price } from './price.ts';
 import { rehearsal } from './rehearsal.ts';
 import { Rules } from './rules.ts';
@@ -45,7 +45,7 @@ function read(site: Site, version: string): Setup {
     wireName,
     ruleName: wireName,
     verdict: (tool) => rules.verdict(tool),
-    rulesOn: namingRules(config, servers, rules),
+    ...namingOf(config, servers, rules),
     namedTools: (server) => rules.namedTools(server),
     price: (input) => price(servers, rules, input),
     editor(context): (change: RuleChange) => Way[] {

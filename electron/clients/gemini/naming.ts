@@ -2,8 +2,9 @@ import type { ToolRef } from '../../../shared/inventory.ts';
 import { lazy } from '../../collections.ts';
 import { pathsOf } from '../../environment.ts';
 import { valueAt } from '../../json.ts';
-import type { NamingRule } from '../client.ts';
-import { agentTextsIn, hooksInFiles, type Mentioning, mentionsIn } from '../mentions.ts';
+import type { Naming, NamingRule } from '../client.ts';
+import { mentionsIn } from '../mentions.ts';
+import { RuleFiles, stringsIn } from '../rule-files.ts';
 import { ruleIndex } from '../rule-index.ts';
 import type { Config } from './config.ts';
 import { applies, namesFor, type Policy, readPolicies } from './policies.ts';
@@ -11,35 +12,29 @@ import type { Rules } from './rules.ts';
 import type { GeminiServer } from './servers.ts';
 import { wireName } from './wire.ts';
 
-function mentioning({ site, locations, layers, extensions }: Config): Mentioning {
+function ruleFilesOf({ site, locations, layers, extensions }: Config): RuleFiles {
   const { dirname, join } = pathsOf(site.environment.platform);
+  const found = new RuleFiles(site);
+  for (const layer of layers) {
+    found.addSettings(layer);
+    found.texts.push(...stringsIn(valueAt(layer.value, 'agents')));
+  }
   const added = extensions.map(({ policies }) => dirname(policies));
-  const holders = [dirname(locations.userSettings), dirname(locations.projectSettings), ...added];
-  return {
-    hooks: [
-      ...layers.map(({ value }) => valueAt(value, 'hooks')),
-      ...hooksInFiles(
-        site,
-        added.map((folder) => join(folder, 'hooks', 'hooks.json')),
-      ),
-    ],
-    texts: agentTextsIn(
-      site,
-      holders.map((folder) => join(folder, 'agents')),
-    ),
-  };
+  for (const folder of added) found.addHookFile(join(folder, 'hooks', 'hooks.json'));
+  for (const folder of [dirname(locations.userSettings), dirname(locations.projectSettings), ...added])
+    found.addHeaders(join(folder, 'agents'));
+  return found;
 }
 
-export function namingRules(
-  config: Config,
-  servers: readonly GeminiServer[],
-  rules: Rules,
-): (tool: ToolRef) => NamingRule[] {
-  const mentions = mentionsIn(() => mentioning(config));
+export function namingOf(config: Config, servers: readonly GeminiServer[], rules: Rules): Naming {
+  const mentions = mentionsIn(
+    () => ruleFilesOf(config),
+    (tool) => ({ own: [wireName(tool), `${tool.server}__${tool.name}`] }),
+  );
   const policies = lazy(() =>
     ruleIndex(readPolicies({ ...config, problems: [] }, servers, null), ({ toolName }) => toolName),
   );
-  return (tool) => {
+  const rulesOn = (tool: ToolRef): NamingRule[] => {
     const isOff = rules.verdict(tool).offBy !== null;
     const naming = policies()(...namesFor(tool)).filter(
       (policy) => applies(policy, tool) && !(isOff && policy.decision === 'deny'),
@@ -47,6 +42,10 @@ export function namingRules(
     // One that goes by a tool's hints or arguments would judge a wrapper by others, so it tells every tool apart.
     const idOf = ({ file, text, annotations, narrow }: Policy): string =>
       `${file} ${text} ${annotations || narrow ? tool.name : ''}`;
-    return [...naming.map((policy) => ({ id: idOf(policy) })), ...mentions([wireName(tool)])];
+    return [
+      ...naming.map((policy) => ({ id: idOf(policy), spellsOut: policy.toolName === wireName(tool) })),
+      ...mentions.rulesOn(tool),
+    ];
   };
+  return { ...mentions, rulesOn };
 }

@@ -9,7 +9,7 @@ import { GrokEditor } from './edit.ts';
 import { entryFormat, fileFor } from './entries.ts';
 import { locate } from './locations.ts';
 import { modelOf, variantOf } from './models.ts';
-import { namingRules } from './naming.ts';
+import { namingOf } from './naming.ts';
 import { Permissions } from './permissions.ts';
 import { price } from './price.ts';
 import { rehearsal } from './rehearsal.ts';
@@ -46,7 +46,7 @@ function read(site: Site, version: string): Setup {
     wireName,
     ruleName: (tool) => (tool.server === null && featureOf(tool.name)?.tools[0]) || wireName(tool),
     verdict,
-    rulesOn: namingRules(config, permissions),
+    ...namingOf(config, permissions),
     namedTools: (server) => [...hiddenTools(config, server)],
     price: (input) => price(variantOf(config, input.model), (tool) => !verdict(tool).offBy, input),
     editor(context): (change: RuleChange) => Way[] {

@@ -14,7 +14,7 @@ interface Plugin {
   enabled?: boolean;
 }
 
-const MANIFESTS = ['plugin.json', '.grok-plugin/plugin.json', '.claude-plugin/plugin.json'];
+export const MANIFESTS = ['plugin.json', '.grok-plugin/plugin.json', '.claude-plugin/plugin.json'];
 
 function installedPlugins(config: Config): Plugin[] {
   const { join } = pathsOf(config.site.environment.platform);
@@ -39,7 +39,7 @@ function claudePlugins(config: Config): Plugin[] {
   });
 }
 
-function findPlugins(config: Config): Plugin[] {
+export function findPlugins(config: Config): Plugin[] {
   const { site, locations } = config;
   const { home, platform } = site.environment;
   const { basename, join, sep } = pathsOf(platform);

@@ -3,9 +3,9 @@ import { pathsOf } from '../../environment.ts';
 import type { JsonObject } from '../../json.ts';
 import { isString } from '../../json.ts';
 import type { Site } from '../client.ts';
+import { filesUnder } from '../folders.ts';
 import { settingsOf } from '../front-matter.ts';
 import type { Layer } from '../layers.ts';
-import { filesUnder } from '../mentions.ts';
 import { counts } from '../scopes.ts';
 import { agentFlaw } from './config-check.ts';
 import { globalFolder, type Major } from './locations.ts';
@@ -47,7 +47,7 @@ function layersIn(site: Site, major: Major, holder: string, problems: Problem[])
   });
 }
 
-function holdsAgents({ environment, project }: Site, folder: string): boolean {
+export function holdsAgents({ environment, project }: Site, folder: string): boolean {
   const { basename, resolve } = pathsOf(environment.platform);
   const extra = environment.variables.OPENCODE_CONFIG_DIR;
   return basename(folder) === '.opencode' || (!!extra && folder === resolve(project, extra));

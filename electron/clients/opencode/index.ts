@@ -11,7 +11,7 @@ import { history } from './history.ts';
 import { loadingSettings } from './loading.ts';
 import { globalFolder, locate, majorOf } from './locations.ts';
 import { modelOf } from './models.ts';
-import { namingRules } from './naming.ts';
+import { namingOf } from './naming.ts';
 import { price } from './price.ts';
 import { rehearsal } from './rehearsal.ts';
 import { prefixOf, Rules, ruleName, wildcardOf, wireName } from './rules.ts';
@@ -68,7 +68,7 @@ function read(site: Site, version: string): Setup {
     wireName,
     ruleName,
     verdict: (tool) => rules.verdict(tool),
-    rulesOn: namingRules(config, rules),
+    ...namingOf(config, rules),
     namedTools: (server) =>
       namesUnder(
         prefixOf(server),

@@ -1,11 +1,15 @@
 import type { ToolRef } from '../../../shared/inventory.ts';
 import { lazy } from '../../collections.ts';
-import { entriesOf, valueAt } from '../../json.ts';
-import type { NamingRule } from '../client.ts';
+import { pathsOf } from '../../environment.ts';
+import { entriesOf, isString, itemsOf, valueAt } from '../../json.ts';
+import type { Naming, NamingRule } from '../client.ts';
 import { globIndex } from '../rule-index.ts';
+import { holdsAgents } from './agent-files.ts';
 import type { Config } from './config.ts';
+import { globalFolder } from './locations.ts';
 import { type PermissionRule, type Rules, ruleName, rulesUnder } from './rules.ts';
 
+const PLUGIN_KEYS = ['plugin', 'plugins'];
 const AGENT_KEYS = ['agent', 'agents', 'mode'];
 
 function everyAgentsRules({ major, layers }: Config): PermissionRule[] {
@@ -16,10 +20,30 @@ function everyAgentsRules({ major, layers }: Config): PermissionRule[] {
   );
 }
 
-export function namingRules(config: Config, rules: Rules): (tool: ToolRef) => NamingRule[] {
+/** Where a plugin is loaded, if anywhere. It is OpenCode's only kind of hook, and has no matcher. */
+function pluginOf({ site, major, layers, sources }: Config): string | undefined {
+  const { dirname, join } = pathsOf(site.environment.platform);
+  // In release 2 a leading minus takes one away.
+  const loads = (item: unknown): boolean => !(isString(item) && item.startsWith('-'));
+  const listing = layers.find(({ value }) => PLUGIN_KEYS.some((key) => itemsOf(valueAt(value, key)).some(loads)));
+  const holders = sources.map(({ file }) => dirname(file)).filter((folder) => holdsAgents(site, folder));
+  const folders = [...new Set([globalFolder(site, major), ...holders])].flatMap((holder) =>
+    PLUGIN_KEYS.map((key) => join(holder, key)),
+  );
+  return listing?.file ?? folders.find((folder) => site.files.list(folder).some((name) => !name.startsWith('.')));
+}
+
+function unseenIn(config: Config): string | undefined {
+  const plugin = pluginOf(config);
+  const [closed] = config.site.files.unlisted;
+  if (plugin !== undefined) return `a plugin in ${plugin} may go by any tool's name`;
+  return closed && `${closed} cannot be read as it stands`;
+}
+
+export function namingOf(config: Config, rules: Rules): Naming {
   const ofAgents = lazy(() => globIndex(everyAgentsRules(config), ({ name }) => name));
   const idOf = ({ file, text }: PermissionRule): string => `${file} ${text}`;
-  return (tool) => {
+  const rulesOn = (tool: ToolRef): NamingRule[] => {
     const name = ruleName(tool);
     const general = rules.matching(name).filter(({ path }) => !AGENT_KEYS.includes(path[0] ?? ''));
     const isOff = rules.verdict(tool).offBy !== null;
@@ -30,8 +54,10 @@ export function namingRules(config: Config, rules: Rules): (tool: ToolRef) => Na
       ...naming.map((rule) => ({ id: idOf(rule) })),
       ...ofAgents()(name).map((rule) => ({
         id: idOf(rule),
+        spellsOut: rule.name === name,
         givesToAgent: rule.path[1] === rules.agent ? othersHaveIt : rule.effect !== 'deny',
       })),
     ];
   };
+  return { rulesOn, rulesUnseen: lazy(() => unseenIn(config)) };
 }

@@ -1,9 +1,8 @@
 import { pathsOf } from '../../environment.ts';
 import type { Client, Site } from '../client.ts';
-import type { Approvals, ServerFile } from '../documented/description.ts';
-import { hookRules, hooksIn } from '../documented/hooks.ts';
+import type { ServerFile } from '../documented/description.ts';
 import { documentedClient } from '../documented/index.ts';
-import { appDataOf, pathsIn } from '../documented/places.ts';
+import { appDataOf } from '../documented/places.ts';
 
 function files({ environment }: Site): ServerFile[] {
   const { home, platform } = environment;
@@ -15,18 +14,6 @@ function files({ environment }: Site): ServerFile[] {
     file: join(folder, 'mcp_config.json'),
     key: 'mcpServers',
   }));
-}
-
-function approvals(site: Site): Approvals {
-  const { home, platform, systemDir } = site.environment;
-  const { join } = pathsOf(platform);
-  const hookFiles = pathsIn(site, {
-    managed: [join(systemDir, platform === 'linux' ? 'windsurf' : 'Windsurf', 'hooks.json')],
-    user: [join(home, '.codeium', 'windsurf', 'hooks.json')],
-    project: [join(site.project, '.windsurf', 'hooks.json')],
-  });
-  const hooks = hooksIn(site, hookFiles, 'pre_mcp_tool_use');
-  return { autonomyOf: () => ({ autonomy: 'asks' }), rulesOn: (tool) => hookRules(hooks, tool) };
 }
 
 export const windsurf: Client = documentedClient({
@@ -43,6 +30,6 @@ export const windsurf: Client = documentedClient({
   loadingNote: 'Counted as if Windsurf sent every definition every time.',
   toolLimit: { most: 100, note: 'Windsurf takes at most 100 at a time.' },
   takesEffect: "Refresh the MCP servers in Windsurf's Cascade panel for this to hold.",
-  approvals,
+  rulesUnseen: 'Windsurf starts a server once for all projects, so the gateway cannot tell whose hooks apply',
   approvalNote: 'Tare cannot see whether Windsurf asks before a call. Every tool shows as Asks, and may run unasked.',
 });
