@@ -1,3 +1,4 @@
+import { CAP_RANGE } from './result-cap.ts';
 import * as z from 'zod/mini';
 import type { Budget, Preferences } from './budget.ts';
 import type { Comparison } from './comparison.ts';
@@ -89,7 +90,7 @@ const fieldValue = z.nullable(z.union([z.string(), z.array(z.string())]));
 const fields = z.array(
   z.strictObject({ field: z.string(), from: fieldValue, to: fieldValue, seal: z.optional(z.string()) }),
 );
-const slimEdits = { groups: pairs, descriptions: pairs, unwrapped: z.array(z.string()) };
+const slimEdits = { groups: pairs, descriptions: pairs, unwrapped: z.array(z.string()), maxResult: z.optional(z.int().check(z.gte(CAP_RANGE.least), z.lte(CAP_RANGE.most))) };
 const entry = { kind: z.literal('entry'), name: z.string() };
 const draft = z.strictObject({
   changes: z.array(

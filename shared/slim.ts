@@ -1,3 +1,4 @@
+import { capField, capWords } from './result-cap.ts';
 import type { SlimChange } from './draft.ts';
 import type { Row } from './rows.ts';
 import type { Share, Totals } from './totals.ts';
@@ -22,6 +23,13 @@ export interface SlimSettings {
 }
 
 export const NO_SLIM: SlimSettings = { mode: 'off', groups: [], descriptions: [], unwrapped: [] };
+
+/** Whether these settings ask anything of the gateway. */
+export const isSlimmed = ({ mode, maxResult }: SlimSettings): boolean => mode !== 'off' || maxResult !== undefined;
+
+/** Such as "brief, results capped at 4,000 tokens". */
+export const slimWords = ({ mode, maxResult }: SlimSettings): string =>
+  maxResult === undefined ? mode : `${mode === 'off' ? '' : `${mode}, `}${capWords(maxResult)}`;
 
 /** All that an entry tells the gateway about its tools. */
 export interface GatewaySettings extends SlimSettings {
@@ -82,6 +90,7 @@ export interface SlimCandidate {
   server: string;
   /** The one in use. */
   mode: SlimMode;
+  maxResult?: number;
   /** The server's share under each mode. */
   upfront: Record<SlimMode, number>;
   obstacle: string | null;
@@ -92,6 +101,8 @@ export interface SlimOffer {
   server: string;
   mode: SlimMode;
   saves: number;
+  /** The cap that the server has, which stays. */
+  maxResult?: number;
 }
 
 export interface SlimAdvice {
@@ -103,8 +114,8 @@ export interface SlimAdvice {
   after: Totals;
 }
 
-export const changeFor = ({ server, mode }: SlimOffer): SlimChange => ({
+export const changeFor = ({ server, mode, maxResult }: SlimOffer): SlimChange => ({
   kind: 'slim',
   name: server,
-  settings: { ...NO_SLIM, mode },
+  settings: { ...NO_SLIM, mode, ...capField(maxResult) },
 });

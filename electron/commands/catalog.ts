@@ -1,4 +1,5 @@
-import { Argument, type Command, Option } from 'commander';
+import { CAP_VALUES, capIn } from '../../shared/result-cap.ts';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { REPORT_FORMATS } from '../../shared/report.ts';
 import { SLIM_MODES } from '../../shared/slim.ts';
 import { unknownName } from '../engine/nearest.ts';
@@ -34,6 +35,12 @@ const budgeted = (self: Command): Command =>
 
 const days = (): Option =>
   new Option('--days <days>', 'how far back to read the history (default: 30)').argParser(numberOf('days', 1, 3650));
+
+function cap(text: string): number | 'off' {
+  const value = text === 'off' ? text : capIn(text);
+  if (value === undefined) throw new InvalidArgumentError(`Give ${CAP_VALUES}, or off.`);
+  return value;
+}
 
 const switching = (position: 'on' | 'off', examples: string[]): Definition => ({
   description: `switch tools ${position}; with no tool, the whole server`,
@@ -150,12 +157,13 @@ export const COMMANDS: Record<string, Definition> = {
   },
   slim: {
     description: 'keep every tool for fewer tokens; without --mode, show what each mode would save',
-    examples: ['tare slim', 'tare slim --apply', 'tare slim notion --mode group', 'tare slim notion --mode off'],
+    examples: ['tare slim', 'tare slim --apply', 'tare slim notion --mode group', 'tare slim playwright --max-result 4000', 'tare slim notion --mode off'],
     declare: (self) =>
       self
         .arguments('[servers...]')
         .option('--apply', 'write the recommended modes')
         .addOption(new Option('--mode <mode>', 'off gives back the original entry').choices(SLIM_MODES))
+        .option('--max-result <tokens|off>', 'cut longer results to their head and tail; the model can ask for the rest', cap)
         .option('--group <TOOL=DOMAIN>', 'group: move a tool to another domain', collect)
         .option('--describe <TOOL=TEXT>', "rewrite a tool's description; no TEXT takes that back", collect)
         .option('--unwrap <tool>', 'group, search: keep this tool whole', collect)

@@ -40,7 +40,7 @@ function detailsOf(server: Server, now: number): Line[] {
       : []),
     ...(signIn?.problem ? [signIn.problem] : []),
     ...(state === 'needs-sign-in' && signIn ? [`Run: tare sign-in ${shellWord(server.name)}`] : []),
-    ...(slim && slim.mode !== 'off' ? [`Slim: ${slim.mode}. The figure is that of the gateway's tools.`] : []),
+    ...(slim && isSlimmed(slim) ? [`Slim: ${slimWords(slim)}. The figure is that of the gateway's tools.`] : []),
     ...server.warnings,
   ];
   const news = [...arrivalLines(server), ...(server.update ? updateLines(server.update, now) : [])];

@@ -1,3 +1,4 @@
+import { capField } from '../../shared/result-cap.ts';
 import type { SlimChange } from '../../shared/draft.ts';
 import { formatList, plainLine } from '../../shared/format.ts';
 import type { Inventory, Scope, Server } from '../../shared/inventory.ts';
@@ -17,6 +18,7 @@ import { writeChanges } from './write.ts';
 
 interface SlimOptions {
   mode?: SlimMode;
+  maxResult?: number | 'off';
   apply?: boolean;
   group?: string[];
   describe?: string[];
@@ -36,11 +38,14 @@ function withPairs(earlier: readonly Pair[], flag: string, given: readonly strin
 
 function settingsOf({ slim = NO_SLIM }: Server, options: SlimOptions): SlimSettings {
   const { mode = slim.mode, unwrap = [], wrap = [] } = options;
+  // By itself, --mode off gives back the original entry.
+  const { maxResult = options.mode === 'off' ? 'off' : slim.maxResult } = options;
   return {
     mode,
     groups: withPairs(slim.groups, '--group', options.group),
     descriptions: withPairs(slim.descriptions, '--describe', options.describe),
     unwrapped: [...new Set([...slim.unwrapped, ...unwrap])].filter((name) => !wrap.includes(name)),
+    ...capField(maxResult === 'off' ? undefined : maxResult),
   };
 }
 
@@ -97,13 +102,14 @@ async function advise(
 
 export async function slim(environment: Environment, given: string[], options: Options & SlimOptions): Promise<number> {
   const names = [...new Set(given)];
-  const { mode, apply = false } = options;
+  const { mode, maxResult, apply = false } = options;
   const edits = [options.group, options.describe, options.unwrap, options.wrap].some(Boolean);
-  if (apply && (mode || edits))
+  if (apply && (mode || maxResult || edits))
     throw new TareError('usage', '--apply writes the recommended modes. Leave it out to choose for yourself.');
   if (edits && names.length !== 1) throw new TareError('usage', 'Name the one server whose tools to edit.');
   if (mode && names.length === 0) throw new TareError('usage', `Name the servers: tare slim SERVER… --mode ${mode}`);
 
+  if (maxResult && names.length === 0) throw new TareError('usage', `Name the servers: tare slim SERVER… --max-result ${maxResult}`);
   const context = await openContext(environment, options);
   const only = names.length > 0 ? names : undefined;
   const snapshot = await loadSnapshot(context, only);
@@ -111,7 +117,8 @@ export async function slim(environment: Environment, given: string[], options: O
   const changes = servers.map(
     (server): SlimChange => ({ kind: 'slim', name: server.name, settings: settingsOf(server, options) }),
   );
-  if (mode || (edits && changes[0]?.settings.mode !== 'off')) return write(context, snapshot, changes);
+  if (maxResult && edits && !mode && changes[0]?.settings.mode === 'off') throw new TareError('usage', 'Edits to tools need a mode. Add --mode, or give --max-result alone.');
+  if (mode || maxResult || (edits && changes[0]?.settings.mode !== 'off')) return write(context, snapshot, changes);
   const [server, ...others] = servers;
   if (!server || others.length > 0 || apply) return advise(context, snapshot, only, apply);
   await previewOne(context, snapshot, server, settingsOf(server, options));

@@ -28,9 +28,9 @@ export function deedOf(change: Change): { wish: string; done: string } {
       return { wish: `set ${words}`, done: `set ${words}` };
     }
     case 'slim':
-      return change.settings.mode === 'off'
+      return !isSlimmed(change.settings)
         ? { wish: 'switch Slim off for %', done: 'switched Slim off for %' }
-        : { wish: 'slim %', done: `slimmed % (${change.settings.mode})` };
+        : { wish: 'slim %', done: `slimmed % (${slimWords(change.settings)})` };
     case 'agent':
       return { wish: 'export % as a subagent', done: 'exported % as a subagent' };
   }

@@ -1,3 +1,4 @@
+import { capField } from '../../shared/result-cap.ts';
 import type { Server, ServerState, SignIn } from '../../shared/inventory.ts';
 import type { SlimSettings } from '../../shared/slim.ts';
 import type { ServerSnapshot } from '../budget/team-file.ts';
@@ -41,11 +42,12 @@ function maskedSignIn({ waiting, problem, ...kept }: SignIn, entry: ServerEntry,
   return { ...kept, waiting: waiting && { ...waiting, address: address ?? null }, problem: problem && mask(problem) };
 }
 
-const slimOf = ({ mode, groups, descriptions, unwrapped }: SlimSettings): SlimSettings => ({
+const slimOf = ({ mode, groups, descriptions, unwrapped, maxResult }: SlimSettings): SlimSettings => ({
   mode,
   groups,
   descriptions,
   unwrapped,
+  ...capField(maxResult),
 });
 
 export function serverView(

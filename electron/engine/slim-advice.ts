@@ -1,3 +1,4 @@
+import { capField } from '../../shared/result-cap.ts';
 import { selectionOf } from '../../shared/draft.ts';
 import type { Inventory } from '../../shared/inventory.ts';
 import {
@@ -16,9 +17,9 @@ import { pricedWith, WORTH, worthiestOf } from './slim-modes.ts';
 
 const weighed = (inventory: Inventory): Weighing => weigh(inventory, selectionOf(inventory));
 
-function offerFor({ server, mode: current, upfront, obstacle }: SlimCandidate): SlimOffer[] {
+function offerFor({ server, mode: current, maxResult, upfront, obstacle }: SlimCandidate): SlimOffer[] {
   const mode = worthiestOf(SLIM_MODES.map((mode) => ({ mode, total: upfront[mode], share: upfront[mode] })));
-  return current !== 'off' || obstacle || mode === 'off' ? [] : [{ server, mode, saves: upfront.off - upfront[mode] }];
+  return current !== 'off' || obstacle || mode === 'off' ? [] : [{ server, mode, saves: upfront.off - upfront[mode], ...capField(maxResult) }];
 }
 
 /** Each mode's figure for every server that is on and measured, and the modes that pay. One pricing a mode serves them all. */
@@ -50,7 +51,7 @@ export async function adviseSlim(engine: Engine, snapshot: Snapshot, only?: read
       group: share(group),
       search: share(search),
     };
-    return { server: name, mode: slim.mode, upfront, obstacle: obstacleTo(snapshot, name) };
+    return { server: name, mode: slim.mode, ...capField(slim.maxResult), upfront, obstacle: obstacleTo(snapshot, name) };
   });
 
   const offers = servers.flatMap(offerFor).sort((one, other) => other.saves - one.saves);

@@ -41,7 +41,7 @@ export async function pricedWith(
     if (!own) return entry;
     const settings = gatewaySettings(snapshot, entry.name, own);
     const gateway = { program: BARE_COMMAND, client: target.client.id, server: entry.name, settings, behind: [] };
-    return { ...entry, gateway: settings.mode === 'off' ? undefined : gateway };
+    return { ...entry, gateway: isSlimmed(settings) ? gateway : undefined };
   });
   return (await engine.price({ target, site, setup: { ...setup, servers } })).inventory;
 }

@@ -1,3 +1,4 @@
+import { capField } from '../../shared/result-cap.ts';
 import type { SlimChange } from '../../shared/draft.ts';
 import { formatList, plural } from '../../shared/format.ts';
 import type { Row } from '../../shared/rows.ts';
@@ -14,22 +15,24 @@ import { unknownName } from './nearest.ts';
 /** What goes into the entry. Edits outlast a change of mode, and the switches that it holds outlast Slim. */
 export function gatewaySettings({ setup, inventory }: Snapshot, server: string, chosen: SlimSettings): GatewaySettings {
   const { off, rows } = setup.servers.find(({ name }) => name === server)?.gateway?.settings ?? NO_GATEWAY;
-  if (chosen.mode === 'off') return { ...NO_GATEWAY, off };
+  const { maxResult, ...others } = chosen;
+  if (chosen.mode === 'off') return { ...NO_GATEWAY, ...capField(maxResult), off };
   const moved = inventory.tools
     .filter((tool) => tool.server === server && tool.moved)
     .map(({ name, row }): [string, Row] => [name, row]);
-  return { ...chosen, off, rows: chosen.mode === 'group' ? [...new Map([...rows, ...moved])] : [] };
+  return { ...others, ...capField(maxResult), off, rows: chosen.mode === 'group' ? [...new Map([...rows, ...moved])] : [] };
 }
 
 /** What a person should know before a server goes behind the gateway in this mode. */
 export function slimNotes(
   { target, site, setup, inventory }: Snapshot,
   server: string,
-  mode: SlimSettings['mode'],
+  chosen: SlimSettings,
 ): string[] {
   const entry = setup.servers.find(({ name }) => name === server);
   const view = inventory.servers.find(({ name }) => name === server);
-  if (!entry || !view || mode === 'off') return [];
+  if (!entry || !view || !isSlimmed(chosen)) return [];
+  const { mode } = chosen;
   const renames = hidesNames(mode);
   const mayNeedSignIn =
     view.signIn && (view.signIn.keptIn || view.state === 'needs-sign-in' || view.measuredAt === null);
@@ -77,8 +80,8 @@ export function slimWays(
     rewriteWays({ client: target.client.id, site, setup, ...context }, name, settings);
   if (typeof ways === 'string') return ways;
   const notes = [
-    ...slimNotes(snapshot, name, settings.mode),
-    ...(settings.mode === 'off' && settings.off.length > 0
+    ...slimNotes(snapshot, name, settings),
+    ...(!isSlimmed(settings) && settings.off.length > 0
       ? ['The gateway stays while it keeps some of its tools off.']
       : []),
   ];

@@ -1,3 +1,4 @@
+import { CAP_VALUES, capField, capIn } from '../../shared/result-cap.ts';
 import { ROWS, type Row } from '../../shared/rows.ts';
 import type { Pair } from '../../shared/server-spec.ts';
 import { type GatewaySettings, NO_SLIM, SLIM_MODES } from '../../shared/slim.ts';
@@ -55,6 +56,7 @@ export function serveArguments({ client, server, project, settings, remote }: Om
     ...each('--server', [server]),
     ...each('--mode', [settings.mode]),
     ...each('--project', project === undefined ? [] : [project]),
+    ...each('--max-result', settings.maxResult === undefined ? [] : [String(settings.maxResult)]),
     ...each('--off', settings.off),
     ...each('--unwrap', settings.unwrapped),
     ...pairs('--group', settings.groups),
@@ -68,7 +70,7 @@ export function serveArguments({ client, server, project, settings, remote }: Om
   ];
 }
 
-const FLAGS = 'client server mode project off unwrap group row describe transport header oauth query'.split(' ');
+const FLAGS = 'client server mode max-result project off unwrap group row describe transport header oauth query'.split(' ');
 const USAGE = 'Use: tare serve --client C --server NAME --mode trim|brief|group|search [--project DIR] -- COMMAND…';
 
 const wrong = (cause: string): TareError => new TareError('usage', `tare serve: ${cause}. ${USAGE}`);
@@ -77,6 +79,12 @@ function oneOf<Choice extends string>(flag: string, value: string, choices: read
   const choice = choices.find((known) => known === value);
   if (choice === undefined) throw wrong(`--${flag} takes ${choices.join(', ')}, and not "${value}"`);
   return choice;
+}
+
+function capOf(text: string): number {
+  const tokens = capIn(text);
+  if (tokens === undefined) throw wrong(`--max-result takes ${CAP_VALUES}, and not "${text}"`);
+  return tokens;
 }
 
 /** Reads the arguments after `serve`. By hand, since a client waits for it at every start. */
@@ -108,6 +116,7 @@ export function parseServe(args: readonly string[]): ServeCommand {
     groups: pairs('group'),
     descriptions: pairs('describe'),
     unwrapped: all('unwrap'),
+    ...capField(all('max-result').map(capOf).at(-1)),
     off: all('off'),
     rows: pairs('row').map(([tool, row]): [string, Row] => [tool, oneOf('row', row, ROWS)]),
   };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ServerSpec } from '../../shared/server-spec.ts';
-import type { GatewaySettings } from '../../shared/slim.ts';
+import { type GatewaySettings, isSlimmed } from '../../shared/slim.ts';
 import type { EditContext, EntryPlace, FileEdit, ServerEntry, Setup, Site, Way } from '../clients/client.ts';
 import { memoized } from '../collections.ts';
 import { keyOf, sameJson } from '../files/edits.ts';
@@ -26,7 +26,7 @@ interface Written {
   entry: JsonObject;
 }
 
-const needsGateway = ({ mode, off }: GatewaySettings): boolean => mode !== 'off' || off.length > 0;
+const needsGateway = (settings: GatewaySettings): boolean => isSlimmed(settings) || settings.off.length > 0;
 
 function writtenEntry({ site, setup }: Pick<Rewriting, 'site' | 'setup'>, name: string): Written | string {
   const server = setup.servers.find((candidate) => candidate.name === name);

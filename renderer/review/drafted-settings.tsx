@@ -22,7 +22,7 @@ function settingOf(inventory: Inventory, change: Change): (Setting & { prefix: s
       return { prefix: 'Loading, ', subject: plainLine(label), value: change.enabled ? 'on' : 'off' };
     }
     case 'slim':
-      return { prefix: 'Slim for ', subject, value: change.settings.mode };
+      return { prefix: 'Slim for ', subject, value: slimWords(change.settings) };
     case 'agent':
       return {
         prefix: 'Subagent ',

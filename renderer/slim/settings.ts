@@ -1,3 +1,4 @@
+import { capField } from '../../shared/result-cap.ts';
 import type { Change, SlimChange } from '../../shared/draft.ts';
 import type { Server } from '../../shared/inventory.ts';
 import { NO_SLIM, type SlimMode, type SlimSettings } from '../../shared/slim.ts';
@@ -20,17 +21,17 @@ export const MODE_SUMMARIES: Record<SlimMode, string> = {
   search: 'One tool to find the rest, one to call them.',
 };
 
-/** With Slim off the entry is the original one, which has no place for edits. */
-export const settingsOf = (mode: SlimMode, { groups, descriptions, unwrapped }: SlimEdits): SlimSettings =>
-  mode === 'off' ? NO_SLIM : { mode, groups, descriptions, unwrapped };
+/** With Slim off the tools are the server's own, so only a cap stays. */
+export const settingsOf = (mode: SlimMode, { groups, descriptions, unwrapped, maxResult }: SlimEdits): SlimSettings => ({
+ ...(mode === 'off' ? NO_SLIM : { mode, groups, descriptions, unwrapped }), ...capField(maxResult) });
 
 export const savedSlim = ({ slim }: Server): SlimSettings => (slim ? settingsOf(slim.mode, slim) : NO_SLIM);
 
 export const draftedSlim = (changes: readonly Change[], server: Server): SlimChange | undefined =>
   changes.filter((change) => change.kind === 'slim').find(({ name }) => name === server.name);
 
-const fingerprint = ({ mode, groups, descriptions, unwrapped }: SlimSettings): string =>
-  JSON.stringify([mode, ...[groups, descriptions, unwrapped].map((list) => list.toSorted())]);
+const fingerprint = ({ mode, groups, descriptions, unwrapped, maxResult }: SlimSettings): string =>
+  JSON.stringify([mode, maxResult, ...[groups, descriptions, unwrapped].map((list) => list.toSorted())]);
 
 export const sameSlim = (a: SlimSettings, b: SlimSettings): boolean => fingerprint(a) === fingerprint(b);
 
@@ -59,6 +60,7 @@ export function withEdit(edits: SlimEdits, tool: string, change: Partial<ToolEdi
     return value === null ? others : [...others, [tool, value]];
   };
   return {
+    ...capField(edits.maxResult),
     groups: replace(edits.groups, domain),
     descriptions: replace(edits.descriptions, description),
     unwrapped: [...edits.unwrapped.filter((name) => name !== tool), ...(unwrapped ? [tool] : [])],

@@ -83,9 +83,10 @@ function Listed({ server }: { server: Server }): ReactNode {
   const prose = useProse();
   const saved = savedSlim(server);
   const current = useStore(({ draft }) => draftedSlim(draft.changes, server))?.settings ?? saved;
-  const [edits, setEdits] = useState<SlimEdits>(current.mode === 'off' ? saved : current);
+  const [edits, setEdits] = useState<SlimEdits>(current.mode === 'off' ? { ...saved, maxResult: current.maxResult } : current);
+  const [isCapWrong, setCapWrong] = useState(false);
   const { preview, error, stale } = usePreview(server.name, edits);
-  const untouched = saved.mode === 'off' && current.mode === 'off';
+  const untouched = !isSlimmed(saved) && !isSlimmed(current);
   const [picked, pick] = useState<SlimMode | null>(untouched ? null : current.mode);
   // Settled once, so that an edit which changes the advice does not change the mode.
   if (preview && picked === null) pick(preview.recommended ?? 'off');
@@ -109,7 +110,7 @@ function Listed({ server }: { server: Server }): ReactNode {
         <small className="muted spacer">The effect on a model's choice of tool has not been measured.</small>
       )}
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button look="primary" disabled={!possible || sameSlim(settings, current)} onClick={draft}>
+      <Button look="primary" disabled={!possible || isCapWrong || sameSlim(settings, current)} onClick={draft}>
         Add to draft
       </Button>
     </>
@@ -131,6 +132,7 @@ function Listed({ server }: { server: Server }): ReactNode {
               ))}
             </Callout>
           )}
+          <CapField value={edits.maxResult} onChange={(maxResult) => setEdits({ ...edits, maxResult })} onWrong={setCapWrong} />
           {mode !== 'off' && <ToolList choice={choice} edits={edits} onEdits={setEdits} />}
         </div>
       )}

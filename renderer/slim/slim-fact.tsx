@@ -1,3 +1,4 @@
+import { capWords } from '../../shared/result-cap.ts';
 import type { ReactNode } from 'react';
 import { plainLine, plural } from '../../shared/format.ts';
 import type { Server } from '../../shared/inventory.ts';
@@ -8,8 +9,10 @@ import { addChanges, openDialog, useStore } from '../state/store.ts';
 import { draftedSlim, editedTools, MODE_SUMMARIES, MODE_TITLES, savedSlim } from './settings.ts';
 
 export function SlimTag({ server }: { server: Server }): ReactNode {
-  const { mode } = savedSlim(server);
-  return mode !== 'off' && <Tag title={MODE_SUMMARIES[mode]}>Slim: {mode}</Tag>;
+  const saved = savedSlim(server);
+  const { mode } = saved;
+  if (mode === 'off') return isSlimmed(saved) && <Tag title={slimWords(saved)}>Slim: cap</Tag>;
+  return <Tag title={MODE_SUMMARIES[mode]}>Slim: {mode}</Tag>;
 }
 
 /** A line among a server's facts. */
@@ -19,7 +22,7 @@ export function SlimFact({ server }: { server: Server }): ReactNode {
   const saved = savedSlim(server);
   const settings = drafted?.settings ?? saved;
   const name = plainLine(server.name);
-  const slimmed = settings.mode !== 'off';
+  const slimmed = isSlimmed(settings);
   const edited = editedTools(settings).size;
   const idle =
     server.slim?.mode === 'off'
@@ -34,6 +37,7 @@ export function SlimFact({ server }: { server: Server }): ReactNode {
       <dd className="slim-fact">
         {drafted ? <Tag tone="accent">{settings.mode} after Apply</Tag> : <span>{MODE_TITLES[settings.mode]}</span>}
         {!slimmed && !drafted && <span className="muted">{idle}</span>}
+        {settings.maxResult !== undefined && <span className="muted">{capWords(settings.maxResult)}</span>}
         {edited > 0 && <span className="muted">{plural(edited, 'tool')} edited</span>}
         <span className="slim-fact-actions">
           <Button

@@ -23,8 +23,8 @@ export function usePreview(server: string, edits: SlimEdits): Omit<Answer, 'edit
     let wanted = true;
     const ask = async (): Promise<void> => {
       asked.current = true;
-      const { groups, descriptions, unwrapped } = edits;
-      const next = await window.tare.previewSlim({ server, groups, descriptions, unwrapped }).then(
+      const { groups, descriptions, unwrapped, maxResult } = edits;
+      const next = await window.tare.previewSlim({ server, groups, descriptions, unwrapped, maxResult }).then(
         (preview) => ({ preview, error: null }),
         (error) => ({ error: failureText(error) }),
       );

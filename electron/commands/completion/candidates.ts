@@ -25,6 +25,7 @@ const SOURCES = new Map<string, Source>([
   ['--counter', NAMED_COUNTERS],
   ['--builtin', 'built-in'],
   ['--keep', 'server or tool'],
+  ['--max-result', ['off']],
   ['--unwrap', 'tool'],
   ['--wrap', 'tool'],
   ['server', 'server'],
