@@ -1,14 +1,11 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { descriptionOf, inSdkOrder } from '../electron/clients/mcp-tools.ts';
-import { messageOf } from '../electron/errors.ts';
-import { valueAt } from '../electron/json.ts';
 import type { RawTool } from '../electron/servers/listing.ts';
-import { namedTools } from '../electron/slim/domains.ts';
 import { runScript } from './script.ts';
 import { presentIn, unreachable } from './slim/reach.ts';
+import { toolsIn } from './slim/tools-file.ts';
 
 const MODES = ['off', 'trim', 'brief', 'group', 'search'] as const;
 const LARGE = 24;
@@ -33,17 +30,6 @@ const SHAPES: Record<string, Shape> = {
   raw: (_server, tool) => tool,
 };
 
-function toolsIn(file: string): RawTool[] {
-  try {
-    const reply: unknown = JSON.parse(readFileSync(file, 'utf8'));
-    const tools = valueAt(reply, 'tools') ?? valueAt(reply, 'result', 'tools');
-    if (!Array.isArray(tools)) throw new Error('it has no list of "tools"');
-    return namedTools(tools);
-  } catch (error) {
-    throw new Error(`${file}: ${messageOf(error)}. ${USAGE}`);
-  }
-}
-
 interface Figures {
   server: string;
   tools: number;
@@ -65,7 +51,7 @@ await runScript(async (args) => {
   if (!shape || files.length === 0) throw new Error(USAGE);
   const faults: string[] = [];
   const rows = files.map((file): Figures => {
-    const [server, tools] = [path.basename(file, '.json'), toolsIn(file)];
+    const [server, tools] = [path.basename(file, '.json'), toolsIn(file, USAGE)];
     const tokens = MODES.map((mode) => {
       const presentation = presentIn(mode, tools);
       faults.push(...unreachable(tools, presentation).map((fault) => `${file}, ${mode}: ${fault}`));

@@ -2,6 +2,7 @@
 import { selectionOf } from '../../shared/draft.ts';
 import { formatCount, formatServerState, plainLine } from '../../shared/format.ts';
 import type { Inventory, Server, ServerState } from '../../shared/inventory.ts';
+import { isSlimmed, slimWords } from '../../shared/slim.ts';
 import { type Weighing, weigh } from '../../shared/totals.ts';
 import { clientTitle, headline } from '../report/headline.ts';
 import { countOf, entriesOf, isMeasured, sizeOf, type ToolEntry, toolsOf } from '../report/parts.ts';

@@ -1,5 +1,6 @@
 import type { Change } from '../../shared/draft.ts';
 import { formatList } from '../../shared/format.ts';
+import { isSlimmed, slimWords } from '../../shared/slim.ts';
 import { groupedBy } from '../collections.ts';
 
 export const nameOf = ({ kind, name }: Change): string =>

@@ -1,5 +1,6 @@
 import type { Inventory } from '../../shared/inventory.ts';
 import type { SlimMode, SlimSettings } from '../../shared/slim.ts';
+import { isSlimmed } from '../../shared/slim.ts';
 import type { ServerEntry } from '../clients/client.ts';
 import { BARE_COMMAND } from '../slim/launcher.ts';
 import type { Engine, Snapshot } from './engine.ts';

@@ -1,12 +1,13 @@
-import { capField } from '../../shared/result-cap.ts';
 import type { SlimChange } from '../../shared/draft.ts';
 import { formatList, plural } from '../../shared/format.ts';
+import { capField } from '../../shared/result-cap.ts';
 import type { Row } from '../../shared/rows.ts';
 import type { GatewaySettings, SlimSettings } from '../../shared/slim.ts';
-import { hidesNames } from '../../shared/slim.ts';
+import { hidesNames, isSlimmed } from '../../shared/slim.ts';
 import type { EditContext, Way } from '../clients/client.ts';
 import { signInWarning } from '../clients/gateways.ts';
 import { NO_GATEWAY } from '../slim/command.ts';
+import { hiddenReaderNote } from '../slim/result-reader.ts';
 import { rewriteWays } from '../slim/rewrite.ts';
 import type { Snapshot } from './engine.ts';
 import { namingNotes } from './kept-names.ts';
@@ -20,12 +21,17 @@ export function gatewaySettings({ setup, inventory }: Snapshot, server: string, 
   const moved = inventory.tools
     .filter((tool) => tool.server === server && tool.moved)
     .map(({ name, row }): [string, Row] => [name, row]);
-  return { ...others, ...capField(maxResult), off, rows: chosen.mode === 'group' ? [...new Map([...rows, ...moved])] : [] };
+  return {
+    ...others,
+    ...capField(maxResult),
+    off,
+    rows: chosen.mode === 'group' ? [...new Map([...rows, ...moved])] : [],
+  };
 }
 
 /** What a person should know before a server goes behind the gateway in this mode. */
 export function slimNotes(
-  { target, site, setup, inventory }: Snapshot,
+  { target, site, setup, inventory, listings }: Snapshot,
   server: string,
   chosen: SlimSettings,
 ): string[] {
@@ -42,6 +48,7 @@ export function slimNotes(
   return [
     mayNeedSignIn && signIn,
     ...(renames ? namingNotes({ client: target.client, site, setup }, entry, mode, inventory.tools) : []),
+    chosen.maxResult !== undefined && hiddenReaderNote(setup, server, listings.get(server)?.tools ?? []),
   ].filter((note) => typeof note === 'string');
 }
 

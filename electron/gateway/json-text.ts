@@ -2,7 +2,7 @@
 import { endOfGap, scanValue } from '../files/jsonc-scan.ts';
 import { isObject, isString } from '../json.ts';
 
-interface Span {
+export interface Span {
   start: number;
   end: number;
 }
@@ -17,7 +17,7 @@ export function parsed(text: string): unknown {
 }
 
 /** The keys and values of an object in turn, or the items of an array. */
-function partsOf(text: string): Span[] {
+export function partsOf(text: string): Span[] {
   const parts: Span[] = [];
   let start = endOfGap(text, endOfGap(text, 0) + 1);
   while (start < text.length && text[start] !== '}' && text[start] !== ']') {

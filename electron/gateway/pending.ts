@@ -1,4 +1,5 @@
 import type { RawTool } from '../servers/listing.ts';
+import type { Call } from './cap/cap.ts';
 import type { Line } from './lines.ts';
 import { errorLine, isModern, type Message } from './message.ts';
 
@@ -13,6 +14,8 @@ export interface Request {
   isModern: boolean;
   /** Set for a call that came through one of the gateway's own tools. */
   operation: RawTool | null;
+  /** Set for a call, where results are capped. */
+  call?: Call;
   batch?: Batch;
 }
 

@@ -2,6 +2,7 @@ import { messageOf } from '../errors.ts';
 import { isString, valueAt } from '../json.ts';
 import type { Router } from '../slim/route.ts';
 import { answerLine, callLine, wrappedReplyLine } from './calls.ts';
+import type { ResultCap } from './cap/cap.ts';
 import type { Line } from './lines.ts';
 import { LIST_CHANGED, ListChanges, withListChanged } from './list-changes.ts';
 import {
@@ -29,6 +30,7 @@ export class Relay {
   private readonly toServer: Send;
   private readonly toClient: Send;
   private readonly rules: RulesWatch;
+  private readonly cap: ResultCap | undefined;
   private readonly pending: Pending;
   private readonly tools: ServerTools;
   private readonly presenter: Presenter;
@@ -37,7 +39,8 @@ export class Relay {
   private held: Promise<void> | undefined;
   private gone: string | undefined;
 
-  constructor(toServer: Send, toClient: Send, rules: RulesWatch) {
+  constructor(toServer: Send, toClient: Send, rules: RulesWatch, cap?: ResultCap) {
+    this.cap = cap;
     this.toServer = toServer;
     this.toClient = toClient;
     this.rules = rules;
@@ -128,12 +131,14 @@ export class Relay {
     const { id = '', value } = message;
     const name = valueAt(value, 'params', 'name');
     try {
-      const route = isString(name) ? router.route(name, valueAt(value, 'params', 'arguments')) : undefined;
+      const args = valueAt(value, 'params', 'arguments');
+      const route = isString(name) ? (this.cap?.route(name, args, router) ?? router.route(name, args)) : undefined;
       if (!route) this.pending.settle(id, errorLine(id, 'The call names no tool.', INVALID_PARAMS));
       else if (route.kind === 'answer') this.pending.settle(id, answerLine(id, route.result, isModern(message)));
       else {
         const request = this.pending.get(id);
         if (request) request.operation = route.operation;
+        if (request && this.cap) request.call = { tool: router.definitionOf(route.name), reader: router.reader };
         this.toServer(callLine(message, route));
       }
     } catch (error) {
@@ -157,11 +162,11 @@ export class Relay {
     else if (method !== undefined) this.toClient(line);
     else if (!this.tools.takes(message) && !this.changes.outlasts(message)) {
       const request = this.pending.get(id);
+      const reply = this.cap?.applied(message, request?.call) ?? message;
       // Such as a late reply to a call that was cancelled.
       if (!request) this.toClient(line);
-      else if (request.operation)
-        this.pending.settle(id, wrappedReplyLine(message, request.operation, request.isModern));
-      else this.pending.settle(id, HANDSHAKES.includes(request.method) ? withListChanged(message) : line);
+      else if (request.operation) this.pending.settle(id, wrappedReplyLine(reply, request.operation, request.isModern));
+      else this.pending.settle(id, HANDSHAKES.includes(request.method) ? withListChanged(message) : reply.line);
     }
   }
 }

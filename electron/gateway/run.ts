@@ -23,7 +23,9 @@ export async function runGateway(command: ServeCommand, environment: Environment
   const { stdin, stdout, stderr } = process;
   const say = (text: string): void => warn([`tare serve: ${text}`]);
   const rules = new RulesWatch(command, environment, say);
-  const relay = new Relay((line) => link.send(line), pacedWriter(stdout, link), rules);
+  const { maxResult } = command.settings;
+  const cap = maxResult === undefined ? undefined : new (await import('./cap/cap.ts')).ResultCap(maxResult);
+  const relay = new Relay((line) => link.send(line), pacedWriter(stdout, link), rules, cap);
   const greeted = new Promise((resolve) => stdin.once('data', resolve).once('end', resolve));
   const poll = setInterval(() => relay.followRules(), POLL_MS);
   let isEnding = false;

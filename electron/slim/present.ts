@@ -6,6 +6,7 @@ import { EVERY_TOOL } from './command.ts';
 import { namedTools } from './domains.ts';
 import { groupWrappers } from './group.ts';
 import type { Presentation, ToolRules, Wrapper } from './presentation.ts';
+import { resultReader } from './result-reader.ts';
 import { searchWrappers } from './search.ts';
 import { trimTool } from './trim.ts';
 import { OWN_ANSWER_HINTS, takenBy, whyOwnName, wrapperTool } from './wrapping.ts';
@@ -70,6 +71,7 @@ export function present(tools: readonly RawTool[], settings: GatewaySettings, ru
   // A wrapper that a rule denies takes its operations along: under their own names they would get round it.
   const listed = hiding.filter(({ tool }) => !rules.isOff(tool.name));
   const leavesOut = shortened.length > 0 || listed.some(({ kind }) => kind === 'group');
-  const wrappers = [...listed, ...(leavesOut ? describer(all, rules) : [])];
+  const reader = settings.maxResult !== undefined && on.length > 0 ? resultReader(all, rules) : [];
+  const wrappers = [...listed, ...(leavesOut ? describer(all, rules) : []), ...reader];
   return { tools: [...own, ...wrappers.map(({ tool }) => tool)], own, shortened, wrappers };
 }

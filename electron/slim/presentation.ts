@@ -28,7 +28,7 @@ export interface Operation {
 
 /** A tool of the gateway's own. */
 export interface Wrapper {
-  kind: 'group' | 'search' | 'execute' | 'describe';
+  kind: 'group' | 'search' | 'execute' | 'describe' | 'result';
   tool: RawTool;
   operations: Operation[];
 }

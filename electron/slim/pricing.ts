@@ -96,7 +96,10 @@ export function splitFront(
   const searched = [...kinds].flatMap(([name, kind]) => (kind === 'execute' && members.get(name)) || []);
   const grouped = [...kinds].flatMap(([name, kind]) => (kind === 'group' && members.get(name)) || []);
   const shortened = new Set([...now.shortened, ...allOn.shortened].map(({ name }) => name));
+  const own = priced.filter(({ name }) => !kinds.has(name));
   const servedBy = ({ server, name }: ToolRef): ToolRef[] => {
+    if (kinds.get(name) === 'result')
+      return [...own, ...operations.values()].map((tool) => ({ server, name: tool.name }));
     if (kinds.get(name) === 'describe') return [...grouped, ...[...shortened].map((tool) => ({ server, name: tool }))];
     return kinds.get(name) === 'search' ? searched : (members.get(name) ?? []);
   };
@@ -108,6 +111,6 @@ export function splitFront(
       wraps: servedBy(wrapper),
     }));
   const order = new Map(tools.map(({ name }, index) => [name, index]));
-  const switched = [...priced.filter(({ name }) => !kinds.has(name)), ...operations.values()];
+  const switched = [...own, ...operations.values()];
   return { tools: switched.sort((a, b) => (order.get(a.name) ?? 0) - (order.get(b.name) ?? 0)), wrappers };
 }

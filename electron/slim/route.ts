@@ -14,13 +14,13 @@ export type Route =
   | { kind: 'answer'; result: JsonObject };
 
 /** Gemini CLI offers this with every tool, and passes it on. */
-const CLIENTS_ARGUMENTS: readonly string[] = ['wait_for_previous'];
+export const CLIENTS_ARGUMENTS: readonly string[] = ['wait_for_previous'];
 const MAX_NEAREST = 3;
 const MAX_COMPARED = 200;
 const MAX_NAMES_LISTED = 200;
 
-const textResult = (text: string): JsonObject => ({ content: [{ type: 'text', text }] });
-const errorResult = (text: string): JsonObject => ({ ...textResult(text), isError: true });
+export const textResult = (text: string): JsonObject => ({ content: [{ type: 'text', text }] });
+export const errorResult = (text: string): JsonObject => ({ ...textResult(text), isError: true });
 const answer = (value: unknown): Route => ({ kind: 'answer', result: textResult(JSON.stringify(value)) });
 const refusal = (text: string): Route => ({ kind: 'answer', result: errorResult(text) });
 
@@ -91,11 +91,14 @@ export class Router {
   private readonly own: ReadonlyMap<string, RawTool>;
   private readonly wrappers: ReadonlyMap<string, Wrapper>;
   private readonly entries: ReadonlyMap<string, Entry>;
+  /** The name of the tool that reads what a cap left out, if it is listed. */
+  readonly reader: string | undefined;
   private find: ((query: string) => RawTool[]) | undefined;
 
   constructor({ own, shortened, wrappers }: Presentation) {
     this.own = new Map(own.map((tool) => [tool.name, tool]));
     this.wrappers = new Map(wrappers.map((wrapper) => [wrapper.tool.name, wrapper]));
+    this.reader = wrappers.find(({ kind }) => kind === 'result')?.tool.name;
     const entries: Entry[] = [
       ...shortened.map((tool) => ({ tool })),
       ...wrappers.flatMap((wrapper) => wrapper.operations.map(({ tool }) => ({ tool, wrapper }))),
@@ -110,6 +113,8 @@ export class Router {
     if (entry || this.own.has(name)) return { kind: 'call', name, arguments: args, operation: null };
     const wrapper = this.wrappers.get(name);
     switch (wrapper?.kind) {
+      // The cap answers its own tool before any call comes here.
+      case 'result':
       case undefined:
         return this.unknownTool(name, [...this.own.keys(), ...this.wrappers.keys()]);
       case 'describe':
@@ -121,6 +126,10 @@ export class Router {
       case 'execute':
         return this.through(wrapper, args, 'args');
     }
+  }
+
+  definitionOf(name: string): RawTool | undefined {
+    return this.entries.get(name)?.tool ?? this.own.get(name);
   }
 
   private get operations(): Entry[] {

@@ -17,8 +17,13 @@ export interface Wrapping {
 const mayStandFor = (wrapper: Autonomy, operation: Autonomy): boolean =>
   wrapper === operation || (wrapper === 'asks' && operation === 'runs');
 
+const VIEW = /(^|\/)ui($|\/)|outputTemplate$/i;
+
+export const hasView = ({ _meta }: RawTool): boolean =>
+  entriesOf(_meta).some(([key, value]) => value && VIEW.test(key));
+
 const META_REASONS: [key: RegExp, reason: string][] = [
-  [/(^|\/)ui($|\/)|outputTemplate$/i, 'It has an interface of its own'],
+  [VIEW, 'It has an interface of its own'],
   [/interaction|confirm|approv|consent/i, 'It asks for a person each time'],
   [/always_?-?load/i, 'It asks to be always loaded'],
   [/maxResultSize/i, 'It has its own limit on results'],

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Change } from '../../shared/draft.ts';
 import { formatList, plainLine } from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
+import { slimWords } from '../../shared/slim.ts';
 import { Tag } from '../parts/controls.tsx';
 
 interface Setting {

@@ -1,3 +1,5 @@
+import { isSlimmed } from '../../shared/slim.ts';
+import { CapField } from './cap-field.tsx';
 import './slim.css';
 import { Lightbulb, Repeat } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -83,7 +85,9 @@ function Listed({ server }: { server: Server }): ReactNode {
   const prose = useProse();
   const saved = savedSlim(server);
   const current = useStore(({ draft }) => draftedSlim(draft.changes, server))?.settings ?? saved;
-  const [edits, setEdits] = useState<SlimEdits>(current.mode === 'off' ? { ...saved, maxResult: current.maxResult } : current);
+  const [edits, setEdits] = useState<SlimEdits>(
+    current.mode === 'off' ? { ...saved, maxResult: current.maxResult } : current,
+  );
   const [isCapWrong, setCapWrong] = useState(false);
   const { preview, error, stale } = usePreview(server.name, edits);
   const untouched = !isSlimmed(saved) && !isSlimmed(current);
@@ -132,7 +136,11 @@ function Listed({ server }: { server: Server }): ReactNode {
               ))}
             </Callout>
           )}
-          <CapField value={edits.maxResult} onChange={(maxResult) => setEdits({ ...edits, maxResult })} onWrong={setCapWrong} />
+          <CapField
+            value={edits.maxResult}
+            onChange={(maxResult) => setEdits({ ...edits, maxResult })}
+            onWrong={setCapWrong}
+          />
           {mode !== 'off' && <ToolList choice={choice} edits={edits} onEdits={setEdits} />}
         </div>
       )}

@@ -1,8 +1,8 @@
-import { capWords } from '../../shared/result-cap.ts';
 import type { ReactNode } from 'react';
 import { plainLine, plural } from '../../shared/format.ts';
 import type { Server } from '../../shared/inventory.ts';
-import { NO_SLIM } from '../../shared/slim.ts';
+import { capWords } from '../../shared/result-cap.ts';
+import { isSlimmed, NO_SLIM, slimWords } from '../../shared/slim.ts';
 import { Button, Tag } from '../parts/controls.tsx';
 import { useInventory } from '../state/sheet-context.tsx';
 import { addChanges, openDialog, useStore } from '../state/store.ts';
