@@ -192,7 +192,7 @@ export const COMMANDS: Record<string, Definition> = {
     description: 'sign in to a remote server in the browser, and list its tools',
     examples: ['tare sign-in linear', 'tare sign-in linear --token-file'],
     declare: (self) =>
-      self.arguments('<server>').option('--token-file', 'with no keyring, keep the tokens in a private file'),
+      self.arguments('<server>').option('--token-file', 'with no keyring, keep the tokens in a private file').option('--oauth-scope <scopes>', 'sign in afresh, and also ask for these'),
     run: async (environment, self) =>
       (await import('./sign-in.ts')).signInTo(environment, self.args[0] ?? '', self.optsWithGlobals()),
   },

@@ -25,7 +25,7 @@ function whereKept({ keptIn, file }: SignIn): string {
 export async function signInTo(
   environment: Environment,
   name: string,
-  options: Options & { tokenFile?: boolean },
+  options: Options & { tokenFile?: boolean; oauthScope?: string },
 ): Promise<number> {
   const context = await contextFor(environment, options);
   const { engine, target } = context;
@@ -42,6 +42,7 @@ export async function signInTo(
   const signedIn = await signIn(engine, before, name, {
     trustAll: options.trust,
     tokenFile: options.tokenFile,
+    scope: options.oauthScope,
     deadlineMs: timeoutOf(options),
     onWaiting: ({ address, browserFailed }) =>
       warn(

@@ -48,7 +48,7 @@ export async function signIn(
   }
   const connect = (): Promise<void> => engine.connect(reading, { servers: [name], trustAll });
   // Another Tare may have signed in since this one last tried.
-  if (engine.signIns.stateOf(launch)?.keptIn) {
+  if (engine.signIns.stateOf(launch)?.keptIn && !options.scope) {
     await connect();
     if (engine.attemptOf(reading.setup, launch)?.outcome === 'listed') return true;
   }

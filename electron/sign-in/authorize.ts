@@ -62,13 +62,16 @@ export async function authorize(
   network: Network,
   signal: AbortSignal,
   show: (address: URL) => void,
+  addedScope?: string,
 ): Promise<Grant> {
   const settings = launch.oauth || {};
   const fetchFn = plainFetch(network, signal);
   const secrets: string[] = [];
   const { redirectUri, state, answer, close } = await listenForRedirect(settings.redirectUri);
   try {
-    const authority = await discover(withoutUserInfo(launch, network), fetchFn);
+    const found = await discover(withoutUserInfo(launch, network), fetchFn);
+    const scopes = new Set(`${found.scope ?? ''} ${addedScope ?? ''}`.match(/\S+/g));
+    const authority = { ...found, scope: [...scopes].join(' ') || undefined };
     const { metadata, resource, scope, revocationEndpoint } = authority;
     const clientInformation = await clientFor(authority, settings, redirectUri, fetchFn);
     const { client_id, client_secret } = clientInformation;

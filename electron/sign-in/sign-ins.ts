@@ -16,6 +16,8 @@ export interface SignInOptions {
   deadlineMs?: number;
   /** With no keyring, keep the tokens in a private file. */
   tokenFile?: boolean;
+  /** Asked for besides the usual scopes, with spaces between them. */
+  scope?: string;
   /** Called when the address is known, and again if no browser opens. */
   onWaiting?(waiting: NonNullable<SignIn['waiting']>): void;
 }
@@ -92,6 +94,7 @@ export class SignIns {
         network,
         signal,
         (address) => void this.show(address, flow, options),
+        options.scope,
       );
       await this.vault.alone(idOf(url), () => this.vault.write(grant, options.tokenFile, label));
       return true;
