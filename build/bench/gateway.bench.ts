@@ -1,16 +1,21 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { fork, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { type Lab, median, type Result } from './compare.ts';
+import { type Cost, type Lab, median, type Result } from './compare.ts';
 
 const STARTS = 15;
 const SESSIONS = 3;
 const BURSTS = 40;
 const CALLS_IN_BURST = 25;
-const MODES = ['trim', 'brief', 'group', 'search'];
+/** The most that each mode may add to a call, as a multiple of what the relay adds. */
+const CALL_TARGETS = { trim: 2.5, brief: 2.5, group: 3, search: 3 };
+const MODES = Object.keys(CALL_TARGETS);
+const LARGE_ROUNDS = 7;
 const SERVER = path.resolve('node_modules', '@modelcontextprotocol', 'server-everything', 'dist', 'index.js');
+const LARGE_SERVER = path.resolve('e2e', 'gateway', 'large-server.js');
+const SERVE = [path.resolve('dist', 'cli.cjs'), 'serve', '--client', 'claude-code', '--server', 'everything'];
 const ECHO = { message: 'hello' };
 
 const RELAY = `const [command, ...args] = process.argv.slice(2);
@@ -100,11 +105,10 @@ async function open(lab: Lab, args: string[]): Promise<Session> {
 /** Each way's arguments to Node, in front of one server. */
 function waysTo(lab: Lab, server: string): Map<string, string[]> {
   const behind = [process.execPath, server];
-  const serve = [path.resolve('dist', 'cli.cjs'), 'serve', '--client', 'claude-code', '--server', 'everything'];
   return new Map([
     ['direct', [server]],
     ['relay', [path.join(lab.root, 'relay.cjs'), ...behind]],
-    ...MODES.map((mode): [string, string[]] => [mode, [...serve, '--mode', mode, '--', ...behind]]),
+    ...MODES.map((mode): [string, string[]] => [mode, [...SERVE, '--mode', mode, '--', ...behind]]),
   ]);
 }
 
@@ -127,6 +131,40 @@ async function prepare(lab: Lab): Promise<string> {
   write(path.join(lab.root, 'tools.json'), JSON.stringify(real.tools));
   await real.end();
   return write(path.join(lab.root, 'replay.cjs'), REPLAY);
+}
+
+/** One call for 20 MB, through the gateway to the same server over stdio and in each remote way. */
+async function largeResult(lab: Lab): Promise<Result[]> {
+  const site = fork(LARGE_SERVER, ['http'], { env: lab.env, execArgv: [] });
+  try {
+    const origin = `http://127.0.0.1:${(await once(site, 'message'))[0].port}`;
+    const remotes = { 'as JSON': '/json', 'as an event': '/events', 'over SSE': '/sse' };
+    const ways = [
+      ['local', process.execPath, LARGE_SERVER],
+      ...Object.entries(remotes).map(([way, route]) => [way, origin + route]),
+    ];
+    const costs: (Cost & { way?: string })[] = [];
+    for (let round = 0; round < LARGE_ROUNDS; round += 1) {
+      for (const [way, ...behind] of ways) {
+        const session = await open(lab, [...SERVE, '--mode', 'brief', '--', ...behind]);
+        costs.push({ way, ms: await session.call(), megabytes: await session.end() });
+      }
+    }
+    const of = (way: string, figure: keyof Cost): number =>
+      median(costs.filter((cost) => cost.way === way).map((cost) => cost[figure]));
+    return Object.keys(remotes).flatMap((way) =>
+      (['ms', 'megabytes'] as const).map((figure) => ({
+        work: `Gateway, a remote result of 20 MB ${way}, ${figure === 'ms' ? 'time' : 'memory'}`,
+        baseline: 'a local one',
+        measured: of(way, figure),
+        against: of('local', figure),
+        unit: figure === 'ms' ? 'ms' : 'MB',
+        target: 2,
+      })),
+    );
+  } finally {
+    site.kill();
+  }
 }
 
 export async function run(lab: Lab): Promise<Result[]> {
@@ -155,14 +193,14 @@ export async function run(lab: Lab): Promise<Result[]> {
   const of = (key: string): number => median(samples.get(key) ?? []);
   const added = (figure: string, way: string): number => of(`${figure} ${way}`) - of(`${figure} direct`);
   const baseline = 'a relay that copies bytes';
-  return MODES.flatMap((mode) => [
+  const small = Object.entries(CALL_TARGETS).flatMap(([mode, target]) => [
     {
       work: `Gateway, ${mode}, added to a call`,
       baseline,
       measured: added('call', mode),
       against: added('call', 'relay'),
       unit: 'µs',
-      target: 3,
+      target,
     },
     {
       work: `Gateway, ${mode}, added to start-up`,
@@ -181,4 +219,5 @@ export async function run(lab: Lab): Promise<Result[]> {
       target: 1.6,
     },
   ]);
+  return [...small, ...(await largeResult(lab))];
 }

@@ -15,6 +15,7 @@ if (behaviour === 'stubborn') {
 }
 console.error(`ELECTRON_RUN_AS_NODE is ${process.env.ELECTRON_RUN_AS_NODE}`);
 
+let holdsList = false;
 let onRoots = () => {};
 for await (const line of createInterface(process.stdin)) {
   fs.appendFileSync('heard', `${line}\n`);
@@ -32,11 +33,14 @@ for await (const line of createInterface(process.stdin)) {
     const nextCursor = start + 3 < names.length ? String(start + 3) : undefined;
     onRoots = () => reply({ tools: names.slice(start, start + 3).map(toolOf), nextCursor });
     if (behaviour === 'asks-first') write('{"jsonrpc":"2.0","id":"roots","method":"roots/list"}');
-    else onRoots();
-  } else if (method === undefined) onRoots();
-  else if (params?.name === 'crash') process.exit(7);
+    else if (!holdsList) onRoots();
+  } else if (method === undefined || method === 'notifications/cue') {
+    holdsList = false;
+    onRoots();
+  } else if (params?.name === 'crash') process.exit(7);
   else if (params?.name === 'grow') {
     names.push('archive_note');
+    holdsList = behaviour === 'lists-on-cue';
     write('{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}');
     reply({ content: [] });
   } else if (params?.arguments?.wrong) {

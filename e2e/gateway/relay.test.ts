@@ -41,12 +41,40 @@ test("the server's pages come as one, and its change of list is followed", async
   expect(reply.result.structuredContent.params).toEqual({ name: 'archive_note' });
 });
 
-test('a cancellation stays behind a call that waits for the list, and a reply to the server does not', async () => {
-  const { peer, heard } = await opened('search', [], ['asks-first']);
-  const requestId = peer.start('tools/call', { name: 'execute', arguments: { action: 'hang' } });
-  peer.send({ method: 'notifications/cancelled', params: { requestId } });
+test('a ping and a cancellation pass a call that waits for the changed list, and a cancelled call never runs', async () => {
+  const { peer, heard } = await opened('search', [], ['lists-on-cue']);
+  await peer.list();
+  const running = peer.start('tools/call', await peer.wayTo('hang', {}));
+  await peer.call('grow');
+  const cancelled = peer.start('tools/call', await peer.wayTo('delete_note', {}));
+  const waiting = peer.call('archive_note');
   await peer.request('ping');
-  expect(heard().match(/tools\/call|cancelled|ping/g)).toEqual(['tools/call', 'cancelled', 'ping']);
+  for (const requestId of [running, cancelled]) peer.send({ method: 'notifications/cancelled', params: { requestId } });
+  peer.send({ method: 'notifications/cue' });
+  expect((await waiting).result.structuredContent.params.name).toBe('archive_note');
+  expect(
+    heard()
+      .match(/hang|grow|ping|cancelled|cue|\w+_note/g)
+      ?.join(' '),
+  ).toBe('hang grow ping cancelled cancelled cue archive_note');
+});
+
+test('a reply to the server passes a call that waits for the list', async () => {
+  const { peer } = await opened('search', [], ['asks-first']);
+  const reply = await peer.request('tools/call', { name: 'execute', arguments: { action: 'get_note' } });
+  expect(reply.result.structuredContent.params.name).toBe('get_note');
+});
+
+test('a deny holds for the very next call, amid calls that keep the gateway busy', async () => {
+  const { peer, scratch } = await opened('search');
+  await peer.list();
+  const [busy, guarded] = [await peer.wayTo('get_note', {}), await peer.wayTo('delete_note', {})];
+  for (let round = 0; round < 40; round += 1) {
+    const deny = round % 2 === 0 ? [] : ['mcp__notes__delete_note'];
+    for (let call = 0; call < 5; call += 1) peer.start('tools/call', busy);
+    scratch.write('home/.claude/settings.json', { permissions: { deny } });
+    expect((await peer.request('tools/call', guarded)).result.isError ?? false).toBe(deny.length > 0);
+  }
 });
 
 test('a tool that is off is not reached through a batch, a notification or a line that does not parse', async () => {

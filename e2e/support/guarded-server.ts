@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
@@ -32,10 +33,19 @@ interface Options {
   metadata?: object;
   /** The server's one scope. */
   scope?: string;
+  /** A further scope, which only a call needs. */
+  callScope?: string;
   tokenSeconds?: number;
 }
 
-export async function guardedServer({ clients, metadata, scope = 'tools', tokenSeconds = 3600 }: Options = {}) {
+export async function guardedServer({
+  clients,
+  metadata,
+  scope = 'tools',
+  callScope,
+  tokenSeconds = 3600,
+}: Options = {}) {
+  const scopes = callScope ? [scope, callScope] : [scope];
   const state = {
     /** What the user does at the consent page. */
     user: 'agrees' as 'agrees' | 'denies' | 'is away',
@@ -58,13 +68,13 @@ export async function guardedServer({ clients, metadata, scope = 'tools', tokenS
     const { params } = await provider.interactionDetails(request, response);
     const grant = new provider.Grant({ accountId: 'user', clientId: String(params.client_id) });
     grant.addOIDCScope(String(params.scope));
-    grant.addResourceScope(String(params.resource), scope);
+    grant.addResourceScope(String(params.resource), scopes.join(' '));
     const result = { login: { accountId: 'user' }, consent: { grantId: await grant.save() } };
     return provider.interactionFinished(request, response, result);
   });
   const provider: Provider = new Provider(auth.origin, {
     clients,
-    scopes: [scope, 'offline_access'],
+    scopes: [...scopes, 'offline_access'],
     jwks: { keys: [KEY] },
     cookies: { keys: [randomUUID()] },
     pkce: { required: () => true },
@@ -77,7 +87,7 @@ export async function guardedServer({ clients, metadata, scope = 'tools', tokenS
       devInteractions: { enabled: false },
       registration: { enabled: !clients },
       revocation: { enabled: true },
-      resourceIndicators: { getResourceServerInfo: (_context, audience) => ({ scope, audience }) },
+      resourceIndicators: { getResourceServerInfo: (_context, audience) => ({ scope: scopes.join(' '), audience }) },
     },
   });
   provider.on('grant.success', ({ body, oidc }) => {
@@ -105,9 +115,15 @@ export async function guardedServer({ clients, metadata, scope = 'tools', tokenS
       events = new SSEServerTransport('/messages', response);
       return server.connect(events);
     }
+    const body = request.method === 'POST' ? JSON.parse(await text(request)) : undefined;
+    const granted = (await provider.AccessToken.find(token))?.scopes;
+    if (callScope && body?.method === 'tools/call' && !scopes.every((one) => granted?.has(one))) {
+      const challenge = `Bearer error="insufficient_scope", scope="${callScope}"`;
+      return response.writeHead(403, { 'www-authenticate': challenge }).end();
+    }
     const transport = new StreamableHTTPServerTransport();
     await server.connect(transport);
-    return transport.handleRequest(request, response);
+    return transport.handleRequest(request, response, body);
   });
 
   return Object.assign(state, {

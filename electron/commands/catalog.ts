@@ -1,6 +1,6 @@
-import { CAP_VALUES, capIn } from '../../shared/result-cap.ts';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { REPORT_FORMATS } from '../../shared/report.ts';
+import { CAP_VALUES, capIn } from '../../shared/result-cap.ts';
 import { SLIM_MODES } from '../../shared/slim.ts';
 import { unknownName } from '../engine/nearest.ts';
 import type { Environment } from '../environment.ts';
@@ -157,13 +157,23 @@ export const COMMANDS: Record<string, Definition> = {
   },
   slim: {
     description: 'keep every tool for fewer tokens; without --mode, show what each mode would save',
-    examples: ['tare slim', 'tare slim --apply', 'tare slim notion --mode group', 'tare slim playwright --max-result 4000', 'tare slim notion --mode off'],
+    examples: [
+      'tare slim',
+      'tare slim --apply',
+      'tare slim notion --mode group',
+      'tare slim playwright --max-result 4000',
+      'tare slim notion --mode off',
+    ],
     declare: (self) =>
       self
         .arguments('[servers...]')
         .option('--apply', 'write the recommended modes')
         .addOption(new Option('--mode <mode>', 'off gives back the original entry').choices(SLIM_MODES))
-        .option('--max-result <tokens|off>', 'cut longer results to their head and tail; the model can ask for the rest', cap)
+        .option(
+          '--max-result <tokens|off>',
+          'cut longer results to their head and tail; the model can ask for the rest',
+          cap,
+        )
         .option('--group <TOOL=DOMAIN>', 'group: move a tool to another domain', collect)
         .option('--describe <TOOL=TEXT>', "rewrite a tool's description; no TEXT takes that back", collect)
         .option('--unwrap <tool>', 'group, search: keep this tool whole', collect)
@@ -192,7 +202,10 @@ export const COMMANDS: Record<string, Definition> = {
     description: 'sign in to a remote server in the browser, and list its tools',
     examples: ['tare sign-in linear', 'tare sign-in linear --token-file'],
     declare: (self) =>
-      self.arguments('<server>').option('--token-file', 'with no keyring, keep the tokens in a private file').option('--oauth-scope <scopes>', 'sign in afresh, and also ask for these'),
+      self
+        .arguments('<server>')
+        .option('--token-file', 'with no keyring, keep the tokens in a private file')
+        .option('--oauth-scope <scopes>', 'sign in afresh, and also ask for these'),
     run: async (environment, self) =>
       (await import('./sign-in.ts')).signInTo(environment, self.args[0] ?? '', self.optsWithGlobals()),
   },

@@ -28,6 +28,13 @@ export class Bearer {
     return this.grant && isDue(this.grant) ? this.replace(this.grant) : this.grant;
   }
 
+  /** The sign-in that has been made since this one, if any. */
+  async newerThan(used: Grant): Promise<Grant | null> {
+    const { id, vault } = this;
+    const kept = this.keep(await vault.alone(id, () => vault.readById(id)));
+    return kept?.accessToken === used.accessToken ? null : kept;
+  }
+
   async replace(stale: Grant): Promise<Grant | null> {
     return this.keep(await renew(this.vault, stale, this.network, RENEWAL_DEADLINE_MS));
   }

@@ -1,7 +1,10 @@
 import type { Line, Pausable } from './lines.ts';
+import type { Message } from './message.ts';
 
 export interface LinkListener {
   onLine(line: Line): void;
+  /** In place of `onLine`, where the link has had to parse it already. */
+  onMessage(message: Message): void;
   /** The server has ended, or never started. `cause` is one or more sentences, and holds no secret. */
   onGone(cause: string): void;
 }

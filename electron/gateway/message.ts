@@ -3,6 +3,7 @@ import { itemTexts, memberTexts, parsed } from './json-text.ts';
 import type { Line } from './lines.ts';
 
 export const PARSE_ERROR = -32700;
+export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 
@@ -38,6 +39,13 @@ export function messagesIn(line: Line): Message | Message[] | undefined {
   if (isObject(value)) return toMessage(line, text, value);
   if (!Array.isArray(value) || value.length === 0 || !value.every(isObject)) return undefined;
   return itemTexts(text).map((item, index) => toMessage(`${item}\n`, item, value[index] ?? {}));
+}
+
+/** One that the gateway itself writes. */
+export function ownMessage(fields: JsonObject): Message {
+  const value = { jsonrpc: '2.0', ...fields };
+  const line = `${JSON.stringify(value)}\n`;
+  return toMessage(line, line, value);
 }
 
 export const metaOf = ({ value }: Message, key: string): unknown => valueAt(value, 'params', '_meta', META + key);

@@ -42,7 +42,8 @@ export class Presenter {
   /** Undefined if the list or a file of rules has changed. */
   freshRouter(): Router | undefined {
     const { shown } = this;
-    return shown && shown.from === this.server.current && shown.terms === this.rules.fresh() ? shown.router : undefined;
+    const isFresh = shown && shown.from === this.server.current && shown.terms === this.rules.freshForCall();
+    return isFresh ? shown.router : undefined;
   }
 
   async router(request: Message): Promise<Router> {
@@ -68,6 +69,7 @@ export class Presenter {
   }
 
   private show(from: RawTool[], terms: Terms): Shown {
+    if (this.shown?.from === from && this.shown.terms === terms) return this.shown;
     const presentation = present(from, terms.settings, terms.rules);
     this.shown = { from, terms, tools: presentation.tools, router: new Router(presentation) };
     return this.shown;

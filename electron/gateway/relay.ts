@@ -35,7 +35,7 @@ export class Relay {
   private readonly tools: ServerTools;
   private readonly presenter: Presenter;
   private readonly changes = new ListChanges();
-  /** Set while a call waits for the list or the rules. What the client sends after it waits its turn. */
+  /** Set while a call waits for the list or the rules. Later calls wait their turn, and nothing else does. */
   private held: Promise<void> | undefined;
   private gone: string | undefined;
 
@@ -89,33 +89,36 @@ export class Relay {
   }
 
   private accept(message: Message): void {
-    if (this.gone !== undefined) this.pending.failAll(this.gone);
-    // A reply never waits: the server may need it to list its tools.
-    else if (message.method === undefined) this.toServer(message.line);
-    else this.hold(this.held ? this.held.then(() => this.pass(message)) : this.pass(message));
-  }
-
-  private hold(work: Promise<void> | undefined): void {
-    const held = work?.then(() => {
-      if (this.held === held) this.held = undefined;
-    });
-    this.held = held;
-  }
-
-  /** Gives a promise if the message could not be dealt with at once. */
-  private pass(message: Message): Promise<void> | undefined {
-    const { method, id, value } = message;
+    const { method, value, line } = message;
+    if (this.gone !== undefined) return this.pending.failAll(this.gone);
+    if (method === undefined) return this.toServer(line);
     this.rules.identify(
       method === 'initialize' ? valueAt(value, 'params', 'clientInfo') : metaOf(message, 'clientInfo'),
     );
-    if (method === 'tools/call') {
-      const router = this.presenter.freshRouter();
-      if (router) return void this.call(message, router);
-      return this.presenter.router(message).then(
-        (updated) => this.call(message, updated),
-        (error) => this.fail(id, error),
-      );
-    }
+    if (method !== 'tools/call') return this.pass(message);
+    const router = this.held ? undefined : this.presenter.freshRouter();
+    if (router) this.call(message, router);
+    else this.hold(message);
+  }
+
+  private hold(call: Message): void {
+    const request = this.pending.get(call.id);
+    // One that is cancelled meanwhile never reaches the server.
+    const isWanted = (): boolean => this.pending.get(call.id) === request;
+    const work = async (): Promise<void> => {
+      const router = isWanted() && (await this.presenter.router(call));
+      if (router && isWanted()) this.call(call, router);
+    };
+    const held = (this.held?.then(work) ?? work())
+      .catch((error: unknown) => this.fail(call.id, error))
+      .then(() => {
+        if (this.held === held) this.held = undefined;
+      });
+    this.held = held;
+  }
+
+  private pass(message: Message): void {
+    const { method, id } = message;
     if (method === 'tools/list') {
       return void this.presenter.list(message).then(
         (result) => this.pending.settle(id, replyLine(id ?? '', 'result', result)),
@@ -124,7 +127,7 @@ export class Relay {
     }
     if (method === 'notifications/cancelled') this.pending.settle(idAt(message, 'params', 'requestId'));
     this.changes.noteRequest(message);
-    return void this.toServer(message.line);
+    this.toServer(message.line);
   }
 
   private call(message: Message, router: Router): void {
@@ -155,7 +158,7 @@ export class Relay {
     this.pending.settle(id, line);
   }
 
-  private deliver(message: Message): void {
+  deliver(message: Message): void {
     const { method, id, line } = message;
     if (method === LIST_CHANGED) this.tools.noteChange();
     if (method === 'notifications/subscriptions/acknowledged') this.toClient(this.changes.acknowledgement(message));

@@ -10,6 +10,7 @@ import { isObject } from '../json.ts';
 import { EVERY_TOOL, type ServeCommand } from '../slim/command.ts';
 import type { ToolRules } from '../slim/presentation.ts';
 import { doubtedRules, toolRulesOf, UNKNOWN_RULES } from '../slim/rules.ts';
+import { FileAlarm } from './file-alarm.ts';
 import { type Caller, findRules } from './whose-rules.ts';
 
 const REREADS = 10;
@@ -36,6 +37,9 @@ export class RulesWatch {
   private readonly say: (text: string) => void;
   private readonly client: Promise<Client | undefined>;
   private readonly said = new Set<string>();
+  private readonly alarm = new FileAlarm();
+  /** False once it is known that the client itself holds each call against all of its rules. */
+  private guardsCalls = true;
   private caller: Caller = { name: '', version: '' };
   private files = new ConfigFiles();
   private terms: Terms | undefined;
@@ -63,6 +67,12 @@ export class RulesWatch {
     return this.terms;
   }
 
+  /** As `fresh`, at a cost that does not grow with the number of files. */
+  freshForCall(): Terms | undefined {
+    if (this.terms && this.guardsCalls && this.alarm.hasChanged(this.files)) this.terms = undefined;
+    return this.terms;
+  }
+
   async read(): Promise<Terms> {
     const client = await this.client;
     for (let rereads = 0; ; rereads += 1) {
@@ -83,6 +93,7 @@ export class RulesWatch {
       const { setup, doubt } = findRules(client, this.caller, command, { environment, files });
       const gateway = setup.servers.find(({ name }) => name === command.server)?.gateway;
       if (setup.switchesThroughGateway && gateway) this.laterOff = gateway.settings.off;
+      this.guardsCalls = !!setup.switchesThroughGateway || hidesNames(command.settings.mode);
       if (doubt !== null) return { rules: doubtedRules(setup, command.server), doubt };
       return {
         rules: toolRulesOf(setup, command.server),

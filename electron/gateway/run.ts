@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { warn } from '../commands/output.ts';
 import type { Environment } from '../environment.ts';
 import type { ServeCommand } from '../slim/command.ts';
+import { afterFileEvents } from './file-alarm.ts';
 import { pacedWriter, readLines } from './lines.ts';
 import type { Link } from './link.ts';
 import { Relay } from './relay.ts';
@@ -41,6 +42,7 @@ export async function runGateway(command: ServeCommand, environment: Environment
     };
     link.listen({
       onLine: (line) => relay.fromServer(line),
+      onMessage: (message) => relay.deliver(message),
       onGone(cause): void {
         const text = `The server "${command.server}" is not running. ${cause}`;
         relay.serverGone(text);
@@ -50,8 +52,8 @@ export async function runGateway(command: ServeCommand, environment: Environment
         void end(1, 0, told);
       },
     });
-    readLines(stdin, (line) => relay.fromClient(line));
-    stdin.on('end', () => void end(0, PATIENCE_MS, atMost(PATIENCE_MS, relay.settled())));
+    readLines(stdin, (line) => afterFileEvents(() => relay.fromClient(line)));
+    stdin.on('end', () => afterFileEvents(() => void end(0, PATIENCE_MS, atMost(PATIENCE_MS, relay.settled()))));
     for (const stream of [stdin, stdout]) stream.on('error', () => void end(0, 0));
     stderr.on('error', () => {});
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

@@ -43,7 +43,13 @@ export function fetchThrough(network: Network): Fetch {
   return async (address, init) => {
     const url = new URL(address);
     try {
-      const response = await request(url, { ...(init as RequestOptions), dispatcher: dispatcherAt(url.origin) });
+      // Each request leaves a listener on its signal until it is collected, and a transport has one signal for all.
+      const signal = init?.signal && AbortSignal.any([init.signal]);
+      const response = await request(url, {
+        ...(init as RequestOptions),
+        signal,
+        dispatcher: dispatcherAt(url.origin),
+      });
       // The SDK knows only the runtime's own class.
       return new Response(response.body as ReadableStream | null, response as ResponseInit);
     } catch (error) {
