@@ -44,7 +44,7 @@ export interface SlimPlacement {
   name: string;
   /** The gateway's tool that it is called through. Null where it is a tool of its own, or off. */
   inside: string | null;
-  /** The domain that `group` gives it, or that it was moved to. */
+  /** The domain that `group` gives it, or that it was moved to. Empty where too few tools share one. */
   domain: string;
   enabled: boolean;
   /** Why it stays a tool of its own in `group` and `search`, in a few words. */

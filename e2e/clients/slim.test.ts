@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { REFERENCE_SERVERS as servers } from '../support/scratch.ts';
 import { makeBench, shownBy, tokensOf } from './bench.ts';
 
-const MODES = { everything: 'trim', filesystem: 'group', memory: 'search' };
+const MODES = { everything: 'brief', filesystem: 'group', memory: 'search' };
 const entities = [{ name: 'Åsa', entityType: 'person', observations: ['says "hi"'] }];
 
 const DIRECT = [
@@ -12,7 +12,7 @@ const DIRECT = [
 ] as const;
 const THROUGH = [
   DIRECT[0],
-  ['filesystem', 'file_read', { resource: 'file', action: 'read', arguments: DIRECT[1][2] }],
+  ['filesystem', 'file_read', { action: 'read_file', arguments: DIRECT[1][2] }],
   ['memory', 'execute', { action: 'open_nodes', args: DIRECT[2][2] }],
 ] as const;
 

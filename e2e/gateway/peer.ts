@@ -4,10 +4,9 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
-import { addressIn } from '../../electron/slim/line.ts';
 import { CLI, makeScratch, type Scratch } from '../support/scratch.ts';
 
-export const MODES = ['trim', 'group', 'search'] as const;
+export const MODES = ['trim', 'brief', 'group', 'search'] as const;
 export const CLAUDE_CODE = { name: 'claude-code', version: '2.1.358' };
 export const MIRROR = [process.execPath, fileURLToPath(new URL('mirror-server.js', import.meta.url))];
 export const LIST_CHANGED = 'notifications/tools/list_changed';
@@ -117,20 +116,10 @@ export class Peer {
     if (this.tools.some((tool) => tool.name === name)) return { name, arguments: args };
     if (this.tools.some((tool) => tool.name === 'execute'))
       return { name: 'execute', arguments: { action: name, args } };
-    for (const tool of this.tools.filter(({ inputSchema }) => inputSchema.properties?.resource)) {
-      for (const address of tool.description.split('\n').slice(1).map(addressIn)) {
-        const help = { resource: address.resource, action: 'help', arguments: { action: address.action } };
-        const key = JSON.stringify([tool.name, help]);
-        this.manuals[key] ??= JSON.parse(
-          textOf(await this.request('tools/call', { name: tool.name, arguments: help })),
-        )[0].name;
-        if (this.manuals[key] === name) return { name: tool.name, arguments: { ...address, arguments: args } };
-      }
-    }
+    const group = this.tools.find(({ description }) => description?.includes(`\n${name}(`));
+    if (group) return { name: group.name, arguments: { action: name, arguments: args } };
     throw new Error(`Nothing in the list leads to ${name}`);
   }
-
-  private readonly manuals: Record<string, string> = {};
 
   async call(name: string, args: unknown = {}): Promise<Message> {
     return this.request('tools/call', await this.wayTo(name, args));

@@ -158,6 +158,6 @@ test('a wrong command line says what is wrong', async () => {
   expect(await tare(scratchForTest(), serveArgs('tiny', MIRROR))).toEqual({
     status: 2,
     stdout: '',
-    stderr: expect.stringContaining('--mode takes trim, group, search'),
+    stderr: expect.stringContaining('--mode takes trim, brief, group, search'),
   });
 });

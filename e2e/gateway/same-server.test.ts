@@ -107,7 +107,9 @@ test.each(Object.entries(REFERENCE_SERVERS))(
       }),
     );
     expect(shown[0]).toEqual(names);
-    for (const wrapped of shown.slice(1)) expect(wrapped.filter((name) => names.includes(name)).length).toBeLessThan(2);
+    expect(shown[1]).toEqual([...names, 'describe_tool']);
+    // A tool that would be alone in its group keeps its name.
+    for (const wrapped of shown.slice(2)) expect(wrapped.filter((name) => names.includes(name)).length).toBeLessThan(4);
 
     const calls = direct.tools.map(({ name, inputSchema }) => ({ name, arguments: sampleOf(inputSchema) }));
     for (const [index, peer] of peers.entries()) {

@@ -29,13 +29,13 @@ test('Slim saves what it showed, keeps the switches inside, and leaves the same 
   await button(dialog, 'Connect files').click();
   await expect(mode('Off')).toContainText('14 tools');
   await expect(mode('Search')).toContainText(/saves ~.*2 tools.*extra round/);
-  await expect(dialog).toContainText('has not been measured');
+  await expect(mode('Brief')).toContainText(/saves ~.*15 tools.*Recommended/);
 
   await mode('Group').click();
   await line('read_text_file').getByRole('button').click();
-  await dialog.getByRole('switch', { name: 'Unwrapped' }).click();
+  await dialog.getByRole('switch', { name: 'Keep whole' }).click();
   await dialog.getByLabel('Description').fill('Reads a file.');
-  await expect(line('read_text_file')).toContainText(/unwrapped.*Yours saves ~\d+ tokens/);
+  await expect(line('read_text_file')).toContainText(/whole.*Yours saves ~\d+ tokens/);
   await dialog.getByRole('searchbox').fill('directory_tree');
   await line('directory_tree').getByRole('button').click();
   await dialog.getByLabel('Move to domain').fill('Outline');

@@ -6,7 +6,7 @@ import type { Inventory } from '../../shared/inventory.ts';
 import { formatCoverage } from '../../shared/usage.ts';
 import { unknownName } from '../engine/nearest.ts';
 import { preferencesIn } from '../engine/settings.ts';
-import { adviseSlim } from '../engine/slim-advice.ts';
+import { slimOffers } from '../engine/slim-advice.ts';
 import { usageOf } from '../engine/usage-watch.ts';
 import type { Environment } from '../environment.ts';
 import { byOperation } from '../usage/operations.ts';
@@ -65,7 +65,7 @@ function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTi
 
 /** Switching off is not the only way, and a new user has no other cause to look at Slim. */
 async function slimLines({ context, snapshot, budget, limit }: Budgeting): Promise<Line[]> {
-  const { offers, after } = await adviseSlim(context.engine, snapshot);
+  const { offers, after } = await slimOffers(context.engine, snapshot);
   if (offers.length === 0) return [];
   const reached = `${formatCount(after[budget.total])} tokens${after[budget.total] <= limit ? ', within the budget' : ''}`;
   const offer = `Or keep every tool: slimming ${plural(offers.length, 'server')} takes it to ${reached}. See:`;

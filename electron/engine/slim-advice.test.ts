@@ -23,12 +23,12 @@ async function open(program) {
 test('taking the offers gives the totals that they promised, and leaves none', async () => {
   const { bench, advise } = await open('opencode-1');
   const { offers, before, after } = await advise();
-  expect(offers).toMatchObject(['one', 'two'].map((server) => ({ server, mode: 'group' })));
+  expect(offers).toMatchObject(['one', 'two'].map((server) => ({ server, mode: 'brief' })));
   expect(before.upfront - after.upfront).toBe(offers[0].saves + offers[1].saves);
   expect((await advise(['two'])).offers).toEqual([offers[1]]);
 
   expect(await bench.apply(offers.map(changeFor))).toMatchObject({ refusals: [], before, after });
-  expect(await advise()).toMatchObject({ offers: [], before: after, servers: [{ mode: 'group' }, { mode: 'group' }] });
+  expect(await advise()).toMatchObject({ offers: [], before: after, servers: [{ mode: 'brief' }, { mode: 'brief' }] });
 });
 
 test('a client that defers its tools gets no offer', async () => {

@@ -1,68 +1,82 @@
-import { capField } from '../../shared/result-cap.ts';
 import { selectionOf } from '../../shared/draft.ts';
-import type { Inventory } from '../../shared/inventory.ts';
+import type { Inventory, Server } from '../../shared/inventory.ts';
+import { capField } from '../../shared/result-cap.ts';
+import type { SlimSettings } from '../../shared/slim.ts';
 import {
   changeFor,
   NO_SLIM,
-  SLIM_MODES,
   type SlimAdvice,
   type SlimCandidate,
   type SlimMode,
   type SlimOffer,
 } from '../../shared/slim.ts';
 import { type Weighing, weigh } from '../../shared/totals.ts';
+import { memoized } from '../collections.ts';
 import { obstacleTo } from '../slim/rewrite.ts';
 import type { Engine, Snapshot } from './engine.ts';
 import { pricedWith, WORTH, worthiestOf } from './slim-modes.ts';
 
 const weighed = (inventory: Inventory): Weighing => weigh(inventory, selectionOf(inventory));
 
-function offerFor({ server, mode: current, maxResult, upfront, obstacle }: SlimCandidate): SlimOffer[] {
-  const mode = worthiestOf(SLIM_MODES.map((mode) => ({ mode, total: upfront[mode], share: upfront[mode] })));
-  return current !== 'off' || obstacle || mode === 'off' ? [] : [{ server, mode, saves: upfront.off - upfront[mode], ...capField(maxResult) }];
+const measuredIn = ({ inventory, listings }: Snapshot, only?: readonly string[]): Server[] =>
+  inventory.servers.filter(({ name, starts }) => starts && listings.has(name) && (only?.includes(name) ?? true));
+
+/** Each server's share under a mode. One pricing serves them all. */
+type Shares = (mode: SlimMode) => Promise<(server: string) => number>;
+
+function sharesOf(engine: Engine, snapshot: Snapshot, servers: readonly Server[]): Shares {
+  return memoized(async (mode: SlimMode) => {
+    const moved = servers.filter(({ slim = NO_SLIM }) => slim.mode !== mode);
+    const chosen = moved.map(({ name, slim = NO_SLIM }): [string, SlimSettings] => [name, { ...slim, mode }]);
+    const { shares } = weighed(moved.length > 0 ? await pricedWith(engine, snapshot, chosen) : snapshot.inventory);
+    return (server: string) => shares.get(server)?.upfront ?? 0;
+  });
 }
 
-/** Each mode's figure for every server that is on and measured, and the modes that pay. One pricing a mode serves them all. */
-export async function adviseSlim(engine: Engine, snapshot: Snapshot, only?: readonly string[]): Promise<SlimAdvice> {
-  const measured = snapshot.inventory.servers.filter(
-    ({ name, starts }) => starts && snapshot.listings.has(name) && (only?.includes(name) ?? true),
-  );
-  const under = async (mode: SlimMode): Promise<Weighing> =>
-    weighed(
-      await pricedWith(
-        engine,
-        snapshot,
-        measured.map(({ name, slim = NO_SLIM }) => [name, { ...slim, mode }]),
-      ),
-    );
-  const [off, trim, brief, group, search] = [
-    await under('off'),
-    await under('trim'),
-    await under('brief'),
-    await under('group'),
-    await under('search'),
-  ];
-  const servers = measured.map(({ name, slim = NO_SLIM }): SlimCandidate => {
-    const share = ({ shares }: Weighing): number => shares.get(name)?.upfront ?? 0;
-    const upfront = {
-      off: share(off),
-      trim: share(trim),
-      brief: share(brief),
-      group: share(group),
-      search: share(search),
-    };
-    return { server: name, mode: slim.mode, ...capField(slim.maxResult), upfront, obstacle: obstacleTo(snapshot, name) };
-  });
-
-  const offers = servers.flatMap(offerFor).sort((one, other) => other.saves - one.saves);
+/** The modes that pay, for the servers that are on, measured and not slimmed yet. None of them hides a name. */
+export async function slimOffers(
+  engine: Engine,
+  snapshot: Snapshot,
+  servers: readonly Server[] = measuredIn(snapshot),
+  under: Shares = sharesOf(engine, snapshot, servers),
+): Promise<Omit<SlimAdvice, 'servers'>> {
+  const shares = { off: await under('off'), trim: await under('trim'), brief: await under('brief') };
+  const offers = servers
+    .filter(({ name, slim = NO_SLIM }) => slim.mode === 'off' && !obstacleTo(snapshot, name))
+    .flatMap(({ name: server, slim = NO_SLIM }): SlimOffer[] => {
+      const figures = (['trim', 'brief', 'off'] as const).map((mode) => {
+        const share = shares[mode](server);
+        return { mode, total: share, share };
+      });
+      const best = figures.find(({ mode }) => mode === worthiestOf(figures));
+      return best && best.mode !== 'off'
+        ? [{ server, mode: best.mode, saves: shares.off(server) - best.share, ...capField(slim.maxResult) }]
+        : [];
+    })
+    .sort((one, other) => other.saves - one.saves);
   const before = weighed(snapshot.inventory).totals;
-  const slimmed = await pricedWith(
-    engine,
-    snapshot,
-    offers.map((offer) => [offer.server, changeFor(offer).settings]),
-  );
-  const after = weighed(slimmed).totals;
+  const chosen = offers.map((offer): [string, SlimSettings] => [offer.server, changeFor(offer).settings]);
+  const after = offers.length > 0 ? weighed(await pricedWith(engine, snapshot, chosen)).totals : before;
   // Shares can fall while the request does not, as where a catalog refills or a client stops deferring.
   const pays = before.upfront - after.upfront >= WORTH.trim.tokens;
-  return pays ? { servers, offers, before, after } : { servers, offers: [], before, after: before };
+  return pays ? { offers, before, after } : { offers: [], before, after: before };
+}
+
+/** The offers, with every mode's figure for each server. */
+export async function adviseSlim(engine: Engine, snapshot: Snapshot, only?: readonly string[]): Promise<SlimAdvice> {
+  const measured = measuredIn(snapshot, only);
+  const under = sharesOf(engine, snapshot, measured);
+  const [off, trim, brief] = [await under('off'), await under('trim'), await under('brief')];
+  const [group, search] = [await under('group'), await under('search')];
+  const servers = measured.map(({ name, slim = NO_SLIM }): SlimCandidate => {
+    const upfront = { off: off(name), trim: trim(name), brief: brief(name), group: group(name), search: search(name) };
+    return {
+      server: name,
+      mode: slim.mode,
+      ...capField(slim.maxResult),
+      upfront,
+      obstacle: obstacleTo(snapshot, name),
+    };
+  });
+  return { servers, ...(await slimOffers(engine, snapshot, measured, under)) };
 }

@@ -20,7 +20,7 @@ const slim = (mode: SlimMode, edits: Partial<SlimSettings> = {}): Change => ({
   name: 's',
   settings: { ...NO_SLIM, ...edits, mode },
 });
-const NAMES = ['get_issue', 'list_issues', 'get_user', 'delete_issue'];
+const NAMES = ['get_issue', 'list_issues', 'get_user', 'delete_issue', 'delete_user'];
 const TOOLS = NAMES.map((name) => ({
   name,
   description: `Does ${name}. ${'More words. '.repeat(300)}`,
@@ -204,7 +204,7 @@ describe('figures', () => {
     scratch.write(OPENCODE, { mcp: { s: { type: 'local', command: ['run'] } } });
     const bench = await open('opencode-1').listed(TOOLS);
     const { choices, recommended } = await previewSlim(bench.engine, await bench.load(), 's', NO_SLIM);
-    expect(recommended).toBe('group');
+    expect(recommended).toBe('brief');
     for (const { mode, totals } of choices) expect((await bench.apply([slim(mode)])).after).toEqual(totals);
 
     const { after: grouped } = await bench.apply([slim('group')]);

@@ -10,7 +10,7 @@ import { present } from './present.ts';
 import type { Presentation, ToolRules } from './presentation.ts';
 import { Router } from './route.ts';
 
-const PLAIN: ToolRules = { isOff: () => false, isPlain: () => true, autonomyOf: () => 'asks' };
+const PLAIN: ToolRules = { isOff: () => false, isPlain: () => true, isNamed: () => false, autonomyOf: () => 'asks' };
 const tool = (name: string, more = {}): RawTool => ({ name, inputSchema: { type: 'object' }, ...more });
 const ISSUES = ['get_issue', 'list_issues', 'search_issues', 'get_user'].map((name) => tool(name));
 const grouped = (tools: RawTool[], settings: Partial<GatewaySettings> = {}) =>
@@ -19,25 +19,34 @@ const homes = ({ wrappers }: Presentation) =>
   Object.fromEntries(wrappers.flatMap((one) => one.operations.map(({ tool }) => [tool.name, one.tool.name])));
 
 test('groups by domain and row, as edited', () => {
-  const edited = grouped(ISSUES, {
+  const edited = grouped([...ISSUES, tool('find_issue')], {
     groups: [['get_user', 'My people']],
     rows: [['search_issues', 'sensitive']],
     descriptions: [['get_user', 'Finds one. At length.']],
     unwrapped: ['list_issues'],
   });
-  expect(homes(edited)).toEqual({
-    get_issue: 'issue_read',
-    search_issues: 'issue_sensitive',
-    get_user: 'my_people_read',
-  });
-  expect(edited.tools.at(-1)?.description).toMatch(/\nuser get\(\): Finds one$/);
+  expect(homes(edited)).toEqual({ get_issue: 'issue_read', find_issue: 'issue_read', get_user: 'my_people_read' });
+  expect(edited.own.map(({ name }) => name)).toEqual(['list_issues', 'search_issues']);
+  expect(edited.tools.find(({ name }) => name === 'my_people_read')?.description).toMatch(/\nget_user\(…\): Finds one$/);
 });
 
-test('leaves whole a tool that needs its name, and takes no name of the server', () => {
+test('a group of several subjects is named for them, and takes no name of the server', () => {
   const whole = [tool('a', { execution: { taskSupport: 'required' } }), tool('b', { _meta: { ui: {} } })];
-  const presented = grouped([...ISSUES, ...whole, tool('other.read')], { off: ['other.read'] });
-  expect(presented.own).toEqual(whole);
-  expect(homes(presented).get_user).toBe('other_read_ops');
+  const tools = [...ISSUES, tool('list_labels'), ...whole];
+  expect(grouped(tools).own).toEqual(whole);
+  expect(homes(grouped(tools)).get_user).toBe('label_user_read');
+  const taken = tool('issue.read', { annotations: { destructiveHint: true } });
+  expect(Object.values(homes(grouped([...tools, taken])))).not.toContain('issue_read');
+});
+
+test('a rule that names a wrapper leaves its name alone, and a deny takes its operations along', () => {
+  const under = (rules: Partial<ToolRules>) =>
+    present(ISSUES, { ...NO_GATEWAY, mode: 'group' }, { ...PLAIN, isPlain: (name) => name !== 'issue_read', ...rules });
+  const isWrapper = (name: string) => name === 'issue_read';
+  expect(homes(under({ isNamed: isWrapper, autonomyOf: (name) => (isWrapper(name) ? 'runs' : 'asks') }))).toEqual(homes(grouped(ISSUES)));
+  expect(under({ isNamed: isWrapper, isOff: isWrapper }).tools.map(({ name }) => name)).toEqual(['get_user']);
+  // A pattern that only happens to match it was not made for these tools.
+  expect(under({}).tools).toEqual(ISSUES);
 });
 
 test.each(['group', 'search'] as const)('%s reaches odd names and a large server', (mode) => {
@@ -45,7 +54,7 @@ test.each(['group', 'search'] as const)('%s reaches odd names and a large server
   const many = Array.from({ length: 100 }, (_, at) => tool(`get_item_${at}`, { description: 'word '.repeat(40) }));
   const tools = [...odd.map((name) => tool(name)), ...many, tool('bad', { inputSchema: { type: 'object', $ref: 4 } })];
   const presented = presentIn(mode, [...tools, null as never]);
-  expect(presented.own).toEqual([]);
+  expect(presented.own.length).toBeLessThan(mode === 'group' ? 3 : 1);
   expect(unreachable(tools, presented)).toEqual([]);
   for (const { description } of presented.tools) expect(String(description).length).toBeLessThanOrEqual(2048);
 });
@@ -53,7 +62,7 @@ test.each(['group', 'search'] as const)('%s reaches odd names and a large server
 test('no rules give an operation more autonomy or show a tool that is off, and a switch moves no other', () => {
   const LEVELS = ['refused', 'asks', 'runs'] as const;
   const names = ['get', 'list', 'delete', 'create'].flatMap((verb) => ['cat', 'dog'].map((noun) => `${verb}_${noun}`));
-  const named = fc.subarray([...names, 'search', 'execute', 'other_read', 'other_change', 'other_external']);
+  const named = fc.subarray([...names, 'search', 'execute', 'cat_dog_read', 'cat_dog_change', 'cat_dog_external']);
   const hint = fc.constantFrom(true, false, undefined);
   const hints = fc.record({ readOnlyHint: hint, destructiveHint: hint, openWorldHint: hint });
   const exactly = <Item>(item: fc.Arbitrary<Item>, n: number) => fc.array(item, { minLength: n, maxLength: n });
@@ -72,23 +81,23 @@ test('no rules give an operation more autonomy or show a tool that is off, and a
       const rules: ToolRules = {
         isOff: (name) => denied.includes(name),
         isPlain: (name) => !singled.includes(name),
+        isNamed: () => false,
         autonomyOf: (name, given) => levels[byHints(given) + (name.length % 2) * 4] ?? 'asks',
       };
       const level = (one: RawTool) => LEVELS.indexOf(rules.autonomyOf(one.name, hintsOf(one)));
       const presented = present(tools, { ...NO_GATEWAY, mode, off: [off] }, rules);
       const router = new Router(presented);
       for (const { kind, tool: wrapper, operations } of presented.wrappers) {
-        expect([...denied, ...singled]).not.toContain(wrapper.name);
+        expect([...denied, ...(operations.length > 0 ? singled : [])]).not.toContain(wrapper.name);
         for (const operation of operations) {
           expect(singled).not.toContain(operation.tool.name);
           expect(level(wrapper)).toBeLessThanOrEqual(level(operation.tool));
         }
-        const kinds = operations.map(({ tool }) => placeTool(tool.name, hintsOf(tool)).row + level(tool));
+        const kinds = operations.map(({ tool }) => placeTool(tool.name, hintsOf(tool)).row);
         if (kind === 'group') expect(new Set(kinds).size).toBe(1);
       }
       for (const name of names.filter((one) => one === off || denied.includes(one))) {
-        const [action, resource] = name.split('_');
-        const tries = [{ action: name }, { query: name }, { resource, action }, { resource, action: 'help' }];
+        const tries = [{ action: name }, { query: name }, { name }];
         const routes = presented.wrappers.flatMap((one) => tries.map((args) => router.route(one.tool.name, args)));
         expect(JSON.stringify([presented, routes, router.route(name, {})])).not.toContain(name);
       }

@@ -9,6 +9,8 @@ const inputSchema = {
 };
 const TOOLS = [
   { name: 'get_issue', description: 'Reads a ticket', inputSchema },
+  { name: 'list_issues', description: 'Lists them', inputSchema: { type: 'object' } },
+  { name: 'purge', description: 'Removes the old', inputSchema: { type: 'object' } },
   { name: 'delete', description: 'Removes everything', inputSchema: { type: 'object' } },
 ];
 const group = new Router(presentIn('group', TOOLS));
@@ -16,11 +18,11 @@ const search = new Router(presentIn('search', TOOLS));
 const said = (route: Route): string =>
   route.kind === 'answer' ? (route.result.content as [{ text: string }])[0].text : '';
 
-test('passes arguments on unchanged, by address or by name, and leaves the schema alone', () => {
+test('passes arguments on unchanged, and leaves the schema alone', () => {
   const args = { id: 1, url: 'not a URI' };
   const call = { kind: 'call', name: 'get_issue', arguments: args, operation: TOOLS[0] };
-  expect(group.route('other_read', { resource: 'issue', action: 'get', arguments: args })).toEqual(call);
-  expect(group.route('other_read', { action: 'get_issue', arguments: JSON.stringify(args) })).toEqual(call);
+  expect(group.route('issue_read', { action: 'get_issue', arguments: args, wait_for_previous: true })).toEqual(call);
+  expect(group.route('issue_read', { action: 'get_issue', arguments: JSON.stringify(args) })).toEqual(call);
   expect(search.route('execute', { action: 'get_issue', args })).toEqual(call);
   expect(Object.getOwnPropertyNames(inputSchema)).toEqual(['type', 'properties', 'required']);
 });
@@ -28,6 +30,7 @@ test('passes arguments on unchanged, by address or by name, and leaves the schem
 test.each([
   [{ args: { id: 'one' } }, /id: .*"number"/],
   [{}, /required property "id"/],
+  [{ args: { id: 1, URL: 'x' } }, /no argument "URL". The nearest is "url"/],
   [{ args: [1] }, /must be an object/],
   [{ args: { id: 1 }, url: 'x' }, /inside "args".*url/],
 ])('answers %j with the cause and the schema', (given, cause) => {
@@ -38,18 +41,22 @@ test.each([
 });
 
 test.each([
-  ['other_read', { resource: 'isue', action: 'get' }, 'Nearest: other_read with resource "issue", action "get"'],
-  ['other_read', { action: 'delete' }, 'in another tool'],
-  ['other_overwrite', { resource: 'issue', action: 'delete' }, 'no such action'],
-  ['other_read', null, 'no such action'],
-  ['get_issue', { id: 1 }, 'not a tool of its own'],
+  ['issue_read', { resource: 'issue', action: 'get' }, 'Nearest: issue_read with action "get_issue"'],
+  ['issue_read', { action: 'delete' }, 'in another tool'],
+  ['issue_read', null, 'no such action'],
   ['__proto__', {}, 'no such tool'],
 ])('refuses %s with %j', (name, args, text) => {
   expect(group.route(name, args)).toMatchObject({ result: { isError: true } });
   expect(said(group.route(name, args))).toContain(text);
 });
 
-test('help and search give the schema and the description', () => {
-  expect(JSON.parse(said(group.route('other_read', { resource: 'issue', action: 'help' })))).toMatchObject([TOOLS[0]]);
+test('a hook or a view reaches a wrapped tool by its own name', () => {
+  for (const router of [group, search])
+    expect(router.route('get_issue', { id: 1 })).toEqual({ kind: 'call', name: 'get_issue', arguments: { id: 1 }, operation: null });
+});
+
+test('describe_tool and search give the schema and the description', () => {
+  for (const name of ['get_issue', 'mcp__tracker__get_issue'])
+    expect(JSON.parse(said(group.route('describe_tool', { name })))).toEqual(TOOLS[0]);
   expect(JSON.parse(said(search.route('search', { query: 'the tickets' })))).toEqual([TOOLS[0]]);
 });

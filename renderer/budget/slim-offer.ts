@@ -28,8 +28,8 @@ export function useSlimOffer(): Advice | null {
         offers.map(({ server, mode }) => `${server} (${mode})`),
         6,
       )}.`,
-      offers.some(({ mode }) => mode !== 'trim') && 'The first call of a tool can take an extra round or two.',
-      "The effect on a model's choice of tool has not been measured.",
+      offers.some(({ mode }) => mode !== 'trim') && 'The first call of a tool can take an extra round.',
+      'Every tool keeps its name, so your rules hold.',
       changes.length > 0 && 'The saving is without the draft.',
     ];
     return {

@@ -1,6 +1,7 @@
 import type { Change, EntryChange, Review } from '../../shared/draft.ts';
 import { plural } from '../../shared/format.ts';
 import type { Inventory } from '../../shared/inventory.ts';
+import { hidesNames } from '../../shared/slim.ts';
 import type { Totals } from '../../shared/totals.ts';
 import { entriesIn, needsEngine } from '../state/changes.ts';
 import { countUnknown, loadedCaveat } from './caveats.ts';
@@ -28,7 +29,7 @@ function sidesOf(change: EntryChange, inventory: Inventory, review: Review): ('m
 /** A rule on an operation can take it out of its wrapper, or put it back. */
 function regroups({ servers }: Inventory, change: Change): boolean {
   const mode = change.kind === 'autonomy' && servers.find(({ name }) => name === change.server)?.slim?.mode;
-  return mode === 'group' || mode === 'search';
+  return !!mode && hidesNames(mode);
 }
 
 export const waitsForReview = (inventory: Inventory, changes: readonly Change[]): boolean =>

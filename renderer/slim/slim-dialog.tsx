@@ -111,7 +111,7 @@ function Listed({ server }: { server: Server }): ReactNode {
           {prose(error)}
         </small>
       ) : (
-        <small className="muted spacer">The effect on a model's choice of tool has not been measured.</small>
+        <small className="muted spacer">Try a mode on your own work before you rely on it.</small>
       )}
       <Button onClick={closeDialog}>Cancel</Button>
       <Button look="primary" disabled={!possible || isCapWrong || sameSlim(settings, current)} onClick={draft}>

@@ -79,7 +79,6 @@ export function ToolEditor(props: ToolEditorProps): ReactNode {
     setText(own);
     onEdit(NO_EDIT);
   };
-  const wraps = mode === 'group' || mode === 'search';
   const edited = edit.domain !== null || edit.description !== null || edit.unwrapped;
   return (
     <div className="slim-editor" ref={reveal}>
@@ -98,14 +97,14 @@ export function ToolEditor(props: ToolEditorProps): ReactNode {
           Reset this tool
         </Button>
       </div>
-      {wraps && placement.keptWhole && !edit.unwrapped && (
+      {placement.keptWhole && !edit.unwrapped && (
         <small>Stays a tool of its own: {prose(placement.keptWhole).replace(/\.?$/, '.')}</small>
       )}
-      {wraps && (!placement.keptWhole || edit.unwrapped) && (
+      {mode !== 'trim' && (
         <div className="slim-editor-line">
           <div className="slim-unwrap">
-            <Switch label="Unwrapped" on={edit.unwrapped} onSwitch={(unwrapped) => onEdit({ unwrapped })} />
-            Unwrapped <small className="muted">stays a whole tool</small>
+            <Switch label="Keep whole" on={edit.unwrapped} onSwitch={(unwrapped) => onEdit({ unwrapped })} />
+            Keep whole <small className="muted">with its own name and definition</small>
           </div>
           {mode === 'group' && !edit.unwrapped && <DomainField {...props} />}
         </div>

@@ -24,7 +24,7 @@ const ALL: Filter = { value: 'all', title: 'All tools', takes: () => true };
 
 function filtersOf({ placements }: SlimChoice, edited: ReadonlySet<string>): Filter[] {
   const wrappers = [...new Set(placements.flatMap(({ inside }) => inside ?? []))].sort();
-  const whole: Filter = { value: 'whole', title: 'Whole tools', takes: ({ inside, enabled }) => enabled && !inside };
+  const whole: Filter = { value: 'whole', title: 'Under their own names', takes: ({ inside, enabled }) => enabled && !inside };
   return [
     ALL,
     { value: 'edited', title: 'Edited', takes: ({ name }) => edited.has(name) },
@@ -41,14 +41,14 @@ function filtersOf({ placements }: SlimChoice, edited: ReadonlySet<string>): Fil
 
 function Place({ placement, mode, edit }: ToolEditorProps): ReactNode {
   if (!placement.enabled) return <Tag>off</Tag>;
-  if (mode === 'trim' || isFoundBySearch(placement)) return null;
+  if (mode === 'trim' || (mode === 'brief' && !edit.unwrapped) || isFoundBySearch(placement)) return null;
   if (placement.inside) {
     return <Tag tone={edit.domain === null ? 'plain' : 'accent'}>in {plainLine(placement.inside)}</Tag>;
   }
-  if (edit.unwrapped) return <Tag tone="accent">unwrapped</Tag>;
+  if (edit.unwrapped) return <Tag tone="accent">whole</Tag>;
   return (
     <Tag tone="strong" title={plainLine(placement.keptWhole ?? '')}>
-      kept whole
+      own name
     </Tag>
   );
 }
@@ -109,7 +109,7 @@ export function ToolList({ choice, edits, onEdits }: ToolListProps): ReactNode {
     // An edit may take the open tool out of the filter.
     return words.every((word) => text.includes(word)) && (filter.takes(placement) || placement.name === opened);
   });
-  const domains = [...new Set(placements.map(({ domain }) => domain))].sort();
+  const domains = [...new Set(placements.map(({ domain }) => domain))].filter(Boolean).sort();
   const hidden = matches.length - limit;
 
   return (
