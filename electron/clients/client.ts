@@ -18,7 +18,7 @@ import type { ConfigFiles } from '../files/config-files.ts';
 import type { Edit } from '../files/edits.ts';
 import type { MarkList } from '../files/mark-list.ts';
 import type { JsonObject } from '../json.ts';
-import type { Handshake, Launch, Listing, StdioLaunch } from '../servers/listing.ts';
+import type { Handshake, Launch, Listing, OAuthSettings, StdioLaunch } from '../servers/listing.ts';
 import type { Reach } from '../servers/reach.ts';
 import type { ServeCommand } from '../slim/command.ts';
 import type { HistoryReader } from '../usage/history.ts';
@@ -53,7 +53,13 @@ export interface ServerEntry {
   skipped?: string;
   warnings: string[];
   /** Set where the entry starts Tare's gateway. `launch` is then that of the server behind it. */
-  gateway?: ServeCommand & { program: string };
+  gateway?: ServeCommand & {
+    program: string;
+    /** Why the gateway that this entry starts cannot be sure whose home it is in. */
+    homeDoubt?: string;
+  };
+  /** How the client then starts the gateway itself. */
+  gatewayLaunch?: StdioLaunch;
 }
 
 /** How one entry is started or reached, as its client would do it. */
@@ -203,6 +209,8 @@ export interface EntryFormat {
   specOf(entry: unknown): ServerSpec;
   /** The keys that a spec decides, and no others. Undefined where one has no place in it. */
   fieldsOf(spec: ServerSpec): JsonObject;
+  /** The keys for these sign-in settings, where they are not one `oauth` block. */
+  signInFields?(oauth: OAuthSettings): JsonObject;
   /** Why its file cannot hold this server, if so. */
   flawOf?(spec: ServerSpec): string | undefined;
   /** Why the client would send nothing of a server with this name, if so. */

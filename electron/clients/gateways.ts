@@ -4,6 +4,7 @@ import { memoized } from '../collections.ts';
 import { messageOf } from '../errors.ts';
 import { launchBehind } from '../slim/behind.ts';
 import { EVERY_TOOL, NO_GATEWAY, parseServe } from '../slim/command.ts';
+import { entryDoubt } from '../slim/home-doubt.ts';
 import { obstacleTo, type Rewriting, rewriteWays } from '../slim/rewrite.ts';
 import { startsGateway } from '../slim/spec.ts';
 import type { Client, EditContext, RuleChange, ServerEntry, Setup, Site, Verdict, Way } from './client.ts';
@@ -19,12 +20,12 @@ function offRule({ source, gateway }: ServerEntry, name: string): Rule | null {
 const serverOf = (change: Switch): string | null => (change.kind === 'tool' ? change.server : change.name);
 
 /** Changes the entry in place, since the client's own code holds it too and has to see the real server. */
-function seeThrough(entry: ServerEntry, { environment }: Site): void {
+function seeThrough(entry: ServerEntry, site: Site, setup: Setup): void {
   const { launch } = entry;
   if (launch.transport !== 'stdio' || !startsGateway(launch)) return;
   try {
     const gateway = parseServe(launch.args.slice(1));
-    entry.launch = launchBehind(gateway, environment.variables, launch);
+    entry.launch = launchBehind(gateway, site.environment.variables, launch);
     const { remote } = gateway;
     if (remote)
       entry.reach = {
@@ -33,6 +34,8 @@ function seeThrough(entry: ServerEntry, { environment }: Site): void {
         ...(remote.query === undefined && { queryFor: undefined }),
       };
     entry.gateway = { ...gateway, program: launch.command };
+    entry.gatewayLaunch = launch;
+    entry.gateway.homeDoubt = entryDoubt(site, setup, entry);
     entry.offBy ??= offRule(entry, EVERY_TOOL);
   } catch (error) {
     entry.warnings.push(messageOf(error));
@@ -86,7 +89,7 @@ function gatewayEditor(client: string, site: Site, setup: Setup, context: EditCo
 
 function throughGateways(client: string, site: Site, setup: Setup): Setup {
   for (const entry of setup.servers) {
-    seeThrough(entry, site);
+    seeThrough(entry, site, setup);
     noteSteering(entry);
   }
   const fronted = new Map<string | null, ServerEntry>(

@@ -53,6 +53,26 @@ const STDIO: [Program, string, string][] = [
   ['gemini', GEMINI, '{"mcpServers": {"s": {"command": "run", "args": [ "a" , "b" ]}}}'],
   ['codex', CODEX, TOML],
   ['grok', GROK, TOML],
+  [
+    'claude-code',
+    CLAUDE,
+    '{"mcpServers":{"s":{"command":"run","args":[],"env":{"HOME":"/srv","A":"b","a.b":"${KEY}"}}}}',
+  ],
+  [
+    'gemini',
+    GEMINI,
+    '{"mcpServers": {"s": {"command": "run", "args": ["a"], "env": {"PATH": "/opt", "NODE_OPTIONS": "-r x"}}}}',
+  ],
+  [
+    'codex',
+    CODEX,
+    '[mcp_servers.s]\ncommand = "run"\nargs = ["a"]\nenv_vars = ["KEY", { name = "B" }]\nenv = { CODEX_HOME = "/srv" }\n',
+  ],
+  [
+    'codex',
+    CODEX,
+    '[mcp_servers.s]\ncommand = "run"\nargs = ["a"]\nenv_vars = [{ name = "B" }]\n\n[mcp_servers.s.env]\n# why\nPATH = "/opt"\nA = "b"\n',
+  ],
 ];
 const ODD: [Program, string, string][] = [
   ['claude-code', CLAUDE, '{"mcpServers": {"s": {"command": "\\/bin\\/run"}}}'],
@@ -79,6 +99,16 @@ const ODD: [Program, string, string][] = [
   ['gemini', GEMINI, `{"mcpServers": {"s": {"httpUrl": "https://x.test", ${headers}, "timeout": 5}}}`],
   ['gemini', GEMINI, '{"mcpServers": {"s": {"url": "https://x.test"}}}'],
   ['codex', CODEX, '[mcp_servers.s]\nurl = "https://x.test"\nbearer_token_env_var = "KEY"\n'],
+  [
+    'codex',
+    CODEX,
+    '[mcp_servers.s]\nurl = "https://x.test"\nscopes = ["a", "b"]\n\n[mcp_servers.s.oauth]\nclient_id = "c"\n',
+  ],
+  [
+    'gemini',
+    GEMINI,
+    '{"mcpServers": {"s": {"httpUrl": "https://x.test", "oauth": {"clientId": "c", "scopes": ["a"]}}}}',
+  ],
   ['grok', GROK, `[mcp_servers.s]\nurl = "https://x.test"\nheaders = { Authorization = "Bearer ${SECRET}" }\n`],
 ];
 

@@ -1,9 +1,12 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Environment } from '../environment.ts';
 import { messageOf } from '../errors.ts';
+import { stringMapOf } from '../json.ts';
 import type { StdioLaunch } from '../servers/listing.ts';
 import { superviseGroup } from '../servers/process-groups.ts';
 import { startFailure, startServer } from '../servers/server-process.ts';
+import type { ServeCommand } from '../slim/command.ts';
+import { carriedIn, forServer } from '../slim/variables.ts';
 import { type Pausable, pacedWriter, readLines } from './lines.ts';
 import { deadLink, type Link } from './link.ts';
 
@@ -15,15 +18,25 @@ function endingOf({ exitCode, signalCode }: ChildProcess): string {
   return `It ${signalCode || exitCode !== null ? ending : 'closed its output'}. Its log may say why. Reconnect to start it again.`;
 }
 
+/** The server's variables as they were without the gateway. What was carried counts as its entry's own. */
+function asServers(launch: StdioLaunch, command: ServeCommand, own: Environment): [StdioLaunch, Environment] {
+  const given = Object.entries(stringMapOf(own.variables));
+  return [
+    { ...launch, env: Object.fromEntries(carriedIn(command.env ?? [], given)) },
+    { ...own, variables: Object.fromEntries(forServer(command, given)) },
+  ];
+}
+
 /** Starts the server at once. `client` is held back while the server does not read. */
-export function openLocal(launch: StdioLaunch, environment: Environment, client: Pausable): Link {
+export function openLocal(behind: StdioLaunch, command: ServeCommand, own: Environment, client: Pausable): Link {
+  const [launch, environment] = asServers(behind, command, own);
   let child: ChildProcess;
   try {
     child = startServer(launch, environment);
   } catch (error) {
     return deadLink(messageOf(error));
   }
-  const end = superviseGroup(child, environment);
+  const end = superviseGroup(child, own);
   const gone = new Promise<string>((resolve) => {
     const soon = (): unknown => setTimeout(() => resolve(endingOf(child)), DRAIN_MS);
     child.on('error', (error) => resolve(startFailure(error, launch, environment).message));

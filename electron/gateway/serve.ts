@@ -10,7 +10,7 @@ export async function serve(args: readonly string[], environment: Environment): 
   const client = { pause: () => process.stdin.pause(), resume: () => process.stdin.resume() };
   const link =
     launch.transport === 'stdio'
-      ? openLocal(launch, environment, client)
+      ? openLocal(launch, command, environment, client)
       : (await import('./remote-link.ts')).openRemote(launch, command, environment);
   return (await import('./run.ts')).runGateway(command, environment, link);
 }

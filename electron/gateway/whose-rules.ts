@@ -4,6 +4,7 @@ import type { Environment } from '../environment.ts';
 import { type ConfigFiles, realPathOf } from '../files/config-files.ts';
 import type { ServeCommand } from '../slim/command.ts';
 import { doubtAbout, UNKNOWN_PROJECT } from '../slim/doubt.ts';
+import { homeDoubt } from '../slim/home-doubt.ts';
 
 /** What the program at the other end calls itself. */
 export interface Caller {
@@ -33,9 +34,10 @@ function callerDoubt(client: Client, { handshake }: Setup, caller: Caller, serve
 export function findRules(
   client: Client,
   caller: Caller,
-  { server, project: given }: ServeCommand,
+  command: ServeCommand,
   { environment, files }: { environment: Environment; files: ConfigFiles },
 ): Finding {
+  const { server, project: given } = command;
   const told = client.projectOf?.(environment) ?? given;
   const site: Site = { environment, files, project: realPathOf(path.resolve(environment.cwd, told ?? '.')) };
   const version = VERSION.test(caller.version) ? caller.version : (client.versions.at(-1)?.version ?? '');
@@ -50,6 +52,6 @@ export function findRules(
   const doubt =
     callerDoubt(client, setup, caller, server) ??
     doubtAbout({ client, site, setup }, server, told !== undefined) ??
-    (isAdrift ? UNKNOWN_PROJECT : null);
+    (isAdrift ? UNKNOWN_PROJECT : homeDoubt(site, setup, command));
   return { setup, doubt };
 }

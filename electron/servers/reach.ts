@@ -67,9 +67,9 @@ export function steeringOf({ rules, ofProject = {} }: Reach): [name: string, val
   return Object.entries(ofProject).filter(([name]) => steering.includes(name));
 }
 
-/** The network variables that the client goes by, and would not hand to the gateway unless its entry names them. */
-export function withheldFromGateway(reach: Reach): string[] {
+/** Those of these variables that the client has, and would not hand to the gateway unless its entry names them. */
+export function withheldFromGateway(reach: Reach, names = variablesOf(reach.rules)): string[] {
   const own = { ...reach.variables, ...reach.ofProject };
   const passed = passedOn(reach, own);
-  return variablesOf(reach.rules).filter((name) => own[name] && passed[name] === undefined);
+  return names.filter((name) => own[name] && passed[name] === undefined);
 }

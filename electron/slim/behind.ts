@@ -3,6 +3,7 @@ import { TareError } from '../errors.ts';
 import { isObject, isString } from '../json.ts';
 import type { Launch, OAuthSettings } from '../servers/listing.ts';
 import { OAUTH_SECRET_VARIABLE, type ServeCommand, URL_VARIABLE } from './command.ts';
+import { forServer } from './variables.ts';
 
 function oauthIn(json: string, clientSecret: string | undefined): OAuthSettings | false {
   let block: unknown;
@@ -23,11 +24,16 @@ function oauthIn(json: string, clientSecret: string | undefined): OAuthSettings 
 
 /** How to reach the server behind a gateway. `own` is what its entry adds to the environment, and where it runs. */
 export function launchBehind(
-  { remote, behind: [first = '', ...args] }: ServeCommand,
+  command: ServeCommand,
   variables: Variables,
   own: { env: Record<string, string>; cwd: string },
 ): Launch {
-  if (!remote) return { transport: 'stdio', command: first, args, env: own.env, cwd: own.cwd };
+  const { remote, behind } = command;
+  const [first = '', ...args] = behind;
+  if (!remote) {
+    const env = Object.fromEntries(forServer(command, Object.entries(own.env)));
+    return { transport: 'stdio', command: first, args, env, cwd: own.cwd };
+  }
   const variable = (name: string): string | undefined => own.env[name] ?? variables[name];
   return {
     transport: remote.transport,

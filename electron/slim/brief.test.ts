@@ -5,14 +5,24 @@ import { sampleOf } from '../../build/slim/sample.ts';
 import { lineOf } from './line.ts';
 import { Router } from './route.ts';
 
-const described = (type: unknown, more = {}) => ({ type, description: 'Explained at some length. '.repeat(4), ...more });
+const described = (type: unknown, more = {}) => ({
+  type,
+  description: 'Explained at some length. '.repeat(4),
+  ...more,
+});
 const EDIT = {
   name: 'edit_file',
   description: 'Change a file, e.g. a note. DEPRECATED: use patch_file.',
   annotations: { destructiveHint: true },
   inputSchema: {
     type: 'object',
-    $defs: { Edit: { type: 'object', properties: { oldText: described('string'), times: described('integer') }, required: ['oldText'] } },
+    $defs: {
+      Edit: {
+        type: 'object',
+        properties: { oldText: described('string'), times: described('integer') },
+        required: ['oldText'],
+      },
+    },
     properties: {
       path: described('string'),
       edits: described('array', { items: { $ref: '#/$defs/Edit' } }),
@@ -76,7 +86,7 @@ test.each([
   for (const part of [cause, EDIT.description, 'zone-59']) expect(result.content[0].text).toContain(part);
 });
 
-test("free-form names pass, and so does what Gemini CLI adds", () => {
+test('free-form names pass, and so does what Gemini CLI adds', () => {
   const args = { ...VALID, labels: { any: 'thing' }, wait_for_previous: true };
   expect(call(args)).toMatchObject({ kind: 'call', name: 'edit_file', arguments: args });
 });

@@ -31,6 +31,10 @@ export interface ServeCommand {
   project?: string;
   settings: GatewaySettings;
   remote?: Remote;
+  /** Variables of the server's that would disturb the gateway, each with the one that carries its value. */
+  env?: Pair[];
+  /** Variables that the entry asks of the client for the gateway alone. */
+  own?: string[];
   /** The original command and its arguments, or for a remote server its URL. */
   behind: string[];
 }
@@ -46,7 +50,8 @@ const unescaped = (text: string): string =>
   text.replace(/~([\da-f]{2})/g, (_written, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 
 /** The arguments from `serve` up to and including `--`. */
-export function serveArguments({ client, server, project, settings, remote }: Omit<ServeCommand, 'behind'>): string[] {
+export function serveArguments(command: Omit<ServeCommand, 'behind'>): string[] {
+  const { client, server, project, settings, remote, env = [], own } = command;
   const each = (flag: string, names: readonly string[]): string[] => names.flatMap((name) => [flag, escaped(name)]);
   const pairs = (flag: string, all: readonly Pair[]): string[] =>
     all.flatMap(([name, value]) => [flag, `${escaped(name, '=')}=${escaped(value)}`]);
@@ -62,6 +67,8 @@ export function serveArguments({ client, server, project, settings, remote }: Om
     ...pairs('--group', settings.groups),
     ...pairs('--row', settings.rows),
     ...pairs('--describe', settings.descriptions),
+    ...pairs('--env', env),
+    ...each('--own', own ? [own.join()] : []),
     ...each('--transport', remote ? [remote.transport] : []),
     ...pairs('--header', remote?.headers ?? []),
     ...each('--oauth', remote?.oauth === undefined ? [] : [remote.oauth]),
@@ -70,7 +77,8 @@ export function serveArguments({ client, server, project, settings, remote }: Om
   ];
 }
 
-const FLAGS = 'client server mode max-result project off unwrap group row describe transport header oauth query'.split(' ');
+const FLAGS =
+  'client server mode max-result project off unwrap group row describe env own transport header oauth query'.split(' ');
 const USAGE = 'Use: tare serve --client C --server NAME --mode trim|brief|group|search [--project DIR] -- COMMAND…';
 
 const wrong = (cause: string): TareError => new TareError('usage', `tare serve: ${cause}. ${USAGE}`);
@@ -132,5 +140,5 @@ export function parseServe(args: readonly string[]): ServeCommand {
           oauth: all('oauth').at(-1),
           query: all('query').at(-1),
         };
-  return { ...named, settings, remote, behind };
+  return { ...named, settings, remote, env: pairs('env'), own: all('own').at(-1)?.split(','), behind };
 }

@@ -56,5 +56,6 @@ export function foreseenDoubt(reading: Reading, { name, gateway }: ServerEntry):
   const { client } = reading;
   const written: Pick<ServeCommand, 'client' | 'server' | 'project'> = gateway ?? { client: client.id, server: name };
   if (written.client !== client.id) return `its entry was slimmed for another client than ${client.title}`;
-  return doubtAbout(reading, written.server, client.projectOf !== undefined || written.project !== undefined);
+  const isTold = client.projectOf !== undefined || written.project !== undefined;
+  return doubtAbout(reading, written.server, isTold) ?? gateway?.homeDoubt;
 }

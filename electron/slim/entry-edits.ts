@@ -4,17 +4,31 @@ import { sameJson } from '../files/edits.ts';
 import { parseJsonc } from '../files/jsonc-parse.ts';
 import type { MarkList } from '../files/mark-list.ts';
 import type { JsonObject } from '../json.ts';
+import { isObject, itemsOf } from '../json.ts';
+
+/** Only names change among the variables. Their values stay as written, also those that are no strings. */
+function renamed(written: JsonObject, before: JsonObject, after: JsonObject): JsonObject {
+  const [old, names] = [Object.keys(before), Object.keys(after)];
+  if (old.length !== names.length) return after;
+  return Object.fromEntries(Object.entries(written).map(([name, value]) => [names[old.indexOf(name)] ?? name, value]));
+}
 
 /** For a stdio server: the original command and arguments stay where they stand, comments and all. */
 export function commandEdits(
-  before: JsonObject,
-  after: JsonObject,
+  entry: JsonObject,
+  [before, after]: [JsonObject, JsonObject],
   { file, path }: EntryPlace,
   marks: MarkList,
 ): FileEdit[] {
   return Object.keys({ ...before, ...after }).flatMap((key): FileEdit[] => {
-    const [old, value, place] = [before[key], after[key], { file, path: [...path, key] }];
+    const [written, was, now, place] = [entry[key], before[key], after[key], { file, path: [...path, key] }];
+    const [old, value] =
+      isObject(written) && isObject(was) && isObject(now) ? [written, renamed(written, was, now)] : [was, now];
     if (sameJson(old, value)) return [];
+    // A list that is there for the gateway alone comes and goes whole.
+    if (old === undefined && itemsOf(written).length === 0) return [{ ...place, op: 'set', value }];
+    if (value === undefined && sameJson(written, old))
+      return [{ ...place, op: marks.value(place.path, old) ? 'release' : 'delete' }];
     const [oldItems, items] = [old ?? [], value ?? []];
     if (Array.isArray(oldItems) && Array.isArray(items)) return [{ ...place, op: 'items', from: oldItems, to: items }];
     const earlier = marks.value(place.path, old)?.before;

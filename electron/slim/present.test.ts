@@ -27,7 +27,9 @@ test('groups by domain and row, as edited', () => {
   });
   expect(homes(edited)).toEqual({ get_issue: 'issue_read', find_issue: 'issue_read', get_user: 'my_people_read' });
   expect(edited.own.map(({ name }) => name)).toEqual(['list_issues', 'search_issues']);
-  expect(edited.tools.find(({ name }) => name === 'my_people_read')?.description).toMatch(/\nget_user\(…\): Finds one$/);
+  expect(edited.tools.find(({ name }) => name === 'my_people_read')?.description).toMatch(
+    /\nget_user\(…\): Finds one$/,
+  );
 });
 
 test('a group of several subjects is named for them, and takes no name of the server', () => {
@@ -43,7 +45,9 @@ test('a rule that names a wrapper leaves its name alone, and a deny takes its op
   const under = (rules: Partial<ToolRules>) =>
     present(ISSUES, { ...NO_GATEWAY, mode: 'group' }, { ...PLAIN, isPlain: (name) => name !== 'issue_read', ...rules });
   const isWrapper = (name: string) => name === 'issue_read';
-  expect(homes(under({ isNamed: isWrapper, autonomyOf: (name) => (isWrapper(name) ? 'runs' : 'asks') }))).toEqual(homes(grouped(ISSUES)));
+  expect(homes(under({ isNamed: isWrapper, autonomyOf: (name) => (isWrapper(name) ? 'runs' : 'asks') }))).toEqual(
+    homes(grouped(ISSUES)),
+  );
   expect(under({ isNamed: isWrapper, isOff: isWrapper }).tools.map(({ name }) => name)).toEqual(['get_user']);
   // A pattern that only happens to match it was not made for these tools.
   expect(under({}).tools).toEqual(ISSUES);

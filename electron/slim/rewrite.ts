@@ -51,7 +51,12 @@ export function obstacleTo(reading: Pick<Rewriting, 'site' | 'setup'>, name: str
   return isString(written) ? written : null;
 }
 
-function wrapped({ client, site, setup }: Rewriting, written: Written, settings: GatewaySettings): ServerSpec {
+function wrapped(
+  { client, site, setup }: Rewriting,
+  written: Written,
+  settings: GatewaySettings,
+  stays?: RegExp,
+): ServerSpec {
   const { server, place, entry } = written;
   const spec = setup.entries.specOf(entry);
   const secrets = [
@@ -69,6 +74,8 @@ function wrapped({ client, site, setup }: Rewriting, written: Written, settings:
     launch: server.launch,
     reach: server.reach,
     oauthSecret: secrets.find(isString),
+    earlier: spec.transport === 'stdio' ? spec.env : [],
+    stays,
   };
   return wrapSpec(unwrapSpec(spec), gateway, setup.entries);
 }
@@ -96,10 +103,12 @@ function remoteEdits({ setup, marksOf }: Rewriting, written: Written, next: Serv
     redirectUri: undefined,
     callbackPort: Number(/:(\d+)\//.exec(signIn.redirectUri ?? '')?.[1]) || undefined,
   };
-  const rebuilt = [port, signIn].flatMap((block) =>
-    [fields.type, undefined].map((type) => ({ ...fields, type, oauth: block })),
+  const scopes = signIn && { ...signIn, scope: undefined, scopes: signIn.scope?.split(' ') };
+  const own = signIn && setup.entries.signInFields?.(signIn);
+  const rebuilt = (own ? [own] : [port, signIn, scopes].map((block) => ({ oauth: block }))).flatMap((keys) =>
+    [fields.type, undefined].map((type) => ({ ...fields, type, ...keys })),
   );
-  const put = (own: JsonObject): FileEdit[] => [{ ...place, op: 'put', value: JSON.parse(keyOf(entryWith(own))) }];
+  const put = (keys: JsonObject): FileEdit[] => [{ ...place, op: 'put', value: JSON.parse(keyOf(entryWith(keys))) }];
   return [...(release.length > 0 ? [release] : []), ...rebuilt.map(put)];
 }
 
@@ -110,14 +119,20 @@ export function rewriteWays(rewriting: Rewriting, name: string, settings: Gatewa
   const { server, place, entry } = written;
   const { entries, reachesTeam } = rewriting.setup;
   const wanted = needsGateway(settings) ? settings : undefined;
-  if (isDeepStrictEqual(server.gateway?.settings, wanted)) return [{ edits: [] }];
-
+  if (!wanted && !server.gateway) return [{ edits: [] }];
   const spec = entries.specOf(entry);
-  const next = wanted ? wrapped(rewriting, written, wanted) : unwrapSpec(spec);
-  const candidates =
-    server.launch.transport === 'stdio'
-      ? [commandEdits(entries.fieldsOf(spec), entries.fieldsOf(next), place, rewriting.marksOf(place.file))]
+  // With the same settings too, which brings the entry of an earlier release or of another machine up to date.
+  const forms = wanted
+    ? [undefined, /^PATH$/i].map((stays) => wrapped(rewriting, written, wanted, stays))
+    : [unwrapSpec(spec)];
+  const editsFor = (next: ServerSpec): FileEdit[][] => {
+    const [before, after] = [entries.fieldsOf(spec), entries.fieldsOf(next)];
+    if (sameJson(before, after)) return [[]];
+    return server.launch.transport === 'stdio'
+      ? [commandEdits(entry, [before, after], place, rewriting.marksOf(place.file))]
       : remoteEdits(rewriting, written, next);
+  };
+  const candidates = [...new Map(forms.map((form) => [keyOf(form), form])).values()].flatMap(editsFor);
   // All of a draft's switches for one server share this test.
   const works = memoized((after: Setup): boolean => {
     const now = after.servers.find((candidate) => candidate.name === name);

@@ -52,7 +52,12 @@ test.each([
 
 test('a hook or a view reaches a wrapped tool by its own name', () => {
   for (const router of [group, search])
-    expect(router.route('get_issue', { id: 1 })).toEqual({ kind: 'call', name: 'get_issue', arguments: { id: 1 }, operation: null });
+    expect(router.route('get_issue', { id: 1 })).toEqual({
+      kind: 'call',
+      name: 'get_issue',
+      arguments: { id: 1 },
+      operation: null,
+    });
 });
 
 test('describe_tool and search give the schema and the description', () => {

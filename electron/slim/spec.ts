@@ -1,3 +1,6 @@
+import { homingOf, movesHome } from '../clients/homes.ts';
+import { variablesOf } from '../servers/network.ts';
+import { carriersFor, disturbsGateway, forServer } from './variables.ts';
 // An entry as written, with and without the gateway in front of it.
 
 import type { Pair, ServerSpec } from '../../shared/server-spec.ts';
@@ -18,6 +21,7 @@ import { isTareCommand } from './launcher.ts';
 export const startsGateway = ({ command, args }: { command: string; args: readonly string[] }): boolean =>
   args[0] === 'serve' && isTareCommand(command);
 
+type LocalSpec = Extract<ServerSpec, { transport: 'stdio' }>;
 type Spelling = Pick<EntryFormat, 'variable'>;
 
 /** A header that only quotes a variable goes on using that one, since some clients expand nothing in a value. */
@@ -29,19 +33,50 @@ function carried([header, value]: Pair, index: number, { variable }: Spelling): 
   return { header: [header, name], env: [name, value] };
 }
 
-export interface GatewayEntry extends Omit<ServeCommand, 'behind' | 'remote'> {
+export interface GatewayEntry extends Omit<ServeCommand, 'behind' | 'remote' | 'env' | 'own'> {
   program: string;
   /** How the client reaches the server. */
   launch: Launch;
   reach: Reach;
   /** The secret of the entry's `oauth` block, as written. */
   oauthSecret?: string;
+  /** What an earlier entry for the gateway had. */
+  earlier: readonly Pair[];
+  /** A variable that has to keep its name, since the client adds to its value. */
+  stays?: RegExp;
+}
+
+/** What leads to Tare's sign-in: its folder, and the desktop's keyring. */
+const FINDS_SIGN_IN = ['TARE_HOME', 'XDG_DATA_HOME', 'TARE_KEYRING', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR'];
+
+const someOf = (names: string[]): string[] | undefined => (names.length > 0 ? [...new Set(names)] : undefined);
+
+function wrapLocal(spec: LocalSpec, gateway: GatewayEntry, { variable }: Spelling): ServerSpec {
+  const { program: command, client, launch, stays } = gateway;
+  const passed = spec.env.filter(([name, value]) => value === variable(name)).map(([name]) => name);
+  const moved = spec.env
+    .map(([name]) => name)
+    .filter((name) => !passed.includes(name) && !stays?.test(name))
+    // A variable that the client drops must not reach the server under another name.
+    .filter((name) => 'env' in launch && Object.hasOwn(launch.env, name))
+    .filter((name) => disturbsGateway(name) || movesHome(client, name));
+  const env = carriersFor(moved);
+  const own = someOf((homingOf(client).withholds ?? []).filter((name) => !passed.includes(name)));
+  const carriers = new Map(env);
+  return {
+    ...spec,
+    command,
+    args: [...serveArguments({ ...gateway, env, own }), spec.command, ...spec.args],
+    env: [
+      ...spec.env.map(([name, value]): Pair => [carriers.get(name) ?? name, value]),
+      ...(own ?? []).map((name): Pair => [name, variable(name)]),
+    ],
+  };
 }
 
 export function wrapSpec(spec: ServerSpec, gateway: GatewayEntry, spelling: Spelling): ServerSpec {
-  const { program: command, launch, reach, oauthSecret } = gateway;
-  if (spec.transport === 'stdio')
-    return { ...spec, command, args: [...serveArguments(gateway), spec.command, ...spec.args] };
+  if (spec.transport === 'stdio') return wrapLocal(spec, gateway, spelling);
+  const { program: command, client, launch, reach, oauthSecret, earlier } = gateway;
   const headers = spec.headers.map((pair, index) => carried(pair, index, spelling));
   const { transport, oauth } = launch.transport === 'stdio' ? { ...spec, oauth: undefined } : launch;
   const remote: Remote = {
@@ -53,19 +88,30 @@ export function wrapSpec(spec: ServerSpec, gateway: GatewayEntry, spelling: Spel
   const isPlain = !/[?{$]/.test(spec.url) && maskOf([])(spec.url) === spec.url;
   const env = new Map(headers.map((one) => one.env));
   // By name alone, so that the gateway takes the client's way to the server on every machine.
-  for (const name of withheldFromGateway(reach)) env.set(name, spelling.variable(name));
+  const network = variablesOf(reach.rules);
+  const { withholds } = homingOf(client);
+  const own = someOf(withholds ? [...withholds, ...FINDS_SIGN_IN] : []);
+  const named = [
+    ...earlier
+      .filter(([name, value]) => network.includes(name) && value === spelling.variable(name))
+      .map(([name]) => name),
+    ...withheldFromGateway(reach),
+    ...(own ?? withheldFromGateway(reach, FINDS_SIGN_IN)),
+  ];
+  for (const name of named) env.set(name, spelling.variable(name));
   if (!isPlain) env.set(URL_VARIABLE, spec.url);
   if (oauthSecret !== undefined) env.set(OAUTH_SECRET_VARIABLE, oauthSecret);
-  const args = [...serveArguments({ ...gateway, remote }), isPlain ? spec.url : URL_VARIABLE];
+  const args = [...serveArguments({ ...gateway, remote, own }), isPlain ? spec.url : URL_VARIABLE];
   return { transport: 'stdio', command, args, env: [...env] };
 }
 
 /** The server behind a gateway's entry. Any other entry comes back as it is. */
 export function unwrapSpec(spec: ServerSpec): ServerSpec {
   if (spec.transport !== 'stdio' || !startsGateway(spec)) return spec;
-  const { remote, behind } = parseServe(spec.args.slice(1));
+  const gateway = parseServe(spec.args.slice(1));
+  const { remote, behind } = gateway;
   const [first = '', ...args] = behind;
-  if (!remote) return { ...spec, command: first, args };
+  if (!remote) return { ...spec, command: first, args, env: forServer(gateway, spec.env) };
   const written = (name: string): string => new Map(spec.env).get(name) ?? '';
   return {
     transport: remote.transport === 'sse' ? 'sse' : 'http',

@@ -1,6 +1,7 @@
 import type { Scope } from '../../../shared/inventory.ts';
 import type { Pair, ServerSpec } from '../../../shared/server-spec.ts';
 import { isString, type JsonObject, stringsOf, valueAt } from '../../json.ts';
+import type { OAuthSettings } from '../../servers/listing.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
 import { variable } from '../dollar-variables.ts';
 import { mapOf, pairsOf } from '../entry-fields.ts';
@@ -54,6 +55,14 @@ function fieldsOf(spec: ServerSpec): JsonObject {
   };
 }
 
+function signInFields({ clientId, scope, redirectUri = '' }: OAuthSettings): JsonObject {
+  const port = Number(/:(\d+)\//.exec(redirectUri)?.[1]) || undefined;
+  return {
+    scopes: scope?.split(' '),
+    oauth: clientId || port ? { client_id: clientId, callback_port: port } : undefined,
+  };
+}
+
 export function entryFormat({ site, layers }: Config, servers: readonly ServerEntry[]): EntryFormat {
   const placeIn = (scope: Scope, name: string): EntryPlace => ({
     file: scope === 'user' ? userFile(site) : projectFile(site, site.project),
@@ -69,5 +78,5 @@ export function entryFormat({ site, layers }: Config, servers: readonly ServerEn
     if (holders.length - overrides.length > 1) return [];
     return overrides.filter(isEditable).map(({ file }) => ({ file, path: entryPath(name) }));
   };
-  return { placeOf, placeIn, dependentsOf, specOf, fieldsOf, nameFlaw, variable };
+  return { placeOf, placeIn, dependentsOf, specOf, fieldsOf, signInFields, nameFlaw, variable };
 }

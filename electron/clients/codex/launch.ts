@@ -1,6 +1,7 @@
 import { pathsOf } from '../../environment.ts';
 import { entriesOf, isString, itemsOf, stringMapOf, stringsOf, valueAt } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
+import type { Launch, OAuthSettings } from '../../servers/listing.ts';
+import { startsGateway } from '../../slim/spec.ts';
 import type { Site, Start } from '../client.ts';
 import { Expansion } from '../expansion.ts';
 import { decidingLayer } from '../layers.ts';
@@ -8,6 +9,25 @@ import type { Config } from './config.ts';
 import { entryPath, mergedEntry } from './config.ts';
 import { LAUNCH_KEYS } from './entry-check.ts';
 import { reachOf } from './reach.ts';
+
+function oauthOf(entry: unknown): OAuthSettings | undefined {
+  const [clientId, port] = ['client_id', 'callback_port'].map((key) => valueAt(entry, 'oauth', key));
+  const scope = stringsOf(valueAt(entry, 'scopes')).join(' ') || undefined;
+  if (!isString(clientId) && !scope && !port) return undefined;
+  return {
+    clientId: isString(clientId) ? clientId : undefined,
+    scope,
+    redirectUri: port ? `http://127.0.0.1:${port}/callback` : undefined,
+  };
+}
+
+/** The gateway asks for some variables in case they are set, so their absence is no news. */
+function askedByGateway(entry: unknown): string[] {
+  const args = stringsOf(valueAt(entry, 'args'));
+  if (!startsGateway({ command: String(valueAt(entry, 'command')), args })) return [];
+  const flags = args.slice(0, args.indexOf('--'));
+  return flags.flatMap((word, at) => (flags[at - 1] === '--own' ? word.split(',') : []));
+}
 
 /** Codex expands nothing inside a value. Some keys name a variable instead, and `lookUp` gives its value. */
 function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name: string) => string): Launch {
@@ -19,7 +39,7 @@ function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name:
     return Object.fromEntries(fromVariables(names.map((name) => [String(name), name])));
   };
   if (field('command') === undefined) {
-    const command = field('http_headers_helper');
+    const [command, oauth] = [field('http_headers_helper'), oauthOf(entry)];
     const named = fromVariables(entriesOf(field('env_http_headers')));
     const bearer = fromVariables([['Authorization', field('bearer_token_env_var')]]);
     const headers = Object.fromEntries([...named, ...bearer.map(([key, token]) => [key, `Bearer ${token}`])]);
@@ -27,6 +47,7 @@ function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name:
       transport: 'http',
       url: String(field('url')),
       headers: { ...stringMapOf(field('http_headers')), ...headers },
+      ...(oauth && { oauth }),
       ...(isString(command) && {
         helper: { command, env: passedBy('http_headers_helper_env_vars'), cwd: project, yields: true },
       }),
@@ -46,9 +67,10 @@ function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name:
 
 export function startOf({ site, layers }: Config, name: string, entry: unknown): Start {
   const reach = reachOf(site, entry);
+  const optional = askedByGateway(entry);
   const expansion = new Expansion((variable, note) => {
     const value = valueAt(reach.variables, variable);
-    note(variable, isString(value) ? value : undefined);
+    if (!optional.includes(variable)) note(variable, isString(value) ? value : undefined);
     return isString(value) ? value : '';
   });
   const launch = launchOf(entry, site, expansion.text);
