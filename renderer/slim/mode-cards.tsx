@@ -30,7 +30,7 @@ function Difference({ tokens, plain }: { tokens: number; plain: number }): React
 interface FigureProps {
   tokens: number;
   unit: string;
-  /** The same figure without Slim. Null on that very card. */
+  /** The same figure with no mode. Null on that very card. */
   plain: number | null;
   /** The tokens that fill the bar. */
   scale: number;
@@ -45,7 +45,7 @@ function Figure({ tokens, unit, plain, scale }: FigureProps): ReactNode {
       <span className="mode-bar">
         <span style={{ width: `${(tokens / scale) * 100}%` }} />
       </span>
-      {plain === null ? <small className="muted">without Slim</small> : <Difference {...{ tokens, plain }} />}
+      {plain === null ? <small className="muted">as they are</small> : <Difference {...{ tokens, plain }} />}
     </span>
   );
 }

@@ -23,6 +23,7 @@ export function SlimFact({ server }: { server: Server }): ReactNode {
   const settings = drafted?.settings ?? saved;
   const name = plainLine(server.name);
   const slimmed = isSlimmed(settings);
+  const isCapOnly = slimmed && settings.mode === 'off';
   const edited = editedTools(settings).size;
   const idle =
     server.slim?.mode === 'off'
@@ -35,7 +36,11 @@ export function SlimFact({ server }: { server: Server }): ReactNode {
     <>
       <dt>Slim</dt>
       <dd className="slim-fact">
-        {drafted ? <Tag tone="accent">{settings.mode} after Apply</Tag> : <span>{MODE_TITLES[settings.mode]}</span>}
+        {drafted ? (
+          <Tag tone="accent">{isCapOnly ? 'cap' : settings.mode} after Apply</Tag>
+        ) : (
+          <span>{isCapOnly ? 'Cap only' : MODE_TITLES[settings.mode]}</span>
+        )}
         {!slimmed && !drafted && <span className="muted">{idle}</span>}
         {settings.maxResult !== undefined && <span className="muted">{capWords(settings.maxResult)}</span>}
         {edited > 0 && <span className="muted">{plural(edited, 'tool')} edited</span>}

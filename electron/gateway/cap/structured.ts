@@ -16,6 +16,7 @@ const NOTE_KEY = 'tare_cut';
 const MOST_PLACES = 20;
 /** A schema's patterns and references can stall, and every other message waits meanwhile. */
 const PATIENCE_MS = 1000;
+const BASE64_START = /^[A-Za-z\d+/\n]{120}/;
 
 export interface Structured {
   value: unknown;
@@ -41,7 +42,7 @@ function mediaTest({ value, blocks }: Structured): (text: string) => boolean {
   const media = new Set<unknown>();
   for (const object of objectsIn([value, blocks])) {
     const data = valueAt(object, 'data') ?? valueAt(object, 'blob');
-    if (/^(?!text\/|application\/json)./.test(String(valueAt(object, 'mimeType') ?? ''))) media.add(data);
+    if (isString(valueAt(object, 'mimeType')) && isString(data) && BASE64_START.test(data)) media.add(data);
   }
   return (text) => (media.size > 0 && media.has(text)) || /^data:[\w/+.-]+;base64,/.test(text);
 }
