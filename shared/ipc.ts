@@ -1,7 +1,7 @@
-import { CAP_RANGE } from './result-cap.ts';
 import * as z from 'zod/mini';
 import type { Budget, Preferences } from './budget.ts';
 import type { Comparison } from './comparison.ts';
+import type { Refusal } from './draft.ts';
 import { CONSENTS, type HistoryEntry, type LoadingChoice, type Review } from './draft.ts';
 import type { OtherSignIn } from './inventory.ts';
 import { type Inventory, SCOPES } from './inventory.ts';
@@ -9,6 +9,7 @@ import { PAGE_IDS, type PageId } from './pages.ts';
 import { preferencesShape } from './preferences-shape.ts';
 import { type NamedProfile, profileShape } from './profile.ts';
 import { REPORT_FORMATS, type ReportFormat } from './report.ts';
+import { CAP_RANGE } from './result-cap.ts';
 import { ROWS } from './rows.ts';
 import type { ServerSpec } from './server-spec.ts';
 import { SLIM_MODES, type SlimAdvice, type SlimPreview } from './slim.ts';
@@ -77,7 +78,9 @@ export interface ToolDetail {
 export type ApplyResult =
   | { outcome: 'applied'; entry: HistoryEntry | null }
   /** The files changed since the review, in a way that matters. Nothing was written. */
-  | { outcome: 'stale'; review: Review };
+  | { outcome: 'stale'; review: Review }
+  /** A gateway's entry did not list. Nothing was written, and the same draft can be tried again. */
+  | { outcome: 'unproven'; refusals: Refusal[] };
 
 const nothing = z.strictObject({});
 const toolRef = { server: z.nullable(z.string()), name: z.string() };
@@ -90,7 +93,12 @@ const fieldValue = z.nullable(z.union([z.string(), z.array(z.string())]));
 const fields = z.array(
   z.strictObject({ field: z.string(), from: fieldValue, to: fieldValue, seal: z.optional(z.string()) }),
 );
-const slimEdits = { groups: pairs, descriptions: pairs, unwrapped: z.array(z.string()), maxResult: z.optional(z.int().check(z.gte(CAP_RANGE.least), z.lte(CAP_RANGE.most))) };
+const slimEdits = {
+  groups: pairs,
+  descriptions: pairs,
+  unwrapped: z.array(z.string()),
+  maxResult: z.optional(z.int().check(z.gte(CAP_RANGE.least), z.lte(CAP_RANGE.most))),
+};
 const entry = { kind: z.literal('entry'), name: z.string() };
 const draft = z.strictObject({
   changes: z.array(

@@ -1,5 +1,5 @@
-import { capField, capWords } from './result-cap.ts';
 import type { SlimChange } from './draft.ts';
+import { capField, capWords } from './result-cap.ts';
 import type { Row } from './rows.ts';
 import type { Share, Totals } from './totals.ts';
 
@@ -119,3 +119,7 @@ export const changeFor = ({ server, mode, maxResult }: SlimOffer): SlimChange =>
   name: server,
   settings: { ...NO_SLIM, mode, ...capField(maxResult) },
 });
+
+/** What signing out does to a slimmed server. */
+export const WITHOUT_SIGN_IN =
+  'Once you sign out, the client gets no tools from it until you sign in again or switch Slim off.';

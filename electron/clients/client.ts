@@ -60,6 +60,8 @@ export interface ServerEntry {
   };
   /** How the client then starts the gateway itself. */
   gatewayLaunch?: StdioLaunch;
+  /** What a project decides about that, beyond `launch`. */
+  gatewaySay?: string[];
 }
 
 /** How one entry is started or reached, as its client would do it. */

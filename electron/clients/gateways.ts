@@ -4,6 +4,7 @@ import { memoized } from '../collections.ts';
 import { messageOf } from '../errors.ts';
 import { launchBehind } from '../slim/behind.ts';
 import { EVERY_TOOL, NO_GATEWAY, parseServe } from '../slim/command.ts';
+import { sayInGateway } from '../slim/gateway-say.ts';
 import { entryDoubt } from '../slim/home-doubt.ts';
 import { obstacleTo, type Rewriting, rewriteWays } from '../slim/rewrite.ts';
 import { startsGateway } from '../slim/spec.ts';
@@ -36,6 +37,14 @@ function seeThrough(entry: ServerEntry, site: Site, setup: Setup): void {
     entry.gateway = { ...gateway, program: launch.command };
     entry.gatewayLaunch = launch;
     entry.gateway.homeDoubt = entryDoubt(site, setup, entry);
+    const said = entry.fromProject;
+    if (said) {
+      entry.gatewaySay = sayInGateway(entry, site.environment);
+      entry.fromProject = [
+        ...said,
+        ...entry.gatewaySay.filter((line) => !said.some((known) => known.includes(line.replace(/=.*/s, '=')))),
+      ];
+    }
     entry.offBy ??= offRule(entry, EVERY_TOOL);
   } catch (error) {
     entry.warnings.push(messageOf(error));

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { AskedServer } from '../../shared/draft.ts';
 import { plainLine } from '../../shared/format.ts';
 import type { Server } from '../../shared/inventory.ts';
 import type { ServerEntry } from '../clients/client.ts';
@@ -12,7 +13,16 @@ import { styled } from './terminal/style.ts';
 
 export const canAsk = ({ json }: Options): boolean => !json && STDERR.terminal() !== null && process.stdin.isTTY;
 
-export async function askForTrust({ engine }: Context, servers: Server[]): Promise<void> {
+export async function agrees(question: string): Promise<boolean> {
+  const { createInterface } = await import('node:readline/promises');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  const answer = await terminal.question(question).catch(() => '');
+  terminal.close();
+  return /^y/i.test(answer);
+}
+
+export async function askForTrust({ engine }: Context, servers: AskedServer[]): Promise<void> {
   const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));

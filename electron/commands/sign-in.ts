@@ -1,11 +1,21 @@
-import { formatOtherSignIn, formatServerState, formatSignOut, plainLine, plural } from '../../shared/format.ts';
+import {
+  formatList,
+  formatOtherSignIn,
+  formatServerState,
+  formatSignOut,
+  plainLine,
+  plural,
+} from '../../shared/format.ts';
 import type { SignIn } from '../../shared/inventory.ts';
+import { WITHOUT_SIGN_IN } from '../../shared/slim.ts';
+import type { Reading } from '../engine/engine.ts';
 import type { Environment } from '../environment.ts';
 import { TareError } from '../errors.ts';
 import { maskOf, maskOfValues, secretsIn } from '../secrets.ts';
 import { signIn, signOut, signOutOther } from '../sign-in/actions.ts';
+import { idOf, takesSignIn } from '../sign-in/grant.ts';
 import { isNamed, otherSignIns, shownSignIn } from '../sign-in/others.ts';
-import { askForTrust, canAsk } from './connecting.ts';
+import { agrees, askForTrust, canAsk } from './connecting.ts';
 import { type Context, openContext } from './context.ts';
 import { serverNamed } from './names.ts';
 import { type Options, timeoutOf } from './options.ts';
@@ -66,6 +76,15 @@ export async function signInTo(
   return listed ? EXIT.done : EXIT.unmeasured;
 }
 
+/** A gateway has no sign-in but Tare's. At a terminal, the person can still think better of it. */
+async function warnOfGateways(ids: string[], { site }: Reading, options: Options): Promise<void> {
+  const users = ids.length > 0 ? (await import('../sign-in/dependents.ts')).gatewaysUsing(ids, site) : [];
+  if (users.length === 0) return;
+  warn([`The gateway uses this sign-in for ${plainLine(formatList(users))}. ${WITHOUT_SIGN_IN}`]);
+  if (canAsk(options) && !(await agrees('Sign out all the same? [y/N] ')))
+    throw new TareError('refused', 'You are still signed in.');
+}
+
 export async function signOutOf(environment: Environment, name: string, options: Options): Promise<number> {
   const { engine, target } = await contextFor(environment, options);
   const reading = await engine.read(target);
@@ -79,6 +98,9 @@ export async function signOutOf(environment: Environment, name: string, options:
       left.map((other) => `Tare is signed in to ${formatOtherSignIn(other)}. To end that: tare sign-out ${other.id}`),
     );
 
+  const kept =
+    entry && takesSignIn(entry.launch) && engine.signIns.stateOf(entry.launch)?.keptIn ? [idOf(entry.launch.url)] : [];
+  await warnOfGateways([...kept, ...meant.map(({ id }) => id)], reading, options);
   const ended: [name: string, outcome: { revoked: boolean } | null][] = [];
   if (meant.length === 0 || (entry && entry.launch.transport !== 'stdio'))
     ended.push([name, await signOut(engine, reading, name)]);

@@ -1,14 +1,17 @@
 import { type Change, CONSENTS, type Draft, type Review } from '../../shared/draft.ts';
-import { formatCount, formatTokens, plural } from '../../shared/format.ts';
-import { applyDraft } from '../engine/apply.ts';
+import { formatCount, formatList, formatTokens, plural } from '../../shared/format.ts';
 import type { Snapshot } from '../engine/engine.ts';
+import { applyProven } from '../engine/proof.ts';
 import { reviewDraft } from '../engine/review.ts';
+import { askForTrust, canAsk } from './connecting.ts';
 import { CONSENT_FLAGS, type ConsentOptions, hasFlag } from './consents.ts';
 import type { Context } from './context.ts';
 import { fileLines } from './file-lines.ts';
 import { hint } from './hints.ts';
+import { timeoutOf } from './options.ts';
 import { EXIT, print, printJson, warn } from './output.ts';
 import { problemLines } from './problems.ts';
+import { withProgress } from './terminal/progress.ts';
 import { paragraph } from './terminal/prose.ts';
 
 function savingOf({ before, after }: Review): string {
@@ -22,7 +25,7 @@ function savingOf({ before, after }: Review): string {
 
 function refusalLines({ refusals }: Review): string[] {
   return refusals.flatMap(({ message, offers }) => [
-    message,
+    ...message.split('\n'),
     ...offers.map(
       ({ consents, consequence }) =>
         `  With ${consents
@@ -31,6 +34,23 @@ function refusalLines({ refusals }: Review): string[] {
           .join(' ')}: ${consequence}`,
     ),
   ]);
+}
+
+/** The review of what was written, or with the reasons why nothing was. */
+async function applied(context: Context, draft: Draft): Promise<Review> {
+  const { engine, target, options, environment } = context;
+  const { review, unproven } = await applyProven(engine, target, draft, {
+    trustAll: options.trust,
+    timeoutMs: timeoutOf(options),
+    askForTrust: canAsk(options) ? (servers): Promise<void> => askForTrust(context, servers) : undefined,
+    during: (servers, work) => withProgress(environment, () => `Trying the entry of ${formatList(servers)}`, work),
+  });
+  const explained = unproven.map(({ asks, ...refusal }) =>
+    asks
+      ? { ...refusal, asks, message: `${refusal.message} It runs: ${asks.command}\nIf you trust that, add --trust.` }
+      : refusal,
+  );
+  return { ...review, refusals: [...review.refusals, ...explained] };
 }
 
 /** Plans the changes, writes them unless it is a dry run, and says what happened. */
@@ -49,9 +69,9 @@ export async function writeChanges(
     byDefault: options.scope === undefined,
     consents: CONSENTS.filter(hasFlag).filter((name) => consent[CONSENT_FLAGS[name].key]),
   };
-  const { review } = dryRun
-    ? await reviewDraft(engine, snapshot, draft, engine.journal.read())
-    : await applyDraft(engine, target, draft);
+  const review = dryRun
+    ? (await reviewDraft(engine, snapshot, draft, engine.journal.read())).review
+    : await applied(context, draft);
   const refused = review.refusals.length > 0;
   const written = !refused && !dryRun && review.files.length > 0;
 

@@ -7,7 +7,7 @@ import { digest, uniqueId } from '../files/own-files.ts';
 import { writeOf } from '../files/planned-file.ts';
 import { launcherFile, writeLauncher } from '../slim/launcher.ts';
 import { summaryOf } from './deeds.ts';
-import type { Engine } from './engine.ts';
+import type { Engine, Reading } from './engine.ts';
 import { type ReviewedFile, reviewDraft } from './review.ts';
 import type { Target } from './target.ts';
 
@@ -63,13 +63,23 @@ function recordOf({ planned, splices, shown }: ReviewedFile): FileRecord {
   };
 }
 
-/** Plans the draft again against the files as they are now, and writes it if that is what `reviewId` showed. */
-export function applyDraft(engine: Engine, target: Target, draft: Draft, reviewId?: string): Promise<Applied> {
+/**
+ * Plans the draft again against the files as they are now, and writes it if that is what `reviewId` showed. It starts no
+ * server, so the window and the command line go through `applyProven`.
+ */
+export function applyDraft(
+  engine: Engine,
+  target: Target,
+  draft: Draft,
+  reviewId?: string,
+  isReady: (before: Reading, planned: Reading) => boolean = () => true,
+): Promise<Applied> {
   const { journal } = engine;
   const attempt = async (): Promise<Applied> => {
     const state = journal.read();
-    const { review, files, planned } = await reviewDraft(engine, await engine.load(target), draft, state);
-    const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id;
+    const before = await engine.load(target);
+    const { review, files, planned } = await reviewDraft(engine, before, draft, state);
+    const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id && isReady(before, planned);
     const launcher = launcherFile(engine.environment);
     if (accepted && planned.setup.servers.some(({ gateway }) => gateway?.program === launcher))
       writeLauncher(engine.environment);

@@ -18,6 +18,7 @@ import { fingerprintOf, Trust } from '../servers/trust.ts';
 import { SignIns } from '../sign-in/sign-ins.ts';
 import { mendLauncher } from '../slim/launcher.ts';
 import { missesCalledTools } from './called-tools.ts';
+import { throughEntry, withEntry } from './entry-health.ts';
 import { buildInventory, type Priced, type Sources } from './inventory.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import type { ServerFacts } from './server-view.ts';
@@ -48,6 +49,8 @@ export interface ConnectOptions {
   unsaved?: boolean;
   /** For the window: resolve at each server's first list, and follow it a little longer. */
   listensOn?: boolean;
+  /** Only see that their gateways' entries work. */
+  provesOnly?: boolean;
 }
 
 /** Reads, connects and prices, for the window and the command line alike. */
@@ -125,7 +128,7 @@ export class Engine {
     const factsOf = (entry: ServerEntry): ServerFacts => {
       const key = listingKey(entry.launch, setup.handshake);
       const standIn = standIns?.get(entry.name);
-      const attempt = this.pool.attempt(key);
+      const attempt = this.attemptFor(setup, entry);
       // What a server lists depends on who is signed in.
       const cached = attempt?.outcome === 'needs-sign-in' ? undefined : this.cache.read(key, secretsIn(entry));
       return {
@@ -159,6 +162,8 @@ export class Engine {
           reach: entry.reach,
           timeoutMs,
           listensOn: options.listensOn,
+          through: throughEntry(entry, setup.handshake),
+          provesOnly: options.provesOnly,
           waits: (first) => missesCalledTools(this.environment, reading, entry.name, first),
           onSettled: options.unsaved ? undefined : (listing) => this.updates.record(reading, entry, listing),
         }),
@@ -196,13 +201,27 @@ export class Engine {
     return this.pool.attempt(listingKey(launch, handshake));
   }
 
+  /** The last listing through a slimmed server's entry. */
+  attemptThrough({ handshake }: Setup, entry: ServerEntry): Attempt | undefined {
+    const through = throughEntry(entry, handshake);
+    return through && this.pool.attempt(through.key);
+  }
+
+  /** How it went for the client's way to this server, its gateway included. */
+  attemptFor(setup: Setup, entry: ServerEntry): Attempt | undefined {
+    const direct = this.attemptOf(setup, entry.launch);
+    if (!entry.gateway) return direct;
+    const signIn = this.signIns.stateOf(entry.launch);
+    return withEntry(entry, [direct, this.attemptThrough(setup, entry)], signIn, this.environment);
+  }
+
   forgetListing(key: string): void {
     this.pool.signedOut(key);
   }
 
   awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {
     if (entry.fromProject === null) return null;
-    const fingerprint = fingerprintOf(project, entry.launch);
+    const fingerprint = fingerprintOf(project, entry.launch, entry.gatewaySay);
     return trusted.has(fingerprint) ? null : fingerprint;
   }
 }

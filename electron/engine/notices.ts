@@ -2,6 +2,7 @@ import { formatList } from '../../shared/format.ts';
 import type { Problem } from '../../shared/inventory.ts';
 import type { Setup, Site } from '../clients/client.ts';
 import { anyToolOf } from '../clients/ways.ts';
+import { entryProblems } from './entry-health.ts';
 
 const BYTE_ORDER_MARK =
   'This file starts with a byte order mark (BOM), which Tare keeps. This client reads past it, but some programs reject it.';
@@ -44,4 +45,5 @@ export const noticesOn = (site: Site, setup: Setup): Problem[] => [
   ...byteOrderMarks(site, setup),
   ...collapsedNames(setup),
   ...skippedServers(setup),
+  ...entryProblems(site, setup),
 ];

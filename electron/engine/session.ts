@@ -166,7 +166,8 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async review({ draft }: Argument<'review'>): Promise<Review> {
-    return (await this.reviewed(draft)).review;
+    const { review, planned, before } = await this.reviewed(draft);
+    return (await import('./proof.ts')).withTrustQuestions(this.engine, draft, before, planned, review);
   }
 
   async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
@@ -201,9 +202,12 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async apply({ draft, reviewId }: Argument<'apply'>): Promise<ApplyResult> {
-    const { applyDraft } = await import('./apply.ts');
-    const { accepted, review, entry } = await applyDraft(this.engine, (await this.current()).target, draft, reviewId);
+    const { applyProven } = await import('./proof.ts');
+    const { target } = await this.current();
+    const { accepted, review, entry, unproven } = await applyProven(this.engine, target, draft, { reviewId });
     await this.refresh();
+    if (unproven.some(({ asks }) => asks)) return { outcome: 'stale', review: { ...review, refusals: unproven } };
+    if (unproven.length > 0) return { outcome: 'unproven', refusals: unproven };
     return accepted ? { outcome: 'applied', entry } : { outcome: 'stale', review };
   }
 
@@ -214,9 +218,10 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     return entry;
   }
 
-  private async reviewed(draft: Draft): ReturnType<typeof reviewDraft> {
-    const snapshot = await this.engine.load((await this.current()).target);
-    return (await import('./review.ts')).reviewDraft(this.engine, snapshot, draft, this.engine.journal.read());
+  private async reviewed(draft: Draft): Promise<Awaited<ReturnType<typeof reviewDraft>> & { before: Snapshot }> {
+    const before = await this.engine.load((await this.current()).target);
+    const planner = await import('./review.ts');
+    return { ...(await planner.reviewDraft(this.engine, before, draft, this.engine.journal.read())), before };
   }
 
   private newEngine(): Engine {

@@ -2,9 +2,15 @@ import fs from 'node:fs';
 import type { ListingCache } from './cache.ts';
 import type { listServer } from './connect.ts';
 import type { Listening } from './late-tools.ts';
-import type { ConnectResult, Launch, Listing } from './listing.ts';
+import type { ConnectResult, Launch, Listing, StdioLaunch } from './listing.ts';
 
 export type Attempt = { outcome: 'connecting'; progress: string } | Exclude<ConnectResult, { outcome: 'cancelled' }>;
+
+/** The entry that starts a server's gateway, with the key of its own attempt. */
+export interface Through {
+  key: string;
+  launch: StdioLaunch;
+}
 
 export interface Job {
   /** The listing's key. Two entries that start the same thing share one attempt. */
@@ -15,6 +21,10 @@ export interface Job {
   waits?(first: Listing): Promise<boolean>;
   /** In place of that: the attempt ends with the first list, and is brought up to date a little later. */
   listensOn?: boolean;
+  /** Listed first, and only to see that it works: the figures need the server's own list. */
+  through?: Through;
+  /** The server itself is listed only where its entry fails, to find the cause. */
+  provesOnly?: boolean;
   /** Gets the last listing of the attempt. */
   onSettled?(listing: Listing): void;
 }
@@ -24,7 +34,7 @@ type Options = Omit<Parameters<typeof listServer>[1], 'signal' | 'onProgress' | 
 /** The connections made since Tare started. Each runs on its own, so one that fails never holds up another. */
 export class Pool {
   private readonly attempts = new Map<string, Attempt>();
-  private readonly running = new Map<string, { abort: AbortController; done: Promise<void> }>();
+  private readonly running = new Map<string, { abort: AbortController; done: Promise<void>; job: Job }>();
   /** Servers that are still listened to, or on their way out. */
   private readonly closing = new Map<Promise<void>, { key: string; abort: AbortController }>();
   private readonly cache: ListingCache;
@@ -49,10 +59,15 @@ export class Pool {
 
   connect(job: Job, options: Options): Promise<void> {
     const running = this.running.get(job.key);
-    if (running) return running.done;
+    if (running) {
+      const isSame = running.job.through?.key === job.through?.key && running.job.provesOnly === job.provesOnly;
+      // One process at a time, since two may want the same port or lock.
+      const isCancelled = (): boolean => running.abort.signal.aborted;
+      return running.done.then(() => (isSame || isCancelled() ? undefined : this.connect(job, options)));
+    }
     const abort = new AbortController();
     const done = this.run(job, options, abort).finally(() => this.running.delete(job.key));
-    this.running.set(job.key, { abort, done });
+    this.running.set(job.key, { abort, done, job });
     return done;
   }
 
@@ -102,6 +117,15 @@ export class Pool {
     onProgress('starting');
     // The last process may hold a port or a lock that this one needs.
     if ([...this.closing.values()].some((other) => other.key === key)) await this.letGo((other) => other === key);
+    if (job.through) {
+      const tried = await this.list(job.through.launch, { ...options, signal, onProgress, onClosing });
+      if (tried.outcome === 'cancelled') return report(earlier);
+      await Promise.all([...this.closing].filter(([, other]) => other.key === key).map(([gone]) => gone));
+      if (signal.aborted) return report(earlier);
+      this.attempts.set(job.through.key, tried);
+      if (job.provesOnly && tried.outcome === 'listed')
+        return report(earlier?.outcome === 'listed' ? earlier : undefined);
+    }
     const result = await this.list(launch, { ...options, signal, listening, onProgress, onClosing });
     if (result.outcome !== 'listed') return report(result.outcome === 'cancelled' ? earlier : result);
 

@@ -6,10 +6,10 @@ import type { Launch } from './listing.ts';
 const shape = z.lazy(() => z.object({ version: z.literal(1), fingerprints: z.array(z.string()) }));
 
 /** Changes with anything that decides what runs, so that a changed entry is asked about again. */
-export function fingerprintOf(project: string, launch: Launch): string {
+export function fingerprintOf(project: string, launch: Launch, ofGateway: readonly string[] = []): string {
   // Earlier releases took a WebSocket for HTTP, and its URL tells them apart.
   const hashed = launch.transport === 'ws' ? { ...launch, transport: 'http' } : launch;
-  return digest(JSON.stringify([project, hashed]));
+  return digest(JSON.stringify([project, hashed, ...ofGateway]));
 }
 
 /** The projects' own servers that the user has agreed to start. */

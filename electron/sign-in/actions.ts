@@ -97,5 +97,8 @@ export async function signOutOther(engine: Engine, reading: Reading, id: string)
   return outcome;
 }
 
-export const keepInFile = (engine: Engine, reading: Reading, name: string): Promise<void> =>
-  engine.signIns.keepInFile(remoteNamed(reading, name));
+export async function keepInFile(engine: Engine, reading: Reading, name: string): Promise<void> {
+  await engine.signIns.keepInFile(remoteNamed(reading, name));
+  // Its gateway can get at the tokens from now on.
+  if (entryNamed(reading, name).gateway) await engine.connect(reading, { servers: [name] });
+}

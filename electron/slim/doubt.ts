@@ -57,5 +57,5 @@ export function foreseenDoubt(reading: Reading, { name, gateway }: ServerEntry):
   const written: Pick<ServeCommand, 'client' | 'server' | 'project'> = gateway ?? { client: client.id, server: name };
   if (written.client !== client.id) return `its entry was slimmed for another client than ${client.title}`;
   const isTold = client.projectOf !== undefined || written.project !== undefined;
-  return doubtAbout(reading, written.server, isTold) ?? gateway?.homeDoubt;
+  return doubtAbout(reading, written.server, isTold);
 }

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { type Environment, pathsOf } from '../environment.ts';
 import { messageOf, systemCodeOf, TareError } from '../errors.ts';
 import { installationOf } from '../runtime/installation.ts';
@@ -28,6 +29,20 @@ export function writeLauncher(environment: Environment): void {
       `${file} cannot be written (${cause}), and clients start the gateway through it. Make its folder writable. Nothing was changed.`,
     );
   }
+}
+
+/** Writes the launcher, since a proof has to start it. Gives what takes that back. */
+export function tryLauncher(environment: Environment): () => void {
+  const file = launcherFile(environment);
+  const before = fs.existsSync(file) ? fs.readFileSync(file) : null;
+  const created: string[] = [];
+  for (let folder = path.dirname(file); !fs.existsSync(folder); folder = path.dirname(folder)) created.push(folder);
+  writeLauncher(environment);
+  return () => {
+    if (before) return fs.writeFileSync(file, before);
+    fs.rmSync(file, { force: true });
+    for (const folder of created) if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  };
 }
 
 /** After an update that moved Tare or its Node. A launcher that still works is left to the Tare that wrote it. */

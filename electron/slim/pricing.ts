@@ -23,7 +23,7 @@ export function frontOf(reading: Reading, entry: ServerEntry, { tools }: Listing
   const settings = entry.gateway?.settings;
   if (!settings) return undefined;
   const { setup } = reading;
-  const rulesKnown = foreseenDoubt(reading, entry) === undefined;
+  const rulesKnown = (entry.gateway?.homeDoubt ?? foreseenDoubt(reading, entry)) === undefined;
   const rulesOf = (on: ReadonlySet<string>): ToolRules =>
     rulesKnown ? toolRulesOf(setup, entry.name, on) : doubtedRules(setup, entry.name);
   const now = present(tools, settings, rulesOf(new Set()));

@@ -21,6 +21,7 @@ import { ProfileNote } from './profile-note.tsx';
 import { ReviewedEntries } from './reviewed-entries.tsx';
 import { Saving } from './saving.tsx';
 import { ScopePicker } from './scope-picker.tsx';
+import { Unproven } from './unproven.tsx';
 
 const AGREED: Record<Consent, string> = {
   edit: 'edit a file outside this scope',
@@ -59,7 +60,7 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
   );
 }
 
-function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; stale: boolean }): ReactNode {
+function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution, { review: Review }>): ReactNode {
   const prose = useProse();
   const inventory = useInventory();
   const refused = new Set(review.refusals.flatMap(({ changes }) => changes.map(changeId)));
@@ -76,6 +77,9 @@ function ReviewBody({ review, draft, stale }: { review: Review; draft: Draft; st
           <p>The files changed while you were reading, so nothing was written. This is the review as they stand now.</p>
         </Callout>
       )}
+      {unproven.map((refusal) => (
+        <Unproven key={refusal.message} refusal={refusal} />
+      ))}
       <ProfileNote />
       {review.refusals.map((refusal) => {
         if (refusal.asks)

@@ -9,9 +9,10 @@ import { reviewNow } from '../state/reviewing.ts';
 import { leaveOut } from '../state/store.ts';
 import { UntrustedDetails } from './trust-dialog.tsx';
 
-/** In the review: the question before a project's server is moved or copied. */
+/** In the review: the question before a project's server is moved or copied, or started to prove its gateway's entry. */
 export function TrustQuestion({ server, changes }: { server: AskedServer; changes: Change[] }): ReactNode {
   const question = `Trust ${plainLine(server.name)}?`;
+  const moves = changes.some(({ kind }) => kind === 'entry');
   const trust = (): Promise<void> =>
     attempt(async () => {
       await window.tare.trust({ fingerprints: server.untrusted ? [server.untrusted.fingerprint] : [] });
@@ -24,13 +25,16 @@ export function TrustQuestion({ server, changes }: { server: AskedServer; change
         {question}
       </h3>
       <p className="muted">
-        <ConfigFile file={server.source.file} /> decides what it runs, with your rights. In its new place it can start
-        with no question, so go on only if you trust whoever wrote it.
+        <ConfigFile file={server.source.file} /> decides what it runs, with your rights.{' '}
+        {moves
+          ? 'In its new place it can start with no question'
+          : 'Apply starts it, to see that it works behind the gateway'}
+        , so go on only if you trust whoever wrote it.
       </p>
       <UntrustedDetails server={server} />
       <div className="loosening-answers">
         <Button onClick={trust}>Trust it</Button>
-        <Button onClick={() => leaveOut(changes)}>Leave it where it is</Button>
+        <Button onClick={() => leaveOut(changes)}>{moves ? 'Leave it where it is' : 'Leave it as it is'}</Button>
       </div>
     </section>
   );

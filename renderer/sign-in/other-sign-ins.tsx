@@ -11,7 +11,10 @@ export function OtherSignIns(): ReactNode {
     <section key={other.id} className="card setting">
       <div className="titled">
         <h2>Signed in to {formatOtherSignIn(other)}</h2>
-        <p>No server here uses this sign-in. One in another project or client may.</p>
+        <p>
+          No server here uses this sign-in. One in another project or client may, and if it is slimmed, signing out
+          takes its tools away.
+        </p>
       </div>
       <Button aria-label={`Sign out of ${formatOtherSignIn(other)}`} onClick={() => signOutOther(other)}>
         Sign out

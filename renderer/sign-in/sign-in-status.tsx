@@ -1,3 +1,4 @@
+import { WITHOUT_SIGN_IN } from '../../shared/slim.ts';
 import './sign-in.css';
 import type { ReactNode } from 'react';
 import { plainLine, plainText } from '../../shared/format.ts';
@@ -48,6 +49,7 @@ export function SignInFact({ server }: { server: Server }): ReactNode {
         <Button look="link" aria-label={`Sign out of ${plainLine(server.name)}`} onClick={() => signOut(server)}>
           Sign out
         </Button>
+        {server.slim && <p className="muted">The gateway uses this sign-in. {WITHOUT_SIGN_IN}</p>}
       </dd>
     </>
   );

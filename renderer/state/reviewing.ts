@@ -89,6 +89,7 @@ export const apply = (draft: Draft, review: Review): Promise<void> =>
   write(async () => {
     const result = await window.tare.apply({ draft, reviewId: review.id }).catch(failureText);
     if (typeof result === 'string') return settle({ draft, error: result });
+    if (result.outcome === 'unproven') return settle({ draft, review, stale: false, unproven: result.refusals });
     if (result.outcome === 'stale') return settle({ draft, review: result.review, stale: true });
     await loadView();
     discardDraft();

@@ -1,5 +1,14 @@
 import { create } from 'zustand';
-import type { AutonomyChange, Change, Consent, Draft, EntryChange, Review, Switch } from '../../shared/draft.ts';
+import type {
+  AutonomyChange,
+  Change,
+  Consent,
+  Draft,
+  EntryChange,
+  Refusal,
+  Review,
+  Switch,
+} from '../../shared/draft.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';
@@ -35,7 +44,10 @@ export interface Notice {
 }
 
 /** The engine's answer to a draft. It is current while `draft` is the very one in the store. */
-export type Resolution = { draft: Draft } & ({ review: Review; stale: boolean } | { error: string });
+export type Resolution = { draft: Draft } & (
+  | { review: Review; stale: boolean; unproven?: Refusal[] }
+  | { error: string }
+);
 
 /** The profile that a draft was made from. */
 export interface Origin {
