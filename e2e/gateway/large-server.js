@@ -41,5 +41,6 @@ else {
     else answer(body, response.writeHead(200, { 'content-type': 'application/json' }), '', '');
     response.end();
   });
+  process.on('disconnect', () => process.exit());
   site.listen(0, '127.0.0.1', () => process.send(site.address()));
 }

@@ -98,7 +98,7 @@ test("the server's complaint about wrapped arguments comes back with the schema"
   const reply = await peer.call('get_note', { wrong: true });
   expect([reply.result.isError, textOf(reply)]).toEqual([
     true,
-    expect.stringMatching(/not allowed\n.*\n{"type":"object"}/),
+    expect.stringMatching(/not allowed\nDoes get_note.\n.*\n{"type":"object"}/),
   ]);
   expect((await peer.call('list_notes', { wrong: true })).error.code).toBe(-32602);
 });

@@ -20,7 +20,7 @@ function watched() {
   const files = new ConfigFiles();
   for (const file of ['a/b/rules', 'linked', 'dangling', 'no/such/rules']) files.text(at(file));
   files.list(at('agents'));
-  const alarm = new FileAlarm();
+  const alarm = new FileAlarm(process.platform);
   const hasChanged = () => new Promise((resolve) => afterFileEvents(() => resolve(alarm.hasChanged(files))));
   return { at, files, hasChanged };
 }

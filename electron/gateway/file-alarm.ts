@@ -19,10 +19,15 @@ export const afterFileEvents = (work: () => void): void => void setImmediate(set
  * write returns. Elsewhere, and on a network's disk, events come late or never, so those files are still looked at.
  */
 export class FileAlarm {
+  private readonly platform: NodeJS.Platform;
   private watchers: fs.FSWatcher[] = [];
   private unwatched: [file: string, signature: string][] = [];
   /** Undefined once it has rung. A look grows as it is asked about more files. */
   private setFor: { files: ConfigFiles; size: number } | undefined;
+
+  constructor(platform: NodeJS.Platform) {
+    this.platform = platform;
+  }
 
   /** For a change to count at once, call it within `afterFileEvents`. */
   hasChanged(files: ConfigFiles): boolean {
@@ -55,7 +60,7 @@ export class FileAlarm {
     };
     const folderOf = memoized((folder: string) => follow(folder, 0));
     this.unwatched = [...files.seen].filter(([file]) => {
-      if (process.platform !== 'linux' || !path.isAbsolute(file)) return true;
+      if (this.platform !== 'linux' || !path.isAbsolute(file)) return true;
       try {
         const real = follow(file, 0);
         if (real !== undefined) watchOf(real).isWhole = true;

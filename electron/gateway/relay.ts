@@ -90,15 +90,18 @@ export class Relay {
 
   private accept(message: Message): void {
     const { method, value, line } = message;
-    if (this.gone !== undefined) return this.pending.failAll(this.gone);
-    if (method === undefined) return this.toServer(line);
     this.rules.identify(
       method === 'initialize' ? valueAt(value, 'params', 'clientInfo') : metaOf(message, 'clientInfo'),
     );
-    if (method !== 'tools/call') return this.pass(message);
-    const router = this.held ? undefined : this.presenter.freshRouter();
-    if (router) this.call(message, router);
-    else this.hold(message);
+    if (this.gone !== undefined) this.pending.failAll(this.gone);
+    else if (method === undefined) this.toServer(line);
+    else if (method === 'tools/list') this.list(message);
+    else if (method !== 'tools/call') this.pass(message);
+    else {
+      const router = this.held ? undefined : this.presenter.freshRouter();
+      if (router) this.call(message, router);
+      else this.hold(message);
+    }
   }
 
   private hold(call: Message): void {
@@ -117,15 +120,16 @@ export class Relay {
     this.held = held;
   }
 
+  private list(request: Message): void {
+    const { id } = request;
+    this.presenter.list(request).then(
+      (result) => this.pending.settle(id, replyLine(id ?? '', 'result', result)),
+      (error) => this.fail(id, error),
+    );
+  }
+
   private pass(message: Message): void {
-    const { method, id } = message;
-    if (method === 'tools/list') {
-      return void this.presenter.list(message).then(
-        (result) => this.pending.settle(id, replyLine(id ?? '', 'result', result)),
-        (error) => this.fail(id, error),
-      );
-    }
-    if (method === 'notifications/cancelled') this.pending.settle(idAt(message, 'params', 'requestId'));
+    if (message.method === 'notifications/cancelled') this.pending.settle(idAt(message, 'params', 'requestId'));
     this.changes.noteRequest(message);
     this.toServer(message.line);
   }

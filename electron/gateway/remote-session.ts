@@ -89,13 +89,12 @@ export class RemoteSession {
   }
 
   private receive(message: Message): void {
-    if (message.method === undefined) {
-      const waiting = this.ownRequests.get(message.id);
-      if (this.ownRequests.delete(message.id)) return waiting?.(message);
-      const version = this.state.noteReply(message);
-      if (version) this.transport?.setProtocolVersion(version);
-    }
-    this.listener.onMessage(message);
+    const isReply = message.method === undefined;
+    const version = isReply && this.state.noteReply(message);
+    if (version) this.transport?.setProtocolVersion(version);
+    const waiting = isReply && this.ownRequests.get(message.id);
+    if (waiting) waiting(message);
+    else this.listener.onMessage(message);
   }
 
   /** The client's handshake, which also finds the address and the transport that the server takes. */

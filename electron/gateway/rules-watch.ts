@@ -37,7 +37,7 @@ export class RulesWatch {
   private readonly say: (text: string) => void;
   private readonly client: Promise<Client | undefined>;
   private readonly said = new Set<string>();
-  private readonly alarm = new FileAlarm();
+  private readonly alarm: FileAlarm;
   /** False once it is known that the client itself holds each call against all of its rules. */
   private guardsCalls = true;
   private caller: Caller = { name: '', version: '' };
@@ -50,6 +50,7 @@ export class RulesWatch {
     this.command = command;
     this.environment = environment;
     this.say = say;
+    this.alarm = new FileAlarm(environment.platform);
     this.client = loadClient(command.client);
   }
 
