@@ -1,14 +1,21 @@
-import { isObject, isString, itemsOf, valueAt } from '../json.ts';
+import { isObject, isString, itemsOf, type JsonObject, valueAt } from '../json.ts';
 import type { RawTool } from '../servers/listing.ts';
 import { withSchema } from '../slim/route.ts';
 import { memberTexts, objectText, textOfPart } from './json-text.ts';
 import type { Line } from './lines.ts';
 import { INVALID_PARAMS, type Message, replyLine } from './message.ts';
 
+const isAsParsed = ({ text, value }: Message): boolean => JSON.stringify(value) === text.trimEnd();
+
 /** The call as the server gets it. Its arguments keep the very text that the client wrote. */
 export function callLine(call: Message, to: { name: string; arguments: unknown }): Line {
   const given = valueAt(call.value, 'params', 'arguments');
   if (to.name === valueAt(call.value, 'params', 'name') && to.arguments === given) return call.line;
+  // Most clients write just what JSON.stringify does. Then parsing has lost nothing, and the text need not be searched.
+  if (isObject(given) && Object.values(given).includes(to.arguments) && isAsParsed(call)) {
+    const params = { ...(call.value.params as JsonObject), name: to.name, arguments: to.arguments };
+    return `${JSON.stringify({ ...call.value, params })}\n`;
+  }
   const members = memberTexts(call.text);
   const params = memberTexts(members.get('params') ?? '{}').set('name', JSON.stringify(to.name));
   if (to.arguments === undefined) params.delete('arguments');
