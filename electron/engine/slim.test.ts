@@ -191,7 +191,7 @@ describe('a tool keeps its own name', () => {
     ['claude-code', SETTINGS, { permissions: { allow: ['mcp__s__get_*'] } }, ['get_issue', 'get_user']],
     ['claude-code', SETTINGS, { permissions: { allow: ['mcp__s'] }, ...hooks('Bash|Edit') }, []],
     ['claude-code', SETTINGS, hooks('mcp__.*'), NAMES],
-    ['claude-code', SETTINGS, hooks('mcp__.*__delete.*'), ['delete_issue']],
+    ['claude-code', SETTINGS, hooks('mcp__.*__delete.*'), ['delete_issue', 'delete_user']],
     [
       'claude-code',
       'home/.claude/agents/deep/a.md',
@@ -199,7 +199,7 @@ describe('a tool keeps its own name', () => {
       ['delete_issue'],
     ],
     ['opencode-1', PROJECT, { permission: { s_delete_issue: 'ask' } }, ['delete_issue']],
-    ['opencode-1', PROJECT, { agent: { plan: { tools: { 's_delete*': false } } } }, ['delete_issue']],
+    ['opencode-1', PROJECT, { agent: { plan: { tools: { 's_delete*': false } } } }, ['delete_issue', 'delete_user']],
     [
       'opencode-1',
       PROJECT,

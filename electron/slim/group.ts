@@ -62,13 +62,13 @@ function partsOf(members: readonly Member[]): Member[][] {
 
 /** Each group's tools, by its name. Rules, approvals and switches play no part, so none of them renames a group. */
 function groupsOf(all: readonly RawTool[], settings: GatewaySettings): Map<string, RawTool[]> {
-  const subjects = subjectsOf(all);
+  const subjectOf = subjectsOf(all);
   const domains = domainsOf(all, settings);
   const [rows, moved] = [new Map(settings.rows), new Map(settings.groups)];
   const members = all
     .map((tool): Member => {
       const row = rows.get(tool.name) ?? placeTool(tool.name, hintsOf(tool)).row;
-      return { tool, row, domain: domains.get(tool.name) ?? '', subject: subjects.get(tool.name)?.[0] ?? '' };
+      return { tool, row, domain: domains.get(tool.name) ?? '', subject: subjectOf.get(tool.name)?.[0] ?? '' };
     })
     .sort((a, b) => (`${a.subject} ${a.tool.name}` < `${b.subject} ${b.tool.name}` ? -1 : 1));
   const isTaken = takenBy(all);
@@ -78,7 +78,10 @@ function groupsOf(all: readonly RawTool[], settings: GatewaySettings): Map<strin
       const [first, second] = part;
       // A group of one would only hide its tool's name.
       if (!first || (!second && (!moved.has(first.tool.name) || roomFor(first.tool) > MAX_DESCRIPTION / 2))) continue;
-      const stem = `${first.domain ? slugOf(first.domain) : slugFor(part.map(({ subject }) => subject))}_${first.row}`;
+      // The name outlasts any switch, so it never spells out a tool that may be off.
+      const subjects = part.map(({ subject }) => subject).filter((subject) => !isTaken(subject));
+      const slug = first.domain ? slugOf(first.domain) : subjects.length > 0 ? slugFor(subjects) : '';
+      const stem = slug ? `${slug}_${first.row}` : `${first.row}_tools`;
       let name = stem;
       for (let count = 2; groups.has(name) || isTaken(name); count += 1) name = `${stem}_${count}`;
       groups.set(
