@@ -37,14 +37,23 @@ export function dispatcherFor(url: URL, network: Network): Dispatcher {
   return dispatcherOf(JSON.stringify(route));
 }
 
+/** Node holds a follower's source only weakly, and a deadline that is collected never runs out. */
+const sources = new WeakMap<AbortSignal, AbortSignal>();
+
+/** Each request leaves a listener on its signal until it is collected, and a transport has one signal for all. */
+function followerOf(source: AbortSignal): AbortSignal {
+  const follower = AbortSignal.any([source]);
+  sources.set(follower, source);
+  return follower;
+}
+
 /** Fails with a `ConnectFailure` where no answer comes. */
 export function fetchThrough(network: Network): Fetch {
   const dispatcherAt = memoized((origin: string) => dispatcherFor(new URL(origin), network));
   return async (address, init) => {
     const url = new URL(address);
     try {
-      // Each request leaves a listener on its signal until it is collected, and a transport has one signal for all.
-      const signal = init?.signal && AbortSignal.any([init.signal]);
+      const signal = init?.signal && followerOf(init.signal);
       const response = await request(url, {
         ...(init as RequestOptions),
         signal,
