@@ -28,8 +28,8 @@ test('Slim saves what it showed, keeps the switches inside, and leaves the same 
   await button(page, 'Slim files').click();
   await button(dialog, 'Connect files').click();
   await expect(mode('Off')).toContainText('14 tools');
-  await expect(mode('Search')).toContainText(/saves ~.*2 tools.*extra round/);
-  await expect(mode('Brief')).toContainText(/saves ~.*15 tools.*Recommended/);
+  await expect(mode('Search')).toContainText(/saves \d+%.*2 tools.*extra round/);
+  await expect(mode('Brief')).toContainText(/saves \d+%.*15 tools.*Recommended/);
 
   await mode('Group').click();
   await line('read_text_file').getByRole('button').click();
@@ -42,7 +42,10 @@ test('Slim saves what it showed, keeps the switches inside, and leaves the same 
   await expect(line('directory_tree')).toContainText(/in \S*outline/);
   await dialog.getByRole('searchbox').press('Escape');
   await expect(line('read_text_file')).toContainText('rewritten');
-  const [plain, grouped] = [await exact(mode('Off').locator('[title]')), await exact(mode('Group').locator('[title]'))];
+  const [plain, grouped] = [
+    await exact(mode('Off').locator('b[title]')),
+    await exact(mode('Group').locator('b[title]')),
+  ];
   expect(grouped).toBeLessThan(plain / 2);
 
   await button(dialog, 'Add to draft').click();

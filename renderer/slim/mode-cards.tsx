@@ -20,9 +20,8 @@ function Difference({ tokens, plain }: { tokens: number; plain: number }): React
   // No mode may read as free.
   const percent = Math.min(99, Math.round(((plain - tokens) / plain) * 100));
   return (
-    <small className="accent">
-      saves ~{formatShort(plain - tokens)}
-      {percent > 0 && ` · ${percent}%`}
+    <small className="accent" title={`${formatCount(plain - tokens)} tokens`}>
+      saves {percent > 0 ? `${percent}%` : `~${formatShort(plain - tokens)}`}
     </small>
   );
 }

@@ -22,8 +22,13 @@ export const MODE_SUMMARIES: Record<SlimMode, string> = {
 };
 
 /** With Slim off the tools are the server's own, so only a cap stays. */
-export const settingsOf = (mode: SlimMode, { groups, descriptions, unwrapped, maxResult }: SlimEdits): SlimSettings => ({
- ...(mode === 'off' ? NO_SLIM : { mode, groups, descriptions, unwrapped }), ...capField(maxResult) });
+export const settingsOf = (
+  mode: SlimMode,
+  { groups, descriptions, unwrapped, maxResult }: SlimEdits,
+): SlimSettings => ({
+  ...(mode === 'off' ? NO_SLIM : { mode, groups, descriptions, unwrapped }),
+  ...capField(maxResult),
+});
 
 export const savedSlim = ({ slim }: Server): SlimSettings => (slim ? settingsOf(slim.mode, slim) : NO_SLIM);
 

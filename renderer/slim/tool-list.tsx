@@ -24,7 +24,11 @@ const ALL: Filter = { value: 'all', title: 'All tools', takes: () => true };
 
 function filtersOf({ placements }: SlimChoice, edited: ReadonlySet<string>): Filter[] {
   const wrappers = [...new Set(placements.flatMap(({ inside }) => inside ?? []))].sort();
-  const whole: Filter = { value: 'whole', title: 'Under their own names', takes: ({ inside, enabled }) => enabled && !inside };
+  const whole: Filter = {
+    value: 'whole',
+    title: 'Under their own names',
+    takes: ({ inside, enabled }) => enabled && !inside,
+  };
   return [
     ALL,
     { value: 'edited', title: 'Edited', takes: ({ name }) => edited.has(name) },
