@@ -85,6 +85,8 @@ export interface NamingRule {
 export interface Naming {
   /** All that matches this tool beside the main agent's denies: allows, asks, other agents' rules, skills and hooks. */
   rulesOn(tool: ToolRef): NamingRule[];
+  /** More of the same, which take a search to find. Only a mode that hides names asks. */
+  searchedRulesOn?(tool: ToolRef): NamingRule[];
   /** Why there may be rules that Tare has not read, as a clause. */
   rulesUnseen(): string | undefined;
 }

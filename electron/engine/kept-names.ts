@@ -6,7 +6,7 @@ import type { ServerEntry } from '../clients/client.ts';
 import { anyToolOf } from '../clients/ways.ts';
 import { lazy } from '../collections.ts';
 import { foreseenDoubt, type Reading } from '../slim/doubt.ts';
-import { toolRulesOf } from '../slim/rules.ts';
+import { everyRuleOn, toolRulesOf } from '../slim/rules.ts';
 
 const doubtOf = (reading: Reading, entry: ServerEntry): string | undefined =>
   reading.setup.rulesUnseen() ?? foreseenDoubt(reading, entry);
@@ -16,7 +16,7 @@ export function namingNotes(reading: Reading, entry: ServerEntry, mode: SlimMode
   const doubt = doubtOf(reading, entry);
   if (doubt !== undefined) return [`Its tools keep their names, as in brief, since ${doubt}.`];
   const own = [anyToolOf(entry.name), ...tools.filter(({ server }) => server === entry.name)];
-  const hooks = new Set(own.flatMap((tool) => reading.setup.rulesOn(tool).flatMap(({ hookIn }) => hookIn ?? [])));
+  const hooks = new Set(own.flatMap((tool) => everyRuleOn(reading.setup, tool).flatMap(({ hookIn }) => hookIn ?? [])));
   return [
     ...(hooks.size > 0
       ? [
@@ -36,7 +36,7 @@ export function whyNameStays(reading: Reading, server: string): (name: string) =
   return (name) => {
     if (inDoubt()) return 'not all rules are known';
     if (rules.isCalledByHook?.(name)) return 'a hook calls it';
-    if (setup.rulesOn({ server, name }).some(({ hookIn }) => hookIn)) return 'a hook covers it';
+    if (everyRuleOn(setup, { server, name }).some(({ hookIn }) => hookIn)) return 'a hook covers it';
     return rules.isPlain(name) ? undefined : 'a rule names it';
   };
 }

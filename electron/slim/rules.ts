@@ -1,5 +1,5 @@
-import type { Autonomy } from '../../shared/inventory.ts';
-import type { Setup } from '../clients/client.ts';
+import type { Autonomy, ToolRef } from '../../shared/inventory.ts';
+import type { NamingRule, Setup } from '../clients/client.ts';
 import { anyToolOf } from '../clients/ways.ts';
 import { lazy, memoized } from '../collections.ts';
 import type { ToolRules } from './presentation.ts';
@@ -18,12 +18,19 @@ export const doubtedRules = (setup: Setup, server: string): ToolRules => ({
   isCalledByHook: toolRulesOf(setup, server).isCalledByHook,
 });
 
+/** All that may go by this tool's name. */
+export const everyRuleOn = (setup: Setup, tool: ToolRef): NamingRule[] => [
+  ...setup.rulesOn(tool),
+  ...(setup.searchedRulesOn?.(tool) ?? []),
+];
+
 /** `takenAsOn` is for pricing a tool that is off. */
 export function toolRulesOf(setup: Setup, server: string, takenAsOn: ReadonlySet<string> = new Set()): ToolRules {
   const rulesOn = memoized((name: string) => setup.rulesOn({ server, name }));
+  const allOn = memoized((name: string) => everyRuleOn(setup, { server, name }));
   const signatureOf = (name: string): string =>
     JSON.stringify(
-      rulesOn(name)
+      allOn(name)
         .map(({ id }) => id)
         .sort(),
     );
@@ -32,7 +39,7 @@ export function toolRulesOf(setup: Setup, server: string, takenAsOn: ReadonlySet
   const usual = setup.verdict(anyToolOf(server));
   const named = lazy(() => new Set(setup.namedTools(server)));
   return {
-    isNamed: (name) => named().has(name) || rulesOn(name).some(({ spellsOut }) => spellsOut),
+    isNamed: (name) => named().has(name) || allOn(name).some(({ spellsOut }) => spellsOut),
     isCalledByHook: (name) => rulesOn(name).some(({ callsIt }) => callsIt),
     isOff: (name) =>
       !takenAsOn.has(name) &&
@@ -42,7 +49,7 @@ export function toolRulesOf(setup: Setup, server: string, takenAsOn: ReadonlySet
       const { offBy, autonomy, byHints } = setup.verdict({ server, name });
       return (
         isAllRead() &&
-        !rulesOn(name).some(({ hookIn }) => hookIn !== undefined) &&
+        !allOn(name).some(({ hookIn }) => hookIn !== undefined) &&
         (!offBy || takenAsOn.has(name)) &&
         autonomy === usual.autonomy &&
         !byHints === !usual.byHints &&

@@ -9,7 +9,7 @@ import { nodeArgumentsOf } from '../../support/prebuilt.ts';
 import { binaryOf, PROGRAMS, type Program, rehearsalOf } from './programs.ts';
 import { spareInstall, WITHOUT_CATALOG } from './spare.ts';
 
-export interface CaptureOptions extends Pick<Run, 'project' | 'model' | 'wire'>, Pick<Job, 'calls'> {
+export interface CaptureOptions extends Pick<Run, 'project' | 'model' | 'wire' | 'flags'>, Pick<Job, 'calls'> {
   program: Program;
   /** A scratch folder: clients write to their home, and rewrite their config. */
   home: string;
@@ -44,7 +44,7 @@ export const temporaryFolderOf = (home: string): string => path.join(home, 'tmp'
  * loopback. One OpenCode process serves them all.
  */
 export async function captureEach(options: CaptureOptions, projects: string[]): Promise<(Turn | NoRequestError)[]> {
-  const { program, home, system, project, model, wire, calls } = options;
+  const { program, home, system, project, model, wire, flags, calls } = options;
   const { client, version } = PROGRAMS[program];
   const env = {
     HOME: home,
@@ -54,7 +54,7 @@ export async function captureEach(options: CaptureOptions, projects: string[]): 
     ...WITHOUT_CATALOG,
     ...options.env,
   };
-  const run = { binary: binaryOf(program), version, project, env, model, wire };
+  const run = { binary: binaryOf(program), version, project, env, model, wire, flags };
   const environment = environmentOf({ home, cwd: project, variables: env, platform: process.platform });
   fs.mkdirSync(env.TMPDIR, { recursive: true });
   spareInstall(program, home);

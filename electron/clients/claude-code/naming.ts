@@ -1,13 +1,15 @@
-import { formatCount } from '../../../shared/format.ts';
+import type { ToolRef } from '../../../shared/inventory.ts';
 import { pathsOf } from '../../environment.ts';
+import { realPathOf } from '../../files/config-files.ts';
 import { entriesOf, stringsOf, valueAt } from '../../json.ts';
 import type { Naming } from '../client.ts';
-import { checkoutOf, foldersUp } from '../folders.ts';
+import { checkoutOf, foldersUp, isWithin } from '../folders.ts';
 import { managedProfile } from '../managed-profile.ts';
+import type { Spellings } from '../mentions.ts';
 import { mentionsIn } from '../mentions.ts';
 import { RuleFiles, stringsIn } from '../rule-files.ts';
 import type { Config } from './config.ts';
-import { MOST_FOLDERS, nestedFolders } from './nested-folders.ts';
+import { nestedFolders } from './nested-folders.ts';
 import { enabledPlugins } from './plugins.ts';
 import { type Rules, wireName } from './rules.ts';
 
@@ -31,28 +33,37 @@ function ruleFilesOf(config: Config): RuleFiles {
   const profile = managedProfile('com.anthropic.claudecode', site.environment);
   if (profile) found.cannotSee(`${profile} holds a policy that Tare does not read`);
 
-  const nested = nestedFolders(site.project);
-  if (!nested) found.cannotSee(`${site.project} has over ${formatCount(MOST_FOLDERS)} folders that could hold skills`);
   const around = [dirname(locations.managedServers), ...foldersUp(site), checkoutOf(site)?.main ?? site.project];
-  for (const holder of new Set([own, ...around.map((folder) => join(folder, '.claude')), ...(nested ?? [])]))
-    found.addHolder(holder);
+  for (const holder of new Set([own, ...around.map((folder) => join(folder, '.claude'))])) found.addHolder(holder);
 
   for (const { root, file, manifest, listed } of enabledPlugins({ ...config, problems: [] }))
     found.addPlugin(root, [{ file, value: manifest }, ...(listed ? [listed] : [])]);
   return found;
 }
 
+function nestedFilesOf({ site }: Config): RuleFiles {
+  const { project, environment } = site;
+  const found = new RuleFiles(site);
+  // A system may ask the person before each folder of their home is opened.
+  const nested = isWithin(project, realPathOf(environment.home), environment.platform)
+    ? undefined
+    : nestedFolders(project);
+  if (!nested) found.cannotSee(`${project} has too many folders to search for skills`);
+  for (const holder of nested ?? []) found.addHolder(holder);
+  return found;
+}
+
 export function namingOf(config: Config, rules: Rules): Naming {
-  const { rulesOn, rulesUnseen } = mentionsIn(
-    () => ruleFilesOf(config),
-    (tool) => ({ own: [wireName(tool)] }),
-  );
+  const spell = (tool: ToolRef): Spellings => ({ own: [wireName(tool)] });
+  const usual = mentionsIn(() => ruleFilesOf(config), spell);
+  const nested = mentionsIn(() => nestedFilesOf(config), spell);
   return {
-    rulesUnseen,
+    rulesUnseen: () => usual.rulesUnseen() ?? nested.rulesUnseen(),
+    searchedRulesOn: nested.rulesOn,
     rulesOn: (tool) => [
       ...rules.allow.matching(tool).map(({ text }) => ({ id: `allow ${text}` })),
       ...rules.ask.matching(tool).map(({ text }) => ({ id: `ask ${text}` })),
-      ...rulesOn(tool),
+      ...usual.rulesOn(tool),
     ],
   };
 }

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-export const MOST_FOLDERS = 20_000;
+const MOST_FOLDERS = 20_000;
 /** A search through more folders than this is slow enough to be remembered for a while. */
 const MANY = 500;
-const REMEMBERED_MS = 30_000;
+const REMEMBERED_MS = 300_000;
 
 let last: { project: string; at: number; found: string[] | undefined } | undefined;
 
@@ -29,7 +29,7 @@ function ignoredIn(folder: string): string[] {
   }
 }
 
-/** Each `.claude` below the project's own. Undefined where there are too many folders to look through. */
+/** Each `.claude` in the project. Undefined where there are too many folders to look through. */
 export function nestedFolders(project: string): string[] | undefined {
   if (last?.project === project && Date.now() - last.at < REMEMBERED_MS) return last.found;
   const [queue, found]: [string[], string[]] = [[project], []];

@@ -19,7 +19,12 @@ async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
     ANTHROPIC_API_KEY: 'dummy',
     ANTHROPIC_BASE_URL: mock.url,
   };
-  const output = await runToEnd({ ...run, env }, ['-p', PROMPT, ...(run.model ? ['--model', run.model] : [])]);
+  const output = await runToEnd({ ...run, env }, [
+    '-p',
+    PROMPT,
+    ...(run.model ? ['--model', run.model] : []),
+    ...(run.flags ?? []),
+  ]);
   return { requests: mock.takeTurn(), output };
 }
 

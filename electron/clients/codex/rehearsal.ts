@@ -34,7 +34,13 @@ async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const settings = { ...QUIET, ...providerAt(`${mock.url}/v1`, run.wire), ...(run.model && { model: run.model }) };
   const options = Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
   const env = { ...run.env, CODEX_API_KEY: 'dummy' };
-  const output = await runToEnd({ ...run, env }, ['exec', '--skip-git-repo-check', ...options, PROMPT]);
+  const output = await runToEnd({ ...run, env }, [
+    'exec',
+    '--skip-git-repo-check',
+    ...options,
+    ...(run.flags ?? []),
+    PROMPT,
+  ]);
   return { requests: mock.takeTurn(), output };
 }
 
