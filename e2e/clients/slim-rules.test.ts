@@ -71,13 +71,14 @@ class Trial {
       (server === KEPT ? ['free'] : ['free', ...tools]).flatMap((action) => {
         const [wrapper, key] = WRAPPERS[server] ?? [];
         const wrapped = wrapper ? [callOf(server, wrapper, { action, [key]: { id: 'wrapped' } })] : [];
-        return [callOf(server, action, { id: 'direct' }), ...wrapped];
+        // The one would wait for a person, and the other ends Grok's turn.
+        return server === KEPT || action === 'by_answer'
+          ? wrapped
+          : [callOf(server, action, { id: 'direct' }), ...wrapped];
       }),
     );
     this.write('ran', '');
     const { results } = await this.bench.capture({ env: this.env, ...settings, calls: [...first, ...calls] });
-    if (process.env.SHOW)
-      console.log(results.map((r, i) => `${JSON.stringify([...first, ...calls][i])} ${r.slice(0, 200)}`).join('\n'));
     expect(results).toHaveLength(first.length + calls.length);
     return [...new Set(this.bench.scratch.read('ran')?.split('\n').filter(Boolean))].sort();
   }
@@ -144,7 +145,7 @@ test("Codex: a second home's rules, a profile and a hook hold, and an approval l
   // Its list takes the place of the other, so the tool that was off is back, under its own name.
   trial.write('second/safe.config.toml', stringify({ mcp_servers: byServer({ disabled_tools: ['by_profile'] }) }));
   expect(await trial.ran(call, ['by_home', 'by_profile'], { env, flags: ['--profile', 'safe'] }, RULED)).toEqual(
-    [...FREE, ...each((server) => `${server} by_home ${WRAPPERS[server] ? 'wrapped' : 'direct'}`)].sort(),
+    [...FREE, ...each((server) => `${server} by_home direct`)].sort(),
   );
 
   trial.write('second/hooks.json', { hooks: { PreToolUse: scriptHook('mcp__.*') } });
@@ -224,5 +225,17 @@ test('Grok: a list, a deny, "never allow" and hooks hold, and an approval lasts'
     'home/.grok/hooks-paths',
     `${trial.write('hooks/mine.json', { hooks: { PreToolUse: scriptHook('.*__by_s.*') } })}\n`,
   );
-  expect(await trial.ran(call, forbidden)).toEqual(ALL_FREE);
+
+  // One server at a time, since Grok gives them all five seconds to start.
+  const config = parse(scratch.read('home/.grok/config.toml') ?? '');
+  const ran: string[] = [];
+  for (const server of [KEPT, ...RULED.toReversed()]) {
+    const disabled_mcp_servers = [...RULED, KEPT].filter((other) => other !== server);
+    trial.write('home/.grok/config.toml', stringify({ disabled_mcp_servers, ...config }));
+    ran.push(...(await trial.ran(call, forbidden, {}, [server])));
+  }
+  expect(ran.sort()).toEqual(ALL_FREE);
+  const { results } = await trial.bench.capture({ calls: [call('plain', 'free', {}), call('plain', 'by_answer', {})] });
+  expect(results[0]).toBe('Done.');
+  expect(scratch.read('ran')).not.toContain('by_answer');
 });

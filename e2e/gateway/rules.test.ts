@@ -177,6 +177,7 @@ describe("Tare's figures and the gateway agree on which tools keep their names",
     'opencode-1': ['home/.config/opencode/opencode.json', { mcp }],
     'opencode-2': ['home/.config/opencode/opencode.json', { mcp }],
   };
+  const settings = { ...NO_SLIM, mode: 'search' } as const;
   const ONE = ['execute', 'delete_note', 'search'];
   const DELETE = 'mcp__notes__delete_note';
   const KIT = 'home/.claude/skills/kit';
@@ -212,7 +213,7 @@ describe("Tare's figures and the gateway agree on which tools keep their names",
     [
       'claude-code',
       'a header that is no YAML',
-      { 'home/.claude/skills/a/SKILL.md': header(`disallowed-tools: [${DELETE}`) },
+      { 'home/.claude/skills/a/SKILL.md': `---\ndisallowed-tools: [${DELETE}\n---\n` },
       ONE,
     ],
     [
@@ -291,7 +292,7 @@ describe("Tare's figures and the gateway agree on which tools keep their names",
     scratch.write(...CONFIGS[program]);
     for (const [file, contents] of Object.entries(files)) scratch.write(file, contents);
     const bench = await new Workbench(scratch, program).listed(TOOLS);
-    await bench.apply([{ kind: 'slim', name: 'notes', settings: { ...NO_SLIM, mode: 'search' } }], 'user');
+    await bench.apply([{ kind: 'slim', name: 'notes', settings }], 'user');
     const snapshot = await bench.load();
     const names = (typeof expected === 'string' ? TOOLS : expected).toSorted();
     expect(
@@ -300,7 +301,7 @@ describe("Tare's figures and the gateway agree on which tools keep their names",
         ?.tools.map(({ name }) => name)
         .sort(),
     ).toEqual(names);
-    if (typeof expected === 'string') expect(slimNotes(snapshot, 'notes', 'search')[0]).toContain(expected);
+    if (typeof expected === 'string') expect(slimNotes(snapshot, 'notes', settings)[0]).toContain(expected);
 
     const [{ gateway: entry, launch }] = snapshot.setup.servers;
     const env = program === 'claude-code' ? { CLAUDE_PROJECT_DIR: scratch.project } : {};
