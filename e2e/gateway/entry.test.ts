@@ -157,6 +157,8 @@ test("under Codex the gateway finds the keyring, with the entry's own client and
   expect(await run(...SLIM)).toMatchObject({ status: 2, stderr: expect.stringContaining('tare sign-in docs') });
   expect((await run('sign-in', 'docs')).stdout).toContain('keyring');
   expect(await run(...SLIM)).toMatchObject({ status: 0 });
+  const [entry] = (await new Workbench(scratch, 'codex').load()).setup.servers;
+  expect(JSON.parse(entry?.gateway?.remote?.oauth ?? '')).toEqual({ clientId: 'known', scope: 'tools' });
   expect(scratch.read(file)).not.toContain(scratch.env.DBUS_SESSION_BUS_ADDRESS);
   expect(await connected()).toMatchObject({ state: 'connected', warnings: [] });
 

@@ -27,7 +27,7 @@ export function throughEntry(
 const word = (name: string): string => (/^[\w.-]+$/.test(name) ? name : JSON.stringify(name));
 
 const rewriting = ({ name, gateway }: ServerEntry): string =>
-  `Write the entry anew: tare slim ${word(name)} --mode ${gateway?.settings.mode}`;
+  `Switch Slim off and on again, or run: tare slim ${word(name)} --mode ${gateway?.settings.mode}`;
 
 /** Why the client would find no program for the gateway, if so. */
 export function missingProgram(entry: ServerEntry, { platform }: Environment): string | undefined {

@@ -25,7 +25,7 @@ export function TrustQuestion({ server, changes }: { server: AskedServer; change
         {question}
       </h3>
       <p className="muted">
-        <ConfigFile file={server.source.file} /> decides what it runs, with your rights.{' '}
+        {moves ? <ConfigFile file={server.source.file} /> : 'This project'} decides what it runs, with your rights.{' '}
         {moves
           ? 'In its new place it can start with no question'
           : 'Apply starts it, to see that it works behind the gateway'}
