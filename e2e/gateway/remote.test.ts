@@ -1,6 +1,7 @@
 import { fork, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -10,7 +11,7 @@ import { SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { WITH_TYPESCRIPT } from '../../electron/servers/fixtures/connecting.ts';
 import { BROWSER, guardedServer, listen } from '../support/guarded-server.ts';
-import { REFERENCE_SERVERS, type Scratch, tare } from '../support/scratch.ts';
+import { CLI, REFERENCE_SERVERS, type Scratch, tare } from '../support/scratch.ts';
 import { largeResult } from './large-result.js';
 import { CLAUDE_CODE, gateway, LIST_CHANGED, scratchForTest, serveArgs, textOf } from './peer.ts';
 
@@ -118,8 +119,10 @@ test("it asks for Tare's own sign-in, then uses and renews it, and opens no brow
   Object.assign(scratch.env, { BROWSER, TARE_KEYRING: 'off' });
   const server = await guardedServer();
   onTestFinished(server.close);
+  const command = scratch.write('bin/tare', `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`);
+  fs.chmodSync(command, 0o755);
   scratch.write('home/.claude.json', {
-    mcpServers: { notes: { command: 'tare', args: serveArgs('search', [server.url]) } },
+    mcpServers: { notes: { command, args: serveArgs('search', [server.url]) } },
   });
   const peer = gateway(scratch, 'search', [server.url]);
   expect((await peer.initialize()).error.message).toContain('`tare sign-in notes`');
