@@ -194,7 +194,8 @@ describe('writing', () => {
 test("the limit counts what the client is given, as switches move and with Slim's tools", async () => {
   const { bench } = await setUp('windsurf', { notes });
   const names = Array.from({ length: 101 }, (_, index) => `get_${index}`);
-  await bench.listed(names);
+  const description = 'Gets a note. '.repeat(30);
+  await bench.listed(names.map((name) => ({ name, description, inputSchema: { type: 'object' } })));
   const warning = async (switchedOff: number) => {
     const inventory = await bench.inventory();
     const changes = names.slice(0, switchedOff).map((name) => off('notes', name));
@@ -204,7 +205,6 @@ test("the limit counts what the client is given, as switches move and with Slim'
   expect(await warning(1)).toMatch(/^100 MCP tools are on\. Windsurf takes at most 100/);
   expect(await warning(20)).toBeNull();
   await bench.apply([{ kind: 'slim', name: 'notes', settings: { ...NO_SLIM, mode: 'search' } }]);
-  const inventory = await bench.inventory();
-  const tight = { ...inventory, toolLimit: { most: 1, note: '' } };
-  expect(clientLimitWarning(tight, weigh(tight, selectionOf(tight)))).toMatch(/^2 MCP tools/);
+  // They keep their names here, and the tool that gives a whole definition joins them.
+  expect(await warning(0)).toMatch(/^102 MCP tools are on, 2 more than 100\./);
 });
