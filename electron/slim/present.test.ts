@@ -49,6 +49,8 @@ test('a rule that names a wrapper leaves its name alone, and a deny takes its op
     homes(grouped(ISSUES)),
   );
   expect(under({ isNamed: isWrapper, isOff: isWrapper }).tools.map(({ name }) => name)).toEqual(['get_user']);
+  const hooked = under({ isNamed: isWrapper, isOff: isWrapper, isPlain: () => false });
+  expect(hooked.tools.map(({ name }) => name)).toEqual(['get_user']);
   // A pattern that only happens to match it was not made for these tools.
   expect(under({}).tools).toEqual(ISSUES);
 });

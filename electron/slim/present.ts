@@ -27,6 +27,18 @@ function wrappersOf(all: RawTool[], on: RawTool[], settings: GatewaySettings, ru
   return settings.mode === 'group' ? groupWrappers(wrapping, settings) : searchWrappers(wrapping);
 }
 
+/**
+ * A wrapper that a rule denies takes its operations along, also those that a hook would leave their names: they would
+ * get round the rule. Only a rule for the operation itself says otherwise.
+ */
+function deniedWith(all: RawTool[], settings: GatewaySettings, rules: ToolRules): Set<string> {
+  const unnamed = all.filter(({ name }) => !rules.isNamed(name));
+  const denied = wrappersOf(all, unnamed, settings, { ...rules, isPlain: () => true }).filter(({ tool }) =>
+    rules.isOff(tool.name),
+  );
+  return new Set(denied.flatMap(({ operations }) => operations.map(({ tool }) => tool.name)));
+}
+
 const DESCRIBE_NAMES = ['describe_tool', 'tare_describe', 'tare_describe_tool'];
 const DESCRIBES = "Get a tool's whole definition";
 const DESCRIBE_SCHEMA = { properties: { name: { type: 'string' } }, required: ['name'] };
@@ -61,14 +73,16 @@ export function present(tools: readonly RawTool[], settings: GatewaySettings, ru
   const edited = all.map((tool) =>
     descriptions.has(tool.name) ? { ...tool, description: descriptions.get(tool.name) } : tool,
   );
-  const on = edited.filter(({ name }) => !off.has(name) && !off.has(EVERY_TOOL) && !rules.isOff(name));
+  const denied = deniedWith(all, settings, rules);
+  const on = edited.filter(
+    ({ name }) => !denied.has(name) && !off.has(name) && !off.has(EVERY_TOOL) && !rules.isOff(name),
+  );
   const hiding = wrappersOf(all, on, settings, rules);
   const wrapped = new Set(hiding.flatMap(({ operations }) => operations.map(({ tool }) => tool.name)));
   const named = on.filter(({ name }) => !wrapped.has(name));
   const briefs = briefsOf(edited, settings, rules);
   const own = settings.mode === 'off' ? on : named.map((tool) => briefs.get(tool) ?? trimTool(tool));
   const shortened = named.filter((tool) => briefs.has(tool));
-  // A wrapper that a rule denies takes its operations along: under their own names they would get round it.
   const listed = hiding.filter(({ tool }) => !rules.isOff(tool.name));
   const leavesOut = shortened.length > 0 || listed.some(({ kind }) => kind === 'group');
   const reader = settings.maxResult !== undefined && on.length > 0 ? resultReader(all, rules) : [];
