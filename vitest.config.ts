@@ -4,6 +4,9 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 // Files share a worker and its modules, since loading the engine anew takes longer than most of their tests.
 const common = { exclude: ['**/node_modules/**'], isolate: false };
 
+/** It fakes the clock, which undici takes hold of at a process's first request. */
+const OWN_PROCESS = 'e2e/gateway/patience.test.ts';
+
 /** The slowest first, so that no worker ends alone. A fresh clone has no timings, and a file's size says little. */
 const ORDER = ['/e2e/safe-writes.', '/e2e/clients/', '/e2e/', '/electron/engine/', '/'];
 
@@ -30,7 +33,17 @@ export default defineConfig({
           hookTimeout: 60_000,
         },
       },
-      { test: { name: 'e2e', include: ['e2e/**/*.test.ts'], ...common, testTimeout: 600_000, hookTimeout: 300_000 } },
+      {
+        test: {
+          name: 'e2e',
+          include: ['e2e/**/*.test.ts'],
+          ...common,
+          exclude: [...common.exclude, OWN_PROCESS],
+          testTimeout: 600_000,
+          hookTimeout: 300_000,
+        },
+      },
+      { test: { name: 'own-process', include: [OWN_PROCESS], isolate: true, testTimeout: 60_000 } },
     ],
   },
 });

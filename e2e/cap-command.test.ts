@@ -34,7 +34,9 @@ test('a cap outlasts a change of mode, and taking it off gives back the original
 
 test('under an allow list, a person is told that the rest cannot be read, and the reader is not priced', async () => {
   const { run } = opened({ permission: { 'files_*': 'deny', files_read_text_file: 'allow' } });
-  const { notes, before, after } = JSON.parse((await run('slim', 'files', '--max-result', '900', '--connect', '--json')).stdout);
+  const { notes, before, after } = JSON.parse(
+    (await run('slim', 'files', '--max-result', '900', '--connect', '--json')).stdout,
+  );
   expect(notes.join()).toContain("hide the gateway's tool read_result");
   expect(after.upfront).toBe(before.upfront);
 });

@@ -11,7 +11,7 @@ test('Claude Code gives its model a capped result, and sends the reader at the p
   const env = { ENABLE_TOOL_SEARCH: 'false' };
   const bench = makeBench('claude-code', { servers: { files: REFERENCE_SERVERS.filesystem }, env });
   bench.scratch.write('project/log.txt', LOG);
-    bench.scratch.write('home/.claude/settings.json', { permissions: { allow: ['mcp__files'] } });
+  bench.scratch.write('home/.claude/settings.json', { permissions: { allow: ['mcp__files'] } });
   const read = { name: wireName('read_text_file'), input: { path: 'log.txt' } };
 
   const [shownBefore, before] = [await bench.list('--connect'), await bench.capture({ calls: [read] })];

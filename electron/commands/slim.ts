@@ -1,7 +1,7 @@
-import { capField } from '../../shared/result-cap.ts';
 import type { SlimChange } from '../../shared/draft.ts';
 import { formatList, plainLine } from '../../shared/format.ts';
 import type { Inventory, Scope, Server } from '../../shared/inventory.ts';
+import { capField } from '../../shared/result-cap.ts';
 import type { Pair } from '../../shared/server-spec.ts';
 import { changeFor, NO_SLIM, type SlimMode, type SlimSettings } from '../../shared/slim.ts';
 import type { Snapshot } from '../engine/engine.ts';
@@ -109,7 +109,8 @@ export async function slim(environment: Environment, given: string[], options: O
   if (edits && names.length !== 1) throw new TareError('usage', 'Name the one server whose tools to edit.');
   if (mode && names.length === 0) throw new TareError('usage', `Name the servers: tare slim SERVER… --mode ${mode}`);
 
-  if (maxResult && names.length === 0) throw new TareError('usage', `Name the servers: tare slim SERVER… --max-result ${maxResult}`);
+  if (maxResult && names.length === 0)
+    throw new TareError('usage', `Name the servers: tare slim SERVER… --max-result ${maxResult}`);
   const context = await openContext(environment, options);
   const only = names.length > 0 ? names : undefined;
   const snapshot = await loadSnapshot(context, only);
@@ -117,7 +118,8 @@ export async function slim(environment: Environment, given: string[], options: O
   const changes = servers.map(
     (server): SlimChange => ({ kind: 'slim', name: server.name, settings: settingsOf(server, options) }),
   );
-  if (maxResult && edits && !mode && changes[0]?.settings.mode === 'off') throw new TareError('usage', 'Edits to tools need a mode. Add --mode, or give --max-result alone.');
+  if (maxResult && edits && !mode && changes[0]?.settings.mode === 'off')
+    throw new TareError('usage', 'Edits to tools need a mode. Add --mode, or give --max-result alone.');
   if (mode || maxResult || (edits && changes[0]?.settings.mode !== 'off')) return write(context, snapshot, changes);
   const [server, ...others] = servers;
   if (!server || others.length > 0 || apply) return advise(context, snapshot, only, apply);

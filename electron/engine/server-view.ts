@@ -1,5 +1,5 @@
-import { capField } from '../../shared/result-cap.ts';
 import type { Server, ServerState, SignIn } from '../../shared/inventory.ts';
+import { capField } from '../../shared/result-cap.ts';
 import type { SlimSettings } from '../../shared/slim.ts';
 import type { ServerSnapshot } from '../budget/team-file.ts';
 import type { ServerEntry } from '../clients/client.ts';

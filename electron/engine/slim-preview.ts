@@ -87,7 +87,13 @@ async function choiceOf(engine: Engine, snapshot: Snapshot, server: string, chos
     share: shares.get(server) ?? { upfront: 0, loaded: 0 },
     totals,
     tools: given.length,
-    ...PRICES[placements.some(({ inside }) => inside) ? mode : mode !== 'off' && mode !== 'trim' && given.some(({ wraps }) => wraps) ? 'brief' : 'off'],
+    ...PRICES[
+      placements.some(({ inside }) => inside)
+        ? mode
+        : mode !== 'off' && mode !== 'trim' && given.some(({ wraps }) => wraps)
+          ? 'brief'
+          : 'off'
+    ],
     notes: [
       ...slimNotes(snapshot, server, chosen),
       ...(named.length > 0 ? [`These keep their own names, as in brief: ${formatList(named)}.`] : []),

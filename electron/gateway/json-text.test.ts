@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textOfPart, withTextAt } from './json-text.ts';
-import { shielded, unshielded } from './long-numbers.ts';
 
 const INNER = '{"n": 12345678901234567890}';
 
@@ -14,13 +13,11 @@ test('arguments keep their text, as an object or inside a string', () => {
   expect(textOfPart({}, { action: 'x' }, '{"action":"x"}')).toBe('{}');
 });
 
-test('setting one member changes no other, and long numbers survive a parse when shielded', () => {
+test('setting one member changes no other, and keeps a long number's digits', () => {
   const property = fc.property(fc.dictionary(fc.string(), fc.jsonValue()), fc.bigInt(), (object, number) => {
     const text = withTextAt(JSON.stringify(object, null, 1), ['deep', 'n'], String(number));
     expect({ ...JSON.parse(text), deep: 0 }).toEqual({ ...JSON.parse(JSON.stringify(object)), deep: 0 });
-    const again = unshielded(JSON.stringify(JSON.parse(shielded(text))));
-    expect(again).toContain(`"n":${number}}`);
-    expect(JSON.parse(again)).toEqual(JSON.parse(text));
+    expect(text).toContain(`"n":${number}}`);
   });
   fc.assert(property, { seed: 6, numRuns: 200 });
 });

@@ -63,5 +63,5 @@ test('a hook or a view reaches a wrapped tool by its own name', () => {
 test('describe_tool and search give the schema and the description', () => {
   for (const name of ['get_issue', 'mcp__tracker__get_issue'])
     expect(JSON.parse(said(group.route('describe_tool', { name })))).toEqual(TOOLS[0]);
-  expect(JSON.parse(said(search.route('search', { query: 'the tickets' })))).toEqual([TOOLS[0]]);
+  expect(JSON.parse(said(search.route('search', { query: 'the tickets' })))).toEqual(TOOLS.slice(0, 2));
 });

@@ -70,7 +70,10 @@ function stemOf(word: string): string {
 export function termsOf(text: string): string[] {
   // "JavaScript" is typed as one word, and "pageSize" as two.
   const joined = text.match(/\b[A-Z][a-z]+[A-Z][a-z]+\b/g) ?? [];
-  return [...partsOf(text.replace(/[\u3040-\u30ff\u4e00-\u9fff]/g, ' $& ')), ...joined.map((word) => word.toLowerCase())]
+  return [
+    ...partsOf(text.replace(/[\u3040-\u30ff\u4e00-\u9fff]/g, ' $& ')),
+    ...joined.map((word) => word.toLowerCase()),
+  ]
     .filter((word) => !FILLERS.has(word))
     .map((word) => stemOf(word.slice(0, MAX_WORD)));
 }

@@ -1,6 +1,6 @@
-import { capField } from '../../shared/result-cap.ts';
 import type { Change, SlimChange } from '../../shared/draft.ts';
 import type { Server } from '../../shared/inventory.ts';
+import { capField } from '../../shared/result-cap.ts';
 import { NO_SLIM, type SlimMode, type SlimSettings } from '../../shared/slim.ts';
 
 export type SlimEdits = Omit<SlimSettings, 'mode'>;
