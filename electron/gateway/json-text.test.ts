@@ -13,7 +13,7 @@ test('arguments keep their text, as an object or inside a string', () => {
   expect(textOfPart({}, { action: 'x' }, '{"action":"x"}')).toBe('{}');
 });
 
-test('setting one member changes no other, and keeps a long number's digits', () => {
+test('setting one member changes no other, and keeps every digit of a long number', () => {
   const property = fc.property(fc.dictionary(fc.string(), fc.jsonValue()), fc.bigInt(), (object, number) => {
     const text = withTextAt(JSON.stringify(object, null, 1), ['deep', 'n'], String(number));
     expect({ ...JSON.parse(text), deep: 0 }).toEqual({ ...JSON.parse(JSON.stringify(object)), deep: 0 });
