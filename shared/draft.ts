@@ -44,6 +44,10 @@ export type Change = Switch | EntryChange | AutonomyChange | LoadingChange | New
 
 export const isSwitch = (change: Change): change is Switch => change.kind === 'tool' || change.kind === 'server';
 
+/** The server that a change is about: null for a built-in. For a loading setting or a subagent, that one's own name. */
+export const serverOf = (change: Change): string | null =>
+  change.kind === 'tool' || change.kind === 'autonomy' ? change.server : change.name;
+
 /** Remembered, since every switch asks it of each change in the draft. */
 export const changeId = once((change: Change): string => {
   if (change.kind === 'tool') return toolId(change);

@@ -1,4 +1,5 @@
 import type { Switch } from '../../shared/draft.ts';
+import { serverOf } from '../../shared/draft.ts';
 import type { Rule, ToolRef } from '../../shared/inventory.ts';
 import { memoized } from '../collections.ts';
 import { messageOf } from '../errors.ts';
@@ -17,8 +18,6 @@ function offRule({ source, gateway }: ServerEntry, name: string): Rule | null {
   const written = [EVERY_TOOL, name].find((candidate) => off.has(candidate));
   return written === undefined ? null : { ...source, text: `--off ${written}` };
 }
-
-const serverOf = (change: Switch): string | null => (change.kind === 'tool' ? change.server : change.name);
 
 /** Changes the entry in place, since the client's own code holds it too and has to see the real server. */
 function seeThrough(entry: ServerEntry, site: Site, setup: Setup): void {

@@ -1,6 +1,7 @@
 // No gateway goes in front of a server until a listing through its entry has worked. The planner starts nothing,
 // so this stands above it.
 import type { AskedServer, Change, Draft, Refusal, Review } from '../../shared/draft.ts';
+import { serverOf } from '../../shared/draft.ts';
 import type { ServerEntry } from '../clients/client.ts';
 import { signInWarning } from '../clients/gateways.ts';
 import { maskOf, secretsIn } from '../secrets.ts';
@@ -33,7 +34,7 @@ export interface Proven extends Applied {
 const concerns =
   (server: string) =>
   (change: Change): boolean =>
-    ('server' in change ? change.server : change.name) === server;
+    serverOf(change) === server;
 
 const keyOf = (entry: ServerEntry, { setup }: Reading): string | undefined => throughEntry(entry, setup.handshake)?.key;
 
@@ -99,8 +100,12 @@ async function prove(
 ): Promise<Refusal[]> {
   const { timeoutMs, trustAll, during = (_servers: string[], work: Promise<void>): Promise<void> => work } = proving;
   const questions = (): Refusal[] => (trustAll ? [] : trustQuestions(engine, draft, planned, entries));
-  if (questions().length > 0) await proving.askForTrust?.(questions().flatMap(({ asks }) => asks ?? []));
-  if (questions().length > 0) return questions();
+  const open = questions();
+  if (open.length > 0) {
+    await proving.askForTrust?.(open.flatMap(({ asks }) => asks ?? []));
+    const unanswered = questions();
+    if (unanswered.length > 0) return unanswered;
+  }
 
   const { environment } = engine;
   const servers = entries.map(({ name }) => name);

@@ -48,9 +48,9 @@ export async function slimOffers(
         const share = shares[mode](server);
         return { mode, total: share, share };
       });
-      const best = figures.find(({ mode }) => mode === worthiestOf(figures));
-      return best && best.mode !== 'off'
-        ? [{ server, mode: best.mode, saves: shares.off(server) - best.share, ...capField(slim.maxResult) }]
+      const mode = worthiestOf(figures);
+      return mode === 'trim' || mode === 'brief'
+        ? [{ server, mode, saves: shares.off(server) - shares[mode](server), ...capField(slim.maxResult) }]
         : [];
     })
     .sort((one, other) => other.saves - one.saves);

@@ -9,7 +9,7 @@ import type { Presentation, ToolRules, Wrapper } from './presentation.ts';
 import { resultReader } from './result-reader.ts';
 import { searchWrappers } from './search.ts';
 import { trimTool } from './trim.ts';
-import { OWN_ANSWER_HINTS, takenBy, whyOwnName, wrapperTool } from './wrapping.ts';
+import { freeName, OWN_ANSWER_HINTS, whyOwnName, wrapperTool } from './wrapping.ts';
 
 function wrappersOf(all: RawTool[], on: RawTool[], settings: GatewaySettings, rules: ToolRules): Wrapper[] {
   if (settings.mode !== 'group' && settings.mode !== 'search') return [];
@@ -46,8 +46,7 @@ const DESCRIBE_SCHEMA = { properties: { name: { type: 'string' } }, required: ['
 const DESCRIBE_SIZE = 250;
 
 function describer(all: readonly RawTool[], rules: ToolRules): Wrapper[] {
-  const isTaken = takenBy(all);
-  const name = DESCRIBE_NAMES.find((choice) => !isTaken(choice));
+  const name = freeName(DESCRIBE_NAMES, all);
   if (name === undefined || rules.isOff(name)) return [];
   return [{ kind: 'describe', tool: wrapperTool(name, DESCRIBES, DESCRIBE_SCHEMA, OWN_ANSWER_HINTS), operations: [] }];
 }

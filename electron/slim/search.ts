@@ -2,9 +2,9 @@ import type { Wrapper } from './presentation.ts';
 import {
   ANY_ARGUMENTS,
   callableBy,
+  freeName,
   mergedHints,
   OWN_ANSWER_HINTS,
-  takenBy,
   type Wrapping,
   wrapperTool,
 } from './wrapping.ts';
@@ -27,9 +27,7 @@ const EXECUTE_SCHEMA = {
 /** Both wrappers or neither. The operations are those of `execute`. */
 export function searchWrappers(wrapping: Wrapping): Wrapper[] {
   const { all, rules } = wrapping;
-  const isTaken = takenBy(all);
-  const isFree = (name: string): boolean => !isTaken(name);
-  const [search, execute] = [SEARCH_NAMES.find(isFree), EXECUTE_NAMES.find(isFree)];
+  const [search, execute] = [freeName(SEARCH_NAMES, all), freeName(EXECUTE_NAMES, all)];
   if (search === undefined || execute === undefined) return [];
   if (!rules.isNamed(search) && rules.isOff(search)) return [];
   const tools = callableBy(execute, wrapping.candidates, rules);

@@ -65,6 +65,12 @@ export function takenBy(all: readonly RawTool[]): (name: string) => boolean {
   return (name) => taken.has(name);
 }
 
+/** The first of these that no client could take for one of the server's tools. */
+export function freeName(choices: readonly string[], all: readonly RawTool[]): string | undefined {
+  const isTaken = takenBy(all);
+  return choices.find((choice) => !isTaken(choice));
+}
+
 /**
  * Those that a wrapper of this name may call. A rule that spells its name out was made for it, and holds for all that
  * it calls. One that only happens to match the name was not, so the wrapper is then left out.

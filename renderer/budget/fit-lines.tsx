@@ -1,5 +1,6 @@
 import { Pin, X } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
+import { serverOf } from '../../shared/draft.ts';
 import type { Proposal } from '../../shared/fit.ts';
 import { formatCount, plainLine, plural } from '../../shared/format.ts';
 import { type Tool, toolId } from '../../shared/inventory.ts';
@@ -20,7 +21,7 @@ export function ProposalLine({ proposal: { change, saves, calls, reason } }: { p
   const inventory = useInventory();
   const { keep } = usePreferences();
   const name = plainLine(change.name);
-  const server = change.kind === 'tool' ? change.server : change.name;
+  const server = serverOf(change);
   const ids = change.kind === 'tool' ? [toolId(change)] : toolsOf(inventory, server).map(({ id }) => id);
   const what = change.kind === 'tool' ? serverTitle(server) : `the whole server, ${plural(ids.length, 'tool')}`;
   return (

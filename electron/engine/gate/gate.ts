@@ -1,4 +1,5 @@
 import type { Change, Draft, Refusal } from '../../../shared/draft.ts';
+import { serverOf } from '../../../shared/draft.ts';
 import { formatList } from '../../../shared/format.ts';
 import type { Scope } from '../../../shared/inventory.ts';
 import { isPersonal } from '../../../shared/inventory.ts';
@@ -20,8 +21,6 @@ export interface GatedPlan {
 }
 
 const takesScope = ({ kind }: Change): boolean => kind !== 'entry' && kind !== 'slim' && kind !== 'agent';
-const serverOf = (change: Change): string | null =>
-  change.kind === 'tool' || change.kind === 'autonomy' ? change.server : change.name;
 
 /** The changes that break a rule by themselves. A server's switches go together, since they may share one list. */
 function culpritsIn(snapshot: Snapshot, draft: Draft, journal: JournalState): Change[] {
