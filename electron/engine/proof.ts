@@ -38,16 +38,18 @@ const concerns =
 
 const keyOf = (entry: ServerEntry, { setup }: Reading): string | undefined => throughEntry(entry, setup.handshake)?.key;
 
-/** The planned entries that get a gateway, a mode, or another way to start it. */
+/** The planned entries that get a gateway, a mode, or another way to start it or to reach its server. */
 function toProve({ changes }: Draft, before: Reading, planned: Reading): ServerEntry[] {
   return planned.setup.servers.filter((entry) => {
     // A gateway that keeps its whole server off has no tools to lose.
     if (!entry.gateway || entry.gateway.settings.off.includes(EVERY_TOOL)) return false;
     const was = before.setup.servers.find(({ name }) => name === entry.name);
+    const startsAnew = !was || keyOf(was, before) !== keyOf(entry, planned);
+    const hasNewMode = was?.gateway?.settings.mode !== entry.gateway.settings.mode;
     return changes.filter(concerns(entry.name)).some((change) => {
-      if (change.kind === 'entry') return change.action !== 'remove' && !was?.gateway;
+      if (change.kind === 'entry') return change.action !== 'remove' && (startsAnew || hasNewMode);
       if (change.kind === 'slim' && change.settings.mode !== 'off') return true;
-      return was !== undefined && keyOf(was, before) !== keyOf(entry, planned);
+      return was !== undefined && startsAnew;
     });
   });
 }
