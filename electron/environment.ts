@@ -7,6 +7,8 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 /** All that Tare knows of the machine. Nothing else reads it, so tests never touch a real home. */
 export interface Environment {
   home: string;
+  /** The home that the system has on record, which no variable moves. Null where it has none. By default, `home`. */
+  accountHome?: string | null;
   cwd: string;
   variables: Variables;
   platform: NodeJS.Platform;
@@ -31,7 +33,9 @@ function defaultDataDir(platform: NodeJS.Platform, home: string, variables: Vari
   return join(variables.XDG_DATA_HOME || join(home, '.local', 'share'), 'tare');
 }
 
-export function environmentOf(machine: Pick<Environment, 'home' | 'cwd' | 'variables' | 'platform'>): Environment {
+export function environmentOf(
+  machine: Pick<Environment, 'home' | 'accountHome' | 'cwd' | 'variables' | 'platform'>,
+): Environment {
   const { home, cwd, variables, platform } = machine;
   const { resolve } = pathsOf(platform);
   return {
@@ -51,10 +55,19 @@ function workingFolder(elsewhere?: string): string {
   }
 }
 
+function accountHome(): string | null {
+  try {
+    return os.userInfo().homedir;
+  } catch {
+    return null;
+  }
+}
+
 /** With `anywhere`, as for the window, where a person can pick a project, it does without a working folder. */
 export function currentEnvironment({ anywhere = false } = {}): Environment {
   return environmentOf({
     home: os.homedir(),
+    accountHome: accountHome(),
     cwd: workingFolder(anywhere ? os.homedir() : undefined),
     variables: { ...process.env },
     platform: process.platform,

@@ -8,6 +8,8 @@ interface Homing {
   sets?: readonly string[];
   /** Those that it keeps from a server whose entry does not ask for them. It passes over one that is not set. */
   withholds?: readonly string[];
+  /** Where its settings can give a server other values than it went by itself: the variable that names its folder. */
+  settingsMove?: string;
 }
 
 const HOMING = new Map<string, Homing>([
@@ -16,6 +18,7 @@ const HOMING = new Map<string, Homing>([
     {
       moves: /^CLAUDE_(?:CONFIG_DIR|PROJECT_DIR|CODE_PLUGIN_CACHE_DIR)$/,
       sets: ['CLAUDECODE', 'CLAUDE_PROJECT_DIR'],
+      settingsMove: 'CLAUDE_CONFIG_DIR',
     },
   ],
   ['opencode', { moves: /^OPENCODE_(?:CONFIG\w*|PERMISSION|DISABLE_PROJECT_CONFIG)$/ }],

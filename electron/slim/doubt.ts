@@ -3,6 +3,7 @@ import type { Client, ServerEntry, Setup, Site } from '../clients/client.ts';
 import { realPathOf } from '../files/config-files.ts';
 import { valueAt } from '../json.ts';
 import type { ServeCommand } from './command.ts';
+import { movedHomeDoubt } from './home-doubt.ts';
 
 /** One client's config, as it was read for one project. */
 export interface Reading {
@@ -52,10 +53,10 @@ export function doubtAbout(reading: Reading, server: string, isTold: boolean): s
 }
 
 /** The doubt that the gateway of this entry would have, whether the entry starts one yet or not. */
-export function foreseenDoubt(reading: Reading, { name, gateway }: ServerEntry): string | undefined {
-  const { client } = reading;
+export function foreseenDoubt(reading: Reading, entry: ServerEntry): string | undefined {
+  const [{ client, site }, { name, gateway }] = [reading, entry];
   const written: Pick<ServeCommand, 'client' | 'server' | 'project'> = gateway ?? { client: client.id, server: name };
   if (written.client !== client.id) return `its entry was slimmed for another client than ${client.title}`;
   const isTold = client.projectOf !== undefined || written.project !== undefined;
-  return doubtAbout(reading, written.server, isTold);
+  return doubtAbout(reading, written.server, isTold) ?? movedHomeDoubt(site, client.id, entry);
 }
