@@ -23,7 +23,7 @@ export function namingNotes(reading: Reading, entry: ServerEntry, mode: SlimMode
           `A hook in ${formatList([...hooks])} may go by a tool's name, so each tool that it covers keeps it, as in brief.`,
         ]
       : []),
-    `${mode} hides the tools' names, so it cannot see a rule that lies in no file, such as a flag on the client's command line.`,
+    `The mode ${mode} hides the tools' names, so it cannot see a rule that lies in no file, such as a flag on the client's command line.`,
   ];
 }
 

@@ -96,7 +96,9 @@ async function choiceOf(engine: Engine, snapshot: Snapshot, server: string, chos
     ],
     notes: [
       ...slimNotes(snapshot, server, chosen),
-      ...(named.length > 0 ? [`These keep their own names, as in brief: ${formatList(named)}.`] : []),
+      ...(named.length > 0
+        ? [`Under ${named.length === 1 ? 'its own name' : 'their own names'}, as in brief: ${formatList(named)}.`]
+        : []),
       ...cut.map(({ name, cut: how }) => `The client shortens ${name}: ${how}. Move some of its operations elsewhere.`),
     ],
     placements,
