@@ -37,6 +37,8 @@ export interface GatewaySettings extends SlimSettings {
   off: string[];
   /** Rows that the person moved tools to, since the gateway does not read Tare's own folder. */
   rows: [tool: string, row: Row][];
+  /** In `group`: each group's tools as they were at slimming, so that no update of the server renames one. */
+  wrappers?: [name: string, tools: string[]][];
 }
 
 /** Where one of the server's tools stands under some settings. */

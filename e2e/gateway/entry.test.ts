@@ -2,7 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { applyProven } from '../../electron/engine/proof.ts';
+import { slimNotes } from '../../electron/engine/slim.ts';
 import { launcherFile } from '../../electron/slim/launcher.ts';
+import { NO_SLIM } from '../../shared/slim.ts';
 import { listingServer } from '../clients/configure.ts';
 import { writeServer } from '../support/entries.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';
@@ -66,6 +69,67 @@ test('a switch that needs the gateway is proven too', async () => {
   scratch.write(script, 'exec "$@"');
   expect(await run('off', 'docs', 'get_note')).toMatchObject({ status: 0 });
 });
+
+test.each([true, false])(
+  'an edit of a slimmed entry is proven before it is written (switched on: %s)',
+  async (enabled) => {
+    const { scratch, run } = scratchFor('claude-code');
+    const script = scratch.write('notes.sh', 'exec "$@"');
+    const broken = scratch.write('broken.sh', 'exit 4');
+    const file = writeServer(scratch, 'claude-code', ['sh', script, ...NOTES]);
+    expect(await run(...SLIM)).toMatchObject({ status: 0 });
+    const bench = new Workbench(scratch, 'claude-code');
+    if (!enabled) await bench.apply([{ kind: 'server', name: 'docs', enabled }]);
+    const starting = async (other: string) => {
+      const edit = await bench.draftEdit('docs', (spec) =>
+        spec.transport === 'stdio' ? { ...spec, args: spec.args.map((arg) => (arg === script ? other : arg)) } : spec,
+      );
+      return (await applyProven(bench.engine, await bench.target, { changes: [edit], scope: 'user', consents: [] }))
+        .unproven;
+    };
+    const before = scratch.read(file);
+    expect(await starting(broken)).toMatchObject([{ message: expect.stringContaining('status 4') }]);
+    expect(scratch.read(file)).toBe(before);
+    expect(await starting(scratch.write('moved.sh', 'exec "$@"'))).toEqual([]);
+    expect(scratch.read(file)).toContain('moved.sh');
+  },
+);
+
+test("a group keeps its name through a server's update", async () => {
+  const { scratch, run } = scratchFor('claude-code');
+  const file = writeServer(scratch, 'claude-code', NOTES);
+  expect(await run('slim', 'docs', '--mode=group')).toMatchObject({ status: 0 });
+  const { args } = JSON.parse(scratch.read(file) ?? '').mcpServers.docs;
+  const listed = async (names: string[]) => {
+    const server = listingServer({ tools: names.map(plainTool) });
+    const peer = startGateway(scratch, [...args.slice(0, args.indexOf('--') + 1), ...server], {
+      CLAUDE_PROJECT_DIR: scratch.project,
+    });
+    await peer.initialize(CLAUDE_CODE);
+    return peer.list();
+  };
+  expect(await listed(NAMES)).toContain('note_user_read');
+  expect(await listed([...NAMES, 'get_alert'])).toEqual(['get_alert', 'note_user_read', 'describe_tool']);
+});
+
+test.each(['HOME', 'CLAUDE_CONFIG_DIR'])(
+  "a team's entry hides no name where the user's settings set %s",
+  async (variable) => {
+    const scratch = scratchForTest();
+    installTare(scratch);
+    const [args, env] = [serveArgs('search', NOTES), { [variable]: scratch.system }];
+    scratch.write('project/.mcp.json', { mcpServers: { notes: { command: 'tare', args } } });
+    const bench = new Workbench(scratch, 'claude-code');
+    const notes = async () => slimNotes(await bench.load(), 'notes', { ...NO_SLIM, mode: 'search' }).join();
+    expect(await notes()).not.toContain('keep their names');
+
+    scratch.write('home/.claude/settings.json', { env, permissions: { deny: ['mcp__notes__get_user'] } });
+    expect(await notes()).toMatch(new RegExp(`keep their names.*since ${variable} `));
+    const peer = startGateway(scratch, args, { CLAUDECODE: '1', CLAUDE_PROJECT_DIR: scratch.project, ...env });
+    await peer.initialize(CLAUDE_CODE);
+    expect(await peer.list()).toEqual(NAMES);
+  },
+);
 
 test("a team's entry needs trust and a `tare` on the client's PATH, whatever PATH it pins", async () => {
   const { scratch, run, connected } = scratchFor('claude-code');

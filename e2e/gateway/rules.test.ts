@@ -92,6 +92,32 @@ test('it hides no name while a config is broken', async () => {
   await expectNamesKept(gateway(scratch, 'search', MIRROR), CLAUDE_CODE, file);
 });
 
+test.each([
+  ['group', 'deny'],
+  ['group', 'ask'],
+  ['search', 'deny'],
+  ['search', 'ask'],
+])(
+  'in %s, a wrapper under %s keeps its operations from the model while the gateway is in doubt',
+  async (mode, rule) => {
+    const scratch = scratchForTest();
+    const peer = gateway(scratch, mode, MIRROR);
+    await namesFor(peer, CLAUDE_CODE);
+    const { name } = await peer.wayTo('get_note', {});
+    const rules = (kind: string) =>
+      scratch.write('home/.claude/settings.json', { permissions: { [kind]: [`mcp__notes__${name}`] } });
+    scratch.write(LOCAL, '{"permissions": {"deny": [');
+    rules('allow');
+    expect(await peer.list()).toContain('get_note');
+    rules(rule);
+    expect(await peer.list()).not.toContain('get_note');
+    expect(peer.tools.map((tool) => tool.name).includes('delete_note')).toBe(mode === 'group');
+    await peer.request('tools/call', { name: 'get_note' });
+    await peer.request('tools/call', { name, arguments: { action: 'get_note' } });
+    expect(scratch.read('project/heard')).not.toContain('get_note');
+  },
+);
+
 test("without Claude Code's word, the project is the one in --project, or whose own file has the entry", async () => {
   const scratch = scratchForTest();
   const args = serveArgs('search', MIRROR);

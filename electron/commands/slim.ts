@@ -113,7 +113,9 @@ export async function slim(environment: Environment, given: string[], options: O
     throw new TareError('usage', `Name the servers: tare slim SERVER… --max-result ${maxResult}`);
   const context = await openContext(environment, options);
   const only = names.length > 0 ? names : undefined;
-  const snapshot = await loadSnapshot(context, only);
+  // The entry fixes its groups, which takes the server's list.
+  const connect = options.connect || (mode === 'group' && !options.dryRun);
+  const snapshot = await loadSnapshot({ ...context, options: { ...context.options, connect } }, only);
   const servers = names.map((name) => serverNamed(snapshot.inventory, name));
   const changes = servers.map(
     (server): SlimChange => ({ kind: 'slim', name: server.name, settings: settingsOf(server, options) }),

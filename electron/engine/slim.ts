@@ -7,6 +7,7 @@ import { hidesNames, isSlimmed } from '../../shared/slim.ts';
 import type { EditContext, Way } from '../clients/client.ts';
 import { signInWarning } from '../clients/gateways.ts';
 import { NO_GATEWAY } from '../slim/command.ts';
+import { withFixedGroups } from '../slim/fixed-groups.ts';
 import { hiddenReaderNote } from '../slim/result-reader.ts';
 import { rewriteWays } from '../slim/rewrite.ts';
 import type { Snapshot } from './engine.ts';
@@ -14,19 +15,22 @@ import { namingNotes } from './kept-names.ts';
 import { unknownName } from './nearest.ts';
 
 /** What goes into the entry. Edits outlast a change of mode, and the switches that it holds outlast Slim. */
-export function gatewaySettings({ setup, inventory }: Snapshot, server: string, chosen: SlimSettings): GatewaySettings {
-  const { off, rows } = setup.servers.find(({ name }) => name === server)?.gateway?.settings ?? NO_GATEWAY;
-  const { maxResult, ...others } = chosen;
+export function gatewaySettings(
+  { setup, inventory, listings }: Snapshot,
+  server: string,
+  chosen: SlimSettings,
+): GatewaySettings {
+  const earlier = setup.servers.find(({ name }) => name === server)?.gateway?.settings ?? NO_GATEWAY;
+  const { off, rows } = earlier;
+  const { mode, groups, descriptions, unwrapped, maxResult } = chosen;
   if (chosen.mode === 'off') return { ...NO_GATEWAY, ...capField(maxResult), off };
   const moved = inventory.tools
     .filter((tool) => tool.server === server && tool.moved)
     .map(({ name, row }): [string, Row] => [name, row]);
-  return {
-    ...others,
-    ...capField(maxResult),
-    off,
-    rows: chosen.mode === 'group' ? [...new Map([...rows, ...moved])] : [],
-  };
+  const settings: GatewaySettings = { mode, groups, descriptions, unwrapped, ...capField(maxResult), off, rows: [] };
+  if (mode !== 'group') return settings;
+  const listed = listings.get(server)?.tools ?? [];
+  return withFixedGroups({ ...settings, rows: [...new Map([...rows, ...moved])] }, earlier, listed);
 }
 
 /** What a person should know before a server goes behind the gateway in this mode. */

@@ -66,6 +66,10 @@ export function serveArguments(command: Omit<ServeCommand, 'behind'>): string[] 
     ...each('--unwrap', settings.unwrapped),
     ...pairs('--group', settings.groups),
     ...pairs('--row', settings.rows),
+    ...(settings.wrappers ?? []).flatMap(([name, tools]) => [
+      '--wrapper',
+      [name, ...tools].map((one) => escaped(one, ',')).join(),
+    ]),
     ...pairs('--describe', settings.descriptions),
     ...pairs('--env', env),
     ...each('--own', own ? [own.join()] : []),
@@ -78,7 +82,9 @@ export function serveArguments(command: Omit<ServeCommand, 'behind'>): string[] 
 }
 
 const FLAGS =
-  'client server mode max-result project off unwrap group row describe env own transport header oauth query'.split(' ');
+  'client server mode max-result project off unwrap group row wrapper describe env own transport header oauth query'.split(
+    ' ',
+  );
 const USAGE = 'Use: tare serve --client C --server NAME --mode trim|brief|group|search [--project DIR] -- COMMAND…';
 
 const wrong = (cause: string): TareError => new TareError('usage', `tare serve: ${cause}. ${USAGE}`);
@@ -118,6 +124,12 @@ export function parseServe(args: readonly string[]): ServeCommand {
       return [unescaped(text.slice(0, split)), unescaped(text.slice(split + 1))];
     });
 
+  const wrappers = (given.get('--wrapper') ?? []).map((text): [string, string[]] => {
+    const [name = '', ...tools] = text.split(',').map(unescaped);
+    if (!/^\w+$/.test(name) || tools.length === 0) throw wrong(`--wrapper takes NAME,TOOL,…, and not "${text}"`);
+    return [name, tools];
+  });
+
   const named = { client: needed('client'), server: needed('server'), project: all('project').at(-1) };
   const settings: GatewaySettings = {
     mode: oneOf('mode', needed('mode'), SLIM_MODES),
@@ -127,6 +139,7 @@ export function parseServe(args: readonly string[]): ServeCommand {
     ...capField(all('max-result').map(capOf).at(-1)),
     off: all('off'),
     rows: pairs('row').map(([tool, row]): [string, Row] => [tool, oneOf('row', row, ROWS)]),
+    ...(wrappers.length > 0 && { wrappers }),
   };
   const behind = args.slice(at + 1);
   if (behind.length === 0) throw wrong("the server's own command is missing after --");

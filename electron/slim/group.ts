@@ -8,7 +8,7 @@ import { tagOf } from './address.ts';
 import { domainsOf, subjectsOf } from './domains.ts';
 import { lineOf, roomFor } from './line.ts';
 import type { Operation, Wrapper } from './presentation.ts';
-import type { Wrapping } from './wrapping.ts';
+import type { Homes, Wrapping } from './wrapping.ts';
 import { ANY_ARGUMENTS, callableBy, mergedHints, takenBy, wrapperTool } from './wrapping.ts';
 
 const FRAME = 'Call with one of these names as action. An argument with no type is a string.';
@@ -60,14 +60,28 @@ function partsOf(members: readonly Member[]): Member[][] {
   return parts;
 }
 
-/** Each group's tools, by its name. Rules, approvals and switches play no part, so none of them renames a group. */
-function groupsOf(all: readonly RawTool[], settings: GatewaySettings): Map<string, RawTool[]> {
+function rowsOf(settings: GatewaySettings): (tool: RawTool) => Row {
+  const rows = new Map(settings.rows);
+  return (tool) => rows.get(tool.name) ?? placeTool(tool.name, hintsOf(tool)).row;
+}
+
+/** Whether a tool is still of the row that this group was named for. An update may change its hints. */
+export function belongsIn(settings: GatewaySettings): (group: string, tool: RawTool) => boolean {
+  const rowOf = rowsOf(settings);
+  return (group, tool) => {
+    const [stem, row] = [group.replace(/_\d+$/, ''), rowOf(tool)];
+    return stem.endsWith(`_${row}`) || stem === `${row}_tools`;
+  };
+}
+
+/** The groups that suit this list. Rules, approvals and switches play no part, so none of them renames a group. */
+export function freshGroups(all: readonly RawTool[], settings: GatewaySettings): Homes {
   const subjectOf = subjectsOf(all);
   const domains = domainsOf(all, settings);
-  const [rows, moved] = [new Map(settings.rows), new Map(settings.groups)];
+  const [rowOf, moved] = [rowsOf(settings), new Map(settings.groups)];
   const members = all
     .map((tool): Member => {
-      const row = rows.get(tool.name) ?? placeTool(tool.name, hintsOf(tool)).row;
+      const row = rowOf(tool);
       return { tool, row, domain: domains.get(tool.name) ?? '', subject: subjectOf.get(tool.name)?.[0] ?? '' };
     })
     .sort((a, b) => (`${a.subject} ${a.tool.name}` < `${b.subject} ${b.tool.name}` ? -1 : 1));
@@ -93,13 +107,33 @@ function groupsOf(all: readonly RawTool[], settings: GatewaySettings): Map<strin
   return groups;
 }
 
-/** One wrapper for each domain and row. A candidate that is in none stays a tool of its own. */
-export function groupWrappers(wrapping: Wrapping, settings: GatewaySettings): Wrapper[] {
+/** Those in the entry, which a tool that the server adds later does not join. An entry with none goes by the list. */
+export function groupsOf(all: readonly RawTool[], settings: GatewaySettings): Homes {
+  if (!settings.wrappers) return freshGroups(all, settings);
+  const byName = new Map(all.map((tool) => [tool.name, tool]));
+  return new Map(settings.wrappers.map(([name, tools]) => [name, tools.flatMap((tool) => byName.get(tool) ?? [])]));
+}
+
+/** As many as one description has room for, since an update may lengthen their lines. */
+function fitting(members: readonly RawTool[]): RawTool[] {
+  let length = FRAME.length;
+  return members.filter((tool) => {
+    const room = roomFor(tool);
+    if (length + room > MAX_DESCRIPTION) return false;
+    length += room;
+    return true;
+  });
+}
+
+/** One wrapper for each group. A candidate that is in none stays a tool of its own. */
+export function groupWrappers(wrapping: Wrapping, groups: Homes, settings: GatewaySettings): Wrapper[] {
   const candidates = new Map(wrapping.candidates.map((tool) => [tool.name, tool]));
-  const wrappers = [...groupsOf(wrapping.all, settings)].flatMap(([name, members]): Wrapper[] => {
+  const [isTaken, belongs] = [takenBy(wrapping.all), belongsIn(settings)];
+  const wrappers = [...groups].flatMap(([name, members]): Wrapper[] => {
+    if (isTaken(name)) return [];
     const tools = callableBy(
       name,
-      members.flatMap((tool) => candidates.get(tool.name) ?? []),
+      fitting(members.filter((tool) => belongs(name, tool))).flatMap((tool) => candidates.get(tool.name) ?? []),
       wrapping.rules,
     );
     if (tools.length === 0) return [];

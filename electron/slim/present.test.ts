@@ -1,11 +1,12 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { presentIn, unreachable } from '../../build/slim/reach.ts';
 import { type Hints, placeTool } from '../../shared/rows.ts';
 import type { GatewaySettings } from '../../shared/slim.ts';
 import { hintsOf } from '../clients/mcp-tools.ts';
 import type { RawTool } from '../servers/listing.ts';
-import { NO_GATEWAY } from './command.ts';
+import { NO_GATEWAY, parseServe, serveArguments } from './command.ts';
+import { withFixedGroups } from './fixed-groups.ts';
 import { present } from './present.ts';
 import type { Presentation, ToolRules } from './presentation.ts';
 import { Router } from './route.ts';
@@ -53,6 +54,70 @@ test('a rule that names a wrapper leaves its name alone, and a deny takes its op
   expect(hooked.tools.map(({ name }) => name)).toEqual(['get_user']);
   // A pattern that only happens to match it was not made for these tools.
   expect(under({}).tools).toEqual(ISSUES);
+});
+
+describe('groups that are fixed in the entry', () => {
+  const GROUP: GatewaySettings = { ...NO_GATEWAY, mode: 'group' };
+  const BEFORE = [...ISSUES, tool('list_labels')];
+  const AFTER = [...BEFORE, tool('get_alert'), tool('find_issue')];
+  const fixed = withFixedGroups(GROUP, NO_GATEWAY, BEFORE);
+  const own = (tools: RawTool[]) => grouped(tools, fixed).own.map(({ name }) => name);
+
+  test('outlast an update, whose new tools keep their own names', () => {
+    expect(grouped(BEFORE, fixed)).toEqual(grouped(BEFORE));
+    expect(homes(grouped(AFTER)).get_user).not.toBe('label_user_read');
+    expect(homes(grouped(AFTER, fixed))).toEqual(homes(grouped(BEFORE)));
+    expect(own(AFTER)).toEqual(['get_alert', 'find_issue']);
+    expect(homes(grouped([tool('get_user')], fixed))).toEqual({ get_user: 'label_user_read' });
+  });
+
+  test('let go of a tool whose row has changed, a name that the server takes, and lines that no longer fit', () => {
+    expect(own([tool('get_issue'), tool('list_issues', { annotations: { destructiveHint: true } })])).toEqual([
+      'list_issues',
+    ]);
+    expect(own([tool('get_issue'), tool('issue_read')])).toEqual(['get_issue', 'issue_read']);
+    const many = Array.from({ length: 30 }, (_, at) => tool(`get_item_${at}`));
+    const inputSchema = { type: 'object', properties: { ['word_'.repeat(40)]: { type: 'string' } } };
+    const longer = many.map((one) => ({ ...one, inputSchema }));
+    const presented = grouped(longer, withFixedGroups(GROUP, NO_GATEWAY, many));
+    for (const { description } of presented.tools) expect(String(description).length).toBeLessThanOrEqual(2048);
+    expect(unreachable(longer, presented)).toEqual([]);
+  });
+
+  test('stay when the server is slimmed again, but for a tool that is moved', () => {
+    const again = withFixedGroups({ ...GROUP, groups: [['get_issue', 'mine']] }, fixed, AFTER);
+    expect(homes(grouped(AFTER, again))).toEqual({
+      ...homes(grouped(BEFORE)),
+      get_issue: 'mine_read',
+      find_issue: 'issue_read',
+    });
+    expect(withFixedGroups(GROUP, fixed, [])).toEqual(fixed);
+  });
+
+  test('are read back whatever the tools are called', () => {
+    const settings: GatewaySettings = { ...GROUP, wrappers: [['a_read', ['x,y', '$=~2c', '']]] };
+    expect(parseServe([...serveArguments({ client: 'c', server: 's', settings }).slice(1), 'run']).settings).toEqual(
+      settings,
+    );
+  });
+});
+
+test('an operation that a hook takes out of a wrapper that asks is left out only where it would run unasked', () => {
+  const under = (autonomy: 'runs' | 'asks', isPartial = false) =>
+    present(
+      ISSUES,
+      { ...NO_GATEWAY, mode: 'group' },
+      {
+        ...PLAIN,
+        isPlain: (name) => name !== 'get_issue',
+        isNamed: (name) => name === 'issue_read',
+        isPartial: () => isPartial,
+        autonomyOf: (name) => (name === 'issue_read' ? 'asks' : autonomy),
+      },
+    ).tools.map(({ name }) => name);
+  expect(under('asks')).toContain('get_issue');
+  expect(under('runs')).toEqual(['get_user', 'issue_read', 'describe_tool']);
+  expect(under('asks', true)).not.toContain('get_issue');
 });
 
 test.each(['group', 'search'] as const)('%s reaches odd names and a large server', (mode) => {

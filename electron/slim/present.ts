@@ -4,39 +4,29 @@ import type { RawTool } from '../servers/listing.ts';
 import { briefTool } from './brief.ts';
 import { EVERY_TOOL } from './command.ts';
 import { namedTools } from './domains.ts';
-import { groupWrappers } from './group.ts';
+import { groupsOf, groupWrappers } from './group.ts';
 import type { Presentation, ToolRules, Wrapper } from './presentation.ts';
 import { resultReader } from './result-reader.ts';
-import { searchWrappers } from './search.ts';
+import { searchHomes, searchWrappers } from './search.ts';
 import { trimTool } from './trim.ts';
-import { freeName, OWN_ANSWER_HINTS, whyOwnName, wrapperTool } from './wrapping.ts';
+import { heldByWrappers } from './wrapper-rules.ts';
+import { freeName, type Homes, OWN_ANSWER_HINTS, type Wrapping, whyOwnName, wrapperTool } from './wrapping.ts';
 
-function wrappersOf(all: RawTool[], on: RawTool[], settings: GatewaySettings, rules: ToolRules): Wrapper[] {
-  if (settings.mode !== 'group' && settings.mode !== 'search') return [];
-  const unwrapped = new Set(settings.unwrapped);
-  // Of a name that is listed twice, only the client can say which one counts.
-  const namesakes = groupedBy(on, ({ name }) => name);
-  const candidates = on.filter(
-    (tool) =>
-      !unwrapped.has(tool.name) &&
-      namesakes.get(tool.name)?.length === 1 &&
-      whyOwnName(tool) === null &&
-      rules.isPlain(tool.name),
-  );
-  const wrapping = { all, candidates, rules };
-  return settings.mode === 'group' ? groupWrappers(wrapping, settings) : searchWrappers(wrapping);
+function homesOf(all: RawTool[], settings: GatewaySettings): Homes {
+  if (settings.mode === 'group') return groupsOf(all, settings);
+  return settings.mode === 'search' ? searchHomes(all) : new Map();
 }
 
-/**
- * A wrapper that a rule denies takes its operations along, also those that a hook would leave their names: they would
- * get round the rule. Only a rule for the operation itself says otherwise.
- */
-function deniedWith(all: RawTool[], settings: GatewaySettings, rules: ToolRules): Set<string> {
-  const unnamed = all.filter(({ name }) => !rules.isNamed(name));
-  const denied = wrappersOf(all, unnamed, settings, { ...rules, isPlain: () => true }).filter(({ tool }) =>
-    rules.isOff(tool.name),
-  );
-  return new Set(denied.flatMap(({ operations }) => operations.map(({ tool }) => tool.name)));
+/** Whether a tool may go behind another name, rules aside. */
+function wrappable(all: RawTool[], settings: GatewaySettings): (tool: RawTool) => boolean {
+  const unwrapped = new Set(settings.unwrapped);
+  // Of a name that is listed twice, only the client can say which one counts.
+  const namesakes = groupedBy(all, ({ name }) => name);
+  return (tool) => !unwrapped.has(tool.name) && namesakes.get(tool.name)?.length === 1 && whyOwnName(tool) === null;
+}
+
+function wrappersOf(wrapping: Wrapping, homes: Homes, settings: GatewaySettings): Wrapper[] {
+  return settings.mode === 'group' ? groupWrappers(wrapping, homes, settings) : searchWrappers(wrapping);
 }
 
 const DESCRIBE_NAMES = ['describe_tool', 'tare_describe', 'tare_describe_tool'];
@@ -72,13 +62,15 @@ export function present(tools: readonly RawTool[], settings: GatewaySettings, ru
   const edited = all.map((tool) =>
     descriptions.has(tool.name) ? { ...tool, description: descriptions.get(tool.name) } : tool,
   );
-  const denied = deniedWith(all, settings, rules);
+  const [homes, mayWrap] = [homesOf(all, settings), wrappable(all, settings)];
+  const { denied, guarded } = heldByWrappers(homes, mayWrap, rules);
   const on = edited.filter(
     ({ name }) => !denied.has(name) && !off.has(name) && !off.has(EVERY_TOOL) && !rules.isOff(name),
   );
-  const hiding = wrappersOf(all, on, settings, rules);
+  const candidates = homes.size > 0 ? on.filter((tool) => mayWrap(tool) && rules.isPlain(tool.name)) : [];
+  const hiding = candidates.length > 0 ? wrappersOf({ all, candidates, rules }, homes, settings) : [];
   const wrapped = new Set(hiding.flatMap(({ operations }) => operations.map(({ tool }) => tool.name)));
-  const named = on.filter(({ name }) => !wrapped.has(name));
+  const named = on.filter(({ name }) => !wrapped.has(name) && !guarded.has(name));
   const briefs = briefsOf(edited, settings, rules);
   const own = settings.mode === 'off' ? on : named.map((tool) => briefs.get(tool) ?? trimTool(tool));
   const shortened = named.filter((tool) => briefs.has(tool));

@@ -17,6 +17,10 @@ export interface ToolRules {
   isCalledByHook?(name: string): boolean;
   /** Some clients go by a tool's hints. */
   autonomyOf(name: string, hints: Hints): Autonomy;
+  /** The client has rules that could not be read. */
+  isPartial?(): boolean;
+  /** Where it is unknown whose rules apply: those that were read. */
+  doubted?: ToolRules;
 }
 
 export interface Operation {

@@ -12,11 +12,11 @@ export const UNKNOWN_RULES: ToolRules = {
   autonomyOf: () => 'asks',
 };
 
-/** The same, for a config that was read and may not be the one that applies. A hook found there is still heeded. */
-export const doubtedRules = (setup: Setup, server: string): ToolRules => ({
-  ...UNKNOWN_RULES,
-  isCalledByHook: toolRulesOf(setup, server).isCalledByHook,
-});
+/** The same, for a config that was read and may not be the one that applies. Its hooks and rules on wrappers hold. */
+export function doubtedRules(setup: Setup, server: string): ToolRules {
+  const doubted = toolRulesOf(setup, server);
+  return { ...UNKNOWN_RULES, isCalledByHook: doubted.isCalledByHook, doubted };
+}
 
 /** All that may go by this tool's name. */
 export const everyRuleOn = (setup: Setup, tool: ToolRef): NamingRule[] => [
@@ -39,6 +39,7 @@ export function toolRulesOf(setup: Setup, server: string, takenAsOn: ReadonlySet
   const usual = setup.verdict(anyToolOf(server));
   const named = lazy(() => new Set(setup.namedTools(server)));
   return {
+    isPartial: () => !isAllRead(),
     isNamed: (name) => named().has(name) || allOn(name).some(({ spellsOut }) => spellsOut),
     isCalledByHook: (name) => rulesOn(name).some(({ callsIt }) => callsIt),
     isOff: (name) =>

@@ -1,8 +1,10 @@
+import type { RawTool } from '../servers/listing.ts';
 import type { Wrapper } from './presentation.ts';
 import {
   ANY_ARGUMENTS,
   callableBy,
   freeName,
+  type Homes,
   mergedHints,
   OWN_ANSWER_HINTS,
   type Wrapping,
@@ -23,6 +25,11 @@ const EXECUTE_SCHEMA = {
   },
   required: ['action'],
 };
+
+export function searchHomes(all: readonly RawTool[]): Homes {
+  const execute = freeName(EXECUTE_NAMES, all);
+  return new Map(execute === undefined ? [] : [[execute, all]]);
+}
 
 /** Both wrappers or neither. The operations are those of `execute`. */
 export function searchWrappers(wrapping: Wrapping): Wrapper[] {

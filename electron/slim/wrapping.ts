@@ -4,6 +4,9 @@ import { entriesOf, type JsonObject, valueAt } from '../json.ts';
 import type { RawTool } from '../servers/listing.ts';
 import type { ToolRules } from './presentation.ts';
 
+/** The tools that each wrapper stands for, by its name, whatever the rules. */
+export type Homes = ReadonlyMap<string, readonly RawTool[]>;
+
 /** What `group` and `search` work from. */
 export interface Wrapping {
   /** All of the server's tools, those that are off too. */
