@@ -124,3 +124,16 @@ test('a schema that never ends is named, and the page stays in use', async ({ sc
   await reviewAndApply(page);
   await expect(page.getByRole('main')).not.toContainText('cannot be priced');
 });
+
+test('the window opens on damaged settings, says so, and goes on once they are moved away', async ({
+  scratch,
+  open,
+}) => {
+  scratch.write(CLAUDE_JSON, claudeServers({ memory }));
+  const file = scratch.write('tare/settings.json', '{"version": 1, "rec');
+  const { page } = await open();
+  await expect(page.locator('body')).toContainText('settings.json is damaged');
+  expect(scratch.read('tare/settings.json')).toBe('{"version": 1, "rec');
+  fs.renameSync(file, `${file}.old`);
+  await expect(page.getByRole('main')).toContainText('memory');
+});

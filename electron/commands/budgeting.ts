@@ -19,7 +19,7 @@ import { preferencesIn } from '../engine/settings.ts';
 import { projectFolder } from '../engine/target.ts';
 import type { Environment } from '../environment.ts';
 import { TareError } from '../errors.ts';
-import { type Context, loadSnapshot, openContext, openEngine } from './context.ts';
+import { type Context, loadSnapshot, openContext, openEngine, openRowlessContext } from './context.ts';
 import type { Options } from './options.ts';
 import { warn } from './output.ts';
 
@@ -91,7 +91,8 @@ export async function openBudgeting(
     );
   const budget = { ...chosen, total: totalFrom(given) ?? chosen.total };
 
-  const opened = await openContext(environment, team ? withTeamChoices(given, team) : given, engine);
+  const open = command === 'check' ? openRowlessContext : openContext;
+  const opened = await open(environment, team ? withTeamChoices(given, team) : given, engine);
   const scopes = given.save ? (file.scopes ?? ['project' as const]) : team?.scopes;
   const context = { ...opened, target: { ...opened.target, scopes } };
   const measured = await withCommittedCounts(

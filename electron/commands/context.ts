@@ -24,7 +24,7 @@ export async function openEngine(environment: Environment, options: Options): Pr
 }
 
 async function chooseClient(engine: Engine, project: string, { demo }: Options): Promise<string> {
-  const [site, { lastClient }] = [engine.siteOf(project), engine.settings.read()];
+  const [site, lastClient] = [engine.siteOf(project), engine.settings.readIfSound()?.lastClient];
   // It is the default whichever others are configured, so they need not be loaded.
   const last = lastClient === undefined ? undefined : await loadClient(lastClient);
   if (last && isConfigured(site, last.configFiles(site))) return last.id;
@@ -35,6 +35,8 @@ async function chooseClient(engine: Engine, project: string, { demo }: Options):
   const id = defaultClient(choices, lastClient) ?? (demo ? configured[0] : undefined);
   if (id) return id;
   if (configured.length > 0) {
+    // The choice may stand in a file that is damaged, which is then the thing to say.
+    engine.settings.read();
     throw new TareError(
       'usage',
       `Several clients are set up here. Choose one, and Tare remembers it: --client ${configured.join(' or --client ')}.`,
@@ -49,16 +51,28 @@ async function chooseClient(engine: Engine, project: string, { demo }: Options):
   throw new TareError('usage', lines.join('\n'));
 }
 
-export async function openContext(environment: Environment, options: Options, opened?: Engine): Promise<Context> {
+/** For a command that does not go by rows, and so works while Tare's settings are damaged. */
+export async function openRowlessContext(
+  environment: Environment,
+  options: Options,
+  opened?: Engine,
+): Promise<Context> {
   const engine = opened ?? (await openEngine(environment, options));
   const project = projectFolder(engine.environment, options.demo ? undefined : options.project);
   const id = options.client ?? (await chooseClient(engine, project, options));
   const target = await targetOf(engine.environment, project, id, options);
-  if (!options.dryRun && engine.settings.read().lastClient !== id) {
+  if (!options.dryRun && engine.settings.readIfSound()?.lastClient !== id) {
     // A report must not fail because Tare's own folder cannot be written.
     await engine.settings.update((settings) => ({ ...settings, lastClient: id })).catch(() => {});
   }
-  return { environment, engine, target, options };
+  return { environment, engine, target: { ...target, rowless: true }, options };
+}
+
+export async function openContext(environment: Environment, options: Options, opened?: Engine): Promise<Context> {
+  const context = await openRowlessContext(environment, options, opened);
+  // Before any server is started for nothing.
+  context.engine.settings.read();
+  return { ...context, target: { ...context.target, rowless: false } };
 }
 
 /** The figures, fresh from the servers with `--connect`. `only` narrows which of them are started. */

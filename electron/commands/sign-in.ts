@@ -16,14 +16,14 @@ import { signIn, signOut, signOutOther } from '../sign-in/actions.ts';
 import { idOf, takesSignIn } from '../sign-in/grant.ts';
 import { isNamed, otherSignIns, shownSignIn } from '../sign-in/others.ts';
 import { agrees, askForTrust, canAsk } from './connecting.ts';
-import { type Context, openContext } from './context.ts';
+import { type Context, openRowlessContext } from './context.ts';
 import { serverNamed } from './names.ts';
 import { type Options, timeoutOf } from './options.ts';
 import { EXIT, print, printJson, warn } from './output.ts';
 
 function contextFor(environment: Environment, options: Options): Promise<Context> {
   if (options.dryRun) throw new TareError('usage', 'Signing in or out has no diff to show. Leave out --dry-run.');
-  return openContext(environment, options);
+  return openRowlessContext(environment, options);
 }
 
 function whereKept({ keptIn, file }: SignIn): string {

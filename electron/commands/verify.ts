@@ -2,7 +2,7 @@ import { formatCount, plainLine } from '../../shared/format.ts';
 import type { ToolCheck, Verification } from '../../shared/verification.ts';
 import type { Environment } from '../environment.ts';
 import { verify } from '../verify/verify.ts';
-import { loadSnapshot, openContext } from './context.ts';
+import { loadSnapshot, openRowlessContext } from './context.ts';
 import { type Options, timeoutOf } from './options.ts';
 import { EXIT, print, printJson, warn } from './output.ts';
 import { withProgress } from './terminal/progress.ts';
@@ -45,7 +45,7 @@ function linesOf({ tools, unseen, isolated, outcome, summary }: Verification): L
 }
 
 export async function verifyClient(environment: Environment, options: Options): Promise<number> {
-  const context = await openContext(environment, options);
+  const context = await openRowlessContext(environment, options);
   const verifying = verify(context.engine, await loadSnapshot(context), { timeoutMs: timeoutOf(options) });
   const verification = await withProgress(
     environment,

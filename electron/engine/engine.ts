@@ -140,7 +140,8 @@ export class Engine {
         awaitedTrust: this.awaitedTrust(target, entry, trusted),
       };
     };
-    return { target, site, setup, factsOf, movedRows: this.settings.read().rows };
+    const settings = target.rowless ? this.settings.readIfSound() : this.settings.read();
+    return { target, site, setup, factsOf, movedRows: settings?.rows ?? {} };
   }
 
   async load(target: Target): Promise<Snapshot> {

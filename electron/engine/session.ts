@@ -254,8 +254,13 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
 
   private followOutsideEdits(): void {
     if (!this.watched) return;
-    const { files, journal } = this.watched;
-    if (files.some((look) => look.changedSinceRead()) || signatureOf(this.engine.journal.file) !== journal)
+    const { files, journal, damaged } = this.watched;
+    const mayBeMended = damaged && signatureOf(damaged.file) !== damaged.signature;
+    if (
+      mayBeMended ||
+      files.some((look) => look.changedSinceRead()) ||
+      signatureOf(this.engine.journal.file) !== journal
+    )
       void this.refresh();
   }
 

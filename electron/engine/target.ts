@@ -18,6 +18,8 @@ export interface Target extends Pick<LaunchChoices, 'model' | 'counter' | 'windo
   versionFrom: Inventory['client']['versionFrom'];
   project: string;
   scopes?: Site['scopes'];
+  /** The work neither shows nor goes by the rows that tools were moved to, so it can do without Tare's settings. */
+  rowless?: boolean;
 }
 
 /** With `startsNothing`, the client's program is not asked for its version. */

@@ -17,6 +17,8 @@ import { projectFolder, targetOf } from './target.ts';
 export interface Watched {
   files: ConfigFiles[];
   journal: string;
+  /** The settings file, while it keeps the view from being read. */
+  damaged?: { file: string; signature: string };
 }
 
 /** An icon starts the app in the root, the home folder or its own, none of which a person meant to open. */
@@ -65,6 +67,7 @@ export async function readView(
     otherSignIns: [],
   };
   const watched: Watched = { files: [], journal: signatureOf(engine.journal.file) };
+  const [file, signature] = [engine.settings.file, signatureOf(engine.settings.file)];
   let snapshot: Snapshot | null = null;
   try {
     await engine.settle();
@@ -105,6 +108,7 @@ export async function readView(
     snapshot = null;
     view.inventory = null;
     view.error = sentenceOf(error);
+    if (!engine.settings.readIfSound()) watched.damaged = { file, signature };
   }
   view.readFiles = [...new Set(watched.files.flatMap(({ seen }) => [...seen.keys()]))].filter(isFile);
   view.configFiles = snapshot ? configFilesOf(snapshot).filter((file) => view.readFiles.includes(file)) : [];

@@ -101,8 +101,9 @@ export class Store<Value extends { version: number }> {
       throw new TareError('refused', `${this.file} was written by a newer Tare. Update Tare, or move that file away.`);
     }
     const result = this.shape.safeParse(stored);
-    if (!result.success) throw this.damaged(`unexpected "${result.error.issues[0]?.path.join('.')}"`);
-    return result.data;
+    if (result.success) return result.data;
+    const key = result.error.issues[0]?.path.join('.');
+    throw this.damaged(key ? `unexpected "${key}"` : 'it holds no JSON object');
   }
 
   /** For work that can do without it. Undefined where it is damaged, closed or of a newer Tare. */
@@ -121,7 +122,7 @@ export class Store<Value extends { version: number }> {
   private damaged(cause: string): TareError {
     return new TareError(
       'refused',
-      `${this.file} is damaged (${cause}). Move it away and Tare starts a new one; no client's config depends on it.`,
+      `${this.file} is damaged (${cause}): mend it, or move it away and Tare starts a new one, which changes no client's config.`,
     );
   }
 }

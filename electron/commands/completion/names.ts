@@ -4,7 +4,7 @@ import type { Tool } from '../../../shared/inventory.ts';
 import { readProfiles } from '../../budget/profiles.ts';
 import type { Snapshot } from '../../engine/engine.ts';
 import type { Environment } from '../../environment.ts';
-import { engineFor, openContext } from '../context.ts';
+import { engineFor, openRowlessContext } from '../context.ts';
 import type { Options } from '../options.ts';
 import type { Candidate } from './candidates.ts';
 import type { Place } from './place.ts';
@@ -24,7 +24,7 @@ async function snapshotAt({ values }: Place, environment: Environment): Promise<
     dryRun: true,
     startsNothing: true,
   };
-  const { engine, target } = await openContext(environment, options, await engineFor(environment, options));
+  const { engine, target } = await openRowlessContext(environment, options, await engineFor(environment, options));
   return engine.load(target);
 }
 
