@@ -10,13 +10,14 @@ import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
 import { counts, takesTrustAsGiven } from '../scopes.ts';
 import { settingProblems } from './config-check.ts';
 import { type PluginServer, readPlugins, withPlugins } from './plugins.ts';
+import { fixedSettings, requirementProblems } from './requirements.ts';
 
 export interface Config {
   site: Site;
   /** Weakest first. Tables merge key by key, and any other value replaces what is below it. */
   layers: Layer[];
   plugins: PluginServer[];
-  /** An administrator's limits, which are no layer. */
+  /** An administrator's limits. The settings that they fix are also the last of the layers. */
   requirements: Layer;
   problems: Problem[];
 }
@@ -70,19 +71,11 @@ function isTrusted(site: Site, own: readonly Layer[], folder: string, root: stri
   return names.map((name) => levels.get(spell(name))).find(Boolean) === 'trusted';
 }
 
-function unseenServers(layers: readonly Layer[], requirements: Layer): Problem[] {
-  const notice = (file: string | undefined, message: string): Problem[] =>
-    file === undefined ? [] : [{ kind: 'notice', file, message }];
-  return [
-    ...notice(
-      decidingLayer([requirements], 'mcp_servers')?.file,
-      'This file limits which servers Codex starts. Tare does not apply it, and may count some that stay off. Run "codex mcp list" to see which.',
-    ),
-    ...notice(
-      decidingLayer(layers, 'model_catalog_json')?.file,
-      'Tare goes by the models that come with Codex, and model_catalog_json can change how a model loads tools.',
-    ),
-  ];
+function unseenModels(layers: readonly Layer[]): Problem[] {
+  const file = decidingLayer(layers, 'model_catalog_json')?.file;
+  const message =
+    'Tare goes by the models that come with Codex, and model_catalog_json can change how a model loads tools.';
+  return file === undefined ? [] : [{ kind: 'notice', file, message }];
 }
 
 export function readConfig(site: Site): Config {
@@ -117,16 +110,21 @@ export function readConfig(site: Site): Config {
     }
     return [];
   });
-  const configs = [...own, ...projects, ...system('managed_config.toml')];
+  const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
+  const configs = [...own, ...projects, ...system('managed_config.toml'), ...fixedSettings(requirements)];
   const plugins = readPlugins(site, codexHome(site.environment, site.project), configs, problems);
   const layers = withPlugins(configs, plugins);
-  const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
   return {
     site,
     layers,
     plugins,
     requirements,
-    problems: [...problems, ...settingProblems(layers, WILL_NOT_START), ...unseenServers(layers, requirements)],
+    problems: [
+      ...problems,
+      ...settingProblems(layers, WILL_NOT_START),
+      ...requirementProblems(requirements, WILL_NOT_START),
+      ...unseenModels(layers),
+    ],
   };
 }
 

@@ -10,6 +10,7 @@ import { merged } from '../layers.ts';
 import { readConfig, systemFolder } from './config.ts';
 import { definesServer } from './entry-check.ts';
 import { loadingModeOf, type Mode, measuredFor, usesOpenAi } from './models.ts';
+import { pluginLists } from './requirements.ts';
 
 /** As `Run.wire`: any provider but OpenAI's own, which gets one more built-in. */
 export const OTHER_PROVIDER = 'other';
@@ -25,7 +26,7 @@ export function refusal(site: Site): string | undefined {
   const { layers, requirements } = readConfig({ ...site, scopes: undefined });
   const hooks = path.join(systemFolder(site.environment), 'hooks.json');
   if (site.files.exists(hooks)) return `${hooks} is managed, and Codex would run its hooks whatever a copy says.`;
-  const layer = [...layers, requirements].find(acts);
+  const layer = pluginLists(requirements).length > 0 ? requirements : [...layers, requirements].find(acts);
   return (
     layer && `${layer.file} is managed, and names servers, hooks or hosts that Codex would use whatever a copy says.`
   );

@@ -6,6 +6,7 @@ import { counts } from '../scopes.ts';
 import { type Config, entryIn, entryPath, mergedEntry, ruleAt, WILL_NOT_START } from './config.ts';
 import { definesServer, entryFlaw, nameFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';
+import { barOn } from './requirements.ts';
 
 export interface CodexServer extends ServerEntry {
   /** `omit_tools_from`: the routes by which its tools may not reach the model. */
@@ -22,7 +23,8 @@ function serverOf(name: string, entry: unknown, config: Config): CodexServer[] {
     .map(sourceOf)
     .reverse();
   if (!source) return [];
-  const starts = valueAt(entry, 'enabled') !== false;
+  const bar = barOn(config.requirements, name, entry, config.plugins.find((plugin) => plugin.name === name)?.id);
+  const starts = !bar && valueAt(entry, 'enabled') !== false;
   const schemaBytes = valueAt(entry, 'tool_input_schema_max_bytes');
   return [
     {
@@ -30,7 +32,7 @@ function serverOf(name: string, entry: unknown, config: Config): CodexServer[] {
       source,
       shadows,
       ...startOf(config, name, entry),
-      offBy: starts ? null : ruleAt(layers, entryPath(name, 'enabled')),
+      offBy: starts ? null : (bar ?? ruleAt(layers, entryPath(name, 'enabled'))),
       starts,
       skipped: nameFlaw(name),
       omitted: stringsOf(valueAt(entry, 'omit_tools_from')),

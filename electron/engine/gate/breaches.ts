@@ -48,13 +48,23 @@ function forMe(snapshot: Snapshot, plan: Plan): Breach[] {
   const stopped = before.servers.filter(
     ({ name, starts }) => !named.has(name) && after.servers.some((now) => now.name === name && now.starts !== starts),
   );
-  const hit = [namesIn(moved, before), ...stopped.map(({ name }) => `the server ${name}`)].filter(Boolean);
+  // An administrator's list may know a server by its command, which an edit or the gateway changes.
+  const barred = after.servers.flatMap(({ name, offBy }) =>
+    offBy?.scope === 'managed' && stopped.some((server) => server.name === name) ? [{ name, rule: offBy }] : [],
+  );
+  const others = stopped.filter(({ name }) => !barred.some((server) => server.name === name));
+  const hit = [namesIn(moved, before), ...others.map(({ name }) => `the server ${name}`)].filter(Boolean);
   const [first] = moved;
   const rule = first ? (after.verdict(first.tool).offBy ?? before.verdict(first.tool).offBy) : null;
   const through = rule ? `, through ${rule.text} in ${rule.file}` : '';
   const isSound = (file: string): boolean =>
     before.problems.every((problem) => problem.file !== file || problem.kind === 'notice');
   return [
+    ...barred.map(({ name, rule: bar }) => ({
+      cause: `The server ${name} would no longer start: ${bar.text} in ${bar.file} is in the way.`,
+      step: 'That file is managed: ask whoever administers this machine.',
+      rule: bar,
+    })),
     ...breach(
       hit,
       `This would also change ${formatList(hit)}${through}.`,
