@@ -67,6 +67,8 @@ export interface Tool extends ToolRef {
   offBy: Rule | null;
   /** For a tool that is off, what its other rules would give. */
   autonomy: Autonomy;
+  /** The rule that has every call refused, though the tool is still sent. */
+  refusedBy?: Rule;
   /** Tools with the same value share one rule, and switch together. */
   ruleName: string;
   /** The whole definition. Null while unknown. */

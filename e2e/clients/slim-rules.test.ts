@@ -175,6 +175,26 @@ test.each(['opencode-1', 'opencode-2'] as const)(
   },
 );
 
+test('OpenCode 2: a policy on calls holds', async () => {
+  const trial = new Trial('opencode-2', ['by_policy']);
+  const call = (server: string, tool: string, input: object) => ({ name: `${server}_${tool}`, input });
+  const mcp = Object.entries(trial.entries).map(([server, { command, args, env }]) => [
+    server,
+    { type: 'local', command: [command, ...args], environment: env, codemode: false },
+  ]);
+  trial.write('home/.config/opencode/opencode.json', { mcp: Object.fromEntries(mcp) });
+  await trial.slim();
+  const deny = (resource: string) => ({ action: 'tool.use', resource, effect: 'deny' });
+  // A bare name meets no call.
+  trial.write('project/opencode.json', {
+    policies: [...each((server) => deny(`${server}_by_policy:*`)), deny('plain_free')],
+  });
+  expect(await trial.ran(call, ['by_policy'])).toEqual(ALL_FREE);
+  await expect(trial.bench.tare('on', 'plain', 'by_policy', '--connect')).rejects.toThrow(
+    /opencode\.json has every call refused/,
+  );
+});
+
 test('Gemini CLI: a list, a policy and a hook hold, and an approval lasts', async () => {
   const forbidden = ['by_list', 'by_policy', 'by_script'];
   const trial = new Trial('gemini', forbidden);

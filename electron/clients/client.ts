@@ -97,6 +97,8 @@ export interface Verdict {
   onBy: Rule | null;
   /** For a tool that is off, what its other rules would give. */
   autonomy: Autonomy;
+  /** A rule that has every call refused, though the tool is still sent. Tare does not lift it. */
+  refusedBy?: Rule;
   /** Set where no rule decides, and the client goes by the server's hints. `autonomy` is then for a tool with none. */
   byHints?(hints: Hints): Autonomy;
   /** The rules in force for some arguments only, by pattern, where a rule for the whole tool can override them. */

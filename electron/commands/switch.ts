@@ -3,7 +3,7 @@ import type { Inventory, Server, ToolRef } from '../../shared/inventory.ts';
 import type { Environment } from '../environment.ts';
 import { TareError } from '../errors.ts';
 import type { ConsentOptions } from './consents.ts';
-import { loadSnapshot, openContext } from './context.ts';
+import { loadSnapshot, openRowlessContext } from './context.ts';
 import { serverNamed, toolsNamed } from './names.ts';
 import type { Options } from './options.ts';
 import { writeChanges } from './write.ts';
@@ -41,7 +41,7 @@ export async function switchTo(
       `Name a server, or built-ins with --builtin. See: tare ${enabled ? 'on' : 'off'} --help`,
     );
   }
-  const context = await openContext(environment, options);
+  const context = await openRowlessContext(environment, options);
   const snapshot = await loadSnapshot(context, names.slice(0, 1));
   const { inventory } = snapshot;
   const server = serverName === undefined ? null : serverNamed(inventory, serverName);
@@ -55,6 +55,18 @@ export async function switchTo(
     throw new TareError(
       'refused',
       `No rule is against that: the whole server is off, by ${place}. Use: tare on ${server.name}, or tare only.`,
+    );
+  }
+  const refused = enabled
+    ? tools
+        .map((tool) => ({ tool, ...snapshot.setup.verdict(tool) }))
+        .find(({ offBy, refusedBy }) => refusedBy && !offBy)
+    : undefined;
+  if (refused?.refusedBy) {
+    const { text, file } = refused.refusedBy;
+    throw new TareError(
+      'refused',
+      `${refused.tool.name} is sent already, but ${text} in ${file} has every call refused. Change it there.`,
     );
   }
   const changes = [

@@ -48,7 +48,7 @@ function unlisted(tool: ToolRef): PricedTool {
 function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): Tool {
   const { description, placement, wireName, json: _json, line: _line, endless: _endless, ...figures } = priced;
   const id = toolId(priced);
-  const { offBy, autonomy, byHints } = setup.verdict(priced);
+  const { offBy, autonomy, byHints, refusedBy } = setup.verdict(priced);
   const placed = 'row' in placement ? { ...placement, guessed: false } : placeTool(priced.name, placement.hints);
   const moved = movedRows[id];
   // A rule against a tool that the client sends regardless does not turn it off.
@@ -65,6 +65,7 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
     enabled: off === null,
     offBy: off,
     autonomy: byHints && 'hints' in placement ? byHints(placement.hints) : autonomy,
+    refusedBy,
     // Last, since Node 20 takes many times as long for an object that starts with a spread and goes on.
     ...figures,
   };

@@ -13,8 +13,13 @@ function ruleInTheWay({ change, lastTry }: Failure): Rule | null {
     case 'tool':
     case 'autonomy':
     case 'new-tools': {
-      const { offBy, onBy } = lastTry.verdict(change.kind === 'new-tools' ? anyToolOf(change.name) : change);
-      return change.kind !== 'autonomy' && change.enabled ? offBy : onBy;
+      const {
+        offBy,
+        onBy,
+        refusedBy = null,
+      } = lastTry.verdict(change.kind === 'new-tools' ? anyToolOf(change.name) : change);
+      if (change.kind === 'autonomy') return refusedBy ?? onBy;
+      return change.enabled ? (refusedBy ?? offBy) : onBy;
     }
     case 'server':
     case 'slim':

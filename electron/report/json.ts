@@ -14,7 +14,7 @@ export function reportJson(inventory: Inventory): object {
   const weighing = weigh(inventory, selectionOf(inventory));
   const { totals, figures } = weighing;
   const toolJson = (tool: Tool): object => {
-    const { name, wireName, summary, row, guessed, autonomy, offBy, dropped, cut } = tool;
+    const { name, wireName, summary, row, guessed, autonomy, offBy, refusedBy, dropped, cut } = tool;
     const { sent, unmet, tokens, upfront } = figures(tool);
     const notSent = dropped ?? (unmet ? tool.needs?.why : undefined);
     return {
@@ -28,6 +28,7 @@ export function reportJson(inventory: Inventory): object {
       upfront,
       autonomy,
       offBy,
+      refusedBy,
       notSent,
       cut,
       lookup: tool.lookup,

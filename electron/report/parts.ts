@@ -14,8 +14,9 @@ export const countOf = (tokens: number | null): string => (tokens === null ? 'un
 export const toolsOf = (inventory: Inventory, server: string | null): Tool[] =>
   inventory.tools.filter((tool) => tool.server === server);
 
-function noteOn({ offBy, dropped, needs, cut, inside }: Tool, { unmet }: ToolFigures): string {
+function noteOn({ offBy, refusedBy, dropped, needs, cut, inside }: Tool, { unmet }: ToolFigures): string {
   if (offBy) return `off by ${offBy.text} in ${offBy.file}`;
+  if (refusedBy && !dropped) return `sent, but refused by ${refusedBy.text} in ${refusedBy.file}`;
   return dropped ?? (unmet ? needs?.why : cut) ?? (inside ? `through ${inside}` : '');
 }
 

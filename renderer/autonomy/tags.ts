@@ -33,6 +33,12 @@ function switchTag(tool: Tool, state: ToolState): ToolTag | null {
   return { ...tag(`off in ${baseName(rule.file)}`, `Switched off by ${rule.text} in ${rule.file}.`), rule };
 }
 
+function refusalTag({ refusedBy: rule }: Tool, state: ToolState): ToolTag | null {
+  if (!rule || !state.on) return null;
+  const reason = `It is still sent, but ${rule.text} in ${rule.file} has every call refused.`;
+  return { ...tag(`refused in ${baseName(rule.file)}`, reason, 'warning'), rule };
+}
+
 function catalogTag(tool: Tool, state: ToolState): ToolTag | null {
   if (!state.sent || !tool.deferred?.catalog || state.form === 'whole') return null;
   return state.form === 'line'
@@ -51,6 +57,7 @@ function slimTag(tool: Tool): ToolTag | null {
 export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {
   const tags = [
     switchTag(tool, state),
+    refusalTag(tool, state),
     slimTag(tool),
     catalogTag(tool, state),
     state.unmet && tool.needs ? tag(tool.needs.why, 'The client does not send it as things stand.') : null,

@@ -60,15 +60,24 @@ export function builtinsOf(
   target: Target,
   variables: Variables,
   input: PricingInput,
+  isRemoved: (name: string) => boolean,
 ): PricedTool[] {
   const { counter, listings, model } = input;
   const offered = measured.tools
     .filter((tool) => isOffered(tool, target, model, variables))
     .map((tool): MeasuredTool => {
       // The editing tools share one rule, so each of them is a switch for all.
-      if (ruleName({ server: null, name: tool.name }) === 'edit')
+      // One that has gone with its plugin is off, whatever holds for it otherwise.
+      if (ruleName({ server: null, name: tool.name }) === 'edit' || isRemoved(tool.name))
         return { ...tool, leavesWith: undefined, fixed: false };
-      return tool.leavesWith === 'edit' ? { ...tool, leavesWith: editingTool(target) } : tool;
+      if (tool.leavesWith !== 'edit') return tool;
+      // It leaves with the rule, for which any editing tool that is still there can stand.
+      return {
+        ...tool,
+        leavesWith: [editingTool(target), ...(usesPatch(target.modelId) ? [] : ['write'])].find(
+          (name) => !isRemoved(name),
+        ),
+      };
     });
   // They were measured with a model that does not get this key.
   const extra = streamsEagerly(target)

@@ -114,7 +114,11 @@ export function editorOf(
   }
 
   function toolOnWays(tool: ToolRef): Way[] {
-    return rules.verdict(tool).offBy ? ruleEditor.lift(ruleName(tool), asks(tool)) : [{ edits: [] }];
+    const { offBy, refusedBy } = rules.verdict(tool);
+    if (!offBy) return [{ edits: [] }];
+    // It would cost tokens and never run. Only Tare's own switch may still be taken back.
+    if (refusedBy && !ruleEditor.isOwnDeny(ruleName(tool))) return [];
+    return ruleEditor.lift(ruleName(tool), asks(tool));
   }
 
   const personal = lazy(() => editorOf(config, rules, servers, { ...context, scope: 'user', byDefault: false }));

@@ -1,4 +1,4 @@
-import type { ToolRef } from '../../../shared/inventory.ts';
+import type { Rule, ToolRef } from '../../../shared/inventory.ts';
 import { lazy } from '../../collections.ts';
 import { pathsOf } from '../../environment.ts';
 import { entriesOf, isString, itemsOf, valueAt } from '../../json.ts';
@@ -7,9 +7,9 @@ import { globIndex } from '../rule-index.ts';
 import { holdsAgents } from './agent-files.ts';
 import type { Config } from './config.ts';
 import { globalFolder } from './locations.ts';
+import { PLUGIN_KEYS } from './own-plugins.ts';
 import { type PermissionRule, type Rules, ruleName, rulesUnder } from './rules.ts';
 
-const PLUGIN_KEYS = ['plugin', 'plugins'];
 const AGENT_KEYS = ['agent', 'agents', 'mode'];
 
 function everyAgentsRules({ major, layers }: Config): PermissionRule[] {
@@ -42,7 +42,7 @@ function unseenIn(config: Config): string | undefined {
 
 export function namingOf(config: Config, rules: Rules): Naming {
   const ofAgents = lazy(() => globIndex(everyAgentsRules(config), ({ name }) => name));
-  const idOf = ({ file, text }: PermissionRule): string => `${file} ${text}`;
+  const idOf = ({ file, text }: Rule): string => `${file} ${text}`;
   const rulesOn = (tool: ToolRef): NamingRule[] => {
     const name = ruleName(tool);
     const general = rules.matching(name).filter(({ path }) => !AGENT_KEYS.includes(path[0] ?? ''));
@@ -52,6 +52,9 @@ export function namingOf(config: Config, rules: Rules): Naming {
     const othersHaveIt = general.at(-1)?.effect !== 'deny';
     return [
       ...naming.map((rule) => ({ id: idOf(rule) })),
+      ...rules.policies
+        .on(tool, name)
+        .map((policy) => ({ id: idOf(policy), spellsOut: policy.pattern === `${name}:*` })),
       ...ofAgents()(name).map((rule) => ({
         id: idOf(rule),
         spellsOut: rule.name === name,

@@ -6,10 +6,11 @@ import { matchesGlob } from '../names.ts';
 import { editOffer, isEditable } from '../ways.ts';
 import type { Config } from './config.ts';
 import { fileFor } from './config.ts';
-// OpenCode 2's `policies`, as far as they say which servers start. Release 1 passes over them.
+// OpenCode 2's `policies`, and how they stop and start servers. Release 1 passes over them.
 
 export interface Policy extends Rule {
-  /** The servers that it matches, with `*` and `?` as wildcards. */
+  action: 'mcp.use' | 'tool.use';
+  /** The servers or calls that it matches, with `*` and `?` as wildcards. */
   pattern: string;
   denies: boolean;
   /** The array that holds `item`. */
@@ -25,21 +26,29 @@ export function policiesIn({ file, scope, value }: Layer): Policy[] {
       const [action, resource, effect] = ['action', 'resource', 'effect'].map((key) => valueAt(item, key));
       if (!isString(resource) || (effect !== 'allow' && effect !== 'deny')) return [];
       const pattern =
-        action === 'mcp.use' ? resource : action === 'integration.use' && /^mcp:(.*)/s.exec(resource)?.[1];
+        action === 'mcp.use' || action === 'tool.use'
+          ? resource
+          : action === 'integration.use' && /^mcp:(.*)/s.exec(resource)?.[1];
       const text = `${path.join('.')}: ${JSON.stringify(item)}`;
-      return isString(pattern) ? [{ file, scope, text, pattern, denies: effect === 'deny', path, item }] : [];
+      const kind = action === 'tool.use' ? action : 'mcp.use';
+      return isString(pattern)
+        ? [{ file, scope, text, action: kind, pattern, denies: effect === 'deny', path, item }]
+        : [];
     }),
   );
 }
 
-/** Those that match a server, and the last decides. Unlike any other key, the user's file beats the project's. */
-export const policiesOn = ({ major, layers }: Config, server: string): Policy[] =>
+/** The last that matches decides. Unlike any other key, the user's file beats the project's. */
+export const policiesFor = ({ major, layers }: Config, action: Policy['action']): Policy[] =>
   major === 1
     ? []
     : layers
         .toReversed()
         .flatMap(policiesIn)
-        .filter(({ pattern }) => matchesGlob(pattern, server, true));
+        .filter((policy) => policy.action === action);
+
+export const policiesOn = (config: Config, server: string): Policy[] =>
+  policiesFor(config, 'mcp.use').filter(({ pattern }) => matchesGlob(pattern, server, true));
 
 const adding = (file: string, resource: string, effect: 'allow' | 'deny'): FileEdit => ({
   file,

@@ -13,6 +13,7 @@ import { builtinsOf, OWN_NAMESPACE } from './builtins.ts';
 import type { Config } from './config.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { splitModel, wireFormatOf } from './models.ts';
+import { pluginOfTool, removalOf } from './own-plugins.ts';
 import { type Rules, wireName } from './rules.ts';
 import type { OpenCodeServer } from './servers.ts';
 import { catalogLine } from './signature.ts';
@@ -126,8 +127,9 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
     const listing = listings.get(server.name);
     return listing ? [{ server, listing }] : [];
   });
+  const isRemoved = (name: string): boolean => removalOf(config, pluginOfTool(name)) !== null;
   const tools = [
-    ...builtinsOf(measured, target, counts(site, 'environment') ? site.environment.variables : {}, input),
+    ...builtinsOf(measured, target, counts(site, 'environment') ? site.environment.variables : {}, input, isRemoved),
     ...listed.flatMap(({ server, listing }) => toolsOf(server, listing, target, counter)),
   ];
   const instructions = listed.flatMap(({ server, listing }) => instructionsOf(server, listing, target, counter));

@@ -8,6 +8,7 @@ import { WEB_SEARCH_VARIABLES } from './builtins.ts';
 import { type Config, expansionIn, folderOf, readConfig, SEED } from './config.ts';
 import { majorOf } from './locations.ts';
 import { bringsWebSearch, splitModel, wireFormatOf } from './models.ts';
+import { ownPluginItems } from './own-plugins.ts';
 import { policiesIn } from './policies.ts';
 import { SEARCH_ALL } from './rehearsal-request.ts';
 import { Rules } from './rules.ts';
@@ -56,7 +57,9 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
   const rules = {
     ...pick(layer.value, RULES),
     default_agent: agent,
-    policies: policiesIn(layer).map(({ item }) => item),
+    // A policy on calls changes no request, and could refuse the look-up.
+    policies: policiesIn(layer).flatMap(({ action, item }) => (action === 'mcp.use' ? [item] : [])),
+    plugins: ownPluginItems(layer),
     ...agents,
   };
   // The client has none of the user's variables and files, so what a rule takes from them is filled in here.

@@ -107,6 +107,11 @@ export class RuleEditor {
     return mark !== undefined && mark.purpose !== 'server';
   }
 
+  isOwnDeny(name: string): boolean {
+    const last = this.rules.matching(name).at(-1);
+    return last !== undefined && isBlanketDeny(last) && this.isOwn(last);
+  }
+
   denyLast(name: string): FileEdit[] {
     return this.placedLast(name, DENIED);
   }

@@ -11,6 +11,8 @@ import type { Config } from './config.ts';
 import { type Effect, isEffect, WITHOUT_PATTERNS } from './config-check.ts';
 import type { Major } from './locations.ts';
 import type { Agent } from './main-agent.ts';
+import { pluginOfTool, RULES_PLUGIN, removalOf } from './own-plugins.ts';
+import { ToolPolicies } from './tool-policies.ts';
 
 export interface PermissionRule extends Rule {
   /** The tools that it matches, with `*` and `?` as wildcards. */
@@ -194,11 +196,20 @@ export class Rules {
   readonly all: PermissionRule[];
   /** Those that match a rule name, in order. */
   readonly matching: (name: string) => PermissionRule[];
+  readonly policies: ToolPolicies;
+  private readonly config: Config;
+  /** What keeps every written permission from counting. */
+  private readonly voidedBy: Rule | null;
   private readonly byName: ReadonlyMap<string, PermissionRule[]>;
 
   constructor(config: Config, agent = config.agent) {
     this.agent = agent.name;
-    this.all = [...defaultsOf(agent, config.major), ...(config.major === 1 ? rulesOf1 : rulesOf2)(config, agent)];
+    this.config = config;
+    this.policies = new ToolPolicies(config);
+    this.voidedBy = removalOf(config, RULES_PLUGIN);
+    this.all = this.voidedBy
+      ? DEFAULTS
+      : [...defaultsOf(agent, config.major), ...(config.major === 1 ? rulesOf1 : rulesOf2)(config, agent)];
     this.matching = globIndex(this.all, ({ name }) => name);
     const written = config.layers.flatMap((layer) => everyRuleIn(layer, config.major, this.agent));
     this.byName = groupedBy(written, ({ name }) => name);
@@ -216,10 +227,13 @@ export class Rules {
     const denied = last?.pattern === '*' && last.effect === 'deny';
     const deciding = denied ? general.findLast((rule) => rule.effect !== 'deny') : general.at(-1);
     const narrower = rules.slice(deciding ? rules.indexOf(deciding) : 0).filter((rule) => rule.pattern !== '*');
+    const removal = tool.server === null ? removalOf(this.config, pluginOfTool(tool.name)) : null;
+    const policy = this.policies.refusing(tool, ruleName(tool));
     return {
-      offBy: denied ? ruleOf(last) : null,
-      onBy: !denied && last && last.form !== 'default' ? ruleOf(last) : null,
-      autonomy: AUTONOMY[deciding?.effect ?? 'allow'],
+      offBy: removal ?? (denied ? ruleOf(last) : null),
+      onBy: !denied && last && last.form !== 'default' ? ruleOf(last) : this.voidedBy,
+      autonomy: policy ? 'refused' : AUTONOMY[deciding?.effect ?? 'allow'],
+      refusedBy: policy && ruleOf(policy),
       byArgument: new Map(narrower.map(({ pattern, effect }) => [pattern, AUTONOMY[effect]])),
     };
   }

@@ -8,6 +8,7 @@ import { entryFlaw, isNativeKey, isSwitchOnly, nameFlaw } from './config-check.t
 import type { Declared } from './declared.ts';
 import { mergedEntry } from './declared.ts';
 import { startOf } from './launch.ts';
+import { removalOf, SERVERS_PLUGIN } from './own-plugins.ts';
 import { policiesOn } from './policies.ts';
 import type { Rules } from './rules.ts';
 
@@ -93,6 +94,7 @@ export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
     config.layers.flatMap((layer) => declaredIn(config, layer)),
     ({ name }) => name,
   );
+  const removal = removalOf(config, SERVERS_PLUGIN);
   return [...byName].flatMap(([name, all]): OpenCodeServer[] => {
     const [main, ...hidden] = all.filter(({ whole }) => whole).reverse();
     if (!main) return [];
@@ -100,7 +102,7 @@ export function readServers(config: Config, rules: Rules): OpenCodeServer[] {
     const entry = mergedEntry(declared);
     const start = startOf(config, declared, main);
     const policy = policiesOn(config, name).at(-1);
-    const offBy = policy?.denies ? ruleOf(policy) : switchedOffBy(config, declared);
+    const offBy = removal ?? (policy?.denies ? ruleOf(policy) : switchedOffBy(config, declared));
     // Earlier releases of Tare switched a server off in OpenCode 2 with a deny of all its tools.
     const muting = config.major === 2 ? rules.muting(name) : undefined;
     return [
