@@ -30,9 +30,9 @@ const TOOLS = ['delete_entities', 'read_graph', 'search_nodes'];
 /** Returns a function that checks Tare's saving since now against the next request, and tells what changed. */
 async function watchRequests(bench, report) {
   const first = await bench.capture();
-  return async () => {
+  return async (label = '') => {
     const [shown, sent] = [shownBy(await bench.list()), await bench.capture()];
-    expect.soft(shownBy(report) - shown, 'the saving').toBe(tokensOf(first) - tokensOf(sent));
+    expect.soft(shownBy(report) - shown, `the saving ${label}`).toBe(tokensOf(first) - tokensOf(sent));
 
     const [had, has] = [namesIn(first).sort(), namesIn(sent).sort()];
     return { gone: had.filter((name) => !has.includes(name)), come: has.filter((name) => !had.includes(name)) };
@@ -49,15 +49,19 @@ describe.each(CASES)('$program', ({ program, scopes, prefix, builtins, serverKey
       .map((tool) => tool.wireName)
       .filter((name) => name.startsWith(prefix('everything')));
     expect(everything.length).toBeGreaterThan(10);
-    const gone = [TOOLS.map((name) => prefix('memory') + name), everything, builtins].flat().sort();
+    const goneBy = [TOOLS.map((name) => prefix('memory') + name), everything, builtins];
 
-    // A client takes seconds to start, so every scope is held against one first request.
+    // A client takes seconds to start, so every switch is held against one first request.
     const change = await watchRequests(bench, report);
     for (const scope of scopes) {
-      for (const target of targets) await bench.tare('off', ...target, '--scope', scope);
-      expect(await change(), scope).toEqual({ gone, come: [] });
-      for (const _ of targets) await bench.tare('undo');
-      expect(shownBy(await bench.list()), scope).toBe(shownBy(report));
+      // Each has a request of its own, since errors in their savings could cancel in a shared one.
+      for (const [index, target] of targets.entries()) {
+        const label = `off ${target.join(' ')} --scope ${scope}`;
+        await bench.tare('off', ...target, '--scope', scope);
+        expect(await change(label), label).toEqual({ gone: goneBy[index].toSorted(), come: [] });
+        await bench.tare('undo');
+        expect(shownBy(await bench.list()), label).toBe(shownBy(report));
+      }
     }
   });
 
