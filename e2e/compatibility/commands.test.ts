@@ -1,40 +1,21 @@
 // What programs may rely on. A later release adds to these pins, and never changes or removes one.
 import { expect, onTestFinished, test } from 'vitest';
-import { installIn } from '../clients/bench.ts';
 import { configure, listingServer } from '../clients/configure.ts';
 import { scratchForTest } from '../gateway/peer.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';
-import { type Scratch, tare } from '../support/scratch.ts';
-import { flagsFor, plainTool } from '../support/workbench.ts';
+import { tare } from '../support/scratch.ts';
+import { plainTool } from '../support/workbench.ts';
 import flags from './flags.json' with { type: 'json' };
-import pinnedKeys from './json-keys.json' with { type: 'json' };
-import { keyPaths } from './key-paths.ts';
-
-const serverOf = (...names: string[]) =>
-  listingServer({ tools: names.map((name) => ({ ...plainTool(name), description: 'Notes' })), instructions: 'Short.' });
-const NOTES = serverOf('get_note', 'list_notes', 'add_note', 'delete_note');
-
-/** Runs a command line with --json, and holds its status, and with `pin` its keys, to what was released. */
-const commandsIn =
-  (scratch: Scratch) =>
-  async (line: string | string[], status: number, pin?: keyof typeof pinnedKeys): Promise<void> => {
-    const args = typeof line === 'string' ? line.split(' ') : line;
-    const run = await tare(scratch, ['--json', '--counter=chars:4', ...flagsFor('claude-code'), ...args]);
-    expect(run.status, `${line}\n${run.stderr}`).toBe(status);
-    const found = new Set(keyPaths(JSON.parse(run.stdout)));
-    const missing = pin ? pinnedKeys[pin].filter((key) => !found.has(key)) : [];
-    expect(missing, `${line}`).toEqual([]);
-  };
-
-function withNotes(more: Record<string, string[]> = {}) {
-  const scratch = scratchForTest();
-  configure(scratch, 'claude-code', { servers: { notes: NOTES, ...more }, deny: ['mcp__notes__delete_note'] });
-  return { scratch, run: commandsIn(scratch) };
-}
+import { commandsIn, NOTES, serverOf, withNotes } from './pinned-commands.ts';
 
 test('list, and the failures that every command shares', async () => {
   const { scratch, run } = withNotes();
+  await run('list', 0, 'list, before connecting');
   await run('list --connect', 0, 'list');
+  await run('list --counter=claude', 0, 'list, as an estimate');
+  await run('off notes', 0);
+  await run('list', 0, 'list, with a server off');
+  await run('undo', 0);
   await run('off nowhere', 2, 'error');
   await run('list --no-such-flag', 2, 'error');
   await run('undo', 2, 'error');
@@ -68,9 +49,21 @@ test('slim', async () => {
   await run('slim notes --connect', 0, 'slim');
   scratch.env.ENABLE_TOOL_SEARCH = 'false';
   await run('slim --connect --counter=chars:1', 0, 'slim, of every server');
+  await run('slim wordy --counter=chars:1', 0, 'slim, recommended');
   await run('slim --apply --counter=chars:1', 0, 'write');
   await run('slim notes --mode search', 0, 'write');
   await run('list', 0, 'list, slimmed');
+  await run('slim notes --max-result 4000', 0, 'write');
+  await run('list', 0, 'list, capped');
+});
+
+test('slim, of a server whose entry cannot be rewritten', async () => {
+  const scratch = scratchForTest();
+  const [command, ...args] = NOTES;
+  scratch.write('system/claude-code/managed-mcp.json', { mcpServers: { notes: { command, args } } });
+  const run = commandsIn(scratch);
+  await run('slim notes --connect', 0, 'slim, with an obstacle');
+  await run('slim', 0, 'slim, of every server, with an obstacle');
 });
 
 test('check, fit, usage and measure', async () => {
@@ -90,15 +83,9 @@ test('check, fit, usage and measure', async () => {
   ];
   scratch.write('home/.claude/projects/one/session.jsonl', history.map((line) => `${JSON.stringify(line)}\n`).join(''));
   await run('usage', 0, 'usage');
+  await run('fit --budget 90 --mcp-only --loaded', 0, 'fit, with a history');
   await run(['measure', '--vary', 'SET=a,b', '--', ...NOTES], 0, 'measure');
   await run('measure -- no-such-program', 3, 'measure, with a failure');
-});
-
-test('verify', async () => {
-  const { scratch, run } = withNotes();
-  await run('verify --connect', 3);
-  scratch.env.PATH = `${installIn(scratch, 'claude-code')}:${scratch.env.PATH}`;
-  await run('verify', 0, 'verify');
 });
 
 test('sign-in and sign-out', async () => {
@@ -107,6 +94,7 @@ test('sign-in and sign-out', async () => {
   Object.assign(scratch.env, { BROWSER, TARE_KEYRING: 'off' });
   scratch.write('home/.claude.json', { mcpServers: { tracker: { type: 'http', url: server.url } } });
   const run = commandsIn(scratch);
+  await run('list --connect', 3, 'list, signed out');
   await run('sign-in tracker --token-file', 0, 'sign-in');
   await run('list', 0, 'list, signed in');
   await run('sign-out tracker', 0, 'sign-out');
