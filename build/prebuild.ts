@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'vite';
-import { SOURCES } from '../e2e/support/prebuilt.ts';
+import { FULL_ONLY, SOURCES } from '../e2e/support/prebuilt.ts';
 import { ROOT } from './targets.ts';
 
 /** Each module still finds the files that lie beside its source. */
@@ -13,8 +13,9 @@ const keepLocations: Plugin = {
 };
 
 /** Bundles the programs that the tests start most often into a folder. */
-export async function prebuild(folder: string): Promise<void> {
+export async function prebuild(folder: string, isFull: boolean): Promise<void> {
   for (const [name, source] of Object.entries(SOURCES)) {
+    if (!isFull && FULL_ONLY.includes(name)) continue;
     await build({
       configFile: false,
       envDir: false,

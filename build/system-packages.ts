@@ -1,11 +1,13 @@
 import type { Environment } from '../electron/environment.ts';
 import { TareError } from '../electron/errors.ts';
+import { hasDisplay } from '../electron/runtime/display.ts';
 import { outputOf, runAttached } from '../electron/runtime/run-program.ts';
 import { aptArguments, installCommand, WINDOW_PACKAGES } from '../electron/runtime/system-libraries.ts';
 
 const QUERY_DEADLINE_MS = 30_000;
-/** A real keyring for the tests of sign-in, and a bus of its own to run it on. */
-const KEYRING_PACKAGES = ['gnome-keyring', 'dbus'];
+const DISPLAY_PACKAGES = ['xvfb', 'xauth'];
+/** A real keyring and a bus to run it on, `setfacl`, and `ip` to bring up loopback in the real clients' namespace. */
+const FULL_PACKAGES = ['gnome-keyring', 'dbus', 'acl', 'iproute2'];
 
 /** The names that installed packages have or provide. Null where dpkg does not manage the machine. */
 async function installedNames(environment: Environment): Promise<Set<string> | null> {
@@ -18,10 +20,16 @@ async function installedNames(environment: Environment): Promise<Set<string> | n
 }
 
 /** Installs what the tests need when root on Debian. Anyone else is given the command. */
-export async function ensureSystemPackages(environment: Environment): Promise<void> {
+export async function ensureSystemPackages(environment: Environment, isFull: boolean): Promise<void> {
   if (environment.platform !== 'linux') return;
-  // iproute2 brings up loopback in the network namespace that the real clients run in. procps has `ps`, and acl `setfacl`.
-  const needed = [...WINDOW_PACKAGES, ...KEYRING_PACKAGES, 'acl', 'iproute2', 'procps', 'xvfb', 'xauth'];
+  const needed = [
+    ...WINDOW_PACKAGES,
+    // It has `ps`.
+    'procps',
+    // The test of a window's place starts a display of its own, to know the screen's size.
+    ...(isFull || !hasDisplay(environment) ? DISPLAY_PACKAGES : []),
+    ...(isFull ? FULL_PACKAGES : []),
+  ];
   const installed = await installedNames(environment);
   if (!installed) {
     console.error(`The tests need this system's equivalents of these Debian packages: ${needed.join(' ')}`);

@@ -1,6 +1,8 @@
+// `npm test` runs the quick tier. --full adds the full one, and with --skip-quick runs that alone.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { PREBUILT_VARIABLE } from '../e2e/support/prebuilt.ts';
 import { currentEnvironment, type Environment } from '../electron/environment.ts';
 import { hasDisplay } from '../electron/runtime/display.ts';
@@ -14,6 +16,9 @@ import { ROOT } from './targets.ts';
 
 const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];
 const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test', '-c', 'e2e/playwright.config.ts'];
+/** What chooses a tier's projects, in Vitest and in Playwright. */
+const QUICK_ALONE = [['--project=!full:*'], ['--project=quick']] as const;
+const FULL_ALONE = [['--project=full:*'], ['--project=full']] as const;
 // Without -noreset, Xvfb restarts whenever its last window closes, and turns away one that opens just then.
 const XVFB = ['--auto-servernum', '--server-args=-screen 0 1920x1200x24 -noreset'];
 
@@ -26,25 +31,31 @@ function runOnDisplay(script: string[], firstDisplay: number, environment: Envir
 }
 
 /** Returns Electron's executable. No step is cut short by another's failure, least of all the package manager. */
-async function setUp(machine: Environment, prebuilt: string): Promise<string> {
+async function setUp(machine: Environment, prebuilt: string, isFull: boolean): Promise<string> {
   const steps = [
     findElectron(machine),
-    ensureSystemPackages(machine),
-    bundle().then(() => prebuild(prebuilt)),
+    ensureSystemPackages(machine, isFull),
+    bundle().then(() => prebuild(prebuilt, isFull)),
   ] as const;
   await Promise.allSettled(steps);
   return (await Promise.all(steps))[0];
 }
 
 await runScript(async () => {
+  const { values } = parseArgs({ options: { full: { type: 'boolean' }, 'skip-quick': { type: 'boolean' } } });
+  const isFull = values.full === true;
+  const [vitest, playwright] = isFull ? (values['skip-quick'] ? FULL_ALONE : [[], []]) : QUICK_ALONE;
   const machine = currentEnvironment();
   const prebuilt = fs.mkdtempSync(path.join(os.tmpdir(), 'tare-prebuilt-'));
   try {
-    const electron = electronFolderOf(await setUp(machine, prebuilt), machine.platform);
+    const electron = electronFolderOf(await setUp(machine, prebuilt, isFull), machine.platform);
     const variables = { ...machine.variables, ELECTRON_OVERRIDE_DIST_PATH: electron, [PREBUILT_VARIABLE]: prebuilt };
     const environment = { ...machine, variables };
     // Side by side, so that each works while the other waits for a window or a server.
-    const runs = [runOnDisplay(VITEST, 100, environment), runOnDisplay(PLAYWRIGHT, 200, environment)];
+    const runs = [
+      runOnDisplay([...VITEST, ...vitest], 100, environment),
+      runOnDisplay([...PLAYWRIGHT, ...playwright], 200, environment),
+    ];
     return Math.max(...(await Promise.all(runs)));
   } finally {
     fs.rmSync(prebuilt, { recursive: true, force: true });

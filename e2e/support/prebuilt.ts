@@ -15,7 +15,10 @@ export const SOURCES = {
   recorder: 'e2e/usage/inside.ts',
 };
 
-/** `npm test` bundles them afresh, and names their folder in this variable. Any other run starts the sources. */
+/** They run real clients, so the quick tier has no use for them. */
+export const FULL_ONLY: readonly string[] = ['player', 'recorder'];
+
+/** A tier's run bundles them afresh, and names their folder in this variable. Any other run starts the sources. */
 export const PREBUILT_VARIABLE = 'TARE_TEST_PREBUILT';
 
 /** The arguments with which Node starts one. */

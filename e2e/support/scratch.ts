@@ -1,4 +1,4 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -38,6 +38,14 @@ export interface Scratch {
   remove(): void;
 }
 
+/** What `git init` writes. The property tests make thousands, and starting git took longer than the rest of a scratch. */
+function initRepository(project: string): void {
+  const git = path.join(project, '.git');
+  for (const folder of ['objects', 'refs']) fs.mkdirSync(path.join(git, folder), { recursive: true });
+  fs.writeFileSync(path.join(git, 'HEAD'), 'ref: refs/heads/master\n');
+  fs.writeFileSync(path.join(git, 'config'), '[core]\n\trepositoryformatversion = 0\n\tbare = false\n');
+}
+
 export function makeScratch(): Scratch {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tare-')));
   const [home, project, system] = [path.join(root, 'home'), path.join(root, 'project'), path.join(root, 'system')];
@@ -48,7 +56,7 @@ export function makeScratch(): Scratch {
     TARE_SYSTEM_DIR: system,
     TARE_HOME: path.join(root, 'tare'),
   };
-  execFileSync('git', ['init', '--quiet', '--template='], { cwd: project, env });
+  initRepository(project);
 
   return {
     root,
