@@ -59,9 +59,10 @@ export const changeId = once((change: Change): string => {
  * `edit`: edit the file in the way, though it is outside the chosen scope.
  * `split`: replace a wildcard rule by one rule for each tool that it covers today.
  * `move`: move a user-level deny into each of the user's other projects.
+ * `override`: let a list in the team's file take the place of each teammate's own, where the client has none that adds.
  * `loosen`: let a tool that asks run without asking.
  */
-export const CONSENTS = ['edit', 'split', 'move', 'loosen'] as const;
+export const CONSENTS = ['edit', 'split', 'move', 'override', 'loosen'] as const;
 export type Consent = (typeof CONSENTS)[number];
 
 export interface Draft {

@@ -69,7 +69,7 @@ const story = fc.record({
 
 async function settle(person: Person, own, scope) {
   await person.bench.listed(TOOLS);
-  for (const one of own) await person.bench.apply([ruleChange(one)], scope, ['loosen']);
+  for (const one of own) await person.bench.apply([ruleChange(one)], scope, ['loosen', 'override']);
 }
 
 async function moveIn(program: Program, given, me: Person, teammate: Person) {
@@ -99,13 +99,7 @@ async function moveIn(program: Program, given, me: Person, teammate: Person) {
   if (given.byHand) fs.rmSync(me.bench.engine.journal.file);
 
   await teammate.bench.apply(given.theirServers.map((name) => add(name, 'user')));
-  // Codex has no list that adds to another, so a project's always takes the place of a teammate's own.
-  const replaced = ([{ server }, effect]) => program === 'codex' && server === 'shared' && effect === 'off';
-  await settle(
-    teammate,
-    given.theirs.filter((one) => !replaced(one)),
-    'user',
-  );
+  await settle(teammate, given.theirs, 'user');
   pull(teammate, me);
   await teammate.bench.listed(TOOLS);
 }

@@ -134,3 +134,53 @@ test('Grok Build: one rule covers the shell and its monitor, so neither runs una
   expect(messageOf(await me.bench.apply([runs(shell.name)], 'user', ['loosen']))).toContain('also change monitor');
   expect(messageOf(await me.bench.apply([runs(shell.name), runs('monitor')], 'user', ['loosen']))).toBe('');
 });
+
+describe('Codex', () => {
+  const DOCS = '[mcp_servers.docs]\ncommand = "docs"\n';
+  const off = { kind: 'tool', server: 'docs', name: TOOLS[0], enabled: false } as const;
+  function trusting(own = '') {
+    const me = person('codex', { 'project/.codex/config.toml': DOCS });
+    me.scratch.write('home/.codex/config.toml', `${own}[projects."${me.scratch.project}"]\ntrust_level = "trusted"\n`);
+    return me;
+  }
+
+  test.each([off, { kind: 'new-tools', name: 'docs', enabled: false } as const])(
+    "a project's first list replaces a teammate's own only with a yes: $kind",
+    async (change) => {
+      const me = trusting();
+      await me.bench.listed(TOOLS);
+      expect((await me.bench.apply([change])).refusals).toMatchObject([{ offers: [{ consents: ['override'] }] }]);
+      expect(me.scratch.read('project/.codex/config.toml')).toBe(DOCS);
+      expect(await me.bench.apply([change], undefined, ['override'])).toMatchObject({ refusals: [], scope: 'project' });
+    },
+  );
+
+  test('a list that the team has already needs no yes, and a server that I define too stays my matter', async () => {
+    const me = trusting(DOCS);
+    await me.bench.listed(TOOLS);
+    expect(await me.bench.apply([off])).toMatchObject({ refusals: [], scope: 'user' });
+    await me.bench.undo();
+    await me.bench.apply([off], 'project', ['override']);
+    expect(await me.bench.apply([{ ...off, name: 'erase' }])).toMatchObject({ refusals: [], scope: 'project' });
+  });
+
+  test('an undo that would stop the client is refused', async () => {
+    const me = trusting();
+    const spec = { transport: 'stdio', command: 'mine', args: [], env: {} } as const;
+    await me.bench.apply([{ kind: 'entry', action: 'add', name: 'mine', scope: 'user', spec }]);
+    me.scratch.write('project/.codex/config.toml', `${DOCS}[mcp_servers.mine]\nenabled = false\n`);
+    const bytes = me.scratch.snapshot();
+    await expect(me.bench.undo()).rejects.toThrow(/Cannot undo: This would break .*config\.toml/);
+    expect(me.scratch.snapshot()).toEqual(bytes);
+  });
+});
+
+test('an undo does not switch on the tools of a server that its change never named', async () => {
+  const me = person('opencode-1', { [OPENCODE]: MEMORY });
+  await me.bench.listed(TOOLS);
+  await me.bench.apply([{ kind: 'new-tools', name: 'memory', enabled: false }], 'user');
+  const config = JSON.parse(me.scratch.read(OPENCODE));
+  me.scratch.write(OPENCODE, { ...config, mcp: { ...config.mcp, memory_work: MEMORY.mcp.memory } });
+  await me.bench.listed(TOOLS);
+  await expect(me.bench.undo()).rejects.toThrow(/Cannot undo: This would also change memory_work_/);
+});

@@ -125,6 +125,6 @@ export class Workbench {
   }
 
   undo(id?: string): ReturnType<typeof undoChange> {
-    return undoChange(this.engine.journal, { id });
+    return undoChange(this.engine, { id });
   }
 }

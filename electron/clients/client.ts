@@ -1,4 +1,4 @@
-import type { AutonomyChange, Consent, NewToolsChange, Switch } from '../../shared/draft.ts';
+import type { AutonomyChange, Consent, NewToolsChange, Offer, Switch } from '../../shared/draft.ts';
 import type {
   Autonomy,
   Inventory,
@@ -233,6 +233,14 @@ export interface ResolvedModel {
   window: number | null;
 }
 
+/** The user-level config of a teammate who has rules of their own. */
+export interface CarefulHome {
+  file: string;
+  text: string;
+  /** Where the client leaves a team no other way: how the person can agree to override it. */
+  offer?: Offer;
+}
+
 /** One client in one project. */
 export interface Setup extends Naming {
   servers: ServerEntry[];
@@ -269,7 +277,7 @@ export interface Setup extends Naming {
   /** The scopes whose rules can keep off the tools that a server adds later. In others, Tare keeps a list of the known ones. */
   rulesForNewTools: readonly Scope[];
   /** User-level configs that hold these tools back, each in a way that a project's file could override. */
-  carefulHomes?(tools: readonly ToolRef[]): { file: string; value: unknown }[];
+  carefulHomes?(tools: readonly ToolRef[]): CarefulHome[];
   agentOf?(request: AgentRequest): AgentExport;
   entries: EntryFormat;
   /** What else has to be written when Tare creates or deletes this file. */

@@ -17,6 +17,11 @@ export const CONSENT_FLAGS = {
     help: 'replace a wildcard deny by one rule for each tool that it covers',
   },
   move: { flag: '--only-here', key: 'onlyHere', help: 'move a user-level deny into each of your other projects' },
+  override: {
+    flag: '--override-teammates',
+    key: 'overrideTeammates',
+    help: "let a project's list of tools replace each teammate's own",
+  },
 } as const satisfies Record<FlagConsent, { flag: string; key: string; help: string }>;
 
 export type ConsentOptions = { [Key in (typeof CONSENT_FLAGS)[FlagConsent]['key']]?: boolean };

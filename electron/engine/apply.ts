@@ -1,4 +1,5 @@
 import type { Draft, HistoryEntry, Review } from '../../shared/draft.ts';
+import { serverOf } from '../../shared/draft.ts';
 import { maskSecrets } from '../../shared/secrets.ts';
 import { TareError } from '../errors.ts';
 import { keyOf, type Mark } from '../files/edits.ts';
@@ -33,7 +34,7 @@ export async function untilFresh<Result>(write: () => Promise<Result>): Promise<
 }
 
 /** A stored diff is masked again, by all that the detector knows today. */
-export function historyEntryOf({ files, ...entry }: Entry): HistoryEntry {
+export function historyEntryOf({ files, about: _about, ...entry }: Entry): HistoryEntry {
   const shown = files.map(({ path, action, reachesTeam, diff }) => ({
     path,
     action,
@@ -78,7 +79,7 @@ export function applyDraft(
   const attempt = async (): Promise<Applied> => {
     const state = journal.read();
     const before = await engine.load(target);
-    const { review, files, planned } = await reviewDraft(engine, before, draft, state);
+    const { review, files, planned, changes } = await reviewDraft(engine, before, draft, state);
     const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id && isReady(before, planned);
     const launcher = launcherFile(engine.environment);
     if (accepted && planned.setup.servers.some(({ gateway }) => gateway?.program === launcher))
@@ -92,6 +93,7 @@ export function applyDraft(
       summary: summaryOf(draft.changes),
       files: files.map(recordOf),
       undone: false,
+      about: { version: target.version, servers: [...new Set(changes.map(serverOf))] },
     };
     const marks = Object.fromEntries(files.map(({ planned }) => [planned.realPath, planned.marks]));
     await journal.commit(

@@ -1,3 +1,4 @@
+import type { Change } from '../../shared/draft.ts';
 import { changeId, type Draft, type FileDiff, type Review, type Switch, selectionOf } from '../../shared/draft.ts';
 import { formatList, formatTokens } from '../../shared/format.ts';
 import type { Inventory, Tool } from '../../shared/inventory.ts';
@@ -115,7 +116,7 @@ export async function reviewDraft(
   snapshot: Snapshot,
   draft: Draft,
   journal: JournalState,
-): Promise<{ review: Review; files: ReviewedFile[]; planned: Reading }> {
+): Promise<{ review: Review; files: ReviewedFile[]; planned: Reading; changes: Change[] }> {
   const { setup, inventory } = snapshot;
   if (!inventory.scopes.some(({ scope }) => scope === draft.scope)) {
     const scopes = inventory.scopes.map(({ scope }) => scope).join(' or ');
@@ -174,5 +175,5 @@ export async function reviewDraft(
     before: before.weighing.totals,
     after: after.weighing.totals,
   };
-  return { review, files, planned: plan.after };
+  return { review, files, planned: plan.after, changes: plan.changes };
 }

@@ -213,7 +213,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
 
   async undo({ id }: Argument<'undo'>): Promise<HistoryEntry> {
     const { undoChange } = await import('./undo.ts');
-    const entry = await undoChange(this.engine.journal, { id });
+    const entry = await undoChange(this.engine, { id });
     await this.refresh();
     return entry;
   }

@@ -3,15 +3,19 @@ import { TareError } from '../errors.ts';
 import { ConfigFiles, realPathOf } from '../files/config-files.ts';
 import { editText } from '../files/edit-text.ts';
 import { EditConflict, isJsonEdit, type Mark } from '../files/edits.ts';
-import type { Entry, FileRecord, Journal, JournalState } from '../files/journal.ts';
+import type { Entry, FileRecord, JournalState } from '../files/journal.ts';
 import { MarkList } from '../files/mark-list.ts';
 import { digest } from '../files/own-files.ts';
 import { type PlannedFile, writeObstacle, writeOf } from '../files/planned-file.ts';
 import { unsplice } from '../files/splices.ts';
 import { isOfText } from '../files/toml.ts';
 import { maskOf } from '../secrets.ts';
-import { untilFresh } from './apply.ts';
+import { historyEntryOf, untilFresh } from './apply.ts';
+import type { Engine } from './engine.ts';
+import { breachOfUndo } from './gate/undoing.ts';
 import { reviewFile } from './review.ts';
+
+const refusal = (cause: string): TareError => new TareError('refused', `Cannot undo: ${cause} Nothing was written.`);
 
 function marksUndone(marks: Mark[], record: FileRecord, covers: (mark: Mark) => boolean): Mark[] {
   const list = new MarkList(marks);
@@ -22,13 +26,12 @@ function marksUndone(marks: Mark[], record: FileRecord, covers: (mark: Mark) => 
 
 function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): PlannedFile {
   const { path, reachesTeam, seed, inverse } = record;
-  const refuse = (cause: string): TareError => new TareError('refused', `Cannot undo: ${cause} Nothing was written.`);
   const realPath = realPathOf(path);
   const found = files.text(path);
   const before = found.text === null ? { ...found, encoding: record.encoding } : found;
   const marksBefore = state.marks[realPath] ?? [];
   const obstacle = writeObstacle(path);
-  if (obstacle) throw refuse(obstacle);
+  if (obstacle) throw refusal(obstacle);
   const common = { path, realPath, reachesTeam, before, seed, marksBefore, edits: inverse, inverse: [] };
 
   if (!before.unreadable && (before.text === null ? null : digest(before.text)) === record.after) {
@@ -38,13 +41,13 @@ function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): 
   // Something else has edited the file since, so only Tare's own entries are taken back.
   const error = inverse.every(isJsonEdit) ? files.json(path).error : null;
   if (error)
-    throw refuse(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
+    throw refusal(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
   try {
     const { text, marks } = editText(path, before, marksBefore, inverse, seed);
     return { ...common, text, marks: marksUndone(marks, record, (mark) => mark.kind === 'value' && !isOfText(mark)) };
   } catch (conflict) {
     if (!(conflict instanceof EditConflict)) throw conflict;
-    throw refuse(`in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand.`);
+    throw refusal(`in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand.`);
   }
 }
 
@@ -58,7 +61,8 @@ function entryToUndo({ entries }: JournalState, id: string | undefined): Entry {
 }
 
 /** Takes back one change, by default the newest. What it returns shows the undoing, not the change. */
-export function undoChange(journal: Journal, options: { id?: string; dryRun?: boolean }): Promise<HistoryEntry> {
+export function undoChange(engine: Engine, options: { id?: string; dryRun?: boolean }): Promise<HistoryEntry> {
+  const { journal } = engine;
   const attempt = async (): Promise<HistoryEntry> => {
     const state = journal.read();
     const entry = entryToUndo(state, options.id);
@@ -71,6 +75,8 @@ export function undoChange(journal: Journal, options: { id?: string; dryRun?: bo
     );
     const planned = [...own, ...companions.map(plan)];
     const changed = planned.filter((file) => file.text !== file.before.text);
+    const breach = await breachOfUndo(engine, entry, changed);
+    if (breach) throw refusal(`${breach} Take back what depends on it first, or change it by hand.`);
     if (!options.dryRun) {
       await journal.commit(changed.map(writeOf), {
         ...state,
@@ -78,7 +84,11 @@ export function undoChange(journal: Journal, options: { id?: string; dryRun?: bo
         marks: { ...state.marks, ...Object.fromEntries(planned.map((file) => [file.realPath, file.marks])) },
       });
     }
-    return { ...entry, undone: !options.dryRun, files: changed.map((file) => reviewFile(file, maskOf([])).shown) };
+    return {
+      ...historyEntryOf(entry),
+      undone: !options.dryRun,
+      files: changed.map((file) => reviewFile(file, maskOf([])).shown),
+    };
   };
   return journal.exclusively(() => untilFresh(attempt));
 }

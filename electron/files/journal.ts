@@ -31,6 +31,8 @@ export interface FileRecord extends FileDiff {
 
 export interface Entry extends HistoryEntry {
   files: FileRecord[];
+  /** What the change was planned for, and the servers that it named, with null for built-ins. Release 0.1.0 kept neither. */
+  about?: { version: string; servers: (string | null)[] };
 }
 
 export interface JournalState {

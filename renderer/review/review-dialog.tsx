@@ -26,6 +26,7 @@ import { Unproven } from './unproven.tsx';
 const AGREED: Record<Consent, string> = {
   edit: 'edit a file outside this scope',
   split: 'split a wildcard rule',
+  override: "replace teammates' own lists",
   loosen: 'let tools run without asking',
   move: 'move a deny into your other projects',
 };

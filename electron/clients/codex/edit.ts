@@ -65,12 +65,11 @@ export class CodexEditor {
     return above.length > 0 ? [above] : [];
   }
 
-  private wayOf(edits: FileEdit[], note?: string): Way {
+  private wayOf(edits: FileEdit[]): Way {
     const touched = this.layers.filter(({ file }) => edits.some((edit) => edit.file === file));
     const outside = touched.filter(({ scope }) => scope !== this.context.scope);
     return {
       edits,
-      note,
       ...(outside.length > 0 && { needs: ['edit'], offer: editOffer(outside) }),
     };
   }
@@ -143,17 +142,7 @@ export class CodexEditor {
   }
 
   private toolWays(server: string, { name }: ToolChange): Way[] {
-    return this.switchesOf(server)
-      .map((editsFor) => editsFor([name]))
-      .map((edits) => this.wayOf(edits, this.listNote(server, edits)));
-  }
-
-  private listNote(server: string, edits: FileEdit[]): string | undefined {
-    const starts = ({ file, op }: FileEdit): boolean =>
-      op === 'set' && this.layers.some((layer) => layer.file === file && layer.scope === 'project');
-    return edits.some(starts)
-      ? `Codex takes a project's list for ${server} in place of the one that you or a teammate may keep for a server of that name.`
-      : undefined;
+    return this.switchesOf(server).map((editsFor) => this.wayOf(editsFor([name])));
   }
 
   private newToolsWays({ name: server, enabled }: NewToolsChange): Way[] {

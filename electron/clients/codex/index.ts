@@ -6,6 +6,7 @@ import type { Client, Setup, Site } from '../client.ts';
 import { plainEntries } from '../entry-fields.ts';
 import { checkoutOf } from '../folders.ts';
 import { switchOf } from './builtins.ts';
+import { carefulHomes } from './careful-homes.ts';
 import { codexHome, projectFile, readConfig, userFile } from './config.ts';
 import { CodexEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
@@ -54,6 +55,7 @@ function read(site: Site, version: string): Setup {
     entries,
     loadingSettings: loadingModeOf(measuredFor(model.configured)) === 'eager' ? [] : loadingSettings(servers, entries),
     rulesForNewTools: SCOPES,
+    carefulHomes: (tools) => carefulHomes(userFile(site), layers, tools),
     reachesTeam,
     wireName,
     ruleName,

@@ -39,7 +39,10 @@ function read(site: Site, version: string): Setup {
     loadingSettings: [],
     rulesForNewTools: SCOPES,
     carefulHomes: (tools) => [
-      { file: config.locations.userSettings, value: { tools: { confirmationRequired: tools.map(wireName) } } },
+      {
+        file: config.locations.userSettings,
+        text: JSON.stringify({ tools: { confirmationRequired: tools.map(wireName) } }),
+      },
     ],
     reachesTeam,
     wireName,

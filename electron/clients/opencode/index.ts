@@ -61,7 +61,7 @@ function read(site: Site, version: string): Setup {
       ['ask', 'deny'].map((effect) => {
         const names = ['*', ...tools.map((tool) => (tool.server === null ? ruleName(tool) : wildcardOf(tool.server)))];
         const permission = Object.fromEntries(names.map((name) => [name, effect]));
-        return { file: fileFor(config, 'user'), value: { permission } };
+        return { file: fileFor(config, 'user'), text: JSON.stringify({ permission }) };
       }),
     agentOf: (request) => agentOf(request, config, rules, servers),
     reachesTeam,

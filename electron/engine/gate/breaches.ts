@@ -1,15 +1,16 @@
 import { relative } from 'node:path';
+import type { Offer } from '../../../shared/draft.ts';
 import { formatList } from '../../../shared/format.ts';
 import type { Rule } from '../../../shared/inventory.ts';
 import type { Setup } from '../../clients/client.ts';
-import { anyToolOf } from '../../clients/ways.ts';
 import { keyOf } from '../../files/edits.ts';
 import { secretsIn } from '../../secrets.ts';
 import type { Snapshot } from '../engine.ts';
 import type { Plan } from '../plan.ts';
-import type { Drift } from './drift.ts';
-import { loosens, unaskedIn } from './drift.ts';
+import type { Drift, Intent } from './drift.ts';
+import { driftsIn, isFuture, loosens } from './drift.ts';
 import { exposureIn } from './secrets.ts';
+import type { Teammate } from './teammates.ts';
 import { teammatesOf } from './teammates.ts';
 // The three rules that every plan has to keep, for this person and for whoever pulls its files.
 
@@ -20,33 +21,32 @@ export interface Breach {
   /** What to do where no other scope helps. */
   step: string;
   rule: Rule | null;
+  /** What the person can agree to, so that it passes. */
+  offers?: Offer[];
 }
+
+/** The files that would be written, and how they read back. */
+export type Outcome = Pick<Plan, 'files' | 'after'>;
 
 const BY_HAND = 'Leave this change out, or make it by hand.';
 
 function namesIn(drifts: Drift[], setup: Setup): string {
   const nameOf = ({ tool }: Drift): string =>
-    tool.server !== null && tool.name === anyToolOf(tool.server).name
-      ? `the tools that ${tool.server} adds later`
-      : setup.wireName(tool);
+    isFuture(tool) ? `the tools that ${tool.server} adds later` : setup.wireName(tool);
   return formatList([...new Set(drifts.map(nameOf))]);
 }
 
 const breach = (found: readonly unknown[], cause: string, step = BY_HAND, rule: Rule | null = null): Breach[] =>
   found.length === 0 ? [] : [{ cause, step, rule }];
 
-function forMe(snapshot: Snapshot, plan: Plan): Breach[] {
+function forMe(snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] {
   const [before, after] = [snapshot.setup, plan.after.setup];
-  const drifts = unaskedIn(snapshot, plan, 'me')(before, after);
+  const drifts = driftsIn(snapshot, after)(before, after).filter((drift) => !intent.allows(drift, 'me'));
   const moved = drifts.filter(({ pattern }) => pattern === undefined);
   const lost = drifts.filter(({ kind }) => kind === 'lost-pattern');
-  const named = new Set(
-    plan.changes.flatMap((change) =>
-      change.kind === 'server' || (change.kind === 'entry' && change.action !== 'change') ? [change.name] : [],
-    ),
-  );
   const stopped = before.servers.filter(
-    ({ name, starts }) => !named.has(name) && after.servers.some((now) => now.name === name && now.starts !== starts),
+    ({ name, starts }) =>
+      !intent.servers.has(name) && after.servers.some((now) => now.name === name && now.starts !== starts),
   );
   // An administrator's list may know a server by its command, which an edit or the gateway changes.
   const barred = after.servers.flatMap(({ name, offBy }) =>
@@ -81,15 +81,21 @@ function forMe(snapshot: Snapshot, plan: Plan): Breach[] {
   ];
 }
 
-function forTeam(snapshot: Snapshot, plan: Plan): Breach[] {
+function forTeam(snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] {
   const shared = formatList(
     plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => relative(snapshot.site.project, path)),
   );
   if (shared === '') return [];
   const { newcomer, careful } = teammatesOf(snapshot, plan.files);
-  const unasked = unaskedIn(snapshot, plan, 'teammate');
-  const fresh = unasked(newcomer.before, newcomer.after);
-  const loosened = [...fresh, ...careful.flatMap(({ before, after }) => unasked(before, after))].filter(loosens);
+  const driftsOf = driftsIn(snapshot, plan.after.setup);
+  const unasked = ({ before, after }: Teammate): Drift[] =>
+    driftsOf(before, after).filter((drift) => !intent.allows(drift, 'teammate'));
+  const fresh = unasked(newcomer);
+  const overridden = [newcomer, ...careful]
+    .filter(({ offer }) => !offer?.consents.every((consent) => intent.consents.includes(consent)))
+    .map((teammate) => ({ ...teammate, drifts: (teammate === newcomer ? fresh : unasked(teammate)).filter(loosens) }))
+    .filter(({ drifts }) => drifts.length > 0);
+  const loosened = overridden.flatMap(({ drifts }) => drifts);
   // The newcomer has no rules, so any that they gain unasked came from this person's files.
   const leaked = fresh.filter((drift) => !loosens(drift));
   const known = new Set(newcomer.before.problems.map(({ file, message }) => keyOf([file, message])));
@@ -103,6 +109,9 @@ function forTeam(snapshot: Snapshot, plan: Plan): Breach[] {
     loosened.length > 0 && {
       cause: `For a teammate, ${shared} could then switch on ${namesIn(loosened, setup)}, or take away the question before a call.`,
       gist: "could override a teammate's own rules",
+      offers: overridden.every(({ offer }) => offer)
+        ? [...new Set(overridden.flatMap(({ offer }) => offer ?? []))]
+        : [],
     },
     leaked.length > 0 && {
       cause: `${shared} reaches your team, and would get your own rules for ${namesIn(leaked, setup)}.`,
@@ -116,7 +125,7 @@ function forTeam(snapshot: Snapshot, plan: Plan): Breach[] {
   return found.flatMap((one) => (one ? [{ ...one, step: BY_HAND, rule: null }] : []));
 }
 
-function exposures({ setup, inventory }: Snapshot, plan: Plan): Breach[] {
+export function exposuresOf({ setup, inventory }: Snapshot, plan: Outcome): Breach[] {
   const secrets = [...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn);
   const names = [...inventory.tools.map(({ wireName }) => wireName), ...setup.servers.map(({ name }) => name)];
   const step = `Put the value in a variable and write ${setup.entries.variable('NAME')} in its place, or choose another scope.`;
@@ -127,5 +136,5 @@ function exposures({ setup, inventory }: Snapshot, plan: Plan): Breach[] {
 }
 
 /** Goes by the final files alone, whatever change or editor made them. */
-export const breachesOf = (snapshot: Snapshot, plan: Plan): Breach[] =>
-  plan.files.length === 0 ? [] : [...forMe(snapshot, plan), ...exposures(snapshot, plan), ...forTeam(snapshot, plan)];
+export const breachesOf = (snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] =>
+  plan.files.length === 0 ? [] : [...forMe(snapshot, plan, intent), ...forTeam(snapshot, plan, intent)];

@@ -1,4 +1,4 @@
-import type { Change } from '../../../shared/draft.ts';
+import type { Change, Consent } from '../../../shared/draft.ts';
 import type { Autonomy, ToolRef } from '../../../shared/inventory.ts';
 import { toolsOf } from '../../../shared/tool-index.ts';
 import type { Setup, Verdict, Way } from '../../clients/client.ts';
@@ -68,21 +68,31 @@ function licenceOf(change: Change, way: Way | undefined, who: Who): Drift['kind'
 
 export type Who = 'me' | 'teammate';
 
-/** Finds all that differs between two readings, and that no change of the plan asks for. */
-export function unaskedIn(
-  { setup, inventory }: Snapshot,
-  plan: Plan,
-  who: Who,
-): (before: Setup, after: Setup) => Drift[] {
-  const servers = new Set([...setup.servers, ...plan.after.setup.servers].map(({ name }) => name));
-  const future = new Set([...servers].map(anyToolOf));
+/** What the person asked for, and so what the gate lets pass. */
+export interface Intent {
+  allows(drift: Drift, who: Who): boolean;
+  /** Servers that may start or stop. */
+  servers: ReadonlySet<string | null>;
+  consents: readonly Consent[];
+}
+
+/** Finds how each tool differs between two readings, with those that these servers add later. */
+export function driftsIn({ setup, inventory }: Snapshot, planned: Setup): (before: Setup, after: Setup) => Drift[] {
+  const servers = new Set([...setup.servers, ...planned.servers].map(({ name }) => name));
+  const tools = [...inventory.tools, ...[...servers].map(anyToolOf)];
+  return (before, after) => tools.flatMap((tool) => driftOf(tool, before.verdict(tool), after.verdict(tool)));
+}
+
+export const isFuture = ({ server, name }: ToolRef): boolean => server !== null && name === anyToolOf(server).name;
+
+export function intentOf({ setup, inventory }: Snapshot, plan: Plan, consents: readonly Consent[]): Intent {
   const fixed = new Set<ToolRef>(inventory.tools.filter((tool) => tool.fixed));
-  const tools = [...inventory.tools, ...future];
   const licences = new Set<string>();
   for (const change of plan.changes) {
     const named = change.kind === 'new-tools' ? anyToolOf(change.name) : 'server' in change ? change : null;
     const subject = named ? `rule:${setup.ruleName(named)}` : `server:${change.name}`;
-    for (const kind of licenceOf(change, plan.ways.get(change), who)) licences.add(`${kind} ${subject}`);
+    for (const who of ['me', 'teammate'] as const)
+      for (const kind of licenceOf(change, plan.ways.get(change), who)) licences.add(`${who} ${kind} ${subject}`);
   }
   // A rule against all of a server's tools goes when it is split, or when the last of them is switched on.
   const opensUp = memoized(
@@ -91,15 +101,18 @@ export function unaskedIn(
       (plan.changes.some((change) => change.kind === 'tool' && change.enabled && change.server === server) &&
         toolsOf(inventory, server).every((tool) => !plan.after.setup.verdict(tool).offBy)),
   );
-  const isAsked = (drift: Drift): boolean => {
+  const allows = (drift: Drift, who: Who): boolean => {
     const { tool, kind } = drift;
     // No switch moves it, but a rule for another tool can take its question away.
     if (fixed.has(tool) && kind !== 'looser') return true;
-    if (future.has(tool) && (!loosens(drift) || (kind === 'on' && opensUp(tool.server)))) return true;
-    return licences.has(`${kind} rule:${setup.ruleName(tool)}`) || licences.has(`${kind} server:${tool.server}`);
+    if (isFuture(tool) && (!loosens(drift) || (kind === 'on' && opensUp(tool.server)))) return true;
+    return (
+      licences.has(`${who} ${kind} rule:${setup.ruleName(tool)}`) ||
+      licences.has(`${who} ${kind} server:${tool.server}`)
+    );
   };
-  return (before, after) =>
-    tools
-      .flatMap((tool) => driftOf(tool, before.verdict(tool), after.verdict(tool)))
-      .filter((drift) => !isAsked(drift));
+  const servers = plan.changes.flatMap((change) =>
+    change.kind === 'server' || (change.kind === 'entry' && change.action !== 'change') ? [change.name] : [],
+  );
+  return { allows, servers: new Set(servers), consents };
 }

@@ -11,7 +11,9 @@ import { nameOf } from '../deeds.ts';
 import type { Snapshot } from '../engine.ts';
 import type { Plan } from '../plan.ts';
 import { planDraft } from '../plan.ts';
-import { breachesOf } from './breaches.ts';
+import type { Breach } from './breaches.ts';
+import { breachesOf, exposuresOf } from './breaches.ts';
+import { intentOf } from './drift.ts';
 export interface GatedPlan {
   plan: Plan;
   /** Where the changes go that name no file of their own. */
@@ -22,10 +24,15 @@ export interface GatedPlan {
 
 const takesScope = ({ kind }: Change): boolean => kind !== 'entry' && kind !== 'slim' && kind !== 'agent';
 
+const breachesIn = (snapshot: Snapshot, plan: Plan, { consents }: Draft): Breach[] => [
+  ...exposuresOf(snapshot, plan),
+  ...breachesOf(snapshot, plan, intentOf(snapshot, plan, consents)),
+];
+
 /** The changes that break a rule by themselves. A server's switches go together, since they may share one list. */
 function culpritsIn(snapshot: Snapshot, draft: Draft, journal: JournalState): Change[] {
   const fails = (changes: Change[]): boolean =>
-    breachesOf(snapshot, planDraft(snapshot, { ...draft, changes }, journal)).length > 0;
+    breachesIn(snapshot, planDraft(snapshot, { ...draft, changes }, journal), draft).length > 0;
   const [scoped, placed] = [draft.changes.filter(takesScope), draft.changes.filter((change) => !takesScope(change))];
   const entries = placed.filter((change) => fails([change]));
   if (entries.length > 0 || scoped.length === 0) return entries.length > 0 ? entries : placed;
@@ -57,15 +64,16 @@ function namedToTeam({ setup }: Snapshot, plan: Plan): string[] {
 export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalState): GatedPlan {
   const { setup } = snapshot;
   const plan = planDraft(snapshot, draft, journal);
-  const breaches = breachesOf(snapshot, plan);
+  const breaches = breachesIn(snapshot, plan, draft);
   if (breaches.length === 0) return { plan, scope: draft.scope, refusals: [], notes: namedToTeam(snapshot, plan) };
 
   const refused = (changes: Change[], instead?: string): GatedPlan => {
-    const refusals = breaches.map(({ cause, step, rule }) => ({
+    const refusals = breaches.map(({ cause, step, rule, offers = [] }) => ({
       changes,
       rule,
-      offers: [],
-      message: `${cause} ${instead ?? step}`.trim(),
+      // An offer that lifts one breach of several would only lead to the next refusal.
+      offers: breaches.length === 1 ? offers : [],
+      message: `${cause} ${instead ?? (breaches.length === 1 && offers.length > 0 ? '' : step)}`.trim(),
     }));
     return { plan, scope: draft.scope, refusals, notes: [] };
   };
@@ -75,7 +83,7 @@ export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalStat
   if (!scope || !isShared || ![...culprits].every(takesScope)) return refused([...culprits]);
 
   const second = planDraft(snapshot, draft, journal, (change) => (culprits.has(change) ? scope : draft.scope));
-  if (second.failures.some(({ change }) => culprits.has(change)) || breachesOf(snapshot, second).length > 0)
+  if (second.failures.some(({ change }) => culprits.has(change)) || breachesIn(snapshot, second, draft).length > 0)
     return refused([...culprits]);
   if (!draft.byDefault) return refused([...culprits], `Use the ${scope} scope instead.`);
   const all = culprits.size === draft.changes.filter(takesScope).length;

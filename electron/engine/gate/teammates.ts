@@ -1,3 +1,4 @@
+import type { Offer } from '../../../shared/draft.ts';
 import type { Setup } from '../../clients/client.ts';
 import { checkoutOf, isWithin } from '../../clients/folders.ts';
 import type { Overlaid } from '../../files/config-files.ts';
@@ -8,6 +9,7 @@ import type { Snapshot } from '../engine.ts';
 export interface Teammate {
   before: Setup;
   after: Setup;
+  offer?: Offer;
 }
 
 /**
@@ -35,6 +37,6 @@ export function teammatesOf(
   const homes = newcomer.before.carefulHomes?.(inventory.tools) ?? [];
   return {
     newcomer,
-    careful: homes.map(({ file, value }) => withHome([{ realPath: realPathOf(file), text: JSON.stringify(value) }])),
+    careful: homes.map(({ file, text, offer }) => ({ ...withHome([{ realPath: realPathOf(file), text }]), offer })),
   };
 }
