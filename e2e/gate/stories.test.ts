@@ -166,7 +166,7 @@ describe('Codex', () => {
 
   test('an undo that would stop the client is refused', async () => {
     const me = trusting();
-    const spec = { transport: 'stdio', command: 'mine', args: [], env: {} } as const;
+    const spec = { transport: 'stdio', command: 'mine', args: [], env: [] };
     await me.bench.apply([{ kind: 'entry', action: 'add', name: 'mine', scope: 'user', spec }]);
     me.scratch.write('project/.codex/config.toml', `${DOCS}[mcp_servers.mine]\nenabled = false\n`);
     const bytes = me.scratch.snapshot();

@@ -111,14 +111,15 @@ describe('switching', () => {
     const entry = given.spell(NOTES + given.list + (given.scope === 'user' ? trust() : ''));
     const bench = await (given.scope === 'user' ? benchWith(entry) : benchWith(trust(), entry));
     const [before, denied] = [scratch.snapshot(), await bench.denied()];
-    await bench.apply([off('notes', 'b'), off(null, 'view_image')], given.scope);
+    await bench.apply([off('notes', 'b'), off(null, 'view_image')], given.scope, ['override']);
     await bench.apply([off('notes', 'c'), serverOff('notes')], given.scope);
     expect(await bench.denied()).toEqual([...denied, 'mcp__notes__b', 'mcp__notes__c']);
     await bench.apply([on('notes', 'b'), serverOn('notes')], given.scope);
     await bench.apply([on('notes', 'c'), on(null, 'view_image')], given.scope);
     expect(scratch.snapshot()).toEqual(before);
 
-    await bench.apply([off('notes', 'b'), off('notes', 'c'), serverOff('notes')], given.scope);
+    await bench.apply([off('notes', 'b'), off('notes', 'c'), serverOff('notes')], given.scope, ['override']);
+    expect(scratch.snapshot()).not.toEqual(before);
     await bench.undo();
     expect(scratch.snapshot()).toEqual(before);
   });
@@ -143,7 +144,7 @@ describe('switching', () => {
 
   test('a tool that is off for the user can be on in a project that defines its server', async () => {
     const bench = await benchWith(`${NOTES}disabled_tools = ["a"]\n${trust()}`, NOTES);
-    await bench.apply([on('notes', 'a')], 'project');
+    await bench.apply([on('notes', 'a')], 'project', ['override']);
     expect(notesIn(PROJECT)).toEqual({ command: 'notes', disabled_tools: [] });
   });
 

@@ -1,3 +1,4 @@
+// The three rules that every plan has to keep, for this person and for whoever pulls its files.
 import { relative } from 'node:path';
 import type { Offer } from '../../../shared/draft.ts';
 import { formatList } from '../../../shared/format.ts';
@@ -12,7 +13,6 @@ import { driftsIn, isFuture, loosens } from './drift.ts';
 import { exposureIn } from './secrets.ts';
 import type { Teammate } from './teammates.ts';
 import { teammatesOf } from './teammates.ts';
-// The three rules that every plan has to keep, for this person and for whoever pulls its files.
 
 export interface Breach {
   cause: string;

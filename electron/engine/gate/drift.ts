@@ -1,3 +1,4 @@
+// How a tool stands differently in two readings, and whether the draft asked for that.
 import type { Change, Consent } from '../../../shared/draft.ts';
 import type { Autonomy, ToolRef } from '../../../shared/inventory.ts';
 import { toolsOf } from '../../../shared/tool-index.ts';
@@ -6,7 +7,6 @@ import { anyToolOf } from '../../clients/ways.ts';
 import { memoized } from '../../collections.ts';
 import type { Snapshot } from '../engine.ts';
 import type { Plan } from '../plan.ts';
-// How a tool stands differently in two readings, and whether the draft asked for that.
 
 export interface Drift {
   tool: ToolRef;

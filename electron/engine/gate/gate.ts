@@ -14,6 +14,7 @@ import { planDraft } from '../plan.ts';
 import type { Breach } from './breaches.ts';
 import { breachesOf, exposuresOf } from './breaches.ts';
 import { intentOf } from './drift.ts';
+
 export interface GatedPlan {
   plan: Plan;
   /** Where the changes go that name no file of their own. */
@@ -24,10 +25,12 @@ export interface GatedPlan {
 
 const takesScope = ({ kind }: Change): boolean => kind !== 'entry' && kind !== 'slim' && kind !== 'agent';
 
-const breachesIn = (snapshot: Snapshot, plan: Plan, { consents }: Draft): Breach[] => [
-  ...exposuresOf(snapshot, plan),
-  ...breachesOf(snapshot, plan, intentOf(snapshot, plan, consents)),
-];
+function breachesIn(snapshot: Snapshot, plan: Plan, { consents }: Draft): Breach[] {
+  const all = [...exposuresOf(snapshot, plan), ...breachesOf(snapshot, plan, intentOf(snapshot, plan, consents))];
+  // Beside a breach that no consent lifts, an offer would only lead to the next refusal.
+  const firm = all.filter(({ offers = [] }) => offers.length === 0);
+  return firm.length > 0 ? firm : all;
+}
 
 /** The changes that break a rule by themselves. A server's switches go together, since they may share one list. */
 function culpritsIn(snapshot: Snapshot, draft: Draft, journal: JournalState): Change[] {
@@ -71,9 +74,8 @@ export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalStat
     const refusals = breaches.map(({ cause, step, rule, offers = [] }) => ({
       changes,
       rule,
-      // An offer that lifts one breach of several would only lead to the next refusal.
-      offers: breaches.length === 1 ? offers : [],
-      message: `${cause} ${instead ?? (breaches.length === 1 && offers.length > 0 ? '' : step)}`.trim(),
+      offers,
+      message: `${cause} ${instead ?? (offers.length > 0 ? '' : step)}`.trim(),
     }));
     return { plan, scope: draft.scope, refusals, notes: [] };
   };
