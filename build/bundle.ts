@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'vite';
-import { TareError } from '../electron/errors.ts';
+import { TareError } from '../electron/base/errors.ts';
 import { TARGETS, type Target } from './targets.ts';
 
 const COMMAND = 'cli.cjs';

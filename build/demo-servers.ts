@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { InlineConfig, Plugin } from 'vite';
-import { packageRoot } from '../electron/runtime/package-root.ts';
+import { packageRoot } from '../electron/base/runtime/package-root.ts';
 
 const built = (server: string, file: string): string =>
   path.join(packageRoot(), 'node_modules', '@modelcontextprotocol', `server-${server}`, 'dist', file);

@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, DIR_TARGET, Platform } from 'electron-builder';
-import { currentEnvironment } from '../electron/environment.ts';
-import { electronFolderOf, findElectron } from '../electron/runtime/find-electron.ts';
-import { packageRoot } from '../electron/runtime/package-root.ts';
+import { currentEnvironment } from '../electron/base/environment.ts';
+import { electronFolderOf, findElectron } from '../electron/base/runtime/find-electron.ts';
+import { packageRoot } from '../electron/base/runtime/package-root.ts';
 import { runScript } from './script.ts';
 
 /** None leaves the choice to electron-builder.yml. */

@@ -1,4 +1,4 @@
-import { messageOf } from '../electron/errors.ts';
+import { messageOf } from '../electron/base/errors.ts';
 
 /** Runs the body of an npm script. It gives the exit status; a failure is printed without its stack. */
 export async function runScript(body: (args: string[]) => Promise<number>): Promise<void> {

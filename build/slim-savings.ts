@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { descriptionOf, inSdkOrder } from '../electron/clients/mcp-tools.ts';
-import type { RawTool } from '../electron/servers/listing.ts';
+import type { RawTool } from '../electron/mcp/protocol/listing.ts';
+import { descriptionOf, inSdkOrder } from '../electron/mcp/protocol/mcp-tools.ts';
 import { runScript } from './script.ts';
 import { presentIn, unreachable } from './slim/reach.ts';
 import { toolsIn } from './slim/tools-file.ts';

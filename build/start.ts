@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { currentEnvironment } from '../electron/environment.ts';
-import { runAttached } from '../electron/runtime/run-program.ts';
+import { currentEnvironment } from '../electron/base/environment.ts';
+import { runAttached } from '../electron/base/processes/run-program.ts';
 import { bundle } from './bundle.ts';
 import { runScript } from './script.ts';
 import { ROOT } from './targets.ts';

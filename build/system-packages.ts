@@ -1,8 +1,8 @@
-import type { Environment } from '../electron/environment.ts';
-import { TareError } from '../electron/errors.ts';
-import { hasDisplay } from '../electron/runtime/display.ts';
-import { outputOf, runAttached } from '../electron/runtime/run-program.ts';
-import { aptArguments, installCommand, WINDOW_PACKAGES } from '../electron/runtime/system-libraries.ts';
+import type { Environment } from '../electron/base/environment.ts';
+import { TareError } from '../electron/base/errors.ts';
+import { outputOf, runAttached } from '../electron/base/processes/run-program.ts';
+import { hasDisplay } from '../electron/base/runtime/display.ts';
+import { aptArguments, installCommand, WINDOW_PACKAGES } from '../electron/base/runtime/system-libraries.ts';
 
 const QUERY_DEADLINE_MS = 30_000;
 const DISPLAY_PACKAGES = ['xvfb', 'xauth'];

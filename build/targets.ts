@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { type InlineConfig, mergeConfig } from 'vite';
-import { lazy } from '../electron/collections.ts';
-import { RANKS_FILE, readVocabulary } from '../electron/counters/o200k.ts';
-import { packRanks } from '../electron/counters/ranks.ts';
-import { packageRoot } from '../electron/runtime/package-root.ts';
+import { lazy } from '../electron/base/collections.ts';
+import { RANKS_FILE, readVocabulary } from '../electron/base/counters/o200k.ts';
+import { packRanks } from '../electron/base/counters/ranks.ts';
+import { packageRoot } from '../electron/base/runtime/package-root.ts';
 import { QUICK_START } from './command-bundle.ts';
 import { DEMO_SERVERS } from './demo-servers.ts';
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { learn } from '../electron/verify/learnt.ts';
+import { learn } from '../electron/engine/stores/learnt.ts';
 import { clockAt, makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
 import { flagsFor, plainTool, Workbench } from './support/workbench.ts';
 

@@ -4,12 +4,12 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { environmentOf } from '../electron/base/environment.ts';
 import { claudeCode } from '../electron/clients/claude-code/index.ts';
-import { applyDraft } from '../electron/engine/apply.ts';
-import { reviewDraft } from '../electron/engine/review.ts';
-import { environmentOf } from '../electron/environment.ts';
+import { applyDraft } from '../electron/engine/write/apply.ts';
+import { reviewDraft } from '../electron/engine/write/review.ts';
 import { ConfigFiles } from '../electron/files/config-files.ts';
-import { MarkList } from '../electron/files/mark-list.ts';
+import { OwnershipList } from '../electron/files/edits/ownership-list.ts';
 import { makeScratch, type Scratch } from './support/scratch.ts';
 import { off, on, type Program, serverOff, serverOn, Workbench } from './support/workbench.ts';
 
@@ -244,7 +244,13 @@ test('on Windows, a project under several spellings is found, shown as split, an
       servers: [{ name: 'a' }],
       problems: [{ message: expect.stringContaining('"c:/p" and "C:/p"') }],
     });
-    const ways = setup.editor({ scope: 'local', changes: [], tools: [], unlisted: [], marksOf: () => new MarkList() });
+    const ways = setup.editor({
+      scope: 'local',
+      changes: [],
+      tools: [],
+      unlisted: [],
+      ownershipOf: () => new OwnershipList(),
+    });
     expect(ways({ kind: 'server', name: 'a', enabled: false })[0]?.edits).toMatchObject([
       { path: ['projects', key, 'disabledMcpServers'] },
     ]);

@@ -1,7 +1,7 @@
 // Tare's own settings.json, once damaged, stops only what needs it and is never written over.
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { createSession } from '../electron/engine/session.ts';
+import { createSession } from '../electron/desktop/session/session.ts';
 import type { View } from '../shared/ipc.ts';
 import { makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
 import { flagsFor, PROGRAMS, plainTool, Workbench } from './support/workbench.ts';

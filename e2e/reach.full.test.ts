@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { digest } from '../electron/files/own-files.ts';
-import { proxyFor } from '../electron/servers/proxies.ts';
-import { networkOf } from '../electron/servers/reach.ts';
-import type { Server } from '../shared/inventory.ts';
+import { digest } from '../electron/files/own/own-files.ts';
+import { proxyFor } from '../electron/mcp/network/proxies.ts';
+import { networkOf } from '../electron/mcp/network/reach.ts';
+import type { Server } from '../shared/inventory/inventory.ts';
 import { LATE_SERVER, writeServer } from './support/entries.ts';
 import { makeCertificate, proxyServer, remoteServer } from './support/network.ts';
 import { makeScratch, type Scratch, tare } from './support/scratch.ts';

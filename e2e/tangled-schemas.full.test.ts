@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { presentIn } from '../build/slim/reach.ts';
-import { adviseSlim } from '../electron/engine/slim-advice.ts';
+import { adviseSlim } from '../electron/features/slim/advice.ts';
 import { Router } from '../electron/slim/route.ts';
 import { scratchForTest } from './gateway/peer.ts';
 import { REPOSITORY, tare } from './support/scratch.ts';

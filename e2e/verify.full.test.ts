@@ -4,7 +4,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createSession } from '../electron/engine/session.ts';
+import { createSession } from '../electron/desktop/session/session.ts';
 import { installIn } from './clients/bench.ts';
 import { listingServer } from './clients/configure.ts';
 import { binaryOf, PROGRAMS } from './clients/harness/programs.ts';

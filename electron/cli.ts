@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
-import { currentEnvironment } from './environment.ts';
-import { TareError } from './errors.ts';
+import { currentEnvironment } from './base/environment.ts';
+import { TareError } from './base/errors.ts';
 
 // Left alone, a signal would end Node without the 'exit' event, on which the servers are stopped.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -17,7 +17,7 @@ async function fail(error: unknown): Promise<void> {
   if (hasFailed) return;
   hasFailed = true;
   try {
-    (await import('./commands/output.ts')).reportFailure(error, !isGateway && args.includes('--json'));
+    (await import('./cli/common/output.ts')).reportFailure(error, !isGateway && args.includes('--json'));
   } finally {
     process.exit(FAILED);
   }
@@ -26,8 +26,8 @@ process.on('uncaughtException', fail);
 
 async function runCommand(args: string[]): Promise<void> {
   const environment = currentEnvironment();
-  const keepCode = (await import('./code-cache.ts')).cacheCompiledCode(environment.dataDir);
-  const { runCommandLine } = await import('./commands/program.ts');
+  const keepCode = (await import('./base/code-cache.ts')).cacheCompiledCode(environment.dataDir);
+  const { runCommandLine } = await import('./cli/program.ts');
   // With nothing left to wait for, as when a question's input has ended, Node would exit with 0.
   const unfinished = (): Promise<void> =>
     fail(new TareError('usage', 'Tare stopped before it was done, since no answer came. Run the command again.'));

@@ -1,5 +1,5 @@
-import type { Loading, Scope } from './inventory.ts';
-import type { Share, Totals } from './totals.ts';
+import type { Loading, Scope } from './inventory/inventory.ts';
+import type { Share, Totals } from './totals/totals.ts';
 
 /** The open client's servers, with the same tools off, as another client would send them with its own defaults. */
 export interface Comparison {

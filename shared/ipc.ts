@@ -1,20 +1,21 @@
 import * as z from 'zod/mini';
-import type { Budget, Preferences } from './budget.ts';
+import { ROWS } from './base/rows.ts';
+import type { ServerSpec } from './base/server-spec.ts';
+import type { ShownEntry } from './base/spec-fields.ts';
+import type { Budget, Preferences } from './budget/budget.ts';
+import { preferencesShape } from './budget/preferences-shape.ts';
+import type { UsageReport } from './budget/usage.ts';
+import type { Refusal } from './changes/draft.ts';
+import { CONSENTS, type HistoryEntry, type LoadingChoice, type Review } from './changes/draft.ts';
 import type { Comparison } from './comparison.ts';
-import type { Refusal } from './draft.ts';
-import { CONSENTS, type HistoryEntry, type LoadingChoice, type Review } from './draft.ts';
-import type { OtherSignIn } from './inventory.ts';
-import { type Inventory, SCOPES } from './inventory.ts';
+import type { OtherSignIn } from './inventory/inventory.ts';
+import { type Inventory, SCOPES } from './inventory/inventory.ts';
+import { CAP_RANGE } from './inventory/result-cap.ts';
+import { SLIM_MODES } from './inventory/slim-settings.ts';
 import { PAGE_IDS, type PageId } from './pages.ts';
-import { preferencesShape } from './preferences-shape.ts';
 import { type NamedProfile, profileShape } from './profile.ts';
 import { REPORT_FORMATS, type ReportFormat } from './report.ts';
-import { CAP_RANGE } from './result-cap.ts';
-import { ROWS } from './rows.ts';
-import type { ServerSpec } from './server-spec.ts';
-import { SLIM_MODES, type SlimAdvice, type SlimPreview } from './slim.ts';
-import type { ShownEntry } from './spec-fields.ts';
-import type { UsageReport } from './usage.ts';
+import type { SlimAdvice, SlimPreview } from './slim.ts';
 import type { Verification } from './verification.ts';
 
 export interface ClientChoice {

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { type Change, selectionOf } from './draft.ts';
-import type { Inventory, Server, Tool } from './inventory.ts';
-import { isPersonal } from './inventory.ts';
-import { toolsOf } from './tool-index.ts';
-import { type Selection, type Totals, weigh } from './totals.ts';
+import { type Change, selectionOf } from './changes/draft.ts';
+import type { Inventory, Server, Tool } from './inventory/inventory.ts';
+import { isPersonal } from './inventory/inventory.ts';
+import { toolsOf } from './inventory/tool-index.ts';
+import { type Selection, type Totals, weigh } from './totals/totals.ts';
 
 const names = z.optional(z.array(z.string()));
 const newTools = z.optional(z.enum(['on', 'off']));

@@ -1,4 +1,4 @@
-import type { ToolRef } from './inventory.ts';
+import type { ToolRef } from './inventory/inventory.ts';
 
 /** How a tool stands in a request: defined, as a name or catalog entry, only behind the client's search, or not at all. */
 export type Presence = 'whole' | 'line' | 'search' | 'absent';

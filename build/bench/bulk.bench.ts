@@ -1,10 +1,10 @@
 // Switches every tool of one server off and on again, in each client.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Client } from '../../electron/clients/client.ts';
+import { environmentOf } from '../../electron/base/environment.ts';
 import { CLIENTS } from '../../electron/clients/index.ts';
-import { environmentOf } from '../../electron/environment.ts';
-import type { StdioLaunch } from '../../electron/servers/listing.ts';
+import type { Client } from '../../electron/clients/kit/client.ts';
+import type { StdioLaunch } from '../../electron/mcp/protocol/listing.ts';
 import { type Cost, interleaved, Lab, type Result } from './compare.ts';
 
 const FILE_SERVER = path.resolve('e2e', 'support', 'file-server.js');

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { currentEnvironment } from '../../electron/base/environment.ts';
 import { history } from '../../electron/clients/claude-code/history.ts';
-import { currentEnvironment } from '../../electron/environment.ts';
-import { readUsage } from '../../electron/usage/read-usage.ts';
-import { USAGE_DAYS } from '../../shared/usage.ts';
+import { readUsage } from '../../electron/engine/usage/read-usage.ts';
+import { USAGE_DAYS } from '../../shared/budget/usage.ts';
 
 const environment = currentEnvironment();
 

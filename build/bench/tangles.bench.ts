@@ -1,7 +1,7 @@
 import { makeScratch } from '../../e2e/support/scratch.ts';
 import { ONE_SERVER, TANGLES, tangledTool } from '../../e2e/support/tangled-schemas.ts';
 import { PROGRAMS, type Program, Workbench } from '../../e2e/support/workbench.ts';
-import { checkFor } from '../../electron/slim/validate.ts';
+import { checkFor } from '../../electron/slim/schemas/validate.ts';
 import type { Result } from './compare.ts';
 
 interface Time {

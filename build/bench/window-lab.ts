@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { startXvfb } from '../../e2e/support/xvfb.ts';
-import { currentEnvironment } from '../../electron/environment.ts';
-import { hasDisplay } from '../../electron/runtime/display.ts';
-import { findElectron } from '../../electron/runtime/find-electron.ts';
+import { currentEnvironment } from '../../electron/base/environment.ts';
+import { hasDisplay } from '../../electron/base/runtime/display.ts';
+import { findElectron } from '../../electron/base/runtime/find-electron.ts';
 import { ROOT } from '../targets.ts';
 import type { Lab } from './compare.ts';
 

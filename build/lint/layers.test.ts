@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { makeScratch, REPOSITORY } from '../../e2e/support/scratch.ts';
+import { WITH_TYPESCRIPT } from '../../electron/mcp/fixtures/connecting.ts';
 
 const scratch = makeScratch();
 
@@ -35,7 +36,7 @@ test.each([
   [uses('app', 'electron'), 'electron/files/a.ts', 'electron/desktop/a.ts', 'Only electron/desktop/'],
   [uses('ipcMain', 'electron'), 'electron/desktop/a.ts', 'electron/desktop/requests.ts', 'Raw IPC'],
   [uses('ipcRenderer', 'electron'), 'electron/desktop/a.ts', 'electron/desktop/bridge.ts', 'Raw IPC'],
-  ['console.log(process.env.HOME);', 'electron/a.ts', 'electron/environment.ts', 'from the Environment'],
+  ['console.log(process.env.HOME);', 'electron/a.ts', 'electron/base/environment.ts', 'from the Environment'],
   [COMPARES, 'renderer/a.ts', 'electron/clients/a.ts', "client's name"],
   [SWITCHES, 'electron/a.ts', 'electron/clients/a.ts', "client's name"],
   ['export function one() { return 1; }', 'shared/a.ts', 'shared/a.test.ts', 'useExplicitReturnType'],
@@ -49,5 +50,40 @@ test('`any` fails lint, in tests too', () => {
   expect(lint('shared/a.test.ts', 'export const a: any = 1;')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('noExplicitAny'),
+  });
+});
+
+function lintLayers(file: string, code: string) {
+  const own = makeScratch();
+  try {
+    for (const top of ['shared', 'electron', 'renderer']) fs.mkdirSync(path.join(own.project, top));
+    own.write(path.join(own.project, file), code);
+    const args = [...WITH_TYPESCRIPT, path.join(REPOSITORY, 'build/lint/layers.ts')];
+    return spawnSync(process.execPath, args, { cwd: own.project, env: own.env, encoding: 'utf8' });
+  } finally {
+    own.remove();
+  }
+}
+
+test.each([
+  ['electron/files/a.ts', "import { b } from '../engine/read/b.ts';"],
+  ['electron/files/a.ts', "import type { B } from '../mcp/b.ts';"],
+  ['electron/files/a.ts', "type B = import('../mcp/b.ts').B;"],
+  ['electron/files/a.ts', "export const b = () => import('../mcp/b.ts');"],
+  ['electron/files/jsonc/a.ts', "export { b } from '../b.ts';"],
+  ['electron/clients/codex/a.ts', "import { b } from '../grok/b.ts';"],
+  ['electron/cli/a.ts', "import { b } from '../gateway/b.ts';"],
+  ['renderer/parts/a.tsx', "import { b } from '../state/b.ts';"],
+  ['renderer/pages/budget/a.tsx', "import '../servers/b.css';"],
+])('%s may not %s', (file, code) => {
+  expect(lintLayers(file, code)).toMatchObject({ status: 1, stderr: expect.stringContaining('against the order') });
+});
+
+test('an import from a lower layer passes, and a folder without a layer does not', () => {
+  const code = "import { b } from '../../files/b.ts';";
+  expect(lintLayers('electron/engine/read/a.ts', code)).toMatchObject({ status: 0 });
+  expect(lintLayers('electron/engine/new/a.ts', code)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('in no layer'),
   });
 });

@@ -2,8 +2,9 @@ import { type Configuration, listingServer } from '../../e2e/clients/configure.t
 import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
 import { sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
-import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
-import type { Sent } from '../../electron/verify/request.ts';
+import type { Size } from '../../electron/base/counters/counter.ts';
+import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { sortedByName, tryDenials } from './denials.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 

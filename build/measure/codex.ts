@@ -2,11 +2,12 @@ import { stringify } from 'smol-toml';
 import { listingServer } from '../../e2e/clients/configure.ts';
 import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
 import { sample } from '../../e2e/clients/sample.ts';
+import type { Size } from '../../electron/base/counters/counter.ts';
 import { SWITCHES } from '../../electron/clients/codex/builtins.ts';
 import { OTHER_MODEL, WINDOWS } from '../../electron/clients/codex/models.ts';
 import { DEFERRED_LIST } from '../../electron/clients/codex/price.ts';
-import { type CodexSent, readCodexRequest } from '../../electron/clients/codex/rehearsal-request.ts';
-import type { Measured, Size } from '../../electron/clients/measured.ts';
+import { type CodexSent, readCodexRequest } from '../../electron/clients/codex/verify-request.ts';
+import type { Measured } from '../../electron/clients/kit/measured.ts';
 import { sortedByName } from './denials.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 

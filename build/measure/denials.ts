@@ -1,5 +1,6 @@
-import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
-import type { Sent } from '../../electron/verify/request.ts';
+import type { Size } from '../../electron/base/counters/counter.ts';
+import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { definitionsOf, sizeOf, subtract } from './size.ts';
 
 export interface Subject {

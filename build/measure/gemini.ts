@@ -2,11 +2,12 @@ import { listingServer } from '../../e2e/clients/configure.ts';
 import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
 import { sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
+import type { Size } from '../../electron/base/counters/counter.ts';
 import { OTHER_NAMES } from '../../electron/clients/gemini/builtins.ts';
-import { IN_TERMINAL } from '../../electron/clients/gemini/rehearsal.ts';
+import { IN_TERMINAL } from '../../electron/clients/gemini/verify-adapter.ts';
 import { instructionsOf } from '../../electron/clients/gemini/wire.ts';
-import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
-import type { Sent } from '../../electron/verify/request.ts';
+import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { sortedByName, tryDenials } from './denials.ts';
 import { definitionsOf, sizeOf, subtract } from './size.ts';
 

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { REPOSITORY } from '../../e2e/support/scratch.ts';
-import type { Measured } from '../../electron/clients/measured.ts';
+import type { Measured } from '../../electron/clients/kit/measured.ts';
 import { measureClaudeCode } from './claude-code.ts';
 import { measureCodex } from './codex.ts';
 import { measureGemini } from './gemini.ts';

@@ -1,10 +1,11 @@
 import { PROGRAMS, type Program } from '../../e2e/clients/harness/programs.ts';
 import { type Settings, sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
-import type { Measured, MeasuredTool, Size } from '../../electron/clients/measured.ts';
-import { catalogEntries } from '../../electron/clients/opencode/rehearsal-request.ts';
-import { WIRES } from '../../electron/clients/opencode/rehearsal-run.ts';
-import type { Sent } from '../../electron/verify/request.ts';
+import type { Size } from '../../electron/base/counters/counter.ts';
+import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import type { Sent } from '../../electron/clients/kit/verify/request.ts';
+import { catalogEntries } from '../../electron/clients/opencode/verify-request.ts';
+import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
 import { type Findings, type Subject, sortedByName, tryDenials } from './denials.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 

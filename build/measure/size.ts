@@ -1,6 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import type { MeasuredTool, Size } from '../../electron/clients/measured.ts';
-import type { Sent } from '../../electron/verify/request.ts';
+import type { Size } from '../../electron/base/counters/counter.ts';
+import type { MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 
 export const sizeOf = (text: string): Size => ({ tokens: countTokens(text), chars: text.length });
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { SLIM_MODES } from '../../shared/slim.ts';
+import { SLIM_MODES } from '../../shared/inventory/slim-settings.ts';
 import { presentIn, unreachable } from './reach.ts';
 
 test.each(['everything', 'filesystem', 'memory'])('every mode reaches each tool of server-%s', async (server) => {

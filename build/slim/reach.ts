@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { itemsOf, valueAt } from '../../electron/json.ts';
-import type { RawTool } from '../../electron/servers/listing.ts';
-import { NO_GATEWAY } from '../../electron/slim/command.ts';
+import { itemsOf, valueAt } from '../../electron/base/json.ts';
+import type { RawTool } from '../../electron/mcp/protocol/listing.ts';
+import { NO_GATEWAY } from '../../electron/slim/entry/command.ts';
 import { present } from '../../electron/slim/present.ts';
 import type { Presentation, ToolRules } from '../../electron/slim/presentation.ts';
 import { type Route, Router } from '../../electron/slim/route.ts';
-import type { SlimMode } from '../../shared/slim.ts';
+import type { SlimMode } from '../../shared/inventory/slim-settings.ts';
 import { sampleOf } from './sample.ts';
 
 const NO_RULES: ToolRules = { isOff: () => false, isPlain: () => true, isNamed: () => false, autonomyOf: () => 'asks' };

@@ -1,4 +1,4 @@
-import { entriesOf, isObject, isString, itemsOf, stringsOf, valueAt } from '../../electron/json.ts';
+import { entriesOf, isObject, isString, itemsOf, stringsOf, valueAt } from '../../electron/base/json.ts';
 
 const DEPTH_OF_OPTIONAL = 3;
 const MAX_DEPTH = 20;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../../electron/errors.ts';
-import { valueAt } from '../../electron/json.ts';
-import type { RawTool } from '../../electron/servers/listing.ts';
+import { messageOf } from '../../electron/base/errors.ts';
+import { valueAt } from '../../electron/base/json.ts';
+import type { RawTool } from '../../electron/mcp/protocol/listing.ts';
 import { namedTools } from '../../electron/slim/domains.ts';
 
 /** The tools in a saved reply to `tools/list`. */

@@ -3,7 +3,7 @@ import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { measureCodexModel } from '../../build/measure/codex.ts';
 import { DEFAULT_MODEL, measuredFor } from '../../electron/clients/codex/models.ts';
-import { lookUps } from '../../electron/clients/codex/rehearsal-copy.ts';
+import { lookUps } from '../../electron/clients/codex/verify-copy.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, tokensOf } from './bench.ts';
 import { listingServer } from './configure.ts';

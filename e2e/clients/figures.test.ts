@@ -1,6 +1,6 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, test } from 'vitest';
-import { WIRES } from '../../electron/clients/opencode/rehearsal-run.ts';
+import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
 import { REFERENCE_SERVERS as servers } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, namesIn, shownBy, tokensOf, withoutCodeMode } from './bench.ts';
 import { configure, listingServer } from './configure.ts';

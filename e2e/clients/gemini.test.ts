@@ -1,7 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { entriesFor } from '../../build/measure/gemini.ts';
-import { IN_TERMINAL } from '../../electron/clients/gemini/rehearsal.ts';
+import { IN_TERMINAL } from '../../electron/clients/gemini/verify-adapter.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, namesIn, tokensOf } from './bench.ts';
 import { listingServer } from './configure.ts';

@@ -4,8 +4,8 @@ import { aroundCatalog } from '../../build/measure/opencode.ts';
 import { sizeOf, subtract } from '../../build/measure/size.ts';
 import claudeCode from '../../electron/clients/claude-code/measured.json';
 import openCode from '../../electron/clients/opencode/measured.json';
-import { catalogEntries } from '../../electron/clients/opencode/rehearsal-request.ts';
-import { WIRES } from '../../electron/clients/opencode/rehearsal-run.ts';
+import { catalogEntries } from '../../electron/clients/opencode/verify-request.ts';
+import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
 import { PROGRAMS } from './harness/programs.ts';
 import { sample } from './sample.ts';
 

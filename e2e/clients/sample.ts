@@ -1,5 +1,5 @@
 import os from 'node:os';
-import type { Turn } from '../../electron/verify/job.ts';
+import type { Turn } from '../../electron/features/verify/job.ts';
 import { makeScratch, type Scratch } from '../support/scratch.ts';
 import { type Configuration, configure } from './configure.ts';
 import { type CaptureOptions, capture, temporaryFolderOf } from './harness/capture.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse, stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
-import type { Call } from '../../electron/verify/answers.ts';
+import type { Call } from '../../electron/clients/kit/verify/answers.ts';
 import { type Bench, makeBench } from './bench.ts';
 import type { Program } from './harness/programs.ts';
 import type { Settings } from './sample.ts';

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { providerConfig } from '../../electron/clients/opencode/rehearsal-run.ts';
-import { ListingCache, listingKey } from '../../electron/servers/cache.ts';
-import type { Sent } from '../../electron/verify/request.ts';
-import { selectionOf } from '../../shared/draft.ts';
-import { weigh } from '../../shared/totals.ts';
+import type { Sent } from '../../electron/clients/kit/verify/request.ts';
+import { providerConfig } from '../../electron/clients/opencode/verify-run.ts';
+import { ListingCache, listingKey } from '../../electron/mcp/cache.ts';
+import { selectionOf } from '../../shared/changes/draft.ts';
+import { weigh } from '../../shared/totals/totals.ts';
 import { captureEach, NoRequestError } from '../clients/harness/capture.ts';
 import type { Scratch } from '../support/scratch.ts';
 import { type Program, Workbench } from '../support/workbench.ts';

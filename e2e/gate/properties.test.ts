@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { profileEdit } from '../../electron/budget/profiles.ts';
-import { saveOwn } from '../../electron/budget/save.ts';
-import { historyEntryOf } from '../../electron/engine/apply.ts';
-import type { Change } from '../../shared/draft.ts';
+import { profileEdit } from '../../electron/engine/stores/profiles.ts';
+import { historyEntryOf } from '../../electron/engine/write/apply.ts';
+import { saveOwn } from '../../electron/features/budget/save.ts';
+import type { Change } from '../../shared/changes/draft.ts';
 import { off, on, PROGRAMS, type Program, serverOff, serverOn } from '../support/workbench.ts';
 import { newPerson, type Person, pull, TOOLS, trackedFiles } from './people.ts';
 

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { applyProven } from '../../electron/engine/proof.ts';
-import { slimNotes } from '../../electron/engine/slim.ts';
-import { launcherFile } from '../../electron/slim/launcher.ts';
-import { NO_SLIM } from '../../shared/slim.ts';
+import { slimNotes } from '../../electron/engine/changes/slim.ts';
+import { applyProven } from '../../electron/engine/write/proof.ts';
+import { launcherFile } from '../../electron/slim/entry/launcher.ts';
+import { NO_SLIM } from '../../shared/inventory/slim-settings.ts';
 import { listingServer } from '../clients/configure.ts';
 import { writeServer } from '../support/entries.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';

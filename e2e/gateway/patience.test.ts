@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import { fetch } from 'undici';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openRemote } from '../../electron/gateway/remote-link.ts';
-import { parseServe } from '../../electron/slim/command.ts';
+import { openRemote } from '../../electron/gateway/remote/link.ts';
+import { parseServe } from '../../electron/slim/entry/command.ts';
 import { listen } from '../support/guarded-server.ts';
 import { scratchForTest, serveArgs } from './peer.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isRunning } from '../../electron/servers/fixtures/processes.ts';
+import { isRunning } from '../../electron/mcp/fixtures/processes.ts';
 import { tare } from '../support/scratch.ts';
 import { eventually, gateway, LIST_CHANGED, MIRROR, scratchForTest, serveArgs, startGateway, textOf } from './peer.ts';
 

@@ -9,7 +9,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { WITH_TYPESCRIPT } from '../../electron/servers/fixtures/connecting.ts';
+import { WITH_TYPESCRIPT } from '../../electron/mcp/fixtures/connecting.ts';
 import { BROWSER, guardedServer, listen } from '../support/guarded-server.ts';
 import { CLI, REFERENCE_SERVERS, type Scratch, tare } from '../support/scratch.ts';
 import { largeResult } from './large-result.js';
@@ -19,7 +19,7 @@ const SECRET = 'hush-hush-value';
 
 async function everythingOver(scratch: Scratch, transport: string) {
   const [command, script = ''] = REFERENCE_SERVERS.everything;
-  const preload = new URL('../../electron/servers/fixtures/loopback-only.ts', import.meta.url).href;
+  const preload = new URL('../../electron/mcp/fixtures/loopback-only.ts', import.meta.url).href;
   const child = spawn(command, [...WITH_TYPESCRIPT, '--import', preload, script, transport], {
     env: scratch.env,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

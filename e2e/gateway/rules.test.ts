@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { slimNotes } from '../../electron/engine/slim.ts';
-import { serveArguments } from '../../electron/slim/command.ts';
-import { NO_SLIM } from '../../shared/slim.ts';
+import { slimNotes } from '../../electron/engine/changes/slim.ts';
+import { serveArguments } from '../../electron/slim/entry/command.ts';
+import { NO_SLIM } from '../../shared/inventory/slim-settings.ts';
 import type { Scratch } from '../support/scratch.ts';
 import { type Program, Workbench } from '../support/workbench.ts';
 import {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { chromium, expect } from '@playwright/test';
-import { findElectron } from '../../electron/runtime/find-electron.ts';
+import { findElectron } from '../../electron/base/runtime/find-electron.ts';
 import { npmVariables } from '../support/npm.ts';
 import { REPOSITORY, type Scratch } from '../support/scratch.ts';
 import { findSwitch, test } from '../window/app.ts';

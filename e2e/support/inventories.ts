@@ -1,5 +1,5 @@
-import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory.ts';
-import type { UsageReport } from '../../shared/usage.ts';
+import type { UsageReport } from '../../shared/budget/usage.ts';
+import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
 
 /** An eager client with one built-in of 1,000 tokens, and these servers' tools and instructions, in tokens. */
 export function inventoryOf(

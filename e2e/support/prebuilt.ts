@@ -9,8 +9,8 @@ export const SOURCES = {
   'server-everything': 'node_modules/@modelcontextprotocol/server-everything/dist/index.js',
   'server-filesystem': 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js',
   'server-memory': 'node_modules/@modelcontextprotocol/server-memory/dist/index.js',
-  'modern-server': 'electron/servers/fixtures/modern-server.ts',
-  'unruly-server': 'electron/servers/fixtures/unruly-server.ts',
+  'modern-server': 'electron/mcp/fixtures/modern-server.ts',
+  'unruly-server': 'electron/mcp/fixtures/unruly-server.ts',
   player: 'e2e/clients/harness/inside.ts',
   recorder: 'e2e/usage/inside.ts',
 };

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { type Environment, environmentOf } from '../../electron/environment.ts';
+import { type Environment, environmentOf } from '../../electron/base/environment.ts';
 import { nodeArgumentsOf, REPOSITORY } from './prebuilt.ts';
 
 export { REPOSITORY };

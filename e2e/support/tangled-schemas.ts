@@ -1,5 +1,5 @@
 // Small schemas that are endless for a walker which follows every path.
-import type { RawTool } from '../../electron/servers/listing.ts';
+import type { RawTool } from '../../electron/mcp/protocol/listing.ts';
 
 const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
   Array.from({ length: count }, (_, index) => make(index));

@@ -1,15 +1,15 @@
-import { applyDraft } from '../../electron/engine/apply.ts';
-import { entryForForm } from '../../electron/engine/drafted-spec.ts';
-import { Engine, type Snapshot } from '../../electron/engine/engine.ts';
-import { type Target, targetOf } from '../../electron/engine/target.ts';
-import { undoChange } from '../../electron/engine/undo.ts';
-import { secretsIn } from '../../electron/secrets.ts';
-import { ListingCache, listingKey } from '../../electron/servers/cache.ts';
-import type { RawTool } from '../../electron/servers/listing.ts';
-import type { Change, Consent, Review } from '../../shared/draft.ts';
-import { type Inventory, SCOPES, type Scope, type Tool } from '../../shared/inventory.ts';
-import type { ServerSpec } from '../../shared/server-spec.ts';
-import { fieldChanges } from '../../shared/spec-fields.ts';
+import { entryForForm } from '../../electron/engine/changes/drafted-spec.ts';
+import { Engine, type PricedReading } from '../../electron/engine/read/engine.ts';
+import { type Target, targetOf } from '../../electron/engine/read/target.ts';
+import { applyDraft } from '../../electron/engine/write/apply.ts';
+import { undoChange } from '../../electron/engine/write/undo.ts';
+import { ListingCache, listingKey } from '../../electron/mcp/cache.ts';
+import { secretsIn } from '../../electron/mcp/protocol/launch-secrets.ts';
+import type { RawTool } from '../../electron/mcp/protocol/listing.ts';
+import type { ServerSpec } from '../../shared/base/server-spec.ts';
+import { fieldChanges } from '../../shared/base/spec-fields.ts';
+import type { Change, Consent, Review } from '../../shared/changes/draft.ts';
+import { type Inventory, SCOPES, type Scope, type Tool } from '../../shared/inventory/inventory.ts';
 import type { Scratch } from './scratch.ts';
 
 export const PROGRAMS = {
@@ -58,7 +58,7 @@ export class Workbench {
     this.target = targetOf(environment, options.project ?? scratch.project, choices.client, choices);
   }
 
-  async load(): Promise<Snapshot> {
+  async load(): Promise<PricedReading> {
     return this.engine.load(await this.target);
   }
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { type Script, startMockModel } from '../../electron/verify/mock-model.ts';
+import { type Script, startMockModel } from '../../electron/clients/kit/verify/mock-model.ts';
 import { binaryOf } from '../clients/harness/programs.ts';
 
 export interface Thread extends Pick<Script, 'calls'> {

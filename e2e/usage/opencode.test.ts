@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import type { HistoryReader } from '../../electron/clients/kit/history/history.ts';
 import { history } from '../../electron/clients/opencode/history.ts';
-import type { HistoryReader } from '../../electron/usage/history.ts';
 import { configure } from '../clients/configure.ts';
 import { makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
 import { cacheIn, countsOf, usageIn } from './reading.ts';

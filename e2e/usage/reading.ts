@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { HistoryReader } from '../../electron/usage/history.ts';
-import { readUsage, type UsageOptions } from '../../electron/usage/read-usage.ts';
-import type { Usage, UsageReport } from '../../shared/usage.ts';
+import type { HistoryReader } from '../../electron/clients/kit/history/history.ts';
+import { readUsage, type UsageOptions } from '../../electron/engine/usage/read-usage.ts';
+import type { Usage, UsageReport } from '../../shared/budget/usage.ts';
 import type { Scratch } from '../support/scratch.ts';
 
 export function usageIn(

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { PATIENCE_MS } from '../../electron/verify/run.ts';
+import { PATIENCE_MS } from '../../electron/clients/kit/verify/run.ts';
 import { nodeArgumentsOf } from '../support/prebuilt.ts';
 import type { Scratch } from '../support/scratch.ts';
 import type { Order } from './inside.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { _electron, test as base, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
-import { findElectron } from '../../electron/runtime/find-electron.ts';
+import { findElectron } from '../../electron/base/runtime/find-electron.ts';
 import { makeScratch, REFERENCE_SERVERS, REPOSITORY, type Scratch } from '../support/scratch.ts';
 
 export interface Tare {

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { ROW_TITLES } from '../../shared/rows.ts';
+import { ROW_TITLES } from '../../shared/base/rows.ts';
 import {
   button,
   CLAUDE_JSON,

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { providerConfig } from '../../electron/clients/opencode/rehearsal-run.ts';
+import { providerConfig } from '../../electron/clients/opencode/verify-run.ts';
 import { configure, listingServer } from '../clients/configure.ts';
 import { PROGRAMS } from '../clients/harness/programs.ts';
 import { captureIn } from '../clients/sample.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { joinWords } from '../../shared/snippet-words.ts';
+import { joinWords } from '../../shared/snippets/words.ts';
 import { tare } from '../support/scratch.ts';
 import {
   button,

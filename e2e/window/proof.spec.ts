@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
-import { launcherFile } from '../../electron/slim/launcher.ts';
+import { launcherFile } from '../../electron/slim/entry/launcher.ts';
 import { button, CLAUDE_JSON, claudeServers, memory, openServers, test } from './app.ts';
 
 test('Apply asks for trust and proves the entry, and a server is connected only through it', async ({

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { formatShort } from '../../shared/format.ts';
+import { formatShort } from '../../shared/inventory/format.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import {
   button,

@@ -1,11 +1,11 @@
 import { claudeCode } from './claude-code/index.ts';
 import { claudeDesktop } from './claude-desktop/index.ts';
-import type { Client } from './client.ts';
 import { codex } from './codex/index.ts';
 import { cursor } from './cursor/index.ts';
-import { withGateways } from './gateways.ts';
 import { gemini } from './gemini/index.ts';
 import { grok } from './grok/index.ts';
+import type { Client } from './kit/client.ts';
+import { withGateways } from './kit/slim/gateways.ts';
 import { opencode } from './opencode/index.ts';
 import { vscode } from './vscode/index.ts';
 import { windsurf } from './windsurf/index.ts';

@@ -1,5 +1,5 @@
-import type { Client } from './client.ts';
-import { withGateways } from './gateways.ts';
+import type { Client } from './kit/client.ts';
+import { withGateways } from './kit/slim/gateways.ts';
 
 /** `CLIENTS`, for the gateway and the command line, which have no time to load more than one. */
 const LAZY_CLIENTS: ReadonlyMap<string, () => Promise<Client>> = new Map([

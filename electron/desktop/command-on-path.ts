@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { app, type BrowserWindow, dialog, type MessageBoxOptions } from 'electron';
-import type { Environment } from '../environment.ts';
-import { messageOf } from '../errors.ts';
-import { installationOf, isPackaged } from '../runtime/installation.ts';
-import { packageRoot } from '../runtime/package-root.ts';
-import { type CommandPlace, commandPlace, mendCommand, writeCommand } from '../runtime/path-command.ts';
+import type { Environment } from '../base/environment.ts';
+import { messageOf } from '../base/errors.ts';
+import { installationOf, isPackaged } from '../base/runtime/installation.ts';
+import { packageRoot } from '../base/runtime/package-root.ts';
+import { type CommandPlace, commandPlace, mendCommand, writeCommand } from '../base/runtime/path-command.ts';
 
 /** Only the packaged app has a command to offer: npm puts its own on the PATH. */
 export const canOfferCommand = (): boolean => isPackaged({ root: packageRoot() });

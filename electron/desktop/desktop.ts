@@ -1,13 +1,13 @@
 // Joins the window, its menu and the engine.
 import { app } from 'electron';
 import type { Command } from '../../shared/ipc.ts';
-import type { Environment } from '../environment.ts';
+import type { Environment } from '../base/environment.ts';
 import { canOfferCommand, offerCommand, offerCommandOnce } from './command-on-path.ts';
 import type { EngineRelay } from './engine-relay.ts';
 import { fileOperations } from './file-operations.ts';
 import { createMenu } from './menu.ts';
 import { COMMAND_CHANNEL, VIEW_CHANNEL } from './messages.ts';
-import { onLaterLaunch } from './one-instance.ts';
+import { onLaterStart } from './one-instance.ts';
 import { pageUrl } from './page.ts';
 import { answerRequests } from './requests.ts';
 import { askBeforeClosing, bringForward, createWindow, followPlace } from './window.ts';
@@ -75,7 +75,7 @@ export async function openDesktop(desktop: Desktop): Promise<void> {
       return null;
     },
   });
-  onLaterLaunch((command) => {
+  onLaterStart((command) => {
     if (window.isDestroyed()) return;
     bringForward(window);
     if (command) send(command);

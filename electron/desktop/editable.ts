@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { TareError } from '../errors.ts';
+import { TareError } from '../base/errors.ts';
 
 /** No system runs a file with one of these endings. */
 const TEXT_ENDINGS = ['.json', '.jsonc', '.toml', '.yaml', '.yml', '.md', '.txt'];

@@ -1,15 +1,15 @@
 import type { MessagePort } from 'node:worker_threads';
-import { parseLaunchChoices } from '../engine/choices.ts';
-import { createSession } from '../engine/session.ts';
-import type { Environment } from '../environment.ts';
-import { type FromEngine, type Launch, outcomeOf, type ToEngine } from './messages.ts';
+import type { Environment } from '../base/environment.ts';
+import { parseTargetFlags } from '../engine/read/choices.ts';
+import { type EngineStart, type FromEngine, outcomeOf, type ToEngine } from './messages.ts';
+import { createSession } from './session/session.ts';
 
 type Session = ReturnType<typeof createSession>;
 
 /** Answers the main thread. `beforeExit` runs once every server has stopped. */
 export function hostEngine(
   port: MessagePort,
-  { argv, resume }: Launch,
+  { argv, resume }: EngineStart,
   fullEnvironment: Promise<Environment>,
   beforeExit: () => void,
 ): void {
@@ -20,7 +20,7 @@ export function hostEngine(
 
   async function openSession(): Promise<Session> {
     const environment = await fullEnvironment;
-    session ??= createSession(environment, { ...parseLaunchChoices(argv), ...resume }, (view) =>
+    session ??= createSession(environment, { ...parseTargetFlags(argv), ...resume }, (view) =>
       send({ kind: 'view', view }),
     );
     return session;

@@ -1,13 +1,13 @@
 // A thread, not a process: it starts before Electron is ready, and saves a fifth of the app's memory.
 import { Worker } from 'node:worker_threads';
 import type { View } from '../../shared/ipc.ts';
-import type { Environment } from '../environment.ts';
-import { messageOf, TareError } from '../errors.ts';
-import { releaseOwnLocks } from '../files/locks.ts';
+import type { Environment } from '../base/environment.ts';
+import { messageOf, TareError } from '../base/errors.ts';
+import { releaseOwnLocks } from '../files/own/locks.ts';
 import {
   type EngineRequestName,
+  type EngineStart,
   type FromEngine,
-  type Launch,
   type Outcome,
   type ToEngine,
   valueFrom,
@@ -32,7 +32,7 @@ export interface EngineRelay {
   close(): Promise<void>;
 }
 
-function resumeFrom(view: View): Launch['resume'] {
+function resumeFrom(view: View): EngineStart['resume'] {
   const client = view.inventory && { client: view.inventory.client.id };
   return { demo: view.demo, ...(view.demo ? {} : { project: view.project }), ...client };
 }
@@ -40,8 +40,8 @@ function resumeFrom(view: View): Launch['resume'] {
 const send = (to: Worker, message: ToEngine): void => to.postMessage(message);
 
 /** Starts the engine, which makes its first view unasked. */
-export function createEngineRelay(entry: string, firstLaunch: Launch): EngineRelay {
-  let launch = firstLaunch;
+export function createEngineRelay(entry: string, firstStart: EngineStart): EngineRelay {
+  let launch = firstStart;
   let learnEnvironment: (environment: Environment) => void;
   const environment = new Promise<Environment>((resolve) => {
     learnEnvironment = resolve;

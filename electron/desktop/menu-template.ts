@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { MenuItemConstructorOptions as Item } from 'electron';
-import { plainLine } from '../../shared/format.ts';
+import { plainLine } from '../../shared/inventory/format.ts';
 import type { Command } from '../../shared/ipc.ts';
 import { PAGE_IDS, PAGE_TITLES } from '../../shared/pages.ts';
 import { REPORT_FILES, REPORT_FORMATS } from '../../shared/report.ts';

@@ -1,7 +1,7 @@
 import type { ENGINE_REQUESTS, View } from '../../shared/ipc.ts';
-import type { LaunchChoices } from '../engine/choices.ts';
-import type { Environment } from '../environment.ts';
-import { sentenceOf, TareError } from '../errors.ts';
+import type { Environment } from '../base/environment.ts';
+import { sentenceOf, TareError } from '../base/errors.ts';
+import type { TargetFlags } from '../engine/read/choices.ts';
 
 export const VIEW_CHANNEL = 'tare:view';
 export const COMMAND_CHANNEL = 'tare:command';
@@ -25,13 +25,13 @@ export function valueFrom(outcome: Outcome): unknown {
   return outcome.value;
 }
 
-export interface Launch {
+export interface EngineStart {
   environment: Environment;
   /** The environment still lacks the login shell's variables. */
   askShell: boolean;
   argv: string[];
   /** Laid over the arguments, so that an engine started again picks up where the last one stopped. */
-  resume: LaunchChoices;
+  resume: TargetFlags;
 }
 
 export type ToEngine = { kind: 'request'; id: number; name: EngineRequestName; argument: unknown } | { kind: 'close' };

@@ -3,13 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { app } from 'electron';
 import type { Command } from '../../shared/ipc.ts';
-import { given, parseLaunchChoices } from '../engine/choices.ts';
-import type { Environment } from '../environment.ts';
-import { messageOf } from '../errors.ts';
+import type { Environment } from '../base/environment.ts';
+import { messageOf } from '../base/errors.ts';
+import { given, parseTargetFlags } from '../engine/read/choices.ts';
 import { resolveFolder } from './resolve-folder.ts';
 
 /** Sent whole, because Chromium reorders the arguments that it passes on. */
-interface LaterLaunch {
+interface LaterStart {
   argv: string[];
   cwd: string;
 }
@@ -26,14 +26,14 @@ function isWritable(folder: string): boolean {
 
 /** False if Tare is open already, and has been handed this launch. */
 export function claimInstance({ cwd }: Environment): boolean {
-  const launch: LaterLaunch = { argv: process.argv, cwd };
+  const launch: LaterStart = { argv: process.argv, cwd };
   // A lock that cannot be written would pass for one that is taken.
   return !isWritable(app.getPath('userData')) || app.requestSingleInstanceLock(launch);
 }
 
-function commandFor({ argv, cwd }: LaterLaunch): Command | null {
+function commandFor({ argv, cwd }: LaterStart): Command | null {
   try {
-    const { project, demo, ...picks } = given(parseLaunchChoices(argv));
+    const { project, demo, ...picks } = given(parseTargetFlags(argv));
     const folder = project === undefined ? {} : { project: resolveFolder(path.resolve(cwd, project)), demo: false };
     const choice = { ...(demo ? { demo } : folder), ...picks };
     return Object.keys(choice).length > 0 ? { kind: 'move', choice: { ...choice, once: true } } : null;
@@ -43,6 +43,6 @@ function commandFor({ argv, cwd }: LaterLaunch): Command | null {
 }
 
 /** The command is null for a launch that asks for nothing but the window, as from an icon. */
-export function onLaterLaunch(listener: (command: Command | null) => void): void {
-  app.on('second-instance', (_event, _argv, _cwd, launch) => listener(commandFor(launch as LaterLaunch)));
+export function onLaterStart(listener: (command: Command | null) => void): void {
+  app.on('second-instance', (_event, _argv, _cwd, launch) => listener(commandFor(launch as LaterStart)));
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { TareError } from '../errors.ts';
+import { TareError } from '../base/errors.ts';
 
 /** With links followed, as the engine names a project. */
 export function resolveFolder(folder: string): string {

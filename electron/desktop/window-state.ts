@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { PAGE_IDS } from '../../shared/pages.ts';
-import { readCache, writeCache } from '../files/own-files.ts';
+import { readCache, writeCache } from '../files/own/own-files.ts';
 
 export const DEFAULT_SIZE = { width: 1180, height: 860 };
 export const MIN_SIZE = { width: 760, height: 520 };

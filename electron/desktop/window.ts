@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { BrowserWindow, dialog, nativeTheme, screen } from 'electron';
-import { plural } from '../../shared/format.ts';
+import { plural } from '../../shared/inventory/format.ts';
 import { lockDown, servePage } from './page.ts';
 import { MIN_SIZE, placeOn, type WindowState } from './window-state.ts';
 

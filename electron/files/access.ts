@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { systemCodeOf, TareError } from '../errors.ts';
+import { systemCodeOf, TareError } from '../base/errors.ts';
 
 /** Never from the PATH, where a project could put its own. The last is NixOS's. */
 const COPIERS = ['/bin/cp', '/usr/bin/cp', '/run/current-system/sw/bin/cp'];

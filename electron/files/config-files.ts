@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { memoized } from '../collections.ts';
-import { messageOf, systemCodeOf } from '../errors.ts';
-import { isObject, MAX_DEPTH } from '../json.ts';
-import type { Contents } from './edits.ts';
+import { memoized } from '../base/collections.ts';
+import { messageOf, systemCodeOf } from '../base/errors.ts';
+import { isObject, MAX_DEPTH } from '../base/json.ts';
+import type { Contents } from './edits/edits.ts';
 import { asClientsRead, type Encoding, readText } from './encoding.ts';
-import { type Parsed, parseJsonc } from './jsonc-parse.ts';
-import { endOfGap, scanValue } from './jsonc-scan.ts';
-import { LARGE, lazyValueOf, outlineOf, TOO_DEEP } from './outline.ts';
-import { isToml, parseToml } from './toml.ts';
+import { LARGE, lazyValueOf, outlineOf, TOO_DEEP } from './jsonc/outline.ts';
+import { type Parsed, parseJsonc } from './jsonc/parse.ts';
+import { endOfGap, scanValue } from './jsonc/scan.ts';
+import { isToml, parseToml } from './toml/parse.ts';
 
 const MAX_BYTES = 256 * 1024 * 1024;
 const MAX_LINKS = 40;

@@ -1,9 +1,9 @@
 import { structuredPatch } from 'diff';
-import type { Secret } from '../../shared/secrets.ts';
-import { findSecrets } from '../../shared/secrets.ts';
-import type { Mask } from '../secrets.ts';
-import { maskOfValues } from '../secrets.ts';
-import { placeOf } from './jsonc-parse.ts';
+import type { Secret } from '../../shared/base/secrets.ts';
+import { findSecrets } from '../../shared/base/secrets.ts';
+import type { Mask } from '../base/secrets.ts';
+import { maskOfValues } from '../base/secrets.ts';
+import { placeOf } from './jsonc/parse.ts';
 import type { Splice } from './splices.ts';
 
 const CONTEXT_LINES = 3;

@@ -8,9 +8,9 @@ const BOM = '\uFEFF';
 
 function decode(bytes: Buffer): { text: string; encoding: Encoding } {
   if (bytes.length >= 2 && bytes.length % 2 === 0) {
-    const mark = bytes.readUInt16BE(0);
-    if (mark === 0xfffe) return { text: bytes.toString('utf16le', 2), encoding: 'utf16le' };
-    if (mark === 0xfeff) return { text: Buffer.from(bytes).swap16().toString('utf16le', 2), encoding: 'utf16be' };
+    const owned = bytes.readUInt16BE(0);
+    if (owned === 0xfffe) return { text: bytes.toString('utf16le', 2), encoding: 'utf16le' };
+    if (owned === 0xfeff) return { text: Buffer.from(bytes).swap16().toString('utf16le', 2), encoding: 'utf16be' };
   }
   if (!isUtf8(bytes)) return { text: bytes.toString('latin1'), encoding: 'bytes' };
   if (bytes.toString('utf8', 0, 3) === BOM) return { text: bytes.toString('utf8', 3), encoding: 'utf8-bom' };

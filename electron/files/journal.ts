@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import type { FileDiff, HistoryEntry } from '../../shared/draft.ts';
-import { isObject, isString } from '../json.ts';
+import type { FileDiff, HistoryEntry } from '../../shared/changes/draft.ts';
+import { isObject, isString } from '../base/json.ts';
 import { signatureOf } from './config-files.ts';
-import type { Edit, Mark } from './edits.ts';
+import type { Edit, OwnershipRecord } from './edits/edits.ts';
 import type { Encoding } from './encoding.ts';
-import { removeIfEmpty, withOwnLock } from './locks.ts';
-import { Store } from './own-files.ts';
+import { removeIfEmpty, withOwnLock } from './own/locks.ts';
+import { Store } from './own/own-files.ts';
 import type { Splice } from './splices.ts';
 import { commit, missingFolders, recover, type Write } from './transaction.ts';
 
@@ -25,8 +25,8 @@ export interface FileRecord extends FileDiff {
   seed: unknown;
   /** Set where this edit is there for a file that the same change created, and lasts as long as that file. */
   companionOf?: string;
-  marksAdded: Mark[];
-  marksRemoved: Mark[];
+  marksAdded: OwnershipRecord[];
+  marksRemoved: OwnershipRecord[];
 }
 
 export interface Entry extends HistoryEntry {
@@ -39,8 +39,8 @@ export interface JournalState {
   version: 1;
   /** Oldest first. */
   entries: Entry[];
-  /** By real path. They outlive the entries that made them. */
-  marks: Record<string, Mark[]>;
+  /** Ownership records, by real path. They outlive the entries that made them. */
+  marks: Record<string, OwnershipRecord[]>;
   /** Folders that Tare made, and removes again with their last file. */
   folders: string[];
 }
@@ -63,7 +63,10 @@ const shape = z.lazy(() =>
   z.object({
     version: z.literal(1),
     entries: z.array(z.custom<Entry>(isEntry)),
-    marks: z.record(z.string(), z.array(z.custom<Mark>((mark) => isObject(mark) && Array.isArray(mark.path)))),
+    marks: z.record(
+      z.string(),
+      z.array(z.custom<OwnershipRecord>((owned) => isObject(owned) && Array.isArray(owned.path))),
+    ),
     folders: z.array(z.string()),
   }),
 );

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { systemCodeOf } from '../errors.ts';
+import { systemCodeOf } from '../base/errors.ts';
 import { realPathOf, type TextFile } from './config-files.ts';
-import type { Contents, Edit, Mark } from './edits.ts';
+import type { Contents, Edit, OwnershipRecord } from './edits/edits.ts';
 import { encode } from './encoding.ts';
 import { hasOtherLinks, type Write } from './transaction.ts';
 
@@ -16,8 +16,8 @@ export interface PlannedFile extends Contents {
   edits: Edit[];
   inverse: Edit[];
   seed: unknown;
-  marksBefore: Mark[];
-  marks: Mark[];
+  ownershipBefore: OwnershipRecord[];
+  ownership: OwnershipRecord[];
 }
 
 /** Why Tare will not replace this file, if so. */

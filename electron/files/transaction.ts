@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { systemCodeOf, TareError, writeFailure } from '../errors.ts';
+import { systemCodeOf, TareError, writeFailure } from '../base/errors.ts';
 import { copyAccess } from './access.ts';
 import { ABSENT, signatureOf } from './config-files.ts';
-import { type Held, lockFile, removeIfEmpty } from './locks.ts';
-import { digest, digestOfFile, readCache, uniqueId, writeOwnFile } from './own-files.ts';
+import { type Held, lockFile, removeIfEmpty } from './own/locks.ts';
+import { digest, digestOfFile, readCache, uniqueId, writeOwnFile } from './own/own-files.ts';
 
 export interface Write {
   /** With every link followed, so that the links stay. */

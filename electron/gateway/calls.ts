@@ -1,9 +1,9 @@
-import { isObject, isString, itemsOf, type JsonObject, valueAt } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
+import { isObject, isString, itemsOf, type JsonObject, valueAt } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
 import { withSchema } from '../slim/route.ts';
-import { memberTexts, objectText, textOfPart } from './json-text.ts';
-import type { Line } from './lines.ts';
-import { INVALID_PARAMS, type Message, replyLine } from './message.ts';
+import { memberTexts, objectText, textOfPart } from './messages/json-text.ts';
+import type { Line } from './messages/lines.ts';
+import { INVALID_PARAMS, type Message, replyLine } from './messages/message.ts';
 
 const isAsParsed = ({ text, value }: Message): boolean => JSON.stringify(value) === text.trimEnd();
 

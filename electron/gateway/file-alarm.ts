@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { memoized } from '../collections.ts';
-import { systemCodeOf } from '../errors.ts';
+import { memoized } from '../base/collections.ts';
+import { systemCodeOf } from '../base/errors.ts';
 import { type ConfigFiles, signatureOf } from '../files/config-files.ts';
 
 /** The `statfs` types of ext, XFS, Btrfs, ZFS, F2FS, bcachefs, tmpfs and overlays: no other machine writes to them. */

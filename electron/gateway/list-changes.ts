@@ -1,7 +1,7 @@
-import { entriesOf, isObject, valueAt } from '../json.ts';
-import { withTextAt } from './json-text.ts';
-import type { Line } from './lines.ts';
-import { idAt, META, type Message } from './message.ts';
+import { entriesOf, isObject, valueAt } from '../base/json.ts';
+import { withTextAt } from './messages/json-text.ts';
+import type { Line } from './messages/lines.ts';
+import { idAt, META, type Message } from './messages/message.ts';
 
 export const LIST_CHANGED = 'notifications/tools/list_changed';
 const SUBSCRIPTION = `${META}subscriptionId`;

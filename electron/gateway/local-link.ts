@@ -1,14 +1,14 @@
 import type { ChildProcess } from 'node:child_process';
-import type { Environment } from '../environment.ts';
-import { messageOf } from '../errors.ts';
-import { stringMapOf } from '../json.ts';
-import type { StdioLaunch } from '../servers/listing.ts';
-import { superviseGroup } from '../servers/process-groups.ts';
-import { startFailure, startServer } from '../servers/server-process.ts';
-import type { ServeCommand } from '../slim/command.ts';
-import { carriedIn, forServer } from '../slim/variables.ts';
-import { type Pausable, pacedWriter, readLines } from './lines.ts';
-import { deadLink, type Link } from './link.ts';
+import type { Environment } from '../base/environment.ts';
+import { messageOf } from '../base/errors.ts';
+import { stringMapOf } from '../base/json.ts';
+import { superviseGroup } from '../base/processes/process-groups.ts';
+import { startFailure, startServer } from '../mcp/channels/server-process.ts';
+import type { StdioLaunch } from '../mcp/protocol/listing.ts';
+import type { ServeCommand } from '../slim/entry/command.ts';
+import { carriedIn, forServer } from '../slim/entry/variables.ts';
+import { type Pausable, pacedWriter, readLines } from './messages/lines.ts';
+import { deadLink, type Link } from './messages/link.ts';
 
 /** After an exit, how long to wait for the last output. A grandchild can hold the pipes open for ever. */
 const DRAIN_MS = 200;

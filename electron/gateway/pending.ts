@@ -1,7 +1,7 @@
-import type { RawTool } from '../servers/listing.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
 import type { Call } from './cap/cap.ts';
-import type { Line } from './lines.ts';
-import { errorLine, isModern, type Message } from './message.ts';
+import type { Line } from './messages/lines.ts';
+import { errorLine, isModern, type Message } from './messages/message.ts';
 
 /** The replies to a batch, which go back together. */
 interface Batch {

@@ -1,8 +1,8 @@
-import type { JsonObject } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
 import { present } from '../slim/present.ts';
 import { Router } from '../slim/route.ts';
-import type { Message } from './message.ts';
+import type { Message } from './messages/message.ts';
 import type { RulesWatch, Terms } from './rules-watch.ts';
 import type { ServerTools } from './server-tools.ts';
 

@@ -1,10 +1,10 @@
-import { messageOf } from '../errors.ts';
-import { isString, valueAt } from '../json.ts';
+import { messageOf } from '../base/errors.ts';
+import { isString, valueAt } from '../base/json.ts';
 import type { Router } from '../slim/route.ts';
 import { answerLine, callLine, wrappedReplyLine } from './calls.ts';
 import type { ResultCap } from './cap/cap.ts';
-import type { Line } from './lines.ts';
 import { LIST_CHANGED, ListChanges, withListChanged } from './list-changes.ts';
+import type { Line } from './messages/lines.ts';
 import {
   errorLine,
   INVALID_PARAMS,
@@ -15,7 +15,7 @@ import {
   metaOf,
   PARSE_ERROR,
   replyLine,
-} from './message.ts';
+} from './messages/message.ts';
 import { Pending } from './pending.ts';
 import { Presenter } from './presenter.ts';
 import type { RulesWatch } from './rules-watch.ts';

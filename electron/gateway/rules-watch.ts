@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { GatewaySettings } from '../../shared/slim.ts';
-import { hidesNames } from '../../shared/slim.ts';
-import type { Client } from '../clients/client.ts';
+import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
+import { hidesNames } from '../../shared/inventory/slim-settings.ts';
+import type { Environment } from '../base/environment.ts';
+import { systemCodeOf } from '../base/errors.ts';
+import { isObject } from '../base/json.ts';
+import type { Client } from '../clients/kit/client.ts';
+import { doubtedRules, toolRulesOf, UNKNOWN_RULES } from '../clients/kit/slim/rules.ts';
 import { loadClient } from '../clients/lazy.ts';
-import type { Environment } from '../environment.ts';
-import { systemCodeOf } from '../errors.ts';
 import { ConfigFiles } from '../files/config-files.ts';
-import { isObject } from '../json.ts';
-import { EVERY_TOOL, type ServeCommand } from '../slim/command.ts';
+import { EVERY_TOOL, type ServeCommand } from '../slim/entry/command.ts';
 import type { ToolRules } from '../slim/presentation.ts';
-import { doubtedRules, toolRulesOf, UNKNOWN_RULES } from '../slim/rules.ts';
 import { FileAlarm } from './file-alarm.ts';
 import { type Caller, findRules } from './whose-rules.ts';
 

@@ -1,11 +1,11 @@
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { warn } from '../commands/output.ts';
-import type { Environment } from '../environment.ts';
-import type { ServeCommand } from '../slim/command.ts';
+import { plainText } from '../../shared/inventory/format.ts';
+import type { Environment } from '../base/environment.ts';
+import type { ServeCommand } from '../slim/entry/command.ts';
 import { afterFileEvents } from './file-alarm.ts';
-import { pacedWriter, readLines } from './lines.ts';
-import type { Link } from './link.ts';
+import { pacedWriter, readLines } from './messages/lines.ts';
+import type { Link } from './messages/link.ts';
 import { Relay } from './relay.ts';
 import { RulesWatch } from './rules-watch.ts';
 
@@ -22,7 +22,7 @@ const atMost = (ms: number, work: Promise<unknown>): Promise<unknown> => Promise
 /** Relays between this process's stdio and the server until either ends, then ends the other. */
 export async function runGateway(command: ServeCommand, environment: Environment, link: Link): Promise<number> {
   const { stdin, stdout, stderr } = process;
-  const say = (text: string): void => warn([`tare serve: ${text}`]);
+  const say = (text: string): void => console.error(`tare serve: ${plainText(text)}`);
   const rules = new RulesWatch(command, environment, say);
   const { maxResult } = command.settings;
   const cap = maxResult === undefined ? undefined : new (await import('./cap/cap.ts')).ResultCap(maxResult);

@@ -1,6 +1,6 @@
-import type { Environment } from '../environment.ts';
-import { launchBehind } from '../slim/behind.ts';
-import { parseServe } from '../slim/command.ts';
+import type { Environment } from '../base/environment.ts';
+import { launchBehind } from '../slim/entry/behind.ts';
+import { parseServe } from '../slim/entry/command.ts';
 import { openLocal } from './local-link.ts';
 
 /** `tare serve`. The server is started first, and all else is loaded while it starts. Gives the exit status. */
@@ -11,6 +11,6 @@ export async function serve(args: readonly string[], environment: Environment): 
   const link =
     launch.transport === 'stdio'
       ? openLocal(launch, command, environment, client)
-      : (await import('./remote-link.ts')).openRemote(launch, command, environment);
+      : (await import('./remote/link.ts')).openRemote(launch, command, environment);
   return (await import('./run.ts')).runGateway(command, environment, link);
 }

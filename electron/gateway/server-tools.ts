@@ -1,8 +1,8 @@
-import { entriesOf, isObject, type JsonObject, valueAt } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
-import { collectTools } from '../servers/tool-pages.ts';
-import type { Line } from './lines.ts';
-import type { Message } from './message.ts';
+import { entriesOf, isObject, type JsonObject, valueAt } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { collectTools } from '../mcp/protocol/tool-pages.ts';
+import type { Line } from './messages/lines.ts';
+import type { Message } from './messages/message.ts';
 
 /** Far from where clients count, and a number that every server can hold. */
 const FIRST_OWN_ID = 2 ** 30 + 7_000_000;

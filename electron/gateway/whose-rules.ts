@@ -1,10 +1,10 @@
 import path from 'node:path';
-import type { Client, Setup, Site } from '../clients/client.ts';
-import type { Environment } from '../environment.ts';
+import type { Environment } from '../base/environment.ts';
+import type { Client, Setup, Site } from '../clients/kit/client.ts';
+import { doubtAbout, UNKNOWN_PROJECT } from '../clients/kit/slim/doubt.ts';
+import { homeDoubt } from '../clients/kit/slim/home-doubt.ts';
 import { type ConfigFiles, realPathOf } from '../files/config-files.ts';
-import type { ServeCommand } from '../slim/command.ts';
-import { doubtAbout, UNKNOWN_PROJECT } from '../slim/doubt.ts';
-import { homeDoubt } from '../slim/home-doubt.ts';
+import type { ServeCommand } from '../slim/entry/command.ts';
 
 /** What the program at the other end calls itself. */
 export interface Caller {

@@ -2,8 +2,8 @@ import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { presentIn } from '../../build/slim/reach.ts';
 import { sampleOf } from '../../build/slim/sample.ts';
-import { lineOf } from './line.ts';
 import { Router } from './route.ts';
+import { lineOf } from './schemas/line.ts';
 
 const described = (type: unknown, more = {}) => ({
   type,

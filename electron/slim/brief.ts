@@ -1,9 +1,9 @@
-import type { JsonObject } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
-import { typeOf } from './line.ts';
-import { type Shape, shapeOf } from './shape.ts';
-import { summaryOf } from './summary.ts';
-import { trimTool } from './trim.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { typeOf } from './schemas/line.ts';
+import { type Shape, shapeOf } from './schemas/shape.ts';
+import { summaryOf } from './schemas/summary.ts';
+import { trimTool } from './schemas/trim.ts';
 
 // A tool under its own name, in few words. Only keywords that every provider takes are written.
 

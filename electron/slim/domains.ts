@@ -1,9 +1,9 @@
-import { placeTool } from '../../shared/rows.ts';
-import type { GatewaySettings } from '../../shared/slim.ts';
-import { hintsOf } from '../clients/mcp-tools.ts';
-import { groupedBy } from '../collections.ts';
-import { isObject, isString } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
+import { placeTool } from '../../shared/base/rows.ts';
+import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
+import { groupedBy } from '../base/collections.ts';
+import { isObject, isString } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { hintsOf } from '../mcp/protocol/mcp-tools.ts';
 import { addressesOf } from './address.ts';
 
 /** A wrapper's frame costs about four lines, so a domain must bring this many operations for each of its rows. */

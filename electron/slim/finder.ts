@@ -1,7 +1,7 @@
 import MiniSearch, { type SearchOptions } from 'minisearch';
-import { descriptionOf } from '../clients/mcp-tools.ts';
-import { entriesOf, isString, stringsOf, valueAt } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
+import { entriesOf, isString, stringsOf, valueAt } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { descriptionOf } from '../mcp/protocol/mcp-tools.ts';
 import { synonymsOf, termsOf } from './search-words.ts';
 
 const MAX_HITS = 5;

@@ -1,7 +1,7 @@
 // Rules and approvals go by a group's name, so the entry holds its groups, and slimming again only adds to them.
-import type { GatewaySettings } from '../../shared/slim.ts';
-import { groupedBy } from '../collections.ts';
-import type { RawTool } from '../servers/listing.ts';
+import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
+import { groupedBy } from '../base/collections.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
 import { namedTools } from './domains.ts';
 import { belongsIn, freshGroups } from './group.ts';
 

@@ -1,13 +1,13 @@
-import type { Row } from '../../shared/rows.ts';
-import { placeTool, wordsOf } from '../../shared/rows.ts';
-import type { GatewaySettings } from '../../shared/slim.ts';
-import { hintsOf } from '../clients/mcp-tools.ts';
-import { groupedBy } from '../collections.ts';
-import type { RawTool } from '../servers/listing.ts';
+import type { Row } from '../../shared/base/rows.ts';
+import { placeTool, wordsOf } from '../../shared/base/rows.ts';
+import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
+import { groupedBy } from '../base/collections.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { hintsOf } from '../mcp/protocol/mcp-tools.ts';
 import { tagOf } from './address.ts';
 import { domainsOf, subjectsOf } from './domains.ts';
-import { lineOf, roomFor } from './line.ts';
 import type { Operation, Wrapper } from './presentation.ts';
+import { lineOf, roomFor } from './schemas/line.ts';
 import type { Homes, Wrapping } from './wrapping.ts';
 import { ANY_ARGUMENTS, callableBy, mergedHints, takenBy, wrapperTool } from './wrapping.ts';
 

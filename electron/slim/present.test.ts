@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { presentIn, unreachable } from '../../build/slim/reach.ts';
-import { type Hints, placeTool } from '../../shared/rows.ts';
-import type { GatewaySettings } from '../../shared/slim.ts';
-import { hintsOf } from '../clients/mcp-tools.ts';
-import type { RawTool } from '../servers/listing.ts';
-import { NO_GATEWAY, parseServe, serveArguments } from './command.ts';
+import { type Hints, placeTool } from '../../shared/base/rows.ts';
+import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { hintsOf } from '../mcp/protocol/mcp-tools.ts';
+import { NO_GATEWAY, parseServe, serveArguments } from './entry/command.ts';
 import { withFixedGroups } from './fixed-groups.ts';
 import { present } from './present.ts';
 import type { Presentation, ToolRules } from './presentation.ts';

@@ -1,14 +1,14 @@
-import type { GatewaySettings } from '../../shared/slim.ts';
-import { groupedBy } from '../collections.ts';
-import type { RawTool } from '../servers/listing.ts';
+import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
+import { groupedBy } from '../base/collections.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
 import { briefTool } from './brief.ts';
-import { EVERY_TOOL } from './command.ts';
 import { namedTools } from './domains.ts';
+import { EVERY_TOOL } from './entry/command.ts';
 import { groupsOf, groupWrappers } from './group.ts';
 import type { Presentation, ToolRules, Wrapper } from './presentation.ts';
 import { resultReader } from './result-reader.ts';
+import { trimTool } from './schemas/trim.ts';
 import { searchHomes, searchWrappers } from './search.ts';
-import { trimTool } from './trim.ts';
 import { heldByWrappers } from './wrapper-rules.ts';
 import { freeName, type Homes, OWN_ANSWER_HINTS, type Wrapping, whyOwnName, wrapperTool } from './wrapping.ts';
 

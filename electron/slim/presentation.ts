@@ -1,6 +1,6 @@
-import type { Autonomy } from '../../shared/inventory.ts';
-import type { Hints } from '../../shared/rows.ts';
-import type { RawTool } from '../servers/listing.ts';
+import type { Hints } from '../../shared/base/rows.ts';
+import type { Autonomy } from '../../shared/inventory/inventory.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
 
 /** A client's rules for one server, by the names that the server or the gateway gives its tools. */
 export interface ToolRules {

@@ -1,13 +1,13 @@
 import { distance } from 'fastest-levenshtein';
-import { descriptionOf } from '../clients/mcp-tools.ts';
-import { isObject, isString, type JsonObject, valueAt } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
+import { isObject, isString, type JsonObject, valueAt } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { descriptionOf } from '../mcp/protocol/mcp-tools.ts';
 import { finderOf } from './finder.ts';
 import type { Presentation, Wrapper } from './presentation.ts';
-import { shapeOf } from './shape.ts';
-import { trimSchema } from './trim.ts';
-import { undeclaredIn } from './undeclared.ts';
-import { type Check, checkFor } from './validate.ts';
+import { shapeOf } from './schemas/shape.ts';
+import { trimSchema } from './schemas/trim.ts';
+import { undeclaredIn } from './schemas/undeclared.ts';
+import { type Check, checkFor } from './schemas/validate.ts';
 
 export type Route =
   | { kind: 'call'; name: string; arguments: unknown; operation: RawTool | null }

@@ -1,4 +1,4 @@
-import { lazy } from '../collections.ts';
+import { lazy } from '../base/collections.ts';
 import { partsOf } from './address.ts';
 import { singular } from './domains.ts';
 

@@ -1,4 +1,4 @@
-import type { RawTool } from '../servers/listing.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
 import type { Wrapper } from './presentation.ts';
 import {
   ANY_ARGUMENTS,

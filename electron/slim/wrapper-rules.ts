@@ -1,6 +1,7 @@
 // A rule on a wrapper must not lapse when its operations get their own names back, as under a hook or in doubt.
-import { hintsOf } from '../clients/mcp-tools.ts';
-import type { RawTool } from '../servers/listing.ts';
+
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { hintsOf } from '../mcp/protocol/mcp-tools.ts';
 import type { ToolRules } from './presentation.ts';
 import { type Homes, mergedHints } from './wrapping.ts';
 

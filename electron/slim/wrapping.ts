@@ -1,7 +1,7 @@
-import type { Autonomy } from '../../shared/inventory.ts';
-import { hintsOf } from '../clients/mcp-tools.ts';
-import { entriesOf, type JsonObject, valueAt } from '../json.ts';
-import type { RawTool } from '../servers/listing.ts';
+import type { Autonomy } from '../../shared/inventory/inventory.ts';
+import { entriesOf, type JsonObject, valueAt } from '../base/json.ts';
+import type { RawTool } from '../mcp/protocol/listing.ts';
+import { hintsOf } from '../mcp/protocol/mcp-tools.ts';
 import type { ToolRules } from './presentation.ts';
 
 /** The tools that each wrapper stands for, by its name, whatever the rules. */

@@ -1,4 +1,4 @@
-import type { Inventory } from '../../shared/inventory.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
 
 /** As many as theme.css defines. */
 const SERIES = 9;

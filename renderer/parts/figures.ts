@@ -1,4 +1,4 @@
-import { formatCount, formatShort } from '../../shared/format.ts';
+import { formatCount, formatShort } from '../../shared/inventory/format.ts';
 
 /** For a column, whose heading names the unit. Nothing is exactly nothing, and so has no tilde. */
 export const formatExact = (tokens: number): string => (tokens === 0 ? '0' : `~${formatCount(tokens)}`);

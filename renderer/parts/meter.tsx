@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
-import type { Inventory } from '../../shared/inventory.ts';
-import { once } from '../../shared/once.ts';
+import { once } from '../../shared/base/once.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
 import { colourOf } from './colours.ts';
 
 /** More parts than this would be too thin to tell apart. */

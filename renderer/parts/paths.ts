@@ -1,5 +1,4 @@
-import { plainLine, plainText } from '../../shared/format.ts';
-import { useStore } from '../state/store.ts';
+import { plainLine } from '../../shared/inventory/format.ts';
 
 export const baseName = (file: string): string => plainLine(file.split(/[\\/]/).findLast(Boolean) ?? file);
 
@@ -17,17 +16,4 @@ export function fromHome(file: string, home: string): string {
 export function shortPath(file: string, home: string, project: string): string {
   const rest = below(project, home) === null ? below(project, file) : null;
   return rest ? plainLine(rest.slice(1)) : fromHome(file, home);
-}
-
-export function useShortPath(): (file: string) => string {
-  const home = useStore((state) => state.view?.home ?? '');
-  const project = useStore((state) => state.view?.project ?? '');
-  return (file) => shortPath(file, home, project);
-}
-
-/** Makes the engine's sentences safe to show, with "~" for the home folder in the paths that they name. */
-export function useProse(): (text: string) => string {
-  const home = useStore((state) => state.view?.home ?? '');
-  const separator = home.includes('\\') ? '\\' : '/';
-  return (text) => plainText(home === '' ? text : text.replaceAll(` ${home}${separator}`, ` ~${separator}`));
 }

@@ -1,11 +1,11 @@
 import './shell.css';
 import { type ReactNode, useEffect } from 'react';
 import type { View } from '../../shared/ipc.ts';
-import { AutonomyPage } from '../autonomy/autonomy-page.tsx';
-import { NewRelease } from '../clients/new-release.tsx';
-import { Unverified } from '../clients/unverified.tsx';
+import { AutonomyPage } from '../pages/autonomy/autonomy-page.tsx';
+import { NewRelease } from '../pages/clients/new-release.tsx';
+import { Unverified } from '../pages/clients/unverified.tsx';
 import { baseName } from '../parts/paths.ts';
-import { SheetProvider } from '../state/sheet-context.tsx';
+import { DraftedProvider } from '../state/drafted-context.tsx';
 import { useStore } from '../state/store.ts';
 import { DemoBanner, Problems } from './banners.tsx';
 import { EmptyState, ErrorState, LoadingState } from './blank-states.tsx';
@@ -59,10 +59,10 @@ function Content(): ReactNode {
   const page = useStore((state) => state.page);
   if (view?.inventory) {
     return (
-      <SheetProvider inventory={view.inventory}>
+      <DraftedProvider inventory={view.inventory}>
         {page === 'history' ? <History view={view} /> : <ClientPage key={page} id={page} view={view} />}
         <Overlays view={view} />
-      </SheetProvider>
+      </DraftedProvider>
     );
   }
   if (view && page === 'history') return <History view={view} />;

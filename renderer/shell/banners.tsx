@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { formatPlace, plainText } from '../../shared/format.ts';
+import { formatPlace, plainText } from '../../shared/inventory/format.ts';
+import { ConfigFile } from '../common/config-file.tsx';
+import { useShortPath } from '../common/short-paths.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Button } from '../parts/controls.tsx';
-import { useShortPath } from '../parts/paths.ts';
+import { useInventory } from '../state/drafted-context.tsx';
 import { moveTo } from '../state/engine.ts';
-import { useInventory } from '../state/sheet-context.tsx';
-import { ConfigFile } from './config-file.tsx';
 
 const TONES = { broken: 'danger', ignored: 'warning', damaged: 'warning', notice: 'accent' } as const;
 

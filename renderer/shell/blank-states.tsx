@@ -2,10 +2,10 @@
 import './blank-states.css';
 import { CircleAlert, FolderOpen, LoaderCircle, Play, Scale } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatList, plainText } from '../../shared/format.ts';
+import { formatList, plainText } from '../../shared/inventory/format.ts';
 import type { View } from '../../shared/ipc.ts';
+import { useShortPath } from '../common/short-paths.ts';
 import { Button } from '../parts/controls.tsx';
-import { useShortPath } from '../parts/paths.ts';
 import { openFolder } from '../state/desktop.ts';
 import { loadView, moveTo } from '../state/engine.ts';
 import { CounterPicker } from './counter-picker.tsx';

@@ -1,12 +1,12 @@
-import './config-file.css';
+import '../common/config-file.css';
 import type { ReactNode } from 'react';
-import { plural } from '../../shared/format.ts';
-import type { Inventory, Source } from '../../shared/inventory.ts';
+import { plural } from '../../shared/inventory/format.ts';
+import type { Inventory, Source } from '../../shared/inventory/inventory.ts';
+import { Modal } from '../common/modal.tsx';
+import { useShortPath } from '../common/short-paths.ts';
 import { Button } from '../parts/controls.tsx';
-import { Modal } from '../parts/modal.tsx';
-import { useShortPath } from '../parts/paths.ts';
 import { openInEditor, showInFolder } from '../state/desktop.ts';
-import { useInventory } from '../state/sheet-context.tsx';
+import { useInventory } from '../state/drafted-context.tsx';
 import { closeDialog } from '../state/store.ts';
 
 const REACH: Partial<Record<Source['scope'], string>> = {

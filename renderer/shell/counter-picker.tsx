@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
+import { Prompt } from '../common/prompt.tsx';
+import { CHARACTERS_QUESTION } from '../common/questions.ts';
 import { type Choice, Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
-import { Prompt } from '../parts/prompt.tsx';
-import { CHARACTERS_QUESTION } from '../parts/questions.ts';
 import { choose } from '../state/engine.ts';
 
 const FOLLOWS_MODEL = '';

@@ -1,15 +1,15 @@
 import { LoaderCircle, Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatShort, plainLine } from '../../shared/format.ts';
-import type { ModelInfo } from '../../shared/inventory.ts';
+import { formatShort, plainLine } from '../../shared/inventory/format.ts';
+import type { ModelInfo } from '../../shared/inventory/inventory.ts';
 import type { View } from '../../shared/ipc.ts';
 import { PAGE_TITLES } from '../../shared/pages.ts';
+import { Prompt, type Question } from '../common/prompt.tsx';
+import { MODEL_QUESTION, WINDOW_QUESTION } from '../common/questions.ts';
 import { Button } from '../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
-import { Prompt, type Question } from '../parts/prompt.tsx';
-import { MODEL_QUESTION, WINDOW_QUESTION } from '../parts/questions.ts';
+import { useInventory } from '../state/drafted-context.tsx';
 import { cancelConnect, choose, connectAll } from '../state/engine.ts';
-import { useInventory } from '../state/sheet-context.tsx';
 import { CounterPicker } from './counter-picker.tsx';
 import { type ClientPageId, PAGES } from './pages.ts';
 

@@ -1,22 +1,22 @@
 // Every page and dialog that the window does not open with. Nothing but `later.ts` may import this file.
 import type { ComponentType, ReactNode } from 'react';
 import type { View } from '../../shared/ipc.ts';
-import { ToolDialog } from '../autonomy/tool-dialog.tsx';
-import { BudgetPage } from '../budget/budget-page.tsx';
-import { ClientsPage } from '../clients/clients-page.tsx';
-import { ProfilesPage } from '../profiles/profiles-page.tsx';
-import { ReviewDialog } from '../review/review-dialog.tsx';
-import { EntryDialog } from '../servers/entry-dialog.tsx';
-import { PasteDialog } from '../servers/paste-dialog.tsx';
-import { ServersPage } from '../servers/servers-page.tsx';
-import { TrustDialog } from '../servers/trust-dialog.tsx';
-import { SlimDialog } from '../slim/slim-dialog.tsx';
+import { TrustDialog } from '../common/servers/trust-dialog.tsx';
+import { ToolDialog } from '../pages/autonomy/tool-dialog.tsx';
+import { BudgetPage } from '../pages/budget/budget-page.tsx';
+import { ClientsPage } from '../pages/clients/clients-page.tsx';
+import { ProfilesPage } from '../pages/profiles/profiles-page.tsx';
+import { ReviewDialog } from '../pages/review/review-dialog.tsx';
+import { EntryDialog } from '../pages/servers/entry-dialog.tsx';
+import { PasteDialog } from '../pages/servers/paste-dialog.tsx';
+import { ServersPage } from '../pages/servers/servers-page.tsx';
+import { SlimDialog } from '../pages/slim/slim-dialog.tsx';
 import { useStore } from '../state/store.ts';
 import { ConfigFilesDialog } from './config-files-dialog.tsx';
 import type { ClientPageId } from './pages.ts';
 
-export { HistoryPage } from '../history/history-page.tsx';
-export { DraftBar } from '../review/draft-bar.tsx';
+export { HistoryPage } from '../pages/history/history-page.tsx';
+export { DraftBar } from '../pages/review/draft-bar.tsx';
 
 export const BODIES: Record<Exclude<ClientPageId, 'autonomy'>, ComponentType> = {
   servers: ServersPage,

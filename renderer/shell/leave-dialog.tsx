@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../shared/format.ts';
+import { plural } from '../../shared/inventory/format.ts';
+import { Modal } from '../common/modal.tsx';
 import { Button } from '../parts/controls.tsx';
-import { Modal } from '../parts/modal.tsx';
 import { discardAndMoveTo } from '../state/engine.ts';
 import { closeDialog, useStore } from '../state/store.ts';
 

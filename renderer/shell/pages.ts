@@ -1,8 +1,8 @@
 import { ChartPie, Columns3, Layers, type LucideIcon, Server, SlidersHorizontal } from 'lucide-react';
 import type { ComponentType } from 'react';
-import type { Inventory } from '../../shared/inventory.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { PageId } from '../../shared/pages.ts';
-import { BudgetTag } from '../budget/budget-tag.tsx';
+import { BudgetTag } from '../pages/budget/budget-tag.tsx';
 
 /** History stands apart, since it belongs to no one client or project. */
 export type ClientPageId = Exclude<PageId, 'history'>;

@@ -1,7 +1,7 @@
 import { ChevronsUpDown, Folder, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plainLine } from '../../shared/format.ts';
-import type { Inventory } from '../../shared/inventory.ts';
+import { plainLine } from '../../shared/inventory/format.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { ClientChoice, View } from '../../shared/ipc.ts';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
 import { baseName, fromHome } from '../parts/paths.ts';

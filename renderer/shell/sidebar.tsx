@@ -1,8 +1,8 @@
 import './sidebar.css';
 import { Check, Download, FileCog, History, type LucideIcon, Scale, Undo2 } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { formatAge, plainLine } from '../../shared/format.ts';
-import type { Inventory } from '../../shared/inventory.ts';
+import { formatAge, plainLine } from '../../shared/inventory/format.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { View } from '../../shared/ipc.ts';
 import { PAGE_IDS, PAGE_TITLES, type PageId } from '../../shared/pages.ts';
 import { REPORT_FILES, REPORT_FORMATS } from '../../shared/report.ts';
@@ -10,8 +10,8 @@ import { Button, Tag } from '../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions } from '../parts/menu.tsx';
 import { useNow } from '../parts/use-now.ts';
 import { saveReport } from '../state/desktop.ts';
+import { DraftedProvider } from '../state/drafted-context.tsx';
 import { undo } from '../state/reviewing.ts';
-import { SheetProvider } from '../state/sheet-context.tsx';
 import { openDialog, showPage, useStore } from '../state/store.ts';
 import { type ClientPageId, PAGES } from './pages.ts';
 import { ClientPicker, ProjectPicker } from './place-pickers.tsx';
@@ -46,9 +46,9 @@ function PageTag({ id, inventory }: { id: ClientPageId; inventory: Inventory }):
   const badge = page.badge?.(inventory);
   if (!page.tag) return badge && <Tag>{badge}</Tag>;
   return (
-    <SheetProvider inventory={inventory}>
+    <DraftedProvider inventory={inventory}>
       <page.tag />
-    </SheetProvider>
+    </DraftedProvider>
   );
 }
 

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { plainText } from '../../shared/format.ts';
+import { plainText } from '../../shared/inventory/format.ts';
 import { Button } from '../parts/controls.tsx';
 import { showNotice, useStore } from '../state/store.ts';
 

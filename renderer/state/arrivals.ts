@@ -1,6 +1,6 @@
 // Tools that a server's update brought in although its new tools are off, in a client that has no rule for that.
-import { changeId, type ToolChange } from '../../shared/draft.ts';
-import type { Server } from '../../shared/inventory.ts';
+import { changeId, type ToolChange } from '../../shared/changes/draft.ts';
+import type { Server } from '../../shared/inventory/inventory.ts';
 import { addChanges, useStore } from './store.ts';
 
 /** Each is drafted once, so that Discard has the last word. */

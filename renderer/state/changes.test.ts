@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toolId } from '../../shared/inventory.ts';
+import { toolId } from '../../shared/inventory/inventory.ts';
 import { stillWanted, withChanges, withServer, withTools } from './changes.ts';
 
 const tool = (name, rest = {}) => ({

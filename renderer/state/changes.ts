@@ -1,7 +1,7 @@
-import { type Change, changeId, type EntryChange, selectionOf } from '../../shared/draft.ts';
-import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory.ts';
-import { toolsUnderRule, toolWithId } from '../../shared/tool-index.ts';
-import { sameSlim, savedSlim } from '../slim/settings.ts';
+import { type Change, changeId, type EntryChange, selectionOf } from '../../shared/changes/draft.ts';
+import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
+import { toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
+import { sameSlim, savedSlim } from './slim-settings.ts';
 
 export type SavedEntry = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 export type ArrivingEntry = Extract<EntryChange, { action: 'add' | 'copy' }>;

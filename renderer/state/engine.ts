@@ -1,7 +1,8 @@
 // What the page asks of the engine. A failure becomes a notice, so callers have nothing to catch.
-import type { Server, Tool } from '../../shared/inventory.ts';
+
+import type { Row } from '../../shared/base/rows.ts';
+import type { Server, Tool } from '../../shared/inventory/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
-import type { Row } from '../../shared/rows.ts';
 import { closeDialog, discardDraft, type OpenDialog, openDialog, receiveView, showNotice, useStore } from './store.ts';
 
 /** Dialogs that hold typed work which is not in the draft yet. */

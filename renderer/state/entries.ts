@@ -1,8 +1,8 @@
 // Opens the form for a server's entry, and finds what the engine has said of the entries in the draft.
-import type { Review } from '../../shared/draft.ts';
-import { plainLine } from '../../shared/format.ts';
-import type { Scope, Server } from '../../shared/inventory.ts';
-import type { PastedServer } from '../../shared/snippet-result.ts';
+import type { Review } from '../../shared/changes/draft.ts';
+import { plainLine } from '../../shared/inventory/format.ts';
+import type { Scope, Server } from '../../shared/inventory/inventory.ts';
+import type { PastedServer } from '../../shared/snippets/result.ts';
 import { needsEngine, type SavedEntry } from './changes.ts';
 import { attempt } from './engine.ts';
 import { type EntryTask, openDialog, useStore } from './store.ts';

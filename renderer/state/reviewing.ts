@@ -1,5 +1,5 @@
 // A draft's way into the files: review, apply, undo.
-import type { Draft, Refusal, Review } from '../../shared/draft.ts';
+import type { Draft, Refusal, Review } from '../../shared/changes/draft.ts';
 import { draftArrivals } from './arrivals.ts';
 import { attempt, failureText, loadView } from './engine.ts';
 import { discardDraft, type Resolution, showNotice, useStore } from './store.ts';

@@ -1,4 +1,6 @@
 import { create } from 'zustand';
+import type { ServerSpec } from '../../shared/base/server-spec.ts';
+import type { ShownEntry } from '../../shared/base/spec-fields.ts';
 import type {
   AutonomyChange,
   Change,
@@ -8,12 +10,10 @@ import type {
   Refusal,
   Review,
   Switch,
-} from '../../shared/draft.ts';
-import type { Scope, Server, Tool } from '../../shared/inventory.ts';
+} from '../../shared/changes/draft.ts';
+import type { Scope, Server, Tool } from '../../shared/inventory/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';
-import type { ServerSpec } from '../../shared/server-spec.ts';
-import type { ShownEntry } from '../../shared/spec-fields.ts';
 import { type SavedEntry, stillWanted, withChanges, withEntry, without, withServer, withTools } from './changes.ts';
 
 /** What the form for a server starts from. */

@@ -1,5 +1,5 @@
 // Plays a job from source, so that a capture needs no build.
-import { playJob } from '../../../electron/verify/job.ts';
-import { rehearsalOf } from './programs.ts';
+import { playJob } from '../../../electron/features/verify/job.ts';
+import { verifyAdapterOf } from './programs.ts';
 
-await playJob(process.argv[2] ?? '', rehearsalOf);
+await playJob(process.argv[2] ?? '', verifyAdapterOf);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { brotliDecompressSync } from 'node:zlib';
-import type { Rehearsal } from '../../../electron/verify/rehearsal.ts';
+import type { VerifyAdapter } from '../../../electron/clients/kit/verify-adapter.ts';
 import pinned from '../package.json' with { type: 'json' };
 
 const platform = `${process.platform}-${process.arch}`;
@@ -58,6 +58,6 @@ export function binaryOf(program: Program): string {
   throw new Error(`${binary} is missing. Run: node build/install.js e2e/clients`);
 }
 
-export async function rehearsalOf(client: string): Promise<Rehearsal> {
-  return (await import(`../../../electron/clients/${client}/rehearsal.ts`)).rehearsal;
+export async function verifyAdapterOf(client: string): Promise<VerifyAdapter> {
+  return (await import(`../../../electron/clients/${client}/verify-adapter.ts`)).verifyAdapter;
 }

@@ -1,9 +1,9 @@
-import type { Switch } from '../../../shared/draft.ts';
-import { formatList } from '../../../shared/format.ts';
-import { pathsOf } from '../../environment.ts';
-import { valueAt } from '../../json.ts';
-import { agentFile } from '../agent-file.ts';
-import type { AgentExport, AgentRequest } from '../client.ts';
+import type { Switch } from '../../../shared/changes/draft.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { valueAt } from '../../base/json.ts';
+import type { AgentExport, AgentRequest } from '../kit/client.ts';
+import { agentFile } from '../kit/rules/agent-file.ts';
 import type { Config } from './config.ts';
 import { type Rules, wireName } from './rules.ts';
 import { DISABLED } from './server-switches.ts';

@@ -1,16 +1,16 @@
-import type { AutonomyChange } from '../../../shared/draft.ts';
-import type { EditContext, FileEdit, Way } from '../client.ts';
-import { editOffer, isEditable } from '../ways.ts';
+import type { AutonomyChange } from '../../../shared/changes/draft.ts';
+import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
+import { editOffer, isEditable } from '../kit/rules/candidates.ts';
 import { type Config, settingsFile } from './config.ts';
 import { type PermissionRule, type Rules, wireName } from './rules.ts';
 
 /** An ask beats an allow, so asking takes one rule, and running takes every ask out of the way. */
-export function autonomyWays(
+export function autonomyCandidates(
   change: AutonomyChange,
   config: Config,
   rules: Rules,
-  { scope, marksOf }: EditContext,
-): Way[] {
+  { scope, ownershipOf }: EditContext,
+): CandidateEdit[] {
   const name = wireName(change);
   const add = (list: string): FileEdit => ({
     file: settingsFile(config, scope),
@@ -29,7 +29,7 @@ export function autonomyWays(
 
   if (change.autonomy === 'asks') {
     const own = naming('allow').filter(
-      (rule) => rule.scope === scope && marksOf(rule.file).item(['permissions', 'allow'], rule.text),
+      (rule) => rule.scope === scope && ownershipOf(rule.file).item(['permissions', 'allow'], rule.text),
     );
     const dropped = own.map((rule) => drop('allow', rule));
     return [{ edits: dropped }, { edits: [...dropped, add('ask')] }];
@@ -37,6 +37,6 @@ export function autonomyWays(
   const asks = naming('ask').filter(isEditable);
   const dropped = asks.map((rule) => drop('ask', rule));
   const outside = asks.filter((rule) => rule.scope !== scope);
-  const consent: Partial<Way> = outside.length > 0 ? { needs: ['edit'], offer: editOffer(outside) } : {};
+  const consent: Partial<CandidateEdit> = outside.length > 0 ? { needs: ['edit'], offer: editOffer(outside) } : {};
   return [dropped, [...dropped, add('allow')]].map((edits) => ({ edits, ...consent }));
 }

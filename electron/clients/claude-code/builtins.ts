@@ -1,4 +1,4 @@
-import type { BuiltinTable } from '../builtins.ts';
+import type { BuiltinTable } from '../kit/pricing/builtins.ts';
 
 export const BUILTINS: BuiltinTable = {
   Agent: ['execute', 'Starts a subagent'],

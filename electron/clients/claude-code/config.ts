@@ -1,10 +1,10 @@
-import type { Problem, Scope, Source } from '../../../shared/inventory.ts';
+import type { Problem, Scope, Source } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, isObject, valueAt } from '../../base/json.ts';
 import type { Encoding } from '../../files/encoding.ts';
-import { entriesOf, isObject, valueAt } from '../../json.ts';
-import type { Site } from '../client.ts';
-import type { Layer } from '../layers.ts';
-import { brokenFile, wrongEncoding } from '../problems.ts';
-import { counts } from '../scopes.ts';
+import type { Site } from '../kit/client.ts';
+import type { Layer } from '../kit/config/layers.ts';
+import { brokenFile, wrongEncoding } from '../kit/config/problems.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Locations, localSettingsIn, locate } from './locations.ts';
 import { voidingFlaw } from './settings-check.ts';
 

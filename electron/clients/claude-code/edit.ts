@@ -1,10 +1,10 @@
-import type { Consent, ServerChange, Switch, ToolChange } from '../../../shared/draft.ts';
-import { formatList, plural } from '../../../shared/format.ts';
-import type { Scope, Source, ToolRef } from '../../../shared/inventory.ts';
-import { lazy, memoized } from '../../collections.ts';
-import { entriesOf, valueAt } from '../../json.ts';
-import type { EditContext, FileEdit, Way } from '../client.ts';
-import { anyToolOf, editOffer, isEditable } from '../ways.ts';
+import type { Consent, ServerChange, Switch, ToolChange } from '../../../shared/changes/draft.ts';
+import { formatList, plural } from '../../../shared/inventory/format.ts';
+import type { Scope, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { lazy, memoized } from '../../base/collections.ts';
+import { entriesOf, valueAt } from '../../base/json.ts';
+import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
+import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
 import { type Config, comparablePath, settingsFile } from './config.ts';
 import { localSettingsIn } from './locations.ts';
 import { type PermissionRule, type Rules, serverRule, wireName } from './rules.ts';
@@ -52,7 +52,7 @@ export class ClaudeEditor {
     );
   }
 
-  ways(change: Switch): Way[] {
+  candidates(change: Switch): CandidateEdit[] {
     if (change.kind === 'server') return change.enabled ? this.serverOn(change) : this.serverOff(change);
     return change.enabled ? this.toolOn(change) : this.toolOff(change);
   }
@@ -61,19 +61,21 @@ export class ClaudeEditor {
     return this.servers.find((server) => server.name === name)?.blockers ?? [];
   }
 
-  private serverOff({ name }: ServerChange): Way[] {
+  private serverOff({ name }: ServerChange): CandidateEdit[] {
     const { scope } = this.context;
     if (this.blockers(name).some((blocker) => reachesAsFar(blocker, scope))) return [{ edits: [] }];
     const file = settingsFile(this.config, scope);
-    const denied: Way = { edits: [{ file, op: 'add', path: ['deniedMcpServers'], value: { serverName: name } }] };
+    const denied: CandidateEdit = {
+      edits: [{ file, op: 'add', path: ['deniedMcpServers'], value: { serverName: name } }],
+    };
     // The list that Claude Code's own /mcp menu edits, so that it can be switched back from there too.
-    const disabled: Way = {
+    const disabled: CandidateEdit = {
       edits: [{ file: this.config.locations.state, op: 'add', path: disabledPath(this.config), value: name }],
     };
     return [scope === 'local' ? disabled : denied];
   }
 
-  private serverOn({ name }: ServerChange): Way[] {
+  private serverOn({ name }: ServerChange): CandidateEdit[] {
     const blockers = this.blockers(name);
     const edits = blockers.flatMap(({ file, item }): FileEdit[] => (item ? [{ file, op: 'drop', ...item }] : []));
     if (!blockers.every((blocker) => blocker.item && isEditable(blocker))) return [];
@@ -81,13 +83,13 @@ export class ClaudeEditor {
     return [outside.length === 0 ? { edits } : { edits, needs: ['edit'], offer: editOffer(outside) }];
   }
 
-  private toolOff(tool: ToolChange): Way[] {
+  private toolOff(tool: ToolChange): CandidateEdit[] {
     const { scope } = this.context;
     if (this.rules.deny.matching(tool).some((rule) => reachesAsFar(rule, scope))) return [{ edits: [] }];
     return [{ edits: [{ file: settingsFile(this.config, scope), op: 'add', path: DENY, value: wireName(tool) }] }];
   }
 
-  private toolOn(tool: ToolChange): Way[] {
+  private toolOn(tool: ToolChange): CandidateEdit[] {
     const denies = this.rules.deny.matching(tool);
     if (!denies.every(isEditable)) return [];
     const wide = denies.filter((rule) => this.needsSplitting(rule, tool));
@@ -102,7 +104,7 @@ export class ClaudeEditor {
       return [{ edits, needs: split, offer: { label: 'Split the rule', consequence: splitting }, note: splitting }];
     }
     const { label, consequence } = editOffer(outside);
-    const inPlace: Way = {
+    const inPlace: CandidateEdit = {
       edits,
       needs: ['edit', ...split],
       offer: { label, consequence: `${consequence} ${splitting}`.trim() },
@@ -114,7 +116,7 @@ export class ClaudeEditor {
   }
 
   /** No allow overrides a deny, so "on only here" means denying the tool in every other project. */
-  private moved(denies: PermissionRule[], tool: ToolRef, split: Consent[], splitting: string): Way {
+  private moved(denies: PermissionRule[], tool: ToolRef, split: Consent[], splitting: string): CandidateEdit {
     const others = this.otherProjects();
     const edits = denies.flatMap((rule): FileEdit[] => {
       if (rule.scope !== 'user') return this.lift(rule, tool, rule.file);
@@ -138,7 +140,7 @@ export class ClaudeEditor {
   }
 
   private isOwn(rule: PermissionRule): boolean {
-    return this.context.marksOf(rule.file).item(DENY, rule.text) !== undefined;
+    return this.context.ownershipOf(rule.file).item(DENY, rule.text) !== undefined;
   }
 
   private needsSplitting(rule: PermissionRule, tool: ToolRef): boolean {

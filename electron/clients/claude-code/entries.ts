@@ -1,10 +1,10 @@
-import type { Scope } from '../../../shared/inventory.ts';
-import type { ServerSpec } from '../../../shared/server-spec.ts';
-import { pathsOf } from '../../environment.ts';
-import { type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
-import { spell, variable } from '../dollar-variables.ts';
-import { mapOf, pairsOf } from '../entry-fields.ts';
+import type { ServerSpec } from '../../../shared/base/server-spec.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
+import { spell, variable } from '../kit/config/dollar-variables.ts';
+import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
 import type { Config } from './config.ts';
 import { nameFlaw } from './entry-check.ts';
 

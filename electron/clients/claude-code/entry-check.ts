@@ -1,6 +1,6 @@
-import { isObject, isString } from '../../json.ts';
-import type { KeyChecks } from '../checks.ts';
-import { FLAG, keyFlaw, listOf, OBJECT, POSITIVE, TEXT, TEXTS } from '../checks.ts';
+import { isObject, isString } from '../../base/json.ts';
+import type { KeyChecks } from '../kit/config/checks.ts';
+import { FLAG, keyFlaw, listOf, OBJECT, POSITIVE, TEXT, TEXTS } from '../kit/config/checks.ts';
 
 const SHARED: KeyChecks = [
   [FLAG, 'alwaysLoad'],

@@ -1,6 +1,6 @@
-import { pathsOf } from '../../environment.ts';
-import type { FileEdit, Site } from '../client.ts';
-import { checkoutOf } from '../folders.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { FileEdit, Site } from '../kit/client.ts';
+import { checkoutOf } from '../kit/config/folders.ts';
 
 const NAME = 'settings.local.json';
 const IGNORED_ALREADY = /^(?:\*\*\/|\/)?(?:\.claude\/?|(?:\.claude\/)?(?:settings|\*)\.local\.json)\s*$/m;

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isString, itemsOf, valueAt } from '../../json.ts';
-import type { EventLog } from '../../usage/events.ts';
-import type { HistoryPart, HistoryReader, HistorySearch } from '../../usage/history.ts';
-import { type LineFormat, linePart } from '../../usage/line-file.ts';
-import { pace } from '../../usage/pace.ts';
-import { entriesIn, parseRecord } from '../../usage/records.ts';
+import { isString, itemsOf, valueAt } from '../../base/json.ts';
+import type { EventLog } from '../kit/history/events.ts';
+import type { HistoryPart, HistoryReader, HistorySearch } from '../kit/history/history.ts';
+import { type LineFormat, linePart } from '../kit/history/line-file.ts';
+import { pace } from '../kit/history/pace.ts';
+import { entriesIn, parseRecord } from '../kit/history/records.ts';
 import { FORMER_NAMES } from './builtins.ts';
 
 const PLAIN_FIELDS = String.raw`(?:"\w+":(?:"[^"\\]*"|\w+),)*?`;

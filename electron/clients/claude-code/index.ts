@@ -1,12 +1,12 @@
-import { SCOPES } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
-import { plainEntries } from '../entry-fields.ts';
-import { setting } from '../layers.ts';
-import { namesUnder } from '../names.ts';
-import { counts } from '../scopes.ts';
+import { SCOPES } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/client.ts';
+import { plainEntries } from '../kit/config/entry-fields.ts';
+import { setting } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
+import { namesUnder } from '../kit/rules/names.ts';
 import { agentOf } from './agents.ts';
-import { autonomyWays } from './autonomy.ts';
+import { autonomyCandidates } from './autonomy.ts';
 import { configuredVariables, readConfig, settingsFile } from './config.ts';
 import { ClaudeEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
@@ -15,11 +15,11 @@ import { history } from './history.ts';
 import { loadingSettings } from './loading.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
-import { namingOf } from './naming.ts';
 import { price, searchThreshold } from './price.ts';
-import { rehearsal } from './rehearsal.ts';
 import { Rules, serverRule, wireName } from './rules.ts';
+import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { verifyAdapter } from './verify-adapter.ts';
 
 function read(site: Site, version: string): Setup {
   const config = readConfig(site);
@@ -69,11 +69,11 @@ function read(site: Site, version: string): Setup {
         { servers, variables, version, narrowed: !!rules.agent, isDenied: (tool) => !!rules.verdict(tool).offBy },
         input,
       ),
-    editor(context): (change: RuleChange) => Way[] {
+    editor(context): (change: RuleChange) => CandidateEdit[] {
       const editor = new ClaudeEditor(config, rules, servers, context);
       return (change) => {
-        if (change.kind === 'autonomy') return autonomyWays(change, config, rules, context);
-        return change.kind === 'new-tools' ? [] : editor.ways(change);
+        if (change.kind === 'autonomy') return autonomyCandidates(change, config, rules, context);
+        return change.kind === 'new-tools' ? [] : editor.candidates(change);
       };
     },
   };
@@ -97,5 +97,5 @@ export const claudeCode: Client = {
   read,
   projectOf: ({ variables }) => variables.CLAUDE_PROJECT_DIR || undefined,
   history,
-  rehearsal,
+  verifyAdapter,
 };

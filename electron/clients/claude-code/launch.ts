@@ -1,9 +1,9 @@
-import type { Source } from '../../../shared/inventory.ts';
-import type { Variables } from '../../environment.ts';
-import { isObject, isString, stringMapOf, stringsOf, valueAt } from '../../json.ts';
-import type { Launch, OAuthSettings } from '../../servers/listing.ts';
-import type { Start } from '../client.ts';
-import { Expansion } from '../expansion.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import type { Variables } from '../../base/environment.ts';
+import { isObject, isString, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
+import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
+import type { Start } from '../kit/client.ts';
+import { Expansion } from '../kit/config/expansion.ts';
 import type { Config } from './config.ts';
 import { configuredVariables, envOf } from './config.ts';
 import { OPTION } from './plugin-servers.ts';

@@ -1,12 +1,12 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { JsonObject } from '../../json.ts';
-import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../json.ts';
-import { checkoutOf, filesUnder, foldersUp } from '../folders.ts';
-import { settingsOf } from '../front-matter.ts';
-import type { Layer } from '../layers.ts';
-import { decidingLayer } from '../layers.ts';
-import { counts } from '../scopes.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../base/json.ts';
+import { checkoutOf, filesUnder, foldersUp } from '../kit/config/folders.ts';
+import { settingsOf } from '../kit/config/front-matter.ts';
+import type { Layer } from '../kit/config/layers.ts';
+import { decidingLayer } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { EDITING } from './builtins.ts';
 // The `agent` setting makes an agent's file the main session, with its tools, servers and model.
 import type { Config } from './config.ts';

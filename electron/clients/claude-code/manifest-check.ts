@@ -1,6 +1,6 @@
-import { isObject, isString, valueAt } from '../../json.ts';
-import type { Check, KeyChecks } from '../checks.ts';
-import { keyFlaw, oneOf, TEXT } from '../checks.ts';
+import { isObject, isString, valueAt } from '../../base/json.ts';
+import type { Check, KeyChecks } from '../kit/config/checks.ts';
+import { keyFlaw, oneOf, TEXT } from '../kit/config/checks.ts';
 import { entryFlaw } from './entry-check.ts';
 
 const isPath = (value: unknown): boolean => isString(value) && (value === '.' || value.startsWith('./'));

@@ -1,6 +1,6 @@
-import type { Variables } from '../../environment.ts';
-import { isString } from '../../json.ts';
-import type { ResolvedModel, Setup } from '../client.ts';
+import type { Variables } from '../../base/environment.ts';
+import { isString } from '../../base/json.ts';
+import type { ResolvedModel, Setup } from '../kit/client.ts';
 
 const FAMILIES = { opus: 'claude-opus-5-6', sonnet: 'claude-sonnet-5-6', haiku: 'claude-haiku-5-5' };
 const ALIASES: ReadonlyMap<string, keyof typeof FAMILIES> = new Map([

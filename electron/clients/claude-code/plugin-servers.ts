@@ -1,6 +1,6 @@
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import { setting } from '../layers.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
+import { setting } from '../kit/config/layers.ts';
 import { type Config, readStrict } from './config.ts';
 import { enabledPlugins, type Plugin } from './plugins.ts';
 

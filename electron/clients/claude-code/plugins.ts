@@ -1,9 +1,9 @@
-import { lazy, memoized } from '../../collections.ts';
-import { pathsOf } from '../../environment.ts';
-import type { JsonObject } from '../../json.ts';
-import { entriesOf, isObject, isString, itemsOf, valueAt } from '../../json.ts';
-import { checkoutOf, isWithin } from '../folders.ts';
-import { decidingLayer } from '../layers.ts';
+import { lazy, memoized } from '../../base/collections.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { entriesOf, isObject, isString, itemsOf, valueAt } from '../../base/json.ts';
+import { checkoutOf, isWithin } from '../kit/config/folders.ts';
+import { decidingLayer } from '../kit/config/layers.ts';
 // Which plugins Claude Code loads, and from where.
 import { type Config, isTrusted, readStrict } from './config.ts';
 import { manifestFlaw, SERVERS } from './manifest-check.ts';

@@ -1,12 +1,19 @@
-import type { Condition, Piece, ToolRef } from '../../../shared/inventory.ts';
-import type { Variables } from '../../environment.ts';
-import { valueAt } from '../../json.ts';
-import type { Listing } from '../../servers/listing.ts';
-import { anyStarted, builtinOn, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../builtins.ts';
-import type { PricedTool, Pricing, PricingInput } from '../client.ts';
-import { descriptionOf, hintsOf } from '../mcp-tools.ts';
-import type { Measured } from '../measured.ts';
-import { isBefore } from '../names.ts';
+import type { Condition, Piece, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { Variables } from '../../base/environment.ts';
+import { valueAt } from '../../base/json.ts';
+import type { Listing } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
+import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
+import type { Measured } from '../kit/measured.ts';
+import {
+  anyStarted,
+  builtinOn,
+  measuredText,
+  pickMeasured,
+  priceBuiltins,
+  systemPromptOf,
+} from '../kit/pricing/builtins.ts';
+import { isBefore } from '../kit/rules/names.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { canSearch, variantOf, withheldFrom } from './models.ts';

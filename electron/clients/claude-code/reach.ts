@@ -1,10 +1,10 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import { isString, valueAt } from '../../json.ts';
-import { maskOfValues } from '../../secrets.ts';
-import type { Launch } from '../../servers/listing.ts';
-import { deadlinesOf, positive, type Reach } from '../../servers/reach.ts';
-import { networkRulesOf } from '../networks.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { isString, valueAt } from '../../base/json.ts';
+import { maskOfValues } from '../../base/secrets.ts';
+import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
+import type { Launch } from '../../mcp/protocol/listing.ts';
+import { networkRulesOf } from '../kit/config/networks.ts';
 import { type Config, configuredVariables } from './config.ts';
 
 const DEFAULT_DEADLINE_MS = 30_000;

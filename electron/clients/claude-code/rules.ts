@@ -1,8 +1,8 @@
-import type { Autonomy, Rule, ToolRef } from '../../../shared/inventory.ts';
-import { isString, stringsOf, valueAt } from '../../json.ts';
-import type { Verdict } from '../client.ts';
-import { type Layer, ruleOf, setting } from '../layers.ts';
-import { matchesGlob, sanitise } from '../names.ts';
+import type { Autonomy, Rule, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { isString, stringsOf, valueAt } from '../../base/json.ts';
+import type { Verdict } from '../kit/client.ts';
+import { type Layer, ruleOf, setting } from '../kit/config/layers.ts';
+import { matchesGlob, sanitise } from '../kit/rules/names.ts';
 import { EDITING, FORMER_NAMES, NEEDS_PERMISSION } from './builtins.ts';
 import { type Config, restriction } from './config.ts';
 import type { MainAgent } from './main-agent.ts';

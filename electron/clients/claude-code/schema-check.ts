@@ -1,4 +1,4 @@
-import { entriesOf, isObject, isString, itemsOf, type JsonObject } from '../../json.ts';
+import { entriesOf, isObject, isString, itemsOf, type JsonObject } from '../../base/json.ts';
 
 const TYPES = ['array', 'boolean', 'integer', 'null', 'number', 'object', 'string'];
 const isType = (value: unknown): boolean => isString(value) && TYPES.includes(value);

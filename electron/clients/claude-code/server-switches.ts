@@ -1,8 +1,8 @@
-import type { Rule, Source } from '../../../shared/inventory.ts';
-import { sameJson } from '../../files/edits.ts';
-import { isString, itemsOf, valueAt } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
-import { matchesGlob, sanitise } from '../names.ts';
+import type { Rule, Source } from '../../../shared/inventory/inventory.ts';
+import { isString, itemsOf, valueAt } from '../../base/json.ts';
+import { sameJson } from '../../files/edits/edits.ts';
+import type { Launch } from '../../mcp/protocol/listing.ts';
+import { matchesGlob, sanitise } from '../kit/rules/names.ts';
 import { type Config, restriction } from './config.ts';
 
 /** Something that keeps a server from starting. */

@@ -1,9 +1,9 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { keyOf } from '../../files/edits.ts';
-import { entriesOf, valueAt } from '../../json.ts';
-import type { ServerEntry } from '../client.ts';
-import { misplacedServers } from '../problems.ts';
-import { counts } from '../scopes.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, valueAt } from '../../base/json.ts';
+import { keyOf } from '../../files/edits/edits.ts';
+import type { ServerEntry } from '../kit/client.ts';
+import { misplacedServers } from '../kit/config/problems.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Config, readStrict } from './config.ts';
 import { entryFlaw, nameFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';

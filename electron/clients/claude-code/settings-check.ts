@@ -1,6 +1,6 @@
-import { entriesOf, isString, valueAt } from '../../json.ts';
-import type { Check, KeyChecks } from '../checks.ts';
-import { either, FLAG, keyFlaw, LIST, NUMBER, OBJECT, oneOf, POSITIVE, TEXT, TEXTS } from '../checks.ts';
+import { entriesOf, isString, valueAt } from '../../base/json.ts';
+import type { Check, KeyChecks } from '../kit/config/checks.ts';
+import { either, FLAG, keyFlaw, LIST, NUMBER, OBJECT, oneOf, POSITIVE, TEXT, TEXTS } from '../kit/config/checks.ts';
 
 const MODES = ['default', 'manual', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'];
 

@@ -1,7 +1,7 @@
-import { keyOf } from '../../files/edits.ts';
-import { entriesOf, isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { RawTool } from '../../servers/listing.ts';
-import { descriptionOf, inSdkOrder, protocolFlaw } from '../mcp-tools.ts';
+import { entriesOf, isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import { keyOf } from '../../files/edits/edits.ts';
+import type { RawTool } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, inSdkOrder, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
 import { schemaFlaw } from './schema-check.ts';
 
 const LONGEST_NAME = 128;

@@ -1,8 +1,8 @@
-import { pathsOf } from '../../environment.ts';
-import type { Client } from '../client.ts';
-import type { ServerFile } from '../documented/description.ts';
-import { documentedClient } from '../documented/index.ts';
-import { appDataOf } from '../documented/places.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { Client } from '../kit/client.ts';
+import type { ServerFile } from '../kit/documented/description.ts';
+import { documentedClient } from '../kit/documented/index.ts';
+import { appDataOf } from '../kit/documented/places.ts';
 
 export const claudeDesktop: Client = documentedClient({
   id: 'claude-desktop',

@@ -1,4 +1,4 @@
-import type { BuiltinTable } from '../builtins.ts';
+import type { BuiltinTable } from '../kit/pricing/builtins.ts';
 
 /** The built-ins that one setting removes together. */
 export interface BuiltinSwitch {

@@ -1,11 +1,11 @@
 import { stringify } from 'smol-toml';
-import type { Offer } from '../../../shared/draft.ts';
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { groupedBy } from '../../collections.ts';
-import type { JsonObject } from '../../json.ts';
-import { valueAt } from '../../json.ts';
-import type { CarefulHome } from '../client.ts';
-import type { Layer } from '../layers.ts';
+import type { Offer } from '../../../shared/changes/draft.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { groupedBy } from '../../base/collections.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { valueAt } from '../../base/json.ts';
+import type { CarefulHome } from '../kit/client.ts';
+import type { Layer } from '../kit/config/layers.ts';
 import { mergedEntry } from './config.ts';
 import { ALLOWED, DENIED } from './rules.ts';
 

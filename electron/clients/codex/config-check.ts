@@ -1,8 +1,8 @@
-import type { Problem } from '../../../shared/inventory.ts';
-import type { Check, KeyChecks } from '../checks.ts';
-import { either, FLAG, NUMBER, oneOf, TABLE, TEXT, TEXTS, WHOLE, wrongKey } from '../checks.ts';
-import type { Layer } from '../layers.ts';
-import { decidingLayer, merged } from '../layers.ts';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
+import type { Check, KeyChecks } from '../kit/config/checks.ts';
+import { either, FLAG, NUMBER, oneOf, TABLE, TEXT, TEXTS, WHOLE, wrongKey } from '../kit/config/checks.ts';
+import type { Layer } from '../kit/config/layers.ts';
+import { decidingLayer, merged } from '../kit/config/layers.ts';
 
 const retired = (advice: string): Check => [`taken out: ${advice}`, () => false];
 

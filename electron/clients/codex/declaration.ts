@@ -1,6 +1,6 @@
 // In code mode the model reads a tool's schemas as TypeScript.
-import { isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { Allowance } from '../allowance.ts';
+import { isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { Allowance } from '../kit/pricing/allowance.ts';
 import { hasAny, pointerOf, sortedEntries } from './schema.ts';
 
 const LONGEST_TYPE = 16_000;

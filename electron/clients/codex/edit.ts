@@ -1,9 +1,9 @@
-import type { NewToolsChange, ToolChange } from '../../../shared/draft.ts';
-import { memoized } from '../../collections.ts';
-import { valueAt } from '../../json.ts';
-import type { EditContext, FileEdit, RuleChange, Way } from '../client.ts';
-import { type Layer, setting } from '../layers.ts';
-import { anyToolOf, editOffer, isEditable } from '../ways.ts';
+import type { NewToolsChange, ToolChange } from '../../../shared/changes/draft.ts';
+import { memoized } from '../../base/collections.ts';
+import { valueAt } from '../../base/json.ts';
+import type { CandidateEdit, EditContext, FileEdit, RuleChange } from '../kit/client.ts';
+import { type Layer, setting } from '../kit/config/layers.ts';
+import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
 import { switchOf } from './builtins.ts';
 import { entryIn, entryPath } from './config.ts';
 import { definesServer } from './entry-check.ts';
@@ -29,20 +29,22 @@ export class CodexEditor {
     this.context = context;
   }
 
-  ways(change: RuleChange): Way[] {
+  candidates(change: RuleChange): CandidateEdit[] {
     if (change.kind === 'server')
-      return this.valueWays(change.name, entryPath(change.name, 'enabled'), change.enabled, true);
-    if (change.kind === 'new-tools') return this.newToolsWays(change);
+      return this.valueCandidates(change.name, entryPath(change.name, 'enabled'), change.enabled, true);
+    if (change.kind === 'new-tools') return this.newToolsCandidates(change);
     const { server, name } = change;
     if (change.kind === 'autonomy') {
       const mode = change.autonomy === 'runs' ? 'approve' : 'prompt';
-      return server === null ? [] : this.valueWays(server, approvalPath(server, name), mode);
+      return server === null ? [] : this.valueCandidates(server, approvalPath(server, name), mode);
     }
-    if (server !== null) return this.toolWays(server, change);
+    if (server !== null) return this.toolCandidates(server, change);
     const lever = switchOf(name);
     // A value other than Tare's, such as web_search = "live", is on too.
     if (change.enabled && !verdictOf(this.layers, change).offBy) return [{ edits: [] }];
-    return lever ? this.valueWays(null, lever.path, lever.values[change.enabled ? 'on' : 'off'], lever.values.on) : [];
+    return lever
+      ? this.valueCandidates(null, lever.path, lever.values[change.enabled ? 'on' : 'off'], lever.values.on)
+      : [];
   }
 
   private upTo(layer: Layer): Layer[] {
@@ -65,7 +67,7 @@ export class CodexEditor {
     return above.length > 0 ? [above] : [];
   }
 
-  private wayOf(edits: FileEdit[]): Way {
+  private candidateOf(edits: FileEdit[]): CandidateEdit {
     const touched = this.layers.filter(({ file }) => edits.some((edit) => edit.file === file));
     const outside = touched.filter(({ scope }) => scope !== this.context.scope);
     return {
@@ -75,19 +77,24 @@ export class CodexEditor {
   }
 
   /** Takes back Tare's own value where that is enough, so that the file is as it was. */
-  private valueWays(server: string | null, path: readonly string[], value: unknown, byDefault?: unknown): Way[] {
+  private valueCandidates(
+    server: string | null,
+    path: readonly string[],
+    value: unknown,
+    byDefault?: unknown,
+  ): CandidateEdit[] {
     return this.reaches(server).flatMap((reach) => {
       const holders = reach.filter((layer, index) =>
         index === 0 ? (setting(this.upTo(layer), ...path) ?? byDefault) !== value : this.differs(layer, path, value),
       );
       const set = ({ file }: Layer): FileEdit => ({ file, op: 'set', path, value });
       const isOwn = (layer: Layer): boolean =>
-        this.context.marksOf(layer.file).value(path, valueAt(layer.value, ...path)) !== undefined;
+        this.context.ownershipOf(layer.file).value(path, valueAt(layer.value, ...path)) !== undefined;
       const released = holders.map(
         (layer): FileEdit => (isOwn(layer) ? { file: layer.file, op: 'release', path } : set(layer)),
       );
       const tries = holders.some(isOwn) ? [released, holders.map(set)] : [released];
-      return tries.map((edits) => this.wayOf(edits));
+      return tries.map((edits) => this.candidateOf(edits));
     });
   }
 
@@ -112,7 +119,7 @@ export class CodexEditor {
         continue;
       }
       const wanted: Names = new Set([...start, ...listing.keys()].filter((name) => listing.get(name) !== false));
-      if (own && !this.context.marksOf(file).value(path, valueAt(layer.value, ...path))) {
+      if (own && !this.context.ownershipOf(file).value(path, valueAt(layer.value, ...path))) {
         steps.push((names) =>
           names
             .filter((name) => own.has(name) !== wanted.has(name))
@@ -141,20 +148,20 @@ export class CodexEditor {
     });
   }
 
-  private toolWays(server: string, { name }: ToolChange): Way[] {
-    return this.switchesOf(server).map((editsFor) => this.wayOf(editsFor([name])));
+  private toolCandidates(server: string, { name }: ToolChange): CandidateEdit[] {
+    return this.switchesOf(server).map((editsFor) => this.candidateOf(editsFor([name])));
   }
 
-  private newToolsWays({ name: server, enabled }: NewToolsChange): Way[] {
+  private newToolsCandidates({ name: server, enabled }: NewToolsChange): CandidateEdit[] {
     const known = this.context.tools.filter((tool) => tool.server === server).map(({ name }) => name);
     const path = entryPath(server, ALLOWED);
-    const works: Way['works'] = (after) => (after.verdict(anyToolOf(server)).offBy === null) === enabled;
+    const works: CandidateEdit['works'] = (after) => (after.verdict(anyToolOf(server)).offBy === null) === enabled;
     const allowed = listIn(this.layers, server, ALLOWED);
     if ((allowed === undefined) === enabled) return [{ edits: [] }];
     if (allowed === undefined) {
       const edits = ([first]: Layer[]): FileEdit[] =>
         first ? [{ file: first.file, op: 'set', path, value: known }] : [];
-      return this.reaches(server).map((reach) => ({ ...this.wayOf(edits(reach)), works }));
+      return this.reaches(server).map((reach) => ({ ...this.candidateOf(edits(reach)), works }));
     }
     // No value cancels an allow list below it, so each one goes, and what it left out is denied by name.
     const holders = this.layers.filter((layer) => isEditable(layer) && listIn([layer], server, ALLOWED));
@@ -166,6 +173,6 @@ export class CodexEditor {
       ...holders.map(({ file }): FileEdit => ({ file, op: 'delete', path })),
       ...this.listEdits(server, DENIED, reach, new Map(leftOut.map((name) => [name, true])))(leftOut),
     ];
-    return [{ ...this.wayOf(edits), works }];
+    return [{ ...this.candidateOf(edits), works }];
   }
 }

@@ -1,11 +1,11 @@
-import type { Scope } from '../../../shared/inventory.ts';
-import type { Pair, ServerSpec } from '../../../shared/server-spec.ts';
-import { isString, type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { OAuthSettings } from '../../servers/listing.ts';
-import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
-import { variable } from '../dollar-variables.ts';
-import { mapOf, pairsOf } from '../entry-fields.ts';
-import { isEditable } from '../ways.ts';
+import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { isString, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { OAuthSettings } from '../../mcp/protocol/listing.ts';
+import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
+import { variable } from '../kit/config/dollar-variables.ts';
+import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import { type Config, entryIn, entryPath, projectFile, userFile } from './config.ts';
 import { definesServer, nameFlaw } from './entry-check.ts';
 

@@ -1,7 +1,7 @@
-import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import type { Check, KeyChecks } from '../checks.ts';
-import { FLAG, keyFlaw, listOf, oneOf, POSITIVE, TABLE, TEXT, TEXTS, WHOLE } from '../checks.ts';
-import { isTextMap } from '../entry-fields.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
+import type { Check, KeyChecks } from '../kit/config/checks.ts';
+import { FLAG, keyFlaw, listOf, oneOf, POSITIVE, TABLE, TEXT, TEXTS, WHOLE } from '../kit/config/checks.ts';
+import { isTextMap } from '../kit/config/entry-fields.ts';
 
 const APPROVAL = oneOf('auto', 'prompt', 'writes', 'approve');
 const SECONDS: Check = ['a number from 0', (value) => typeof value === 'number' && value >= 0];

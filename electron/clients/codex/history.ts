@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { keyOf } from '../../files/edits.ts';
-import { isString, valueAt } from '../../json.ts';
-import { compressedPart } from '../../usage/compressed-file.ts';
-import type { EventLog } from '../../usage/events.ts';
-import type { HistoryPart, HistoryReader, HistorySearch } from '../../usage/history.ts';
-import { type LineFormat, linePart } from '../../usage/line-file.ts';
-import { pace } from '../../usage/pace.ts';
-import { entriesIn, parseRecord } from '../../usage/records.ts';
+import { isString, valueAt } from '../../base/json.ts';
+import { keyOf } from '../../files/edits/edits.ts';
+import { compressedPart } from '../kit/history/compressed-file.ts';
+import type { EventLog } from '../kit/history/events.ts';
+import type { HistoryPart, HistoryReader, HistorySearch } from '../kit/history/history.ts';
+import { type LineFormat, linePart } from '../kit/history/line-file.ts';
+import { pace } from '../kit/history/pace.ts';
+import { entriesIn, parseRecord } from '../kit/history/records.ts';
 import { codexHome } from './config.ts';
 import { joinName, wireName } from './names.ts';
 
 /** A built-in that a script calls shows only as what it did. */
-const DEEDS = new Map([
+const BUILTIN_CALLS = new Map([
   ['CommandExecution', 'exec_command'],
   ['FileChange', 'apply_patch'],
   ['ImageView', 'view_image'],
@@ -27,7 +27,7 @@ function readItem(item: unknown, time: number, log: EventLog): void {
   const [type, server, name] = ['type', 'server', 'tool'].map((key) => valueAt(item, key));
   // No other file repeats an item, but some providers use one call id again and again.
   const id = `${valueAt(item, 'id')} ${time}`;
-  const builtin = DEEDS.get(String(type));
+  const builtin = BUILTIN_CALLS.get(String(type));
   if (type === 'UserMessage') log.question(id, time);
   else if (builtin) log.call(id, time, builtin);
   else if (type === 'McpToolCall' && isString(server) && isString(name))
@@ -63,7 +63,7 @@ function readCall(call: unknown, time: number, log: EventLog, legacy: boolean): 
   const name = type === 'tool_search_call' ? 'tool_search' : valueAt(call, 'name');
   if (!isString(id) || !isString(name)) return;
   const whole = isString(namespace) && namespace !== 'functions' ? joinName({ namespace, name }) : name;
-  const hasItem = whole.startsWith('mcp__') || (!legacy && [...DEEDS.values()].includes(whole));
+  const hasItem = whole.startsWith('mcp__') || (!legacy && [...BUILTIN_CALLS.values()].includes(whole));
   if (!hasItem) log.call(id, time, whole);
   if (legacy) readLegacyScript(call, time, log);
 }

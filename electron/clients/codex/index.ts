@@ -1,10 +1,10 @@
 import { stringify } from 'smol-toml';
-import type { ScopeChoice, ToolRef } from '../../../shared/inventory.ts';
-import { SCOPES } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { Client, Setup, Site } from '../client.ts';
-import { plainEntries } from '../entry-fields.ts';
-import { checkoutOf } from '../folders.ts';
+import type { ScopeChoice, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { SCOPES } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { Client, Setup, Site } from '../kit/client.ts';
+import { plainEntries } from '../kit/config/entry-fields.ts';
+import { checkoutOf } from '../kit/config/folders.ts';
 import { switchOf } from './builtins.ts';
 import { carefulHomes } from './careful-homes.ts';
 import { codexHome, projectFile, readConfig, userFile } from './config.ts';
@@ -14,12 +14,12 @@ import { history } from './history.ts';
 import { loadingSettings } from './loading.ts';
 import { loadingModeOf, measuredFor, modelOf, usesOpenAi } from './models.ts';
 import { wireName } from './names.ts';
-import { namingOf } from './naming.ts';
 import { throughPlugins } from './plugins.ts';
 import { price } from './price.ts';
-import { rehearsal } from './rehearsal.ts';
 import { ALLOWED, DENIED, listIn, modeOf, verdictOf } from './rules.ts';
+import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { verifyAdapter } from './verify-adapter.ts';
 
 const ruleName = ({ server, name }: ToolRef): string =>
   server === null ? (switchOf(name)?.path.join('.') ?? name) : JSON.stringify([server, name]);
@@ -66,7 +66,7 @@ function read(site: Site, version: string): Setup {
     editor: (given) =>
       throughPlugins(config.plugins, given, (context) => {
         const editor = new CodexEditor(layers, context);
-        return (change) => editor.ways(change);
+        return (change) => editor.candidates(change);
       }),
   };
 }
@@ -92,5 +92,5 @@ export const codex: Client = {
   },
   read,
   history,
-  rehearsal,
+  verifyAdapter,
 };

@@ -1,10 +1,10 @@
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, isString, itemsOf, stringMapOf, stringsOf, valueAt } from '../../json.ts';
-import type { Launch, OAuthSettings } from '../../servers/listing.ts';
-import { startsGateway } from '../../slim/spec.ts';
-import type { Site, Start } from '../client.ts';
-import { Expansion } from '../expansion.ts';
-import { decidingLayer } from '../layers.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf, isString, itemsOf, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
+import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
+import type { Site, Start } from '../kit/client.ts';
+import { Expansion } from '../kit/config/expansion.ts';
+import { decidingLayer } from '../kit/config/layers.ts';
+import { startsGateway } from '../kit/slim/spec.ts';
 import type { Config } from './config.ts';
 import { entryPath, mergedEntry } from './config.ts';
 import { LAUNCH_KEYS } from './entry-check.ts';

@@ -1,5 +1,5 @@
-import type { EntryFormat } from '../client.ts';
-import { keyInEntry, type LoadingSetting } from '../loading.ts';
+import type { EntryFormat } from '../kit/client.ts';
+import { keyInEntry, type LoadingSetting } from '../kit/loading.ts';
 import type { CodexServer } from './servers.ts';
 
 /** Left out for a server whose `omit_tools_from` says more, which a switch would overwrite. */

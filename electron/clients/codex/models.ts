@@ -1,8 +1,8 @@
-import { isString } from '../../json.ts';
-import { pickMeasured } from '../builtins.ts';
-import type { Setup } from '../client.ts';
-import { type Layer, setting } from '../layers.ts';
-import type { Measured } from '../measured.ts';
+import { isString } from '../../base/json.ts';
+import type { Setup } from '../kit/client.ts';
+import { type Layer, setting } from '../kit/config/layers.ts';
+import type { Measured } from '../kit/measured.ts';
+import { pickMeasured } from '../kit/pricing/builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 
 /** How a model gets tools: through scripts, through a search tool, or all at once. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { groupedBy } from '../../collections.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { groupedBy } from '../../base/collections.ts';
 
 export interface SentName {
   namespace: string;

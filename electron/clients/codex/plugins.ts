@@ -1,18 +1,18 @@
-import type { Problem } from '../../../shared/inventory.ts';
-import { memoized } from '../../collections.ts';
-import { pathsOf } from '../../environment.ts';
-import type { Mark } from '../../files/edits.ts';
-import { isJsonEdit } from '../../files/edits.ts';
-import type { JsonPath } from '../../files/jsonc-document.ts';
-import { MarkList } from '../../files/mark-list.ts';
-import type { JsonObject } from '../../json.ts';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
+import { memoized } from '../../base/collections.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { JsonObject } from '../../base/json.ts';
 // A plugin's servers keep their bare names, and their switches stand under the plugin's own table.
 // They are laid out here as any other server's, so that one reader and one editor serve both.
-import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import { pick } from '../../verify/pick.ts';
-import type { EditContext, FileEdit, Setup, Site } from '../client.ts';
-import { type Layer, merged, setting } from '../layers.ts';
-import { counts } from '../scopes.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
+import type { OwnershipRecord } from '../../files/edits/edits.ts';
+import { isJsonEdit } from '../../files/edits/edits.ts';
+import { OwnershipList } from '../../files/edits/ownership-list.ts';
+import type { JsonPath } from '../../files/jsonc/document.ts';
+import type { EditContext, FileEdit, Setup, Site } from '../kit/client.ts';
+import { type Layer, merged, setting } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
+import { pick } from '../kit/verify/pick.ts';
 import { entryFlaw } from './entry-check.ts';
 
 export interface PluginServer {
@@ -104,10 +104,10 @@ export function throughPlugins(
     const id = isJsonEdit(edit) && pluginOf(edit.path);
     return id ? { ...edit, path: ['plugins', id, ...edit.path] } : edit;
   };
-  const laidOut = (mark: Mark): Mark =>
-    mark.path[0] === 'plugins' && pluginOf(mark.path.slice(2)) ? { ...mark, path: mark.path.slice(2) } : mark;
-  const marksOf = memoized((file: string) => new MarkList(context.marksOf(file).all().map(laidOut)));
-  const waysOf = editorOf({ ...context, marksOf });
+  const laidOut = (owned: OwnershipRecord): OwnershipRecord =>
+    owned.path[0] === 'plugins' && pluginOf(owned.path.slice(2)) ? { ...owned, path: owned.path.slice(2) } : owned;
+  const ownershipOf = memoized((file: string) => new OwnershipList(context.ownershipOf(file).all().map(laidOut)));
+  const candidatesOf = editorOf({ ...context, ownershipOf });
   const moved = memoized(onDisk);
-  return (change) => waysOf(change).map((way) => ({ ...way, edits: way.edits.map(moved) }));
+  return (change) => candidatesOf(change).map((candidate) => ({ ...candidate, edits: candidate.edits.map(moved) }));
 }

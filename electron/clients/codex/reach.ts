@@ -1,10 +1,10 @@
 import { parseEnv } from 'node:util';
-import { pathsOf } from '../../environment.ts';
-import { valueAt } from '../../json.ts';
-import { deadlinesOf, positive, type Reach } from '../../servers/reach.ts';
-import type { Site } from '../client.ts';
-import { networkRulesOf } from '../networks.ts';
-import { counts } from '../scopes.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { valueAt } from '../../base/json.ts';
+import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
+import type { Site } from '../kit/client.ts';
+import { networkRulesOf } from '../kit/config/networks.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { codexHome } from './config.ts';
 
 const DEFAULT_DEADLINE_MS = 30_000;

@@ -1,7 +1,7 @@
 // An administrator's `requirements.toml`, which no config can overrule.
-import type { Problem, Rule } from '../../../shared/inventory.ts';
-import { entriesOf, isObject, isString, itemsOf, stringsOf, valueAt } from '../../json.ts';
-import type { Layer } from '../layers.ts';
+import type { Problem, Rule } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, isObject, isString, itemsOf, stringsOf, valueAt } from '../../base/json.ts';
+import type { Layer } from '../kit/config/layers.ts';
 
 /** Former names of the features that Tare switches. */
 const RENAMED: Readonly<Record<string, string>> = { collab: 'multi_agent' };

@@ -1,8 +1,8 @@
-import type { Autonomy, Inventory, Rule, ToolRef } from '../../../shared/inventory.ts';
-import type { Hints } from '../../../shared/rows.ts';
-import type { Verdict } from '../client.ts';
-import { type Layer, setting } from '../layers.ts';
-import { namesIn } from '../rule-index.ts';
+import type { Hints } from '../../../shared/base/rows.ts';
+import type { Autonomy, Inventory, Rule, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { Verdict } from '../kit/client.ts';
+import { type Layer, setting } from '../kit/config/layers.ts';
+import { namesIn } from '../kit/rules/rule-index.ts';
 import { switchOf } from './builtins.ts';
 import { entryPath, ruleAt } from './config.ts';
 

@@ -1,5 +1,5 @@
 // Codex reads an input schema into a type of its own, which keeps few keywords and has a fixed order.
-import { entriesOf, isObject, isString, itemsOf, type JsonObject, valueAt } from '../../json.ts';
+import { entriesOf, isObject, isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 
 const TYPES = ['string', 'number', 'boolean', 'integer', 'object', 'array', 'null'];
 const UNIONS = ['anyOf', 'oneOf', 'allOf'];

@@ -1,8 +1,8 @@
-import type { Problem } from '../../../shared/inventory.ts';
-import { entriesOf, isObject, stringsOf, valueAt } from '../../json.ts';
-import type { ServerEntry } from '../client.ts';
-import { decidingLayer, sourceOf } from '../layers.ts';
-import { counts } from '../scopes.ts';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, isObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { ServerEntry } from '../kit/client.ts';
+import { decidingLayer, sourceOf } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Config, entryIn, entryPath, mergedEntry, ruleAt, WILL_NOT_START } from './config.ts';
 import { definesServer, entryFlaw, nameFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';

@@ -1,8 +1,8 @@
-import { formatList } from '../../../shared/format.ts';
-import { isObject } from '../../json.ts';
-import type { RawTool } from '../../servers/listing.ts';
-import type { Allowance } from '../allowance.ts';
-import { descriptionOf, hiddenFlaw, protocolFlaw } from '../mcp-tools.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import { isObject } from '../../base/json.ts';
+import type { RawTool } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, hiddenFlaw, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
+import type { Allowance } from '../kit/pricing/allowance.ts';
 import { declarationOf } from './declaration.ts';
 import type { Mode } from './models.ts';
 import { joinName, type SentName } from './names.ts';

@@ -1,10 +1,10 @@
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import { stringsOf, valueAt } from '../../json.ts';
-import type { Site } from '../client.ts';
-import type { Approvals } from '../documented/description.ts';
-import { pathsIn } from '../documented/places.ts';
-import { matchesGlob } from '../names.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { stringsOf, valueAt } from '../../base/json.ts';
+import type { Site } from '../kit/client.ts';
+import type { Approvals } from '../kit/documented/description.ts';
+import { pathsIn } from '../kit/documented/places.ts';
+import { matchesGlob } from '../kit/rules/names.ts';
 
 export function approvals(site: Site): Approvals {
   const fileIn = (folder: string): string[] => [

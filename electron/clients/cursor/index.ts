@@ -1,10 +1,10 @@
-import { pathsOf } from '../../environment.ts';
-import { isObject, stringsOf } from '../../json.ts';
-import type { OAuthSettings } from '../../servers/listing.ts';
-import type { Client } from '../client.ts';
-import type { ServerFile } from '../documented/description.ts';
-import { documentedClient } from '../documented/index.ts';
-import { EDITOR_PLACEHOLDERS } from '../documented/variables.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { isObject, stringsOf } from '../../base/json.ts';
+import type { OAuthSettings } from '../../mcp/protocol/listing.ts';
+import type { Client } from '../kit/client.ts';
+import type { ServerFile } from '../kit/documented/description.ts';
+import { documentedClient } from '../kit/documented/index.ts';
+import { EDITOR_PLACEHOLDERS } from '../kit/documented/variables.ts';
 import { approvals } from './approvals.ts';
 
 const NAMES_LIMIT = 60;

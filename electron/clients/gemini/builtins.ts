@@ -1,4 +1,4 @@
-import type { BuiltinTable } from '../builtins.ts';
+import type { BuiltinTable } from '../kit/pricing/builtins.ts';
 
 export const BUILTINS: BuiltinTable = {
   activate_skill: ['read', "Loads a skill's instructions"],

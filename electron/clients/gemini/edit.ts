@@ -1,10 +1,16 @@
-import type { AutonomyChange, Consent, NewToolsChange, ServerChange, ToolChange } from '../../../shared/draft.ts';
-import { formatList } from '../../../shared/format.ts';
-import type { Source, ToolRef } from '../../../shared/inventory.ts';
-import { groupedBy, lazy, memoized } from '../../collections.ts';
-import { valueAt } from '../../json.ts';
-import type { EditContext, FileEdit, RuleChange, Way } from '../client.ts';
-import { anyToolOf, editOffer, isEditable } from '../ways.ts';
+import type {
+  AutonomyChange,
+  Consent,
+  NewToolsChange,
+  ServerChange,
+  ToolChange,
+} from '../../../shared/changes/draft.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import type { Source, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { groupedBy, lazy, memoized } from '../../base/collections.ts';
+import { valueAt } from '../../base/json.ts';
+import type { CandidateEdit, EditContext, FileEdit, RuleChange } from '../kit/client.ts';
+import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
 import { OTHER_NAMES } from './builtins.ts';
 import { type Config, type Item, settingsFile, winnerAt } from './config.ts';
 import { ALLOWED, ASKED, applies, EXCLUDE } from './policies.ts';
@@ -52,7 +58,7 @@ export class GeminiEditor {
     this.file = settingsFile(config, context.scope);
   }
 
-  ways(change: RuleChange): Way[] {
+  candidates(change: RuleChange): CandidateEdit[] {
     switch (change.kind) {
       case 'server':
         return change.enabled ? this.serverOn(change) : this.serverOff(change);
@@ -65,8 +71,8 @@ export class GeminiEditor {
     }
   }
 
-  /** No way where a file is not the user's, and one that asks first where a file is outside the chosen scope. */
-  private through(sources: readonly Source[], edits: FileEdit[]): Way[] {
+  /** No candidate where a file is not the user's, and one that asks first where a file is outside the chosen scope. */
+  private through(sources: readonly Source[], edits: FileEdit[]): CandidateEdit[] {
     if (!sources.every(isEditable)) return [];
     const outside = sources.filter(({ scope }) => scope !== this.context.scope);
     return [outside.length === 0 ? { edits } : { edits, needs: ['edit'], offer: editOffer(outside) }];
@@ -78,35 +84,35 @@ export class GeminiEditor {
   }
 
   private isOwn({ file, path, written }: Item): boolean {
-    return this.context.marksOf(file).item(path, written) !== undefined;
+    return this.context.ownershipOf(file).item(path, written) !== undefined;
   }
 
-  private serverOff({ name }: ServerChange): Way[] {
+  private serverOff({ name }: ServerChange): CandidateEdit[] {
     const { excluded = [], disabled = null, others = [] } = this.servers.get(name)?.blockers ?? {};
     if ([...excluded, ...others, ...(disabled ? [disabled] : [])].some((rule) => this.reachesAsFar(rule))) {
       return [{ edits: [] }];
     }
     const [file, path] = [this.config.locations.enablement, enablementPath(name)];
     const switchedOn = this.context
-      .marksOf(file)
+      .ownershipOf(file)
       .value(path, valueAt(this.config.site.files.json(file).value, ...path));
     if (switchedOn && this.context.scope === 'user') return [{ edits: [{ file, op: 'release', path }] }];
     return [{ edits: [{ file: this.file, op: 'add', path: EXCLUDED, value: name }] }];
   }
 
   /** A server is never added to `mcp.allowed`, since all its tools would then run unasked. */
-  private serverOn({ name }: ServerChange): Way[] {
+  private serverOn({ name }: ServerChange): CandidateEdit[] {
     const { excluded = [], disabled = null } = this.servers.get(name)?.blockers ?? {};
     if (!disabled) return this.through(excluded, excluded.map(drop));
     const enable: FileEdit = { file: disabled.file, op: 'set', path: enablementPath(name), value: true };
     return this.through([...excluded, disabled], [...excluded.map(drop), enable]);
   }
 
-  private toolOff(tool: ToolChange): Way[] {
+  private toolOff(tool: ToolChange): CandidateEdit[] {
     const { items, lists, policy } = this.rules.obstacles(tool);
     if ([...items, ...lists, ...(policy ? [policy] : [])].some((rule) => this.reachesAsFar(rule)))
       return [{ edits: [] }];
-    const exclude: Way = {
+    const exclude: CandidateEdit = {
       edits: namesToExclude(tool).map((value) => ({ file: this.file, op: 'add', path: EXCLUDE, value })),
       note: DEPRECATED,
     };
@@ -123,7 +129,7 @@ export class GeminiEditor {
     return [{ edits: included.length > 0 ? included.map(drop) : [hide] }, exclude];
   }
 
-  private toolOn(tool: ToolChange): Way[] {
+  private toolOn(tool: ToolChange): CandidateEdit[] {
     const { items, lists } = this.rules.obstacles(tool);
     // Tare cannot know whether a tool that a person switched off used to ask.
     const byPerson = lists.length > 0 || !items.every((item) => this.isOwn(item));
@@ -136,15 +142,18 @@ export class GeminiEditor {
     const trusted = this.servers.get(tool.server)?.trustedBy;
     const asks = trusted ? [] : asking;
     const ask = asks.map(({ file }): FileEdit => ({ file, op: 'add', path: ASKED, value: wireName(tool) }));
-    const ways = this.through([...items, ...lists, ...asks], [...edits, ...ask]);
+    const candidates = this.through([...items, ...lists, ...asks], [...edits, ...ask]);
     const wide = items.filter(
       (item) => this.splitOf(item).length > 0 || (item.path === EXCLUDE && item.name.endsWith('*')),
     );
     const consequence = `${formatList(wide.map(({ text }) => text))} becomes one rule for each tool that it covers today, so tools added later will be on.`;
-    const split = wide.length === 0 ? ways : ways.map((way) => needing('split', 'Split the rule', consequence, way));
+    const split =
+      wide.length === 0
+        ? candidates
+        : candidates.map((candidate) => needing('split', 'Split the rule', consequence, candidate));
     if (!trusted || asking.length === 0) return split;
     const unasked = `The entry of ${tool.server} says "trust": true, so the tool will run without asking.`;
-    return split.map((way) => needing('loosen', 'Let it run', unasked, way));
+    return split.map((candidate) => needing('loosen', 'Let it run', unasked, candidate));
   }
 
   /** The exact names that keep off what else an item of `tools.exclude` covers. */
@@ -169,7 +178,7 @@ export class GeminiEditor {
     return this.winnerAt(path) ?? { file: this.file, scope: this.context.scope };
   }
 
-  private autonomy(change: AutonomyChange): Way[] {
+  private autonomy(change: AutonomyChange): CandidateEdit[] {
     const name = wireName(change);
     const [from, to] = change.autonomy === 'asks' ? [ALLOWED, ASKED] : [ASKED, ALLOWED];
     const naming = this.winnerAt(from)?.named(name) ?? [];
@@ -183,7 +192,7 @@ export class GeminiEditor {
   }
 
   /** New tools are kept off by `includeTools`, which names today's. */
-  private newTools({ name, enabled }: NewToolsChange): Way[] {
+  private newTools({ name, enabled }: NewToolsChange): CandidateEdit[] {
     const server = this.servers.get(name);
     if (!server) return [];
     if (!this.rules.verdict(anyToolOf(name)).offBy === enabled) return [{ edits: [] }];
@@ -191,7 +200,7 @@ export class GeminiEditor {
     const place = inEntry(server, 'includeTools');
     const written = valueAt(this.config.site.files.json(place.file).value, ...place.path);
     const opening: FileEdit[] = [
-      { ...place, op: this.context.marksOf(place.file).value(place.path, written) ? 'release' : 'delete' },
+      { ...place, op: this.context.ownershipOf(place.file).value(place.path, written) ? 'release' : 'delete' },
       ...tools
         .filter((tool) => this.rules.inEntry(tool).lists.length > 0 && this.rules.inEntry(tool).items.length === 0)
         .map(
@@ -199,18 +208,21 @@ export class GeminiEditor {
         ),
     ];
     const closing: FileEdit[] = [{ ...place, op: 'set', value: tools.map((tool) => tool.name) }];
-    return this.through([server.source], enabled ? opening : closing).map((way) => ({
-      ...way,
+    return this.through([server.source], enabled ? opening : closing).map((candidate) => ({
+      ...candidate,
       works: (after) => !after.verdict(anyToolOf(name)).offBy === enabled,
     }));
   }
 }
 
-function needing(consent: Consent, label: string, consequence: string, way: Way): Way {
+function needing(consent: Consent, label: string, consequence: string, candidate: CandidateEdit): CandidateEdit {
   return {
-    ...way,
-    needs: [...(way.needs ?? []), consent],
-    offer: { label: way.offer?.label ?? label, consequence: `${way.offer?.consequence ?? ''} ${consequence}`.trim() },
-    note: `${way.note ?? ''} ${consequence}`.trim(),
+    ...candidate,
+    needs: [...(candidate.needs ?? []), consent],
+    offer: {
+      label: candidate.offer?.label ?? label,
+      consequence: `${candidate.offer?.consequence ?? ''} ${consequence}`.trim(),
+    },
+    note: `${candidate.note ?? ''} ${consequence}`.trim(),
   };
 }

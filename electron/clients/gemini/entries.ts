@@ -1,9 +1,9 @@
-import type { Scope } from '../../../shared/inventory.ts';
-import type { ServerSpec } from '../../../shared/server-spec.ts';
-import { isObject, type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { EntryFormat, EntryPlace, ServerEntry } from '../client.ts';
-import { spell, variable } from '../dollar-variables.ts';
-import { mapOf, pairsOf } from '../entry-fields.ts';
+import type { ServerSpec } from '../../../shared/base/server-spec.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { isObject, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
+import { spell, variable } from '../kit/config/dollar-variables.ts';
+import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
 import { type Config, settingsFile } from './config.ts';
 import { entryFlaw, urlOf } from './entry-check.ts';
 

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../json.ts';
-import { isString } from '../../json.ts';
-import type { KeyChecks } from '../checks.ts';
-import { either, keyFlaw, LIST, NUMBER, TEXT } from '../checks.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { isString } from '../../base/json.ts';
+import type { KeyChecks } from '../kit/config/checks.ts';
+import { either, keyFlaw, LIST, NUMBER, TEXT } from '../kit/config/checks.ts';
 
 const ANY: KeyChecks = [
   [NUMBER, 'timeout'],

@@ -1,10 +1,10 @@
 import { parseEnv } from 'node:util';
-import type { Problem, Source } from '../../../shared/inventory.ts';
-import { pathsOf, type Variables } from '../../environment.ts';
-import { isString, stringsOf, valueAt } from '../../json.ts';
-import type { Site } from '../client.ts';
-import { matchesGlob } from '../names.ts';
-import { counts } from '../scopes.ts';
+import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf, type Variables } from '../../base/environment.ts';
+import { isString, stringsOf, valueAt } from '../../base/json.ts';
+import type { Site } from '../kit/client.ts';
+import { counts } from '../kit/config/scopes.ts';
+import { matchesGlob } from '../kit/rules/names.ts';
 import { readJson } from './json-file.ts';
 
 export interface Extension extends Source {

@@ -1,17 +1,17 @@
-import { SCOPES } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
-import { plainEntries } from '../entry-fields.ts';
+import { SCOPES } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/client.ts';
+import { plainEntries } from '../kit/config/entry-fields.ts';
 import { readConfig, settingsFile } from './config.ts';
 import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
-import { namingOf } from './naming.ts';
 import { price } from './price.ts';
-import { rehearsal } from './rehearsal.ts';
 import { Rules } from './rules.ts';
+import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { verifyAdapter } from './verify-adapter.ts';
 import { wireName } from './wire.ts';
 
 function read(site: Site, version: string): Setup {
@@ -51,9 +51,9 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, servers, rules),
     namedTools: (server) => rules.namedTools(server),
     price: (input) => price(servers, rules, input),
-    editor(context): (change: RuleChange) => Way[] {
+    editor(context): (change: RuleChange) => CandidateEdit[] {
       const editor = new GeminiEditor(config, rules, servers, context);
-      return (change) => editor.ways(change);
+      return (change) => editor.candidates(change);
     },
   };
 }
@@ -78,5 +78,5 @@ export const gemini: Client = {
     };
   },
   read,
-  rehearsal,
+  verifyAdapter,
 };

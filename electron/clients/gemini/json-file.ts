@@ -1,9 +1,9 @@
 import { type ParseError, parse } from 'jsonc-parser';
-import type { Problem } from '../../../shared/inventory.ts';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
 import type { ConfigFile } from '../../files/config-files.ts';
-import { type Flaw, placeOf } from '../../files/jsonc-parse.ts';
-import type { Site } from '../client.ts';
-import { brokenFile, wrongEncoding } from '../problems.ts';
+import { type Flaw, placeOf } from '../../files/jsonc/parse.ts';
+import type { Site } from '../kit/client.ts';
+import { brokenFile, wrongEncoding } from '../kit/config/problems.ts';
 
 export const WILL_NOT_START = 'Gemini CLI will not start.';
 

@@ -1,10 +1,10 @@
-import { formatList } from '../../../shared/format.ts';
-import type { Source } from '../../../shared/inventory.ts';
-import { pathsOf, type Variables } from '../../environment.ts';
-import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../json.ts';
-import type { Launch, OAuthSettings } from '../../servers/listing.ts';
-import type { Site, Start } from '../client.ts';
-import type { Expansion } from '../expansion.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf, type Variables } from '../../base/environment.ts';
+import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../base/json.ts';
+import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
+import type { Site, Start } from '../kit/client.ts';
+import type { Expansion } from '../kit/config/expansion.ts';
 import type { Config } from './config.ts';
 import { urlOf } from './entry-check.ts';
 import { reachOf } from './reach.ts';

@@ -1,5 +1,5 @@
-import { pathsOf } from '../../environment.ts';
-import type { Site } from '../client.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { Site } from '../kit/client.ts';
 
 export interface Locations {
   /** The folder that holds `.gemini`. */

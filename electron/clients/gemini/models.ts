@@ -1,7 +1,7 @@
-import { isString } from '../../json.ts';
-import type { Setup } from '../client.ts';
-import { setting } from '../layers.ts';
-import { counts } from '../scopes.ts';
+import { isString } from '../../base/json.ts';
+import type { Setup } from '../kit/client.ts';
+import { setting } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
 import type { Config } from './config.ts';
 
 /** With `auto`, Gemini CLI picks a model of this family for each prompt. */

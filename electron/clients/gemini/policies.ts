@@ -1,8 +1,8 @@
 // Gemini CLI turns its policy files and several settings into one list of rules, of which the highest decides.
-import type { Rule, Source, ToolRef } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import { counts } from '../scopes.ts';
+import type { Rule, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf, isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Config, type Item, unionAt, winnerAt } from './config.ts';
 import { EXCLUDED } from './server-switches.ts';
 import type { GeminiServer } from './servers.ts';

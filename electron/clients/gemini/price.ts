@@ -1,9 +1,9 @@
-import type { Piece } from '../../../shared/inventory.ts';
-import type { Listing } from '../../servers/listing.ts';
-import { anyStarted, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../builtins.ts';
-import type { PricedTool, Pricing, PricingInput } from '../client.ts';
-import { descriptionOf, hintsOf } from '../mcp-tools.ts';
-import type { Measured } from '../measured.ts';
+import type { Piece } from '../../../shared/inventory/inventory.ts';
+import type { Listing } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
+import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
+import type { Measured } from '../kit/measured.ts';
+import { anyStarted, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { variantOf } from './models.ts';

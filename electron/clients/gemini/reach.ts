@@ -1,8 +1,8 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { type JsonObject, stringMapOf, stringsOf } from '../../json.ts';
-import { deadlinesOf, positive, type Reach } from '../../servers/reach.ts';
-import { setting } from '../layers.ts';
-import { networkRulesOf } from '../networks.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { type JsonObject, stringMapOf, stringsOf } from '../../base/json.ts';
+import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
+import { setting } from '../kit/config/layers.ts';
+import { networkRulesOf } from '../kit/config/networks.ts';
 import type { Config } from './config.ts';
 
 const DEFAULT_DEADLINE_MS = 600_000;

@@ -1,8 +1,8 @@
-import type { Inventory, Rule, ToolRef } from '../../../shared/inventory.ts';
-import type { Verdict } from '../client.ts';
-import { ruleOf, setting } from '../layers.ts';
-import { namesUnder } from '../names.ts';
-import { type RuleIndex, ruleIndex } from '../rule-index.ts';
+import type { Inventory, Rule, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { Verdict } from '../kit/client.ts';
+import { ruleOf, setting } from '../kit/config/layers.ts';
+import { namesUnder } from '../kit/rules/names.ts';
+import { type RuleIndex, ruleIndex } from '../kit/rules/rule-index.ts';
 import { BUILTINS, FORMER_NAMES, OTHER_NAMES, RUN_IN_AUTO_EDIT, RUN_UNASKED } from './builtins.ts';
 import { type Config, type Item, listsAt, type NameList, unionAt, winnerAt } from './config.ts';
 import { applies, CORE, EXCLUDE, fitsAnnotations, namesFor, type Policy, readPolicies } from './policies.ts';

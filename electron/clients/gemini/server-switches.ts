@@ -1,6 +1,6 @@
-import type { Rule } from '../../../shared/inventory.ts';
-import { valueAt } from '../../json.ts';
-import { counts } from '../scopes.ts';
+import type { Rule } from '../../../shared/inventory/inventory.ts';
+import { valueAt } from '../../base/json.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Config, type Item, listsAt, unionAt } from './config.ts';
 import { readJson } from './json-file.ts';
 

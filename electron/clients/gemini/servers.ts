@@ -1,7 +1,7 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { entriesOf, isObject, type JsonObject, valueAt } from '../../json.ts';
-import type { ServerEntry } from '../client.ts';
-import { type Layer, sourceOf } from '../layers.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, isObject, type JsonObject, valueAt } from '../../base/json.ts';
+import type { ServerEntry } from '../kit/client.ts';
+import { type Layer, sourceOf } from '../kit/config/layers.ts';
 import { type Config, listsAt, type NameList } from './config.ts';
 import { entryFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';

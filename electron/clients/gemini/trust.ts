@@ -1,10 +1,10 @@
-import type { Problem, Rule } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
+import type { Problem, Rule } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf } from '../../base/json.ts';
 import { realPathOf } from '../../files/config-files.ts';
-import { entriesOf } from '../../json.ts';
-import type { Site } from '../client.ts';
-import { isWithin } from '../folders.ts';
-import { takesTrustAsGiven } from '../scopes.ts';
+import type { Site } from '../kit/client.ts';
+import { isWithin } from '../kit/config/folders.ts';
+import { takesTrustAsGiven } from '../kit/config/scopes.ts';
 import { readJson, WILL_NOT_START } from './json-file.ts';
 
 const LEVELS: readonly unknown[] = ['TRUST_FOLDER', 'TRUST_PARENT', 'DO_NOT_TRUST'];

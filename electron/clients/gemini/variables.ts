@@ -1,9 +1,9 @@
 import { parseEnv } from 'node:util';
-import { pathsOf, type Variables } from '../../environment.ts';
-import type { Site } from '../client.ts';
-import { Expansion } from '../expansion.ts';
-import { foldersUp } from '../folders.ts';
-import { counts } from '../scopes.ts';
+import { pathsOf, type Variables } from '../../base/environment.ts';
+import type { Site } from '../kit/client.ts';
+import { Expansion } from '../kit/config/expansion.ts';
+import { foldersUp } from '../kit/config/folders.ts';
+import { counts } from '../kit/config/scopes.ts';
 
 const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
 

@@ -1,7 +1,7 @@
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { entriesOf, isObject, isString, type JsonObject, valueAt } from '../../json.ts';
-import type { RawTool } from '../../servers/listing.ts';
-import { descriptionOf, inSdkOrder, protocolFlaw } from '../mcp-tools.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, isObject, isString, type JsonObject, valueAt } from '../../base/json.ts';
+import type { RawTool } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, inSdkOrder, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
 
 const LONGEST_NAME = 63;
 const KEPT_AT_EACH_END = 30;

@@ -1,5 +1,5 @@
-import type { Rule } from '../../../shared/inventory.ts';
-import type { BuiltinTable } from '../builtins.ts';
+import type { Rule } from '../../../shared/inventory/inventory.ts';
+import type { BuiltinTable } from '../kit/pricing/builtins.ts';
 import { type Config, flag } from './config.ts';
 
 export const BUILTINS: BuiltinTable = {

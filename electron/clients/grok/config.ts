@@ -1,11 +1,11 @@
-import type { Problem, Source } from '../../../shared/inventory.ts';
+import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
 import type { Encoding } from '../../files/encoding.ts';
 import { isUtf8Text } from '../../files/encoding.ts';
-import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import type { Site } from '../client.ts';
-import { decidingLayer, type Layer, setting } from '../layers.ts';
-import { brokenFile, misplacedServers, wrongEncoding } from '../problems.ts';
-import { counts, takesTrustAsGiven } from '../scopes.ts';
+import type { Site } from '../kit/client.ts';
+import { decidingLayer, type Layer, setting } from '../kit/config/layers.ts';
+import { brokenFile, misplacedServers, wrongEncoding } from '../kit/config/problems.ts';
+import { counts, takesTrustAsGiven } from '../kit/config/scopes.ts';
 import { type Locations, locate } from './locations.ts';
 
 export interface Config {

@@ -1,9 +1,9 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, valueAt } from '../../json.ts';
-import { type Layer, merged, setting, sourceOf } from '../layers.ts';
-import { misplacedServers } from '../problems.ts';
-import { counts } from '../scopes.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf, valueAt } from '../../base/json.ts';
+import { type Layer, merged, setting, sourceOf } from '../kit/config/layers.ts';
+import { misplacedServers } from '../kit/config/problems.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Config, flag, readForeign } from './config.ts';
 import { pluginServers } from './plugins.ts';
 

@@ -1,11 +1,11 @@
-import type { AutonomyChange, ServerChange, Switch, ToolChange } from '../../../shared/draft.ts';
-import type { Source, ToolRef } from '../../../shared/inventory.ts';
-import { sameJson } from '../../files/edits.ts';
-import { stringsOf, valueAt } from '../../json.ts';
-import type { EditContext, EntryPlace, FileEdit, RuleChange, Way } from '../client.ts';
-import { setting } from '../layers.ts';
-import { namesIn } from '../rule-index.ts';
-import { editOffer, isEditable } from '../ways.ts';
+import type { AutonomyChange, ServerChange, Switch, ToolChange } from '../../../shared/changes/draft.ts';
+import type { Source, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { stringsOf, valueAt } from '../../base/json.ts';
+import { sameJson } from '../../files/edits/edits.ts';
+import type { CandidateEdit, EditContext, EntryPlace, FileEdit, RuleChange } from '../kit/client.ts';
+import { setting } from '../kit/config/layers.ts';
+import { editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { namesIn } from '../kit/rules/rule-index.ts';
 import { featureOf, stateOf } from './builtins.ts';
 import { type Config, SERVER_LIST, toolList } from './config.ts';
 import { fileFor } from './entries.ts';
@@ -30,28 +30,28 @@ export class GrokEditor {
     this.context = context;
   }
 
-  ways(change: RuleChange): Way[] {
-    return this.candidates(change).map((way) => this.withConsent(way));
+  candidates(change: RuleChange): CandidateEdit[] {
+    return this.editsFor(change).map((candidate) => this.withConsent(candidate));
   }
 
-  private candidates(change: RuleChange): Way[] {
+  private editsFor(change: RuleChange): CandidateEdit[] {
     switch (change.kind) {
       case 'tool':
-        return change.server === null ? this.builtinWays(change) : this.toolWays(change, change.server);
+        return change.server === null ? this.builtinCandidates(change) : this.toolCandidates(change, change.server);
       case 'server':
-        return this.serverWays(change);
+        return this.serverCandidates(change);
       case 'autonomy':
-        return this.autonomyWays(change);
+        return this.autonomyCandidates(change);
       case 'new-tools':
         return [];
     }
   }
 
-  private withConsent(way: Way): Way {
-    const outside = way.edits
+  private withConsent(candidate: CandidateEdit): CandidateEdit {
+    const outside = candidate.edits
       .map(({ file }): Source => ({ file, scope: file === this.config.locations.user ? 'user' : 'project' }))
       .filter(({ scope }) => scope !== this.context.scope);
-    return outside.length === 0 ? way : { ...way, needs: ['edit'], offer: editOffer(outside) };
+    return outside.length === 0 ? candidate : { ...candidate, needs: ['edit'], offer: editOffer(outside) };
   }
 
   private valueOf({ file, path }: EntryPlace): unknown {
@@ -59,7 +59,7 @@ export class GrokEditor {
   }
 
   private release(place: EntryPlace): FileEdit[] {
-    const own = this.context.marksOf(place.file).value(place.path, this.valueOf(place));
+    const own = this.context.ownershipOf(place.file).value(place.path, this.valueOf(place));
     return own ? [{ ...place, op: 'release' }] : [];
   }
 
@@ -78,8 +78,8 @@ export class GrokEditor {
     const moves = this.context.changes.filter((other) => sameJson(listOf(other), path));
     for (const { name, enabled } of moves) names[enabled ? 'delete' : 'add'](name);
     const value = [...names];
-    const mark = this.context.marksOf(place.file).value(path, this.valueOf(place));
-    const before = mark && (mark.before === null ? inherited : JSON.parse(mark.before));
+    const owned = this.context.ownershipOf(place.file).value(path, this.valueOf(place));
+    const before = owned && (owned.before === null ? inherited : JSON.parse(owned.before));
     return [sameJson(before, value) ? { ...place, op: 'release' } : { ...place, op: 'set', value }];
   }
 
@@ -88,15 +88,15 @@ export class GrokEditor {
     return item ? [{ file, op: 'add', ...item }] : [];
   }
 
-  private toolWays(change: ToolChange, server: string): Way[] {
+  private toolCandidates(change: ToolChange, server: string): CandidateEdit[] {
     const [file, path] = [this.config.locations.user, toolList(server)];
     const edits = this.listEdits(change);
-    const byPerson = edits.some(({ op }) => op === 'drop') && !this.context.marksOf(file).item(path, change.name);
+    const byPerson = edits.some(({ op }) => op === 'drop') && !this.context.ownershipOf(file).item(path, change.name);
     const wouldRun = this.permissions.autonomy(change) === 'runs' && this.permissions.mode.name !== 'always-approve';
     return [{ edits: [...edits, ...(byPerson && wouldRun ? this.addRule(change, 'ask', file) : [])] }];
   }
 
-  private builtinWays({ name, enabled }: ToolChange): Way[] {
+  private builtinCandidates({ name, enabled }: ToolChange): CandidateEdit[] {
     const feature = featureOf(name);
     if (!feature || stateOf(this.config, feature).enabled === enabled) return [{ edits: [] }];
     const place = { file: this.config.locations.user, path: feature.path };
@@ -116,7 +116,7 @@ export class GrokEditor {
     return [kind === 'stub' ? { ...place, op: 'delete' } : { ...place, op: 'set', value: true }];
   }
 
-  private serverWays(change: ServerChange): Way[] {
+  private serverCandidates(change: ServerChange): CandidateEdit[] {
     const server = this.servers.find(({ name }) => name === change.name);
     if (!server) return [];
     if (change.enabled) return [{ edits: server.blockers.flatMap((blocker) => this.unblock(change, blocker)) }];
@@ -126,8 +126,11 @@ export class GrokEditor {
     const entry = ['mcp_servers', server.name];
     if (server.native && server.source.scope === scope) {
       const place = { file: server.source.file, path: [...entry, 'enabled'] };
-      const ways: Way[] = [{ edits: this.release(place) }, { edits: [{ ...place, op: 'set', value: false }] }];
-      return ways.filter(({ edits }) => edits.length > 0);
+      const candidates: CandidateEdit[] = [
+        { edits: this.release(place) },
+        { edits: [{ ...place, op: 'set', value: false }] },
+      ];
+      return candidates.filter(({ edits }) => edits.length > 0);
     }
     if (scope === 'user') return [{ edits: this.listEdits(change) }];
     const note = `Grok needs a command in a project's entry, so the one that stops ${server.name} has an empty one.`;
@@ -135,15 +138,15 @@ export class GrokEditor {
   }
 
   /** An ask beats an allow, so running takes the tool's own asks out of the way. */
-  private autonomyWays(change: AutonomyChange): Way[] {
-    const { scope, marksOf } = this.context;
+  private autonomyCandidates(change: AutonomyChange): CandidateEdit[] {
+    const { scope, ownershipOf } = this.context;
     const [opposite, wanted] = change.autonomy === 'runs' ? (['ask', 'allow'] as const) : (['allow', 'ask'] as const);
     const namesIt = ({ kind, pattern }: Permission): boolean =>
       change.server === null ? kind !== '*' : pattern === wireName(change);
     const dropped = this.permissions.matching(change, opposite).flatMap((rule): FileEdit[] => {
       const { file, item } = rule;
       if (!item || !isEditable(rule) || !namesIt(rule)) return [];
-      const goes = opposite === 'ask' || (rule.scope === scope && marksOf(file).item(item.path, item.value));
+      const goes = opposite === 'ask' || (rule.scope === scope && ownershipOf(file).item(item.path, item.value));
       return goes ? [{ file, op: 'drop', ...item }] : [];
     });
     return [dropped, [...dropped, ...this.addRule(change, wanted, fileFor(this.config, scope))]].map((edits) => ({

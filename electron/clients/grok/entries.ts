@@ -1,10 +1,10 @@
-import type { Scope } from '../../../shared/inventory.ts';
-import type { ServerSpec } from '../../../shared/server-spec.ts';
-import { type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { EntryFormat, EntryPlace } from '../client.ts';
-import { spell, variable } from '../dollar-variables.ts';
-import { mapOf, pairsOf } from '../entry-fields.ts';
-import { isEditable } from '../ways.ts';
+import type { ServerSpec } from '../../../shared/base/server-spec.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { EntryFormat, EntryPlace } from '../kit/client.ts';
+import { spell, variable } from '../kit/config/dollar-variables.ts';
+import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import type { Config } from './config.ts';
 import { isRemote } from './entry-check.ts';
 import type { GrokServer } from './servers.ts';

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../json.ts';
-import { isObject, isString } from '../../json.ts';
-import { WHOLE } from '../checks.ts';
-import { isTextMap } from '../entry-fields.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { isObject, isString } from '../../base/json.ts';
+import { WHOLE } from '../kit/config/checks.ts';
+import { isTextMap } from '../kit/config/entry-fields.ts';
 
 function commandFlaw({ command, args = [], env, cwd }: JsonObject): string | undefined {
   if (!isString(command)) return 'it has neither a "command" nor a "url"';

@@ -3,11 +3,11 @@ import { parse, stringify } from 'smol-toml';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, on, plainTool, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
-import { type Review, selectionOf } from '../../../shared/draft.ts';
-import { weigh } from '../../../shared/totals.ts';
-import { clientChoices } from '../../engine/client-choices.ts';
+import { type Review, selectionOf } from '../../../shared/changes/draft.ts';
+import { weigh } from '../../../shared/totals/totals.ts';
+import { clientChoices } from '../../engine/read/client-choices.ts';
 import { ConfigFiles } from '../../files/config-files.ts';
-import { rehearsal } from './rehearsal.ts';
+import { verifyAdapter } from './verify-adapter.ts';
 
 const USER = 'home/.grok/config.toml';
 const PROJECT = 'project/.grok/config.toml';
@@ -237,7 +237,7 @@ test('a dropped or cut tool is tagged with the reason', async () => {
 });
 
 test('Verify does not run where a managed file would start a hook', async () => {
-  const refusal = async (files) => rehearsal.refusal((await (await open(files)).load()).site, '1.0.41');
+  const refusal = async (files) => verifyAdapter.refusal((await (await open(files)).load()).site, '1.0.41');
   expect(await refusal({ [MANAGED]: { disabled_mcp_servers: ['s'] } })).toBeUndefined();
   expect(await refusal({ [REQUIRED]: { hooks: { SessionStart: [{ command: 'x' }] } } })).toMatch(
     /requirements.toml sets hooks/,

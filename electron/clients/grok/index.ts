@@ -1,20 +1,20 @@
 import { stringify } from 'smol-toml';
-import type { Scope } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { Client, RuleChange, Setup, Site, Way } from '../client.ts';
-import { plainEntries } from '../entry-fields.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/client.ts';
+import { plainEntries } from '../kit/config/entry-fields.ts';
 import { featureOf } from './builtins.ts';
 import { readConfig } from './config.ts';
 import { GrokEditor } from './edit.ts';
 import { entryFormat, fileFor } from './entries.ts';
 import { locate } from './locations.ts';
 import { modelOf, variantOf } from './models.ts';
-import { namingOf } from './naming.ts';
 import { Permissions } from './permissions.ts';
 import { price } from './price.ts';
-import { rehearsal } from './rehearsal.ts';
+import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
 import { hiddenTools, verdictOf } from './verdict.ts';
+import { verifyAdapter } from './verify-adapter.ts';
 import { wireName } from './wire.ts';
 
 const CAPABILITIES = {
@@ -49,9 +49,9 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, permissions),
     namedTools: (server) => [...hiddenTools(config, server)],
     price: (input) => price(variantOf(config, input.model), (tool) => !verdict(tool).offBy, input),
-    editor(context): (change: RuleChange) => Way[] {
+    editor(context): (change: RuleChange) => CandidateEdit[] {
       const editor = new GrokEditor(config, permissions, servers, context);
-      return (change) => editor.ways(change);
+      return (change) => editor.candidates(change);
     },
   };
 }
@@ -72,5 +72,5 @@ export const grok: Client = {
     return { file, text: stringify({ mcp_servers: plainEntries(servers) }) };
   },
   read,
-  rehearsal,
+  verifyAdapter,
 };

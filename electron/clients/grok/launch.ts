@@ -1,10 +1,10 @@
-import type { Variables } from '../../environment.ts';
-import { isString, stringMapOf, stringsOf, valueAt } from '../../json.ts';
-import type { Launch, OAuthSettings } from '../../servers/listing.ts';
-import { deadlinesOf, positive, type Reach } from '../../servers/reach.ts';
-import type { Start } from '../client.ts';
-import { Expansion } from '../expansion.ts';
-import { networkRulesOf } from '../networks.ts';
+import type { Variables } from '../../base/environment.ts';
+import { isString, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
+import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
+import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
+import type { Start } from '../kit/client.ts';
+import { Expansion } from '../kit/config/expansion.ts';
+import { networkRulesOf } from '../kit/config/networks.ts';
 import type { Config } from './config.ts';
 import type { Declared } from './declared.ts';
 import { isRemote } from './entry-check.ts';

@@ -1,6 +1,6 @@
-import { pathsOf } from '../../environment.ts';
-import type { Site } from '../client.ts';
-import { checkoutOf, foldersUp } from '../folders.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { Site } from '../kit/client.ts';
+import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 
 export interface Locations {
   /** Grok's own folder. */

@@ -1,7 +1,7 @@
-import { entriesOf, isString, valueAt } from '../../json.ts';
-import type { ResolvedModel, Setup } from '../client.ts';
-import { setting } from '../layers.ts';
-import { counts } from '../scopes.ts';
+import { entriesOf, isString, valueAt } from '../../base/json.ts';
+import type { ResolvedModel, Setup } from '../kit/client.ts';
+import { setting } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
 import type { Config } from './config.ts';
 
 const OWN_MODELS = ['grok-4.6', 'grok-4.5'] as const;

@@ -1,11 +1,11 @@
 // Permission rules decide whether a call asks. None of them takes a tool out of the request or the search.
 
-import type { Autonomy, Inventory, Source, ToolRef } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import { isString, itemsOf, valueAt } from '../../json.ts';
-import { type Layer, setting } from '../layers.ts';
-import { globIndex } from '../rule-index.ts';
-import { counts } from '../scopes.ts';
+import type { Autonomy, Inventory, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { isString, itemsOf, valueAt } from '../../base/json.ts';
+import { type Layer, setting } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
+import { globIndex } from '../kit/rules/rule-index.ts';
 import { type Config, readForeign } from './config.ts';
 import { readsClaudeFiles } from './declared.ts';
 import { wireName } from './wire.ts';

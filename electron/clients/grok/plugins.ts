@@ -1,7 +1,7 @@
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../json.ts';
-import { setting } from '../layers.ts';
-import { counts } from '../scopes.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../base/json.ts';
+import { setting } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Config, readForeign } from './config.ts';
 import type { Declared } from './declared.ts';
 

@@ -1,9 +1,9 @@
 // The lists by which an administrator limits the servers that may run.
-import type { Rule } from '../../../shared/inventory.ts';
-import { sameJson } from '../../files/edits.ts';
-import { isString, itemsOf, valueAt } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
-import { matchesGlob } from '../names.ts';
+import type { Rule } from '../../../shared/inventory/inventory.ts';
+import { isString, itemsOf, valueAt } from '../../base/json.ts';
+import { sameJson } from '../../files/edits/edits.ts';
+import type { Launch } from '../../mcp/protocol/listing.ts';
+import { matchesGlob } from '../kit/rules/names.ts';
 import type { Config } from './config.ts';
 import type { Declared } from './declared.ts';
 

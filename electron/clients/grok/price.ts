@@ -1,9 +1,9 @@
-import type { Condition, Piece, ToolRef } from '../../../shared/inventory.ts';
-import type { Counter } from '../../counters/counter.ts';
-import type { Listing } from '../../servers/listing.ts';
-import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../builtins.ts';
-import type { PricedTool, Pricing, PricingInput } from '../client.ts';
-import { descriptionOf, hintsOf } from '../mcp-tools.ts';
+import type { Condition, Piece, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { Counter } from '../../base/counters/counter.ts';
+import type { Listing } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
+import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
+import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import type { Variant } from './models.ts';

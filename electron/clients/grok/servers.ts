@@ -1,9 +1,9 @@
-import { formatList } from '../../../shared/format.ts';
-import type { Problem, Rule, Source } from '../../../shared/inventory.ts';
-import { valueAt } from '../../json.ts';
-import type { ServerEntry } from '../client.ts';
-import { decidingLayer, ruleOf } from '../layers.ts';
-import { namesIn } from '../rule-index.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import type { Problem, Rule, Source } from '../../../shared/inventory/inventory.ts';
+import { valueAt } from '../../base/json.ts';
+import type { ServerEntry } from '../kit/client.ts';
+import { decidingLayer, ruleOf } from '../kit/config/layers.ts';
+import { namesIn } from '../kit/rules/rule-index.ts';
 import { type Config, SERVER_LIST } from './config.ts';
 import { type Declared, declaredServers } from './declared.ts';
 import { entryFlaw } from './entry-check.ts';

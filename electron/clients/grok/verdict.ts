@@ -1,7 +1,7 @@
-import type { Rule, ToolRef } from '../../../shared/inventory.ts';
-import type { Verdict } from '../client.ts';
-import { decidingLayer, setting } from '../layers.ts';
-import { namesIn } from '../rule-index.ts';
+import type { Rule, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { Verdict } from '../kit/client.ts';
+import { decidingLayer, setting } from '../kit/config/layers.ts';
+import { namesIn } from '../kit/rules/rule-index.ts';
 import { featureOf, stateOf } from './builtins.ts';
 import { type Config, toolList } from './config.ts';
 import type { Permissions } from './permissions.ts';

@@ -1,7 +1,7 @@
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { isObject, isString } from '../../json.ts';
-import type { RawTool } from '../../servers/listing.ts';
-import { descriptionOf, hiddenFlaw, protocolFlaw } from '../mcp-tools.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { isObject, isString } from '../../base/json.ts';
+import type { RawTool } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, hiddenFlaw, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
 
 const LONGEST_NAME = 256;
 export const LONGEST_TEXT = 2048;

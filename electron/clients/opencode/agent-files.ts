@@ -1,12 +1,12 @@
-import type { Problem, Source } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { JsonObject } from '../../json.ts';
-import { isString } from '../../json.ts';
-import type { Site } from '../client.ts';
-import { filesUnder } from '../folders.ts';
-import { settingsOf } from '../front-matter.ts';
-import type { Layer } from '../layers.ts';
-import { counts } from '../scopes.ts';
+import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { isString } from '../../base/json.ts';
+import type { Site } from '../kit/client.ts';
+import { filesUnder } from '../kit/config/folders.ts';
+import { settingsOf } from '../kit/config/front-matter.ts';
+import type { Layer } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { agentFlaw } from './config-check.ts';
 import { globalFolder, type Major } from './locations.ts';
 

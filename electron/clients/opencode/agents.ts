@@ -1,8 +1,8 @@
-import type { Switch } from '../../../shared/draft.ts';
-import { pathsOf } from '../../environment.ts';
-import { agentFile } from '../agent-file.ts';
-import type { AgentExport, AgentRequest } from '../client.ts';
-import { isEditable } from '../ways.ts';
+import type { Switch } from '../../../shared/changes/draft.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { AgentExport, AgentRequest } from '../kit/client.ts';
+import { agentFile } from '../kit/rules/agent-file.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import type { Config } from './config.ts';
 import { globalFolder } from './locations.ts';
 import { type Rules, wireName } from './rules.ts';

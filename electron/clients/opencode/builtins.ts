@@ -1,8 +1,8 @@
-import { catalogCost } from '../../../shared/loading/catalog.ts';
-import type { Variables } from '../../environment.ts';
-import { type BuiltinTable, priceBuiltins } from '../builtins.ts';
-import type { PricedTool, PricingInput } from '../client.ts';
-import type { Measured, MeasuredTool } from '../measured.ts';
+import { catalogCost } from '../../../shared/totals/catalog.ts';
+import type { Variables } from '../../base/environment.ts';
+import type { PricedTool, PricingInput } from '../kit/client.ts';
+import type { Measured, MeasuredTool } from '../kit/measured.ts';
+import { type BuiltinTable, priceBuiltins } from '../kit/pricing/builtins.ts';
 import { bringsWebSearch, splitModel, usesPatch } from './models.ts';
 import { ruleName } from './rules.ts';
 import { EAGER_STREAMING, streamsEagerly, type Target } from './wire.ts';

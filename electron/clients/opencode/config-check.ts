@@ -1,6 +1,18 @@
-import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import type { KeyChecks } from '../checks.ts';
-import { either, FLAG, keyFlaw, LIST, listOf, NUMBER, OBJECT, oneOf, POSITIVE, TEXT, TEXTS } from '../checks.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
+import type { KeyChecks } from '../kit/config/checks.ts';
+import {
+  either,
+  FLAG,
+  keyFlaw,
+  LIST,
+  listOf,
+  NUMBER,
+  OBJECT,
+  oneOf,
+  POSITIVE,
+  TEXT,
+  TEXTS,
+} from '../kit/config/checks.ts';
 import type { Major } from './locations.ts';
 
 const EFFECTS = ['allow', 'ask', 'deny'] as const;

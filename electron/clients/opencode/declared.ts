@@ -1,6 +1,6 @@
-import type { Source } from '../../../shared/inventory.ts';
-import type { JsonObject } from '../../json.ts';
-import { isObject, valueAt } from '../../json.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { isObject, valueAt } from '../../base/json.ts';
 
 /** One file's entry for a server. */
 export interface Declared extends Source {

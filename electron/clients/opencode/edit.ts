@@ -1,13 +1,13 @@
-import type { ServerChange } from '../../../shared/draft.ts';
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { lazy } from '../../collections.ts';
-import { valueAt } from '../../json.ts';
-import type { EditContext, FileEdit, RuleChange, Setup, Way } from '../client.ts';
-import { anyToolOf, editOffer, isEditable } from '../ways.ts';
+import type { ServerChange } from '../../../shared/changes/draft.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { lazy } from '../../base/collections.ts';
+import { valueAt } from '../../base/json.ts';
+import type { CandidateEdit, EditContext, FileEdit, RuleChange, Setup } from '../kit/client.ts';
+import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
 import { type Config, fileFor } from './config.ts';
 import type { Declared } from './declared.ts';
-import { newToolsWays } from './new-tools.ts';
-import { startingWay, stoppingWays } from './policies.ts';
+import { newToolsCandidates } from './new-tools.ts';
+import { startingCandidate, stoppingCandidates } from './policies.ts';
 import { RuleEditor } from './rule-editor.ts';
 import { DENIED, placementsIn } from './rule-placement.ts';
 import { Rules, ruleName, wildcardOf } from './rules.ts';
@@ -25,23 +25,26 @@ export function editorOf(
   rules: Rules,
   servers: OpenCodeServer[],
   context: EditContext,
-): (change: RuleChange) => Way[] {
+): (change: RuleChange) => CandidateEdit[] {
   const { scope } = context;
   const unattended = config.unattended && new Rules(config, config.unattended);
   const ruleEditor = new RuleEditor(config, rules, context);
 
   /** Moves one entry's switch: first by taking back Tare's own last move, if that is what stands there. */
-  function flips(declared: Pick<Declared, 'file' | 'path' | 'entry'>, enabled: boolean): Way[] {
+  function flips(declared: Pick<Declared, 'file' | 'path' | 'entry'>, enabled: boolean): CandidateEdit[] {
     const { file } = declared;
     const { path, off } = switchOf(declared, config);
     const current = valueAt(declared.entry, path.at(-1) ?? '');
     const value = enabled ? !off : off;
-    const own = current !== value && context.marksOf(file).value(path, current);
-    const released: Way[] = own ? [{ edits: [{ file, op: 'release', path }] }] : [];
+    const own = current !== value && context.ownershipOf(file).value(path, current);
+    const released: CandidateEdit[] = own ? [{ edits: [{ file, op: 'release', path }] }] : [];
     return [...released, { edits: [{ file, op: 'set', path, value }] }];
   }
 
-  function entryWays(server: OpenCodeServer, enabled: boolean): { inScope: Way[]; outside: Way[] } {
+  function entryCandidates(
+    server: OpenCodeServer,
+    enabled: boolean,
+  ): { inScope: CandidateEdit[]; outside: CandidateEdit[] } {
     const file = fileFor(config, scope);
     // A file further up holds for other folders too, so an override nearer to hand comes first.
     const near = server.declared.findLast((declared) => declared.file === file);
@@ -54,13 +57,15 @@ export function editorOf(
       outside: entries
         .filter((declared) => declared.scope !== scope)
         .flatMap((declared) =>
-          flips(declared, enabled).map((way): Way => ({ ...way, needs: ['edit'], offer: editOffer([declared]) })),
+          flips(declared, enabled).map(
+            (candidate): CandidateEdit => ({ ...candidate, needs: ['edit'], offer: editOffer([declared]) }),
+          ),
         ),
     };
   }
 
   /** A server that was switched off by a deny, and has had single tools switched on since, loses the deny and those exceptions. */
-  function reopenedWays(name: string): Way[] {
+  function reopenedCandidates(name: string): CandidateEdit[] {
     const released = ruleEditor.releaseServerSwitch(wildcardOf(name));
     if (released.length === 0) return [{ edits: [] }];
     const on = context.tools.filter((tool) => tool.server === name && !rules.verdict(tool).offBy);
@@ -72,30 +77,34 @@ export function editorOf(
     ];
   }
 
-  function serverWays({ name, enabled }: ServerChange): Way[] {
+  function serverCandidates({ name, enabled }: ServerChange): CandidateEdit[] {
     const server = servers.find((candidate) => candidate.name === name);
     if (!server) return [];
-    const { inScope, outside } = entryWays(server, enabled);
+    const { inScope, outside } = entryCandidates(server, enabled);
     const starts = (after: Setup): boolean => after.servers.some((other) => other.name === name && other.starts);
     if (!enabled) {
       const alreadyOff = server.offBy && (scope === 'project' || server.offBy.scope !== 'project');
       if (alreadyOff && !(server.starts && inScope.length > 0)) return [{ edits: [] }];
-      const ways = [...inScope, ...(config.major === 2 ? stoppingWays(config, name, context) : []), ...outside];
-      return ways.map((way) => ({ ...way, works: (after) => !starts(after) }));
+      const candidates = [
+        ...inScope,
+        ...(config.major === 2 ? stoppingCandidates(config, name, context) : []),
+        ...outside,
+      ];
+      return candidates.map((candidate) => ({ ...candidate, works: (after) => !starts(after) }));
     }
-    if (!server.offBy) return reopenedWays(name);
+    if (!server.offBy) return reopenedCandidates(name);
     if (server.starts) return ruleEditor.lift(wildcardOf(name), asks(anyToolOf(name)));
     const muting = config.major === 2 ? rules.muting(name) : undefined;
     const stillDenied =
       muting && `${name} then starts, but ${muting.file} still denies all its tools. Switch it on again to lift that.`;
-    const lifted = startingWay(config, name, scope);
-    const flipped = [...inScope, ...outside].map((way) => ({
+    const lifted = startingCandidate(config, name, scope);
+    const flipped = [...inScope, ...outside].map((candidate) => ({
       ...lifted,
-      ...way,
-      edits: [...lifted.edits, ...way.edits],
+      ...candidate,
+      edits: [...lifted.edits, ...candidate.edits],
     }));
-    return [...(lifted.edits.length > 0 ? [lifted] : []), ...flipped].map((way) => ({
-      ...way,
+    return [...(lifted.edits.length > 0 ? [lifted] : []), ...flipped].map((candidate) => ({
+      ...candidate,
       works: starts,
       note: stillDenied,
     }));
@@ -109,11 +118,11 @@ export function editorOf(
     if (!last || last.path.length <= 2) return [];
     if (last.effect !== 'deny' || last.pattern !== '*')
       return enabled ? [] : (placementsIn(config, file, block, name, DENIED).at(-1)?.edits ?? []);
-    const isOwn = last.file === file && context.marksOf(file).value(last.path, 'deny');
+    const isOwn = last.file === file && context.ownershipOf(file).value(last.path, 'deny');
     return enabled && isOwn ? [{ file, op: 'release', path: last.path }] : [];
   }
 
-  function toolOnWays(tool: ToolRef): Way[] {
+  function toolOnCandidates(tool: ToolRef): CandidateEdit[] {
     const { offBy, refusedBy } = rules.verdict(tool);
     if (!offBy) return [{ edits: [] }];
     // It would cost tokens and never run. Only Tare's own switch may still be taken back.
@@ -133,16 +142,16 @@ export function editorOf(
     if (letsNewToolIn(change)) return personal()(change);
     switch (change.kind) {
       case 'server':
-        return serverWays(change);
+        return serverCandidates(change);
       case 'tool':
-        return (change.enabled ? toolOnWays(change) : ruleEditor.deny(ruleName(change))).map((way) => ({
-          ...way,
-          edits: [...way.edits, ...unattendedEdits(ruleName(change), change.enabled)],
+        return (change.enabled ? toolOnCandidates(change) : ruleEditor.deny(ruleName(change))).map((candidate) => ({
+          ...candidate,
+          edits: [...candidate.edits, ...unattendedEdits(ruleName(change), change.enabled)],
         }));
       case 'autonomy':
         return ruleEditor.setEffect(ruleName(change), change.autonomy === 'runs' ? 'allow' : 'ask');
       case 'new-tools':
-        return newToolsWays(change, rules, ruleEditor, context);
+        return newToolsCandidates(change, rules, ruleEditor, context);
     }
   };
 }

@@ -1,9 +1,9 @@
-import type { Scope } from '../../../shared/inventory.ts';
-import type { ServerSpec } from '../../../shared/server-spec.ts';
-import { type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { EntryFormat, EntryPlace } from '../client.ts';
-import { mapOf, pairsOf } from '../entry-fields.ts';
-import { isEditable } from '../ways.ts';
+import type { ServerSpec } from '../../../shared/base/server-spec.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { EntryFormat, EntryPlace } from '../kit/client.ts';
+import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import { type Config, fileFor } from './config.ts';
 import { nameFlaw } from './config-check.ts';
 import type { OpenCodeServer } from './servers.ts';

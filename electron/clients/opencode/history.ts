@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { isString, itemsOf, type JsonObject, valueAt } from '../../json.ts';
-import { type Database, openDatabase, quoted } from '../../usage/database.ts';
-import { EventLog } from '../../usage/events.ts';
-import type { Extract, HistoryPart, HistoryReader, HistorySearch } from '../../usage/history.ts';
-import { pace } from '../../usage/pace.ts';
-import { entriesIn, parseRecord } from '../../usage/records.ts';
-import { DAY_MS } from '../../usage/tally.ts';
-import { sanitise } from '../names.ts';
+import { isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
+import { type Database, openDatabase, quoted } from '../kit/history/database.ts';
+import { EventLog } from '../kit/history/events.ts';
+import type { Extract, HistoryPart, HistoryReader, HistorySearch } from '../kit/history/history.ts';
+import { pace } from '../kit/history/pace.ts';
+import { entriesIn, parseRecord } from '../kit/history/records.ts';
+import { DAY_MS } from '../kit/history/tally.ts';
+import { sanitise } from '../kit/rules/names.ts';
 
 interface Session {
   id: string;

@@ -1,8 +1,8 @@
-import type { Inventory, Scope } from '../../../shared/inventory.ts';
-import { SCOPES } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { Client, Setup, Site } from '../client.ts';
-import { namesUnder } from '../names.ts';
+import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
+import { SCOPES } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { Client, Setup, Site } from '../kit/client.ts';
+import { namesUnder } from '../kit/rules/names.ts';
 import { agentOf } from './agents.ts';
 import { fileFor, readConfig, SEED } from './config.ts';
 import { editorOf } from './edit.ts';
@@ -11,11 +11,11 @@ import { history } from './history.ts';
 import { loadingSettings } from './loading.ts';
 import { globalFolder, locate, majorOf } from './locations.ts';
 import { modelOf } from './models.ts';
-import { namingOf } from './naming.ts';
 import { price } from './price.ts';
-import { rehearsal } from './rehearsal.ts';
 import { prefixOf, Rules, ruleName, wildcardOf, wireName } from './rules.ts';
+import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { verifyAdapter } from './verify-adapter.ts';
 
 function modeOf(rules: Rules): Inventory['mode'] {
   const unnamed = rules.all.findLast((rule) => rule.name === '*' && rule.pattern === '*')?.effect ?? 'allow';
@@ -109,5 +109,5 @@ export const opencode: Client = {
   },
   read,
   history,
-  rehearsal,
+  verifyAdapter,
 };

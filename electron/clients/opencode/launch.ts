@@ -1,10 +1,10 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { JsonObject } from '../../json.ts';
-import { isString, stringMapOf, stringsOf } from '../../json.ts';
-import type { Launch } from '../../servers/listing.ts';
-import type { Start } from '../client.ts';
-import type { Expansion } from '../expansion.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { isString, stringMapOf, stringsOf } from '../../base/json.ts';
+import type { Launch } from '../../mcp/protocol/listing.ts';
+import type { Start } from '../kit/client.ts';
+import type { Expansion } from '../kit/config/expansion.ts';
 import type { Config } from './config.ts';
 import { expansionIn, folderOf, VARIABLE } from './config.ts';
 import type { Declared } from './declared.ts';

@@ -1,5 +1,5 @@
-import type { EntryFormat } from '../client.ts';
-import { keyInEntry, type LoadingSetting } from '../loading.ts';
+import type { EntryFormat } from '../kit/client.ts';
+import { keyInEntry, type LoadingSetting } from '../kit/loading.ts';
 import type { Config } from './config.ts';
 import type { OpenCodeServer } from './servers.ts';
 

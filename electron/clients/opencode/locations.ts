@@ -1,8 +1,8 @@
-import type { Source } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import type { Site } from '../client.ts';
-import { checkoutOf, foldersUp } from '../folders.ts';
-import { isBefore } from '../names.ts';
+import type { Source } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { Site } from '../kit/client.ts';
+import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
+import { isBefore } from '../kit/rules/names.ts';
 
 export type Major = 1 | 2;
 

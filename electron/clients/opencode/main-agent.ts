@@ -1,7 +1,7 @@
-import type { Problem } from '../../../shared/inventory.ts';
-import { entriesOf, valueAt } from '../../json.ts';
-import type { Layer } from '../layers.ts';
-import { decidingLayer } from '../layers.ts';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
+import { entriesOf, valueAt } from '../../base/json.ts';
+import type { Layer } from '../kit/config/layers.ts';
+import { decidingLayer } from '../kit/config/layers.ts';
 import { agentFlaw } from './config-check.ts';
 import type { Major } from './locations.ts';
 

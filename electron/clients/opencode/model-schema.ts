@@ -1,5 +1,5 @@
 // What OpenCode 1 does to a schema for some makers' models, whichever provider serves them.
-import { isObject, itemsOf, type JsonObject, valueAt } from '../../json.ts';
+import { isObject, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 
 const COMBINERS = ['anyOf', 'oneOf', 'allOf'];
 const MEANINGFUL =

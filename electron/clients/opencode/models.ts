@@ -1,7 +1,7 @@
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, isString, itemsOf, valueAt } from '../../json.ts';
-import type { ResolvedModel, Setup } from '../client.ts';
-import { setting } from '../layers.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf, isString, itemsOf, valueAt } from '../../base/json.ts';
+import type { ResolvedModel, Setup } from '../kit/client.ts';
+import { setting } from '../kit/config/layers.ts';
 import { type Config, expansionIn } from './config.ts';
 
 export type WireFormat = 'compat' | 'anthropic' | 'openai';

@@ -1,17 +1,17 @@
-import type { NewToolsChange } from '../../../shared/draft.ts';
-import type { ToolRef } from '../../../shared/inventory.ts';
-import type { EditContext, Setup, Way } from '../client.ts';
-import { anyToolOf } from '../ways.ts';
+import type { NewToolsChange } from '../../../shared/changes/draft.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { CandidateEdit, EditContext, Setup } from '../kit/client.ts';
+import { anyToolOf } from '../kit/rules/candidates.ts';
 import type { RuleEditor } from './rule-editor.ts';
 import { type Rules, ruleName, wildcardOf } from './rules.ts';
 
 /** New tools are kept off by a deny of `server_*`, followed by an exception for each tool that is on. */
-export function newToolsWays(
+export function newToolsCandidates(
   { name, enabled }: NewToolsChange,
   rules: Rules,
   editor: RuleEditor,
   context: EditContext,
-): Way[] {
+): CandidateEdit[] {
   const [wildcard, future] = [wildcardOf(name), anyToolOf(name)];
   if (!rules.verdict(future).offBy === enabled) return [{ edits: [] }];
   const tools = context.tools.filter((tool) => tool.server === name);
@@ -37,11 +37,11 @@ export function newToolsWays(
   const exceptions = on.flatMap((tool) => editor.releaseExceptions(tool));
   return editor
     .lift(wildcard, (after) => stateOf(after, future) === 'asks')
-    .flatMap((way) =>
+    .flatMap((candidate) =>
       [exceptions, []].map((released) => ({
-        ...way,
-        edits: [...way.edits, ...released, ...keptOff],
-        works: (after: Setup) => works(after) && (way.works?.(after) ?? true),
+        ...candidate,
+        edits: [...candidate.edits, ...released, ...keptOff],
+        works: (after: Setup) => works(after) && (candidate.works?.(after) ?? true),
       })),
     );
 }

@@ -1,6 +1,6 @@
-import { isObject, isString } from '../../json.ts';
-import type { OAuthSettings } from '../../servers/listing.ts';
-import type { Expansion } from '../expansion.ts';
+import { isObject, isString } from '../../base/json.ts';
+import type { OAuthSettings } from '../../mcp/protocol/listing.ts';
+import type { Expansion } from '../kit/config/expansion.ts';
 
 /** OpenCode 1 always listens here. OpenCode 2 takes any free port. */
 const FIRST_PORT = 19876;

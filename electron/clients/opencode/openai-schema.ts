@@ -1,4 +1,4 @@
-import { entriesOf, isObject, isString, type JsonObject, stringsOf } from '../../json.ts';
+import { entriesOf, isObject, isString, type JsonObject, stringsOf } from '../../base/json.ts';
 
 const TYPES = ['string', 'number', 'boolean', 'integer', 'object', 'array', 'null'];
 const COMBINERS = ['anyOf', 'oneOf', 'allOf'];

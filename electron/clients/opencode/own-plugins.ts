@@ -1,7 +1,7 @@
 // OpenCode 2 is made of plugins, and `plugins: ["-ID"]` takes one away with all that it brings. Release 1 has none such.
-import type { Rule } from '../../../shared/inventory.ts';
-import { isString, itemsOf, valueAt } from '../../json.ts';
-import type { Layer } from '../layers.ts';
+import type { Rule } from '../../../shared/inventory/inventory.ts';
+import { isString, itemsOf, valueAt } from '../../base/json.ts';
+import type { Layer } from '../kit/config/layers.ts';
 import type { Config } from './config.ts';
 
 /** In the order in which one file's lists count. */

@@ -1,9 +1,9 @@
-import type { Rule, Scope } from '../../../shared/inventory.ts';
-import { isString, itemsOf, valueAt } from '../../json.ts';
-import type { EditContext, FileEdit, Way } from '../client.ts';
-import type { Layer } from '../layers.ts';
-import { matchesGlob } from '../names.ts';
-import { editOffer, isEditable } from '../ways.ts';
+import type { Rule, Scope } from '../../../shared/inventory/inventory.ts';
+import { isString, itemsOf, valueAt } from '../../base/json.ts';
+import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
+import type { Layer } from '../kit/config/layers.ts';
+import { editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { matchesGlob } from '../kit/rules/names.ts';
 import type { Config } from './config.ts';
 import { fileFor } from './config.ts';
 // OpenCode 2's `policies`, and how they stop and start servers. Release 1 passes over them.
@@ -60,16 +60,20 @@ const adding = (file: string, resource: string, effect: 'allow' | 'deny'): FileE
 const dropping = ({ file, path, item }: Policy): FileEdit => ({ file, op: 'drop', path, value: item });
 
 /** Stops a server that another file defines, with no copy of its entry. */
-export function stoppingWays(config: Config, server: string, { scope, marksOf }: EditContext): Way[] {
+export function stoppingCandidates(
+  config: Config,
+  server: string,
+  { scope, ownershipOf }: EditContext,
+): CandidateEdit[] {
   const own = policiesOn(config, server).filter(
-    (policy) => !policy.denies && policy.scope === scope && marksOf(policy.file).item(policy.path, policy.item),
+    (policy) => !policy.denies && policy.scope === scope && ownershipOf(policy.file).item(policy.path, policy.item),
   );
   const released = own.length > 0 ? [{ edits: own.map(dropping) }] : [];
   return [...released, { edits: [...own.map(dropping), adding(fileFor(config, scope), server, 'deny')] }];
 }
 
 /** Lifts the policies that stop a server. A wildcard stays for the others, with an exception after it. */
-export function startingWay(config: Config, server: string, scope: Scope): Way {
+export function startingCandidate(config: Config, server: string, scope: Scope): CandidateEdit {
   const all = policiesOn(config, server);
   const denies = all.slice(all.findLastIndex((policy) => !policy.denies) + 1);
   const wildcard = denies.findLastIndex(({ pattern }) => pattern !== server);

@@ -1,8 +1,8 @@
-import type { Variables } from '../../environment.ts';
-import { isObject, type JsonObject, valueAt } from '../../json.ts';
-import type { Deadlines } from '../../servers/reach.ts';
-import { deadlinesOf, positive, type Reach } from '../../servers/reach.ts';
-import { networkRulesOf } from '../networks.ts';
+import type { Variables } from '../../base/environment.ts';
+import { isObject, type JsonObject, valueAt } from '../../base/json.ts';
+import type { Deadlines } from '../../mcp/network/reach.ts';
+import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
+import { networkRulesOf } from '../kit/config/networks.ts';
 import type { Config } from './config.ts';
 
 const DEFAULT_DEADLINE_MS = 30_000;

@@ -1,9 +1,9 @@
-import type { Scope, Source, ToolRef } from '../../../shared/inventory.ts';
-import type { Mark } from '../../files/edits.ts';
-import { parseJsonc } from '../../files/jsonc-parse.ts';
-import { isObject, valueAt } from '../../json.ts';
-import type { EditContext, FileEdit, Way } from '../client.ts';
-import { editOffer, isEditable } from '../ways.ts';
+import type { Scope, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { isObject, valueAt } from '../../base/json.ts';
+import type { OwnershipRecord } from '../../files/edits/edits.ts';
+import { parseJsonc } from '../../files/jsonc/parse.ts';
+import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
+import { editOffer, isEditable } from '../kit/rules/candidates.ts';
 import { type Config, fileFor } from './config.ts';
 import { type Effect, isEffect } from './config-check.ts';
 import { DENIED, type Effects, placementsIn, placementsOf } from './rule-placement.ts';
@@ -25,13 +25,13 @@ export class RuleEditor {
     this.context = context;
   }
 
-  deny(name: string): Way[] {
+  deny(name: string): CandidateEdit[] {
     const { scope } = this.context;
     const matching = this.rules.matching(name);
     const last = matching.at(-1);
     if (last && isBlanketDeny(last) && (scope === 'project' || last.scope !== 'project')) return [{ edits: [] }];
     const overrides = this.releaseExceptions(name);
-    const released: Way[] = overrides.length > 0 ? [{ edits: overrides }] : [];
+    const released: CandidateEdit[] = overrides.length > 0 ? [{ edits: overrides }] : [];
     const inScope = this.placements(name, DENIED, fileFor(this.config, scope));
     if (!last || !isEditable(last)) return [...released, ...inScope];
     const inTheWay = this.placements(name, DENIED, last.file);
@@ -40,14 +40,16 @@ export class RuleEditor {
       ...released,
       ...inScope,
       ...inTheWay.map(
-        (way): Way =>
-          last.scope === scope ? way : { ...this.withConsent(way, [last]), edits: [...beside, ...way.edits] },
+        (candidate): CandidateEdit =>
+          last.scope === scope
+            ? candidate
+            : { ...this.withConsent(candidate, [last]), edits: [...beside, ...candidate.edits] },
       ),
     ];
   }
 
   /** `cautious` checks that a tool which a person denied comes back asking. */
-  lift(name: string, cautious: Way['works']): Way[] {
+  lift(name: string, cautious: CandidateEdit['works']): CandidateEdit[] {
     const { scope } = this.context;
     const inScope = this.liftWithin(name, cautious, (rule) => rule.scope === scope, scope);
     const outside = this.rules
@@ -56,11 +58,11 @@ export class RuleEditor {
     const blocker = outside.at(-1);
     if (!blocker) return inScope;
     const anywhere = this.liftWithin(name, cautious, isEditable, blocker.scope === 'user' ? 'user' : 'project');
-    return [...inScope, ...anywhere.map((way) => this.withConsent(way, outside))];
+    return [...inScope, ...anywhere.map((candidate) => this.withConsent(candidate, outside))];
   }
 
   /** Makes a tool that is on run or ask. The scope's own rules for single arguments go on holding. */
-  setEffect(name: string, effect: Effect): Way[] {
+  setEffect(name: string, effect: Effect): CandidateEdit[] {
     const { scope } = this.context;
     const effectsIn = (into: Source['scope']): Effects =>
       this.effectsBefore(name, into).map(([pattern, old]) => [pattern, pattern === '*' ? effect : old]);
@@ -75,7 +77,9 @@ export class RuleEditor {
       { edits: general.map((rule) => ({ file: rule.file, op: 'set', path: this.pathOf(rule), value: effect })) },
       ...this.placements(name, effectsIn(scope), fileFor(this.config, scope)),
       ...outside.flatMap((rule) =>
-        this.placements(name, effectsIn(rule.scope), rule.file).map((way) => this.withConsent(way, outside)),
+        this.placements(name, effectsIn(rule.scope), rule.file).map((candidate) =>
+          this.withConsent(candidate, outside),
+        ),
       ),
     ];
   }
@@ -86,14 +90,14 @@ export class RuleEditor {
       rule.scope === this.context.scope &&
       rule.effect !== 'deny' &&
       this.isOwn(rule) &&
-      (!purpose || this.markOf(rule)?.purpose === purpose);
+      (!purpose || this.recordOf(rule)?.purpose === purpose);
     return this.naming(name, isOwnException).map((rule) => this.release(rule));
   }
 
   /** Takes back the deny that switched a server off, which is not the one that keeps its new tools out. */
   releaseServerSwitch(wildcard: string): FileEdit[] {
     const isSwitch = (rule: PermissionRule): boolean =>
-      rule.scope === this.context.scope && this.markOf(rule)?.purpose === 'server';
+      rule.scope === this.context.scope && this.recordOf(rule)?.purpose === 'server';
     return this.naming(wildcard, isSwitch).map((rule) => this.release(rule));
   }
 
@@ -103,8 +107,8 @@ export class RuleEditor {
     const wildcard = wildcardOf(tool.server ?? '');
     if (last?.scope !== 'user' || !isBlanketDeny(last) || ![wildcard, aliasOf(wildcard)].includes(last.name))
       return false;
-    const mark = this.markOf(last);
-    return mark !== undefined && mark.purpose !== 'server';
+    const owned = this.recordOf(last);
+    return owned !== undefined && owned.purpose !== 'server';
   }
 
   isOwnDeny(name: string): boolean {
@@ -130,25 +134,25 @@ export class RuleEditor {
   }
 
   private placedLast(name: string, effects: Effects): FileEdit[] {
-    const ways = placementsIn(this.config, fileFor(this.config, this.context.scope), [], name, effects);
+    const candidates = placementsIn(this.config, fileFor(this.config, this.context.scope), [], name, effects);
     // A key that is already written somewhere would keep its place.
-    return ways.at(this.rules.written([name]).length > 0 ? -1 : 0)?.edits ?? [];
+    return candidates.at(this.rules.written([name]).length > 0 ? -1 : 0)?.edits ?? [];
   }
 
-  private placements(name: string, effects: Effects, file: string): Way[] {
+  private placements(name: string, effects: Effects, file: string): CandidateEdit[] {
     return placementsOf(this.config, this.rules, file, name, effects);
   }
 
-  private withConsent(way: Way, sources: Source[]): Way {
-    return { ...way, needs: ['edit'], offer: editOffer(sources) };
+  private withConsent(candidate: CandidateEdit, sources: Source[]): CandidateEdit {
+    return { ...candidate, needs: ['edit'], offer: editOffer(sources) };
   }
 
   private liftWithin(
     name: string,
-    cautious: Way['works'],
+    cautious: CandidateEdit['works'],
     reach: (rule: PermissionRule) => boolean,
     scope: Scope,
-  ): Way[] {
+  ): CandidateEdit[] {
     const denies = this.naming(name, (rule) => reach(rule) && isBlanketDeny(rule));
     // An alias replaces nothing, so what was there before it is still in the file, journal or no journal.
     const written = denies.filter((rule) => !this.isOwn(rule) && rule.name !== aliasOf(name));
@@ -160,7 +164,7 @@ export class RuleEditor {
     // A plain ask would also take the place of denies for single arguments that lie beneath it.
     const plain = this.rules.matching(name).every(({ pattern, effect }) => pattern === '*' || effect !== 'deny');
     // Taking back Tare's own deny restores what was there, so it needs no caution.
-    const ways: Way[] = [
+    const candidates: CandidateEdit[] = [
       { edits: released },
       ...(written.length > 0
         ? (plain ? [removed, asking] : [removed]).map((edits) => ({ edits, works: cautious }))
@@ -172,7 +176,10 @@ export class RuleEditor {
       scope === 'project' && effect === 'allow' ? 'ask' : effect,
     ]);
     const exceptions = this.placements(name, effects, fileFor(this.config, scope));
-    return [...ways, ...exceptions.map((way) => ({ ...way, edits: [...removed, ...way.edits.map(asException)] }))];
+    return [
+      ...candidates,
+      ...exceptions.map((candidate) => ({ ...candidate, edits: [...removed, ...candidate.edits.map(asException)] })),
+    ];
   }
 
   /**
@@ -194,11 +201,11 @@ export class RuleEditor {
       effects.set(pattern, effect);
     };
     for (const rule of rules) {
-      const mark = isBlanketDeny(rule) ? this.markOf(rule) : undefined;
-      const replaced = mark?.before && parseJsonc(mark.before).value;
+      const owned = isBlanketDeny(rule) ? this.recordOf(rule) : undefined;
+      const replaced = owned?.before && parseJsonc(owned.before).value;
       if (rule.pattern === '*' && rule.effect !== 'deny' && !deniedNow) known = true;
       if (!isBlanketDeny(rule)) take(rule.pattern, rule.effect);
-      else if (!mark) known = false;
+      else if (!owned) known = false;
       else if (isEffect(replaced) && replaced !== 'deny') take('*', replaced);
     }
     return [...effects].map(([pattern, effect]) => [pattern, effect === 'allow' && !known ? 'ask' : effect]);
@@ -211,15 +218,15 @@ export class RuleEditor {
     return [...new Map(rules.map((rule) => [JSON.stringify([rule.file, rule.path, rule.item]), rule])).values()];
   }
 
-  private markOf({ file, path, item, form }: PermissionRule): Mark | undefined {
+  private recordOf({ file, path, item, form }: PermissionRule): OwnershipRecord | undefined {
     if (form === 'default') return undefined;
-    const marks = this.context.marksOf(file);
-    if (form === 'permissions') return marks.item(path, item);
-    return marks.value(path, valueAt(this.config.layers.find((layer) => layer.file === file)?.value, ...path));
+    const ownership = this.context.ownershipOf(file);
+    if (form === 'permissions') return ownership.item(path, item);
+    return ownership.value(path, valueAt(this.config.layers.find((layer) => layer.file === file)?.value, ...path));
   }
 
   private isOwn(rule: PermissionRule): boolean {
-    return this.markOf(rule) !== undefined;
+    return this.recordOf(rule) !== undefined;
   }
 
   private release(rule: PermissionRule): FileEdit {

@@ -1,6 +1,6 @@
 // Where in a file a new rule can go, and how it is spelled there.
-import { entriesOf, isObject, isString, valueAt } from '../../json.ts';
-import type { FileEdit, Way } from '../client.ts';
+import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
+import type { CandidateEdit, FileEdit } from '../kit/client.ts';
 import type { Config } from './config.ts';
 import { type Effect, WITHOUT_PATTERNS } from './config-check.ts';
 import { aliasOf, keyFor, type Rules } from './rules.ts';
@@ -10,7 +10,7 @@ export type Effects = [pattern: string, effect: Effect][];
 
 export const DENIED: Effects = [['*', 'deny']];
 
-function inArray(file: string, path: string[], action: string, effects: Effects): Way {
+function inArray(file: string, path: string[], action: string, effects: Effects): CandidateEdit {
   return {
     edits: effects.map(([resource, effect]) => ({ file, op: 'add', path, value: { action, resource, effect } })),
   };
@@ -24,13 +24,13 @@ function underKeys(
   name: string,
   effects: Effects,
   merging: boolean,
-): Way[] {
+): CandidateEdit[] {
   const spelledOut: FileEdit[] = isString(current) ? [{ file, op: 'expand', path, value: { '*': current } }] : [];
   const value =
     !merging && effects.length === 1 && effects[0]?.[0] === '*' ? effects[0][1] : Object.fromEntries(effects);
   const under = (key: string): FileEdit[] => [...spelledOut, { file, op: 'set', path: [...path, key], value }];
   const key = valueAt(current, name) === undefined ? keyFor(name) : name;
-  const aliased: Way = {
+  const aliased: CandidateEdit = {
     edits: under(aliasOf(name)),
     note: `"${aliasOf(name)}" stands for ${name}. OpenCode takes the last rule that matches, and the plain key already has an earlier place.`,
   };
@@ -49,7 +49,7 @@ export function placementsIn(
   name: string,
   effects: Effects,
   merging = false,
-): Way[] {
+): CandidateEdit[] {
   const written = valueAt(site.files.json(file).value, ...block);
   const native = block[0] === 'agents' || (major === 2 && Array.isArray(valueAt(written, 'permissions')));
   return native
@@ -58,7 +58,13 @@ export function placementsIn(
 }
 
 /** Anywhere in a file, plainest first. */
-export function placementsOf(config: Config, rules: Rules, file: string, name: string, effects: Effects): Way[] {
+export function placementsOf(
+  config: Config,
+  rules: Rules,
+  file: string,
+  name: string,
+  effects: Effects,
+): CandidateEdit[] {
   const hasPatterns = rules.written([name]).some((rule) => rule.pattern !== '*' && rule.file !== file);
   const top = placementsIn(config, file, [], name, effects, config.major === 1 && effects !== DENIED && hasPatterns);
   const agentDecides = rules.matching(name).some((rule) => /^(?:agents?|mode)$/.test(rule.path[0] ?? ''));
@@ -71,6 +77,6 @@ export function placementsOf(config: Config, rules: Rules, file: string, name: s
     ...top,
     ...[...blocks, 'agent']
       .flatMap((key) => placementsIn(config, file, [key, rules.agent], name, effects))
-      .map((way) => ({ ...way, edits: [...forOthers, ...way.edits] })),
+      .map((candidate) => ({ ...candidate, edits: [...forOthers, ...candidate.edits] })),
   ];
 }

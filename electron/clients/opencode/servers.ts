@@ -1,8 +1,8 @@
-import type { Rule } from '../../../shared/inventory.ts';
-import { groupedBy } from '../../collections.ts';
-import { entriesOf, isObject, valueAt } from '../../json.ts';
-import type { ServerEntry } from '../client.ts';
-import { type Layer, ruleOf, sourceOf } from '../layers.ts';
+import type { Rule } from '../../../shared/inventory/inventory.ts';
+import { groupedBy } from '../../base/collections.ts';
+import { entriesOf, isObject, valueAt } from '../../base/json.ts';
+import type { ServerEntry } from '../kit/client.ts';
+import { type Layer, ruleOf, sourceOf } from '../kit/config/layers.ts';
 import type { Config } from './config.ts';
 import { entryFlaw, isNativeKey, isSwitchOnly, nameFlaw } from './config-check.ts';
 import type { Declared } from './declared.ts';

@@ -1,4 +1,4 @@
-import { entriesOf, isObject, isString, type JsonObject } from '../../json.ts';
+import { entriesOf, isObject, isString, type JsonObject } from '../../base/json.ts';
 
 const LINE_WIDTH = 120;
 const COMMENT_MARKS = '/**  */'.length;

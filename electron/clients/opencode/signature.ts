@@ -1,9 +1,9 @@
-import { once } from '../../../shared/once.ts';
-import { memoized } from '../../collections.ts';
-import { entriesOf, isObject, itemsOf, type JsonObject, stringsOf, valueAt } from '../../json.ts';
-import type { RawTool } from '../../servers/listing.ts';
-import type { Allowance } from '../allowance.ts';
-import { descriptionOf } from '../mcp-tools.ts';
+import { once } from '../../../shared/base/once.ts';
+import { memoized } from '../../base/collections.ts';
+import { entriesOf, isObject, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import type { RawTool } from '../../mcp/protocol/listing.ts';
+import { descriptionOf } from '../../mcp/protocol/mcp-tools.ts';
+import type { Allowance } from '../kit/pricing/allowance.ts';
 import { commentFor } from './signature-comment.ts';
 
 const UNKNOWN = 'unknown';

@@ -1,7 +1,7 @@
 // OpenCode 2's policies on `tool.use`. They take nothing out of a request: each call is held against them as
 // `NAME:ARGUMENT`, after the permissions, and the last that matches may refuse it.
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { matchesGlob } from '../names.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { matchesGlob } from '../kit/rules/names.ts';
 import type { Config } from './config.ts';
 import { type Policy, policiesFor } from './policies.ts';
 

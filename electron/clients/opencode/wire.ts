@@ -1,6 +1,6 @@
-import { entriesOf, isObject, valueAt } from '../../json.ts';
-import type { RawTool } from '../../servers/listing.ts';
-import { descriptionOf, inSdkOrder, protocolFlaw } from '../mcp-tools.ts';
+import { entriesOf, isObject, valueAt } from '../../base/json.ts';
+import type { RawTool } from '../../mcp/protocol/listing.ts';
+import { descriptionOf, inSdkOrder, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
 import type { Major } from './locations.ts';
 import { forModel } from './model-schema.ts';
 import type { WireFormat } from './models.ts';

@@ -1,9 +1,9 @@
-import type { ToolRef } from '../../../shared/inventory.ts';
-import { pathsOf } from '../../environment.ts';
-import { entriesOf, valueAt } from '../../json.ts';
-import type { Site } from '../client.ts';
-import type { Approvals } from '../documented/description.ts';
-import { pathsIn } from '../documented/places.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { entriesOf, valueAt } from '../../base/json.ts';
+import type { Site } from '../kit/client.ts';
+import type { Approvals } from '../kit/documented/description.ts';
+import { pathsIn } from '../kit/documented/places.ts';
 import { locate } from './locations.ts';
 
 /** A setting has `server/tool`, `server/*` or `tool`. The part before the slash need not be the entry's name. */

@@ -1,6 +1,6 @@
-import { pathsOf } from '../../environment.ts';
-import type { Site } from '../client.ts';
-import { appDataOf } from '../documented/places.ts';
+import { pathsOf } from '../../base/environment.ts';
+import type { Site } from '../kit/client.ts';
+import { appDataOf } from '../kit/documented/places.ts';
 
 /** The default profile's folder, and Copilot's. */
 export function locate({ environment }: Site): { profile: string; copilot: string } {

@@ -1,13 +1,13 @@
 // The three rules that every plan has to keep, for this person and for whoever pulls its files.
 import { relative } from 'node:path';
-import type { Offer } from '../../../shared/draft.ts';
-import { formatList } from '../../../shared/format.ts';
-import type { Rule } from '../../../shared/inventory.ts';
-import type { Setup } from '../../clients/client.ts';
-import { keyOf } from '../../files/edits.ts';
-import { secretsIn } from '../../secrets.ts';
-import type { Snapshot } from '../engine.ts';
-import type { Plan } from '../plan.ts';
+import type { Offer } from '../../../shared/changes/draft.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import type { Rule } from '../../../shared/inventory/inventory.ts';
+import type { Setup } from '../../clients/kit/client.ts';
+import { keyOf } from '../../files/edits/edits.ts';
+import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { PricedReading } from '../read/engine.ts';
 import type { Drift, Intent } from './drift.ts';
 import { driftsIn, isFuture, loosens } from './drift.ts';
 import { exposureIn } from './secrets.ts';
@@ -39,9 +39,9 @@ function namesIn(drifts: Drift[], setup: Setup): string {
 const breach = (found: readonly unknown[], cause: string, step = BY_HAND, rule: Rule | null = null): Breach[] =>
   found.length === 0 ? [] : [{ cause, step, rule }];
 
-function forMe(snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] {
-  const [before, after] = [snapshot.setup, plan.after.setup];
-  const drifts = driftsIn(snapshot, after)(before, after).filter((drift) => !intent.allows(drift, 'me'));
+function forMe(priced: PricedReading, plan: Outcome, intent: Intent): Breach[] {
+  const [before, after] = [priced.setup, plan.after.setup];
+  const drifts = driftsIn(priced, after)(before, after).filter((drift) => !intent.allows(drift, 'me'));
   const moved = drifts.filter(({ pattern }) => pattern === undefined);
   const lost = drifts.filter(({ kind }) => kind === 'lost-pattern');
   const stopped = before.servers.filter(
@@ -81,13 +81,13 @@ function forMe(snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] {
   ];
 }
 
-function forTeam(snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] {
+function forTeam(priced: PricedReading, plan: Outcome, intent: Intent): Breach[] {
   const shared = formatList(
-    plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => relative(snapshot.site.project, path)),
+    plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => relative(priced.site.project, path)),
   );
   if (shared === '') return [];
-  const { newcomer, careful } = teammatesOf(snapshot, plan.files);
-  const driftsOf = driftsIn(snapshot, plan.after.setup);
+  const { newcomer, careful } = teammatesOf(priced, plan.files);
+  const driftsOf = driftsIn(priced, plan.after.setup);
   const unasked = ({ before, after }: Teammate): Drift[] =>
     driftsOf(before, after).filter((drift) => !intent.allows(drift, 'teammate'));
   const fresh = unasked(newcomer);
@@ -102,7 +102,7 @@ function forTeam(snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] {
   const broken = newcomer.after.problems.filter(
     ({ kind, file, message }) => kind !== 'notice' && !known.has(keyOf([file, message])),
   );
-  const { setup, inventory } = snapshot;
+  const { setup, inventory } = priced;
   const causes = broken.map(({ message }) => message.replace(/\. .*/s, '')).join('; ');
   const { title } = inventory.client;
   const found = [
@@ -125,7 +125,7 @@ function forTeam(snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] {
   return found.flatMap((one) => (one ? [{ ...one, step: BY_HAND, rule: null }] : []));
 }
 
-export function exposuresOf({ setup, inventory }: Snapshot, plan: Outcome): Breach[] {
+export function exposuresOf({ setup, inventory }: PricedReading, plan: Outcome): Breach[] {
   const secrets = [...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn);
   const names = [...inventory.tools.map(({ wireName }) => wireName), ...setup.servers.map(({ name }) => name)];
   const step = `Put the value in a variable and write ${setup.entries.variable('NAME')} in its place, or choose another scope.`;
@@ -136,5 +136,5 @@ export function exposuresOf({ setup, inventory }: Snapshot, plan: Outcome): Brea
 }
 
 /** Goes by the final files alone, whatever change or editor made them. */
-export const breachesOf = (snapshot: Snapshot, plan: Outcome, intent: Intent): Breach[] =>
-  plan.files.length === 0 ? [] : [...forMe(snapshot, plan, intent), ...forTeam(snapshot, plan, intent)];
+export const breachesOf = (priced: PricedReading, plan: Outcome, intent: Intent): Breach[] =>
+  plan.files.length === 0 ? [] : [...forMe(priced, plan, intent), ...forTeam(priced, plan, intent)];

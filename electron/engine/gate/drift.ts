@@ -1,12 +1,12 @@
 // How a tool stands differently in two readings, and whether the draft asked for that.
-import type { Change, Consent } from '../../../shared/draft.ts';
-import type { Autonomy, ToolRef } from '../../../shared/inventory.ts';
-import { toolsOf } from '../../../shared/tool-index.ts';
-import type { Setup, Verdict, Way } from '../../clients/client.ts';
-import { anyToolOf } from '../../clients/ways.ts';
-import { memoized } from '../../collections.ts';
-import type { Snapshot } from '../engine.ts';
-import type { Plan } from '../plan.ts';
+import type { Change, Consent } from '../../../shared/changes/draft.ts';
+import type { Autonomy, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import { memoized } from '../../base/collections.ts';
+import type { CandidateEdit, Setup, Verdict } from '../../clients/kit/client.ts';
+import { anyToolOf } from '../../clients/kit/rules/candidates.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { PricedReading } from '../read/engine.ts';
 
 export interface Drift {
   tool: ToolRef;
@@ -41,12 +41,13 @@ function driftOf(tool: ToolRef, was: Verdict, now: Verdict): Drift[] {
 }
 
 /** It writes nothing new, so whatever then holds stood there before. */
-const onlyTakesBack = ({ edits }: Way): boolean =>
+const onlyTakesBack = ({ edits }: CandidateEdit): boolean =>
   edits.length > 0 && edits.every(({ op }) => op === 'release' || op === 'drop' || op === 'delete');
 
 /** What a change may do to the tools that it names. */
-function licenceOf(change: Change, way: Way | undefined, who: Who): Drift['kind'][] {
-  const returning: Drift['kind'][] = way && onlyTakesBack(way) ? ['looser', 'lost-pattern', 'gained-pattern'] : [];
+function licenceOf(change: Change, candidate: CandidateEdit | undefined, who: Who): Drift['kind'][] {
+  const returning: Drift['kind'][] =
+    candidate && onlyTakesBack(candidate) ? ['looser', 'lost-pattern', 'gained-pattern'] : [];
   switch (change.kind) {
     case 'tool':
     case 'server':
@@ -77,7 +78,10 @@ export interface Intent {
 }
 
 /** Finds how each tool differs between two readings, with those that these servers add later. */
-export function driftsIn({ setup, inventory }: Snapshot, planned: Setup): (before: Setup, after: Setup) => Drift[] {
+export function driftsIn(
+  { setup, inventory }: PricedReading,
+  planned: Setup,
+): (before: Setup, after: Setup) => Drift[] {
   const servers = new Set([...setup.servers, ...planned.servers].map(({ name }) => name));
   const tools = [...inventory.tools, ...[...servers].map(anyToolOf)];
   return (before, after) => tools.flatMap((tool) => driftOf(tool, before.verdict(tool), after.verdict(tool)));
@@ -85,19 +89,19 @@ export function driftsIn({ setup, inventory }: Snapshot, planned: Setup): (befor
 
 export const isFuture = ({ server, name }: ToolRef): boolean => server !== null && name === anyToolOf(server).name;
 
-export function intentOf({ setup, inventory }: Snapshot, plan: Plan, consents: readonly Consent[]): Intent {
+export function intentOf({ setup, inventory }: PricedReading, plan: Plan, consents: readonly Consent[]): Intent {
   const fixed = new Set<ToolRef>(inventory.tools.filter((tool) => tool.fixed));
   const licences = new Set<string>();
   for (const change of plan.changes) {
     const named = change.kind === 'new-tools' ? anyToolOf(change.name) : 'server' in change ? change : null;
     const subject = named ? `rule:${setup.ruleName(named)}` : `server:${change.name}`;
     for (const who of ['me', 'teammate'] as const)
-      for (const kind of licenceOf(change, plan.ways.get(change), who)) licences.add(`${who} ${kind} ${subject}`);
+      for (const kind of licenceOf(change, plan.candidates.get(change), who)) licences.add(`${who} ${kind} ${subject}`);
   }
   // A rule against all of a server's tools goes when it is split, or when the last of them is switched on.
   const opensUp = memoized(
     (server: string | null): boolean =>
-      [...plan.ways.values()].some(({ needs }) => needs?.includes('split')) ||
+      [...plan.candidates.values()].some(({ needs }) => needs?.includes('split')) ||
       (plan.changes.some((change) => change.kind === 'tool' && change.enabled && change.server === server) &&
         toolsOf(inventory, server).every((tool) => !plan.after.setup.verdict(tool).offBy)),
   );

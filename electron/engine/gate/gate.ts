@@ -1,16 +1,16 @@
-import type { Change, Draft, Refusal } from '../../../shared/draft.ts';
-import { serverOf } from '../../../shared/draft.ts';
-import { formatList } from '../../../shared/format.ts';
-import type { Scope } from '../../../shared/inventory.ts';
-import { isPersonal } from '../../../shared/inventory.ts';
-import { personalScope } from '../../clients/scopes.ts';
-import { groupedBy } from '../../collections.ts';
-import { keyOf } from '../../files/edits.ts';
+import type { Change, Draft, Refusal } from '../../../shared/changes/draft.ts';
+import { serverOf } from '../../../shared/changes/draft.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { isPersonal } from '../../../shared/inventory/inventory.ts';
+import { groupedBy } from '../../base/collections.ts';
+import { personalScope } from '../../clients/kit/config/scopes.ts';
+import { keyOf } from '../../files/edits/edits.ts';
 import type { JournalState } from '../../files/journal.ts';
-import { nameOf } from '../deeds.ts';
-import type { Snapshot } from '../engine.ts';
-import type { Plan } from '../plan.ts';
-import { planDraft } from '../plan.ts';
+import { nameOf } from '../changes/labels.ts';
+import type { Plan } from '../plan/plan.ts';
+import { planDraft } from '../plan/plan.ts';
+import type { PricedReading } from '../read/engine.ts';
 import type { Breach } from './breaches.ts';
 import { breachesOf, exposuresOf } from './breaches.ts';
 import { intentOf } from './drift.ts';
@@ -25,17 +25,17 @@ export interface GatedPlan {
 
 const takesScope = ({ kind }: Change): boolean => kind !== 'entry' && kind !== 'slim' && kind !== 'agent';
 
-function breachesIn(snapshot: Snapshot, plan: Plan, { consents }: Draft): Breach[] {
-  const all = [...exposuresOf(snapshot, plan), ...breachesOf(snapshot, plan, intentOf(snapshot, plan, consents))];
+function breachesIn(priced: PricedReading, plan: Plan, { consents }: Draft): Breach[] {
+  const all = [...exposuresOf(priced, plan), ...breachesOf(priced, plan, intentOf(priced, plan, consents))];
   // Beside a breach that no consent lifts, an offer would only lead to the next refusal.
   const firm = all.filter(({ offers = [] }) => offers.length === 0);
   return firm.length > 0 ? firm : all;
 }
 
 /** The changes that break a rule by themselves. A server's switches go together, since they may share one list. */
-function culpritsIn(snapshot: Snapshot, draft: Draft, journal: JournalState): Change[] {
+function culpritsIn(priced: PricedReading, draft: Draft, journal: JournalState): Change[] {
   const fails = (changes: Change[]): boolean =>
-    breachesIn(snapshot, planDraft(snapshot, { ...draft, changes }, journal), draft).length > 0;
+    breachesIn(priced, planDraft(priced, { ...draft, changes }, journal), draft).length > 0;
   const [scoped, placed] = [draft.changes.filter(takesScope), draft.changes.filter((change) => !takesScope(change))];
   const entries = placed.filter((change) => fails([change]));
   if (entries.length > 0 || scoped.length === 0) return entries.length > 0 ? entries : placed;
@@ -45,10 +45,10 @@ function culpritsIn(snapshot: Snapshot, draft: Draft, journal: JournalState): Ch
 }
 
 /** A rule has to name its server, also one that only this person has. */
-function namedToTeam({ setup }: Snapshot, plan: Plan): string[] {
+function namedToTeam({ setup }: PricedReading, plan: Plan): string[] {
   const shared = new Set(plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => path));
   const named = new Set(
-    [...plan.ways].flatMap(([change, { edits }]) =>
+    [...plan.candidates].flatMap(([change, { edits }]) =>
       takesScope(change) && edits.some(({ file, op }) => shared.has(file) && /^(?:add|set|put)$/.test(op))
         ? [serverOf(change)]
         : [],
@@ -64,11 +64,11 @@ function namedToTeam({ setup }: Snapshot, plan: Plan): string[] {
 }
 
 /** Plans a draft, and lets it pass only where it keeps the rules. Changes leave a default scope that cannot keep them. */
-export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalState): GatedPlan {
-  const { setup } = snapshot;
-  const plan = planDraft(snapshot, draft, journal);
-  const breaches = breachesIn(snapshot, plan, draft);
-  if (breaches.length === 0) return { plan, scope: draft.scope, refusals: [], notes: namedToTeam(snapshot, plan) };
+export function gatedPlan(priced: PricedReading, draft: Draft, journal: JournalState): GatedPlan {
+  const { setup } = priced;
+  const plan = planDraft(priced, draft, journal);
+  const breaches = breachesIn(priced, plan, draft);
+  if (breaches.length === 0) return { plan, scope: draft.scope, refusals: [], notes: namedToTeam(priced, plan) };
 
   const refused = (changes: Change[], instead?: string): GatedPlan => {
     const refusals = breaches.map(({ cause, step, rule, offers = [] }) => ({
@@ -81,11 +81,11 @@ export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalStat
   };
   const scope = personalScope(setup);
   const isShared = setup.scopes.some((choice) => choice.scope === draft.scope && choice.reachesTeam);
-  const culprits = new Set(culpritsIn(snapshot, draft, journal));
+  const culprits = new Set(culpritsIn(priced, draft, journal));
   if (!scope || !isShared || ![...culprits].every(takesScope)) return refused([...culprits]);
 
-  const second = planDraft(snapshot, draft, journal, (change) => (culprits.has(change) ? scope : draft.scope));
-  if (second.failures.some(({ change }) => culprits.has(change)) || breachesIn(snapshot, second, draft).length > 0)
+  const second = planDraft(priced, draft, journal, (change) => (culprits.has(change) ? scope : draft.scope));
+  if (second.failures.some(({ change }) => culprits.has(change)) || breachesIn(priced, second, draft).length > 0)
     return refused([...culprits]);
   if (!draft.byDefault) return refused([...culprits], `Use the ${scope} scope instead.`);
   const all = culprits.size === draft.changes.filter(takesScope).length;
@@ -96,6 +96,6 @@ export function gatedPlan(snapshot: Snapshot, draft: Draft, journal: JournalStat
     plan: second,
     scope: all ? scope : draft.scope,
     refusals: [],
-    notes: [note, ...namedToTeam(snapshot, second)],
+    notes: [note, ...namedToTeam(priced, second)],
   };
 }

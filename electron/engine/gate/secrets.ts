@@ -1,5 +1,5 @@
-import { formatList } from '../../../shared/format.ts';
-import { MASK } from '../../../shared/secrets.ts';
+import { MASK } from '../../../shared/base/secrets.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
 import { secretsNear } from '../../files/diff.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
 import { splicesBetween } from '../../files/splices.ts';

@@ -1,10 +1,10 @@
-import type { Offer } from '../../../shared/draft.ts';
-import type { Setup } from '../../clients/client.ts';
-import { checkoutOf, isWithin } from '../../clients/folders.ts';
+import type { Offer } from '../../../shared/changes/draft.ts';
+import type { Setup } from '../../clients/kit/client.ts';
+import { checkoutOf, isWithin } from '../../clients/kit/config/folders.ts';
 import type { Overlaid } from '../../files/config-files.ts';
 import { realPathOf } from '../../files/config-files.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
-import type { Snapshot } from '../engine.ts';
+import type { PricedReading } from '../read/engine.ts';
 /** One teammate's reading of the team's files, as they are and as planned. */
 export interface Teammate {
   before: Setup;
@@ -17,7 +17,7 @@ export interface Teammate {
  * project's could override. None has this person's files or variables.
  */
 export function teammatesOf(
-  { target, site, setup, inventory }: Snapshot,
+  { target, site, setup, inventory }: PricedReading,
   planned: readonly PlannedFile[],
 ): { newcomer: Teammate; careful: Teammate[] } {
   const { home, platform } = site.environment;

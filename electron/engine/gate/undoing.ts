@@ -1,7 +1,7 @@
 import type { Entry } from '../../files/journal.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
-import type { Engine } from '../engine.ts';
-import { targetOf } from '../target.ts';
+import type { Engine } from '../read/engine.ts';
+import { targetOf } from '../read/target.ts';
 import { breachesOf } from './breaches.ts';
 import type { Drift } from './drift.ts';
 import { loosens } from './drift.ts';

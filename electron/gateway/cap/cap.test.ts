@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { messagesIn } from '../message.ts';
+import { messagesIn } from '../messages/message.ts';
 import { ResultCap } from './cap.ts';
 import { Kept } from './kept.ts';
 import { Limit } from './limit.ts';

@@ -1,10 +1,10 @@
-import { lazy } from '../../collections.ts';
-import { isObject, isString, isTooDeep, itemsOf, type JsonObject, valueAt } from '../../json.ts';
-import type { RawTool } from '../../servers/listing.ts';
+import { lazy } from '../../base/collections.ts';
+import { isObject, isString, isTooDeep, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
+import type { RawTool } from '../../mcp/protocol/listing.ts';
 import type { Route } from '../../slim/route.ts';
 import { hasView } from '../../slim/wrapping.ts';
-import { itemTexts, memberTexts, objectText, withTextAt } from '../json-text.ts';
-import { META, type Message } from '../message.ts';
+import { itemTexts, memberTexts, objectText, withTextAt } from '../messages/json-text.ts';
+import { META, type Message } from '../messages/message.ts';
 import { cutContent, cutText } from './content.ts';
 import { HIDDEN, type Keep, noteOn, readable, TOO_LARGE } from './gap.ts';
 import { Kept } from './kept.ts';

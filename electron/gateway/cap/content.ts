@@ -1,5 +1,5 @@
-import { isString, valueAt } from '../../json.ts';
-import { withTextAt } from '../json-text.ts';
+import { isString, valueAt } from '../../base/json.ts';
+import { withTextAt } from '../messages/json-text.ts';
 import { type Gap, gapIn, type Keep, withGap } from './gap.ts';
 import type { Limit } from './limit.ts';
 

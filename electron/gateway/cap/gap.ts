@@ -1,4 +1,4 @@
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/inventory/format.ts';
 import { whole } from './limit.ts';
 
 const HEAD_SHARE = 0.7;

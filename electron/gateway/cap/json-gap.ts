@@ -1,5 +1,5 @@
-import type { Shape } from '../../slim/shape.ts';
-import { partsOf, type Span } from '../json-text.ts';
+import type { Shape } from '../../slim/schemas/shape.ts';
+import { partsOf, type Span } from '../messages/json-text.ts';
 import type { Gap } from './gap.ts';
 import { whole } from './limit.ts';
 

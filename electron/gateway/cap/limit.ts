@@ -1,5 +1,5 @@
-import { lazy } from '../../collections.ts';
-import { loadO200k } from '../../counters/o200k.ts';
+import { lazy } from '../../base/collections.ts';
+import { loadO200k } from '../../base/counters/o200k.ts';
 
 /** In characters. Text is counted piece by piece, so that the count stops once it is over, and no word is endless. */
 const PIECE = 2000;

@@ -1,5 +1,5 @@
-import { formatCount } from '../../../shared/format.ts';
-import { entriesOf, isString, type JsonObject, valueAt } from '../../json.ts';
+import { formatCount } from '../../../shared/inventory/format.ts';
+import { entriesOf, isString, type JsonObject, valueAt } from '../../base/json.ts';
 import { READER_ARGUMENTS } from '../../slim/result-reader.ts';
 import { CLIENTS_ARGUMENTS, errorResult, textResult } from '../../slim/route.ts';
 import { type Kept, MOST_KEPT } from './kept.ts';

@@ -1,11 +1,11 @@
 // Claude Code gives a model the structured content in place of the text, so it is cut too, and carries its own note.
 
 import { type Schema, Validator } from '@cfworker/json-schema';
-import { scanValue } from '../../files/jsonc-scan.ts';
-import { isObject, isString, valueAt } from '../../json.ts';
-import { shapeOf } from '../../slim/shape.ts';
-import { unlessSlow } from '../../watchdog.ts';
-import { type Span, withTextAt } from '../json-text.ts';
+import { isObject, isString, valueAt } from '../../base/json.ts';
+import { unlessSlow } from '../../base/watchdog.ts';
+import { scanValue } from '../../files/jsonc/scan.ts';
+import { shapeOf } from '../../slim/schemas/shape.ts';
+import { type Span, withTextAt } from '../messages/json-text.ts';
 import { cutText } from './content.ts';
 import { type Gap, gapIn, type Keep } from './gap.ts';
 import { JsonCutter } from './json-gap.ts';

@@ -1,0 +1,242 @@
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { CAP_VALUES, capIn } from '../../shared/inventory/result-cap.ts';
+import { SLIM_MODES } from '../../shared/inventory/slim-settings.ts';
+import { REPORT_FORMATS } from '../../shared/report.ts';
+import type { Environment } from '../base/environment.ts';
+import { TareError } from '../base/errors.ts';
+import { unknownName } from '../base/nearest.ts';
+import { CONSENT_FLAGS } from './common/consents.ts';
+import { numberOf } from './common/options.ts';
+import { EXIT, print } from './common/output.ts';
+import { SCRIPTS, SHELLS } from './completion/scripts.ts';
+
+export interface Definition {
+  description: string;
+  examples: string[];
+  /** Adds its own arguments and options. */
+  declare?(self: Command): Command;
+  /** Loads the command's code, and gives the exit status. */
+  run(environment: Environment, self: Command): Promise<number>;
+  /** It prices nothing, so it compiles little of the code that the others need. */
+  brief?: true;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const writing = (self: Command): Command =>
+  Object.values(CONSENT_FLAGS).reduce((result, { flag, help }) => result.option(flag, help), self);
+
+const budgeted = (self: Command): Command =>
+  self
+    .option('--budget <tokens|percent>', "default: the one in .tare.json, else this project's in the window")
+    .option('--loaded', 'count every tool that is on as loaded')
+    .option('--mcp-only', 'count only what the servers add')
+    .option('--max-age <hours>', 'older figures count as unmeasured (default: 24)', numberOf('hours', 0, 1e6));
+
+const days = (): Option =>
+  new Option('--days <days>', 'how far back to read the history (default: 30)').argParser(numberOf('days', 1, 3650));
+
+function cap(text: string): number | 'off' {
+  const value = text === 'off' ? text : capIn(text);
+  if (value === undefined) throw new InvalidArgumentError(`Give ${CAP_VALUES}, or off.`);
+  return value;
+}
+
+const switching = (position: 'on' | 'off', examples: string[]): Definition => ({
+  description: `switch tools ${position}; with no tool, the whole server`,
+  examples,
+  declare: (self) =>
+    writing(self).arguments('[server] [tools...]').option('--builtin <names...>', "the client's own tools"),
+  run: async (environment, self) =>
+    (await import('./commands/switch.ts')).switchTo(environment, position === 'on', self.args, self.optsWithGlobals()),
+});
+
+/** In the order of the help. */
+export const COMMANDS: Record<string, Definition> = {
+  open: {
+    description: 'open the window (the default)',
+    examples: ['tare', 'tare --demo'],
+    declare: (self) => self.allowExcessArguments(),
+    async run(environment, self): Promise<number> {
+      // Whatever is not a command ends up here.
+      if (self.args[0] !== undefined) throw unknownName('command', self.args[0], Object.keys(COMMANDS));
+      return (await import('./commands/open.ts')).open(environment, self.optsWithGlobals());
+    },
+    brief: true,
+  },
+  list: {
+    description: 'servers, tools and figures; without --connect, from the last measurement',
+    examples: [
+      'tare list --connect',
+      'tare list --client opencode --counter o200k --json',
+      'tare list --format markdown > tools.md',
+    ],
+    declare: (self) =>
+      self.addOption(
+        new Option('--format <format>', 'print the report as a file, to keep or share').choices(REPORT_FORMATS),
+      ),
+    run: async (environment, self) => (await import('./commands/list.ts')).list(environment, self.optsWithGlobals()),
+  },
+  off: switching('off', [
+    'tare off github create_issue fork_repository',
+    'tare off notion --scope user',
+    'tare off --builtin WebSearch --dry-run',
+  ]),
+  on: switching('on', ['tare on github create_issue', 'tare on notion']),
+  only: {
+    description: "these tools on, and the server's others off",
+    examples: ['tare only github get_issue list_issues', 'tare only filesystem --read-only'],
+    declare: (self) =>
+      writing(self).arguments('<server> [tools...]').option('--read-only', 'keep the tools that only read'),
+    run: async (environment, self) =>
+      (await import('./commands/only.ts')).only(
+        environment,
+        self.args[0] ?? '',
+        self.args.slice(1),
+        self.optsWithGlobals(),
+      ),
+  },
+  undo: {
+    description: 'take back the last change',
+    examples: ['tare undo'],
+    run: async (environment, self) => (await import('./commands/undo.ts')).undo(environment, self.optsWithGlobals()),
+    brief: true,
+  },
+  check: {
+    description: 'is this project within its budget?',
+    examples: [
+      'tare check --budget 10% --mcp-only --connect',
+      'tare check --budget 16000 --connect --trust --save',
+      'tare check',
+    ],
+    declare: (self) =>
+      budgeted(self).option('--save', "write the budget, and a snapshot of the project's servers, to .tare.json"),
+    run: async (environment, self) => (await import('./commands/check.ts')).check(environment, self.optsWithGlobals()),
+  },
+  fit: {
+    description: 'propose what to switch off to get under the budget',
+    examples: ['tare fit --budget 16000', 'tare fit --budget 10% --keep github --apply'],
+    declare: (self) =>
+      writing(budgeted(self))
+        .option('--apply', 'write the proposal')
+        .option('--keep <names...>', 'tools or servers to leave on, beside those marked Keep')
+        .option('--builtins', 'let built-ins go too')
+        .addOption(days()),
+    run: async (environment, self) =>
+      (await import('./commands/fit.ts')).fitToBudget(environment, self.optsWithGlobals()),
+  },
+  verify: {
+    description: "run the installed client against a mock model, and compare its request with Tare's figures",
+    examples: ['tare verify --connect'],
+    run: async (environment, self) =>
+      (await import('./commands/verify.ts')).verifyClient(environment, self.optsWithGlobals()),
+  },
+  usage: {
+    description: "calls to each tool, from the client's own history",
+    examples: ['tare usage --days 7'],
+    declare: (self) => self.addOption(days()).option('--all-projects', 'count the sessions of every project'),
+    run: async (environment, self) => (await import('./commands/usage.ts')).usage(environment, self.optsWithGlobals()),
+  },
+  profile: {
+    description: 'named sets of tools: save, use, list, delete or export',
+    examples: [
+      'tare profile save core --scope project',
+      'tare profile use core',
+      'tare profile export review --take-out',
+    ],
+    declare: (self) =>
+      writing(self)
+        .arguments('<save|use|list|delete|export> [name]')
+        .addOption(
+          new Option('--new-tools <on|off>', 'save: for tools and servers that come later').choices(['on', 'off']),
+        )
+        .option('--with-personal', "save: also name your own servers in the team's file")
+        .option('--take-out', "export: also take the tools out of the main agent's request"),
+    run: async (environment, self) =>
+      (await import('./commands/profile.ts')).profile(environment, self.args, self.optsWithGlobals()),
+  },
+  'new-tools': {
+    description: 'whether the tools that a server adds later are on',
+    examples: ['tare new-tools off github'],
+    declare: (self) => writing(self).arguments('<on|off> <server>'),
+    run: async (environment, self) =>
+      (await import('./commands/new-tools.ts')).newTools(environment, self.args, self.optsWithGlobals()),
+  },
+  slim: {
+    description: 'keep every tool for fewer tokens; without --mode, show what each mode would save',
+    examples: [
+      'tare slim',
+      'tare slim --apply',
+      'tare slim notion --mode group',
+      'tare slim playwright --max-result 4000',
+      'tare slim notion --mode off',
+    ],
+    declare: (self) =>
+      self
+        .arguments('[servers...]')
+        .option('--apply', 'write the recommended modes')
+        .addOption(new Option('--mode <mode>', 'off gives back the original entry').choices(SLIM_MODES))
+        .option(
+          '--max-result <tokens|off>',
+          'cut longer results to their head and tail; the model can ask for the rest',
+          cap,
+        )
+        .option('--group <TOOL=DOMAIN>', 'group: move a tool to another domain', collect)
+        .option('--describe <TOOL=TEXT>', "rewrite a tool's description; no TEXT takes that back", collect)
+        .option('--unwrap <tool>', 'group, search: keep this tool whole', collect)
+        .option('--wrap <tool>', 'take back an --unwrap', collect),
+    run: async (environment, self) =>
+      (await import('./commands/slim.ts')).slim(environment, self.args, self.optsWithGlobals()),
+  },
+  // Listed for the help alone: the gateway starts before any of this is loaded.
+  serve: {
+    description: 'the gateway, which clients start; tare slim writes its options',
+    examples: ['tare serve --client opencode --server notion --mode trim -- npx -y @notionhq/notion-mcp-server'],
+    declare: (self) => self.allowUnknownOption().allowExcessArguments(),
+    run: () => Promise.reject(new TareError('usage', 'serve has to be the first word: tare serve --client …')),
+  },
+  measure: {
+    description: 'one server, with no client: its tools array as it sends it',
+    examples: ['tare measure --vary PROFILE=core,full -- npx some-mcp-server'],
+    declare: (self) =>
+      self
+        .arguments('<command...>')
+        .option('--vary <NAME=a,b,…>', 'run it once with each value of this variable', collect),
+    run: async (environment, self) =>
+      (await import('./commands/measure.ts')).measure(environment, self.args, self.optsWithGlobals()),
+    brief: true,
+  },
+  'sign-in': {
+    description: 'sign in to a remote server in the browser, and list its tools',
+    examples: ['tare sign-in linear', 'tare sign-in linear --token-file'],
+    declare: (self) =>
+      self
+        .arguments('<server>')
+        .option('--token-file', 'with no keyring, keep the tokens in a private file')
+        .option('--oauth-scope <scopes>', 'sign in afresh, and also ask for these'),
+    run: async (environment, self) =>
+      (await import('./commands/sign-in.ts')).signInTo(environment, self.args[0] ?? '', self.optsWithGlobals()),
+  },
+  'sign-out': {
+    description: "revoke and remove a server's tokens",
+    examples: ['tare sign-out linear', 'tare sign-out https://mcp.linear.app/mcp'],
+    declare: (self) => self.arguments('<server>'),
+    run: async (environment, self) =>
+      (await import('./commands/sign-in.ts')).signOutOf(environment, self.args[0] ?? '', self.optsWithGlobals()),
+    brief: true,
+  },
+  completion: {
+    description: 'print the script that completes commands, flags and names in your shell',
+    examples: [
+      'eval "$(tare completion bash)"    # in ~/.bashrc',
+      'eval "$(tare completion zsh)"     # in ~/.zshrc, after compinit',
+      'tare completion fish > ~/.config/fish/completions/tare.fish',
+    ],
+    declare: (self) => self.addArgument(new Argument('<shell>').choices(SHELLS)),
+    async run(_environment, { args: [shell] }): Promise<number> {
+      print(SHELLS.filter((name) => name === shell).map((name) => SCRIPTS[name]));
+      return EXIT.done;
+    },
+    brief: true,
+  },
+};

@@ -1,0 +1,129 @@
+import { TOTAL_TITLES } from '../../../shared/budget/budget.ts';
+import { type Fit, proposeFit } from '../../../shared/budget/fit.ts';
+import { formatCoverage } from '../../../shared/budget/usage.ts';
+import { selectionOf } from '../../../shared/changes/draft.ts';
+import { formatCount, plural } from '../../../shared/inventory/format.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import type { Environment } from '../../base/environment.ts';
+import { unknownName } from '../../base/nearest.ts';
+import { interruptibly } from '../../base/watchdog.ts';
+import { usageOf } from '../../engine/read/usage-watch.ts';
+import { preferencesIn } from '../../engine/stores/settings.ts';
+import { slimOffers } from '../../features/slim/advice.ts';
+import { byOperation } from '../../features/usage/operations.ts';
+import {
+  type Budgeting,
+  type BudgetOptions,
+  isInDoubt,
+  measurementLines,
+  openBudgeting,
+  problemsOf,
+} from '../common/budgeting.ts';
+import type { ConsentOptions } from '../common/consents.ts';
+import { EXIT, print, printJson, warn } from '../common/output.ts';
+import { problemLines } from '../common/problems.ts';
+import { hint, repeatedFlags } from '../lines/hints.ts';
+import { paragraph } from '../terminal/prose.ts';
+import type { Line } from '../terminal/style.ts';
+import { table } from '../terminal/table.ts';
+import { writeChanges } from './write.ts';
+
+export type FitOptions = BudgetOptions &
+  ConsentOptions & { apply?: boolean; builtins?: boolean; keep?: string[]; days?: number };
+
+function keptBy({ tools }: Inventory, names: readonly string[]): string[] {
+  return names.flatMap((name) => {
+    const matches = tools.filter((tool) => [tool.server, tool.name, tool.wireName].includes(name));
+    if (matches.length === 0)
+      throw unknownName('tool or server', name, [
+        ...new Set(tools.flatMap((tool) => [tool.name, tool.server ?? tool.name])),
+      ]);
+    return matches.map(({ id }) => id);
+  });
+}
+
+function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTitle: string): Line[] {
+  const budget = `the budget of ${formatCount(limit)} (${totalTitle})`;
+  if (before <= limit) return [`Nothing has to go: ${formatCount(before)} tokens is within ${budget}.`];
+  const rows = proposals.map(({ change, saves, calls, reason }) => {
+    const subject =
+      change.kind === 'server' ? [change.name, '(the whole server)'] : [change.server ?? 'built in', change.name];
+    // With no history, the line above the table has given the reason.
+    const note = calls === null && saves > 0 ? '' : reason;
+    return { cells: ['', ...subject, formatCount(saves)], cost: saves, note };
+  });
+  const noteTitle = rows.some(({ note }) => note) ? 'why' : '';
+  const outcome = met
+    ? `That takes ${formatCount(before)} tokens to ${formatCount(after)}, within ${budget}.`
+    : `The budget cannot be met. The nearest is ${formatCount(after)} tokens, from ${formatCount(before)}, against ${budget}.`;
+  return [
+    ...table({ titles: ['', 'switch off', '', 'saves'], noteTitle, numeric: [3] }, rows),
+    '',
+    ...paragraph(outcome, met ? 'strong' : 'bad'),
+  ];
+}
+
+/** Switching off is not the only way, and a new user has no other cause to look at Slim. */
+async function slimLines({ context, priced, budget, limit }: Budgeting): Promise<Line[]> {
+  const { offers, after } = await slimOffers(context.engine, priced);
+  if (offers.length === 0) return [];
+  const reached = `${formatCount(after[budget.total])} tokens${after[budget.total] <= limit ? ', within the budget' : ''}`;
+  const offer = `Or keep every tool: slimming ${plural(offers.length, 'server')} takes it to ${reached}. See:`;
+  return [hint(offer, `tare slim${repeatedFlags(context.options)}`)];
+}
+
+export async function fitToBudget(environment: Environment, options: FitOptions): Promise<number> {
+  const budgeting = await openBudgeting(environment, options, 'fit');
+  const { context, priced, budget, limit } = budgeting;
+  const { engine, target } = context;
+  const { inventory } = priced;
+  const report = byOperation(await usageOf(engine.environment, target, options.days), priced);
+  // A change for all projects must not go by this project's calls alone.
+  const usage = options.scope === 'user' ? { ...report, here: report.everywhere } : report;
+  const keep = new Set([
+    ...preferencesIn(engine.settings.read(), target.project).keep,
+    ...keptBy(inventory, options.keep ?? []),
+  ]);
+  const request = { limit, total: budget.total, usage, keep, builtins: options.builtins ?? false };
+  const result = await interruptibly(() => proposeFit(inventory, selectionOf(inventory), request));
+  const { proposals, before, after, met } = result;
+  const writes = options.apply && met && proposals.length > 0;
+
+  warn([
+    ...(writes ? [] : problemLines(problemsOf(budgeting))),
+    ...report.warnings,
+    ...measurementLines(budgeting, Date.now()),
+  ]);
+  const json = {
+    fit: { total: budget.total, budget: limit, before, after, met },
+    proposals: proposals.map(({ change, ...why }) => ({
+      server: change.kind === 'server' ? change.name : change.server,
+      tool: change.kind === 'server' ? null : change.name,
+      ...why,
+    })),
+  };
+  const history = usage.here;
+  if (!options.json) {
+    const next = met
+      ? 'Nothing was written. To write this, add --apply.'
+      : `Nothing was written. Raise the budget${options.builtins ? '' : ', or add --builtins'}.`;
+    print([
+      history
+        ? `The history covers ${formatCoverage(history)}.`
+        : 'There is no history here, so use is unknown and the heaviest go first.',
+      ...fitLines(result, limit, TOTAL_TITLES[budget.total]),
+      ...(writes ? [''] : before > limit ? [next, ...(await slimLines(budgeting))] : []),
+    ]);
+  } else if (!writes) printJson({ client: target.client.id, written: false, ...json });
+  const status = writes
+    ? await writeChanges(
+        context,
+        priced,
+        proposals.map(({ change }) => change),
+        options,
+        json,
+      )
+    : EXIT.done;
+  if (status !== EXIT.done) return status;
+  return !met ? EXIT.over : isInDoubt(budgeting) ? EXIT.unmeasured : EXIT.done;
+}

@@ -1,0 +1,119 @@
+import { selectionOf } from '../../../shared/changes/draft.ts';
+import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
+import { changesForProfile, figuresOfProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
+import type { Environment } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import { unknownName } from '../../base/nearest.ts';
+import type { PricedReading } from '../../engine/read/engine.ts';
+import { profileEdit, profileNamed, readProfiles } from '../../engine/stores/profiles.ts';
+import { saveOwn } from '../../features/budget/save.ts';
+import type { ConsentOptions } from '../common/consents.ts';
+import { type Context, loadPriced, openContext } from '../common/context.ts';
+import type { Options } from '../common/options.ts';
+import { EXIT, print, printJson, warn } from '../common/output.ts';
+import { diffLines, fileHeading } from '../lines/file-lines.ts';
+import { table } from '../terminal/table.ts';
+import { writeChanges } from './write.ts';
+
+export type ProfileOptions = Options &
+  ConsentOptions & { newTools?: 'on' | 'off'; takeOut?: boolean; withPersonal?: boolean };
+
+type Action = (context: Context, priced: PricedReading, name: string, options: ProfileOptions) => Promise<number>;
+
+async function store(
+  { engine, target }: Context,
+  change: Parameters<typeof profileEdit>[1],
+  options: Options,
+): Promise<number> {
+  const { dryRun = false } = options;
+  const files = await saveOwn(engine, target.project, (site) => [profileEdit(site, change)], dryRun);
+  if (options.json)
+    printJson({ name: change.name, shared: change.shared, written: !dryRun && files.length > 0, files });
+  else if (files.length === 0) print(['Nothing to change: it is already so.']);
+  else print(files.flatMap((file) => [fileHeading(file, dryRun), ...(dryRun ? diffLines(file) : [])]));
+  return EXIT.done;
+}
+
+const ACTIONS: Record<string, Action> = {
+  async save(context, { inventory }, name, options): Promise<number> {
+    const unlisted = inventory.servers
+      .filter(({ starts, measuredAt }) => starts && measuredAt === null)
+      .map((server) => server.name);
+    if (unlisted.length > 0)
+      warn([
+        `The tools of ${formatList(unlisted)} are not known, so only those that rules name are saved. Add --connect.`,
+      ]);
+    const whole = profileOf(inventory, selectionOf(inventory), options.newTools);
+    const shared = options.scope === 'project';
+    const { profile, leftOut } =
+      shared && !options.withPersonal ? withoutPersonal(inventory, whole) : { profile: whole, leftOut: [] };
+    if (leftOut.length > 0)
+      warn([
+        `Left out of the team's file, as only you have them: ${plainLine(formatList(leftOut))}. To share their names and tools, add --with-personal.`,
+      ]);
+    return store(context, { name, shared, profile }, options);
+  },
+
+  async use(context, priced, name, options): Promise<number> {
+    const { changes, missing, skipped } = changesForProfile(priced.inventory, profileNamed(priced.site, name));
+    warn([...(missing.length > 0 ? [`Not here, so left out: ${plainLine(missing.join(', '))}.`] : []), ...skipped]);
+    return writeChanges(context, priced, changes, options, { missing, skipped });
+  },
+
+  async list(_context, { site, inventory }, _name, options): Promise<number> {
+    const { profiles: found, errors } = readProfiles(site);
+    warn(errors.map(({ message }) => message));
+    const profiles = found.map((named) => ({
+      name: named.name,
+      shared: named.shared,
+      ...figuresOfProfile(inventory, named),
+    }));
+    const rows = profiles.map(({ name, shared, tools, totals, reduction, active }) => ({
+      cost: totals.mcpUpfront,
+      note: active ? 'in use' : '',
+      cells: [
+        name,
+        shared ? 'team' : 'mine',
+        formatCount(tools),
+        `${totals.unknown > 0 ? 'at least ' : ''}${formatCount(totals.mcpUpfront)}`,
+        reduction === null ? 'unknown' : `${Math.round(reduction * 100)}%`,
+      ],
+    }));
+    if (options.json) printJson({ client: inventory.client.id, counter: inventory.counter.id, profiles });
+    else if (rows.length === 0 && errors.length === 0)
+      print(['There is no profile yet. Save the present switches with: tare profile save NAME']);
+    else
+      print(table({ titles: ['profile', '', 'MCP tools', 'tokens up front', 'reduction'], numeric: [2, 3, 4] }, rows));
+    return errors.length > 0 ? EXIT.usage : EXIT.done;
+  },
+
+  async delete(context, { site }, name, options): Promise<number> {
+    const { shared } = profileNamed(site, name, options.scope && options.scope === 'project');
+    return store(context, { name, shared }, options);
+  },
+
+  async export(context, priced, name, options): Promise<number> {
+    const status = await writeChanges(
+      context,
+      priced,
+      [{ kind: 'agent', name, takeOut: options.takeOut ?? false }],
+      options,
+    );
+    if (status === EXIT.done && !options.takeOut)
+      warn(["To also take these tools out of the main agent's request, add --take-out."]);
+    return status;
+  },
+};
+
+export async function profile(
+  environment: Environment,
+  [verb = '', name]: string[],
+  options: ProfileOptions,
+): Promise<number> {
+  const action = Object.hasOwn(ACTIONS, verb) ? ACTIONS[verb] : undefined;
+  if (!action) throw unknownName('profile command', verb, Object.keys(ACTIONS));
+  if (name === undefined && verb !== 'list')
+    throw new TareError('usage', `Name the profile: tare profile ${verb} NAME`);
+  const context = await openContext(environment, options);
+  return action(context, await loadPriced(context), name ?? '', options);
+}

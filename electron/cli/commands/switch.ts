@@ -1,0 +1,75 @@
+import type { Change } from '../../../shared/changes/draft.ts';
+import type { Inventory, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { Environment } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import type { ConsentOptions } from '../common/consents.ts';
+import { loadPriced, openRowlessContext } from '../common/context.ts';
+import { serverNamed, toolsNamed } from '../common/names.ts';
+import type { Options } from '../common/options.ts';
+import { writeChanges } from './write.ts';
+
+export type SwitchOptions = Options & ConsentOptions & { builtin?: string[] };
+
+export const toolChange = ({ server, name }: ToolRef, enabled: boolean): Change => ({
+  kind: 'tool',
+  server,
+  name,
+  enabled,
+});
+
+function wholeServer(inventory: Inventory, server: Server, enabled: boolean): Change[] {
+  const change: Change = { kind: 'server', name: server.name, enabled };
+  if (!enabled || !server.enabled) return [change];
+  // For a server that is on already, the wish is for all its tools.
+  const left = inventory.tools.filter(
+    (tool) => tool.server === server.name && (!tool.enabled || server.arrived.includes(tool.name)),
+  );
+  return [change, ...left.map((tool) => toolChange(tool, true))];
+}
+
+/** `tare off` and `tare on`. */
+export async function switchTo(
+  environment: Environment,
+  enabled: boolean,
+  names: string[],
+  options: SwitchOptions,
+): Promise<number> {
+  const [serverName, ...toolNames] = names;
+  if (serverName === undefined && !options.builtin) {
+    throw new TareError(
+      'usage',
+      `Name a server, or built-ins with --builtin. See: tare ${enabled ? 'on' : 'off'} --help`,
+    );
+  }
+  const context = await openRowlessContext(environment, options);
+  const priced = await loadPriced(context, names.slice(0, 1));
+  const { inventory } = priced;
+  const server = serverName === undefined ? null : serverNamed(inventory, serverName);
+  const tools = [
+    ...(server ? toolsNamed(inventory, server, toolNames) : []),
+    ...toolsNamed(inventory, null, options.builtin ?? []),
+  ];
+  const heldByServer = enabled && server?.offBy && !server.starts && toolNames.length > 0;
+  if (heldByServer && tools.every((tool) => !priced.setup.verdict(tool).offBy)) {
+    const place = `${server.offBy?.text} in ${server.offBy?.file}`;
+    throw new TareError(
+      'refused',
+      `No rule is against that: the whole server is off, by ${place}. Use: tare on ${server.name}, or tare only.`,
+    );
+  }
+  const refused = enabled
+    ? tools.map((tool) => ({ tool, ...priced.setup.verdict(tool) })).find(({ offBy, refusedBy }) => refusedBy && !offBy)
+    : undefined;
+  if (refused?.refusedBy) {
+    const { text, file } = refused.refusedBy;
+    throw new TareError(
+      'refused',
+      `${refused.tool.name} is sent already, but ${text} in ${file} has every call refused. Change it there.`,
+    );
+  }
+  const changes = [
+    ...(server && toolNames.length === 0 ? wholeServer(inventory, server, enabled) : []),
+    ...tools.map((tool) => toolChange(tool, enabled)),
+  ];
+  return writeChanges(context, priced, changes, options);
+}

@@ -1,0 +1,139 @@
+import {
+  formatCoverage,
+  formatUse,
+  type ToolUse,
+  USAGE_DAYS,
+  type Usage,
+  usesOf,
+} from '../../../shared/budget/usage.ts';
+import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import type { Environment } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import type { HistoryReader } from '../../clients/kit/history/history.ts';
+import { usageOf } from '../../engine/read/usage-watch.ts';
+import { byOperation } from '../../features/usage/operations.ts';
+import { loadPriced, openContext } from '../common/context.ts';
+import type { Options } from '../common/options.ts';
+import { EXIT, print, printJson, warn } from '../common/output.ts';
+import { problemLines } from '../common/problems.ts';
+import { type Line, styled } from '../terminal/style.ts';
+import { layOut, type Row } from '../terminal/table.ts';
+
+interface UsedTool {
+  name: string;
+  wireName: string;
+  use: ToolUse | undefined;
+}
+
+interface Groups {
+  servers: { name: string; listed: boolean; tools: UsedTool[] }[];
+  builtins: UsedTool[];
+  /** Called, and not in the inventory. */
+  others: UsedTool[];
+}
+
+function groupsOf(inventory: Inventory, found: Usage | null, aliases: HistoryReader['aliases']): Groups {
+  const uses = found ? usesOf(found) : new Map<string, ToolUse>();
+  const toolsOf = (server: string | null): UsedTool[] =>
+    inventory.tools
+      .filter((tool) => tool.server === server)
+      .map(({ name, wireName }) => ({ name, wireName, use: uses.get(wireName) }))
+      .sort((a, b) => (b.use?.calls ?? 0) - (a.use?.calls ?? 0));
+  const known = new Set(inventory.tools.map(({ wireName }) => wireName));
+  const isOther = ({ wireName }: ToolUse): boolean => {
+    const names = aliases.find((group) => group.includes(wireName)) ?? [wireName];
+    return wireName === names[0] && !names.some((name) => known.has(name));
+  };
+  return {
+    servers: inventory.servers.map(({ name, measuredAt }) => ({
+      name,
+      listed: measuredAt !== null,
+      tools: toolsOf(name),
+    })),
+    builtins: toolsOf(null),
+    others: [...uses.values()].filter(isOther).map((use) => ({ name: use.wireName, wireName: use.wireName, use })),
+  };
+}
+
+const requestsPerQuestion = ({ requests, questions }: Usage): number => Number((requests / questions).toFixed(2));
+
+function usageJson({ servers, builtins, others }: Groups, found: Usage | null): object {
+  const toolJson = ({ name, wireName, use }: UsedTool): object => ({
+    name,
+    wireName,
+    calls: found && (use?.calls ?? 0),
+    lastUsed: use ? new Date(use.lastUsed).toISOString() : null,
+  });
+  return {
+    coveredDays: found?.coveredDays ?? null,
+    questions: found?.questions ?? null,
+    requests: found?.requests ?? null,
+    requestsPerQuestion: found && requestsPerQuestion(found),
+    servers: servers.map(({ name, tools }) => ({ name, tools: tools.map(toolJson) })),
+    builtins: builtins.map(toolJson),
+    others: others.map(toolJson),
+  };
+}
+
+function coverageLines(found: Usage | null, everywhere: Usage | null, days: number): string[] {
+  if (!found) {
+    return [
+      `There is no history from the last ${plural(days, 'day')}, so the use of every tool is unknown.`,
+      ...(everywhere ? [`Other projects have ${formatCoverage(everywhere)}: add --all-projects.`] : []),
+    ];
+  }
+  const each = formatCount(requestsPerQuestion(found));
+  return [
+    `The history covers ${formatCoverage(found)}.`,
+    `That took ${plural(found.requests, 'request')} to the model, ${each} per question.`,
+  ];
+}
+
+function toolLines({ servers, builtins, others }: Groups, found: Usage | null, now: number): Line[] {
+  const rowOf = ({ name, use }: UsedTool): Row => ({
+    cells: ['', name, styled(use ? undefined : 'faint', formatUse(found, use, now))],
+    cost: use?.calls,
+  });
+  const linesOf = layOut({}, [...servers.flatMap(({ tools }) => tools), ...builtins, ...others].map(rowOf));
+  const section = (title: string, tools: UsedTool[]): Line[] => [
+    '',
+    styled('strong', title),
+    ...linesOf(tools.map(rowOf)),
+  ];
+  return [
+    ...servers.flatMap(({ name, listed, tools }) =>
+      section(`${plainLine(name)}${listed ? '' : ' · tools unknown: add --connect to list them'}`, tools),
+    ),
+    ...section('Built in', builtins),
+    ...(others.length > 0 ? section('Also called, and not among the tools above', others) : []),
+  ];
+}
+
+export async function usage(
+  environment: Environment,
+  options: Options & { days?: number; allProjects?: boolean },
+): Promise<number> {
+  const { days = USAGE_DAYS, allProjects } = options;
+  if (!Number.isSafeInteger(days) || days < 1)
+    throw new TareError('usage', `--days takes a whole number above 0, such as ${USAGE_DAYS}.`);
+  const context = await openContext(environment, options);
+  const { client, project } = context.target;
+  if (client.command === null)
+    throw new TareError('usage', `Usage cannot be counted for ${client.title}: Tare cannot read its history.`);
+  const priced = await loadPriced(context);
+  const { inventory } = priced;
+  const now = Date.now();
+  const report = client.history && byOperation(await usageOf(context.engine.environment, context.target, days), priced);
+  const everywhere = report?.everywhere ?? null;
+  const found = allProjects ? everywhere : (report?.here ?? null);
+  const groups = groupsOf(inventory, found, client.history?.aliases ?? []);
+
+  warn([...problemLines(inventory.problems), ...(report?.warnings ?? [])]);
+  if (options.json) printJson({ client: client.id, days, ...usageJson(groups, found) });
+  else {
+    const heading = [styled('strong', client.title), ` in ${allProjects ? 'all projects' : project}`];
+    print([heading, '', ...coverageLines(found, everywhere, days), ...toolLines(groups, found, now)]);
+  }
+  return EXIT.done;
+}

@@ -1,0 +1,96 @@
+import { type Change, CONSENTS, type Draft, type Review } from '../../../shared/changes/draft.ts';
+import { formatCount, formatList, formatTokens, plural } from '../../../shared/inventory/format.ts';
+import type { PricedReading } from '../../engine/read/engine.ts';
+import { applyProven } from '../../engine/write/proof.ts';
+import { reviewDraft } from '../../engine/write/review.ts';
+import { askForTrust, canAsk } from '../common/connecting.ts';
+import { CONSENT_FLAGS, type ConsentOptions, hasFlag } from '../common/consents.ts';
+import type { Context } from '../common/context.ts';
+import { timeoutOf } from '../common/options.ts';
+import { EXIT, print, printJson, warn } from '../common/output.ts';
+import { problemLines } from '../common/problems.ts';
+import { fileLines } from '../lines/file-lines.ts';
+import { hint } from '../lines/hints.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { paragraph } from '../terminal/prose.ts';
+
+function savingOf({ before, after }: Review): string {
+  const saved = before.upfront - after.upfront;
+  const change =
+    saved === 0 ? 'No change up front' : `${saved > 0 ? 'Saves' : 'Adds'} ${formatTokens(Math.abs(saved))} a request`;
+  const unknown = Math.max(before.unknown, after.unknown);
+  const caveat = unknown === 0 ? '' : `, leaving out ${plural(unknown, 'server')} with tokens unknown`;
+  return `${change}: ${formatCount(before.upfront)} → ${formatCount(after.upfront)}${caveat}.`;
+}
+
+function refusalLines({ refusals }: Review): string[] {
+  return refusals.flatMap(({ message, offers }) => [
+    ...message.split('\n'),
+    ...offers.map(
+      ({ consents, consequence }) =>
+        `  With ${consents
+          .filter(hasFlag)
+          .map((consent) => CONSENT_FLAGS[consent].flag)
+          .join(' ')}: ${consequence}`,
+    ),
+  ]);
+}
+
+/** The review of what was written, or with the reasons why nothing was. */
+async function applied(context: Context, draft: Draft): Promise<Review> {
+  const { engine, target, options, environment } = context;
+  const { review, unproven } = await applyProven(engine, target, draft, {
+    trustAll: options.trust,
+    timeoutMs: timeoutOf(options),
+    askForTrust: canAsk(options) ? (servers): Promise<void> => askForTrust(context, servers) : undefined,
+    during: (servers, work) => withProgress(environment, () => `Trying the entry of ${formatList(servers)}`, work),
+  });
+  const explained = unproven.map(({ asks, ...refusal }) =>
+    asks
+      ? { ...refusal, asks, message: `${refusal.message} It runs: ${asks.command}\nIf you trust that, add --trust.` }
+      : refusal,
+  );
+  return { ...review, refusals: [...review.refusals, ...explained] };
+}
+
+/** Plans the changes, writes them unless it is a dry run, and says what happened. */
+export async function writeChanges(
+  context: Context,
+  priced: PricedReading,
+  changes: Change[],
+  consent: ConsentOptions,
+  extraJson: object = {},
+): Promise<number> {
+  const { engine, target, options } = context;
+  const { dryRun = false } = options;
+  const draft: Draft = {
+    changes,
+    scope: options.scope ?? priced.inventory.scopes[0]?.scope ?? 'user',
+    byDefault: options.scope === undefined,
+    consents: CONSENTS.filter(hasFlag).filter((name) => consent[CONSENT_FLAGS[name].key]),
+  };
+  const review = dryRun
+    ? (await reviewDraft(engine, priced, draft, engine.journal.read())).review
+    : await applied(context, draft);
+  const refused = review.refusals.length > 0;
+  const written = !refused && !dryRun && review.files.length > 0;
+
+  const said = review.refusals.map(({ message }) => message).join();
+  warn(problemLines(priced.inventory.problems.filter(({ message }) => !said.includes(message))));
+  if (refused) warn([...refusalLines(review), 'Nothing was written.']);
+  if (options.json) {
+    const { id: _id, ...shown } = review;
+    printJson({ client: target.client.id, written, ...shown, ...extraJson });
+  } else if (!refused && review.files.length === 0) print(['Nothing to change: it is already so.']);
+  else if (!refused) {
+    const undoing = hint('Take it back with:', `tare undo${options.demo ? ' --demo' : ''}`);
+    print([
+      `Scope: ${review.scope}`,
+      ...fileLines(review.files, dryRun),
+      ...review.notes.flatMap((note) => paragraph(note)),
+      ...paragraph(savingOf(review), 'strong'),
+      ...(dryRun ? ['Nothing was written.'] : [...paragraph(review.takesEffect), undoing]),
+    ]);
+  }
+  return refused ? EXIT.usage : EXIT.done;
+}

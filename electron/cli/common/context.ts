@@ -1,0 +1,84 @@
+import type { Environment } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import { loadClient } from '../../clients/lazy.ts';
+import { Engine, type PricedReading } from '../../engine/read/engine.ts';
+import { isConfigured, projectFolder, type Target, targetOf } from '../../engine/read/target.ts';
+import type { Options } from './options.ts';
+
+export interface Context {
+  /** The one that Tare runs in. With `--demo`, the engine has another. */
+  environment: Environment;
+  engine: Engine;
+  target: Target;
+  options: Options;
+}
+
+export async function engineFor(environment: Environment, { demo }: Options): Promise<Engine> {
+  return new Engine(demo ? (await import('../../features/demo/demo.ts')).demoEnvironment(environment) : environment);
+}
+
+export async function openEngine(environment: Environment, options: Options): Promise<Engine> {
+  const engine = await engineFor(environment, options);
+  await engine.settle();
+  return engine;
+}
+
+async function chooseClient(engine: Engine, project: string, { demo }: Options): Promise<string> {
+  const [site, lastClient] = [engine.siteOf(project), engine.settings.readIfSound()?.lastClient];
+  // It is the default whichever others are configured, so they need not be loaded.
+  const last = lastClient === undefined ? undefined : await loadClient(lastClient);
+  if (last && isConfigured(site, last.configFiles(site))) return last.id;
+
+  const { clientChoices, defaultClient } = await import('../../engine/read/client-choices.ts');
+  const choices = clientChoices(site);
+  const configured = choices.filter((choice) => choice.configured).map(({ id }) => id);
+  const id = defaultClient(choices, lastClient) ?? (demo ? configured[0] : undefined);
+  if (id) return id;
+  if (configured.length > 0) {
+    // The choice may stand in a file that is damaged, which is then the thing to say.
+    engine.settings.read();
+    throw new TareError(
+      'usage',
+      `Several clients are set up here. Choose one, and Tare remembers it: --client ${configured.join(' or --client ')}.`,
+    );
+  }
+  const places = choices.flatMap(({ lookedIn }) => lookedIn.map((file) => `  ${file}`));
+  const lines = [
+    'No client config was found. Tare looked for:',
+    ...places,
+    'Try it on the reference servers: tare list --connect --demo',
+  ];
+  throw new TareError('usage', lines.join('\n'));
+}
+
+/** For a command that does not go by rows, and so works while Tare's settings are damaged. */
+export async function openRowlessContext(
+  environment: Environment,
+  options: Options,
+  opened?: Engine,
+): Promise<Context> {
+  const engine = opened ?? (await openEngine(environment, options));
+  const project = projectFolder(engine.environment, options.demo ? undefined : options.project);
+  const id = options.client ?? (await chooseClient(engine, project, options));
+  const target = await targetOf(engine.environment, project, id, options);
+  if (!options.dryRun && engine.settings.readIfSound()?.lastClient !== id) {
+    // A report must not fail because Tare's own folder cannot be written.
+    await engine.settings.update((settings) => ({ ...settings, lastClient: id })).catch(() => {});
+  }
+  return { environment, engine, target: { ...target, rowless: true }, options };
+}
+
+export async function openContext(environment: Environment, options: Options, opened?: Engine): Promise<Context> {
+  const context = await openRowlessContext(environment, options, opened);
+  // Before any server is started for nothing.
+  context.engine.settings.read();
+  return { ...context, target: { ...context.target, rowless: false } };
+}
+
+/** The figures, fresh from the servers with `--connect`. `only` narrows which of them are started. */
+export async function loadPriced(context: Context, only?: string[]): Promise<PricedReading> {
+  const { engine, target, options } = context;
+  const reading = await engine.read(target);
+  if (options.connect) await (await import('./connecting.ts')).connect(context, reading, only);
+  return engine.price(reading);
+}

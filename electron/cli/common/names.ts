@@ -1,0 +1,41 @@
+import type { Inventory, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { TareError } from '../../base/errors.ts';
+import { unknownName } from '../../base/nearest.ts';
+import { warn } from './output.ts';
+import { problemLines } from './problems.ts';
+
+export function serverNamed(inventory: Inventory, name: string): Server {
+  const server = inventory.servers.find((candidate) => candidate.name === name);
+  if (server) return server;
+  const { message } = unknownName(
+    'server',
+    name,
+    inventory.servers.map((known) => known.name),
+  );
+  // It may well be in a file that could not be read.
+  throw new TareError('unknown-name', [...problemLines(inventory.problems), message].join('\n'));
+}
+
+/** Takes a tool's own name or its wire name. With no listing to check against, any name will do. */
+export function toolsNamed(inventory: Inventory, server: Server | null, names: readonly string[]): ToolRef[] {
+  const owner = server?.name ?? null;
+  const tools = inventory.tools.filter((tool) => tool.server === owner);
+  const known = new Map([
+    ...tools.map((tool) => [tool.wireName, tool.name] as const),
+    ...tools.map((tool) => [tool.name, tool.name] as const),
+  ]);
+  const resolved = names.map((given) => {
+    const name = known.get(given);
+    if (name !== undefined) return name;
+    if (server?.measuredAt !== null || /[*?]/.test(given)) {
+      throw unknownName(
+        server ? `tool of ${server.name}` : 'built-in',
+        given,
+        tools.map((tool) => tool.name),
+      );
+    }
+    warn([`${server.name} has not been listed, so the name "${given}" is unchecked. Add --connect to check it.`]);
+    return given;
+  });
+  return [...new Set(resolved)].map((name) => ({ server: owner, name }));
+}

@@ -1,0 +1,60 @@
+import path from 'node:path';
+import { formatTokens } from '../../../shared/inventory/format.ts';
+import type { Tool } from '../../../shared/inventory/inventory.ts';
+import type { Environment } from '../../base/environment.ts';
+import type { PricedReading } from '../../engine/read/engine.ts';
+import { readProfiles } from '../../engine/stores/profiles.ts';
+import { engineFor, openRowlessContext } from '../common/context.ts';
+import type { Options } from '../common/options.ts';
+import type { Candidate } from './candidates.ts';
+import type { Place } from './place.ts';
+
+export type NameKind = 'server' | 'tool' | 'built-in' | 'server or tool' | 'profile' | 'model' | 'version';
+
+/** From the configs and the cache. It starts no server or client, and changes no setting. */
+async function pricedAt({ values }: Place, environment: Environment): Promise<PricedReading> {
+  const options: Options = {
+    client: values.get('client'),
+    clientVersion: values.get('clientVersion'),
+    // The shell has not expanded it yet.
+    project: values.get('project')?.replace(/^~(?=$|\/)/, () => path.resolve(environment.home)),
+    model: values.get('model'),
+    counter: values.get('counter'),
+    demo: values.has('demo'),
+    dryRun: true,
+    startsNothing: true,
+  };
+  const { engine, target } = await openRowlessContext(environment, options, await engineFor(environment, options));
+  return engine.load(target);
+}
+
+export async function namesOf(kind: NameKind, place: Place, environment: Environment): Promise<Candidate[]> {
+  const { inventory, site, target } = await pricedAt(place, environment);
+  const { command, operands } = place;
+  const wouldMove = ({ name, server, enabled }: Tool): boolean => {
+    if (command?.name() === 'off') return enabled;
+    const isNew = inventory.servers.some((own) => own.name === server && own.arrived.includes(name));
+    return command?.name() !== 'on' || !enabled || isNew;
+  };
+  const tools = (isOffered: (tool: Tool) => boolean): Candidate[] =>
+    inventory.tools
+      .filter((tool) => isOffered(tool) && wouldMove(tool))
+      .map(({ name, tokens }) => ({ word: name, about: formatTokens(tokens) }));
+  const servers = inventory.servers.map(({ name }) => ({ word: name }));
+  switch (kind) {
+    case 'server':
+      return servers.filter(({ word }) => !operands.includes(word));
+    case 'tool':
+      return tools(({ server, name }) => server === operands[0] && !operands.includes(name, 1));
+    case 'built-in':
+      return tools(({ server }) => server === null);
+    case 'server or tool':
+      return [...servers, ...tools(() => true)];
+    case 'profile':
+      return readProfiles(site).profiles.map(({ name }) => ({ word: name }));
+    case 'model':
+      return inventory.model.choices.map((word) => ({ word }));
+    case 'version':
+      return target.client.versions.map(({ version, title }) => ({ word: version, about: title }));
+  }
+}

@@ -1,0 +1,28 @@
+// The commands that Tare suggests. Each has to work as it is printed.
+import { plainLine } from '../../../shared/inventory/format.ts';
+import type { Options } from '../common/options.ts';
+import { type Line, styled } from '../terminal/style.ts';
+
+/** Quotes a name so that a command which shows it is safe to paste. */
+export const shellWord = (name: string): string =>
+  /^[\w.:/][\w.:/%-]*$/.test(name) ? name : `'${plainLine(name).replaceAll("'", "'\\''")}'`;
+
+/** Options as they were typed, for a command that has to mean the same. Those not given are left out. */
+export function flagsOf(options: Record<string, string | number | boolean | undefined>): string {
+  return Object.entries(options)
+    .filter(([, value]) => value !== undefined && value !== false)
+    .map(([flag, value]) => (value === true ? ` --${flag}` : ` --${flag} ${shellWord(String(value))}`))
+    .join('');
+}
+
+/** The options that decide which figures a command sees. */
+export function repeatedFlags({ client, clientVersion, project, model, counter, window, demo }: Options): string {
+  return flagsOf({ client, 'client-version': clientVersion, project, model, counter, window, demo });
+}
+
+export const hint = (words: string, command: string): Line => [`${words} `, styled('accent', command)];
+
+export const waysDown = (budgetFlags: string, options: Options): Line[] => [
+  hint('To see what could go:', `tare fit${budgetFlags}${repeatedFlags(options)}`),
+  hint('To keep every tool for fewer tokens:', `tare slim${repeatedFlags(options)}`),
+];

@@ -1,0 +1,54 @@
+import type { MockModel } from '../kit/verify/mock-model.ts';
+import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runToEnd } from '../kit/verify/run.ts';
+import type { VerifyAdapter } from '../kit/verify-adapter.ts';
+import { copy, OTHER_PROVIDER, refusal } from './verify-copy.ts';
+import { foundIn, readCodexRequest } from './verify-request.ts';
+
+const QUIET = {
+  check_for_update_on_startup: false,
+  'analytics.enabled': false,
+  'feedback.enabled': false,
+  'features.plugins': false,
+  'features.apps': false,
+  'features.enable_request_compression': false,
+  // Keeps Codex out of the keyring, where a real sign-in may be.
+  cli_auth_credentials_store: 'file',
+  mcp_oauth_credentials_store: 'file',
+  // Otherwise a long list of tools that a look-up prints loses its middle.
+  tool_output_token_limit: 1_000_000,
+  // Otherwise the first request leaves without the slower servers.
+  mcp_optional_startup_grace_ms: PATIENCE_MS / 2,
+};
+
+function providerAt(url: string, wire: string | undefined): Record<string, string> {
+  if (wire !== OTHER_PROVIDER) return { model_provider: 'openai', openai_base_url: url };
+  return {
+    model_provider: 'mock',
+    'model_providers.mock.name': 'mock',
+    'model_providers.mock.base_url': url,
+    'model_providers.mock.env_key': 'CODEX_API_KEY',
+  };
+}
+
+async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
+  const settings = { ...QUIET, ...providerAt(`${mock.url}/v1`, run.wire), ...(run.model && { model: run.model }) };
+  const options = Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
+  const env = { ...run.env, CODEX_API_KEY: 'dummy' };
+  const output = await runToEnd({ ...run, env }, [
+    'exec',
+    '--skip-git-repo-check',
+    ...options,
+    ...(run.flags ?? []),
+    PROMPT,
+  ]);
+  return { requests: mock.takeTurn(), output };
+}
+
+export const verifyAdapter: VerifyAdapter = {
+  policyStores: { domain: 'com.openai.codex' },
+  refusal,
+  copy,
+  run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
+  read: readCodexRequest,
+  found: foundIn,
+};

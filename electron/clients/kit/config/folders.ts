@@ -1,0 +1,58 @@
+import { pathsOf } from '../../../base/environment.ts';
+import { realPathOf } from '../../../files/config-files.ts';
+import type { Site } from '../client.ts';
+
+/** The project folder and those above it, nearest first, up to `last` or the root. */
+export function foldersUp({ environment, project }: Site, last?: string): string[] {
+  const { dirname } = pathsOf(environment.platform);
+  const folders = [project];
+  for (let folder = project; folder !== last && dirname(folder) !== folder; folder = dirname(folder)) {
+    folders.push(dirname(folder));
+  }
+  return folders;
+}
+
+/** Whether `inner` is that folder, or lies below it. Both are absolute. */
+export function isWithin(folder: string, inner: string, platform: NodeJS.Platform): boolean {
+  const { isAbsolute, relative, sep } = pathsOf(platform);
+  const candidate = relative(folder, inner);
+  return candidate.split(sep)[0] !== '..' && !isAbsolute(candidate);
+}
+
+export interface Checkout {
+  root: string;
+  /** For a linked worktree, the checkout that it was made from. Otherwise `root`. */
+  main: string;
+  /** The git folder that all worktrees share. */
+  gitDir: string;
+  /** It is a worktree that its repository knows of. One that was moved by hand is not. */
+  linked: boolean;
+}
+
+export function checkoutOf(site: Site): Checkout | null {
+  const { basename, dirname, join, resolve } = pathsOf(site.environment.platform);
+  const root = foldersUp(site).find((folder) => site.files.exists(join(folder, '.git')));
+  if (root === undefined) return null;
+  const dotGit = join(root, '.git');
+  // In an ordinary checkout .git is a folder that changes all the time, and must not be watched.
+  const isFolder = site.files.exists(join(dotGit, 'HEAD'));
+  const pointer = isFolder ? undefined : /^gitdir: (.+)$/m.exec(site.files.text(dotGit).text ?? '')?.[1];
+  if (pointer === undefined) return { root, main: root, gitDir: dotGit, linked: false };
+  const own = resolve(root, pointer.trim());
+  const common = site.files.text(join(own, 'commondir')).text?.trim();
+  const gitDir = common ? resolve(own, common) : own;
+  const back = common && site.files.text(join(own, 'gitdir')).text?.trim();
+  const linked = !!back && realPathOf(resolve(own, back)) === realPathOf(dotGit);
+  return { root, main: common && basename(gitDir) === '.git' ? dirname(gitDir) : root, gitDir, linked };
+}
+
+const DEEPEST = 4;
+
+/** The files with these endings in a folder and those below it. */
+export function filesUnder(site: Site, folder: string, endings: readonly string[], depth = 0): string[] {
+  return site.files.list(folder).flatMap((name) => {
+    const file = pathsOf(site.environment.platform).join(folder, name);
+    if (endings.some((ending) => name.endsWith(ending))) return [file];
+    return depth < DEEPEST ? filesUnder(site, file, endings, depth + 1) : [];
+  });
+}

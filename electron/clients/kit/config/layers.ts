@@ -1,0 +1,28 @@
+import type { Rule, Source } from '../../../../shared/inventory/inventory.ts';
+import { isObject, valueAt } from '../../../base/json.ts';
+
+/** One of a client's config files, and what it holds. */
+export interface Layer extends Source {
+  value: unknown;
+}
+
+/** The last of these layers that sets the key. */
+export const decidingLayer = (layers: readonly Layer[], ...path: readonly string[]): Layer | undefined =>
+  layers.findLast(({ value }) => valueAt(value, ...path) !== undefined);
+
+/** The key's value in the last layer that sets it. */
+export const setting = (layers: readonly Layer[], ...path: readonly string[]): unknown =>
+  valueAt(decidingLayer(layers, ...path)?.value, ...path);
+
+/** Tables merge key by key, and any other value replaces the weaker one. */
+export function merged(weaker: unknown, stronger: unknown): unknown {
+  if (!isObject(weaker) || !isObject(stronger)) return stronger ?? weaker;
+  const keys = Object.keys({ ...weaker, ...stronger });
+  return Object.fromEntries(keys.map((key) => [key, merged(valueAt(weaker, key), valueAt(stronger, key))]));
+}
+
+// Sources and rules leave the engine, and a layer's value may hold secrets. These two keep only what may be shown.
+
+export const sourceOf = ({ file, scope }: Source): Source => ({ file, scope });
+
+export const ruleOf = ({ file, scope, text }: Rule): Rule => ({ file, scope, text });

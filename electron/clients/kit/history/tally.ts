@@ -1,0 +1,81 @@
+import type { ToolUse, Usage } from '../../../../shared/budget/usage.ts';
+import { DigestSet } from './digest-set.ts';
+import { EVENT_WIDTH, QUESTION, REQUEST } from './events.ts';
+import type { Extract, HistoryReader } from './history.ts';
+import { pace } from './pace.ts';
+
+export const DAY_MS = 86_400_000;
+
+interface Period {
+  days: number;
+  now: number;
+}
+
+/** Counts the events of one period, each once. */
+export class Tally {
+  private readonly period: Period;
+  private readonly seen: DigestSet;
+  private readonly tools = new Map<string, ToolUse>();
+  private oldest = Number.POSITIVE_INFINITY;
+  private questions = 0;
+  private requests = 0;
+
+  /** `all` holds every extract that it will be given. */
+  constructor(period: Period, all: readonly Extract[]) {
+    this.period = period;
+    this.seen = new DigestSet(all.reduce((sum, { events }) => sum + events.length, 0) / EVENT_WIDTH);
+  }
+
+  async add(extracts: readonly Extract[]): Promise<void> {
+    for (const { names, events } of extracts) {
+      await pace();
+      const uses = names.map((name) => this.useOf(name));
+      this.count(events, uses);
+    }
+  }
+
+  /** Of what has been added so far. */
+  usage(aliases: HistoryReader['aliases']): Usage | null {
+    const { period, questions, requests } = this;
+    if (questions === 0) return null;
+    const renamed = new Set(aliases.flat());
+    const plain = [...this.tools.keys()].filter((name) => !renamed.has(name));
+    const tools = [...aliases, ...plain.map((name) => [name])]
+      .flatMap((names) => {
+        const uses = names.flatMap((name) => this.tools.get(name) ?? []);
+        const calls = uses.reduce((sum, use) => sum + use.calls, 0);
+        const lastUsed = Math.max(...uses.map((use) => use.lastUsed));
+        return calls === 0 ? [] : names.map((wireName) => ({ wireName, calls, lastUsed }));
+      })
+      .sort((a, b) => b.calls - a.calls || (a.wireName < b.wireName ? -1 : 1));
+    const coveredDays = Math.min(period.days, Math.max(1, Math.ceil((period.now - this.oldest) / DAY_MS)));
+    return { days: period.days, coveredDays, questions, requests, tools };
+  }
+
+  private count(numbers: Float64Array, uses: ToolUse[]): void {
+    const since = this.period.now - this.period.days * DAY_MS;
+    for (let at = 0; at < numbers.length; at += EVENT_WIDTH) {
+      const time = numbers[at + 1] ?? 0;
+      if (time < since || !this.seen.add(numbers[at] ?? 0)) continue;
+      if (time < this.oldest) this.oldest = time;
+      const kind = numbers[at + 2] ?? 0;
+      if (kind === QUESTION) this.questions += 1;
+      else if (kind === REQUEST) this.requests += 1;
+      else {
+        const use = uses[kind];
+        if (!use) continue;
+        use.calls += 1;
+        if (time > use.lastUsed) use.lastUsed = time;
+      }
+    }
+  }
+
+  private useOf(wireName: string): ToolUse {
+    let use = this.tools.get(wireName);
+    if (!use) {
+      use = { wireName, calls: 0, lastUsed: 0 };
+      this.tools.set(wireName, use);
+    }
+    return use;
+  }
+}

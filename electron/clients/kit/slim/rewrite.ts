@@ -1,0 +1,150 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ServerSpec } from '../../../../shared/base/server-spec.ts';
+import { type GatewaySettings, isSlimmed } from '../../../../shared/inventory/slim-settings.ts';
+import { memoized } from '../../../base/collections.ts';
+import { isObject, isString, type JsonObject, valueAt } from '../../../base/json.ts';
+import { keyOf, sameJson } from '../../../files/edits/edits.ts';
+import { OAUTH_SECRET_VARIABLE } from '../../../slim/entry/command.ts';
+import { BARE_COMMAND, launcherFile } from '../../../slim/entry/launcher.ts';
+import type { CandidateEdit, EditContext, EntryPlace, FileEdit, ServerEntry, Setup, Site } from '../client.ts';
+import { commandEdits, withFields } from './entry-edits.ts';
+import { unwrapSpec, wrapSpec } from './spec.ts';
+
+/** Keys with which a client proves itself to a remote server in ways that no other program can. */
+const CLIENTS_OWN = /^(?:authProviderType|auth)$/;
+const SIGN_IN_KEYS = /^(?:oauth|bearer_token|scopes$)/;
+
+export interface Rewriting extends Pick<EditContext, 'ownershipOf'> {
+  client: string;
+  site: Site;
+  setup: Setup;
+}
+
+interface Written {
+  server: ServerEntry;
+  place: EntryPlace;
+  entry: JsonObject;
+}
+
+const needsGateway = (settings: GatewaySettings): boolean => isSlimmed(settings) || settings.off.length > 0;
+
+function writtenEntry({ site, setup }: Pick<Rewriting, 'site' | 'setup'>, name: string): Written | string {
+  const server = setup.servers.find((candidate) => candidate.name === name);
+  if (!server) return 'it is no longer configured.';
+  const place = setup.entries.placeOf(name);
+  const entry = place && valueAt(site.files.json(place.file).value, ...place.path);
+  if (!place || !isObject(entry)) return `it comes from ${server.source.file}, which is not yours to edit.`;
+  if (server.launch.transport === 'ws')
+    return `its entry in ${place.file} is for a WebSocket, which the gateway does not speak. Use its HTTP address, if it has one.`;
+  // Another file may add the helper.
+  const helper = Object.keys(entry).find((key) => /helper$/i.test(key));
+  if ('helper' in server.launch)
+    return `its entry in ${place.file} gets its headers from ${helper ? `"${helper}"` : 'a helper'}, which the gateway does not run. Use a header.`;
+  const own = server.launch.transport !== 'stdio' && Object.keys(entry).find((key) => CLIENTS_OWN.test(key));
+  if (own) return `its entry in ${place.file} signs in through "${own}", which only the client can do. Use a header.`;
+  return { server, place, entry };
+}
+
+/** Why a server's entry cannot be given to the gateway, if so. */
+export function obstacleTo(reading: Pick<Rewriting, 'site' | 'setup'>, name: string): string | null {
+  const written = writtenEntry(reading, name);
+  return isString(written) ? written : null;
+}
+
+function wrapped(
+  { client, site, setup }: Rewriting,
+  written: Written,
+  settings: GatewaySettings,
+  stays?: RegExp,
+): ServerSpec {
+  const { server, place, entry } = written;
+  const spec = setup.entries.specOf(entry);
+  const secrets = [
+    spec.transport === 'stdio' ? new Map(spec.env).get(OAUTH_SECRET_VARIABLE) : undefined,
+    valueAt(entry, 'oauth', 'clientSecret'),
+    valueAt(entry, 'oauth', 'client_secret'),
+  ];
+  const gateway = {
+    program: setup.reachesTeam(place.file) ? BARE_COMMAND : launcherFile(site.environment),
+    client,
+    server: server.name,
+    // Any other entry serves many projects, or the same one on many machines.
+    project: server.source.scope === 'local' ? site.project : undefined,
+    settings,
+    launch: server.launch,
+    reach: server.reach,
+    oauthSecret: secrets.find(isString),
+    earlier: spec.transport === 'stdio' ? spec.env : [],
+    stays,
+  };
+  return wrapSpec(unwrapSpec(spec), gateway, setup.entries);
+}
+
+/** A remote entry changes its kind, so it is replaced whole, and its text is kept to be put back. Best first. */
+function remoteEdits({ setup, ownershipOf }: Rewriting, written: Written, next: ServerSpec): FileEdit[][] {
+  const { server, place, entry } = written;
+  const spec = setup.entries.specOf(entry);
+  const fields = setup.entries.fieldsOf(next);
+  const holdsUrl = (key: string): boolean => spec.transport !== 'stdio' && entry[key] === spec.url;
+  const replaced = [
+    ...Object.keys({ ...setup.entries.fieldsOf(spec), ...fields }),
+    ...Object.keys(entry).filter((key) => SIGN_IN_KEYS.test(key) || holdsUrl(key)),
+  ];
+  const entryWith = (own: JsonObject): JsonObject => withFields(entry, replaced, own);
+  const release: FileEdit[] =
+    server.gateway && ownershipOf(place.file).value(place.path, entry) ? [{ ...place, op: 'release' }] : [];
+  if (next.transport === 'stdio') return [[...release, { ...place, op: 'set', value: entryWith(fields) }]];
+
+  const oauth = server.launch.transport === 'stdio' ? undefined : server.launch.oauth;
+  const clientSecret = spec.transport === 'stdio' ? new Map(spec.env).get(OAUTH_SECRET_VARIABLE) : undefined;
+  const signIn = oauth && { ...oauth, clientSecret };
+  const port = signIn && {
+    ...signIn,
+    redirectUri: undefined,
+    callbackPort: Number(/:(\d+)\//.exec(signIn.redirectUri ?? '')?.[1]) || undefined,
+  };
+  const scopes = signIn && { ...signIn, scope: undefined, scopes: signIn.scope?.split(' ') };
+  const own = signIn && setup.entries.signInFields?.(signIn);
+  const rebuilt = (own ? [own] : [port, signIn, scopes].map((block) => ({ oauth: block }))).flatMap((keys) =>
+    [fields.type, undefined].map((type) => ({ ...fields, type, ...keys })),
+  );
+  const put = (keys: JsonObject): FileEdit[] => [{ ...place, op: 'put', value: JSON.parse(keyOf(entryWith(keys))) }];
+  return [...(release.length > 0 ? [release] : []), ...rebuilt.map(put)];
+}
+
+/** The candidate edits that give a server's entry these settings, or the reason why there is none. */
+export function rewriteCandidates(
+  rewriting: Rewriting,
+  name: string,
+  settings: GatewaySettings,
+): CandidateEdit[] | string {
+  const written = writtenEntry(rewriting, name);
+  if (isString(written)) return written;
+  const { server, place, entry } = written;
+  const { entries, reachesTeam } = rewriting.setup;
+  const wanted = needsGateway(settings) ? settings : undefined;
+  if (!wanted && !server.gateway) return [{ edits: [] }];
+  const spec = entries.specOf(entry);
+  // With the same settings too, which brings the entry of an earlier release or of another machine up to date.
+  const forms = wanted
+    ? [undefined, /^PATH$/i].map((stays) => wrapped(rewriting, written, wanted, stays))
+    : [unwrapSpec(spec)];
+  const editsFor = (next: ServerSpec): FileEdit[][] => {
+    const [before, after] = [entries.fieldsOf(spec), entries.fieldsOf(next)];
+    if (sameJson(before, after)) return [[]];
+    return server.launch.transport === 'stdio'
+      ? [commandEdits(entry, [before, after], place, rewriting.ownershipOf(place.file))]
+      : remoteEdits(rewriting, written, next);
+  };
+  const candidates = [...new Map(forms.map((form) => [keyOf(form), form])).values()].flatMap(editsFor);
+  // All of a draft's switches for one server share this test.
+  const works = memoized((after: Setup): boolean => {
+    const now = after.servers.find((candidate) => candidate.name === name);
+    return sameJson(now?.launch, server.launch) && isDeepStrictEqual(now?.gateway?.settings, wanted);
+  });
+  const note =
+    wanted && !server.gateway && reachesTeam(place.file)
+      ? `${place.file} reaches your team. Everyone who uses it, you too, will need \`${BARE_COMMAND}\` on their PATH, or ${name} will not start for them.`
+      : undefined;
+  return candidates.map((edits) => ({ edits, works, note }));
+}

@@ -1,0 +1,64 @@
+// How to give one prompt to a real client, with a mock model to answer it. Each client that can be run exports its own
+// from its verify-adapter.ts, and sets it as `Client.verifyAdapter`.
+//
+//   Verify:  copy → run → read, on the user's installed program, in a scratch folder.
+//   Tests:   run → read, on a pinned program, in the test's own home: `makeBench(program, { calls }).capture()`,
+//            `captureIn(scratch, program, { model, env, calls })` or `sample(…)`, all in e2e/clients.
+//
+// `run` is called in a process of its own, which on Linux has no network but loopback. Verify reads each copy back
+// through `Client.read`, and refuses one in which a server is no replay, or starts where the original does not.
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import type { StdioLaunch } from '../../mcp/protocol/listing.ts';
+import type { Setup, Site } from './client.ts';
+import type { Call, RequestBody } from './verify/answers.ts';
+import type { MockModel, SideRequests } from './verify/mock-model.ts';
+import type { PolicyStores } from './verify/policy-stores.ts';
+import type { Sent } from './verify/request.ts';
+import type { Outcome, Run } from './verify/run.ts';
+
+export type Replay = Pick<StdioLaunch, 'command' | 'args' | 'env'>;
+
+/** The user's real config, and the scratch folders that its copy goes into. */
+export interface Stage {
+  site: Site;
+  setup: Setup;
+  inventory: Inventory;
+  /** Empty, and the client's HOME. */
+  home: string;
+  /** An empty git checkout, in which the client starts. */
+  project: string;
+  /** A stdio server that lists what this one did, whatever its own transport. Servers that are off have one too. */
+  replay(server: string): Replay;
+}
+
+/** Only what decides the tool set, picked key by key: never hooks, plugins' code, helpers or credentials. */
+export interface Copy extends Pick<Run, 'model' | 'wire'> {
+  /** By absolute path, under `home` or `project`. An object is written as JSON. */
+  files: Record<string, string | object>;
+  /** A folder inside `project` to start in, in place of `project` itself. */
+  startIn?: string;
+  /** Laid over HOME, PATH, SHELL and TMPDIR. No other variable of the user's reaches the client. */
+  variables?: Record<string, string>;
+  /** Calls that make the client's own search return every tool that it has. `found` reads their results. */
+  calls?: Call[];
+  /** Built-ins whose text in this run is not that of the user's sessions, so that their size must not be learnt. */
+  atypical?: string[];
+  /** What this run cannot show, in sentences. */
+  unseen?: string[];
+}
+
+export interface VerifyAdapter extends SideRequests {
+  /** Why the client must not run at all: managed settings that start hooks or servers whatever the copy says. */
+  refusal(site: Site, version: string): string | undefined;
+  policyStores?: PolicyStores;
+  copy(stage: Stage): Copy;
+  /**
+   * Points the client at `mock.url` with a dummy key, prompts it in each folder once its servers have connected, and
+   * takes each turn from the mock. See `inEach` and `runToEnd`.
+   */
+  run(run: Run, projects: string[], mock: MockModel): Promise<Outcome[]>;
+  /** Start from `readRequest`. Each tool and line has to be named as `Setup.wireName` names it. */
+  read(request: RequestBody): Sent;
+  /** The wire names of the tools in what `calls` returned. */
+  found?(results: string[]): string[];
+}

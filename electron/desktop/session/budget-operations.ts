@@ -1,0 +1,129 @@
+import { setImmediate } from 'node:timers/promises';
+import type { LoadingChoice } from '../../../shared/changes/draft.ts';
+import type { Argument, Operations, VariedRun, View } from '../../../shared/ipc.ts';
+import { TareError } from '../../base/errors.ts';
+import type { Site } from '../../clients/kit/client.ts';
+import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { ownProfiles, profileEdit, teamProfiles } from '../../engine/stores/profiles.ts';
+import { preferencesIn } from '../../engine/stores/settings.ts';
+import { basisOf, readTeamFile } from '../../engine/stores/team-file.ts';
+import { reviewDraft } from '../../engine/write/review.ts';
+import { budgetEdits, saveOwn } from '../../features/budget/save.ts';
+import { vary } from '../../features/measure/vary.ts';
+import { NO_CHANGES } from '../../files/journal.ts';
+import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
+
+/** What the window's session lends to these operations. */
+export interface SessionParts {
+  engine(): Engine;
+  current(): Promise<PricedReading>;
+  refresh(): Promise<View>;
+}
+
+export type BudgetOperations = Operations<
+  | 'setPreferences'
+  | 'shareBudget'
+  | 'saveProfile'
+  | 'deleteProfile'
+  | 'getLoadingChoices'
+  | 'varyServer'
+  | 'dismissUpdate'
+>;
+
+/** A broken file costs the window only what is in that file. */
+export function budgetView(site: Site): Pick<View, 'teamBudget' | 'profiles' | 'fileErrors'> {
+  const fileErrors: string[] = [];
+  const unlessBroken = <Value>(read: () => Value): Value | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof TareError)) throw error;
+      fileErrors.push(error.message);
+      return undefined;
+    }
+  };
+  const team = unlessBroken(() => readTeamFile(site));
+  const profiles = [unlessBroken(() => ownProfiles(site)), team && unlessBroken(() => teamProfiles(team))].flatMap(
+    (list) => list ?? [],
+  );
+  return {
+    teamBudget: team?.budget ? { budget: team.budget, basis: basisOf(team), file: team.file } : null,
+    profiles,
+    fileErrors,
+  };
+}
+
+async function loadingChoices(
+  engine: Engine,
+  priced: PricedReading,
+  { scope }: Argument<'getLoadingChoices'>,
+): Promise<LoadingChoice[]> {
+  // Only the figures are wanted, and no ownership record changes those.
+  const journal = engine.journal.readIfSound() ?? NO_CHANGES;
+  const choices: LoadingChoice[] = [];
+  for (const option of priced.inventory.loadingOptions) {
+    // There is an option for each server, and other requests must not wait for them all.
+    await setImmediate();
+    const changes = [{ kind: 'loading', name: option.id, enabled: !option.enabled } as const];
+    const { review } = await reviewDraft(engine, priced, { changes, scope, consents: [] }, journal);
+    choices.push({ option, before: review.before, after: review.refusals.length === 0 ? review.after : null });
+  }
+  return choices;
+}
+
+async function varyServer(
+  engine: Engine,
+  { setup, inventory }: PricedReading,
+  { server, variable, values }: Argument<'varyServer'>,
+): Promise<VariedRun[]> {
+  const entry = setup.servers.find(({ name }) => name === server);
+  if (entry?.launch.transport !== 'stdio')
+    throw new TareError('usage', `${server} is not a local program, so it takes no variables.`);
+  if (inventory.servers.some(({ name, untrusted }) => name === server && untrusted)) {
+    throw new TareError(
+      'refused',
+      `This project decides what ${server} runs. Connect it first, and say that you trust it.`,
+    );
+  }
+  const envs = values.map((value) => ({ [variable]: value }));
+  const variation = {
+    launch: entry.launch,
+    reach: entry.reach,
+    handshake: setup.handshake,
+    envs,
+    counter: inventory.counter.id,
+    secrets: secretsIn(entry),
+  };
+  return (await vary(engine, variation)).runs;
+}
+
+export function budgetOperations({ engine, current, refresh }: SessionParts): BudgetOperations {
+  const then = async (work: (priced: PricedReading) => unknown): Promise<View> => {
+    await work(await current());
+    return refresh();
+  };
+  const writeProfile = (profile: Parameters<typeof profileEdit>[1]): Promise<View> =>
+    then(({ target }) => saveOwn(engine(), target.project, (site) => [profileEdit(site, profile)]));
+  return {
+    setPreferences: (changed) =>
+      then(({ target: { project } }) =>
+        engine().settings.update((settings) => ({
+          ...settings,
+          preferences: { ...settings.preferences, [project]: { ...settings.preferences?.[project], ...changed } },
+        })),
+      ),
+    shareBudget: () =>
+      then(async ({ target, site }) => {
+        const team = readTeamFile(site);
+        const budget = preferencesIn(engine().settings.read(), target.project).budget ?? team.budget;
+        if (!budget) throw new TareError('usage', 'Set a budget first.');
+        const shared = await engine().load({ ...target, scopes: team.scopes ?? ['project'] });
+        await saveOwn(engine(), target.project, (fresh) => budgetEdits(fresh, shared, budget));
+      }),
+    saveProfile: writeProfile,
+    deleteProfile: writeProfile,
+    getLoadingChoices: async (argument) => loadingChoices(engine(), await current(), argument),
+    varyServer: async (argument) => varyServer(engine(), await current(), argument),
+    dismissUpdate: ({ server }) => then((priced) => engine().updates.dismiss(priced, server)),
+  };
+}

@@ -1,0 +1,310 @@
+import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
+import type { Comparison } from '../../../shared/comparison.ts';
+import { toolId } from '../../../shared/inventory/inventory.ts';
+import type { ApplyResult, Argument, EngineOperations, Reply, ToolDetail, View } from '../../../shared/ipc.ts';
+import type { SlimAdvice, SlimPreview } from '../../../shared/slim.ts';
+import type { Verification } from '../../../shared/verification.ts';
+import { assertCounter } from '../../base/counters/counter.ts';
+import type { Environment } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import { given, type TargetFlags } from '../../engine/read/choices.ts';
+import { Engine, type PricedReading } from '../../engine/read/engine.ts';
+import { projectFolder } from '../../engine/read/target.ts';
+import { UsageWatch } from '../../engine/read/usage-watch.ts';
+import type { Settings } from '../../engine/stores/settings.ts';
+import type { reviewDraft } from '../../engine/write/review.ts';
+import { demoEnvironment } from '../../features/demo/demo.ts';
+import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-in/actions.ts';
+import { byOperation } from '../../features/usage/operations.ts';
+import { signatureOf } from '../../files/config-files.ts';
+import { type BudgetOperations, budgetOperations } from './budget-operations.ts';
+import { describeTool } from './tool-detail.ts';
+import { readView, type Watched } from './view.ts';
+
+/** Asking for a few dozen signatures is cheap, and unlike a watcher it sees files that do not exist yet. */
+const POLL_MS = 300;
+const RECENT_PROJECTS = 8;
+
+/** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
+class Session implements Omit<EngineOperations, keyof BudgetOperations> {
+  private readonly real: Environment;
+  private readonly onView: (view: View) => void;
+  private readonly timer: NodeJS.Timeout;
+  private choices: TargetFlags;
+  private engine: Engine;
+  private priced: PricedReading | null = null;
+  private watched: Watched | null = null;
+  private queue: Promise<unknown> = Promise.resolve();
+  /** Null while the next is being built. */
+  private view: View | null = null;
+  private waiting: Promise<View> | null = null;
+  private early = false;
+  private launched = false;
+  private verifying?: AbortController;
+  private readonly usage = new UsageWatch(() => this.view && this.show(this.view));
+
+  constructor(environment: Environment, choices: TargetFlags, onView: (view: View) => void) {
+    this.real = environment;
+    this.choices = choices;
+    this.onView = onView;
+    this.engine = this.newEngine();
+    this.timer = setInterval(() => this.followOutsideEdits(), POLL_MS).unref();
+  }
+
+  budgetOperations(): BudgetOperations {
+    return budgetOperations({
+      engine: () => this.engine,
+      current: () => this.current(),
+      refresh: () => this.refresh(),
+    });
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    this.verifying?.abort();
+    await this.engine.cancel();
+  }
+
+  /** Sends a view for the page to open with. Reading the history and connecting wait for `getView`. */
+  async sendEarlyView(): Promise<void> {
+    this.early = true;
+    await this.refresh();
+  }
+
+  async getView(): Promise<View> {
+    this.early = false;
+    const view = await this.refresh();
+    if (this.launched || !view.inventory) return view;
+    this.launched = true;
+    // A folder that cannot be written is no reason to hide the figures. The first real write names it.
+    await this.remember(view, {}).catch(() => {});
+    if (view.connectAtLaunch) void this.connect({}).catch(() => {});
+    return view;
+  }
+
+  async choose({ project, client, demo, once, ...picks }: Argument<'choose'>): Promise<View> {
+    if (picks.counter) assertCounter(picks.counter);
+    const folder = project === undefined ? undefined : projectFolder(this.real, project);
+    const inDemo = demo ?? (folder === undefined && (this.choices.demo ?? false));
+    const current = this.priced?.target.client.id;
+    if (inDemo !== (this.choices.demo ?? false)) {
+      await this.engine.cancel();
+      this.choices = { demo: inDemo };
+      this.engine = this.newEngine();
+    } else if (client !== undefined && client !== current)
+      this.choices = { project: this.choices.project, demo: inDemo };
+    // A size that was given for one model says nothing of the next.
+    const changed = given({ ...(picks.model !== undefined && { window: null }), ...given(picks) });
+    const cleared = Object.fromEntries(Object.entries(changed).map(([key, value]) => [key, value ?? undefined]));
+    this.choices = { ...this.choices, ...given({ project: folder, client }), ...cleared };
+    await this.remember(await this.refresh(), once ? {} : cleared);
+    return this.refresh();
+  }
+
+  async connect({ servers }: Argument<'connect'>): Promise<View> {
+    await this.engine.connect(await this.current(), { servers, listensOn: true });
+    return this.refresh();
+  }
+
+  async cancelConnect({ servers }: Argument<'cancelConnect'>): Promise<View> {
+    if (!servers) this.verifying?.abort();
+    await this.engine.cancel(this.priced?.setup, servers);
+    return this.refresh();
+  }
+
+  async trust({ fingerprints }: Argument<'trust'>): Promise<View> {
+    await this.engine.trust.grant(fingerprints);
+    return this.refresh();
+  }
+
+  async signIn({ name }: Argument<'signIn'>): Promise<View> {
+    await signIn(this.engine, await this.current(), name);
+    return this.refresh();
+  }
+
+  async signOut({ name }: Argument<'signOut'>): Promise<{ revoked: boolean } | null> {
+    return signOut(this.engine, await this.current(), name).finally(() => this.refresh());
+  }
+
+  async signOutOther({ id }: Argument<'signOutOther'>): Promise<{ revoked: boolean } | null> {
+    return signOutOther(this.engine, await this.current(), id).finally(() => this.refresh());
+  }
+
+  async keepTokensInFile({ name }: Argument<'keepTokensInFile'>): Promise<View> {
+    await keepInFile(this.engine, await this.current(), name);
+    return this.refresh();
+  }
+
+  setConnectAtLaunch({ enabled }: Argument<'setConnectAtLaunch'>): Promise<View> {
+    return this.change((settings) => ({ ...settings, connectAtLaunch: enabled }));
+  }
+
+  moveTool({ row, ...tool }: Argument<'moveTool'>): Promise<View> {
+    return this.change((settings) => {
+      const { [toolId(tool)]: _earlier, ...rows } = settings.rows;
+      return { ...settings, rows: row === null ? rows : { ...rows, [toolId(tool)]: row } };
+    });
+  }
+
+  async describeTool(tool: Argument<'describeTool'>): Promise<ToolDetail> {
+    return describeTool(this.engine, this.priced ?? (await this.current()), tool);
+  }
+
+  async describeServer({ name, fields }: Argument<'describeServer'>): Promise<Reply<'describeServer'>> {
+    const { entryForForm } = await import('../../engine/changes/drafted-spec.ts');
+    return entryForForm(name, await this.engine.load((await this.current()).target), fields);
+  }
+
+  async previewSlim({ server, ...edits }: Argument<'previewSlim'>): Promise<SlimPreview> {
+    const { previewSlim } = await import('../../features/slim/preview.ts');
+    return previewSlim(this.engine, await this.current(), server, edits);
+  }
+
+  async adviseSlim(): Promise<SlimAdvice> {
+    const { adviseSlim } = await import('../../features/slim/advice.ts');
+    return adviseSlim(this.engine, await this.current());
+  }
+
+  async review({ draft }: Argument<'review'>): Promise<Review> {
+    const { review, planned, before } = await this.reviewed(draft);
+    return (await import('../../engine/write/proof.ts')).withTrustQuestions(
+      this.engine,
+      draft,
+      before,
+      planned,
+      review,
+    );
+  }
+
+  async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
+    const { review, planned } = await this.reviewed(draft);
+    // What may not be written may not be started either, such as a project's server that is moved before it is trusted.
+    const servers = review.refusals.length > 0 ? [] : review.entries.map(({ server }) => server.name);
+    await this.engine.connect(planned, { servers, unsaved: true, listensOn: true });
+    return this.review({ draft });
+  }
+
+  async compareClients(): Promise<Comparison[]> {
+    const { compareClients } = await import('../../features/compare/compare.ts');
+    return compareClients(this.engine, await this.current());
+  }
+
+  async verify(): Promise<Verification> {
+    this.verifying?.abort();
+    this.verifying = new AbortController();
+    const { signal } = this.verifying;
+    const { verify } = await import('../../features/verify/verify.ts');
+    return verify(this.engine, await this.current(), { signal }).finally(() => this.refresh());
+  }
+
+  async exportReport({ format }: Argument<'exportReport'>): Promise<string> {
+    const { exportReport } = await import('../../features/report/export.ts');
+    return exportReport((await this.current()).inventory, format, Date.now());
+  }
+
+  async getHistory(): Promise<HistoryEntry[]> {
+    const { historyEntryOf } = await import('../../engine/write/apply.ts');
+    return this.engine.journal.read().entries.map(historyEntryOf).reverse();
+  }
+
+  async apply({ draft, reviewId }: Argument<'apply'>): Promise<ApplyResult> {
+    const { applyProven } = await import('../../engine/write/proof.ts');
+    const { target } = await this.current();
+    const { accepted, review, entry, unproven } = await applyProven(this.engine, target, draft, { reviewId });
+    await this.refresh();
+    if (unproven.some(({ asks }) => asks)) return { outcome: 'stale', review: { ...review, refusals: unproven } };
+    if (unproven.length > 0) return { outcome: 'unproven', refusals: unproven };
+    return accepted ? { outcome: 'applied', entry } : { outcome: 'stale', review };
+  }
+
+  async undo({ id }: Argument<'undo'>): Promise<HistoryEntry> {
+    const { undoChange } = await import('../../engine/write/undo.ts');
+    const entry = await undoChange(this.engine, { id });
+    await this.refresh();
+    return entry;
+  }
+
+  private async reviewed(draft: Draft): Promise<Awaited<ReturnType<typeof reviewDraft>> & { before: PricedReading }> {
+    const before = await this.engine.load((await this.current()).target);
+    const planner = await import('../../engine/write/review.ts');
+    return { ...(await planner.reviewDraft(this.engine, before, draft, this.engine.journal.read())), before };
+  }
+
+  private newEngine(): Engine {
+    return new Engine(this.choices.demo ? demoEnvironment(this.real) : this.real, () => void this.refresh());
+  }
+
+  private async current(): Promise<PricedReading> {
+    await this.queue;
+    if (!this.priced) await this.refresh();
+    if (!this.priced) throw new TareError('usage', 'No client is open. Choose one first.');
+    return this.priced;
+  }
+
+  private async change(update: (settings: Settings) => Settings): Promise<View> {
+    await this.engine.settings.update(update);
+    return this.refresh();
+  }
+
+  private async remember({ project, inventory }: View, picks: Settings['picks'][string]): Promise<void> {
+    const client = inventory?.client.id;
+    await this.engine.settings.update((settings) => ({
+      ...settings,
+      recentProjects: [...new Set([project, ...settings.recentProjects])].slice(0, RECENT_PROJECTS),
+      ...(client && {
+        lastClient: client,
+        picks: { ...settings.picks, [client]: { ...settings.picks[client], ...picks } },
+      }),
+    }));
+  }
+
+  private followOutsideEdits(): void {
+    if (!this.watched) return;
+    const { files, journal, damaged } = this.watched;
+    const mayBeMended = damaged && signatureOf(damaged.file) !== damaged.signature;
+    if (
+      mayBeMended ||
+      files.some((look) => look.changedSinceRead()) ||
+      signatureOf(this.engine.journal.file) !== journal
+    )
+      void this.refresh();
+  }
+
+  /** Views are built one at a time, and calls that come while one waits share it. */
+  private refresh(): Promise<View> {
+    if (this.waiting) return this.waiting;
+    this.waiting = this.queue.then(() => {
+      this.waiting = null;
+      return this.buildView();
+    });
+    this.queue = this.waiting;
+    return this.waiting;
+  }
+
+  /** Sends a view with what is known of the history by now, for which nothing has to be priced again. */
+  private show(read: View): View {
+    const { priced, early, usage, engine } = this;
+    const calls = priced && !early ? usage.reportFor(engine.environment, priced.target) : null;
+    this.view = { ...read, usage: priced && calls && byOperation(calls, priced) };
+    this.onView(this.view);
+    return this.view;
+  }
+
+  private async buildView(): Promise<View> {
+    this.watched = null;
+    this.view = null;
+    const { view, priced, watched } = await readView(this.engine, this.choices);
+    this.priced = priced;
+    this.watched = watched;
+    return this.show(view);
+  }
+}
+
+export function createSession(
+  environment: Environment,
+  choices: TargetFlags,
+  onView: (view: View) => void,
+): EngineOperations & Pick<Session, 'close' | 'sendEarlyView'> {
+  const session = new Session(environment, choices, onView);
+  return Object.assign(session, session.budgetOperations());
+}

@@ -1,0 +1,116 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { NO_PREFERENCES } from '../../../shared/budget/budget.ts';
+import type { View } from '../../../shared/ipc.ts';
+import type { Environment } from '../../base/environment.ts';
+import { sentenceOf } from '../../base/errors.ts';
+import { given, type TargetFlags } from '../../engine/read/choices.ts';
+import { clientChoices, defaultClient } from '../../engine/read/client-choices.ts';
+import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { projectFolder, targetOf } from '../../engine/read/target.ts';
+import { preferencesIn, type Settings } from '../../engine/stores/settings.ts';
+import { otherSignIns, shownSignIn } from '../../features/sign-in/others.ts';
+import { type ConfigFiles, signatureOf } from '../../files/config-files.ts';
+import { budgetView } from './budget-operations.ts';
+
+/** What a view was read from: it is out of date once any of this changes. */
+export interface Watched {
+  files: ConfigFiles[];
+  journal: string;
+  /** The settings file, while it keeps the view from being read. */
+  damaged?: { file: string; signature: string };
+}
+
+/** An icon starts the app in the root, the home folder or its own, none of which a person meant to open. */
+function openingProject({ cwd, home }: Environment, { recentProjects }: Settings): string | undefined {
+  const fromIcon = [path.parse(cwd).root, home, path.dirname(process.execPath)].includes(cwd);
+  return fromIcon ? (recentProjects.find((folder) => fs.existsSync(folder)) ?? home) : undefined;
+}
+
+function isFile(file: string): boolean {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    return false;
+  }
+}
+
+function configFilesOf({ site, inventory }: PricedReading): string[] {
+  const parsed = site.files.parsedFiles().map((file) => file.path);
+  return [...new Set([...inventory.scopes.map(({ file }) => file), ...parsed])];
+}
+
+/** Reads all that the window shows, but for the history. A failure is part of the view. */
+export async function readView(
+  engine: Engine,
+  launch: TargetFlags,
+): Promise<{ view: View; priced: PricedReading | null; watched: Watched }> {
+  const { environment } = engine;
+  const view: View = {
+    demo: launch.demo ?? false,
+    home: environment.home,
+    project: launch.project ?? environment.cwd,
+    recentProjects: [],
+    clients: [],
+    readFiles: [],
+    configFiles: [],
+    inventory: null,
+    error: null,
+    chosenCounter: null,
+    connectAtLaunch: false,
+    lastChange: null,
+    preferences: NO_PREFERENCES,
+    teamBudget: null,
+    profiles: [],
+    fileErrors: [],
+    usage: null,
+    otherSignIns: [],
+  };
+  const watched: Watched = { files: [], journal: signatureOf(engine.journal.file) };
+  const [file, signature] = [engine.settings.file, signatureOf(engine.settings.file)];
+  let priced: PricedReading | null = null;
+  try {
+    await engine.settle();
+    const settings = engine.settings.read();
+    view.recentProjects = settings.recentProjects.filter((folder) => fs.existsSync(folder));
+    view.connectAtLaunch = settings.connectAtLaunch;
+    view.project = projectFolder(
+      environment,
+      view.demo ? undefined : (launch.project ?? openingProject(environment, settings)),
+    );
+    const site = engine.siteOf(view.project);
+    watched.files.push(site.files);
+    view.clients = clientChoices(site);
+    const client =
+      launch.client ??
+      defaultClient(view.clients, settings.lastClient) ??
+      view.clients.find(({ configured }) => configured)?.id;
+    const choices = { ...(client && settings.picks[client]), ...given(launch) };
+    priced = client ? await engine.load(await targetOf(environment, view.project, client, choices)) : null;
+    if (priced) watched.files.push(priced.site.files);
+    view.inventory = priced?.inventory ?? null;
+    view.otherSignIns = otherSignIns(engine, priced?.setup.servers ?? []).map(shownSignIn);
+    Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
+    view.chosenCounter = choices.counter ?? null;
+    const last = engine.journal
+      .readIfSound()
+      ?.entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
+    if (last)
+      view.lastChange = {
+        id: last.id,
+        at: last.at,
+        client: last.client,
+        project: last.project,
+        summary: last.summary,
+        undone: false,
+      };
+  } catch (error) {
+    priced = null;
+    view.inventory = null;
+    view.error = sentenceOf(error);
+    if (!engine.settings.readIfSound()) watched.damaged = { file, signature };
+  }
+  view.readFiles = [...new Set(watched.files.flatMap(({ seen }) => [...seen.keys()]))].filter(isFile);
+  view.configFiles = priced ? configFilesOf(priced).filter((file) => view.readFiles.includes(file)) : [];
+  return { view, priced, watched };
+}

@@ -1,0 +1,228 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
+import type { Environment } from '../../base/environment.ts';
+import type { ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
+import { ConfigFiles } from '../../files/config-files.ts';
+import { Journal } from '../../files/journal.ts';
+import type { Store } from '../../files/own/own-files.ts';
+import { ListingCache, listingKey } from '../../mcp/cache.ts';
+import type { Reach } from '../../mcp/network/reach.ts';
+import type { Job } from '../../mcp/pool.ts';
+import { type Attempt, Pool } from '../../mcp/pool.ts';
+import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
+import type { Handshake, Launch } from '../../mcp/protocol/listing.ts';
+import { SignIns } from '../../mcp/sign-in/sign-ins.ts';
+import { fingerprintOf, Trust } from '../../mcp/trust.ts';
+import { mendLauncher } from '../../slim/entry/launcher.ts';
+import { type Settings, settingsIn } from '../stores/settings.ts';
+import type { ServerSnapshot } from '../stores/team-file.ts';
+import { Tokenizer } from '../stores/tokenizer.ts';
+import { missesCalledTools } from './called-tools.ts';
+import { listingFrom } from './committed-counts.ts';
+import { throughEntry, withEntry } from './entry-health.ts';
+import { buildInventory, type Priced, type Sources } from './inventory.ts';
+import { noticesOn, tornFile } from './notices.ts';
+import { Updates } from './server-updates.ts';
+import type { ServerFacts } from './server-view.ts';
+import type { Target } from './target.ts';
+
+const REREADS = 10;
+
+/** One look at a client's files. */
+export interface Reading {
+  target: Target;
+  site: Site;
+  setup: Setup;
+  /** By server: counts from the project's snapshot, to take in place of a listing. */
+  standIns?: ReadonlyMap<string, ServerSnapshot>;
+}
+
+export type PricedReading = Reading & Priced;
+
+export interface ConnectOptions {
+  /** By default, all that the client starts. */
+  servers?: readonly string[];
+  timeoutMs?: number;
+  /** Start the project's own servers too, this once. */
+  trustAll?: boolean;
+  /** The entries are a draft's, so what they list is no update of the saved server. */
+  unsaved?: boolean;
+  /** For the window: resolve at each server's first list, and follow it a little longer. */
+  listensOn?: boolean;
+  /** Only see that their gateways' entries work. */
+  provesOnly?: boolean;
+}
+
+/** Reads, connects and prices, for the window and the command line alike. */
+export class Engine {
+  readonly environment: Environment;
+  readonly journal: Journal;
+  readonly settings: Store<Settings>;
+  readonly trust: Trust;
+  readonly updates: Updates;
+  readonly signIns: SignIns;
+  private readonly files = new ConfigFiles();
+  private readonly cache: ListingCache;
+  private readonly pool: Pool;
+  readonly tokenizer: Tokenizer;
+  private readonly torn: Problem[] = [];
+
+  /** `onProgress` is called whenever a connection moves on. */
+  constructor(environment: Environment, onProgress: () => void = () => {}) {
+    const { dataDir } = environment;
+    this.environment = environment;
+    this.journal = new Journal(dataDir);
+    this.settings = settingsIn(dataDir);
+    this.updates = new Updates(dataDir);
+    this.trust = new Trust(dataDir);
+    this.cache = new ListingCache(dataDir);
+    this.signIns = new SignIns(environment, onProgress);
+    this.pool = new Pool(this.cache, onProgress, (launch, options) => this.signIns.list(launch, options));
+    this.tokenizer = new Tokenizer(dataDir);
+  }
+
+  siteOf(project: string): Site {
+    return { environment: this.environment, project, files: this.files.again() };
+  }
+
+  /** Call it before reading, outside the journal's lock: it finishes or reverses a write that was cut short. */
+  async settle(): Promise<void> {
+    mendLauncher(this.environment);
+    this.torn.push(...(await this.journal.settle()).map(tornFile));
+  }
+
+  async read(target: Target): Promise<Reading> {
+    for (let rereads = 0; ; rereads += 1) {
+      const site = { ...this.siteOf(target.project), scopes: target.scopes };
+      const setup = target.client.read(site, target.version);
+      // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
+      if (rereads < REREADS && site.files.caughtMidWrite()) await sleep(100);
+      else
+        return {
+          target,
+          site,
+          setup: { ...setup, problems: [...this.torn, ...setup.problems, ...noticesOn(site, setup)] },
+        };
+    }
+  }
+
+  async price(reading: Reading): Promise<PricedReading> {
+    const sources = this.sourcesOf(reading);
+    return { ...reading, ...(await this.tokenizer.counting((vocabularies) => buildInventory(sources, vocabularies))) };
+  }
+
+  /** Counts the texts of these servers and of the client, so that the next `price` finds them counted. */
+  async countAhead(reading: Reading, servers: ServerEntry[]): Promise<void> {
+    const sources = this.sourcesOf({ ...reading, setup: { ...reading.setup, servers } });
+    await this.tokenizer.countingAhead((vocabularies) => buildInventory(sources, vocabularies));
+  }
+
+  /** A damaged file of trust stops only a project that has servers of its own. */
+  private trustedFor({ servers }: Setup): ReadonlySet<string> {
+    return servers.some(({ fromProject }) => fromProject !== null) ? this.trust.read() : new Set();
+  }
+
+  private sourcesOf(reading: Reading): Sources {
+    const { target, site, setup, standIns } = reading;
+    const trusted = this.trustedFor(setup);
+    const factsOf = (entry: ServerEntry): ServerFacts => {
+      const key = listingKey(entry.launch, setup.handshake);
+      const standIn = standIns?.get(entry.name);
+      const attempt = this.attemptFor(setup, entry);
+      // What a server lists depends on who is signed in.
+      const cached = attempt?.outcome === 'needs-sign-in' ? undefined : this.cache.read(key, secretsIn(entry));
+      return {
+        listing: standIn ? listingFrom(standIn) : cached,
+        standIn,
+        previous: standIn ? undefined : this.updates.previous(reading, entry),
+        attempt,
+        signIn: this.signIns.stateOf(entry.launch),
+        awaitedTrust: this.awaitedTrust(target, entry, trusted),
+      };
+    };
+    const settings = target.rowless ? this.settings.readIfSound() : this.settings.read();
+    return { target, site, setup, factsOf, movedRows: settings?.rows ?? {} };
+  }
+
+  async load(target: Target): Promise<PricedReading> {
+    return this.price(await this.read(target));
+  }
+
+  /** Lists servers in parallel. One that waits for the user's trust is passed over. */
+  async connect(reading: Reading, options: ConnectOptions = {}): Promise<void> {
+    const { target, setup } = reading;
+    const { servers, timeoutMs, trustAll = false } = options;
+    const trusted = this.trustedFor(setup);
+    const connecting = setup.servers
+      .filter((entry) => (servers ? servers.includes(entry.name) : entry.starts))
+      .filter((entry) => trustAll || !this.awaitedTrust(target, entry, trusted))
+      .map((entry) =>
+        this.list(entry.launch, secretsIn(entry), {
+          handshake: setup.handshake,
+          root: target.project,
+          reach: entry.reach,
+          timeoutMs,
+          listensOn: options.listensOn,
+          through: throughEntry(entry, setup.handshake),
+          provesOnly: options.provesOnly,
+          waits: (first) => missesCalledTools(this.environment, reading, entry.name, first),
+          onSettled: options.unsaved ? undefined : (listing) => this.updates.record(reading, entry, listing),
+        }),
+      );
+    await Promise.all(connecting);
+  }
+
+  /** Starts one server, whoever defined it. Undefined if that was cancelled. */
+  async list(
+    launch: Launch,
+    secrets: readonly string[],
+    options: { handshake: Handshake; root: string; reach?: Reach; timeoutMs?: number } & Omit<
+      Job,
+      'key' | 'launch' | 'secrets'
+    >,
+  ): Promise<Attempt | undefined> {
+    const { handshake, root, reach, timeoutMs, ...job } = options;
+    const key = listingKey(launch, handshake);
+    const earlier = this.pool.attempt(key);
+    await this.pool.connect(
+      { ...job, key, launch, secrets },
+      { handshake, environment: this.environment, root, reach, timeoutMs },
+    );
+    return this.pool.attempt(key) === earlier ? undefined : this.pool.attempt(key);
+  }
+
+  /** With no arguments, every connection. */
+  cancel(setup?: Setup, servers?: readonly string[]): Promise<void> {
+    const named = servers && setup?.servers.filter(({ name }) => servers.includes(name));
+    this.signIns.cancel(named?.map(({ launch }) => launch));
+    return this.pool.cancel(setup && named?.map(({ launch }) => listingKey(launch, setup.handshake)));
+  }
+
+  attemptOf({ handshake }: Setup, launch: Launch): Attempt | undefined {
+    return this.pool.attempt(listingKey(launch, handshake));
+  }
+
+  /** The last listing through a slimmed server's entry. */
+  attemptThrough({ handshake }: Setup, entry: ServerEntry): Attempt | undefined {
+    const through = throughEntry(entry, handshake);
+    return through && this.pool.attempt(through.key);
+  }
+
+  /** How it went for the client's way to this server, its gateway included. */
+  attemptFor(setup: Setup, entry: ServerEntry): Attempt | undefined {
+    const direct = this.attemptOf(setup, entry.launch);
+    if (!entry.gateway) return direct;
+    const signIn = this.signIns.stateOf(entry.launch);
+    return withEntry(entry, [direct, this.attemptThrough(setup, entry)], signIn, this.environment);
+  }
+
+  forgetListing(key: string): void {
+    this.pool.signedOut(key);
+  }
+
+  awaitedTrust({ project }: Target, entry: ServerEntry, trusted: ReadonlySet<string>): string | null {
+    if (entry.fromProject === null) return null;
+    const fingerprint = fingerprintOf(project, entry.launch, entry.gatewaySay);
+    return trusted.has(fingerprint) ? null : fingerprint;
+  }
+}

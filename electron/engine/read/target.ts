@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { assertCounter } from '../../base/counters/counter.ts';
+import type { Environment } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import { unknownName } from '../../base/nearest.ts';
+import type { Client, Site } from '../../clients/kit/client.ts';
+import { installedVersion } from '../../clients/kit/config/installed.ts';
+import { CLIENT_IDS, loadClient } from '../../clients/lazy.ts';
+import { ABSENT, realPathOf } from '../../files/config-files.ts';
+import type { TargetFlags } from './choices.ts';
+
+/** One client in one project, and how to count for it. */
+export interface Target extends Pick<TargetFlags, 'model' | 'counter' | 'window'> {
+  client: Client;
+  version: string;
+  versionFrom: Inventory['client']['versionFrom'];
+  project: string;
+  scopes?: Site['scopes'];
+  /** The work neither shows nor goes by the rows that tools were moved to, so it can do without Tare's settings. */
+  rowless?: boolean;
+}
+
+/** With `startsNothing`, the client's program is not asked for its version. */
+export type TargetChoices = TargetFlags & { startsNothing?: boolean };
+
+/** With links followed, since that is the folder that a client started there sees. */
+export function projectFolder(environment: Environment, chosen = '.'): string {
+  const folder = path.resolve(environment.cwd, chosen);
+  if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return realPathOf(folder);
+  throw new TareError('usage', `${folder} is not a folder. Give the folder in which you start your client.`);
+}
+
+export const isConfigured = ({ files }: Site, configFiles: readonly string[]): boolean =>
+  configFiles.filter((file) => files.text(file).signature !== ABSENT).length > 0;
+
+function versionOf(
+  client: Client,
+  environment: Environment,
+  { clientVersion: chosen, startsNothing }: TargetChoices,
+): Pick<Target, 'version' | 'versionFrom'> {
+  const known = client.versions.map(({ version }) => version);
+  if (chosen !== undefined) {
+    const given = chosen.replace(/^v/, '');
+    if (!/^\d+(?:\.\d+)*(?:-[\w.]+)?$/.test(given)) {
+      throw new TareError(
+        'usage',
+        `"${chosen}" is not a version of ${client.title}. Give one such as ${known.join(' or ')}.`,
+      );
+    }
+    return { version: known.findLast((version) => version.startsWith(`${given}.`)) ?? given, versionFrom: 'chosen' };
+  }
+  const installed = installedVersion(client, environment, !startsNothing);
+  return installed
+    ? { version: installed, versionFrom: 'installed' }
+    : { version: known.at(-1) ?? '', versionFrom: 'assumed' };
+}
+
+export async function targetOf(
+  environment: Environment,
+  project: string,
+  id: string,
+  choices: TargetChoices,
+): Promise<Target> {
+  const client = await loadClient(id);
+  if (!client) throw unknownName('client', id, CLIENT_IDS);
+  const { model, counter, window } = choices;
+  if (counter !== undefined) assertCounter(counter);
+  return { client, project, model, counter, window, ...versionOf(client, environment, choices) };
+}

@@ -1,0 +1,37 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { ROWS } from '../../../shared/base/rows.ts';
+import { NO_PREFERENCES, type Preferences } from '../../../shared/budget/budget.ts';
+import { preferencesShape } from '../../../shared/budget/preferences-shape.ts';
+import { Store } from '../../files/own/own-files.ts';
+
+const text = z.optional(z.string());
+
+const shape = z.looseObject({
+  version: z.literal(1),
+  lastClient: text,
+  /** Newest first. */
+  recentProjects: z.array(z.string()),
+  connectAtLaunch: z.boolean(),
+  /** What was picked in the window, by client. */
+  picks: z.record(
+    z.string(),
+    z.object({ clientVersion: text, model: text, counter: text, window: z.optional(z.number()) }),
+  ),
+  /** The rows that the user moved tools to, by tool id. */
+  rows: z.record(z.string(), z.enum(ROWS)),
+  /** By project folder. */
+  preferences: z.optional(z.record(z.string(), z.partial(preferencesShape))),
+});
+
+export type Settings = z.infer<typeof shape>;
+
+export const preferencesIn = (settings: Settings, project: string): Preferences => ({
+  ...NO_PREFERENCES,
+  ...settings.preferences?.[project],
+});
+
+export function settingsIn(dataDir: string): Store<Settings> {
+  const empty: Settings = { version: 1, recentProjects: [], connectAtLaunch: false, picks: {}, rows: {} };
+  return new Store(path.join(dataDir, 'settings.json'), shape, empty);
+}

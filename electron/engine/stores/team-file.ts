@@ -1,0 +1,101 @@
+import * as z from 'zod/mini';
+import { type Budget, parseBudget, TOTAL_NAMES } from '../../../shared/budget/budget.ts';
+import { SCOPES } from '../../../shared/inventory/inventory.ts';
+import { profileShape } from '../../../shared/profile.ts';
+import { isCounter } from '../../base/counters/counter.ts';
+import { pathsOf } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import { valueAt } from '../../base/json.ts';
+import type { Site } from '../../clients/kit/client.ts';
+import { checkoutOf, foldersUp } from '../../clients/kit/config/folders.ts';
+
+export const OWN_SEED = { version: 1 };
+
+const count = z.lazy(() => z.int().check(z.nonnegative()));
+
+const serverSnapshot = z.lazy(() =>
+  z.object({
+    name: z.string(),
+    /** A digest of its entry and of how it was counted. If that no longer matches, the counts do not apply. */
+    basis: z.string(),
+    measuredAt: z.iso.datetime(),
+    resources: z.boolean(),
+    /** Its instructions and the like, by label. */
+    texts: z.record(z.string(), count),
+    /** `line` is what stands for a deferred tool, and `cost` its price in a catalog's budget. */
+    tools: z.array(z.object({ name: z.string(), tokens: count, line: z.optional(count), cost: z.optional(count) })),
+  }),
+);
+export type ServerSnapshot = z.infer<typeof serverSnapshot>;
+
+/** Names and numbers only: nothing in it is ever run, or written into a rule as it stands. */
+const shape = z.lazy(() =>
+  z.object({
+    budget: z.optional(z.union([z.number(), z.string()])),
+    total: z.optional(z.enum(TOTAL_NAMES)),
+    client: z.optional(z.string()),
+    clientVersion: z.optional(z.string()),
+    model: z.optional(z.string()),
+    counter: z.optional(z.string().check(z.refine(isCounter))),
+    window: z.optional(z.int().check(z.positive())),
+    scopes: z.optional(z.array(z.enum(SCOPES)).check(z.minLength(1))),
+    profiles: z.optional(z.record(z.string(), profileShape)),
+    knownTools: z.optional(z.record(z.string(), z.record(z.string(), z.array(z.string())))),
+    snapshot: z.optional(z.array(serverSnapshot)),
+  }),
+);
+
+export type TeamFile = Omit<z.infer<typeof shape>, 'budget'> & { file: string; budget: Budget | null };
+
+/** The nearest `.tare.json` within the checkout, else where a new one goes. */
+export function teamFilePath(site: Site): string {
+  const { join } = pathsOf(site.environment.platform);
+  const candidates = foldersUp(site, checkoutOf(site)?.root ?? site.project).map((folder) =>
+    join(folder, '.tare.json'),
+  );
+  return candidates.find((file) => site.files.exists(file)) ?? join(site.project, '.tare.json');
+}
+
+/** Reads a file in one of Tare's own formats that people may edit. A missing one counts as empty. */
+export function readChecked<Value>(site: Site, file: string, expected: z.ZodMiniType<Value>): Partial<Value> {
+  const { value, error } = site.files.json(file);
+  const broken = (place: string, cause: string): TareError =>
+    new TareError('usage', `${file}${place}: ${cause}. Mend that, and try again.`);
+  if (error) throw broken(error.line ? `:${error.line}:${error.column}` : '', error.cause);
+  if (value === undefined) return {};
+  if (Number(valueAt(value, 'version')) > OWN_SEED.version) {
+    throw new TareError('usage', `${file} was written by a newer Tare. Update Tare to use it.`);
+  }
+  const result = expected.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const wanted =
+    issue?.code === 'invalid_value'
+      ? `one of ${issue.values.join(', ')}`
+      : issue?.code === 'invalid_type'
+        ? `of type ${issue.expected}`
+        : 'valid';
+  throw broken('', `"${issue?.path.join('.')}" is not ${wanted}`);
+}
+
+export function readTeamFile(site: Site): TeamFile {
+  const file = teamFilePath(site);
+  const { budget: written, ...rest } = readChecked(site, file, shape);
+  const size = written === undefined ? undefined : parseBudget(String(written));
+  if (size === null)
+    throw new TareError(
+      'usage',
+      `${file}: the budget ${JSON.stringify(written)} is not a number of tokens or a percentage, such as 16000 or "10%".`,
+    );
+  return { ...rest, file, budget: size ? { ...size, total: rest.total ?? 'upfront' } : null };
+}
+
+export function basisOf({ client, counter, window, scopes }: TeamFile): string {
+  const parts = [
+    client,
+    counter && `counter ${counter}`,
+    window && `a window of ${window}`,
+    scopes && `${scopes.join(' and ')} scope only`,
+  ];
+  return parts.filter(Boolean).join(', ');
+}

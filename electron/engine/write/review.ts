@@ -1,0 +1,187 @@
+import { cautionLines } from '../../../shared/budget/unverified.ts';
+import type { Change } from '../../../shared/changes/draft.ts';
+import {
+  changeId,
+  type Draft,
+  type FileDiff,
+  type Review,
+  type Switch,
+  selectionOf,
+} from '../../../shared/changes/draft.ts';
+import { formatList, formatTokens } from '../../../shared/inventory/format.ts';
+import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
+import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import { TareError } from '../../base/errors.ts';
+import { type Mask, maskOf } from '../../base/secrets.ts';
+import { diffOf } from '../../files/diff.ts';
+import { keyOf } from '../../files/edits/edits.ts';
+import type { JournalState } from '../../files/journal.ts';
+import { digest } from '../../files/own/own-files.ts';
+import type { PlannedFile } from '../../files/planned-file.ts';
+import { type Splice, splicesBetween } from '../../files/splices.ts';
+import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
+import { gatedPlan } from '../gate/gate.ts';
+import { impossibleOf, looseningOf, refusalsOf } from '../plan/refusals.ts';
+import type { Engine, PricedReading, Reading } from '../read/engine.ts';
+import { untrustedOf } from '../read/entry-trust.ts';
+import { maskChange } from '../read/masked-spec.ts';
+
+export interface ReviewedFile {
+  planned: PlannedFile;
+  splices: Splice[];
+  shown: FileDiff;
+}
+
+export function reviewFile(planned: PlannedFile, mask: Mask): ReviewedFile {
+  const { path, reachesTeam, before, text } = planned;
+  const splices = splicesBetween(before.text ?? '', text ?? '');
+  const action = before.text === null ? 'create' : text === null ? 'delete' : 'edit';
+  return { planned, splices, shown: { path, action, reachesTeam, diff: diffOf(before.text ?? '', splices, mask) } };
+}
+
+interface Side {
+  inventory: Inventory;
+  weighing: Weighing;
+}
+
+const sideOf = (inventory: Inventory): Side => ({ inventory, weighing: weigh(inventory, selectionOf(inventory)) });
+
+function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inventory): Switch[] {
+  const switchesIn = ({ tools, servers }: Inventory): Switch[] => [
+    ...tools.map(({ server, name, enabled }): Switch => ({ kind: 'tool', server, name, enabled })),
+    ...servers.map(({ name, enabled }): Switch => ({ kind: 'server', name, enabled })),
+  ];
+  const earlier = new Map(switchesIn(before).map((position) => [changeId(position), position.enabled]));
+  return switchesIn(after).filter((now) => !asked.has(changeId(now)) && earlier.get(changeId(now)) === !now.enabled);
+}
+
+/** What else happens to the request, in sentences. */
+function notesOn(draft: Draft, before: Side, after: Side): string[] {
+  const asked = new Set(draft.changes.map(changeId));
+  const earlier = new Map(before.inventory.tools.map((tool) => [tool.id, tool]));
+  const pairs = after.inventory.tools.flatMap((tool) => {
+    const was = earlier.get(tool.id);
+    return was ? [{ tool, was, old: before.weighing.figures(was), now: after.weighing.figures(tool) }] : [];
+  });
+  const unasked = pairs.filter(({ tool }) => !asked.has(tool.id) && !asked.has(`server:${tool.server}`));
+  const sentence = (tools: { tool: Tool }[], words: (names: string) => string): string[] =>
+    tools.length === 0 ? [] : [words(formatList(tools.map(({ tool }) => tool.name)))];
+  const switchedOn = pairs.filter(({ tool, was }) => asked.has(tool.id) && tool.enabled && !was.enabled);
+  const promptSaving = (before.inventory.systemPrompt ?? 0) - (after.inventory.systemPrompt ?? 0);
+  const added = draft.changes.filter(({ kind }) => kind === 'entry');
+  const known = new Set([...before.inventory.servers, ...added].map(({ name }) => name));
+  const removed = draft.changes.filter((change) => change.kind === 'entry' && change.action === 'remove');
+  return [
+    ...sentence(
+      unasked.filter(({ old, now }) => old.sent && !now.sent),
+      (names) => `Also leaves the request: ${names}.`,
+    ),
+    ...sentence(
+      unasked.filter(({ old, now }) => !old.sent && now.sent),
+      (names) => `Also joins the request: ${names}.`,
+    ),
+    ...pairs
+      .filter(
+        ({ tool, old, now }) => !asked.has(`slim:${tool.server}`) && now.sent && (now.tokens ?? 0) > (old.tokens ?? 0),
+      )
+      .map(
+        ({ tool, old, now }) => `${tool.name} grows from ${formatTokens(old.tokens)} to ${formatTokens(now.tokens)}.`,
+      ),
+    ...cautionLines(after.inventory, after.weighing),
+    ...(promptSaving > 0 ? [`The system prompt, which is in no total, also loses ${formatTokens(promptSaving)}.`] : []),
+    ...(promptSaving < 0
+      ? [`The system prompt, which is in no total, also gains ${formatTokens(-promptSaving)}.`]
+      : []),
+    ...(before.weighing.defers && !after.weighing.defers ? ['Every tool is then sent whole.'] : []),
+    ...sentence(
+      switchedOn.filter(({ tool, was }) => was.autonomy === 'runs' && tool.autonomy === 'asks'),
+      (names) => `Back as Asks, so that switching on grants nothing new: ${names}.`,
+    ),
+    ...sentence(
+      switchedOn.filter(({ now }) => !now.sent),
+      (names) => `Still not sent, since a server or tool that it needs is off: ${names}.`,
+    ),
+    ...after.inventory.servers
+      .filter(({ name }) => !known.has(name) || removed.some((change) => change.name === name))
+      .map(({ name, source }) => `The server ${name} from ${source.file} is then loaded in its place.`),
+  ];
+}
+
+function entriesIn({ changes }: Draft, { inventory, weighing }: Side): Review['entries'] {
+  const saved = changes.filter((change) => change.kind === 'entry' && change.action !== 'remove');
+  return inventory.servers
+    .filter((server) => saved.some(({ name }) => name === server.name))
+    .map((server) => ({
+      server,
+      tools: inventory.tools.filter((tool) => tool.server === server.name && tool.tokens !== null).length,
+      share: server.measuredAt === null ? null : (weighing.shares.get(server.name) ?? { upfront: 0, loaded: 0 }),
+    }));
+}
+
+/** Plans a draft and proves the plan. Nothing is written. */
+export async function reviewDraft(
+  engine: Engine,
+  priced: PricedReading,
+  draft: Draft,
+  journal: JournalState,
+): Promise<{ review: Review; files: ReviewedFile[]; planned: Reading; changes: Change[] }> {
+  const { setup, inventory } = priced;
+  if (!inventory.scopes.some(({ scope }) => scope === draft.scope)) {
+    const scopes = inventory.scopes.map(({ scope }) => scope).join(' or ');
+    throw new TareError('usage', `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`);
+  }
+  const impossible = impossibleOf(priced, draft);
+  const ruledOut = new Set(impossible.flatMap(({ changes }) => changes));
+  const possible = { ...draft, changes: draft.changes.filter((change) => !ruledOut.has(change)) };
+  const gated = gatedPlan(priced, possible, journal);
+  const { plan } = gated;
+  // A secret may be in the old text, the new text or both.
+  const mask = maskOf([...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn));
+  const refusals = [
+    ...impossible,
+    ...refusalsOf(plan.failures, (offer, changes) => {
+      const { plan: tried, refusals: breaches } = gatedPlan(
+        priced,
+        { ...possible, consents: [...draft.consents, ...offer.consents] },
+        journal,
+      );
+      return breaches.length <= gated.refusals.length && !tried.failures.some(({ change }) => changes.includes(change));
+    }),
+    ...gated.refusals,
+    ...untrustedOf(engine, priced, possible),
+    ...looseningOf(priced, possible),
+  ].map((refusal) => ({
+    ...refusal,
+    changes: refusal.changes.map((change) => maskChange(change, mask)),
+    message: mask(refusal.message),
+    rule: refusal.rule && { ...refusal.rule, text: mask(refusal.rule.text) },
+  }));
+
+  const [before, after] = [sideOf(inventory), sideOf((await engine.price(plan.after)).inventory)];
+  const files = plan.files.map((planned) => reviewFile(planned, mask));
+  const notes = [
+    ...new Set([
+      ...gated.notes,
+      ...[...plan.candidates.values()].flatMap((candidate) => candidate.note || []),
+      ...notesOn(draft, before, after),
+    ]),
+  ].map(mask);
+  // Edits by meaning, not by text: a hand edit elsewhere in the file is no reason to ask again.
+  const id = digest(keyOf([plan.files.map(({ realPath, edits }) => [realPath, edits]), notes, refusals.length]));
+  const review: Review = {
+    id,
+    scope: gated.scope,
+    files: files.map(({ shown }) => shown),
+    refusals,
+    sideEffects: sideEffectsOf(new Set(draft.changes.map(changeId)), inventory, after.inventory),
+    entries: entriesIn(draft, after),
+    notes,
+    takesEffect:
+      draft.changes.every(({ kind }) => kind === 'slim') && files.length > 0
+        ? `${inventory.client.title} notices when it next starts the server.`
+        : setup.takesEffect,
+    before: before.weighing.totals,
+    after: after.weighing.totals,
+  };
+  return { review, files, planned: plan.after, changes: plan.changes };
+}

@@ -1,0 +1,67 @@
+import type { Server } from '../../../shared/inventory/inventory.ts';
+import { basisFor } from '../../engine/read/committed-counts.ts';
+import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import type { ServerSnapshot, TeamFile } from '../../engine/stores/team-file.ts';
+import { INCOMPLETE } from '../../mcp/protocol/listing.ts';
+import { pinsVersion } from './pinned.ts';
+
+export const DEFAULT_MAX_AGE_HOURS = 24;
+/** For how long a snapshot counts where its entry pins no version. */
+export const UNPINNED_DAYS = 30;
+
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+
+/** Why a server's committed counts do not apply. */
+export type Lapse = 'outdated' | 'expired' | 'misdated';
+
+export interface Measured {
+  priced: PricedReading;
+  /** Servers that are on and have no figures, or none that are fresh and whole. */
+  unmeasured: Server[];
+  /** By server. */
+  lapses: ReadonlyMap<string, Lapse>;
+}
+
+/** Clocks differ by hours. A date further ahead tells nothing of an age, and would never grow old. */
+export const isMisdated = (time: number): boolean => time > Date.now() + DAY_MS;
+
+/** A date that cannot be right counts as the oldest. */
+export function takenAt({ measuredAt }: ServerSnapshot): number {
+  return isMisdated(Date.parse(measuredAt)) ? 0 : Date.parse(measuredAt);
+}
+
+export const isComplete = ({ listings }: PricedReading, server: string): boolean =>
+  !listings.get(server)?.warnings.some((warning) => warning.startsWith(INCOMPLETE));
+
+function lapseOf(own: PricedReading, counts: ServerSnapshot): Lapse | undefined {
+  if (counts.basis !== basisFor(own, counts.name)) return 'outdated';
+  if (isMisdated(Date.parse(counts.measuredAt))) return 'misdated';
+  const isPinned = own.setup.servers.some(({ name, launch }) => name === counts.name && pinsVersion(launch));
+  return isPinned || Date.now() - takenAt(counts) <= UNPINNED_DAYS * DAY_MS ? undefined : 'expired';
+}
+
+/** Takes the newer of each server's two figures: this machine's, and the project's committed counts. */
+export async function withCommittedCounts(
+  engine: Engine,
+  own: PricedReading,
+  committed: TeamFile['snapshot'],
+  maxAgeHours: number,
+): Promise<Measured> {
+  const oldest = Date.now() - maxAgeHours * HOUR_MS;
+  const standIns = new Map<string, ServerSnapshot>();
+  const lapses = new Map<string, Lapse>();
+  const unmeasured: Server[] = [];
+  for (const server of own.inventory.servers.filter(({ starts }) => starts)) {
+    const { name, state, measuredAt } = server;
+    const ownAt = measuredAt === null || isMisdated(measuredAt) ? Number.NEGATIVE_INFINITY : measuredAt;
+    const counts = state === 'connected' ? undefined : committed?.find((candidate) => candidate.name === name);
+    const lapse = counts && lapseOf(own, counts);
+    if (lapse) lapses.set(name, lapse);
+    // A figure that is newer than a snapshot which still counts is worth no less than that snapshot.
+    const isFresh = state === 'connected' || ownAt >= oldest || (counts !== undefined && !lapse);
+    if (counts && !lapse && takenAt(counts) > ownAt) standIns.set(name, counts);
+    else if (!isFresh || !isComplete(own, name)) unmeasured.push(server);
+  }
+  return { priced: standIns.size === 0 ? own : await engine.price({ ...own, standIns }), unmeasured, lapses };
+}

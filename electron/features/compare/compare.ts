@@ -1,0 +1,100 @@
+import path from 'node:path';
+import { type Change, selectionOf } from '../../../shared/changes/draft.ts';
+import type { Comparison } from '../../../shared/comparison.ts';
+import { weigh } from '../../../shared/totals/totals.ts';
+import { environmentOf } from '../../base/environment.ts';
+import { CLIENTS } from '../../clients/index.ts';
+import type { Client, Site } from '../../clients/kit/client.ts';
+import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { buildInventory } from '../../engine/read/inventory.ts';
+import type { Target } from '../../engine/read/target.ts';
+import { realPathOf } from '../../files/config-files.ts';
+import type { StdioLaunch } from '../../mcp/protocol/listing.ts';
+
+/** A home that exists only in memory, and holds nothing but these servers, so that the client's defaults decide. */
+function bareSite(engine: Engine, client: Client, servers: string[]): Site {
+  const home = path.join(engine.environment.dataDir, 'no-home');
+  const environment = environmentOf({
+    home,
+    cwd: home,
+    variables: { TARE_SYSTEM_DIR: home },
+    platform: engine.environment.platform,
+  });
+  const launchOf = (name: string): [string, StdioLaunch] => [
+    name,
+    { transport: 'stdio', command: name, args: [], env: {}, cwd: home },
+  ];
+  const { file, text } = client.demoConfig(environment, servers.map(launchOf));
+  return {
+    environment,
+    project: home,
+    files: engine.siteOf(home).files.again([{ realPath: realPathOf(file), text }]),
+    scopes: ['user'],
+  };
+}
+
+async function compareIn(
+  engine: Engine,
+  { inventory, listings, site: real }: PricedReading,
+  client: Client,
+  version: string,
+): Promise<Comparison> {
+  const names = inventory.servers.filter(({ name, starts }) => starts && listings.has(name)).map(({ name }) => name);
+  const site = bareSite(engine, client, names);
+  const here = client.read(real, version);
+  // The person's own model for that client, since a model can change the wrapper and the way of loading.
+  const model = here.model.configured ?? 'unknown';
+  const target: Target = {
+    model,
+    client,
+    version,
+    versionFrom: 'chosen',
+    project: site.project,
+    counter: inventory.counter.id,
+  };
+  const sources = {
+    target,
+    site,
+    setup: client.read(site, version),
+    factsOf: ({ name }: { name: string }) => ({
+      listing: listings.get(name),
+      attempt: undefined,
+      signIn: null,
+      awaitedTrust: null,
+    }),
+    movedRows: {},
+  };
+  const there = (await engine.tokenizer.counting((vocabularies) => buildInventory(sources, vocabularies))).inventory;
+  const off = inventory.tools.filter((tool) => tool.server !== null && !tool.enabled);
+  const selection = selectionOf(
+    there,
+    off.map(({ server, name }): Change => ({ kind: 'tool', server, name, enabled: false })),
+  );
+  return {
+    client: client.id,
+    version,
+    title: there.client.title,
+    loading: there.loading,
+    loadingNote: there.loadingNote,
+    unverified: there.unverified ?? false,
+    servers: names.map((name) => {
+      const { mcpUpfront, mcpLoaded } = weigh(there, { ...selection, servers: new Set([name]) }).totals;
+      return { name, upfront: mcpUpfront, loaded: mcpLoaded };
+    }),
+    totals: {
+      ...weigh(there, selection).totals,
+      unknown: inventory.servers.filter(({ starts }) => starts).length - names.length,
+    },
+    scopes: here.scopes.map(({ scope }) => scope),
+    present: here.servers.map(({ name }) => name),
+  };
+}
+
+/** The open client's servers in every client, by one counter. */
+export async function compareClients(engine: Engine, priced: PricedReading): Promise<Comparison[]> {
+  const comparisons: Comparison[] = [];
+  for (const client of CLIENTS) {
+    for (const { version } of client.versions) comparisons.push(await compareIn(engine, priced, client, version));
+  }
+  return comparisons;
+}

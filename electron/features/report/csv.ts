@@ -1,0 +1,56 @@
+import { stringify } from 'csv-stringify/sync';
+import { selectionOf } from '../../../shared/changes/draft.ts';
+import { plainLine } from '../../../shared/inventory/format.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import { entriesOf, isMeasured, toolsOf } from './parts.ts';
+
+const COLUMNS = [
+  'kind',
+  'server',
+  'tool',
+  'row',
+  'enabled',
+  'autonomy',
+  'tokens',
+  'upfront',
+  'note',
+  'summary',
+] as const;
+
+type Line = Partial<Record<(typeof COLUMNS)[number], string | number | boolean | null>>;
+
+function linesOf(inventory: Inventory, server: string | null, weighing: Weighing): Line[] {
+  if (!isMeasured(inventory, server)) {
+    const enabled = inventory.servers.find(({ name }) => name === server)?.enabled ?? true;
+    return [{ kind: 'unmeasured', server, enabled, note: 'tokens unknown' }];
+  }
+  const entries = entriesOf(toolsOf(inventory, server), weighing);
+  const lines = entries.map(({ tool: { name, row, autonomy, summary }, sent, tokens, upfront, note }): Line => {
+    return { kind: 'tool', server, tool: name, row, enabled: sent, autonomy, tokens, upfront, note, summary };
+  });
+  // With this line, the column adds up to the total.
+  const ofTools = entries.reduce((sum, { sent, upfront }) => sum + (sent ? (upfront ?? 0) : 0), 0);
+  const upfront = (weighing.shares.get(server)?.upfront ?? 0) - ofTools;
+  const note = "instructions, headings and the gateway's own tools";
+  return upfront === 0 ? lines : [...lines, { kind: 'other', server, enabled: true, upfront, note }];
+}
+
+export function reportCsv(inventory: Inventory): string {
+  const weighing = weigh(inventory, selectionOf(inventory));
+  const servers = [...inventory.servers.map(({ name }) => name), null];
+  return stringify(
+    servers.flatMap((server) => linesOf(inventory, server, weighing)),
+    {
+      header: true,
+      columns: COLUMNS,
+      // A spreadsheet would run a server's text that starts like a formula.
+      escape_formulas: true,
+      cast: {
+        boolean: String,
+        number: (value) => ({ value: String(value), escape_formulas: false }),
+        string: (value) => ({ value: plainLine(value).trim(), quoted: true }),
+      },
+    },
+  );
+}

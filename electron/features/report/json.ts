@@ -1,0 +1,86 @@
+import { clientLimitWarning } from '../../../shared/budget/budget.ts';
+import { selectionOf } from '../../../shared/changes/draft.ts';
+import type { Inventory, Server, Tool } from '../../../shared/inventory/inventory.ts';
+import { asPresented } from '../../../shared/inventory/wrappers.ts';
+import { lookupCost, type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import { toolsOf } from './parts.ts';
+
+export const cautionJson = (inventory: Inventory, weighing: Weighing): object => ({
+  unverified: inventory.unverified ?? false,
+  limitWarning: clientLimitWarning(inventory, weighing),
+});
+
+export function reportJson(inventory: Inventory): object {
+  const weighing = weigh(inventory, selectionOf(inventory));
+  const { totals, figures } = weighing;
+  const toolJson = (tool: Tool): object => {
+    const { name, wireName, summary, row, guessed, autonomy, offBy, refusedBy, dropped, cut } = tool;
+    const { sent, unmet, tokens, upfront } = figures(tool);
+    const notSent = dropped ?? (unmet ? tool.needs?.why : undefined);
+    return {
+      name,
+      wireName,
+      summary,
+      row,
+      guessed,
+      enabled: sent,
+      tokens,
+      upfront,
+      autonomy,
+      offBy,
+      refusedBy,
+      notSent,
+      cut,
+      lookup: tool.lookup,
+      inside: tool.inside,
+    };
+  };
+  const presented = asPresented(inventory);
+  const wrapperJson = ({ name, wireName, tokens }: Tool): object => ({ name, wireName, tokens });
+  const serverJson = (server: Server): object => {
+    const { name, command, measuredAt, error, update, signIn, slim } = server;
+    return {
+      name,
+      state: server.state,
+      enabled: server.enabled,
+      offBy: server.offBy,
+      source: server.source,
+      shadows: server.shadows,
+      command,
+      measuredAt: measuredAt === null ? null : new Date(measuredAt).toISOString(),
+      ...(error && { error: [`${command}: ${error.message}`, ...error.stderr].join('\n'), errorCode: error.code }),
+      warnings: server.warnings,
+      newTools: server.newTools,
+      arrived: server.arrived,
+      update: update && { ...update, at: new Date(update.at).toISOString() },
+      ...(signIn && { signIn: { keptIn: signIn.keptIn, problem: signIn.problem } }),
+      ...(slim && {
+        slim: {
+          ...slim,
+          wrappers: toolsOf(presented, name)
+            .filter(({ wraps }) => wraps)
+            .map(wrapperJson),
+        },
+      }),
+      tools: toolsOf(inventory, name).map(toolJson),
+    };
+  };
+  return {
+    client: inventory.client.id,
+    clientVersion: inventory.client.version || null,
+    ...cautionJson(inventory, weighing),
+    project: inventory.project,
+    model: inventory.model.id,
+    window: inventory.model.window,
+    counter: inventory.counter.id,
+    estimate: inventory.counter.estimate,
+    range: inventory.counter.range?.map((factor) => Math.round(totals.upfront * factor)) ?? null,
+    loading: inventory.loading,
+    lookup: lookupCost(inventory, weighing),
+    totals,
+    systemPrompt: inventory.systemPrompt,
+    problems: inventory.problems,
+    servers: inventory.servers.map(serverJson),
+    builtins: inventory.unverified ? null : toolsOf(inventory, null).map(toolJson),
+  };
+}

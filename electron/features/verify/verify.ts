@@ -1,0 +1,185 @@
+import fs from 'node:fs';
+import { asPresented } from '../../../shared/inventory/wrappers.ts';
+import type { ToolCheck, Verification } from '../../../shared/verification.ts';
+import { counterOf } from '../../base/counters/counter.ts';
+import { type Environment, environmentOf } from '../../base/environment.ts';
+import { findProgram } from '../../base/processes/programs.ts';
+import { prefixesIn } from '../../clients/kit/rules/candidates.ts';
+import { unreadPolicy } from '../../clients/kit/verify/policy-stores.ts';
+import type { VerifyAdapter } from '../../clients/kit/verify-adapter.ts';
+import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { learn } from '../../engine/stores/learnt.ts';
+import { compare, isFailure } from './compare.ts';
+import { readTurn, type Turn } from './job.ts';
+import { canIsolate, type Performance, perform } from './perform.ts';
+import { flawIn, makeRoot, ownCommand, type ScratchCopy, withoutScratchPaths, writeCopy } from './scratch-copy.ts';
+
+const DEFAULT_DEADLINE_MS = 120_000;
+const OUTPUT_LINES = 20;
+
+export interface VerifyOptions {
+  signal?: AbortSignal;
+  /** For the client's whole run. */
+  timeoutMs?: number;
+}
+
+type Findings = Pick<Verification, 'outcome' | 'summary'> & Partial<Verification>;
+
+const notRun = (summary: string): Findings => ({ outcome: 'not-run', summary });
+
+const counted = (count: number, one: string, many: string): string => `${count} ${count === 1 ? one : many}`;
+
+function conclusion(title: string, tools: ToolCheck[], unlisted: string[]): Findings {
+  const of = (result: ToolCheck['result']): number => tools.filter((tool) => tool.result === result).length;
+  if (tools.some(isFailure)) {
+    const parts = [
+      of('off-yet-sent') > 0 && `${counted(of('off-yet-sent'), 'tool is', 'tools are')} off yet still sent`,
+      of('differs') > 0 && counted(of('differs'), 'tool differs', 'tools differ'),
+    ];
+    return { outcome: 'differs', summary: `${title} sends something else: ${parts.filter(Boolean).join(', and ')}.` };
+  }
+  const learnt =
+    of('learnt') > 0 ? ` Tare has learnt ${counted(of('learnt'), 'built-in', 'built-ins')} of this version.` : '';
+  const unseen = of('unseen') > 0 ? ` (${of('unseen')} more could not be checked)` : '';
+  const matching = counted(of('match'), 'tool matches', 'tools match') + unseen;
+  if (unlisted.length === 0)
+    return { outcome: 'matches', summary: `${title} sends what Tare says: ${matching}.${learnt}` };
+  const summary = `${matching}, but the tools of ${unlisted.join(', ')} are not known. Connect them first.${learnt}`;
+  return { outcome: 'incomplete', summary };
+}
+
+async function judged(engine: Engine, priced: PricedReading, turn: Turn, copy: ScratchCopy): Promise<Findings> {
+  const { inventory, setup, maskListed } = priced;
+  const { client, model, servers } = inventory;
+  const { atypical = [] } = copy;
+  const tools = turn.tools.map(({ name, json }) => ({ name, json: withoutScratchPaths(json, copy) }));
+  const prefixOf = prefixesIn(setup);
+  const { checks, lessons } = await engine.tokenizer.counting((vocabularies) => {
+    const counter = counterOf(inventory.counter.id, vocabularies);
+    return compare({
+      inventory: asPresented(inventory),
+      turn: { ...turn, tools },
+      counter,
+      atypical,
+      o200k: vocabularies.o200k,
+      prefixOf,
+    });
+  });
+  learn(engine.environment.dataDir, { client: client.id, version: client.version, model: model.id }, lessons);
+
+  const unknown = servers.filter(({ measuredAt }) => measuredAt === null);
+  const unlisted = unknown.filter(({ starts }) => starts).map(({ name }) => name);
+  const idle = unknown.filter(({ starts }) => !starts).map(({ name }) => name);
+  const unseen = [
+    ...(copy.unseen ?? []),
+    ...(idle.length > 0 ? [`The tools of ${idle.join(', ')}: off, and never listed.`] : []),
+  ].map(maskListed);
+  return { ...conclusion(client.title, checks, unlisted), tools: checks, unlisted, unseen };
+}
+
+function silence({ inventory, mask }: PricedReading, performance: Performance, timeoutMs: number): Findings {
+  const { title, version } = inventory.client;
+  const { outcomes, installed, timedOut } = performance;
+  if (installed) {
+    return notRun(
+      `The installed program is version ${installed}, and these figures are for ${version}. Choose the installed version.`,
+    );
+  }
+  const cause = timedOut
+    ? `${title} did not finish within ${timeoutMs / 1000} seconds, and was stopped. Try a longer --timeout.`
+    : `${title} ended without sending a request. Check that it starts in a terminal.`;
+  const output = mask(outcomes?.[0]?.output || performance.output)
+    .split(/\r?\n/)
+    .filter((line) => line.trim());
+  return { ...notRun(cause), output: output.slice(-OUTPUT_LINES).map((line) => line.slice(0, 500)) };
+}
+
+/** Where the client itself looks for managed settings, wherever Tare has been told to. */
+const ownSystemDir = (environment: Environment): string =>
+  environmentOf({ ...environment, variables: { ...environment.variables, TARE_SYSTEM_DIR: undefined } }).systemDir;
+
+interface Cast {
+  verifyAdapter: VerifyAdapter;
+  binary: string;
+  root: string;
+  isolated: boolean;
+}
+
+async function runClient(engine: Engine, priced: PricedReading, cast: Cast, options: VerifyOptions): Promise<Findings> {
+  const { target, site } = priced;
+  const { environment } = site;
+  const { verifyAdapter, binary, root, isolated } = cast;
+  const { signal, timeoutMs = DEFAULT_DEADLINE_MS } = options;
+  const copy = writeCopy(root, priced, verifyAdapter);
+  // Only in a namespace can the client be shown Tare's system folder in place of its own.
+  const systemDirs = new Set([environment.systemDir, ...(isolated ? [] : [ownSystemDir(environment)])]);
+  for (const systemDir of systemDirs) {
+    const seenBy = { ...site, environment: { ...environment, systemDir } };
+    const reason =
+      verifyAdapter.refusal(seenBy, target.version) ??
+      flawIn(copy, priced, systemDir) ??
+      (verifyAdapter.policyStores && (await unreadPolicy(verifyAdapter.policyStores, seenBy.environment)));
+    if (reason) return notRun(`Verify did not run ${target.client.title}: ${priced.mask(reason)}`);
+  }
+
+  const { startIn: project, env, model, wire, calls } = copy;
+  const run = { binary, version: target.version, project, env, model, wire };
+  const system = environment.systemDir === ownSystemDir(environment) ? undefined : environment.systemDir;
+  const performance = await perform(
+    {
+      client: target.client.id,
+      run,
+      projects: [project],
+      calls,
+      isolated,
+      checksVersion: target.versionFrom !== 'installed',
+    },
+    { environment, folder: root, player: ownCommand(environment, 'run-client'), system, timeoutMs, signal },
+  );
+  if (signal?.aborted) return notRun('Verify was cancelled.');
+  const [outcome] = performance.outcomes ?? [];
+  const turn = outcome && readTurn(verifyAdapter, outcome);
+  return turn ? judged(engine, priced, turn, copy) : silence(priced, performance, timeoutMs);
+}
+
+async function findingsOn(engine: Engine, priced: PricedReading, options: VerifyOptions): Promise<Findings> {
+  const { client } = priced.target;
+  const { environment } = priced.site;
+  const { verifyAdapter } = client;
+  const binary = client.command && findProgram(client.command, environment);
+  const broken = priced.inventory.problems.find(({ kind }) => kind === 'broken');
+  if (!verifyAdapter)
+    return notRun(
+      `Verify cannot be run for ${client.title}: Tare has no way to point it at a mock model. Its figures stay not verified.`,
+    );
+  if (!binary)
+    return notRun(`${client.command} is not on the PATH. Install ${client.title}, or add its folder to the PATH.`);
+  if (broken) return notRun(`${broken.file} has to be mended first. ${broken.message}`);
+
+  const isolated = await canIsolate(environment);
+  const root = makeRoot(environment);
+  const remove = (): void => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  process.once('exit', remove);
+  try {
+    return { ...(await runClient(engine, priced, { verifyAdapter, binary, root, isolated }, options)), isolated };
+  } finally {
+    process.off('exit', remove);
+    remove();
+  }
+}
+
+/** Runs the installed client once against a mock model, on a scratch copy, and holds its request against the figures. */
+export async function verify(
+  engine: Engine,
+  priced: PricedReading,
+  options: VerifyOptions = {},
+): Promise<Verification> {
+  const { id, title, version } = priced.inventory.client;
+  const nothing = { isolated: false, tools: [], unlisted: [], unseen: [], output: [] };
+  return {
+    ...nothing,
+    ...(await findingsOn(engine, priced, options)),
+    client: { id, title, version },
+    at: Date.now(),
+  };
+}

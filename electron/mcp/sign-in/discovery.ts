@@ -1,0 +1,82 @@
+import { discoverOAuthServerInfo, extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
+import type { AuthorizationServerMetadata } from '@modelcontextprotocol/sdk/shared/auth.js';
+import { checkResourceAllowed } from '@modelcontextprotocol/sdk/shared/auth-utils.js';
+import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { TareError } from '../../base/errors.ts';
+import { isString, valueAt } from '../../base/json.ts';
+import { checkedUrl } from '../network/http-failures.ts';
+import type { RemoteLaunch } from '../protocol/listing.ts';
+import { isLoopback } from './loopback.ts';
+
+/** Who signs users in to a server, and what to ask it for. */
+export interface Authority {
+  metadata: AuthorizationServerMetadata;
+  revocationEndpoint: string | undefined;
+  resource: string | undefined;
+  scope: string | undefined;
+}
+
+type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+
+/** A server's 401 may say where its metadata is. This is the only request here that carries the entry's headers. */
+async function challengeOf(launch: RemoteLaunch, request: FetchLike): Promise<Challenge> {
+  const post = { method: 'POST', body: JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'tools/list' }) };
+  const headers = new Headers(launch.headers);
+  headers.set('accept', 'application/json, text/event-stream');
+  headers.set('content-type', 'application/json');
+  for (const init of { http: [post], sse: [{}], auto: [post, {}], ws: [] }[launch.transport]) {
+    const response = await request(launch.url, { ...init, headers });
+    await response.body?.cancel();
+    if (response.status === 401) return extractWWWAuthenticateParams(response);
+  }
+  return {};
+}
+
+/** The addresses are a stranger's text. One is handed to the system to open, and the others are sent secrets. */
+function checkEndpoint(address: string, server: URL): void {
+  const url = URL.canParse(address) ? new URL(address) : null;
+  if (url?.protocol === 'https:') return;
+  if (url?.protocol === 'http:' && (server.protocol === 'http:' || isLoopback(url))) return;
+  const message = `Its sign-in names an address that is not https:// (${address}), which Tare does not use. Tell whoever runs the server.`;
+  throw new TareError('refused', message);
+}
+
+export async function discover(launch: RemoteLaunch, request: FetchLike): Promise<Authority> {
+  const server = checkedUrl(launch);
+  const challenge = await challengeOf(launch, request);
+  // The SDK drops the revocation endpoint from OpenID metadata, which is the last thing that it fetches.
+  let lastDocument: unknown;
+  const fetchFn: FetchLike = async (address, init) => {
+    const response = await request(address, init);
+    lastDocument = response.ok
+      ? await response
+          .clone()
+          .json()
+          .catch(() => undefined)
+      : undefined;
+    return response;
+  };
+  const found = await discoverOAuthServerInfo(server, { ...challenge, fetchFn });
+  const { resource, scopes_supported: scopes } = found.resourceMetadata ?? {};
+  if (resource && !checkResourceAllowed({ requestedResource: server, configuredResource: resource })) {
+    const message = `It asks for a sign-in to another server, ${resource}. If you trust that address, put it in the entry.`;
+    throw new TareError('refused', message);
+  }
+  // Revision 2025-03-26 lets a server publish nothing and use these paths.
+  const at = (path: string): string => new URL(path, found.authorizationServerUrl).href;
+  const metadata = found.authorizationServerMetadata ?? {
+    issuer: found.authorizationServerUrl,
+    authorization_endpoint: at('/authorize'),
+    token_endpoint: at('/token'),
+    registration_endpoint: at('/register'),
+    response_types_supported: ['code'],
+  };
+  const revocation = valueAt(lastDocument, 'revocation_endpoint');
+  const revocationEndpoint = isString(revocation) ? revocation : undefined;
+  const { authorization_endpoint, token_endpoint, registration_endpoint } = metadata;
+  for (const address of [authorization_endpoint, token_endpoint, registration_endpoint, revocationEndpoint]) {
+    if (address !== undefined) checkEndpoint(address, server);
+  }
+  const scope = (launch.oauth || undefined)?.scope || challenge.scope || scopes?.join(' ') || undefined;
+  return { metadata, revocationEndpoint, resource, scope };
+}

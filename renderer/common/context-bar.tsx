@@ -1,0 +1,124 @@
+import { memo, type ReactNode, useState } from 'react';
+import { formatCount, formatShort, formatTokens, plainLine, plural } from '../../shared/inventory/format.ts';
+import { colourOf } from '../parts/colours.ts';
+import { Button } from '../parts/controls.tsx';
+import { OTHERS_COLOUR, splitParts } from '../parts/meter.tsx';
+import { formatSize } from '../state/budget-status.ts';
+import { useDrafted } from '../state/drafted-context.tsx';
+import { BudgetMark, useBudgetSpan } from './budget-mark.tsx';
+import { Prompt } from './prompt.tsx';
+import { WINDOW_QUESTION } from './questions.ts';
+import { Dot, serverTitle } from './server-status.tsx';
+
+/** Below this share of the window, the servers' parts would be too thin to tell apart. */
+const TOO_THIN = 0.05;
+
+/** The tokens that the bar spans: the window, only its start where the tools barely show, or else all that is drawn. */
+function spanOf(size: number | null, upfront: number, reach: number): number {
+  const drawn = Math.max(1, upfront, reach);
+  if (size === null) return drawn;
+  const start = upfront < size * TOO_THIN ? [size / 10, size / 4].find((span) => drawn <= span) : undefined;
+  return Math.round(start ?? Math.max(size, upfront));
+}
+
+const WindowLabel = memo(function WindowLabel({ size, span }: { size: number | null; span: number }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  if (size !== null) return `${span < size ? `first ${formatSize(span)} of the ` : ''}${formatSize(size)} window`;
+  return (
+    <span>
+      Window unknown ·{' '}
+      <Button look="link" onClick={() => setAsking(true)}>
+        Set the window's size
+      </Button>
+      {asking && <Prompt question={WINDOW_QUESTION} onClose={() => setAsking(false)} />}
+    </span>
+  );
+});
+
+const LegendEntry = memo(function LegendEntry({ colour, text }: { colour: string | null; text: string }): ReactNode {
+  return (
+    <li>
+      <Dot colour={colour} />
+      {text}
+    </li>
+  );
+});
+
+/** The context window, split by server, with what the draft saves hatched. */
+export function ContextBar(): ReactNode {
+  const { inventory, saved, drafted, unknown } = useDrafted();
+  const { upfront, loaded } = drafted.totals;
+  const size = inventory.model.window;
+  const saving = Math.max(0, saved.totals.upfront - upfront);
+  const deferred = drafted.defers ? Math.max(0, loaded - upfront - saving) : 0;
+  const budget = useBudgetSpan();
+  const reach = Math.max(drafted.defers ? Math.max(loaded, saved.totals.loaded) : 0, budget?.to ?? 0);
+  const scale = spanOf(size, upfront + saving, reach);
+  // In steps of about half a pixel, so that a part that barely changes is left alone.
+  const width = (tokens: number): string => `${Math.round((Math.min(tokens, scale) / scale) * 2000) / 20}%`;
+
+  // In the saved order, so that the parts shrink in place as switches move. What the budget leaves out comes first.
+  const savedWeight = (server: string | null): number =>
+    server === null && budget?.from ? Number.MAX_VALUE : (saved.shares.get(server)?.upfront ?? 0);
+  const [first, others] = splitParts(
+    [...drafted.shares].filter(([, share]) => share.upfront > 0).sort(([a], [b]) => savedWeight(b) - savedWeight(a)),
+  );
+  const parts = first.map(([server, share]) => ({
+    key: JSON.stringify(server),
+    title: serverTitle(server),
+    colour: colourOf(inventory, server),
+    tokens: share.upfront,
+  }));
+  if (others.length > 0) {
+    const tokens = others.reduce((sum, [, share]) => sum + share.upfront, 0);
+    parts.push({ key: 'others', title: `${formatCount(others.length)} more`, colour: OTHERS_COLOUR, tokens });
+  }
+  const [named, unnamed] = splitParts(unknown.map(({ name }) => plainLine(name)));
+  const missing = unnamed.length > 0 ? [...named, plural(unnamed.length, 'more server')] : named;
+
+  return (
+    <div className="context">
+      {/* What comes and goes with the draft has a line of its own, so the page never shifts under the pointer. */}
+      <div className="context-key">
+        <ul className="legend">
+          {deferred > 0 && (
+            <li>
+              <span className="dot deferred" />
+              deferred until needed
+            </li>
+          )}
+          {saving > 0 && (
+            <li>
+              <span className="dot hatched" />
+              the draft saves ~{formatShort(saving)}
+            </li>
+          )}
+        </ul>
+        <WindowLabel size={size} span={Math.min(scale, size ?? 0)} />
+      </div>
+      {budget && <BudgetMark label={budget.label} at={budget.to / scale} />}
+      <div className="context-bar" data-partial={size !== null && scale < size} aria-hidden>
+        {parts.map(({ key, title, colour, tokens }) => (
+          <span
+            key={key}
+            title={`${title}: ${formatCount(tokens)}`}
+            style={{ width: width(tokens), background: colour }}
+          />
+        ))}
+        {saving > 0 && <span className="hatched" style={{ width: width(saving) }} />}
+        {deferred > 0 && (
+          <span className="deferred" style={{ width: width(Math.min(deferred, scale - upfront - saving)) }} />
+        )}
+        {size !== null && size < scale && <i className="context-limit" style={{ left: width(size) }} />}
+      </div>
+      <ul className="legend" aria-label="Tokens in every request, by server">
+        {parts.map(({ key, title, colour, tokens }) => (
+          <LegendEntry key={key} colour={colour} text={`${title} ~${formatShort(tokens)}`} />
+        ))}
+        {missing.map((title) => (
+          <LegendEntry key={title} colour={null} text={`${title}: ${formatTokens(null)}`} />
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { memo, type ReactNode } from 'react';
+import { type Change, isSwitch } from '../../shared/changes/draft.ts';
+import type { Scope } from '../../shared/inventory/inventory.ts';
+import { Tag } from '../parts/controls.tsx';
+import { Menu, MenuChoices } from '../parts/menu.tsx';
+import { namesItsFile } from '../state/changes.ts';
+import { useInventory } from '../state/drafted-context.tsx';
+import { setScope, useStore } from '../state/store.ts';
+import { useShortPath } from './short-paths.ts';
+
+const TITLES: Record<Scope, string> = {
+  local: 'this project, only me',
+  project: 'this project',
+  user: 'all my projects',
+};
+
+export const scopeTitle = (scope: Scope): string => TITLES[scope].replace(/^./, (letter) => letter.toUpperCase());
+
+export function TeamTag(): ReactNode {
+  return <Tag tone="warning">reaches the team</Tag>;
+}
+
+function headingFor(changes: readonly Change[]): string | null {
+  const scoped = changes.filter((change) => !namesItsFile(change));
+  if (scoped.length === 0) return null;
+  if (scoped.length === changes.length) return 'Save to';
+  return scoped.every(isSwitch) ? 'Save switches to' : 'Save the rest to';
+}
+
+/** For all but entries and Slim: a server's entry has its own scope. */
+export const ScopePicker = memo(function ScopePicker(): ReactNode {
+  const { scopes } = useInventory();
+  const current = useStore(({ draft, resolution }) =>
+    resolution?.draft === draft && 'review' in resolution ? resolution.review.scope : draft.scope,
+  );
+  const shortPath = useShortPath();
+  const heading = useStore((state) => headingFor(state.draft.changes));
+  if (heading === null) return null;
+  const shared = scopes.some(({ scope, reachesTeam }) => scope === current && reachesTeam);
+  return (
+    <Menu trigger={`${heading}: ${TITLES[current]}${shared ? ', shared' : ''}`}>
+      <MenuChoices
+        heading={heading}
+        value={current}
+        choices={scopes.map(({ scope, file, reachesTeam }) => ({
+          value: scope,
+          title: scopeTitle(scope),
+          detail: (
+            <>
+              <code>{shortPath(file)}</code> {reachesTeam && <TeamTag />}
+            </>
+          ),
+        }))}
+        onPick={setScope}
+      />
+    </Menu>
+  );
+});

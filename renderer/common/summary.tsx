@@ -1,0 +1,100 @@
+import { Hash, Search, ShieldCheck } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import {
+  formatAge,
+  formatCount,
+  formatPercent,
+  formatRange,
+  formatTokens,
+  plainLine,
+  plural,
+} from '../../shared/inventory/format.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
+import { lookupCost } from '../../shared/totals/totals.ts';
+import { useNow } from '../parts/use-now.ts';
+import { entriesIn } from '../state/changes.ts';
+import { useDrafted, useInventory } from '../state/drafted-context.tsx';
+import { useStore } from '../state/store.ts';
+import { ContextBar } from './context-bar.tsx';
+
+function describeUnknown(count: number): string | null {
+  if (count === 0) return null;
+  return count === 1
+    ? 'One server is not connected, and is not counted.'
+    : `${formatCount(count)} servers are not connected, and are not counted.`;
+}
+
+export function describeAge({ servers }: Inventory, now: number): string | null {
+  const times = servers.flatMap((server) => (server.state === 'cached' ? (server.measuredAt ?? []) : []));
+  if (times.length === 0) return null;
+  return `Figures for ${plural(times.length, 'server')} were measured ${formatAge(Math.min(...times), now)}.`;
+}
+
+const Notes = memo(function Notes({ lookup }: { lookup: number | null }): ReactNode {
+  const inventory = useInventory();
+  const { counter, mode } = inventory;
+  return (
+    <div className="summary-notes">
+      <p>
+        <ShieldCheck />
+        <span>
+          <b>Permission mode: {plainLine(mode.name)}.</b> {plainLine(mode.note)}
+        </span>
+      </p>
+      {inventory.lookup && lookup !== null && (
+        <p>
+          <Search />
+          <span>
+            <b>One look-up adds {formatTokens(lookup)} to the history.</b> {plainLine(inventory.lookup.note)}
+          </span>
+        </p>
+      )}
+      <p>
+        <Hash />
+        <span>
+          <b>Counter {counter.id}.</b> {plainLine(counter.basis)}
+        </span>
+      </p>
+    </div>
+  );
+});
+
+export function Summary(): ReactNode {
+  const { inventory, drafted } = useDrafted();
+  const { model, counter } = inventory;
+  const { upfront, loaded, unknown } = drafted.totals;
+  const now = useNow();
+  const share = (tokens: number): string =>
+    model.window === null ? '' : `, ${formatPercent(tokens, model.window)} of the window`;
+  const atLeast = unknown > 0 && 'at least ';
+  const range = formatRange(upfront, counter);
+  const editsServers = useStore((state) => entriesIn(state.draft.changes).length > 0);
+  const notes = [
+    plainLine(inventory.loadingNote),
+    describeUnknown(unknown),
+    describeAge(inventory, now),
+    editsServers && 'The draft also edits servers, which counts here once it is applied.',
+  ];
+
+  return (
+    <section className="card summary" aria-label="Total">
+      <div className="summary-top">
+        <p className="sentence">
+          The {inventory.unverified && 'MCP '}tools switched on here take {atLeast}
+          <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong> in every request
+          {share(upfront)}. {range && <small className="muted unbroken">An estimate, {range}.</small>}
+        </p>
+        {drafted.defers && (
+          <p>
+            If all were loaded, they would take {atLeast}
+            <b title={`${formatCount(loaded)} tokens`}>{formatTokens(loaded)}</b>
+            {share(loaded)}.
+          </p>
+        )}
+        <p className="muted">{notes.filter(Boolean).join(' ')}</p>
+        <ContextBar />
+      </div>
+      <Notes lookup={lookupCost(inventory, drafted)} />
+    </section>
+  );
+}

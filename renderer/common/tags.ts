@@ -1,0 +1,70 @@
+import { plainLine } from '../../shared/inventory/format.ts';
+import type { Rule, Tool } from '../../shared/inventory/inventory.ts';
+import type { Tone } from '../parts/controls.tsx';
+import { baseName } from '../parts/paths.ts';
+import type { ToolState } from '../state/drafted-inventory.ts';
+import { isFoundBySearch } from '../state/wrappers.ts';
+
+export interface ToolTag {
+  label: string;
+  tone: Tone;
+  /** The whole reason, for the tooltip and the tool's dialog. */
+  reason: string;
+  /** The rule that the reason names. */
+  rule?: Rule;
+}
+
+const tag = (label: string, reason: string, tone: Tone = 'plain'): ToolTag => ({
+  label: plainLine(label),
+  reason: plainLine(reason),
+  tone,
+});
+
+function switchTag(tool: Tool, state: ToolState): ToolTag | null {
+  if (state.serverOff) return tag('server off', 'Its server is switched off.');
+  if (state.pending) {
+    const reason = state.follows
+      ? 'It follows another switch in the draft.'
+      : 'Nothing is written until you apply the draft.';
+    return tag(`${state.on ? 'on' : 'off'} after Apply`, reason, 'accent');
+  }
+  if (state.on || !tool.offBy) return null;
+  const rule = tool.offBy;
+  return { ...tag(`off in ${baseName(rule.file)}`, `Switched off by ${rule.text} in ${rule.file}.`), rule };
+}
+
+function refusalTag({ refusedBy: rule }: Tool, state: ToolState): ToolTag | null {
+  if (!rule || !state.on) return null;
+  const reason = `It is still sent, but ${rule.text} in ${rule.file} has every call refused.`;
+  return { ...tag(`refused in ${baseName(rule.file)}`, reason, 'warning'), rule };
+}
+
+function catalogTag(tool: Tool, state: ToolState): ToolTag | null {
+  if (!state.sent || !tool.deferred?.catalog || state.form === 'whole') return null;
+  return state.form === 'line'
+    ? tag('in the catalog', 'Its line is in every request.', 'strong')
+    : tag('not listed', 'The catalog has no room for its line. The model can still find it by searching.');
+}
+
+function slimTag(tool: Tool): ToolTag | null {
+  if (!tool.inside) return null;
+  const reason = isFoundBySearch(tool)
+    ? `Slim leaves it out of the request. The model finds it by search, and calls it through ${tool.inside}.`
+    : `Slim gives it one line in ${tool.inside}, and the model calls it through that tool.`;
+  return tag(isFoundBySearch(tool) ? 'slim' : `in ${tool.inside}`, reason);
+}
+
+export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {
+  const tags = [
+    switchTag(tool, state),
+    refusalTag(tool, state),
+    slimTag(tool),
+    catalogTag(tool, state),
+    state.unmet && tool.needs ? tag(tool.needs.why, 'The client does not send it as things stand.') : null,
+    tool.dropped ? tag('dropped', tool.dropped, 'danger') : null,
+    tool.cut ? tag('cut', tool.cut, 'warning') : null,
+    tool.fixed ? tag('fixed', tool.fixed) : null,
+    tool.guessed ? tag('guessed', 'The server does not say what it does, so Tare went by its name.') : null,
+  ];
+  return tags.filter((entry) => entry !== null);
+}

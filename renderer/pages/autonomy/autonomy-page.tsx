@@ -1,0 +1,89 @@
+import '../../common/summary.css';
+import './sections.css';
+import { type ReactNode, useMemo, useState } from 'react';
+import { formatCount, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
+import type { Tool } from '../../../shared/inventory/inventory.ts';
+import { ServerUpdates } from '../../common/servers/server-updates.tsx';
+import { Summary } from '../../common/summary.tsx';
+import { Button, Segments } from '../../parts/controls.tsx';
+import { useDrafted, useFromDrafted, useInventory } from '../../state/drafted-context.tsx';
+import { wrapperShare } from '../../state/wrappers.ts';
+import { search } from './arrange.ts';
+import { RowSections } from './row-sections.tsx';
+import { SearchBox } from './search-box.tsx';
+import { ServerSections } from './server-sections.tsx';
+import { describeTally, positionOf, tally } from './tally.ts';
+import { switchTogether } from './together.ts';
+import { Unmeasured } from './unmeasured.tsx';
+import { UsageNote } from './usage.tsx';
+
+const GROUPINGS = { rows: 'By what it does', servers: 'By server' };
+
+function Matches({ tools }: { tools: readonly Tool[] }): ReactNode {
+  const sum = tally(useDrafted(), tools);
+  const fixed = positionOf(sum) === null;
+  return (
+    <div className="matches">
+      <p role="status">
+        <b>{tools.length === 1 ? '1 match' : `${formatCount(tools.length)} matches`}</b>{' '}
+        <span className="muted">{describeTally(sum)}</span>
+      </p>
+      <Button look="small" disabled={fixed} onClick={() => switchTogether(tools, true)}>
+        Switch matches on
+      </Button>
+      <Button look="small" disabled={fixed} onClick={() => switchTogether(tools, false)}>
+        Switch matches off
+      </Button>
+    </div>
+  );
+}
+
+/** Accounts for the gap between the sections and the total. */
+function Footnote(): ReactNode {
+  const draftedInventory = useDrafted();
+  const { inventory, drafted } = draftedInventory;
+  const wrappers = inventory.servers.reduce((sum, { name }) => sum + wrapperShare(inventory, drafted, name).upfront, 0);
+  const around = drafted.totals.upfront - tally(draftedInventory, inventory.tools).upfront - wrappers;
+  return (
+    <p className="footnote">
+      {around > 0 && `The total includes ${formatTokens(around)} of instructions and headings around the tools. `}
+      {wrappers > 0 && `Slim's own tools take ${formatTokens(wrappers)}, which are in the total and in no row. `}
+      {inventory.client.title}'s system prompt, {formatTokens(inventory.systemPrompt)}, is in no total.
+    </p>
+  );
+}
+
+export function AutonomyPage(): ReactNode {
+  const inventory = useInventory();
+  const anyUnknown = useFromDrafted(({ unknown }) => unknown.length > 0);
+  const [grouping, setGrouping] = useState<keyof typeof GROUPINGS>('rows');
+  const [query, setQuery] = useState('');
+  const tools = useMemo(() => search(inventory.tools, query), [inventory, query]);
+  const searching = query.trim() !== '';
+  const Sections = grouping === 'rows' ? RowSections : ServerSections;
+
+  return (
+    <>
+      <Summary />
+      <ServerUpdates />
+      <Unmeasured />
+      <div className="toolbar">
+        <SearchBox query={query} tools={inventory.tools.length} onQuery={setQuery} />
+        <Segments label="Group tools" value={grouping} titles={GROUPINGS} onPick={setGrouping} />
+      </div>
+      {searching && tools.length === 0 ? (
+        <p className="card nothing" role="status">
+          No tool matches “{plainLine(query.trim())}”.
+          {anyUnknown && ' Servers that are not connected may have one.'}
+        </p>
+      ) : (
+        <div className="card sections">
+          {searching && <Matches tools={tools} />}
+          <Sections tools={tools} searching={searching} />
+        </div>
+      )}
+      <UsageNote />
+      <Footnote />
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { Search } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { plural } from '../../../shared/inventory/format.ts';
+
+interface SearchBoxProps {
+  query: string;
+  tools: number;
+  onQuery(query: string): void;
+}
+
+export function SearchBox({ query, tools, onQuery }: SearchBoxProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const focusOnShortcut = (event: KeyboardEvent): void => {
+      const typing = event.target instanceof HTMLInputElement;
+      const wanted = event.ctrlKey || event.metaKey ? event.key === 'f' : event.key === '/' && !typing;
+      if (!wanted || document.querySelector('[role=dialog], [role=menu]')) return;
+      event.preventDefault();
+      input.current?.focus();
+      input.current?.select();
+    };
+    window.addEventListener('keydown', focusOnShortcut);
+    return () => window.removeEventListener('keydown', focusOnShortcut);
+  }, []);
+
+  return (
+    <label className="search">
+      <Search />
+      <input
+        ref={input}
+        type="search"
+        aria-label="Search tools"
+        placeholder={`Search ${plural(tools, 'tool')}`}
+        value={query}
+        onChange={(event) => onQuery(event.target.value)}
+      />
+      {query === '' && <kbd aria-hidden>/</kbd>}
+    </label>
+  );
+}

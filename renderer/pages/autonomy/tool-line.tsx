@@ -1,0 +1,108 @@
+import { Pin } from 'lucide-react';
+import { type KeyboardEvent, memo, type ReactNode } from 'react';
+import { formatTokens, plainLine } from '../../../shared/inventory/format.ts';
+import type { Tool } from '../../../shared/inventory/inventory.ts';
+import { serverTitle } from '../../common/server-status.tsx';
+import { tagsOf } from '../../common/tags.ts';
+import { Switch, Tag } from '../../parts/controls.tsx';
+import { formatExact } from '../../parts/figures.ts';
+import { stepThrough } from '../../parts/focus.ts';
+import { useToolState } from '../../state/drafted-context.tsx';
+import { isLocked, type ToolState } from '../../state/drafted-inventory.ts';
+import { openDialog, switchTools } from '../../state/store.ts';
+import { isFoundBySearch } from '../../state/wrappers.ts';
+import { LineAutonomy } from './autonomy-controls.tsx';
+import type { Use } from './usage.tsx';
+
+interface ToolLineProps extends Use {
+  tool: Tool;
+  colour: string;
+  /** The tokens that fill the bar. */
+  scale: number;
+  showUpfront: boolean;
+}
+
+export function ToolSwitch({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
+  return (
+    <Switch
+      label={`${plainLine(tool.name)} (${serverTitle(tool.server)})`}
+      on={state.on}
+      disabled={isLocked(tool, state)}
+      onSwitch={(on) => switchTools([tool], () => on)}
+    />
+  );
+}
+
+function stepThroughLines(event: KeyboardEvent<HTMLElement>): void {
+  const target = event.target as HTMLElement;
+  const control =
+    ['.switch:enabled', 'button.line-autonomy'].find((kind) => target.matches(kind)) ?? '.tool-name button';
+  stepThrough(`.tool ${control}`, event);
+}
+
+export const ToolLine = memo(function ToolLine({
+  tool,
+  colour,
+  scale,
+  showUpfront,
+  use,
+  called,
+  kept,
+}: ToolLineProps): ReactNode {
+  const state = useToolState(tool);
+  const { tokens, upfront } = state;
+  const name = plainLine(tool.name);
+  const summary = plainLine(tool.summary);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
+    <div className="tool" data-sent={state.sent} onKeyDown={stepThroughLines}>
+      <div className="tool-label">
+        <div className="tool-name">
+          <button
+            type="button"
+            className="clip"
+            title={name}
+            aria-label={`Details of ${name}`}
+            onClick={() => openDialog({ kind: 'tool', id: tool.id })}
+          >
+            <code>{name}</code>
+          </button>
+          <span className="clip" title={summary}>
+            {summary}
+          </span>
+        </div>
+        {tagsOf(tool, state).map(({ label, tone, reason }) => (
+          <Tag key={label} tone={tone} title={reason}>
+            {label}
+          </Tag>
+        ))}
+        {kept && (
+          <Tag title="Fit to budget leaves it on.">
+            <Pin />
+            keep
+          </Tag>
+        )}
+        {use && <span className={called ? 'tool-use' : 'tool-use muted'}>{use}</span>}
+      </div>
+      {tokens === null || isFoundBySearch(tool) ? (
+        <span className="tool-unknown">{tokens === null ? formatTokens(null) : 'found by search'}</span>
+      ) : (
+        <>
+          <span className="tool-bar">
+            <span style={{ width: `${Math.min(100, (tokens / scale) * 100)}%`, background: colour }} />
+          </span>
+          {showUpfront && (
+            <span className="figure muted" data-unit=" up front,">
+              {formatExact(upfront ?? tokens)}
+            </span>
+          )}
+          <span className="figure" data-unit=" tokens">
+            {formatExact(tokens)}
+          </span>
+        </>
+      )}
+      <LineAutonomy tool={tool} state={state} />
+      <ToolSwitch tool={tool} state={state} />
+    </div>
+  );
+});

@@ -1,0 +1,85 @@
+import { Pin, X } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import type { Proposal } from '../../../shared/budget/fit.ts';
+import { serverOf } from '../../../shared/changes/draft.ts';
+import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { type Tool, toolId } from '../../../shared/inventory/inventory.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import { Dot, serverTitle } from '../../common/server-status.tsx';
+import { colourOf } from '../../parts/colours.ts';
+import { Button } from '../../parts/controls.tsx';
+import { useInventory } from '../../state/drafted-context.tsx';
+import { savePreferences, usePreferences } from './preferences.ts';
+
+/** The pressed button is about to go, and would take the focus out of the dialog with it. */
+function saveKeep(event: MouseEvent<HTMLElement>, ids: string[]): void {
+  event.currentTarget.closest<HTMLElement>('[role=dialog]')?.focus();
+  void savePreferences({ keep: [...new Set(ids)] });
+}
+
+export function ProposalLine({ proposal: { change, saves, calls, reason } }: { proposal: Proposal }): ReactNode {
+  const inventory = useInventory();
+  const { keep } = usePreferences();
+  const name = plainLine(change.name);
+  const server = serverOf(change);
+  const ids = change.kind === 'tool' ? [toolId(change)] : toolsOf(inventory, server).map(({ id }) => id);
+  const what = change.kind === 'tool' ? serverTitle(server) : `the whole server, ${plural(ids.length, 'tool')}`;
+  return (
+    <>
+      <Dot colour={colourOf(inventory, server)} />
+      <div className="titled">
+        <p className="clip">
+          {change.kind === 'tool' ? <code>{name}</code> : <b>{name}</b>} <small className="muted">{what}</small>
+        </p>
+        {/* With no history, the dialog's head gives the one reason that there is. */}
+        {calls === null ? saves <= 0 && <p>It saves only together with the others.</p> : <p>{plainLine(reason)}</p>}
+      </div>
+      <span className="budget-figure">{saves > 0 ? `~${formatCount(saves)}` : formatCount(saves)}</span>
+      <Button
+        look="small"
+        aria-label={`Keep ${name} (${what})`}
+        disabled={ids.length === 0}
+        onClick={(event) => saveKeep(event, [...keep, ...ids])}
+      >
+        Keep
+      </Button>
+    </>
+  );
+}
+
+/** What Fit must leave on. A server that is kept whole is one entry. */
+export function Kept(): ReactNode {
+  const inventory = useInventory();
+  const { keep } = usePreferences();
+  const ids = new Set(keep);
+  const kept = inventory.tools.filter(({ id }) => ids.has(id));
+  const entries = [...new Set(kept.map(({ server }) => server))].flatMap((server): [string, Tool[]][] => {
+    const own = kept.filter((tool) => tool.server === server);
+    return own.length > 1 && own.length === toolsOf(inventory, server).length
+      ? [[`all of ${serverTitle(server)}`, own]]
+      : own.map((tool) => [plainLine(tool.name), [tool]]);
+  });
+  if (entries.length === 0) return null;
+  return (
+    <div className="fit-kept">
+      <Pin />
+      Kept
+      {entries.map(([title, tools]) => (
+        <Button
+          key={tools[0]?.id}
+          look="small"
+          aria-label={`Stop keeping ${title}`}
+          onClick={(event) =>
+            saveKeep(
+              event,
+              keep.filter((id) => !tools.some((tool) => tool.id === id)),
+            )
+          }
+        >
+          {title}
+          <X />
+        </Button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import type { Inventory, Scope, Server } from '../../../shared/inventory/inventory.ts';
+import { attempt } from '../../state/engine.ts';
+import { openReview } from '../../state/reviewing.ts';
+import { draftEntry, receiveView, showPage } from '../../state/store.ts';
+
+export const toolsOff = ({ tools }: Inventory, { name }: Server): string[] =>
+  tools.filter((tool) => tool.server === name && !tool.enabled).map((tool) => tool.name);
+
+/** A project's own server stays the project's: in the user's files it would start unasked. */
+export const scopesFor = ({ source }: Server, offered: readonly Scope[]): Scope[] =>
+  offered.filter((scope) => source.scope !== 'project' || scope === 'project');
+
+/** The scope that it has now, and else one that is out of the team's sight. */
+export const likelyScope = ({ source }: Server, scopes: readonly Scope[]): Scope | undefined =>
+  scopes.find((scope) => scope === source.scope) ?? scopes.find((scope) => scope !== 'project') ?? scopes[0];
+
+/** Opens the other client, which ends any draft, and reviews the copy there. */
+export const copyServer = (inventory: Inventory, server: Server, client: string, scope: Scope): Promise<void> =>
+  attempt(async () => {
+    const view = await window.tare.choose({ client });
+    receiveView(view);
+    if (view.inventory?.client.id !== client) return;
+    const from = { client: inventory.client.id, version: inventory.client.version };
+    draftEntry({ kind: 'entry', action: 'copy', name: server.name, scope, from, off: toolsOff(inventory, server) });
+    showPage('servers');
+    openReview();
+  });

@@ -1,0 +1,76 @@
+import { ChevronRight, Undo2 } from 'lucide-react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
+import type { HistoryEntry } from '../../../shared/changes/draft.ts';
+import { formatAge, plainLine, plural } from '../../../shared/inventory/format.ts';
+import type { View } from '../../../shared/ipc.ts';
+import { FileDiffCard } from '../../common/file-diff.tsx';
+import { useProse } from '../../common/short-paths.ts';
+import { Callout } from '../../parts/callout.tsx';
+import { Button, Tag } from '../../parts/controls.tsx';
+import { fromHome } from '../../parts/paths.ts';
+import { useNow } from '../../parts/use-now.ts';
+import { undo } from '../../state/reviewing.ts';
+import { useStore } from '../../state/store.ts';
+
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+interface ItemProps {
+  entry: HistoryEntry;
+  view: View;
+  /** From 1, for the newest. */
+  number: number;
+}
+
+export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
+  const [open, setOpen] = useState(number === 1);
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const writing = useStore((state) => state.writing);
+  const prose = useProse();
+  const now = useNow();
+  const summary = plainLine(entry.summary);
+  const facts = [
+    DATE.format(entry.at),
+    view.clients.find(({ id }) => id === entry.client)?.title ?? plainLine(entry.client),
+    fromHome(entry.project, view.home),
+    plural(entry.files.length, 'file'),
+  ];
+  const takeBack = ({ currentTarget }: MouseEvent<HTMLElement>): void => {
+    // The button goes once it has worked, and would take the focus with it.
+    currentTarget.parentElement?.querySelector('button')?.focus();
+    setRefusal(null);
+    void undo(entry.id, setRefusal);
+  };
+
+  return (
+    <li className="history-item" aria-label={summary}>
+      <div className="history-head">
+        <h2>
+          <button type="button" className="disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
+            <ChevronRight />
+            <span className="titled">
+              <b className={entry.undone ? 'muted' : undefined}>{summary}</b>
+              <span>{facts.join(' · ')}</span>
+            </span>
+            <small className="muted unbroken">{formatAge(entry.at, now)}</small>
+          </button>
+        </h2>
+        {entry.undone ? (
+          <Tag>undone</Tag>
+        ) : (
+          <Button look="small" aria-label={`Undo: ${summary}`} aria-disabled={writing} onClick={takeBack}>
+            <Undo2 />
+            Undo
+          </Button>
+        )}
+      </div>
+      <div className="history-body">
+        {refusal && !entry.undone && (
+          <Callout tone="danger">
+            <p>{prose(refusal)}</p>
+          </Callout>
+        )}
+        {open && entry.files.map((file) => <FileDiffCard key={file.path} file={file} when={`entry ${number}`} />)}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,37 @@
+import { formatList, plainLine } from '../../../shared/inventory/format.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { changesForProfile, type NamedProfile } from '../../../shared/profile.ts';
+import { focusPage } from '../../parts/focus.ts';
+import { attempt } from '../../state/engine.ts';
+import { openReview } from '../../state/reviewing.ts';
+import { addChanges, leaveOut, receiveView, replaceDraft, showNotice, useStore } from '../../state/store.ts';
+
+export function switchToProfile(inventory: Inventory, named: NamedProfile): void {
+  const { changes, missing, skipped } = changesForProfile(inventory, named);
+  if (changes.length === 0) {
+    const absent = missing.length > 0 ? [`Not here: ${formatList(missing)}.`] : [];
+    showNotice({ tone: 'done', text: plainLine(['Nothing to change.', ...absent, ...skipped].join(' ')) });
+    return;
+  }
+  const { draft, origin } = useStore.getState();
+  // Trying one profile after another must not lose the way back to a draft made by hand.
+  const untouched = origin && draft.changes.every((change) => origin.changes.includes(change));
+  const replaced = untouched ? origin.replaced : draft.changes;
+  replaceDraft(changes, { profile: named.name, changes, missing, skipped, replaced });
+  openReview();
+}
+
+export function exportProfile({ name }: NamedProfile, takeOut: boolean): void {
+  addChanges([{ kind: 'agent', name, takeOut }]);
+  openReview();
+}
+
+export const deleteProfile = ({ name, shared }: NamedProfile): Promise<void> =>
+  attempt(async () => {
+    receiveView(await window.tare.deleteProfile({ name, shared }));
+    const { view, draft } = useStore.getState();
+    const exports = draft.changes.filter((change) => change.kind === 'agent' && change.name === name);
+    if (exports.length > 0 && !view?.profiles.some((other) => other.name === name)) leaveOut(exports);
+    focusPage();
+    showNotice({ tone: 'done', text: `Deleted the profile ${plainLine(name)}.` });
+  });

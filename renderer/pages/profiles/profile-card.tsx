@@ -1,0 +1,149 @@
+import { ChevronRight, Ellipsis } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { selectionOf } from '../../../shared/changes/draft.ts';
+import {
+  formatCount,
+  formatList,
+  formatShort,
+  formatTokens,
+  plainLine,
+  plural,
+} from '../../../shared/inventory/format.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import { changesForProfile, type NamedProfile, type ProfileFigures } from '../../../shared/profile.ts';
+import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import { Dot } from '../../common/server-status.tsx';
+import { colourOf } from '../../parts/colours.ts';
+import { Button, Tag } from '../../parts/controls.tsx';
+import { Menu, MenuAction, MenuActions } from '../../parts/menu.tsx';
+import { fillOf, Meter } from '../../parts/meter.tsx';
+import { useInventory } from '../../state/drafted-context.tsx';
+import { switchToProfile } from './actions.ts';
+import { DeleteDialog, ExportDialog } from './profile-dialogs.tsx';
+
+const MOST_NAMES = 40;
+
+const listed = (names: string[]): string =>
+  names.length > MOST_NAMES ? formatList(names, MOST_NAMES) : names.join(', ');
+
+function describeFigures({ tools, totals }: ProfileFigures): string {
+  const { mcpUpfront, mcpLoaded, unknown } = totals;
+  const open = `${plural(unknown, 'server')} not connected`;
+  if (unknown > 0 && tools === 0) return `${formatTokens(null)} · ${open}`;
+  const cost = `${unknown > 0 ? 'at least ' : ''}${formatTokens(mcpUpfront)}`;
+  const costs = mcpLoaded === mcpUpfront ? [cost] : [`${cost} up front`, `~${formatShort(mcpLoaded)} loaded`];
+  return [plural(tools, 'MCP tool'), ...costs, ...(unknown > 0 ? [open] : [])].join(' · ');
+}
+
+function Contents({ named: { profile }, weighing }: { named: NamedProfile; weighing: Weighing }): ReactNode {
+  const inventory = useInventory();
+  const builtinsOff = profile.builtinsOff?.[inventory.client.id] ?? [];
+  const servers = inventory.servers.map(({ name, measuredAt }) => {
+    const tools = toolsOf(inventory, name);
+    const on = tools.filter((tool) => weighing.figures(tool).sent).map((tool) => plainLine(tool.name));
+    const count = measuredAt === null ? 'not connected' : `${formatCount(on.length)} of ${formatCount(tools.length)}`;
+    return { name, on, count };
+  });
+  return (
+    <ul className="profile-contents">
+      {servers.map(({ name, on, count }) => (
+        <li key={name}>
+          <Dot colour={on.length > 0 ? colourOf(inventory, name) : null} />
+          <b className="clip">{plainLine(name)}</b>
+          <span className="muted">{count}</span>
+          <code>{listed(on)}</code>
+        </li>
+      ))}
+      {builtinsOff.length > 0 && (
+        <li>
+          <Dot colour={colourOf(inventory, null)} />
+          <b>Built in</b>
+          <span className="muted">all but</span>
+          <code>{listed(builtinsOff.map(plainLine))}</code>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+interface CardProps {
+  named: NamedProfile;
+  figures: ProfileFigures;
+  /** The tokens that fill the bar. */
+  scale: number;
+  /** One of the person's own has the same name, and an export goes by name. */
+  shadowed: boolean;
+  onReplace(): void;
+}
+
+export function ProfileCard({ named, figures, scale, shadowed, onReplace }: CardProps): ReactNode {
+  const inventory = useInventory();
+  const [open, setOpen] = useState(false);
+  const [dialog, setDialog] = useState<'export' | 'delete' | null>(null);
+  const { weighing, skipped } = useMemo(() => {
+    const wanted = changesForProfile(inventory, named);
+    return { weighing: weigh(inventory, selectionOf(inventory, wanted.changes)), skipped: wanted.skipped };
+  }, [inventory, named]);
+  const { active, missing, reduction } = figures;
+  const name = plainLine(named.name);
+  const upfronts = new Map(inventory.servers.map(({ name }) => [name, weighing.shares.get(name)?.upfront ?? 0]));
+  const more = (
+    <Button look="icon" aria-label={`More for ${name}`}>
+      <Ellipsis />
+    </Button>
+  );
+
+  return (
+    <li className="profile" aria-label={named.shared ? `${name} (team)` : name}>
+      <div className="profile-head">
+        <button type="button" className="disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <ChevronRight />
+          <span className="titled">
+            <span className="profile-name">
+              <b className="clip">{name}</b>{' '}
+              {named.shared ? <Tag tone="warning">.tare.json · reaches the team</Tag> : <Tag>mine</Tag>}
+              {named.profile.newTools === 'off' && <Tag>new tools off</Tag>}
+            </span>{' '}
+            <span>{describeFigures(figures)}</span>
+          </span>
+        </button>
+        <Meter fill={fillOf(inventory, upfronts, scale)} />
+        <span className="profile-reduction">
+          <b>{reduction === null ? 'unknown' : `${Math.round(reduction * 100)}%`}</b> <small>reduction</small>
+        </span>
+        <span className="profile-use">
+          {active ? (
+            <Tag tone="accent">in use</Tag>
+          ) : (
+            <Button aria-label={`Use ${name}`} onClick={() => switchToProfile(inventory, named)}>
+              Use
+            </Button>
+          )}
+        </span>
+        <Menu trigger={more}>
+          <MenuActions>
+            {!shadowed && <MenuAction onPick={() => setDialog('export')}>Export as a subagent…</MenuAction>}
+            <MenuAction onPick={onReplace}>Replace with the present switches…</MenuAction>
+            <MenuAction onPick={() => setDialog('delete')}>Delete…</MenuAction>
+          </MenuActions>
+        </Menu>
+      </div>
+      <div className="profile-body">
+        {missing.length > 0 && (
+          <p className="warning">
+            It names what is not here: {formatList(missing.map(plainLine), open ? MOST_NAMES : 4)}.
+          </p>
+        )}
+        {skipped.map((sentence) => (
+          <p key={sentence} className="warning">
+            {plainLine(sentence)}
+          </p>
+        ))}
+        {shadowed && <p className="muted">Yours of the same name comes first, in an export and on the command line.</p>}
+        {open && <Contents named={named} weighing={weighing} />}
+      </div>
+      {dialog === 'export' && <ExportDialog named={named} onClose={() => setDialog(null)} />}
+      {dialog === 'delete' && <DeleteDialog named={named} onClose={() => setDialog(null)} />}
+    </li>
+  );
+}

@@ -1,0 +1,68 @@
+import { type ReactNode, useState } from 'react';
+import { plainLine } from '../../../shared/inventory/format.ts';
+import type { NamedProfile } from '../../../shared/profile.ts';
+import { Modal } from '../../common/modal.tsx';
+import { Button, Switch } from '../../parts/controls.tsx';
+import { useInventory } from '../../state/drafted-context.tsx';
+import { deleteProfile, exportProfile } from './actions.ts';
+
+interface DialogProps {
+  named: NamedProfile;
+  onClose(): void;
+}
+
+const TAKE_OUT = "Take its tools out of the main agent's request";
+
+export function ExportDialog({ named, onClose }: DialogProps): ReactNode {
+  const { client } = useInventory();
+  const [takeOut, setTakeOut] = useState(false);
+  const review = (): void => {
+    onClose();
+    exportProfile(named, takeOut);
+  };
+  return (
+    <Modal
+      title={`Export ${plainLine(named.name)} as a subagent`}
+      description={`A file for ${client.title} that gives a subagent only this profile's MCP tools. You see it before it is written.`}
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button look="primary" onClick={review}>
+            Review the export
+          </Button>
+        </>
+      }
+    >
+      <div className="card setting">
+        <div className="titled">
+          <h3>{TAKE_OUT}</h3>
+          <p>They then cost tokens only while the subagent works.</p>
+        </div>
+        <Switch label={TAKE_OUT} on={takeOut} onSwitch={setTakeOut} />
+      </div>
+    </Modal>
+  );
+}
+
+export function DeleteDialog({ named, onClose }: DialogProps): ReactNode {
+  const remove = (): void => {
+    onClose();
+    void deleteProfile(named);
+  };
+  return (
+    <Modal
+      title={`Delete the profile ${plainLine(named.name)}?`}
+      description={`${named.shared ? 'It goes from .tare.json, which reaches the team. ' : ''}Your switches stay as they are.`}
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button look="primary" onClick={remove}>
+            Delete
+          </Button>
+        </>
+      }
+    />
+  );
+}

@@ -1,0 +1,141 @@
+import { type ReactNode, useId, useState } from 'react';
+import { formatList, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { isPersonal } from '../../../shared/inventory/inventory.ts';
+import { isProfileName, type NamedProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
+import { Modal } from '../../common/modal.tsx';
+import { TeamTag } from '../../common/scope-picker.tsx';
+import { useProse } from '../../common/short-paths.ts';
+import { Callout } from '../../parts/callout.tsx';
+import { Button, Segments } from '../../parts/controls.tsx';
+import { useDrafted } from '../../state/drafted-context.tsx';
+import { failureText } from '../../state/engine.ts';
+import { receiveView, showNotice, useStore } from '../../state/store.ts';
+
+const OWNERS = { mine: 'Me', team: 'The team' };
+const PERSONAL = { out: 'Leave out', in: 'Include' };
+const POLICIES = { on: 'On', off: 'Off' };
+const EFFECTS = {
+  on: 'Tools and servers that it does not name stay as they are.',
+  off: 'Tools and servers that it does not name go off.',
+  own: 'Each server keeps the setting that it has now.',
+};
+const NAME_RULE = 'Use up to 64 letters, digits, dots, hyphens and underscores, and start with a letter or digit.';
+
+interface SaveProps {
+  start: Pick<NamedProfile, 'name' | 'shared'> & Partial<NamedProfile>;
+  profiles: readonly NamedProfile[];
+  onClose(): void;
+}
+
+export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
+  const draftedInventory = useDrafted();
+  const { inventory, selection, drafted, unknown } = draftedInventory;
+  const hasDraft = useStore(({ draft }) => draft.changes.length > 0);
+  const form = useId();
+  const prose = useProse();
+  const servers = inventory.servers.map((server) => ({ ...server, newTools: draftedInventory.newToolsOf(server) }));
+  const someClosed = servers.some(({ newTools }) => newTools === 'off');
+  const [typed, setTyped] = useState(start.name);
+  const [shared, setShared] = useState(start.shared);
+  const [policy, setPolicy] = useState<keyof typeof EFFECTS>(
+    start.profile?.newTools === 'off' ? 'off' : someClosed ? 'own' : 'on',
+  );
+  const [personal, setPersonal] = useState<keyof typeof PERSONAL>('out');
+  const own = inventory.servers.filter(isPersonal).map((server) => plainLine(server.name));
+  const [problem, setProblem] = useState<string | null>(null);
+  const unsaved = unknown.filter((server) => !(shared && personal === 'out' && isPersonal(server)));
+  const name = typed.trim();
+  const replaces = profiles.some((other) => other.name === name && other.shared === shared);
+  const tools = inventory.tools.filter((tool) => tool.server !== null && drafted.figures(tool).sent).length;
+
+  const save = async (event: { preventDefault(): void }): Promise<void> => {
+    event.preventDefault();
+    if (!isProfileName(name)) return setProblem(NAME_RULE);
+    const whole = profileOf({ ...inventory, servers }, selection, policy === 'own' ? undefined : policy);
+    const profile = shared && personal === 'out' ? withoutPersonal(inventory, whole).profile : whole;
+    const view = await window.tare.saveProfile({ name, shared, profile }).catch(failureText);
+    if (typeof view === 'string') return setProblem(view);
+    receiveView(view);
+    onClose();
+    showNotice({ tone: 'done', text: `Saved the profile ${name}.` });
+  };
+
+  return (
+    <Modal
+      guarded
+      title="Save the present switches"
+      description={`${plural(tools, 'MCP tool')} on · ${unknown.length > 0 ? 'at least ' : ''}${formatTokens(drafted.totals.mcpUpfront)} a request${hasDraft ? ', draft included' : ''}.`}
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button look="primary" type="submit" form={form}>
+            {replaces ? `Replace ${name}` : 'Save'}
+          </Button>
+        </>
+      }
+    >
+      <form id={form} className="entry-fields" spellCheck={false} onSubmit={save}>
+        <label htmlFor={`${form}-name`}>Name</label>
+        <input
+          id={`${form}-name`}
+          className="field"
+          placeholder="core"
+          value={typed}
+          aria-invalid={problem === NAME_RULE}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <span>For</span>
+        <div className="entry-scope">
+          <Segments
+            label="For"
+            value={shared ? 'team' : 'mine'}
+            titles={OWNERS}
+            onPick={(owner) => setShared(owner === 'team')}
+          />
+          <small>
+            {shared ? (
+              <>
+                Writes <code>.tare.json</code> <TeamTag />
+              </>
+            ) : (
+              "In Tare's own folder, for all your projects."
+            )}
+          </small>
+        </div>
+        {shared && own.length > 0 && (
+          <>
+            <span>My servers</span>
+            <div className="entry-scope">
+              <Segments label="My servers" value={personal} titles={PERSONAL} onPick={setPersonal} />
+              <small>
+                {personal === 'in'
+                  ? `The team sees the names and tools of ${formatList(own)}.`
+                  : `Only you have ${formatList(own)}.${policy === 'off' ? ' What the profile does not name goes off when it is used.' : ''}`}
+              </small>
+            </div>
+          </>
+        )}
+        <span>New tools</span>
+        <div className="entry-scope">
+          <Segments
+            label="New tools"
+            value={policy}
+            titles={{ ...POLICIES, ...(someClosed && { own: 'By server' }) } as typeof EFFECTS}
+            onPick={setPolicy}
+          />
+          <small>{EFFECTS[policy]}</small>
+        </div>
+      </form>
+      {unsaved.length > 0 && (
+        <Callout tone="warning">
+          <p>
+            Not connected: {formatList(unsaved.map((server) => plainLine(server.name)))}. Of those tools, only the ones
+            that a rule names are saved.
+          </p>
+        </Callout>
+      )}
+      {problem && <Callout tone="danger">{prose(problem)}</Callout>}
+    </Modal>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { Callout } from '../../parts/callout.tsx';
+import { Button } from '../../parts/controls.tsx';
+import { replaceDraft, useStore } from '../../state/store.ts';
+
+/** What the profile behind this draft could not do, and what it pushed aside. */
+export function ProfileNote(): ReactNode {
+  const origin = useStore((state) => state.origin);
+  if (!origin) return null;
+  const { profile, missing, skipped, replaced } = origin;
+  const restore = replaced.length > 0 && (
+    <Button look="small" onClick={() => replaceDraft(replaced, null)}>
+      Back to my draft
+    </Button>
+  );
+  return (
+    <Callout tone={missing.length + skipped.length > 0 ? 'warning' : 'accent'} action={restore}>
+      <p>
+        From the profile <b>{plainLine(profile)}</b>
+        {replaced.length > 0 && `, in place of your draft of ${plural(replaced.length, 'change')}`}.
+      </p>
+      {missing.length > 0 && <p>Not here, so left out: {formatList(missing.map(plainLine), 20)}.</p>}
+      {skipped.map((sentence) => (
+        <p key={sentence}>{plainLine(sentence)}</p>
+      ))}
+    </Callout>
+  );
+}

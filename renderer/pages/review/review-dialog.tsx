@@ -1,0 +1,181 @@
+import { Clock, LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Consent, changeId, type Draft, type Refusal, type Review } from '../../../shared/changes/draft.ts';
+import { formatList, plainLine, plainText } from '../../../shared/inventory/format.ts';
+import { ConfigFile } from '../../common/config-file.tsx';
+import { FileDiffCard } from '../../common/file-diff.tsx';
+import { Modal } from '../../common/modal.tsx';
+import { ScopePicker } from '../../common/scope-picker.tsx';
+import { Overhead } from '../../common/servers/entry-cost.tsx';
+import { TrustQuestion } from '../../common/servers/trust-question.tsx';
+import { useProse } from '../../common/short-paths.ts';
+import { Callout } from '../../parts/callout.tsx';
+import { Button } from '../../parts/controls.tsx';
+import { Loading } from '../../parts/loading.tsx';
+import { useDrafted, useInventory } from '../../state/drafted-context.tsx';
+import { applicable, apply, isConfirmation, reviewNow, unobstructed } from '../../state/reviewing.ts';
+import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../../state/store.ts';
+import { DraftedSettings, settingsIn } from './drafted-settings.tsx';
+import { caveatsOf, figuresOf } from './figures.ts';
+import { Loosening } from './loosening.tsx';
+import { ProfileNote } from './profile-note.tsx';
+import { ReviewedEntries } from './reviewed-entries.tsx';
+import { Saving } from './saving.tsx';
+import { Unproven } from './unproven.tsx';
+
+const AGREED: Record<Consent, string> = {
+  edit: 'edit a file outside this scope',
+  split: 'split a wildcard rule',
+  override: "replace teammates' own lists",
+  loosen: 'let tools run without asking',
+  move: 'move a deny into your other projects',
+};
+
+function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): ReactNode {
+  const prose = useProse();
+  const { rule, offers, changes } = refusal;
+  return (
+    <Callout tone="warning">
+      <p>{prose(refusal.message)}</p>
+      {rule && !refusal.message.includes(rule.text) && (
+        <p className="muted">
+          <code>{plainLine(rule.text)}</code> in <ConfigFile file={rule.file} />
+        </p>
+      )}
+      <div className="offers">
+        {offers.map((offer) => (
+          <div key={offer.label}>
+            <Button onClick={() => setConsents([...draft.consents, ...offer.consents])}>
+              {plainLine(offer.label)}
+            </Button>
+            <small className="muted">{prose(offer.consequence)}</small>
+          </div>
+        ))}
+        {changes.length > 0 && (
+          <Button look="link" onClick={() => leaveOut(changes)}>
+            Leave out {formatList(changes.map((change) => plainLine(change.name)))}
+          </Button>
+        )}
+      </div>
+    </Callout>
+  );
+}
+
+function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution, { review: Review }>): ReactNode {
+  const prose = useProse();
+  const inventory = useInventory();
+  const refused = new Set(review.refusals.flatMap(({ changes }) => changes.map(changeId)));
+  const accepted = draft.changes.filter((change) => !refused.has(changeId(change)));
+  const withdraw = (
+    <Button look="small" onClick={() => setConsents([])}>
+      Take that back
+    </Button>
+  );
+  return (
+    <>
+      {stale && (
+        <Callout tone="danger">
+          <p>The files changed while you were reading, so nothing was written. This is the review as they stand now.</p>
+        </Callout>
+      )}
+      {unproven.map((refusal) => (
+        <Unproven key={refusal.message} refusal={refusal} />
+      ))}
+      <ProfileNote />
+      {review.refusals.map((refusal) => {
+        if (refusal.asks)
+          return (
+            <TrustQuestion
+              key={refusal.asks.untrusted?.fingerprint + refusal.message}
+              server={refusal.asks}
+              changes={refusal.changes}
+            />
+          );
+        const Card = isConfirmation(refusal) ? Loosening : RefusalCard;
+        return <Card key={refusal.message} refusal={refusal} draft={draft} />;
+      })}
+      {draft.consents.length > 0 && (
+        <Callout tone="accent" action={withdraw}>
+          <p>You agreed to {formatList(draft.consents.map((consent) => AGREED[consent]))}.</p>
+        </Callout>
+      )}
+      <ReviewedEntries draft={draft} review={review} />
+      <DraftedSettings settings={settingsIn(inventory, accepted, 12)} />
+      {review.entries.length === draft.changes.length && <Overhead review={review} />}
+      {review.notes.length > 0 && (
+        <ul className="bullets">
+          {[...new Set(review.notes)].map((note) => (
+            <li key={note}>{prose(note)}</li>
+          ))}
+        </ul>
+      )}
+      {review.refusals.length === 0 && (
+        <p className="takes-effect">
+          <Clock />
+          {review.files.length > 0 ? plainText(review.takesEffect) : 'No file needs to change.'}
+        </p>
+      )}
+      {review.files.map((file) => (
+        <FileDiffCard key={file.path} file={file} />
+      ))}
+    </>
+  );
+}
+
+function Answer({ resolution }: { resolution: Resolution | null }): ReactNode {
+  if (!resolution) {
+    return <Loading>Checking the changes against the client's rules…</Loading>;
+  }
+  if ('review' in resolution) return <ReviewBody {...resolution} />;
+  const retry = (
+    <Button look="small" onClick={reviewNow}>
+      Review again
+    </Button>
+  );
+  return (
+    <Callout tone="danger" action={retry}>
+      <p>{plainText(resolution.error)}</p>
+    </Callout>
+  );
+}
+
+export function ReviewDialog(): ReactNode {
+  const { inventory, saved, drafted } = useDrafted();
+  const draft = useStore((state) => state.draft);
+  const writing = useStore((state) => state.writing);
+  const resolution = useStore((state) => (state.resolution?.draft === state.draft ? state.resolution : null));
+  const ready = applicable(resolution);
+  const figures = figuresOf(
+    inventory,
+    draft.changes,
+    { before: saved.totals, after: drafted.totals },
+    unobstructed(resolution),
+  );
+
+  return (
+    <Modal
+      wide
+      title="Review changes"
+      description={
+        <>
+          <Saving {...figures} />
+          <small>{caveatsOf(inventory, figures)}</small>
+        </>
+      }
+      onClose={closeDialog}
+      footer={
+        <>
+          <ScopePicker />
+          <span className="spacer" />
+          <Button onClick={closeDialog}>Keep editing</Button>
+          <Button look="primary" disabled={!ready} aria-disabled={writing} onClick={() => ready && apply(draft, ready)}>
+            {writing && <LoaderCircle className="spin" />}
+            Apply
+          </Button>
+        </>
+      }
+    >
+      <Answer resolution={resolution} />
+    </Modal>
+  );
+}

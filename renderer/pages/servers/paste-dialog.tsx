@@ -1,0 +1,65 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { parseSnippet } from '../../../shared/snippets/snippet.ts';
+import { Modal } from '../../common/modal.tsx';
+import { Button } from '../../parts/controls.tsx';
+import { addServers } from '../../state/entries.ts';
+import { closeDialog } from '../../state/store.ts';
+import { secretsInSpec } from './mask-typed.ts';
+import { Veiled } from './veiled.tsx';
+
+const EXAMPLE = `{
+  "mcpServers": {
+    "memory": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-memory"] }
+  }
+}`;
+
+export function PasteDialog(): ReactNode {
+  const [text, setText] = useState('');
+  const snippet = useMemo(() => (text.trim() === '' ? null : parseSnippet(text)), [text]);
+  const servers = snippet && 'servers' in snippet ? snippet.servers : [];
+  const error = snippet && 'error' in snippet ? snippet.error : null;
+  const names = formatList(servers.map(({ name }) => plainLine(name) || 'one with no name yet'));
+  return (
+    <Modal
+      wide
+      guarded
+      title="Paste from a README"
+      description={
+        <>
+          The JSON for any client, or a <code>claude mcp add</code> line. Tare only reads it, and runs nothing.
+        </>
+      }
+      onClose={closeDialog}
+      footer={
+        <>
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button look="primary" disabled={servers.length === 0} onClick={() => addServers(servers)}>
+            Continue
+          </Button>
+        </>
+      }
+    >
+      <Veiled
+        text={text}
+        known={servers.flatMap(({ spec }) => secretsInSpec(spec))}
+        field={(handlers) => (
+          <textarea
+            {...handlers}
+            className="field mono snippet"
+            aria-label="Snippet"
+            aria-invalid={error !== null}
+            placeholder={EXAMPLE}
+            spellCheck={false}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        )}
+      />
+      <p className={error ? 'snippet-status danger' : 'snippet-status muted'} role="status">
+        {error ??
+          (snippet ? `Found ${plural(servers.length, 'server')}: ${names}.` : 'Comments and code fences may stay.')}
+      </p>
+    </Modal>
+  );
+}

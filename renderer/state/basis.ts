@@ -1,0 +1,17 @@
+import { once } from '../../shared/base/once.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
+
+export const subjectOf = ({ client, project }: Inventory): string =>
+  JSON.stringify([client.id, client.version, project]);
+
+/** What a comparison or a check rests on. A server's progress, and the like, leave it as it is. */
+export const basisOf = once((inventory: Inventory): string =>
+  JSON.stringify([
+    subjectOf(inventory),
+    inventory.counter.id,
+    inventory.model.id,
+    inventory.loading,
+    inventory.servers.map(({ name, starts, measuredAt, slim }) => [name, starts, measuredAt, slim]),
+    inventory.tools.filter((tool) => !tool.enabled).map((tool) => tool.id),
+  ]),
+);

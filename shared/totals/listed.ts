@@ -1,0 +1,11 @@
+import type { Tool } from '../inventory/inventory.ts';
+
+/** What a client sends in place of the deferred tools' definitions. */
+export interface Listed {
+  /** Whether a tool has a line. For one that is off: whether it would get one. */
+  shows(tool: Tool): boolean;
+  /** The tools that won a line, where they compete for one. */
+  winners: ReadonlySet<Tool> | null;
+  /** Text around the lines, with the server that it is there for. */
+  headings: { server: string | null; tokens: number }[];
+}
