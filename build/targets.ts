@@ -1,10 +1,9 @@
 import path from 'node:path';
-import { type InlineConfig, mergeConfig } from 'vite';
+import type { InlineConfig } from 'vite';
 import { lazy } from '../electron/base/collections.ts';
 import { RANKS_FILE, readVocabulary } from '../electron/base/counters/o200k.ts';
 import { packRanks } from '../electron/base/counters/ranks.ts';
 import { packageRoot } from '../electron/base/runtime/package-root.ts';
-import { QUICK_START } from './command-bundle.ts';
 import { DEMO_SERVERS } from './demo-servers.ts';
 
 export const ROOT = packageRoot();
@@ -22,7 +21,7 @@ export interface Target {
 const COMMON: InlineConfig = { configFile: false, envDir: false, publicDir: false, logLevel: 'warn' };
 
 /** Lazy chunks lie beside their entry, so `import.meta.url` names a file in dist/ wherever a module ends up. */
-function nodeTarget(name: string, entry: string, { oneFile = false, extra = {} } = {}): Target {
+function nodeTarget(name: string, entry: string, { oneFile = false } = {}): Target {
   const config: InlineConfig = {
     ...COMMON,
     root: ROOT,
@@ -53,7 +52,7 @@ function nodeTarget(name: string, entry: string, { oneFile = false, extra = {} }
       },
     },
   };
-  return { config: mergeConfig(config, extra), folder: path.join(ROOT, 'dist'), prefix: name };
+  return { config, folder: path.join(ROOT, 'dist'), prefix: name };
 }
 
 const renderer: Target = {
@@ -87,7 +86,7 @@ const renderer: Target = {
 const RANKS = { [RANKS_FILE]: lazy(() => packRanks(readVocabulary())) };
 
 export const TARGETS: ReadonlyMap<string, Target> = new Map([
-  ['cli', { ...nodeTarget('cli', 'electron/cli.ts', { extra: QUICK_START }), data: RANKS }],
+  ['cli', { ...nodeTarget('cli', 'electron/cli.ts'), data: RANKS }],
   ['engine', { ...nodeTarget('engine', 'electron/desktop/engine-thread.ts'), data: RANKS }],
   ['main', nodeTarget('main', 'electron/main.ts')],
   // A sandboxed preload cannot require other files.

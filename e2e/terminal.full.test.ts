@@ -81,16 +81,3 @@ test('bash completes commands, flags, choices and names, starts nothing, and run
   expect(scratch.read('project/ran')).toBeNull();
   expect(scratch.read('starts')).toBe(starts);
 });
-
-test('compiled code is kept, and made again where it is damaged', async () => {
-  const [folder = ''] = fs.readdirSync(path.join(scratch.root, 'tare/cache/code'));
-  const file = path.join(scratch.root, 'tare/cache/code', folder, 'cli-program');
-  const { mtimeMs, size } = fs.statSync(file);
-  await tare(scratch, ['list']);
-  expect(fs.statSync(file).mtimeMs).toBe(mtimeMs);
-
-  const damaged = fs.readFileSync(file).fill(7, size >> 1);
-  fs.writeFileSync(file, damaged);
-  expect(await tare(scratch, ['list', '--json'])).toMatchObject({ status: 0, stderr: '' });
-  expect(fs.readFileSync(file).equals(damaged)).toBe(false);
-});

@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { currentEnvironment } from './base/environment.ts';
 import { TareError } from './base/errors.ts';
+import { cacheCompiledCode } from './base/runtime/compile-cache.ts';
 
 // Left alone, a signal would end Node without the 'exit' event, on which the servers are stopped.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -17,7 +18,10 @@ async function fail(error: unknown): Promise<void> {
   if (hasFailed) return;
   hasFailed = true;
   try {
-    (await import('./cli/common/output.ts')).reportFailure(error, !isGateway && args.includes('--json'));
+    const { flushOutput, reportFailure } = await import('./cli/common/output.ts');
+    reportFailure(error, !isGateway && args.includes('--json'));
+    // The gateway's client may have stopped reading.
+    if (!isGateway) await flushOutput();
   } finally {
     process.exit(FAILED);
   }
@@ -26,16 +30,14 @@ process.on('uncaughtException', fail);
 
 async function runCommand(args: string[]): Promise<void> {
   const environment = currentEnvironment();
-  const keepCode = (await import('./base/code-cache.ts')).cacheCompiledCode(environment.dataDir);
+  cacheCompiledCode(environment.dataDir);
   const { runCommandLine } = await import('./cli/program.ts');
   // With nothing left to wait for, as when a question's input has ended, Node would exit with 0.
   const unfinished = (): Promise<void> =>
     fail(new TareError('usage', 'Tare stopped before it was done, since no answer came. Run the command again.'));
   process.once('beforeExit', unfinished);
-  const { status, isTypical } = await runCommandLine(args, environment);
+  process.exitCode = await runCommandLine(args, environment);
   process.off('beforeExit', unfinished);
-  process.exitCode = status;
-  if (isTypical) keepCode();
 }
 
 async function runServe(args: string[]): Promise<void> {

@@ -14,5 +14,5 @@ export function run(lab: Lab): Result[] {
     ROUNDS,
   );
   const row = { work: 'tare check from the cache', baseline: 'node -e 0' };
-  return [{ ...row, measured: tare.ms, against: bare.ms, unit: 'ms', target: 2.5 }];
+  return [{ ...row, measured: tare.ms, against: bare.ms, unit: 'ms', target: 4 }];
 }

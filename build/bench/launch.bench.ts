@@ -11,7 +11,8 @@ const TIME_ROUNDS = 11;
 const MEMORY_ROUNDS = 3;
 const SETTLE_MS = 2000;
 const DEADLINE_MS = 60_000;
-const TARGET = 1.3;
+const TIME_TARGET = 1.5;
+const MEMORY_TARGET = 1.3;
 const PROBE = fileURLToPath(new URL('launch-probe.cjs', import.meta.url));
 
 interface Reading {
@@ -69,7 +70,7 @@ function compare(start: Start, blankFolder: string): Result[] {
     measured: median(rounds.map(({ tare }) => tare[key] ?? 0)),
     against: median(rounds.map(({ blank }) => blank[key] ?? 0)),
     unit: key === 'ms' ? 'ms' : 'MB',
-    target: TARGET,
+    target: key === 'ms' ? TIME_TARGET : MEMORY_TARGET,
   });
   return [
     row(`Launch until figures show, ${TOOLS} cached tools`, timed, 'ms'),

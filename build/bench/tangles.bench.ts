@@ -24,7 +24,7 @@ export async function run(): Promise<Result[]> {
       times.push(await timed(`${name}, in the gateway`, () => checkFor(schema)({ root: 'text' })));
       for (const program of Object.keys(PROGRAMS) as Program[]) {
         const bench = await new Workbench(scratch, program).listed([tangledTool('tangle', schema)]);
-        const target = await bench.target;
+        const { target } = bench;
         times.push(await timed(`${name}, in ${program}`, () => bench.engine.load({ ...target, counter: 'o200k' })));
       }
     }

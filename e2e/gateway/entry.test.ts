@@ -84,8 +84,7 @@ test.each([true, false])(
       const edit = await bench.draftEdit('docs', (spec) =>
         spec.transport === 'stdio' ? { ...spec, args: spec.args.map((arg) => (arg === script ? other : arg)) } : spec,
       );
-      return (await applyProven(bench.engine, await bench.target, { changes: [edit], scope: 'user', consents: [] }))
-        .unproven;
+      return (await applyProven(bench.engine, bench.target, { changes: [edit], scope: 'user', consents: [] })).unproven;
     };
     const before = scratch.read(file);
     expect(await starting(broken)).toMatchObject([{ message: expect.stringContaining('status 4') }]);

@@ -44,7 +44,7 @@ export const plainTool = (name: string): RawTool => ({
 /** The engine on a scratch home, for tests of reading and writing that need no server to be started. */
 export class Workbench {
   readonly engine: Engine;
-  readonly target: Promise<Target>;
+  readonly target: Target;
 
   constructor(
     scratch: Scratch,
@@ -59,7 +59,7 @@ export class Workbench {
   }
 
   async load(): Promise<PricedReading> {
-    return this.engine.load(await this.target);
+    return this.engine.load(this.target);
   }
 
   async inventory(): Promise<Inventory> {
@@ -98,8 +98,7 @@ export class Workbench {
 
   async apply(changes: Change[], scope?: Scope, consents: Consent[] = []): Promise<Review> {
     const chosen = scope ?? (await this.inventory()).scopes[0]?.scope ?? 'user';
-    return (await applyDraft(this.engine, await this.target, { changes, scope: chosen, byDefault: !scope, consents }))
-      .review;
+    return (await applyDraft(this.engine, this.target, { changes, scope: chosen, byDefault: !scope, consents })).review;
   }
 
   /** An Edit or a Move as the form drafts it: `edit` gets the entry as it is shown now. */

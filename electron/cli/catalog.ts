@@ -17,8 +17,6 @@ export interface Definition {
   declare?(self: Command): Command;
   /** Loads the command's code, and gives the exit status. */
   run(environment: Environment, self: Command): Promise<number>;
-  /** It prices nothing, so it compiles little of the code that the others need. */
-  brief?: true;
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -62,7 +60,6 @@ export const COMMANDS: Record<string, Definition> = {
       if (self.args[0] !== undefined) throw unknownName('command', self.args[0], Object.keys(COMMANDS));
       return (await import('./commands/open.ts')).open(environment, self.optsWithGlobals());
     },
-    brief: true,
   },
   list: {
     description: 'servers, tools and figures; without --connect, from the last measurement',
@@ -100,7 +97,6 @@ export const COMMANDS: Record<string, Definition> = {
     description: 'take back the last change',
     examples: ['tare undo'],
     run: async (environment, self) => (await import('./commands/undo.ts')).undo(environment, self.optsWithGlobals()),
-    brief: true,
   },
   check: {
     description: 'is this project within its budget?',
@@ -204,7 +200,6 @@ export const COMMANDS: Record<string, Definition> = {
         .option('--vary <NAME=a,b,…>', 'run it once with each value of this variable', collect),
     run: async (environment, self) =>
       (await import('./commands/measure.ts')).measure(environment, self.args, self.optsWithGlobals()),
-    brief: true,
   },
   'sign-in': {
     description: 'sign in to a remote server in the browser, and list its tools',
@@ -223,7 +218,6 @@ export const COMMANDS: Record<string, Definition> = {
     declare: (self) => self.arguments('<server>'),
     run: async (environment, self) =>
       (await import('./commands/sign-in.ts')).signOutOf(environment, self.args[0] ?? '', self.optsWithGlobals()),
-    brief: true,
   },
   completion: {
     description: 'print the script that completes commands, flags and names in your shell',
@@ -237,6 +231,5 @@ export const COMMANDS: Record<string, Definition> = {
       print(SHELLS.filter((name) => name === shell).map((name) => SCRIPTS[name]));
       return EXIT.done;
     },
-    brief: true,
   },
 };

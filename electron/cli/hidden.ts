@@ -1,11 +1,11 @@
 import { Argument, type Command } from 'commander';
 import type { Environment } from '../base/environment.ts';
+import { findClient } from '../clients/index.ts';
 import type { VerifyAdapter } from '../clients/kit/verify-adapter.ts';
-import { loadClient } from '../clients/lazy.ts';
 import { SHELLS } from './completion/scripts.ts';
 
-async function verifyAdapterOf(id: string): Promise<VerifyAdapter> {
-  const verifyAdapter = (await loadClient(id))?.verifyAdapter;
+function verifyAdapterOf(id: string): VerifyAdapter {
+  const verifyAdapter = findClient(id)?.verifyAdapter;
   if (!verifyAdapter) throw new Error(`Tare cannot run the client "${id}".`);
   return verifyAdapter;
 }

@@ -3,27 +3,19 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Environment } from '../base/environment.ts';
 import { COMMANDS } from './catalog.ts';
 import { addOptions } from './common/options.ts';
-import { EXIT, printJson, reportFailure } from './common/output.ts';
+import { EXIT, printJson, reportFailure, watchOutput } from './common/output.ts';
 import { examplesText, FIRST_STEPS, helpTitle } from './help.ts';
 import { addHiddenCommands } from './hidden.ts';
-import { STDERR, STDOUT } from './terminal/outlet.ts';
+import { hasColour } from './terminal/screen.ts';
 
-export interface Outcome {
-  status: number;
-  /** It ran the code that most commands run and little else, which is then worth keeping compiled. */
-  isTypical: boolean;
-}
-
-function buildProgram(environment: Environment, firstWord: string, finish: (outcome: Outcome) => void): Command {
+function buildProgram(environment: Environment, firstWord: string, finish: (status: number) => void): Command {
   const program = new Command('tare')
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
     .configureOutput({
-      writeOut: (text) => STDOUT.write(text),
-      writeErr: (text) => STDERR.write(text),
-      getOutHasColors: () => STDOUT.hasColour(),
-      getErrHasColors: () => STDERR.hasColour(),
+      getOutHasColors: () => hasColour(process.stdout),
+      getErrHasColors: () => hasColour(process.stderr),
     })
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (self) => self.name(), styleTitle: helpTitle })
     .addHelpText('after', FIRST_STEPS);
@@ -31,13 +23,11 @@ function buildProgram(environment: Environment, firstWord: string, finish: (outc
 
   // Where the first word names the command, no other has to be declared.
   const isNamed = Object.hasOwn(COMMANDS, firstWord);
-  for (const [name, { description, examples, declare, run, brief }] of Object.entries(COMMANDS)) {
+  for (const [name, { description, examples, declare, run }] of Object.entries(COMMANDS)) {
     if (isNamed && name !== firstWord) continue;
     const self = program.command(name, { isDefault: name === 'open' }).description(description);
     self.addHelpText('after', examplesText(examples));
-    self.action(async () =>
-      finish({ status: await run(environment, self), isTypical: !brief && !program.opts().connect }),
-    );
+    self.action(async () => finish(await run(environment, self)));
     declare?.(self);
   }
   if (!isNamed) addHiddenCommands(program, environment);
@@ -52,14 +42,16 @@ function report(error: unknown, asJson: boolean): number {
   return EXIT.usage;
 }
 
-export async function runCommandLine(args: string[], environment: Environment): Promise<Outcome> {
-  let outcome: Outcome = { status: EXIT.done, isTypical: false };
+/** Gives the exit status. */
+export async function runCommandLine(args: string[], environment: Environment): Promise<number> {
+  watchOutput();
+  let status: number = EXIT.done;
   try {
     await buildProgram(environment, args[0] ?? '', (result) => {
-      outcome = result;
+      status = result;
     }).parseAsync(args, { from: 'user' });
-    return outcome;
+    return status;
   } catch (error) {
-    return { status: report(error, args.includes('--json')), isTypical: false };
+    return report(error, args.includes('--json'));
   }
 }

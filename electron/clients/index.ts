@@ -21,3 +21,7 @@ export const CLIENTS: readonly Client[] = [
   claudeDesktop,
   windsurf,
 ].map(withGateways);
+
+export const CLIENT_IDS: readonly string[] = CLIENTS.map(({ id }) => id);
+
+export const findClient = (id: string): Client | undefined => CLIENTS.find((client) => client.id === id);

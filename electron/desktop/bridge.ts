@@ -1,24 +1,16 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import { REQUESTS } from '../../shared/ipc.ts';
 import { COMMAND_CHANNEL, requestChannel, VIEW_CHANNEL, valueFrom } from './messages.ts';
-import { REQUEST_NAMES } from './request-names.ts';
 
-type Subscribe = (listener: (json: string) => void) => void;
-
-/** Values reach the page as JSON, since Electron's own copy of a large view holds the page up. */
-interface Wire {
-  request(name: string, argument: unknown): Promise<string>;
-  onView: Subscribe;
-  onCommand: Subscribe;
-  pathOf(file: File): string;
-}
+type Listener = (value: unknown) => void;
 
 /** Keeps the last value for a listener that comes late. None gets Electron's event, through which it could send. */
-function subscription(channel: string): Subscribe {
-  const listeners: ((json: string) => void)[] = [];
-  let last: string | undefined;
+function subscription(channel: string): (listener: Listener) => void {
+  const listeners: Listener[] = [];
+  let last: unknown;
   ipcRenderer.on(channel, (_event, value: unknown) => {
-    last = JSON.stringify(value);
-    for (const listener of listeners) listener(last);
+    last = value;
+    for (const listener of listeners) listener(value);
   });
   return (listener) => {
     listeners.push(listener);
@@ -26,31 +18,14 @@ function subscription(channel: string): Subscribe {
   };
 }
 
-/** Runs in the page, before any script of its own, and so can use nothing else of this file. */
-function offer(names: string[], { request, onView, onCommand, pathOf }: Wire): void {
-  let sent: { json: string; view: unknown } | undefined;
-  // A reply that repeats the view just sent is the same object, so the page does not draw it twice.
-  const parseReply = (json: string): unknown => (json === sent?.json ? sent.view : JSON.parse(json));
-  const operations = names.map((name) => [name, (argument: unknown) => request(name, argument).then(parseReply)]);
-  const bridge = {
-    ...Object.fromEntries(operations),
-    onView: (listener: (view: unknown) => void) =>
-      onView((json) => {
-        sent = { json, view: JSON.parse(json) };
-        listener(sent.view);
-      }),
-    onCommand: (listener: (command: unknown) => void) => onCommand((json) => listener(JSON.parse(json))),
-    pathOf,
-  };
-  Object.defineProperty(window, 'tare', { value: Object.freeze(bridge) });
-}
+const operations = Object.keys(REQUESTS).map((name) => [
+  name,
+  async (argument: unknown) => valueFrom(await ipcRenderer.invoke(requestChannel(name), argument)) ?? null,
+]);
 
-const wire: Wire = {
-  request: async (name, argument) =>
-    JSON.stringify(valueFrom(await ipcRenderer.invoke(requestChannel(name), argument)) ?? null),
+contextBridge.exposeInMainWorld('tare', {
+  ...Object.fromEntries(operations),
   onView: subscription(VIEW_CHANNEL),
   onCommand: subscription(COMMAND_CHANNEL),
-  pathOf: (file) => webUtils.getPathForFile(file),
-};
-
-contextBridge.executeInMainWorld({ func: offer, args: [REQUEST_NAMES, wire] });
+  pathOf: (file: File) => webUtils.getPathForFile(file),
+});

@@ -6,12 +6,11 @@ import { createSession } from './session/session.ts';
 
 type Session = ReturnType<typeof createSession>;
 
-/** Answers the main thread. `beforeExit` runs once every server has stopped. */
+/** Answers the main thread. */
 export function hostEngine(
   port: MessagePort,
   { argv, resume }: EngineStart,
   fullEnvironment: Promise<Environment>,
-  beforeExit: () => void,
 ): void {
   let session: Session | undefined;
   let closing = false;
@@ -30,9 +29,7 @@ export function hostEngine(
     if (closing) return;
     closing = true;
     // In a thread, exiting ends only the thread, and with it a login shell that has not answered.
-    void Promise.resolve(session?.close())
-      .then(beforeExit)
-      .finally(() => process.exit(status));
+    void Promise.resolve(session?.close()).finally(() => process.exit(status));
   }
 
   port.on('message', async (message: ToEngine) => {

@@ -1,4 +1,5 @@
 // The page has a scheme of its own: under file:, the policy's 'self' would be the whole disk.
+import fs from 'node:fs/promises';
 import path from 'node:path';
 import { protocol, type Session, type WebContents } from 'electron';
 import type { PageId } from '../../shared/pages.ts';
@@ -17,8 +18,8 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-/** Chromium's code for it. */
-const FILE_NOT_FOUND = -6;
+/** Chromium refuses these unless they are named. It knows a font by its bytes. */
+const TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
 
 export const isOwnUrl = (url: string): boolean => url.startsWith(ROOT_URL);
 
@@ -29,12 +30,14 @@ export function registerPageScheme(): void {
   ]);
 }
 
-/** `protocol.handle` is the newer way, but it loads Node's fetch and streams every file through the main thread. */
 export function servePage(session: Session, folder: string): void {
-  session.protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
+  session.protocol.handle(SCHEME, async ({ url }) => {
     const file = path.join(folder, new URL(url).pathname);
-    if (file.startsWith(folder + path.sep)) answer({ path: file, headers: { 'Content-Security-Policy': POLICY } });
-    else answer({ error: FILE_NOT_FOUND });
+    if (!file.startsWith(folder + path.sep)) return Response.error();
+    const type = TYPES[path.extname(file)] ?? 'application/octet-stream';
+    return new Response(await fs.readFile(file), {
+      headers: { 'Content-Type': type, 'Content-Security-Policy': POLICY },
+    });
   });
 }
 

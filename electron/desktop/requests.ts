@@ -1,9 +1,8 @@
 import { type IpcMainInvokeEvent, ipcMain, type WebContents } from 'electron';
-import type { DESKTOP_REQUESTS, Operations, RequestName } from '../../shared/ipc.ts';
+import { type DESKTOP_REQUESTS, type Operations, REQUESTS, type RequestName } from '../../shared/ipc.ts';
 import type { EngineRelay } from './engine-relay.ts';
 import { type EngineRequestName, outcomeOf, requestChannel } from './messages.ts';
 import { isOwnUrl } from './page.ts';
-import { REQUEST_NAMES } from './request-names.ts';
 
 export type DesktopOperations = Operations<keyof typeof DESKTOP_REQUESTS>;
 
@@ -14,8 +13,7 @@ function checkSender(event: IpcMainInvokeEvent, page: WebContents): void {
   }
 }
 
-async function checkArgument(name: RequestName, argument: unknown): Promise<unknown> {
-  const { REQUESTS } = await import('../../shared/ipc.ts');
+function checkArgument(name: RequestName, argument: unknown): unknown {
   const parsed = REQUESTS[name].safeParse(argument);
   if (parsed.success) return parsed.data;
   const field = parsed.error.issues[0]?.path.join('.');
@@ -25,11 +23,11 @@ async function checkArgument(name: RequestName, argument: unknown): Promise<unkn
 /** The one door from the page: every request has its sender and its argument checked here. */
 export function answerRequests(page: WebContents, engine: EngineRelay, desktop: DesktopOperations): void {
   const isEngineRequest = (name: RequestName): name is EngineRequestName => !(name in desktop);
-  for (const name of REQUEST_NAMES) {
+  for (const name of Object.keys(REQUESTS) as RequestName[]) {
     ipcMain.handle(requestChannel(name), (event, argument: unknown) =>
-      outcomeOf(async () => {
+      outcomeOf(() => {
         checkSender(event, page);
-        const checked = await checkArgument(name, argument);
+        const checked = checkArgument(name, argument);
         return isEngineRequest(name) ? engine.request(name, checked) : desktop[name](checked as never);
       }),
     );

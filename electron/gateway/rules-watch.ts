@@ -4,9 +4,9 @@ import { hidesNames } from '../../shared/inventory/slim-settings.ts';
 import type { Environment } from '../base/environment.ts';
 import { systemCodeOf } from '../base/errors.ts';
 import { isObject } from '../base/json.ts';
+import { findClient } from '../clients/index.ts';
 import type { Client } from '../clients/kit/client.ts';
 import { doubtedRules, toolRulesOf, UNKNOWN_RULES } from '../clients/kit/slim/rules.ts';
-import { loadClient } from '../clients/lazy.ts';
 import { ConfigFiles } from '../files/config-files.ts';
 import { EVERY_TOOL, type ServeCommand } from '../slim/entry/command.ts';
 import type { ToolRules } from '../slim/presentation.ts';
@@ -35,7 +35,7 @@ export class RulesWatch {
   private readonly command: ServeCommand;
   private readonly environment: Environment;
   private readonly say: (text: string) => void;
-  private readonly client: Promise<Client | undefined>;
+  private readonly client: Client | undefined;
   private readonly said = new Set<string>();
   private readonly alarm: FileAlarm;
   /** False once it is known that the client itself holds each call against all of its rules. */
@@ -51,7 +51,7 @@ export class RulesWatch {
     this.environment = environment;
     this.say = say;
     this.alarm = new FileAlarm(environment.platform);
-    this.client = loadClient(command.client);
+    this.client = findClient(command.client);
   }
 
   identify(clientInfo: unknown): void {
@@ -75,20 +75,19 @@ export class RulesWatch {
   }
 
   async read(): Promise<Terms> {
-    const client = await this.client;
     for (let rereads = 0; ; rereads += 1) {
       const known = this.fresh();
       if (known) return known;
       this.files = this.files.again();
-      const found = this.find(client);
+      const found = this.find();
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && this.files.caughtMidWrite()) await sleep(REREAD_MS);
       else return this.adopt(found);
     }
   }
 
-  private find(client: Client | undefined): Found {
-    const { command, environment, files } = this;
+  private find(): Found {
+    const { client, command, environment, files } = this;
     if (!client) return unknown(`this release of Tare does not know the client "${command.client}"`);
     try {
       const { setup, doubt } = findRules(client, this.caller, command, { environment, files });

@@ -21,7 +21,6 @@ import { problemLines } from '../common/problems.ts';
 import { fileHeading } from '../lines/file-lines.ts';
 import { flagsOf, waysDown } from '../lines/hints.ts';
 import { arrivalLines } from '../lines/server-updates.ts';
-import { STDOUT } from '../terminal/outlet.ts';
 import { paragraph } from '../terminal/prose.ts';
 import { type Line, styled } from '../terminal/style.ts';
 import { gauge, table } from '../terminal/table.ts';
@@ -82,7 +81,7 @@ function verdictLines(verdict: Verdict, budgeting: Budgeting, { totals }: Weighi
   const terms = `${client.title}; ${TOTAL_TITLES[budget.total]}; counter ${counter.id}`;
   return [
     // A log or a hook gets it all on one line.
-    ...(STDOUT.terminal()
+    ...(process.stdout.isTTY
       ? [answer, ...gauge(used / limit, style), ...paragraph(terms, 'faint')]
       : [[...answer, ` (${terms}).`]]),
     ...(basis ? paragraph(basis) : []),

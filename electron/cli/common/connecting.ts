@@ -1,17 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isatty } from 'node:tty';
 import type { AskedServer } from '../../../shared/changes/draft.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';
 import type { Reading } from '../../engine/read/engine.ts';
-import { STDERR } from '../terminal/outlet.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { styled } from '../terminal/style.ts';
 import type { Context } from './context.ts';
 import { type Options, timeoutOf } from './options.ts';
 import { warn } from './output.ts';
 
-export const canAsk = ({ json }: Options): boolean => !json && STDERR.terminal() !== null && process.stdin.isTTY;
+export const canAsk = ({ json }: Options): boolean => !json && isatty(2) && isatty(0);
 
 export async function agrees(question: string): Promise<boolean> {
   const { createInterface } = await import('node:readline/promises');

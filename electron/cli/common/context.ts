@@ -1,8 +1,8 @@
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { loadClient } from '../../clients/lazy.ts';
+import { clientChoices, defaultClient } from '../../engine/read/client-choices.ts';
 import { Engine, type PricedReading } from '../../engine/read/engine.ts';
-import { isConfigured, projectFolder, type Target, targetOf } from '../../engine/read/target.ts';
+import { projectFolder, type Target, targetOf } from '../../engine/read/target.ts';
 import type { Options } from './options.ts';
 
 export interface Context {
@@ -23,16 +23,10 @@ export async function openEngine(environment: Environment, options: Options): Pr
   return engine;
 }
 
-async function chooseClient(engine: Engine, project: string, { demo }: Options): Promise<string> {
-  const [site, lastClient] = [engine.siteOf(project), engine.settings.readIfSound()?.lastClient];
-  // It is the default whichever others are configured, so they need not be loaded.
-  const last = lastClient === undefined ? undefined : await loadClient(lastClient);
-  if (last && isConfigured(site, last.configFiles(site))) return last.id;
-
-  const { clientChoices, defaultClient } = await import('../../engine/read/client-choices.ts');
-  const choices = clientChoices(site);
+function chooseClient(engine: Engine, project: string, { demo }: Options): string {
+  const choices = clientChoices(engine.siteOf(project));
   const configured = choices.filter((choice) => choice.configured).map(({ id }) => id);
-  const id = defaultClient(choices, lastClient) ?? (demo ? configured[0] : undefined);
+  const id = defaultClient(choices, engine.settings.readIfSound()?.lastClient) ?? (demo ? configured[0] : undefined);
   if (id) return id;
   if (configured.length > 0) {
     // The choice may stand in a file that is damaged, which is then the thing to say.
@@ -59,8 +53,8 @@ export async function openRowlessContext(
 ): Promise<Context> {
   const engine = opened ?? (await openEngine(environment, options));
   const project = projectFolder(engine.environment, options.demo ? undefined : options.project);
-  const id = options.client ?? (await chooseClient(engine, project, options));
-  const target = await targetOf(engine.environment, project, id, options);
+  const id = options.client ?? chooseClient(engine, project, options);
+  const target = targetOf(engine.environment, project, id, options);
   if (!options.dryRun && engine.settings.readIfSound()?.lastClient !== id) {
     // A report must not fail because Tare's own folder cannot be written.
     await engine.settings.update((settings) => ({ ...settings, lastClient: id })).catch(() => {});

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SCOPES, type Scope } from '../../../shared/inventory/inventory.ts';
-import { CLIENT_IDS } from '../../clients/lazy.ts';
+import { CLIENT_IDS } from '../../clients/index.ts';
 import { parseWindow } from '../../engine/read/choices.ts';
 import type { TargetChoices } from '../../engine/read/target.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { NAMED_COUNTERS } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
-import { CLIENT_IDS } from '../../clients/lazy.ts';
+import { CLIENT_IDS } from '../../clients/index.ts';
 import type { NameKind } from './names.ts';
 import { optionNamed, type Place, placeAfter } from './place.ts';
 

@@ -1,6 +1,6 @@
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Environment } from '../../base/environment.ts';
-import { STDERR } from './outlet.ts';
+import { columnsOf, hasColour } from './screen.ts';
 import { render, styled } from './style.ts';
 import { shortened } from './width.ts';
 
@@ -14,18 +14,19 @@ export async function withProgress<Result>(
   describe: () => string,
   work: Promise<Result>,
 ): Promise<Result> {
-  if (!STDERR.terminal() || variables.TERM === 'dumb') return work;
+  const { stderr } = process;
+  if (!stderr.isTTY || variables.TERM === 'dumb') return work;
   const started = performance.now();
   let frame = 0;
   const draw = (): void => {
     const seconds = Math.floor((performance.now() - started) / 1000);
     const time = seconds > 1 ? `  ${seconds} s` : '';
     // A line that wrapped could not be cleared.
-    const text = shortened(plainLine(describe()), (STDERR.columns() ?? 0) - time.length - 3);
+    const text = shortened(plainLine(describe()), (columnsOf(stderr) ?? 0) - time.length - 3);
     const spinner = styled('accent', FRAMES.charAt(frame++ % FRAMES.length));
-    STDERR.write(CLEAR_LINE + render([spinner, ` ${text}`, styled('faint', time)], STDERR.hasColour()));
+    stderr.write(CLEAR_LINE + render([spinner, ` ${text}`, styled('faint', time)], hasColour(stderr)));
   };
-  const clear = (): unknown => frame > 0 && STDERR.write(CLEAR_LINE);
+  const clear = (): unknown => frame > 0 && stderr.write(CLEAR_LINE);
   const timer = setInterval(draw, FRAME_MS);
   process.once('exit', clear);
   try {

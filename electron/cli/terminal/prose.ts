@@ -1,5 +1,5 @@
 import { plainText } from '../../../shared/inventory/format.ts';
-import { STDOUT } from './outlet.ts';
+import { columnsOf } from './screen.ts';
 import { type Line, type Style, styled } from './style.ts';
 import { wrapped } from './width.ts';
 
@@ -8,7 +8,7 @@ const WIDEST = 110;
 
 /** Sentences for stdout. On a terminal they break between words. */
 export function paragraph(text: string, style?: Style, indent = ''): Line[] {
-  const columns = STDOUT.columns();
+  const columns = columnsOf(process.stdout);
   return plainText(text)
     .split('\n')
     .flatMap((line) => (columns === null ? line : wrapped(line, Math.min(columns, WIDEST) - indent.length)))

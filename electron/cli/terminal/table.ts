@@ -1,5 +1,5 @@
 import { plainLine } from '../../../shared/inventory/format.ts';
-import { STDOUT } from './outlet.ts';
+import { columnsOf } from './screen.ts';
 import { type Line, type Span, type Style, styled, textOf, withText } from './style.ts';
 import { shortened, widthOf, wrapped } from './width.ts';
 
@@ -37,7 +37,7 @@ function barOf(share: number, width: number): string {
 
 /** How much of a whole is taken. Only on a terminal. */
 export function gauge(share: number, style: Style): Line[] {
-  const columns = STDOUT.columns();
+  const columns = columnsOf(process.stdout);
   if (columns === null) return [];
   const width = Math.min(columns, 72);
   const taken = barOf(share, width);
@@ -130,7 +130,7 @@ function linesOf(row: Row, layout: Layout, isHeading: boolean): Line[] {
 export function layOut(
   { titles, noteTitle, numeric = [] }: Shape,
   rows: readonly Row[],
-  columns = STDOUT.columns(),
+  columns = columnsOf(process.stdout),
 ): (some: readonly Row[]) => Line[] {
   const heading: Row[] = titles ? [{ cells: titles, note: noteTitle, style: 'faint' }] : [];
   const layout = layoutOf([...heading, ...rows], numeric, columns);

@@ -1,26 +1,19 @@
-// Text is measured in a terminal's columns, as wcwidth does. It has been through `plainLine`.
-import { eastAsianWidth } from 'get-east-asian-width';
+// Text is measured in a terminal's columns. It has been through `plainLine`.
+// From version 7 on, the library sets up Unicode's tables as it loads, which adds 15 to 45 ms to every command.
+import stringWidth from 'string-width';
 
-const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
+/** Wider than any terminal. Node 20 takes a text apart in time that grows with the square of its length. */
+const LONGEST = 2000;
 
-function widthOfCharacter(character: string): number {
-  if (isAscii(character)) return 1;
-  return /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u.test(character) ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0);
-}
-
-export function widthOf(text: string): number {
-  if (isAscii(text)) return text.length;
-  let width = 0;
-  for (const character of text) width += widthOfCharacter(character);
-  return width;
-}
+export const widthOf = (text: string): number =>
+  /^[ -~]*$/.test(text) ? text.length : stringWidth(text.slice(0, LONGEST));
 
 /** Ends in "…" where some of it has to go. */
 export function shortened(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   let [kept, used] = ['', 1];
   for (const character of text) {
-    used += widthOfCharacter(character);
+    used += widthOf(character);
     if (used > width) break;
     kept += character;
   }

@@ -86,7 +86,7 @@ export async function readView(
       defaultClient(view.clients, settings.lastClient) ??
       view.clients.find(({ configured }) => configured)?.id;
     const choices = { ...(client && settings.picks[client]), ...given(launch) };
-    priced = client ? await engine.load(await targetOf(environment, view.project, client, choices)) : null;
+    priced = client ? await engine.load(targetOf(environment, view.project, client, choices)) : null;
     if (priced) watched.files.push(priced.site.files);
     view.inventory = priced?.inventory ?? null;
     view.otherSignIns = otherSignIns(engine, priced?.setup.servers ?? []).map(shownSignIn);

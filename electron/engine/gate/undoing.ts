@@ -12,7 +12,7 @@ import { loosens } from './drift.ts';
  */
 export async function breachOfUndo(engine: Engine, entry: Entry, files: PlannedFile[]): Promise<string | undefined> {
   const choices = { clientVersion: entry.about?.version || undefined, startsNothing: true };
-  const target = await targetOf(engine.environment, entry.project, entry.client, choices);
+  const target = targetOf(engine.environment, entry.project, entry.client, choices);
   const before = await engine.load({ ...target, rowless: true });
   const site = { ...before.site, files: before.site.files.again(files) };
   const after = { target, site, setup: target.client.read(site, target.version) };

@@ -5,9 +5,9 @@ import { assertCounter } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { unknownName } from '../../base/nearest.ts';
+import { CLIENT_IDS, findClient } from '../../clients/index.ts';
 import type { Client, Site } from '../../clients/kit/client.ts';
 import { installedVersion } from '../../clients/kit/config/installed.ts';
-import { CLIENT_IDS, loadClient } from '../../clients/lazy.ts';
 import { ABSENT, realPathOf } from '../../files/config-files.ts';
 import type { TargetFlags } from './choices.ts';
 
@@ -57,13 +57,8 @@ function versionOf(
     : { version: known.at(-1) ?? '', versionFrom: 'assumed' };
 }
 
-export async function targetOf(
-  environment: Environment,
-  project: string,
-  id: string,
-  choices: TargetChoices,
-): Promise<Target> {
-  const client = await loadClient(id);
+export function targetOf(environment: Environment, project: string, id: string, choices: TargetChoices): Target {
+  const client = findClient(id);
   if (!client) throw unknownName('client', id, CLIENT_IDS);
   const { model, counter, window } = choices;
   if (counter !== undefined) assertCounter(counter);

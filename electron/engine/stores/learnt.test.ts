@@ -21,9 +21,7 @@ function open() {
   onTestFinished(remove);
   const load = async (clientVersion = RELEASE.version) => {
     const choices = { clientVersion, model: RELEASE.model, counter: 'o200k' };
-    const { inventory } = await new Engine(environment).load(
-      await targetOf(environment, project, RELEASE.client, choices),
-    );
+    const { inventory } = await new Engine(environment).load(targetOf(environment, project, RELEASE.client, choices));
     return { ...Object.fromEntries(inventory.tools.map((tool) => [tool.name, tool])), client: inventory.client };
   };
   return { dataDir: environment.dataDir, load };

@@ -11,7 +11,7 @@ const o200k = (text) => text.length;
 async function judge(tools, lines, atypical = []) {
   const { environment, project, remove } = makeScratch();
   onTestFinished(remove);
-  const target = await targetOf(environment, project, 'claude-code', { clientVersion: '2', counter: 'o200k' });
+  const target = targetOf(environment, project, 'claude-code', { clientVersion: '2', counter: 'o200k' });
   const { inventory } = await new Engine(environment).load(target);
   const turn = {
     tools: tools.map((name) => ({ name, json: '{}' })),

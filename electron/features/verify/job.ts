@@ -32,13 +32,10 @@ async function otherVersionOf(run: Run): Promise<string | undefined> {
 }
 
 /** The whole life of that process. In namespaces it is the first, and the kernel ends all others with it. */
-export async function playJob(
-  file: string,
-  verifyAdapterOf: (client: string) => Promise<VerifyAdapter>,
-): Promise<never> {
+export async function playJob(file: string, verifyAdapterOf: (client: string) => VerifyAdapter): Promise<never> {
   const { client, run, projects, calls, isolated, checksVersion }: Job = JSON.parse(fs.readFileSync(file, 'utf8'));
   if (isolated && Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('The network is not cut off.');
-  const verifyAdapter = await verifyAdapterOf(client);
+  const verifyAdapter = verifyAdapterOf(client);
   const mock = await startMockModel({ calls, isMain: verifyAdapter.isMain, sideAnswer: verifyAdapter.sideAnswer });
   // The next best thing to a namespace: the mock hangs up on whoever asks it for a tunnel.
   const env = isolated ? run.env : { ...run.env, HTTPS_PROXY: mock.url, NO_PROXY: '127.0.0.1,localhost' };
