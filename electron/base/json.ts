@@ -12,6 +12,17 @@ export function valueAt(root: unknown, ...path: readonly string[]): unknown {
   return value;
 }
 
+/** The keys that a reference within the same schema leads through. */
+export function pointerOf(reference: unknown): string[] | undefined {
+  if (!isString(reference) || !/^#(?:\/|$)/.test(reference)) return undefined;
+  try {
+    const keys = decodeURIComponent(reference).split('/').slice(1);
+    return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  } catch {
+    return undefined;
+  }
+}
+
 export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

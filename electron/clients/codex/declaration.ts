@@ -1,7 +1,7 @@
 // In code mode the model reads a tool's schemas as TypeScript.
-import { isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import { isObject, isString, itemsOf, type JsonObject, pointerOf, stringsOf, valueAt } from '../../base/json.ts';
 import type { Allowance } from '../kit/pricing/allowance.ts';
-import { hasAny, pointerOf, sortedEntries } from './schema.ts';
+import { hasAny, sortedEntries } from './schema.ts';
 
 const LONGEST_TYPE = 16_000;
 const MOST_REFERENCES = 32;

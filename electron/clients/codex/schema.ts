@@ -1,5 +1,5 @@
 // Codex reads an input schema into a type of its own, which keeps few keywords and has a fixed order.
-import { entriesOf, isObject, isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
+import { entriesOf, isObject, isString, itemsOf, type JsonObject, pointerOf, valueAt } from '../../base/json.ts';
 
 const TYPES = ['string', 'number', 'boolean', 'integer', 'object', 'array', 'null'];
 const UNIONS = ['anyOf', 'oneOf', 'allOf'];
@@ -71,17 +71,6 @@ function rewrite(root: unknown, visit: (schema: JsonObject, depth: number) => Js
     return [key, key === 'items' || key === 'additionalProperties' ? child(value) : value];
   });
   return Object.fromEntries(rebuilt);
-}
-
-/** The keys that a reference within the same schema leads through. */
-export function pointerOf(reference: unknown): string[] | undefined {
-  if (!isString(reference) || !/^#(?:\/|$)/.test(reference)) return undefined;
-  try {
-    const keys = decodeURIComponent(reference).split('/').slice(1);
-    return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-  } catch {
-    return undefined;
-  }
 }
 
 function definitionOf({ $ref }: JsonObject): [table: string, name: string] | undefined {

@@ -1,13 +1,10 @@
-import { entriesOf, isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import { entriesOf, isObject, itemsOf, type JsonObject, pointerOf, stringsOf, valueAt } from '../../base/json.ts';
 
 /** A longer list of choices costs more than asking for it when it is needed. */
 const LONGEST_CHOICES = 160;
 
-function targetOf(reference: unknown, root: unknown): unknown {
-  if (!isString(reference) || !/^#(?:\/|$)/.test(reference)) return undefined;
-  const steps = reference.split('/').map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  return steps.slice(1).reduce((at, step) => (Array.isArray(at) ? at[Number(step)] : valueAt(at, step)), root);
-}
+const targetOf = (reference: unknown, root: unknown): unknown =>
+  pointerOf(reference)?.reduce((at, key) => (Array.isArray(at) ? at[Number(key)] : valueAt(at, key)), root);
 
 const branchesOf = (schema: JsonObject): unknown[] => [...itemsOf(schema.anyOf), ...itemsOf(schema.oneOf)];
 const choicesOf = (schema: JsonObject): unknown[] | undefined =>

@@ -1,4 +1,4 @@
-import { isObject, isString, type JsonObject, valueAt } from '../../base/json.ts';
+import { isObject, isString, type JsonObject, pointerOf, valueAt } from '../../base/json.ts';
 import type { RawTool } from '../../mcp/protocol/listing.ts';
 import { DEFINITIONS, holdingOf, keywords, mapSchemas } from './subschemas.ts';
 
@@ -57,14 +57,12 @@ class Reach {
   }
 
   private follow(reference: unknown): void {
-    if (!isString(reference) || !/^#(\/|$)/.test(reference)) throw new Error('not a local pointer');
+    const steps = pointerOf(reference);
+    if (!steps) throw new Error('not a local pointer');
     // Validators disagree on whether an encoded slash divides.
-    if (/%2f/i.test(reference)) throw new Error('an ambiguous pointer');
-    const steps = decodeURIComponent(reference)
-      .split('/')
-      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    if (/%2f/i.test(String(reference))) throw new Error('an ambiguous pointer');
     let schema: unknown = this.root;
-    for (let at = 1; at < steps.length; at++) {
+    for (let at = 0; at < steps.length; at++) {
       const keyword = steps[at] ?? '';
       const value = valueAt(schema, keyword);
       const holding = holdingOf(keyword, value);
