@@ -3,16 +3,18 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { lazy } from '../../base/collections.ts';
 import type { Environment } from '../../base/environment.ts';
+import { LineSplitter } from '../../base/line-splitter.ts';
 import { superviseGroup } from '../../base/processes/process-groups.ts';
 import { excerptOf, MAX_EXCERPT_LENGTH, MAX_REPLY_SIZE, protocolFailure, tooLarge } from '../protocol/failures.ts';
 import type { StdioLaunch } from '../protocol/listing.ts';
 import type { Channel, Fail } from './channel.ts';
 import { type Downloader, DownloadWatch } from './downloads.ts';
-import { LineReader } from './line-reader.ts';
 import { exitFailure, startFailure, startServer } from './server-process.ts';
 
 const STRAY_LINES_KEPT = 5;
 const STDERR_LINES_KEPT = 20;
+/** In bytes, more than any text of an excerpt's length takes. */
+const STDERR_LINE_SIZE = 4 * MAX_EXCERPT_LENGTH;
 /** After an exit, how long to wait for the last output. A grandchild can hold the pipes open for ever. */
 const DRAIN_MS = 200;
 /** A server that asks without reading the answers must not fill Tare's memory. */
@@ -29,15 +31,15 @@ function messageIn(line: string, schema: typeof JSONRPCMessageSchema): JSONRPCMe
 
 const isBlank = (line: string): boolean => line.trim() === '';
 
-const withPartial = (lines: string[], { partial }: LineReader): string[] =>
+const withPartial = (lines: string[], partial: string): string[] =>
   (isBlank(partial) ? lines : [...lines, partial]).map((line) => excerptOf(line.trimEnd()));
 
 /** One piece a turn of the event loop, so that a flood holds up neither a deadline nor another server. */
-function readInTurns(stream: Readable | null, onText: (text: string) => void): void {
-  stream?.setEncoding('utf8').on('data', (text: string) => {
+function readInTurns(stream: Readable | null, onChunk: (chunk: Buffer) => void): void {
+  stream?.on('data', (chunk: Buffer) => {
     stream.pause();
     setImmediate(() => stream.resume());
-    onText(text);
+    onChunk(chunk);
   });
 }
 
@@ -59,9 +61,9 @@ export function openStdio(
       // Loaded only now, while the server starts.
       const { JSONRPCMessageSchema: schema } = await import('@modelcontextprotocol/sdk/types.js');
       parse = (line): JSONRPCMessage | undefined => messageIn(line, schema);
-      readInTurns(child.stdout, (text) => {
-        if (!closing) stdout.push(text);
-        if (stdout.partial.length === MAX_REPLY_SIZE) fail(tooLarge());
+      readInTurns(child.stdout, (chunk) => {
+        if (!closing) stdout.push(chunk);
+        if (stdout.heldSize === MAX_REPLY_SIZE) fail(tooLarge());
       });
     }),
     async send(message): Promise<void> {
@@ -94,19 +96,21 @@ export function openStdio(
   }
 
   const strayLines: string[] = [];
-  const stdout = new LineReader(MAX_REPLY_SIZE, (line) => {
-    if (line.length === MAX_REPLY_SIZE) return fail(tooLarge());
+  const stdout = new LineSplitter((bytes) => {
+    if (bytes.length === MAX_REPLY_SIZE) return fail(tooLarge());
+    const line = String(bytes).trimEnd();
     const message = parse?.(line);
     if (message) deliver(message);
     else if (strayLines.length < STRAY_LINES_KEPT && !isBlank(line)) strayLines.push(excerptOf(line));
-  });
+  }, MAX_REPLY_SIZE);
   const stderrLines: string[] = [];
-  const stderr = new LineReader(MAX_EXCERPT_LENGTH + 2, (line) => {
+  const stderr = new LineSplitter((bytes) => {
+    const line = String(bytes).trimEnd();
     downloads.readStderr(line);
     if (!isBlank(line) && stderrLines.push(line) > STDERR_LINES_KEPT) stderrLines.shift();
-  });
+  }, STDERR_LINE_SIZE);
 
-  readInTurns(child.stderr, (text) => stderr.push(text));
+  readInTurns(child.stderr, (chunk) => stderr.push(chunk));
   // A broken pipe means that the server has gone, and its exit says more.
   child.stdin?.on('error', () => {});
   child.on('error', (error) => fail(startFailure(error, launch, environment)));
@@ -115,8 +119,11 @@ export function openStdio(
 
   return {
     transport,
-    // Half a message that is still on its way is not stray.
-    strayOutput: () => (stdout.partial.startsWith('{') ? strayLines : withPartial(strayLines, stdout)),
-    stderr: () => withPartial(stderrLines, stderr).slice(-STDERR_LINES_KEPT),
+    strayOutput(): string[] {
+      const partial = String(stdout.partial);
+      // Half a message that is still on its way is not stray.
+      return partial.startsWith('{') ? strayLines : withPartial(strayLines, partial);
+    },
+    stderr: () => withPartial(stderrLines, String(stderr.partial)).slice(-STDERR_LINES_KEPT),
   };
 }

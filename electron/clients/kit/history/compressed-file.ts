@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { StringDecoder } from 'node:string_decoder';
+import { LineSplitter } from '../../../base/line-splitter.ts';
 import { EventLog } from './events.ts';
 import type { Extract, HistoryPart } from './history.ts';
 import { HEAD, type LineFormat, linePart } from './line-file.ts';
@@ -8,19 +8,17 @@ import { pace } from './pace.ts';
 async function readCompressed(file: string, format: LineFormat): Promise<Extract> {
   // Node has Zstandard only from release 22.
   const { Decompress } = await import('fzstd');
-  const [log, decoder] = [new EventLog(), new StringDecoder()];
-  let held = '';
-  const stream = new Decompress((bytes, last) => {
-    const [rest = '', ...more] = decoder.write(bytes).split('\n');
-    const lines = [held + rest, ...more];
-    held = last ? '' : (lines.pop() ?? '');
-    for (const line of lines) if (!format.skips(line.slice(0, HEAD))) format.read(line, log);
+  const log = new EventLog();
+  const lines = new LineSplitter((line) => {
+    if (!format.skips(line.toString('latin1', 0, HEAD))) format.read(line.toString('utf8', 0, line.length - 1), log);
   });
+  const stream = new Decompress((bytes) => lines.push(Buffer.from(bytes)));
   for await (const chunk of fs.createReadStream(file)) {
     stream.push(chunk);
     await pace();
   }
   stream.push(new Uint8Array(), true);
+  lines.end();
   return log.extract();
 }
 
