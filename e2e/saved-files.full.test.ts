@@ -155,6 +155,7 @@ describe.each(FILES)('$program, $file', ({ program, file, contents, beside = {},
     expect(await complaints()).toMatchObject(kind ? [{ kind, file: target }] : []);
     if (!changes) return;
     if (kind && kind !== 'notice') await expectRefusal(target);
+    else if (form === 'a Latin-1 byte') await expectRefusal(`${target} holds bytes that are not valid`);
     else expect(await offThenOn()).toMatch(SHAPES[form] ?? /\{/);
   });
 

@@ -85,6 +85,26 @@ test('journal.json undoes each of its changes, and its marks let a tool come bac
   expect(scratch.read('tare/known-tools.json')).toBeNull();
 });
 
+test('a change to a file in Latin-1 is undone once that is saved as UTF-8, and refused until then', async () => {
+  const journal = placed(stored['tare/journal.json']);
+  const [entry] = journal.entries;
+  entry.files[0].encoding = 'bytes';
+  scratch.write('tare/journal.json', { ...journal, entries: [entry] });
+  const text = stored[LOCAL].replace('{', '{ "note": "café",');
+  const refusal = async () => (await tare(scratch, ['undo'])).stderr;
+  const file = scratch.write(LOCAL, Buffer.from(text, 'latin1'));
+  expect(await refusal()).toContain(`${file} holds bytes that are not valid`);
+  expect(fs.readFileSync(file, 'latin1')).toBe(text);
+  fs.rmSync(file);
+  expect(await refusal()).toContain('Restore it by hand');
+  scratch.write(LOCAL, text);
+  expect(await run('undo')).toMatchObject({ summary: entry.summary });
+  expect(JSON.parse(scratch.read(LOCAL))).toMatchObject({
+    note: 'café',
+    permissions: { deny: ['mcp__notes__delete_note'] },
+  });
+});
+
 test('pending.json is finished, and learnt/ adds its built-in', async () => {
   const { builtins } = await run('list');
   expect(builtins.find(named('WebFetch')).enabled).toBe(false);

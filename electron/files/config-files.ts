@@ -4,7 +4,7 @@ import { memoized } from '../base/collections.ts';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
 import { isObject, MAX_DEPTH } from '../base/json.ts';
 import type { Contents } from './edits/edits.ts';
-import { asClientsRead, type Encoding, readText } from './encoding.ts';
+import { type Decoded, readText } from './encoding.ts';
 import { LARGE, lazyValueOf, outlineOf, TOO_DEEP } from './jsonc/outline.ts';
 import { type Parsed, parseJsonc } from './jsonc/parse.ts';
 import { endOfGap, scanValue } from './jsonc/scan.ts';
@@ -13,8 +13,7 @@ import { isToml, parseToml } from './toml/parse.ts';
 const MAX_BYTES = 256 * 1024 * 1024;
 const MAX_LINKS = 40;
 
-export interface TextFile extends Contents {
-  encoding: Encoding;
+export interface TextFile extends Contents, Omit<Decoded, 'text'> {
   /** Changes whenever the file does. */
   signature: string;
   /** Why a file that is there cannot be read. */
@@ -27,6 +26,7 @@ export interface ConfigFile extends TextFile, Parsed {
 }
 
 export const ABSENT = 'absent';
+const NO_FILE: TextFile = { text: null, encoding: 'utf8', hasStrayBytes: false, signature: ABSENT, unreadable: null };
 
 function statOf(file: string): fs.BigIntStats | undefined {
   try {
@@ -75,30 +75,29 @@ function linkTargetOf(file: string): string | undefined {
 }
 
 function loadText(file: string, signature: string): TextFile {
-  const missing: TextFile = { text: null, encoding: 'utf8', signature, unreadable: null };
+  const missing: TextFile = { ...NO_FILE, signature };
   try {
     const stats = statOf(file);
     if (!stats) return missing;
     if (!stats.isFile()) return { ...missing, unreadable: 'it is not a file' };
     if (stats.size > MAX_BYTES) return { ...missing, unreadable: 'it is larger than 256 MB, the most that Tare reads' };
-    const { text, encoding } = readText(file);
-    const outline = text.length >= LARGE && encoding !== 'bytes' ? outlineOf(text) : undefined;
-    return { ...missing, text, encoding, outline };
+    const decoded = readText(file);
+    return { ...missing, ...decoded, outline: decoded.text.length >= LARGE ? outlineOf(decoded.text) : undefined };
   } catch (error) {
     return { ...missing, unreadable: `it cannot be read (${systemCodeOf(error) ?? messageOf(error)})` };
   }
 }
 
-function parseConfig(file: string, { text, outline, encoding, unreadable }: TextFile): Parsed {
+function parseConfig(file: string, { text, outline, unreadable }: TextFile): Parsed {
   const failure = (cause: string): Parsed => ({ value: undefined, error: { cause }, relaxed: null });
   if (unreadable) return failure(unreadable);
   if (text === null) return { value: undefined, error: null, relaxed: null };
-  if (isToml(file)) return parseToml(asClientsRead(text, encoding));
+  if (isToml(file)) return parseToml(text);
   if (outline) return { value: lazyValueOf(outline.root), error: null, relaxed: null };
   if (scanValue(text, endOfGap(text, 0)).depth > MAX_DEPTH) {
     return failure(TOO_DEEP);
   }
-  const parsed = parseJsonc(asClientsRead(text, encoding));
+  const parsed = parseJsonc(text);
   if (parsed.value === undefined || isObject(parsed.value)) return parsed;
   return { value: undefined, error: { cause: 'it has to hold one object', line: 1, column: 1 }, relaxed: null };
 }
@@ -110,8 +109,6 @@ interface Cached {
 
 /** A text to be read in a file's place. */
 export type Overlaid = Contents & { realPath: string };
-
-const MISSING: Cached = { file: { text: null, encoding: 'utf8', signature: ABSENT, unreadable: null } };
 
 /** The disk as a client's reader sees it. A file is parsed again only once it has changed. */
 export class ConfigFiles {
@@ -137,7 +134,7 @@ export class ConfigFiles {
   /** Another look at the disk, with planned files laid over it. What is not visible is taken to be missing. */
   again(planned: readonly Overlaid[] = [], isVisible?: (file: string) => boolean): ConfigFiles {
     const overlay = planned.map(({ realPath, text, outline }) => {
-      const beneath = isVisible?.(realPath) === false ? MISSING.file : this.text(realPath);
+      const beneath = isVisible?.(realPath) === false ? NO_FILE : this.text(realPath);
       return [realPath, { file: { ...beneath, text, outline } }] as const;
     });
     return new ConfigFiles(this.cache, new Map(overlay), isVisible);
@@ -156,18 +153,15 @@ export class ConfigFiles {
 
   /** Whether a file or folder is there. It is not watched. */
   exists(file: string): boolean {
-    return this.isVisible(file) && signatureOf(file) !== ABSENT;
+    const planned = this.overlay.size > 0 ? this.overlay.get(this.realPathOf(file)) : undefined;
+    if (planned) return planned.file.text !== null;
+    return this.plannedIn(file).made.length > 0 || (this.isVisible(file) && signatureOf(file) !== ABSENT);
   }
 
   list(folder: string): string[] {
-    if (!this.isVisible(folder)) return [];
-    this.seen.set(folder, signatureOf(folder));
-    try {
-      return fs.readdirSync(folder).sort();
-    } catch (error) {
-      if (!['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) this.unlisted.add(folder);
-      return [];
-    }
+    const { made, deleted } = this.plannedIn(folder);
+    const kept = this.namesOnDisk(folder).filter((name) => !deleted.includes(name));
+    return [...new Set([...kept, ...made])].sort();
   }
 
   /** The configs that this look has read. */
@@ -188,9 +182,33 @@ export class ConfigFiles {
     return [...this.seen].some(([file, signature]) => signatureOf(file) !== signature);
   }
 
+  private namesOnDisk(folder: string): string[] {
+    if (!this.isVisible(folder)) return [];
+    this.seen.set(folder, signatureOf(folder));
+    try {
+      return fs.readdirSync(folder);
+    } catch (error) {
+      if (!['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) this.unlisted.add(folder);
+      return [];
+    }
+  }
+
+  /** The names that planned files put in a folder, their own or that of a folder above them, and those they take out. */
+  private plannedIn(folder: string): { made: string[]; deleted: string[] } {
+    const [made, deleted]: [string[], string[]] = [[], []];
+    for (const [realPath, { file }] of this.overlay) {
+      const inside = path.join(this.realPathOf(folder), path.sep);
+      if (!realPath.startsWith(inside)) continue;
+      const [name = '', ...below] = realPath.slice(inside.length).split(path.sep);
+      if (file.text !== null) made.push(name);
+      else if (below.length === 0) deleted.push(name);
+    }
+    return { made, deleted };
+  }
+
   private entry(file: string): Cached {
     const real = this.realPathOf(file);
-    if (!this.isVisible(file)) return this.overlay.get(real) ?? MISSING;
+    if (!this.isVisible(file)) return this.overlay.get(real) ?? { file: NO_FILE };
     // One look at the disk stays consistent: a file that it has read is not read a second time.
     const signature = this.seen.get(file) ?? signatureOf(real);
     this.seen.set(file, signature);

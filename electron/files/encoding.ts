@@ -1,26 +1,38 @@
-import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
+import { digest, digestOfFile } from './own/own-files.ts';
 
-/** `bytes`: not valid UTF-8, so each byte stands for itself and survives a write. */
-export type Encoding = 'utf8' | 'utf8-bom' | 'utf16le' | 'utf16be' | 'bytes';
+export type Encoding = 'utf8' | 'utf8-bom' | 'utf16le' | 'utf16be';
 
-const BOM = '\uFEFF';
-
-function decode(bytes: Buffer): { text: string; encoding: Encoding } {
-  if (bytes.length >= 2 && bytes.length % 2 === 0) {
-    const owned = bytes.readUInt16BE(0);
-    if (owned === 0xfffe) return { text: bytes.toString('utf16le', 2), encoding: 'utf16le' };
-    if (owned === 0xfeff) return { text: Buffer.from(bytes).swap16().toString('utf16le', 2), encoding: 'utf16be' };
-  }
-  if (!isUtf8(bytes)) return { text: bytes.toString('latin1'), encoding: 'bytes' };
-  if (bytes.toString('utf8', 0, 3) === BOM) return { text: bytes.toString('utf8', 3), encoding: 'utf8-bom' };
-  return { text: bytes.toString('utf8'), encoding: 'utf8' };
+export interface Decoded {
+  text: string;
+  encoding: Encoding;
+  /** Some bytes did not decode, and stand as U+FFFD in the text. Writing it would lose them. */
+  hasStrayBytes: boolean;
 }
 
-export function readText(file: string): { text: string; encoding: Encoding } {
-  // Plain UTF-8 is read and written as a string, since a buffer would hold a huge file a second time until it is collected.
-  const text = fs.readFileSync(file, 'utf8');
-  return text.startsWith(BOM) || text.includes('\uFFFD') ? decode(fs.readFileSync(file)) : { text, encoding: 'utf8' };
+const BOM = '\uFEFF';
+const LABELS = { 'utf8-bom': 'utf-8', utf16le: 'utf-16le', utf16be: 'utf-16be' };
+
+/** What the byte order mark says. With none, it is UTF-8. */
+function encodingOf(file: string): Encoding {
+  const [descriptor, head] = [fs.openSync(file, 'r'), Buffer.alloc(3)];
+  try {
+    fs.readSync(descriptor, head);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return (['utf8-bom', 'utf16le', 'utf16be'] as const).find((one) => head.indexOf(encode('', one)) === 0) ?? 'utf8';
+}
+
+export function readText(file: string): Decoded {
+  const encoding = encodingOf(file);
+  // A buffer would hold a huge file a second time until it is collected, so plain UTF-8 goes without one.
+  const text =
+    encoding === 'utf8'
+      ? fs.readFileSync(file, encoding)
+      : new TextDecoder(LABELS[encoding]).decode(fs.readFileSync(file));
+  const hasStrayBytes = text.includes('\uFFFD') && digest(encode(text, encoding)) !== digestOfFile(file);
+  return { text, encoding, hasStrayBytes };
 }
 
 export function encode(text: string, encoding: Encoding): Buffer | string {
@@ -28,18 +40,13 @@ export function encode(text: string, encoding: Encoding): Buffer | string {
     case 'utf8':
       return text;
     case 'utf8-bom':
-      return Buffer.from(BOM + text, 'utf8');
+      return BOM + text;
     case 'utf16le':
       return Buffer.from(BOM + text, 'utf16le');
     case 'utf16be':
       return Buffer.from(BOM + text, 'utf16le').swap16();
-    case 'bytes':
-      return Buffer.from(text, 'latin1');
   }
 }
 
-/** The text as a client sees it, which reads stray bytes as replacement characters. */
-export const asClientsRead = (text: string, encoding: Encoding): string =>
-  encoding === 'bytes' ? Buffer.from(text, 'latin1').toString('utf8') : text;
-
-export const isUtf8Text = (encoding: Encoding): boolean => encoding.startsWith('utf8');
+export const isUtf8Text = ({ encoding, hasStrayBytes }: Omit<Decoded, 'text'>): boolean =>
+  encoding.startsWith('utf8') && !hasStrayBytes;

@@ -18,7 +18,8 @@ const MAX_CHARACTERS = 4_000_000;
 export interface FileRecord extends FileDiff {
   /** The digest of the text that Tare left. Null where it deleted the file. */
   after: string | null;
-  encoding: Encoding;
+  /** Release 0.1.0 also wrote files whose bytes did not decode, and stored `bytes` for them. */
+  encoding: Encoding | 'bytes';
   splices: Splice[];
   /** For a file that something else has edited since. */
   inverse: Edit[];

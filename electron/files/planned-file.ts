@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { systemCodeOf } from '../base/errors.ts';
-import { realPathOf, type TextFile } from './config-files.ts';
+import { systemCodeOf, TareError } from '../base/errors.ts';
+import { type ConfigFiles, realPathOf, type TextFile } from './config-files.ts';
 import type { Contents, Edit, OwnershipRecord } from './edits/edits.ts';
 import { encode } from './encoding.ts';
 import { hasOtherLinks, type Write } from './transaction.ts';
@@ -20,8 +20,12 @@ export interface PlannedFile extends Contents {
   ownership: OwnershipRecord[];
 }
 
+const strayBytesIn = (file: string): string =>
+  `${file} holds bytes that are not valid Unicode text, which a write would lose. Save it as UTF-8, and try again.`;
+
 /** Why Tare will not replace this file, if so. */
-export function writeObstacle(file: string): string | undefined {
+export function writeObstacle(file: string, files: ConfigFiles): string | undefined {
+  if (files.text(file).hasStrayBytes) return strayBytesIn(file);
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
@@ -43,6 +47,7 @@ export function writeOf({
   text,
   reachesTeam,
 }: Pick<PlannedFile, 'path' | 'realPath' | 'before' | 'text' | 'reachesTeam'>): Write {
+  if (before.hasStrayBytes) throw new TareError('refused', strayBytesIn(path));
   return {
     path: realPath,
     // The link's own folder is resolved too, or a linked folder would have one lock taken twice.

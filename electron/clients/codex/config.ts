@@ -82,8 +82,8 @@ export function readConfig(site: Site): Config {
   const problems: Problem[] = [];
   const read = (file: string, scope: Source['scope']): Layer[] => {
     if (!counts(site, scope)) return [];
-    const { value, error, encoding } = site.files.json(file);
-    const misencoded = !isUtf8Text(encoding);
+    const { value, error, encoding, hasStrayBytes } = site.files.json(file);
+    const misencoded = !isUtf8Text({ encoding, hasStrayBytes });
     if (misencoded) problems.push(wrongEncoding('broken', file, WILL_NOT_START, encoding));
     else if (error) problems.push(brokenFile(file, error, WILL_NOT_START));
     else if (isObject(valueAt(value, 'mcp_servers') ?? {}))
@@ -99,10 +99,11 @@ export function readConfig(site: Site): Config {
     const file = projectFile(site, folder);
     if (realPathOf(file) === realPathOf(userFile(site))) return [];
     if (isTrusted(site, own, folder, folders[0] ?? folder)) return read(file, 'project');
-    const { text, encoding } = site.files.text(file);
+    const { text, encoding, hasStrayBytes } = site.files.text(file);
     if (!counts(site, 'project') || text === null) return [];
     // Codex reads the text before it asks about trust.
-    if (!isUtf8Text(encoding)) problems.push(wrongEncoding('broken', file, WILL_NOT_START, encoding));
+    if (!isUtf8Text({ encoding, hasStrayBytes }))
+      problems.push(wrongEncoding('broken', file, WILL_NOT_START, encoding));
     else {
       const message =
         'Codex does not trust this folder, so it skips this file, with its servers and switches, and Tare does not count them. Start Codex here and trust the folder.';

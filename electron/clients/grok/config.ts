@@ -27,9 +27,9 @@ const SKIPS = 'Grok skips it.';
 
 function readToml(site: Site, source: Source, problems: Problem[]): Layer[] {
   if (!counts(site, source.scope)) return [];
-  const { exists, value, error, encoding } = site.files.json(source.file);
+  const { exists, value, error, encoding, hasStrayBytes } = site.files.json(source.file);
   const effect = source.scope === 'user' ? STOPS : SKIPS;
-  if (!isUtf8Text(encoding)) problems.push(wrongEncoding('broken', source.file, effect, encoding));
+  if (!isUtf8Text({ encoding, hasStrayBytes })) problems.push(wrongEncoding('broken', source.file, effect, encoding));
   else if (error) problems.push(brokenFile(source.file, error, effect));
   else if (exists) {
     problems.push(...misplacedServers('Grok', source.file, value, 'mcp_servers'));
@@ -42,13 +42,12 @@ const UNREAD: Partial<Record<Encoding, string>> = {
   'utf8-bom': 'it starts with a byte order mark',
   utf16le: 'it is saved as UTF-16',
   utf16be: 'it is saved as UTF-16',
-  bytes: 'it holds bytes that are not UTF-8',
 };
 
 /** A file of another program's. Grok takes strict JSON only, and says nothing when it skips one. */
 export function readForeign({ site, problems }: Config, file: string): unknown {
-  const { value, error, relaxed, encoding } = site.files.json(file);
-  const cause = UNREAD[encoding] ?? (error ?? relaxed)?.cause;
+  const { value, error, relaxed, encoding, hasStrayBytes } = site.files.json(file);
+  const cause = UNREAD[encoding] ?? (hasStrayBytes ? 'it holds bytes that are not UTF-8' : (error ?? relaxed)?.cause);
   if (cause === undefined) return value;
   if (!problems.some((problem) => problem.file === file)) {
     const message = `Grok skips this file: ${cause}. Save it as plain JSON in UTF-8 to bring it back.`;

@@ -14,7 +14,7 @@ export function obstacleAt({ setup, site }: Reading, file: string): string | und
   const { error } = site.files.json(file);
   const problem = setup.problems.find((candidate) => candidate.file === file && candidate.kind !== 'notice');
   if (problem) return `${formatPlace(problem)}: ${problem.message}`;
-  return error ? `${file} does not parse: ${error.cause}. Mend it first.` : writeObstacle(file);
+  return error ? `${file} does not parse: ${error.cause}. Mend it first.` : writeObstacle(file, site.files);
 }
 
 /** Lays edits over the files that are planned already. */
@@ -56,7 +56,7 @@ export function withCompanions(
   return planFiles(
     reading,
     files,
-    edits.filter(({ file }) => !writeObstacle(file)),
+    edits.filter(({ file }) => !writeObstacle(file, reading.site.files)),
     ownership,
   );
 }

@@ -62,7 +62,7 @@ function planStage(priced: PricedReading, sofar: Plan, draft: Draft, { marks }: 
   });
   const obstacleOf = memoized((file: string) => obstacleAt(priced, file));
   const obstacleTo = (edit: FileEdit): string | undefined =>
-    isJsonEdit(edit) ? obstacleOf(edit.file) : writeObstacle(edit.file);
+    isJsonEdit(edit) ? obstacleOf(edit.file) : writeObstacle(edit.file, site.files);
   const obstacleIn = (candidate: CandidateEdit): string | undefined => candidate.edits.map(obstacleTo).find(Boolean);
   const consented = (candidate: CandidateEdit): boolean =>
     (candidate.needs ?? []).every((consent) => draft.consents.includes(consent));

@@ -32,9 +32,11 @@ function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): 
   const { path, reachesTeam, seed, inverse } = record;
   const realPath = realPathOf(path);
   const found = files.text(path);
-  const before = found.text === null ? { ...found, encoding: record.encoding } : found;
+  const encoding = found.text === null ? record.encoding : found.encoding;
+  if (encoding === 'bytes') throw refusal(`${path} held bytes that are not UTF-8, and is gone. Restore it by hand.`);
+  const before = { ...found, encoding };
   const ownershipBefore = state.marks[realPath] ?? [];
-  const obstacle = writeObstacle(path);
+  const obstacle = writeObstacle(path, files);
   if (obstacle) throw refusal(obstacle);
   const common = { path, realPath, reachesTeam, before, seed, ownershipBefore, edits: inverse, inverse: [] };
 

@@ -34,7 +34,7 @@ export function saveOwn(
     // Its ownership records only let a file go again with its last key, so a damaged journal is passed over.
     const state = journal.readIfSound();
     const files = planFiles({ site }, [], edits, state?.marks ?? {});
-    const obstacle = files.map(({ path }) => writeObstacle(path)).find(Boolean) ?? exposureOf(files);
+    const obstacle = files.map(({ path }) => writeObstacle(path, site.files)).find(Boolean) ?? exposureOf(files);
     if (obstacle) throw new TareError('refused', obstacle);
     const marks = { ...state?.marks, ...Object.fromEntries(files.map((file) => [file.realPath, file.ownership])) };
     if (!dryRun) await journal.commit(files.map(writeOf), state && { ...state, marks });

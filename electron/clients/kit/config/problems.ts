@@ -11,7 +11,7 @@ export function brokenFile(file: string, { cause, line, column }: Flaw, effect: 
 
 /** Windows PowerShell writes UTF-16 by default, and older editors Latin-1. `effect` is what the client does about it. */
 export function wrongEncoding(kind: Problem['kind'], file: string, effect: string, encoding?: Encoding): Problem {
-  const cause = encoding === 'bytes' ? 'holds bytes that are not UTF-8' : 'is saved as UTF-16';
+  const cause = encoding?.startsWith('utf8') ? 'holds bytes that are not UTF-8' : 'is saved as UTF-16';
   return { kind, file, message: `This file ${cause}. ${effect} Save it as UTF-8 to bring it back.` };
 }
 
