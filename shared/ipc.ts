@@ -6,12 +6,12 @@ import type { Budget, Preferences } from './budget/budget.ts';
 import { preferencesShape } from './budget/preferences-shape.ts';
 import type { UsageReport } from './budget/usage.ts';
 import type { Refusal } from './changes/draft.ts';
-import { CONSENTS, type HistoryEntry, type LoadingChoice, type Review } from './changes/draft.ts';
+import { draftShape, type HistoryEntry, type LoadingChoice, type Review } from './changes/draft.ts';
+import { fieldChangesShape } from './changes/entry.ts';
+import { slimEditFields } from './changes/slim.ts';
 import type { Comparison } from './comparison.ts';
 import type { OtherSignIn } from './inventory/inventory.ts';
 import { type Inventory, SCOPES } from './inventory/inventory.ts';
-import { CAP_RANGE } from './inventory/result-cap.ts';
-import { SLIM_MODES } from './inventory/slim-settings.ts';
 import { PAGE_IDS, type PageId } from './pages.ts';
 import { type NamedProfile, profileShape } from './profile.ts';
 import { REPORT_FORMATS, type ReportFormat } from './report.ts';
@@ -85,52 +85,6 @@ export type ApplyResult =
 
 const nothing = z.strictObject({});
 const toolRef = { server: z.nullable(z.string()), name: z.string() };
-const pairs = z.array(z.tuple([z.string(), z.string()]));
-const spec = z.union([
-  z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
-  z.strictObject({ transport: z.enum(['http', 'sse']), url: z.string(), headers: pairs }),
-]);
-const fieldValue = z.nullable(z.union([z.string(), z.array(z.string())]));
-const fields = z.array(
-  z.strictObject({ field: z.string(), from: fieldValue, to: fieldValue, seal: z.optional(z.string()) }),
-);
-const slimEdits = {
-  groups: pairs,
-  descriptions: pairs,
-  unwrapped: z.array(z.string()),
-  maxResult: z.optional(z.int().check(z.gte(CAP_RANGE.least), z.lte(CAP_RANGE.most))),
-};
-const entry = { kind: z.literal('entry'), name: z.string() };
-const draft = z.strictObject({
-  changes: z.array(
-    z.union([
-      z.strictObject({ kind: z.literal('tool'), ...toolRef, enabled: z.boolean() }),
-      z.strictObject({ kind: z.literal('server'), name: z.string(), enabled: z.boolean() }),
-      z.strictObject({ ...entry, action: z.literal('add'), scope: z.enum(SCOPES), spec }),
-      z.strictObject({ ...entry, action: z.literal('change'), was: z.enum(SCOPES), scope: z.enum(SCOPES), fields }),
-      z.strictObject({
-        ...entry,
-        action: z.literal('copy'),
-        scope: z.enum(SCOPES),
-        from: z.strictObject({ client: z.string(), version: z.string() }),
-        off: z.array(z.string()),
-      }),
-      z.strictObject({ ...entry, action: z.literal('remove') }),
-      z.strictObject({ kind: z.literal('autonomy'), ...toolRef, autonomy: z.enum(['runs', 'asks']) }),
-      z.strictObject({ kind: z.literal('loading'), name: z.string(), enabled: z.boolean() }),
-      z.strictObject({ kind: z.literal('new-tools'), name: z.string(), enabled: z.boolean() }),
-      z.strictObject({ kind: z.literal('agent'), name: z.string(), takeOut: z.boolean() }),
-      z.strictObject({
-        kind: z.literal('slim'),
-        name: z.string(),
-        settings: z.strictObject({ mode: z.enum(SLIM_MODES), ...slimEdits }),
-      }),
-    ]),
-  ),
-  scope: z.enum(SCOPES),
-  byDefault: z.optional(z.boolean()),
-  consents: z.array(z.enum(CONSENTS)),
-});
 /** Left out: stays as it is. Null: back to its default. */
 const choice = z.optional(z.nullable(z.string()));
 
@@ -161,13 +115,13 @@ export const ENGINE_REQUESTS = {
   setConnectAtLaunch: z.strictObject({ enabled: z.boolean() }),
   describeTool: z.strictObject(toolRef),
   moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
-  describeServer: z.strictObject({ name: z.string(), fields: z.optional(fields) }),
+  describeServer: z.strictObject({ name: z.string(), fields: z.optional(fieldChangesShape) }),
   /** Each mode's figures for a server that has been listed, with these edits. It writes and starts nothing. */
-  previewSlim: z.strictObject({ server: z.string(), ...slimEdits }),
+  previewSlim: z.strictObject({ server: z.string(), ...slimEditFields }),
   adviseSlim: nothing,
-  review: z.strictObject({ draft }),
+  review: z.strictObject({ draft: draftShape }),
   /** Connects the servers that the draft adds or changes, as they would be, and writes nothing. */
-  connectDraft: z.strictObject({ draft }),
+  connectDraft: z.strictObject({ draft: draftShape }),
   /** Runs the installed client once against a mock model. `cancelConnect` with no `servers` ends it. */
   verify: nothing,
   getHistory: nothing,
@@ -188,7 +142,7 @@ export const ENGINE_REQUESTS = {
   dismissUpdate: z.strictObject({ server: z.string() }),
   /** The text of the report, as the files stand. The draft is no part of it. */
   exportReport: z.strictObject({ format: z.enum(REPORT_FORMATS) }),
-  apply: z.strictObject({ draft, reviewId: z.string() }),
+  apply: z.strictObject({ draft: draftShape, reviewId: z.string() }),
   undo: z.strictObject({ id: z.string() }),
 };
 

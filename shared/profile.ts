@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { type Change, selectionOf } from './changes/draft.ts';
+import type { Change } from './changes/change.ts';
+import { selectionOf } from './changes/selection.ts';
 import type { Inventory, Server, Tool } from './inventory/inventory.ts';
 import { isPersonal } from './inventory/inventory.ts';
 import { toolsOf } from './inventory/tool-index.ts';

@@ -1,4 +1,4 @@
-import type { SlimChange } from './changes/draft.ts';
+import type { SlimChange } from './changes/slim.ts';
 import { capField } from './inventory/result-cap.ts';
 import { NO_SLIM, type SlimMode } from './inventory/slim-settings.ts';
 import type { Share, Totals } from './totals/totals.ts';

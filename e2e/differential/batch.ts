@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { type Change, CONSENTS } from '../../shared/changes/draft.ts';
+import type { Change } from '../../shared/changes/change.ts';
+import { CONSENTS } from '../../shared/changes/draft.ts';
 import { makeScratch, type Scratch } from '../support/scratch.ts';
 import type { Program, Workbench } from '../support/workbench.ts';
 import { CHECKOUTS, makeCheckout, ORIGINS } from './checkouts.ts';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { providerConfig } from '../../electron/clients/opencode/verify-run.ts';
 import { ListingCache, listingKey } from '../../electron/mcp/cache.ts';
-import { selectionOf } from '../../shared/changes/draft.ts';
+import { selectionOf } from '../../shared/changes/selection.ts';
 import { weigh } from '../../shared/totals/totals.ts';
 import { captureEach, NoRequestError } from '../clients/harness/capture.ts';
 import type { Scratch } from '../support/scratch.ts';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { profileEdit } from '../../electron/engine/stores/profiles.ts';
 import { historyEntryOf } from '../../electron/engine/write/apply.ts';
 import { saveOwn } from '../../electron/features/budget/save.ts';
-import type { Change } from '../../shared/changes/draft.ts';
+import type { Change } from '../../shared/changes/change.ts';
 import { off, on, PROGRAMS, type Program, serverOff, serverOn } from '../support/workbench.ts';
 import { newPerson, type Person, pull, TOOLS, trackedFiles } from './people.ts';
 

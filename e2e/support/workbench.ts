@@ -8,7 +8,8 @@ import { secretsIn } from '../../electron/mcp/protocol/launch-secrets.ts';
 import type { RawTool } from '../../electron/mcp/protocol/listing.ts';
 import type { ServerSpec } from '../../shared/base/server-spec.ts';
 import { fieldChanges } from '../../shared/base/spec-fields.ts';
-import type { Change, Consent, Review } from '../../shared/changes/draft.ts';
+import type { Change } from '../../shared/changes/change.ts';
+import type { Consent, Review } from '../../shared/changes/draft.ts';
 import { type Inventory, SCOPES, type Scope, type Tool } from '../../shared/inventory/inventory.ts';
 import type { Scratch } from './scratch.ts';
 

@@ -32,8 +32,8 @@ export interface FileRecord extends FileDiff {
 
 export interface Entry extends HistoryEntry {
   files: FileRecord[];
-  /** What the change was planned for, and the servers that it named, with null for built-ins. Release 0.1.0 kept neither. */
-  about?: { version: string; servers: (string | null)[] };
+  /** What the change was planned for, the servers that it named, with null for built-ins, and its other projects. Release 0.1.0 kept none. */
+  about?: { version: string; servers: (string | null)[]; projects: string[] };
 }
 
 export interface JournalState {

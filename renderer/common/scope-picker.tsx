@@ -1,9 +1,8 @@
 import { memo, type ReactNode } from 'react';
-import { type Change, isSwitch } from '../../shared/changes/draft.ts';
+import { type Change, isSwitch, kindOf } from '../../shared/changes/change.ts';
 import type { Scope } from '../../shared/inventory/inventory.ts';
 import { Tag } from '../parts/controls.tsx';
 import { Menu, MenuChoices } from '../parts/menu.tsx';
-import { namesItsFile } from '../state/changes.ts';
 import { useInventory } from '../state/drafted-context.tsx';
 import { setScope, useStore } from '../state/store.ts';
 import { useShortPath } from './short-paths.ts';
@@ -21,7 +20,7 @@ export function TeamTag(): ReactNode {
 }
 
 function headingFor(changes: readonly Change[]): string | null {
-  const scoped = changes.filter((change) => !namesItsFile(change));
+  const scoped = changes.filter((change) => !kindOf(change).namesItsFile);
   if (scoped.length === 0) return null;
   if (scoped.length === changes.length) return 'Save to';
   return scoped.every(isSwitch) ? 'Save switches to' : 'Save the rest to';

@@ -1,5 +1,7 @@
 // Tools that a server's update brought in although its new tools are off, in a client that has no rule for that.
-import { changeId, type ToolChange } from '../../shared/changes/draft.ts';
+
+import { changeId } from '../../shared/changes/change.ts';
+import type { ToolChange } from '../../shared/changes/tool.ts';
 import type { Server } from '../../shared/inventory/inventory.ts';
 import { addChanges, useStore } from './store.ts';
 

@@ -1,7 +1,7 @@
 import { type Budget, type BudgetStatus, budgetStatusOf } from '../../shared/budget/budget.ts';
+import { needsEngine } from '../../shared/changes/change.ts';
 import { formatShort } from '../../shared/inventory/format.ts';
 import type { Totals } from '../../shared/totals/totals.ts';
-import { needsEngine } from './changes.ts';
 import { useDrafted } from './drafted-context.tsx';
 import { useEntriesReview } from './entries.ts';
 import { isConfirmation } from './reviewing.ts';

@@ -1,7 +1,8 @@
-import { type Change, changeId, type EntryChange, selectionOf } from '../../shared/changes/draft.ts';
+import { type Change, changeId, kindOf, serverOf } from '../../shared/changes/change.ts';
+import type { EntryChange } from '../../shared/changes/entry.ts';
+import { selectionOf } from '../../shared/changes/selection.ts';
 import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
-import { toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
-import { sameSlim, savedSlim } from './slim-settings.ts';
+import { hasArrived, toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
 
 export type SavedEntry = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 export type ArrivingEntry = Extract<EntryChange, { action: 'add' | 'copy' }>;
@@ -11,22 +12,6 @@ export const isArriving = (change: EntryChange): change is ArrivingEntry =>
 
 export const entriesIn = (changes: readonly Change[]): EntryChange[] =>
   changes.filter((change) => change.kind === 'entry');
-
-/** It is written to a server's entry, whatever the draft's scope. */
-export const namesItsFile = ({ kind }: Change): boolean => kind === 'entry' || kind === 'slim';
-
-/** The page cannot work out what such a change does to the totals. */
-export const needsEngine = (change: Change): boolean =>
-  namesItsFile(change) || change.kind === 'loading' || (change.kind === 'agent' && change.takeOut);
-
-/** Tools that are on and still wait for a switch, so that even "on" is a change. */
-const arrivedIn = ({ servers }: Inventory): Set<string> =>
-  new Set(servers.flatMap((server) => server.arrived.map((name) => toolId({ server: server.name, name }))));
-
-function serverOf(change: Change): string | null {
-  if (change.kind === 'loading' || change.kind === 'agent') return null;
-  return change.kind === 'tool' || change.kind === 'autonomy' ? change.server : change.name;
-}
 
 /** Moves tools' switches. A switch that is moved back leaves no change behind. */
 export function withTools(
@@ -39,9 +24,8 @@ export function withTools(
   // Tools that share a rule switch together, so the newest wish replaces any for the others.
   const rules = new Set(movable.map((tool) => tool.ruleName));
   const replaced = new Set([...rules].flatMap((rule) => toolsUnderRule(inventory, rule).map((tool) => tool.id)));
-  const arrived = arrivedIn(inventory);
   const added = movable
-    .filter((tool) => wanted(tool) !== tool.enabled || arrived.has(tool.id))
+    .filter((tool) => wanted(tool) !== tool.enabled || hasArrived(inventory, tool))
     .map((tool): Change => ({ kind: 'tool', server: tool.server, name: tool.name, enabled: wanted(tool) }));
   return [...changes.filter((change) => !replaced.has(changeId(change))), ...added];
 }
@@ -66,8 +50,8 @@ export function without(changes: readonly Change[], unwanted: readonly Change[])
 /** A change replaces those to the same thing, and to any tool that shares its rule. */
 export function withChanges(inventory: Inventory, changes: readonly Change[], added: readonly Change[]): Change[] {
   const subjectOf = (change: Change): string => {
-    const rule =
-      (change.kind === 'tool' || change.kind === 'autonomy') && toolWithId(inventory, toolId(change))?.ruleName;
+    const { server = null, tool: name } = kindOf(change).subjects(change);
+    const rule = name !== undefined && toolWithId(inventory, toolId({ server, name }))?.ruleName;
     return rule ? `${change.kind} rule:${rule}` : changeId(change);
   };
   const replaced = new Set(added.map(subjectOf));
@@ -77,46 +61,13 @@ export function withChanges(inventory: Inventory, changes: readonly Change[], ad
 
 /** Drops the changes that have become true, and those whose subject is gone. */
 export function stillWanted(inventory: Inventory, changes: readonly Change[]): Change[] {
-  const servers = new Map(inventory.servers.map((server) => [server.name, server]));
-  const arrived = arrivedIn(inventory);
   const selection = selectionOf(inventory, changes.some(({ kind }) => kind === 'autonomy') ? changes : []);
   const stopped = new Set(changes.map((change) => change.kind === 'server' && !change.enabled && change.name));
+  const staysOn = ({ id, server }: Tool): boolean =>
+    selection.tools.has(id) && (server === null || !stopped.has(server));
   // A file that is broken for a moment hides its servers. They come back once it is mended.
   const mayReturn = inventory.problems.some((problem) => problem.kind === 'broken');
-
-  /** Undefined where its subject is gone. */
-  function differs(change: Change): boolean | undefined {
-    switch (change.kind) {
-      case 'tool': {
-        const tool = toolWithId(inventory, changeId(change));
-        if (tool) return tool.enabled !== change.enabled || arrived.has(tool.id);
-        // A profile can deny a tool of a server that has never been listed.
-        const unlisted = change.server !== null && servers.get(change.server)?.measuredAt === null;
-        return unlisted ? !change.enabled : undefined;
-      }
-      case 'autonomy': {
-        const tool = toolWithId(inventory, toolId(change));
-        if (!tool) return undefined;
-        if (!selection.tools.has(tool.id) || (tool.server !== null && stopped.has(tool.server))) return false;
-        // A tool that is switched on may come back as Asks, whatever its other rules say.
-        return !tool.enabled || (tool.autonomy === 'runs') !== (change.autonomy === 'runs');
-      }
-      case 'server':
-      case 'new-tools': {
-        const server = servers.get(change.name);
-        return server && (change.kind === 'server' ? server.enabled : server.newTools === 'on') !== change.enabled;
-      }
-      case 'loading': {
-        const option = inventory.loadingOptions.find(({ id }) => id === change.name);
-        return option && option.enabled !== change.enabled;
-      }
-      case 'slim': {
-        const server = servers.get(change.name);
-        return server && !sameSlim(savedSlim(server), change.settings);
-      }
-      default:
-        return true;
-    }
-  }
-  return changes.filter((change) => differs(change) ?? mayReturn);
+  const isSettled = (change: Change): boolean => kindOf(change).isSatisfied(change, inventory, staysOn) ?? !mayReturn;
+  // This inventory says nothing of another project.
+  return changes.filter((change) => change.project !== undefined || !isSettled(change));
 }

@@ -1,7 +1,7 @@
 import { createContext, type ReactNode, useContext, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { once } from '../../shared/base/once.ts';
-import type { Change, Switch } from '../../shared/changes/draft.ts';
+import type { Change, Switch } from '../../shared/changes/change.ts';
 import type { Inventory, Tool } from '../../shared/inventory/inventory.ts';
 import { type DraftedInventory, draftedOf, isSame, type ToolState, undrafted } from './drafted-inventory.ts';
 import { type State, useStore } from './store.ts';

@@ -1,5 +1,6 @@
 import { once } from '../../shared/base/once.ts';
-import { type Change, changeId, isSwitch, type Switch, selectionOf } from '../../shared/changes/draft.ts';
+import { type Change, changeId, isSwitch, type Switch } from '../../shared/changes/change.ts';
+import { selectionOf } from '../../shared/changes/selection.ts';
 import { type Autonomy, type Inventory, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
 import { toolsOf, toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
 import { conditionalTools } from '../../shared/totals/sums.ts';

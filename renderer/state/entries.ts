@@ -1,9 +1,11 @@
 // Opens the form for a server's entry, and finds what the engine has said of the entries in the draft.
+
+import { needsEngine } from '../../shared/changes/change.ts';
 import type { Review } from '../../shared/changes/draft.ts';
 import { plainLine } from '../../shared/inventory/format.ts';
 import type { Scope, Server } from '../../shared/inventory/inventory.ts';
 import type { PastedServer } from '../../shared/snippets/result.ts';
-import { needsEngine, type SavedEntry } from './changes.ts';
+import type { SavedEntry } from './changes.ts';
 import { attempt } from './engine.ts';
 import { type EntryTask, openDialog, useStore } from './store.ts';
 

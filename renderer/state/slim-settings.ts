@@ -1,9 +1,8 @@
-import type { Change, SlimChange } from '../../shared/changes/draft.ts';
+import type { Change } from '../../shared/changes/change.ts';
+import type { SlimChange, SlimEdits } from '../../shared/changes/slim.ts';
 import type { Server } from '../../shared/inventory/inventory.ts';
 import { capField } from '../../shared/inventory/result-cap.ts';
-import { NO_SLIM, type SlimMode, type SlimSettings } from '../../shared/inventory/slim-settings.ts';
-
-export type SlimEdits = Omit<SlimSettings, 'mode'>;
+import type { SlimMode } from '../../shared/inventory/slim-settings.ts';
 
 export const MODE_TITLES: Record<SlimMode, string> = {
   off: 'Off',
@@ -21,24 +20,8 @@ export const MODE_SUMMARIES: Record<SlimMode, string> = {
   search: 'One tool to find the rest, one to call them.',
 };
 
-/** With Slim off the tools are the server's own, so only a cap stays. */
-export const settingsOf = (
-  mode: SlimMode,
-  { groups, descriptions, unwrapped, maxResult }: SlimEdits,
-): SlimSettings => ({
-  ...(mode === 'off' ? NO_SLIM : { mode, groups, descriptions, unwrapped }),
-  ...capField(maxResult),
-});
-
-export const savedSlim = ({ slim }: Server): SlimSettings => (slim ? settingsOf(slim.mode, slim) : NO_SLIM);
-
 export const draftedSlim = (changes: readonly Change[], server: Server): SlimChange | undefined =>
   changes.filter((change) => change.kind === 'slim').find(({ name }) => name === server.name);
-
-const fingerprint = ({ mode, groups, descriptions, unwrapped, maxResult }: SlimSettings): string =>
-  JSON.stringify([mode, maxResult, ...[groups, descriptions, unwrapped].map((list) => list.toSorted())]);
-
-export const sameSlim = (a: SlimSettings, b: SlimSettings): boolean => fingerprint(a) === fingerprint(b);
 
 export const editedTools = ({ groups, descriptions, unwrapped }: SlimEdits): Set<string> =>
   new Set([...[...groups, ...descriptions].map(([tool]) => tool), ...unwrapped]);

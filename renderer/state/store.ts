@@ -1,16 +1,10 @@
 import { create } from 'zustand';
 import type { ServerSpec } from '../../shared/base/server-spec.ts';
 import type { ShownEntry } from '../../shared/base/spec-fields.ts';
-import type {
-  AutonomyChange,
-  Change,
-  Consent,
-  Draft,
-  EntryChange,
-  Refusal,
-  Review,
-  Switch,
-} from '../../shared/changes/draft.ts';
+import type { AutonomyChange } from '../../shared/changes/autonomy.ts';
+import type { Change, Switch } from '../../shared/changes/change.ts';
+import type { Consent, Draft, Refusal, Review } from '../../shared/changes/draft.ts';
+import type { EntryChange } from '../../shared/changes/entry.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory/inventory.ts';
 import type { Argument, View } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { inventoryOf, usageOf } from '../../e2e/support/inventories.ts';
-import { selectionOf } from '../changes/draft.ts';
+import { selectionOf } from '../changes/selection.ts';
 import { type AdviceInput, adviceFor } from './advice.ts';
 import { breakEvenOf } from './break-even.ts';
 import { parseBudget } from './budget.ts';

@@ -1,6 +1,7 @@
 import { once } from '../base/once.ts';
 import { wordsOf } from '../base/rows.ts';
-import type { Change, LoadingChoice, Switch } from '../changes/draft.ts';
+import type { Change, Switch } from '../changes/change.ts';
+import type { LoadingChoice } from '../changes/draft.ts';
 import { formatList, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
 import { toolsOf } from '../inventory/tool-index.ts';

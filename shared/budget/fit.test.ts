@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inventoryOf, usageOf } from '../../e2e/support/inventories.ts';
-import { selectionOf } from '../changes/draft.ts';
+import { selectionOf } from '../changes/selection.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { weigh } from '../totals/totals.ts';
 import { type FitRequest, proposeFit } from './fit.ts';

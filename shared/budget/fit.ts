@@ -1,4 +1,4 @@
-import type { Switch } from '../changes/draft.ts';
+import type { Switch } from '../changes/change.ts';
 import { formatTokens, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
 import type { SumsByServer } from '../totals/sums.ts';

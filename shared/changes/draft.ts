@@ -1,58 +1,7 @@
-import { once } from '../base/once.ts';
-import type { ServerSpec } from '../base/server-spec.ts';
-import type { FieldChange } from '../base/spec-fields.ts';
-import {
-  type Inventory,
-  type LoadingOption,
-  type Rule,
-  type Scope,
-  type Server,
-  type ToolRef,
-  toolId,
-} from '../inventory/inventory.ts';
-import type { SlimSettings } from '../inventory/slim-settings.ts';
-import { toolsUnderRule, toolWithId } from '../inventory/tool-index.ts';
-import type { Selection, Share, Totals } from '../totals/totals.ts';
-
-export type ToolChange = ToolRef & { kind: 'tool'; enabled: boolean };
-export type ServerChange = { kind: 'server'; name: string; enabled: boolean };
-export type Switch = ToolChange | ServerChange;
-
-/** Adds, changes, moves or removes a server's entry. It names its own scope, and takes none from the draft. */
-export type EntryChange = { kind: 'entry'; name: string } & (
-  | { action: 'add'; scope: Scope; spec: ServerSpec }
-  /** All but `fields` stays as the file has it by then. A `scope` other than the one where it `was` moves the entry. */
-  | { action: 'change'; was: Scope; scope: Scope; fields: FieldChange[] }
-  /** Adds the entry that another client has under this name, and switches the tools in `off` off. */
-  | { action: 'copy'; scope: Scope; from: { client: string; version: string }; off: string[] }
-  | { action: 'remove' }
-);
-
-/** For a tool that is on, or that the same draft switches on. */
-export type AutonomyChange = ToolRef & { kind: 'autonomy'; autonomy: 'runs' | 'asks' };
-/** `name` is a `LoadingOption`'s id. */
-export type LoadingChange = { kind: 'loading'; name: string; enabled: boolean };
-/** Whether the tools that the server `name` adds later are on. */
-export type NewToolsChange = { kind: 'new-tools'; name: string; enabled: boolean };
-/** Exports the profile `name` as a subagent with only its tools. `takeOut` also takes them from the main agent. */
-export type AgentChange = { kind: 'agent'; name: string; takeOut: boolean };
-
-/** Puts the server `name` behind Tare's gateway, or with mode `off` takes it out. The entry stays in its file. */
-export type SlimChange = { kind: 'slim'; name: string; settings: SlimSettings };
-
-export type Change = Switch | EntryChange | AutonomyChange | LoadingChange | NewToolsChange | AgentChange | SlimChange;
-
-export const isSwitch = (change: Change): change is Switch => change.kind === 'tool' || change.kind === 'server';
-
-/** The server that a change is about: null for a built-in. For a loading setting or a subagent, that one's own name. */
-export const serverOf = (change: Change): string | null =>
-  change.kind === 'tool' || change.kind === 'autonomy' ? change.server : change.name;
-
-/** Remembered, since every switch asks it of each change in the draft. */
-export const changeId = once((change: Change): string => {
-  if (change.kind === 'tool') return toolId(change);
-  return `${change.kind}:${change.kind === 'autonomy' ? toolId(change) : change.name}`;
-});
+import * as z from 'zod/mini';
+import { type LoadingOption, type Rule, SCOPES, type Scope, type Server } from '../inventory/inventory.ts';
+import type { Share, Totals } from '../totals/totals.ts';
+import { type Change, changeShape, type Switch } from './change.ts';
 
 /**
  * What a change may do only once the user has agreed.
@@ -65,13 +14,16 @@ export const changeId = once((change: Change): string => {
 export const CONSENTS = ['edit', 'split', 'move', 'override', 'loosen'] as const;
 export type Consent = (typeof CONSENTS)[number];
 
-export interface Draft {
-  changes: Change[];
-  scope: Scope;
+export const draftShape = z.strictObject({
+  changes: z.array(changeShape),
+  /** For the changes that name none. */
+  scope: z.enum(SCOPES),
   /** Nobody chose the scope, so a change that it cannot safely hold may go to a personal one. */
-  byDefault?: boolean;
-  consents: Consent[];
-}
+  byDefault: z.optional(z.boolean()),
+  consents: z.array(z.enum(CONSENTS)),
+});
+
+export type Draft = z.infer<typeof draftShape>;
 
 export interface Offer {
   /** Add these to the draft and review again. */
@@ -134,33 +86,4 @@ export interface HistoryEntry {
   summary: string;
   files: FileDiff[];
   undone: boolean;
-}
-
-const savedSelection = once(
-  ({ servers, tools }: Inventory): Selection => ({
-    servers: new Set(servers.filter((server) => server.starts).map((server) => server.name)),
-    tools: new Set(tools.filter((tool) => tool.enabled).map((tool) => tool.id)),
-  }),
-);
-
-/** What is on once `changes` are made. */
-export function selectionOf(inventory: Inventory, changes: readonly Change[] = []): Selection {
-  const saved = savedSelection(inventory);
-  if (changes.length === 0) return saved;
-  const [servers, tools] = [new Set(saved.servers), new Set(saved.tools)];
-  const put = (set: Set<string>, member: string, enabled: boolean): unknown =>
-    enabled ? set.add(member) : set.delete(member);
-  const wanted = new Map<string, boolean>();
-  for (const change of changes.filter(isSwitch)) {
-    if (change.kind === 'tool') wanted.set(changeId(change), change.enabled);
-    else put(servers, change.name, change.enabled);
-  }
-  for (const id of wanted.keys()) {
-    const rule = toolWithId(inventory, id)?.ruleName;
-    const together = rule === undefined ? [] : toolsUnderRule(inventory, rule);
-    // Of wishes for tools that share a rule, the last tool's wins.
-    const enabled = wanted.get(together.findLast((tool) => wanted.has(tool.id))?.id ?? id) === true;
-    for (const tool of together) if (!tool.fixed) put(tools, tool.id, enabled);
-  }
-  return { servers, tools };
 }

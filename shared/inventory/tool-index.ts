@@ -1,7 +1,7 @@
 // Look-ups into an inventory, so that moving one switch does not search thousands of tools.
 
 import { once } from '../base/once.ts';
-import type { Inventory, Tool } from './inventory.ts';
+import { type Inventory, type Tool, toolId } from './inventory.ts';
 
 function groupedBy<Key>(keyOf: (tool: Tool) => Key): (inventory: Inventory, key: Key) => readonly Tool[] {
   const groupsOf = once(({ tools }: Inventory) => {
@@ -25,3 +25,11 @@ export const toolsOf = groupedBy((tool) => tool.server);
 
 /** The tools that switch together. */
 export const toolsUnderRule = groupedBy((tool) => tool.ruleName);
+
+const arrivedIn = once(
+  ({ servers }: Inventory) =>
+    new Set(servers.flatMap((server) => server.arrived.map((name) => toolId({ server: server.name, name })))),
+);
+
+/** It is on and still waits for a switch, so that even "on" is a change. */
+export const hasArrived = (inventory: Inventory, tool: Tool): boolean => arrivedIn(inventory).has(tool.id);

@@ -1,6 +1,7 @@
 import { countsLoaded, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import { cautionLines } from '../../../shared/budget/unverified.ts';
-import { type FileDiff, selectionOf } from '../../../shared/changes/draft.ts';
+import type { FileDiff } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount } from '../../../shared/inventory/format.ts';
 import type { Server, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';

@@ -1,7 +1,7 @@
 import { TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import { type Fit, proposeFit } from '../../../shared/budget/fit.ts';
 import { formatCoverage } from '../../../shared/budget/usage.ts';
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';

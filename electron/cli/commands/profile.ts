@@ -1,4 +1,4 @@
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
 import { changesForProfile, figuresOfProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
 import type { Environment } from '../../base/environment.ts';

@@ -1,5 +1,5 @@
 import type { Pair } from '../../../shared/base/server-spec.ts';
-import type { SlimChange } from '../../../shared/changes/draft.ts';
+import type { SlimChange } from '../../../shared/changes/slim.ts';
 import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory, Scope, Server } from '../../../shared/inventory/inventory.ts';
 import { capField } from '../../../shared/inventory/result-cap.ts';

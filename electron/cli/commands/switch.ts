@@ -1,4 +1,4 @@
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import type { Inventory, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';

@@ -1,4 +1,5 @@
-import { type Change, CONSENTS, type Draft, type Review } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { CONSENTS, type Draft, type Review } from '../../../shared/changes/draft.ts';
 import { formatCount, formatList, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { applyProven } from '../../engine/write/proof.ts';

@@ -1,6 +1,6 @@
 // What `check` and `fit` share: which budget holds, and the figures to hold against it.
 import { type Budget, countsLoaded, limitOf, parseBudget, type TotalName } from '../../../shared/budget/budget.ts';
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatAge, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory, Problem, Server } from '../../../shared/inventory/inventory.ts';
 import { weigh } from '../../../shared/totals/totals.ts';

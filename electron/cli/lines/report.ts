@@ -1,5 +1,5 @@
 // The report of `tare list`. A long one scrolls, so the totals come last.
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount, formatServerState, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory, Server, ServerState } from '../../../shared/inventory/inventory.ts';
 import { isSlimmed, slimWords } from '../../../shared/inventory/slim-settings.ts';

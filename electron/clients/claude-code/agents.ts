@@ -1,4 +1,4 @@
-import type { Switch } from '../../../shared/changes/draft.ts';
+import type { Switch } from '../../../shared/changes/change.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { pathsOf } from '../../base/environment.ts';
 import { valueAt } from '../../base/json.ts';

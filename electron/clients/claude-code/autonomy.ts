@@ -1,6 +1,6 @@
-import type { AutonomyChange } from '../../../shared/changes/draft.ts';
+import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
 import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
-import { editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import { type Config, settingsFile } from './config.ts';
 import { type PermissionRule, type Rules, wireName } from './rules.ts';
 
@@ -36,7 +36,5 @@ export function autonomyCandidates(
   }
   const asks = naming('ask').filter(isEditable);
   const dropped = asks.map((rule) => drop('ask', rule));
-  const outside = asks.filter((rule) => rule.scope !== scope);
-  const consent: Partial<CandidateEdit> = outside.length > 0 ? { needs: ['edit'], offer: editOffer(outside) } : {};
-  return [dropped, [...dropped, add('allow')]].map((edits) => ({ edits, ...consent }));
+  return [dropped, [...dropped, add('allow')]].map((edits) => ({ edits, touches: asks }));
 }

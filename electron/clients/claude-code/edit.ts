@@ -1,10 +1,13 @@
-import type { Consent, ServerChange, Switch, ToolChange } from '../../../shared/changes/draft.ts';
+import type { Switch } from '../../../shared/changes/change.ts';
+import type { Consent } from '../../../shared/changes/draft.ts';
+import type { ServerChange } from '../../../shared/changes/server.ts';
+import type { ToolChange } from '../../../shared/changes/tool.ts';
 import { formatList, plural } from '../../../shared/inventory/format.ts';
 import type { Scope, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { lazy, memoized } from '../../base/collections.ts';
 import { entriesOf, valueAt } from '../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
-import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { anyToolOf, isEditable } from '../kit/rules/candidates.ts';
 import { type Config, comparablePath, settingsFile } from './config.ts';
 import { localSettingsIn } from './locations.ts';
 import { type PermissionRule, type Rules, serverRule, wireName } from './rules.ts';
@@ -78,9 +81,7 @@ export class ClaudeEditor {
   private serverOn({ name }: ServerChange): CandidateEdit[] {
     const blockers = this.blockers(name);
     const edits = blockers.flatMap(({ file, item }): FileEdit[] => (item ? [{ file, op: 'drop', ...item }] : []));
-    if (!blockers.every((blocker) => blocker.item && isEditable(blocker))) return [];
-    const outside = blockers.filter((blocker) => blocker.scope !== this.context.scope);
-    return [outside.length === 0 ? { edits } : { edits, needs: ['edit'], offer: editOffer(outside) }];
+    return blockers.every(({ item }) => item) ? [{ edits, touches: blockers }] : [];
   }
 
   private toolOff(tool: ToolChange): CandidateEdit[] {
@@ -100,17 +101,9 @@ export class ClaudeEditor {
         : '';
     const outside = denies.filter((rule) => rule.scope !== this.context.scope);
     const edits = denies.flatMap((rule) => this.lift(rule, tool, rule.file));
-    if (outside.length === 0) {
-      return [{ edits, needs: split, offer: { label: 'Split the rule', consequence: splitting }, note: splitting }];
-    }
-    const { label, consequence } = editOffer(outside);
-    const inPlace: CandidateEdit = {
-      edits,
-      needs: ['edit', ...split],
-      offer: { label, consequence: `${consequence} ${splitting}`.trim() },
-      note: splitting,
-    };
-    return outside.every((rule) => rule.scope === 'user')
+    const offer = { label: 'Split the rule', consequence: splitting };
+    const inPlace: CandidateEdit = { edits, touches: denies, needs: split, offer, note: splitting };
+    return outside.length > 0 && outside.every((rule) => rule.scope === 'user')
       ? [this.moved(denies, tool, split, splitting), inPlace]
       : [inPlace];
   }

@@ -1,9 +1,10 @@
-import type { NewToolsChange, ToolChange } from '../../../shared/changes/draft.ts';
+import type { NewToolsChange } from '../../../shared/changes/new-tools.ts';
+import type { ToolChange } from '../../../shared/changes/tool.ts';
 import { memoized } from '../../base/collections.ts';
 import { valueAt } from '../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit, RuleChange } from '../kit/client.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
-import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import { switchOf } from './builtins.ts';
 import { entryIn, entryPath } from './config.ts';
 import { definesServer } from './entry-check.ts';
@@ -68,33 +69,20 @@ export class CodexEditor {
   }
 
   private candidateOf(edits: FileEdit[]): CandidateEdit {
-    const touched = this.layers.filter(({ file }) => edits.some((edit) => edit.file === file));
-    const outside = touched.filter(({ scope }) => scope !== this.context.scope);
-    return {
-      edits,
-      ...(outside.length > 0 && { needs: ['edit'], offer: editOffer(outside) }),
-    };
+    return { edits, touches: this.layers.filter(({ file }) => edits.some((edit) => edit.file === file)) };
   }
 
-  /** Takes back Tare's own value where that is enough, so that the file is as it was. */
   private valueCandidates(
     server: string | null,
     path: readonly string[],
     value: unknown,
     byDefault?: unknown,
   ): CandidateEdit[] {
-    return this.reaches(server).flatMap((reach) => {
+    return this.reaches(server).map((reach) => {
       const holders = reach.filter((layer, index) =>
         index === 0 ? (setting(this.upTo(layer), ...path) ?? byDefault) !== value : this.differs(layer, path, value),
       );
-      const set = ({ file }: Layer): FileEdit => ({ file, op: 'set', path, value });
-      const isOwn = (layer: Layer): boolean =>
-        this.context.ownershipOf(layer.file).value(path, valueAt(layer.value, ...path)) !== undefined;
-      const released = holders.map(
-        (layer): FileEdit => (isOwn(layer) ? { file: layer.file, op: 'release', path } : set(layer)),
-      );
-      const tries = holders.some(isOwn) ? [released, holders.map(set)] : [released];
-      return tries.map((edits) => this.candidateOf(edits));
+      return this.candidateOf(holders.map(({ file }) => ({ file, op: 'set', path, value, releaseFirst: true })));
     });
   }
 
@@ -155,13 +143,12 @@ export class CodexEditor {
   private newToolsCandidates({ name: server, enabled }: NewToolsChange): CandidateEdit[] {
     const known = this.context.tools.filter((tool) => tool.server === server).map(({ name }) => name);
     const path = entryPath(server, ALLOWED);
-    const works: CandidateEdit['works'] = (after) => (after.verdict(anyToolOf(server)).offBy === null) === enabled;
     const allowed = listIn(this.layers, server, ALLOWED);
     if ((allowed === undefined) === enabled) return [{ edits: [] }];
     if (allowed === undefined) {
       const edits = ([first]: Layer[]): FileEdit[] =>
         first ? [{ file: first.file, op: 'set', path, value: known }] : [];
-      return this.reaches(server).map((reach) => ({ ...this.candidateOf(edits(reach)), works }));
+      return this.reaches(server).map((reach) => this.candidateOf(edits(reach)));
     }
     // No value cancels an allow list below it, so each one goes, and what it left out is denied by name.
     const holders = this.layers.filter((layer) => isEditable(layer) && listIn([layer], server, ALLOWED));
@@ -173,6 +160,6 @@ export class CodexEditor {
       ...holders.map(({ file }): FileEdit => ({ file, op: 'delete', path })),
       ...this.listEdits(server, DENIED, reach, new Map(leftOut.map((name) => [name, true])))(leftOut),
     ];
-    return [{ ...this.candidateOf(edits), works }];
+    return [this.candidateOf(edits)];
   }
 }

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, on, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import { NO_SLIM } from '../../../shared/inventory/slim-settings.ts';
 
 const [USER, REQUIRED] = ['home/.codex/config.toml', 'system/codex/requirements.toml'];

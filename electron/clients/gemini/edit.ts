@@ -1,16 +1,14 @@
-import type {
-  AutonomyChange,
-  Consent,
-  NewToolsChange,
-  ServerChange,
-  ToolChange,
-} from '../../../shared/changes/draft.ts';
+import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
+import type { Consent } from '../../../shared/changes/draft.ts';
+import type { NewToolsChange } from '../../../shared/changes/new-tools.ts';
+import type { ServerChange } from '../../../shared/changes/server.ts';
+import type { ToolChange } from '../../../shared/changes/tool.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import type { Source, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { groupedBy, lazy, memoized } from '../../base/collections.ts';
 import { valueAt } from '../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit, RuleChange } from '../kit/client.ts';
-import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { anyToolOf } from '../kit/rules/candidates.ts';
 import { OTHER_NAMES } from './builtins.ts';
 import { type Config, type Item, settingsFile, winnerAt } from './config.ts';
 import { ALLOWED, ASKED, applies, EXCLUDE } from './policies.ts';
@@ -71,13 +69,6 @@ export class GeminiEditor {
     }
   }
 
-  /** No candidate where a file is not the user's, and one that asks first where a file is outside the chosen scope. */
-  private through(sources: readonly Source[], edits: FileEdit[]): CandidateEdit[] {
-    if (!sources.every(isEditable)) return [];
-    const outside = sources.filter(({ scope }) => scope !== this.context.scope);
-    return [outside.length === 0 ? { edits } : { edits, needs: ['edit'], offer: editOffer(outside) }];
-  }
-
   /** Whether a rule holds wherever one written in the chosen scope would. */
   private reachesAsFar({ scope }: Source): boolean {
     return scope === this.context.scope || scope === 'managed';
@@ -103,9 +94,9 @@ export class GeminiEditor {
   /** A server is never added to `mcp.allowed`, since all its tools would then run unasked. */
   private serverOn({ name }: ServerChange): CandidateEdit[] {
     const { excluded = [], disabled = null } = this.servers.get(name)?.blockers ?? {};
-    if (!disabled) return this.through(excluded, excluded.map(drop));
+    if (!disabled) return [{ edits: excluded.map(drop), touches: excluded }];
     const enable: FileEdit = { file: disabled.file, op: 'set', path: enablementPath(name), value: true };
-    return this.through([...excluded, disabled], [...excluded.map(drop), enable]);
+    return [{ edits: [...excluded.map(drop), enable], touches: [...excluded, disabled] }];
   }
 
   private toolOff(tool: ToolChange): CandidateEdit[] {
@@ -142,18 +133,15 @@ export class GeminiEditor {
     const trusted = this.servers.get(tool.server)?.trustedBy;
     const asks = trusted ? [] : asking;
     const ask = asks.map(({ file }): FileEdit => ({ file, op: 'add', path: ASKED, value: wireName(tool) }));
-    const candidates = this.through([...items, ...lists, ...asks], [...edits, ...ask]);
+    const lifted = { edits: [...edits, ...ask], touches: [...items, ...lists, ...asks] };
     const wide = items.filter(
       (item) => this.splitOf(item).length > 0 || (item.path === EXCLUDE && item.name.endsWith('*')),
     );
     const consequence = `${formatList(wide.map(({ text }) => text))} becomes one rule for each tool that it covers today, so tools added later will be on.`;
-    const split =
-      wide.length === 0
-        ? candidates
-        : candidates.map((candidate) => needing('split', 'Split the rule', consequence, candidate));
-    if (!trusted || asking.length === 0) return split;
+    const split = wide.length === 0 ? lifted : needing('split', 'Split the rule', consequence, lifted);
+    if (!trusted || asking.length === 0) return [split];
     const unasked = `The entry of ${tool.server} says "trust": true, so the tool will run without asking.`;
-    return split.map((candidate) => needing('loosen', 'Let it run', unasked, candidate));
+    return [needing('loosen', 'Let it run', unasked, split)];
   }
 
   /** The exact names that keep off what else an item of `tools.exclude` covers. */
@@ -186,8 +174,8 @@ export class GeminiEditor {
     const list = this.listFor(to);
     const add: FileEdit = { file: list.file, op: 'add', path: to, value: name };
     return [
-      ...this.through(dropped, dropped.map(drop)),
-      ...this.through([...dropped, list], [...dropped.map(drop), add]),
+      { edits: dropped.map(drop), touches: dropped },
+      { edits: [...dropped.map(drop), add], touches: [...dropped, list] },
     ];
   }
 
@@ -208,10 +196,7 @@ export class GeminiEditor {
         ),
     ];
     const closing: FileEdit[] = [{ ...place, op: 'set', value: tools.map((tool) => tool.name) }];
-    return this.through([server.source], enabled ? opening : closing).map((candidate) => ({
-      ...candidate,
-      works: (after) => !after.verdict(anyToolOf(name)).offBy === enabled,
-    }));
+    return [{ edits: enabled ? opening : closing, touches: [server.source] }];
   }
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { makeScratch } from '../../../e2e/support/scratch.ts';
 import { off, on, plainTool, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
 
 const USER = 'home/.gemini/settings.json';

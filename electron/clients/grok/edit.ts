@@ -1,10 +1,13 @@
-import type { AutonomyChange, ServerChange, Switch, ToolChange } from '../../../shared/changes/draft.ts';
+import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
+import type { Switch } from '../../../shared/changes/change.ts';
+import type { ServerChange } from '../../../shared/changes/server.ts';
+import type { ToolChange } from '../../../shared/changes/tool.ts';
 import type { Source, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { stringsOf, valueAt } from '../../base/json.ts';
 import { sameJson } from '../../files/edits/edits.ts';
 import type { CandidateEdit, EditContext, EntryPlace, FileEdit, RuleChange } from '../kit/client.ts';
 import { setting } from '../kit/config/layers.ts';
-import { editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import { namesIn } from '../kit/rules/rule-index.ts';
 import { featureOf, stateOf } from './builtins.ts';
 import { type Config, SERVER_LIST, toolList } from './config.ts';
@@ -31,7 +34,11 @@ export class GrokEditor {
   }
 
   candidates(change: RuleChange): CandidateEdit[] {
-    return this.editsFor(change).map((candidate) => this.withConsent(candidate));
+    const sourceOf = ({ file }: FileEdit): Source => ({
+      file,
+      scope: file === this.config.locations.user ? 'user' : 'project',
+    });
+    return this.editsFor(change).map((candidate) => ({ ...candidate, touches: candidate.edits.map(sourceOf) }));
   }
 
   private editsFor(change: RuleChange): CandidateEdit[] {
@@ -47,20 +54,8 @@ export class GrokEditor {
     }
   }
 
-  private withConsent(candidate: CandidateEdit): CandidateEdit {
-    const outside = candidate.edits
-      .map(({ file }): Source => ({ file, scope: file === this.config.locations.user ? 'user' : 'project' }))
-      .filter(({ scope }) => scope !== this.context.scope);
-    return outside.length === 0 ? candidate : { ...candidate, needs: ['edit'], offer: editOffer(outside) };
-  }
-
   private valueOf({ file, path }: EntryPlace): unknown {
     return valueAt(this.config.site.files.json(file).value, ...path);
-  }
-
-  private release(place: EntryPlace): FileEdit[] {
-    const own = this.context.ownershipOf(place.file).value(place.path, this.valueOf(place));
-    return own ? [{ ...place, op: 'release' }] : [];
   }
 
   private listEdits(change: Switch): FileEdit[] {
@@ -100,7 +95,7 @@ export class GrokEditor {
     const feature = featureOf(name);
     if (!feature || stateOf(this.config, feature).enabled === enabled) return [{ edits: [] }];
     const place = { file: this.config.locations.user, path: feature.path };
-    return [{ edits: this.release(place) }, { edits: [{ ...place, op: 'set', value: feature.on === enabled }] }];
+    return [{ edits: [{ ...place, op: 'set', value: feature.on === enabled, releaseFirst: true }] }];
   }
 
   private unblock(change: ServerChange, { kind, file, scope }: Blocker): FileEdit[] {
@@ -111,9 +106,9 @@ export class GrokEditor {
       file: scope === 'project' ? file : this.config.locations.user,
       path: kind === 'stub' ? entry : [...entry, 'enabled'],
     };
-    const released = this.release(place);
-    if (released.length > 0) return released;
-    return [kind === 'stub' ? { ...place, op: 'delete' } : { ...place, op: 'set', value: true }];
+    if (kind !== 'stub') return [{ ...place, op: 'set', value: true, releaseFirst: true }];
+    const isOwn = this.context.ownershipOf(place.file).value(place.path, this.valueOf(place));
+    return [{ ...place, op: isOwn ? 'release' : 'delete' }];
   }
 
   private serverCandidates(change: ServerChange): CandidateEdit[] {
@@ -126,11 +121,7 @@ export class GrokEditor {
     const entry = ['mcp_servers', server.name];
     if (server.native && server.source.scope === scope) {
       const place = { file: server.source.file, path: [...entry, 'enabled'] };
-      const candidates: CandidateEdit[] = [
-        { edits: this.release(place) },
-        { edits: [{ ...place, op: 'set', value: false }] },
-      ];
-      return candidates.filter(({ edits }) => edits.length > 0);
+      return [{ edits: [{ ...place, op: 'set', value: false, releaseFirst: true }] }];
     }
     if (scope === 'user') return [{ edits: this.listEdits(change) }];
     const note = `Grok needs a command in a project's entry, so the one that stops ${server.name} has an empty one.`;

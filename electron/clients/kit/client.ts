@@ -1,6 +1,9 @@
 import type { Hints, Row } from '../../../shared/base/rows.ts';
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
-import type { AutonomyChange, Consent, NewToolsChange, Offer, Switch } from '../../../shared/changes/draft.ts';
+import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
+import type { Switch } from '../../../shared/changes/change.ts';
+import type { Consent, Offer } from '../../../shared/changes/draft.ts';
+import type { NewToolsChange } from '../../../shared/changes/new-tools.ts';
 import type {
   Autonomy,
   Inventory,
@@ -150,8 +153,14 @@ export interface PricingInput {
   counter: Counter;
 }
 
-/** `seed` and `reachesTeam` are for a file that is not one of the client's configs. */
-export type FileEdit = Edit & { file: string; seed?: unknown; reachesTeam?: boolean };
+export type FileEdit = Edit & {
+  file: string;
+  /** For a `set`: where the present value is Tare's own, the planner first tries taking that back. */
+  releaseFirst?: boolean;
+  /** These two are for a file that is not one of the client's configs. */
+  seed?: unknown;
+  reachesTeam?: boolean;
+};
 
 export type RuleChange = Switch | AutonomyChange | NewToolsChange;
 
@@ -177,6 +186,10 @@ export interface AgentExport {
 /** One set of edits that may make a change. The planner takes the first that works when the files are read back. */
 export interface CandidateEdit {
   edits: FileEdit[];
+  /** The files of the rules that it changes. The planner asks before it edits one outside the scope. */
+  touches?: readonly Source[];
+  /** Where it was made for another scope than the change's. */
+  scope?: Scope;
   needs?: Consent[];
   /** For one that needs consent: what to offer the user. */
   offer?: { label: string; consequence: string };

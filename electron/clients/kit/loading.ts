@@ -1,6 +1,5 @@
 import type { LoadingOption } from '../../../shared/inventory/inventory.ts';
-import { valueAt } from '../../base/json.ts';
-import type { CandidateEdit, EditContext, EntryPlace, Site } from './client.ts';
+import type { EditContext, EntryPlace } from './client.ts';
 
 /** A loading option, and the key that sets it. */
 export interface LoadingSetting extends LoadingOption {
@@ -11,19 +10,3 @@ export interface LoadingSetting extends LoadingOption {
 
 export const keyInEntry = (place: EntryPlace | undefined, key: string): EntryPlace | undefined =>
   place && { file: place.file, path: [...place.path, key] };
-
-export function loadingCandidates(
-  setting: LoadingSetting | undefined,
-  enabled: boolean,
-  site: Site,
-  context: EditContext,
-): CandidateEdit[] {
-  const place = setting?.placeIn(context.scope);
-  if (!setting || !place) return [];
-  if (setting.enabled === enabled) return [{ edits: [] }];
-  const own = context
-    .ownershipOf(place.file)
-    .value(place.path, valueAt(site.files.json(place.file).value, ...place.path));
-  const released: CandidateEdit[] = own ? [{ edits: [{ ...place, op: 'release' }] }] : [];
-  return [...released, { edits: [{ ...place, op: 'set', value: setting.values[enabled ? 'on' : 'off'] }] }];
-}

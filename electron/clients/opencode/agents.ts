@@ -1,4 +1,4 @@
-import type { Switch } from '../../../shared/changes/draft.ts';
+import type { Switch } from '../../../shared/changes/change.ts';
 import { pathsOf } from '../../base/environment.ts';
 import type { AgentExport, AgentRequest } from '../kit/client.ts';
 import { agentFile } from '../kit/rules/agent-file.ts';

@@ -1,9 +1,8 @@
-import type { ServerChange } from '../../../shared/changes/draft.ts';
+import type { ServerChange } from '../../../shared/changes/server.ts';
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
 import { lazy } from '../../base/collections.ts';
-import { valueAt } from '../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit, RuleChange, Setup } from '../kit/client.ts';
-import { anyToolOf, editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { anyToolOf, isEditable } from '../kit/rules/candidates.ts';
 import { type Config, fileFor } from './config.ts';
 import type { Declared } from './declared.ts';
 import { newToolsCandidates } from './new-tools.ts';
@@ -30,15 +29,9 @@ export function editorOf(
   const unattended = config.unattended && new Rules(config, config.unattended);
   const ruleEditor = new RuleEditor(config, rules, context);
 
-  /** Moves one entry's switch: first by taking back Tare's own last move, if that is what stands there. */
-  function flips(declared: Pick<Declared, 'file' | 'path' | 'entry'>, enabled: boolean): CandidateEdit[] {
-    const { file } = declared;
+  function flip(declared: Pick<Declared, 'file' | 'path' | 'entry'>, enabled: boolean): CandidateEdit {
     const { path, off } = switchOf(declared, config);
-    const current = valueAt(declared.entry, path.at(-1) ?? '');
-    const value = enabled ? !off : off;
-    const own = current !== value && context.ownershipOf(file).value(path, current);
-    const released: CandidateEdit[] = own ? [{ edits: [{ file, op: 'release', path }] }] : [];
-    return [...released, { edits: [{ file, op: 'set', path, value }] }];
+    return { edits: [{ file: declared.file, op: 'set', path, value: enabled ? !off : off, releaseFirst: true }] };
   }
 
   function entryCandidates(
@@ -53,14 +46,10 @@ export function editorOf(
     const own = entries.filter((declared) => declared.scope === scope);
     const first = scope === 'user' ? [...own, ...override] : [...(near ? [near] : override), ...own];
     return {
-      inScope: first.flatMap((declared) => flips(declared, enabled)),
+      inScope: first.map((declared) => flip(declared, enabled)),
       outside: entries
         .filter((declared) => declared.scope !== scope)
-        .flatMap((declared) =>
-          flips(declared, enabled).map(
-            (candidate): CandidateEdit => ({ ...candidate, needs: ['edit'], offer: editOffer([declared]) }),
-          ),
-        ),
+        .map((declared) => ({ ...flip(declared, enabled), touches: [declared] })),
     };
   }
 
@@ -97,11 +86,10 @@ export function editorOf(
     const muting = config.major === 2 ? rules.muting(name) : undefined;
     const stillDenied =
       muting && `${name} then starts, but ${muting.file} still denies all its tools. Switch it on again to lift that.`;
-    const lifted = startingCandidate(config, name, scope);
+    const lifted = startingCandidate(config, name);
     const flipped = [...inScope, ...outside].map((candidate) => ({
-      ...lifted,
-      ...candidate,
       edits: [...lifted.edits, ...candidate.edits],
+      touches: [...(lifted.touches ?? []), ...(candidate.touches ?? [])],
     }));
     return [...(lifted.edits.length > 0 ? [lifted] : []), ...flipped].map((candidate) => ({
       ...candidate,
@@ -139,7 +127,7 @@ export function editorOf(
   }
 
   return (change) => {
-    if (letsNewToolIn(change)) return personal()(change);
+    if (letsNewToolIn(change)) return personal()(change).map((candidate) => ({ ...candidate, scope: 'user' }));
     switch (change.kind) {
       case 'server':
         return serverCandidates(change);

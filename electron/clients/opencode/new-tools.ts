@@ -1,4 +1,4 @@
-import type { NewToolsChange } from '../../../shared/changes/draft.ts';
+import type { NewToolsChange } from '../../../shared/changes/new-tools.ts';
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { CandidateEdit, EditContext, Setup } from '../kit/client.ts';
 import { anyToolOf } from '../kit/rules/candidates.ts';

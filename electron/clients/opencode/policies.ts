@@ -1,12 +1,12 @@
-import type { Rule, Scope } from '../../../shared/inventory/inventory.ts';
+// OpenCode 2's `policies`, and how they stop and start servers. Release 1 passes over them.
+import type { Rule } from '../../../shared/inventory/inventory.ts';
 import { isString, itemsOf, valueAt } from '../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
 import type { Layer } from '../kit/config/layers.ts';
-import { editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import { matchesGlob } from '../kit/rules/names.ts';
 import type { Config } from './config.ts';
 import { fileFor } from './config.ts';
-// OpenCode 2's `policies`, and how they stop and start servers. Release 1 passes over them.
 
 export interface Policy extends Rule {
   action: 'mcp.use' | 'tool.use';
@@ -73,7 +73,7 @@ export function stoppingCandidates(
 }
 
 /** Lifts the policies that stop a server. A wildcard stays for the others, with an exception after it. */
-export function startingCandidate(config: Config, server: string, scope: Scope): CandidateEdit {
+export function startingCandidate(config: Config, server: string): CandidateEdit {
   const all = policiesOn(config, server);
   const denies = all.slice(all.findLastIndex((policy) => !policy.denies) + 1);
   const wildcard = denies.findLastIndex(({ pattern }) => pattern !== server);
@@ -81,6 +81,5 @@ export function startingCandidate(config: Config, server: string, scope: Scope):
   const edits = changed.map((policy) =>
     policy.pattern === server ? dropping(policy) : adding(policy.file, server, 'allow'),
   );
-  const outside = changed.filter((policy) => policy.scope !== scope);
-  return { edits, ...(outside.length > 0 && { needs: ['edit'], offer: editOffer(outside) }) };
+  return { edits, touches: changed };
 }

@@ -3,7 +3,7 @@ import { isObject, valueAt } from '../../base/json.ts';
 import type { OwnershipRecord } from '../../files/edits/edits.ts';
 import { parseJsonc } from '../../files/jsonc/parse.ts';
 import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
-import { editOffer, isEditable } from '../kit/rules/candidates.ts';
+import { isEditable } from '../kit/rules/candidates.ts';
 import { type Config, fileFor } from './config.ts';
 import { type Effect, isEffect } from './config-check.ts';
 import { DENIED, type Effects, placementsIn, placementsOf } from './rule-placement.ts';
@@ -41,9 +41,7 @@ export class RuleEditor {
       ...inScope,
       ...inTheWay.map(
         (candidate): CandidateEdit =>
-          last.scope === scope
-            ? candidate
-            : { ...this.withConsent(candidate, [last]), edits: [...beside, ...candidate.edits] },
+          last.scope === scope ? candidate : { ...candidate, touches: [last], edits: [...beside, ...candidate.edits] },
       ),
     ];
   }
@@ -58,7 +56,7 @@ export class RuleEditor {
     const blocker = outside.at(-1);
     if (!blocker) return inScope;
     const anywhere = this.liftWithin(name, cautious, isEditable, blocker.scope === 'user' ? 'user' : 'project');
-    return [...inScope, ...anywhere.map((candidate) => this.withConsent(candidate, outside))];
+    return [...inScope, ...anywhere.map((candidate) => ({ ...candidate, touches: outside }))];
   }
 
   /** Makes a tool that is on run or ask. The scope's own rules for single arguments go on holding. */
@@ -77,9 +75,10 @@ export class RuleEditor {
       { edits: general.map((rule) => ({ file: rule.file, op: 'set', path: this.pathOf(rule), value: effect })) },
       ...this.placements(name, effectsIn(scope), fileFor(this.config, scope)),
       ...outside.flatMap((rule) =>
-        this.placements(name, effectsIn(rule.scope), rule.file).map((candidate) =>
-          this.withConsent(candidate, outside),
-        ),
+        this.placements(name, effectsIn(rule.scope), rule.file).map((candidate) => ({
+          ...candidate,
+          touches: outside,
+        })),
       ),
     ];
   }
@@ -141,10 +140,6 @@ export class RuleEditor {
 
   private placements(name: string, effects: Effects, file: string): CandidateEdit[] {
     return placementsOf(this.config, this.rules, file, name, effects);
-  }
-
-  private withConsent(candidate: CandidateEdit, sources: Source[]): CandidateEdit {
-    return { ...candidate, needs: ['edit'], offer: editOffer(sources) };
   }
 
   private liftWithin(

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, on, type Program, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 
 const [USER, PROJECT] = ['home/.config/opencode/opencode.json', 'project/opencode.json'];
 const mcp = { s: { type: 'local', command: ['run'] } };

@@ -1,17 +1,18 @@
 import type { Row } from '../../../shared/base/rows.ts';
-import type { SlimChange } from '../../../shared/changes/draft.ts';
+import type { SlimChange } from '../../../shared/changes/slim.ts';
 import { formatList, plural } from '../../../shared/inventory/format.ts';
 import { capField } from '../../../shared/inventory/result-cap.ts';
 import type { GatewaySettings, SlimSettings } from '../../../shared/inventory/slim-settings.ts';
 import { hidesNames, isSlimmed } from '../../../shared/inventory/slim-settings.ts';
 import { unknownName } from '../../base/nearest.ts';
-import type { CandidateEdit, EditContext } from '../../clients/kit/client.ts';
+import type { CandidateEdit } from '../../clients/kit/client.ts';
 import { signInWarning } from '../../clients/kit/slim/gateways.ts';
 import { hiddenReaderNote } from '../../clients/kit/slim/hidden-reader.ts';
 import { rewriteCandidates } from '../../clients/kit/slim/rewrite.ts';
 import { NO_GATEWAY } from '../../slim/entry/command.ts';
 import { withFixedGroups } from '../../slim/fixed-groups.ts';
 import type { PricedReading } from '../read/engine.ts';
+import { type ChangeHandler, entryAsRule, type Planning } from './handler.ts';
 import { namingNotes } from './kept-names.ts';
 
 /** What goes into the entry. Edits outlast a change of mode, and the switches that it holds outlast Slim. */
@@ -78,10 +79,9 @@ function flawIn(
     : undefined;
 }
 
-export function slimCandidates(
+function slimCandidates(
   { name, settings: chosen }: SlimChange,
-  priced: PricedReading,
-  context: EditContext,
+  { reading: priced, context }: Planning,
 ): CandidateEdit[] | string {
   const { target, site, setup } = priced;
   const settings = gatewaySettings(priced, name, chosen);
@@ -98,3 +98,14 @@ export function slimCandidates(
   ];
   return candidates.map((candidate) => ({ ...candidate, note: [...notes, candidate.note ?? ''].join(' ').trim() }));
 }
+
+export const slim: ChangeHandler<SlimChange> = {
+  stage: 'slim',
+  isRule: false,
+  candidates: slimCandidates,
+  isMade: ({ name, settings }, { setup }) =>
+    setup.servers.some((server) => server.name === name && (server.gateway?.settings.mode ?? 'off') === settings.mode),
+  blocker: ({ name }, lastTry) => entryAsRule(lastTry, name),
+  mayAffect: () => ({ shifts: [] }),
+  followUps: () => [],
+};

@@ -5,9 +5,9 @@ import { formatList } from '../../../shared/inventory/format.ts';
 import type { Rule } from '../../../shared/inventory/inventory.ts';
 import type { Setup } from '../../clients/kit/client.ts';
 import { keyOf } from '../../files/edits/edits.ts';
+import type { PlannedFile } from '../../files/planned-file.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
-import type { Plan } from '../plan/plan.ts';
-import type { PricedReading } from '../read/engine.ts';
+import type { PricedReading, Reading } from '../read/engine.ts';
 import type { Drift, Intent } from './drift.ts';
 import { driftsIn, isFuture, loosens } from './drift.ts';
 import { exposureIn } from './secrets.ts';
@@ -26,7 +26,10 @@ export interface Breach {
 }
 
 /** The files that would be written, and how they read back. */
-export type Outcome = Pick<Plan, 'files' | 'after'>;
+export interface Outcome {
+  files: PlannedFile[];
+  after: Reading;
+}
 
 const BY_HAND = 'Leave this change out, or make it by hand.';
 

@@ -1,16 +1,20 @@
 // How a tool stands differently in two readings, and whether the draft asked for that.
-import type { Change, Consent } from '../../../shared/changes/draft.ts';
+
+import { serverOf } from '../../../shared/changes/change.ts';
+import type { Consent } from '../../../shared/changes/draft.ts';
 import type { Autonomy, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { memoized } from '../../base/collections.ts';
 import type { CandidateEdit, Setup, Verdict } from '../../clients/kit/client.ts';
 import { anyToolOf } from '../../clients/kit/rules/candidates.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Shift, Who } from '../changes/handler.ts';
+import { handlerOf } from '../changes/handlers.ts';
+import type { Plan } from '../plan/stage.ts';
 import type { PricedReading } from '../read/engine.ts';
 
 export interface Drift {
   tool: ToolRef;
-  kind: 'on' | 'off' | 'looser' | 'stricter' | 'lost-pattern' | 'gained-pattern';
+  kind: Shift;
   /** Of arguments, for a rule that holds for some only. */
   pattern?: string;
 }
@@ -44,30 +48,7 @@ function driftOf(tool: ToolRef, was: Verdict, now: Verdict): Drift[] {
 const onlyTakesBack = ({ edits }: CandidateEdit): boolean =>
   edits.length > 0 && edits.every(({ op }) => op === 'release' || op === 'drop' || op === 'delete');
 
-/** What a change may do to the tools that it names. */
-function licenceOf(change: Change, candidate: CandidateEdit | undefined, who: Who): Drift['kind'][] {
-  const returning: Drift['kind'][] =
-    candidate && onlyTakesBack(candidate) ? ['looser', 'lost-pattern', 'gained-pattern'] : [];
-  switch (change.kind) {
-    case 'tool':
-    case 'server':
-      return change.enabled ? ['on', 'stricter', ...returning] : ['off', 'stricter', ...returning];
-    case 'autonomy':
-      // A team's rule for a tool takes the place of a teammate's own, which may have had it off.
-      return ['on', 'looser', 'stricter', ...returning];
-    case 'new-tools':
-      return ['on', 'off', 'stricter', ...returning];
-    case 'entry':
-      if (who === 'teammate') return ['on', 'off', 'stricter'];
-      return change.action === 'change' ? [] : ['on', 'off', 'looser', 'stricter'];
-    case 'loading':
-    case 'agent':
-    case 'slim':
-      return [];
-  }
-}
-
-export type Who = 'me' | 'teammate';
+const RETURNING: Shift[] = ['looser', 'lost-pattern', 'gained-pattern'];
 
 /** What the person asked for, and so what the gate lets pass. */
 export interface Intent {
@@ -89,21 +70,27 @@ export function driftsIn(
 
 export const isFuture = ({ server, name }: ToolRef): boolean => server !== null && name === anyToolOf(server).name;
 
-export function intentOf({ setup, inventory }: PricedReading, plan: Plan, consents: readonly Consent[]): Intent {
+export function intentOf(before: PricedReading, plan: Plan, consents: readonly Consent[]): Intent {
+  const { setup, inventory } = before;
   const fixed = new Set<ToolRef>(inventory.tools.filter((tool) => tool.fixed));
-  const licences = new Set<string>();
+  const [licences, servers] = [new Set<string>(), new Set<string | null>()];
   for (const change of plan.changes) {
-    const named = change.kind === 'new-tools' ? anyToolOf(change.name) : 'server' in change ? change : null;
-    const subject = named ? `rule:${setup.ruleName(named)}` : `server:${change.name}`;
-    for (const who of ['me', 'teammate'] as const)
-      for (const kind of licenceOf(change, plan.candidates.get(change), who)) licences.add(`${who} ${kind} ${subject}`);
+    const [handler, candidate, server] = [handlerOf(change), plan.candidates.get(change), serverOf(change)];
+    if (server === undefined) continue;
+    const returning = handler.isRule && candidate && onlyTakesBack(candidate) ? RETURNING : [];
+    for (const who of ['me', 'teammate'] as const) {
+      const { tool, shifts, startsOrStops } = handler.mayAffect(change, who);
+      const subject = tool ? `rule:${setup.ruleName(tool)}` : `server:${server}`;
+      for (const shift of [...shifts, ...returning]) licences.add(`${who} ${shift} ${subject}`);
+      if (startsOrStops) servers.add(server);
+    }
   }
   // A rule against all of a server's tools goes when it is split, or when the last of them is switched on.
   const opensUp = memoized(
     (server: string | null): boolean =>
       [...plan.candidates.values()].some(({ needs }) => needs?.includes('split')) ||
       (plan.changes.some((change) => change.kind === 'tool' && change.enabled && change.server === server) &&
-        toolsOf(inventory, server).every((tool) => !plan.after.setup.verdict(tool).offBy)),
+        toolsOf(inventory, server).every((tool) => !plan.after(before).setup.verdict(tool).offBy)),
   );
   const allows = (drift: Drift, who: Who): boolean => {
     const { tool, kind } = drift;
@@ -115,8 +102,5 @@ export function intentOf({ setup, inventory }: PricedReading, plan: Plan, consen
       licences.has(`${who} ${kind} server:${tool.server}`)
     );
   };
-  const servers = plan.changes.flatMap((change) =>
-    change.kind === 'server' || (change.kind === 'entry' && change.action !== 'change') ? [change.name] : [],
-  );
-  return { allows, servers: new Set(servers), consents };
+  return { allows, servers, consents };
 }

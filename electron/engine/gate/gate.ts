@@ -1,5 +1,6 @@
-import type { Change, Draft, Refusal } from '../../../shared/changes/draft.ts';
-import { serverOf } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { changeId, labelOf, serverOf } from '../../../shared/changes/change.ts';
+import type { Draft, Refusal } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { isPersonal } from '../../../shared/inventory/inventory.ts';
@@ -7,9 +8,10 @@ import { groupedBy } from '../../base/collections.ts';
 import { personalScope } from '../../clients/kit/config/scopes.ts';
 import { keyOf } from '../../files/edits/edits.ts';
 import type { JournalState } from '../../files/journal.ts';
-import { nameOf } from '../changes/labels.ts';
-import type { Plan } from '../plan/plan.ts';
+import { handlerOf } from '../changes/handlers.ts';
 import { planDraft } from '../plan/plan.ts';
+import type { Projects } from '../plan/projects.ts';
+import type { Plan } from '../plan/stage.ts';
 import type { PricedReading } from '../read/engine.ts';
 import type { Breach } from './breaches.ts';
 import { breachesOf, exposuresOf } from './breaches.ts';
@@ -23,39 +25,55 @@ export interface GatedPlan {
   notes: string[];
 }
 
-const takesScope = ({ kind }: Change): boolean => kind !== 'entry' && kind !== 'slim' && kind !== 'agent';
+const isRule = (change: Change): boolean => handlerOf(change).isRule;
 
-function breachesIn(priced: PricedReading, plan: Plan, { consents }: Draft): Breach[] {
-  const all = [...exposuresOf(priced, plan), ...breachesOf(priced, plan, intentOf(priced, plan, consents))];
+/** A change that names its scope stays in it. */
+const takesScope = (change: Change): boolean => isRule(change) && change.scope === undefined;
+
+function breachesIn(projects: Projects, plan: Plan, { consents, scope }: Draft): Breach[] {
+  const found = projects.all.flatMap((before) => {
+    const outcome = { files: plan.files, after: plan.after(before) };
+    const changes = plan.changes.filter(
+      (change) => projects.of(change) === before || (change.scope ?? scope) === 'user',
+    );
+    return [
+      ...exposuresOf(before, outcome),
+      ...breachesOf(before, outcome, intentOf(before, { ...plan, changes }, consents)),
+    ];
+  });
+  // Several projects may read the file at fault.
+  const all = [...new Map(found.map((breach) => [breach.cause, breach])).values()];
   // Beside a breach that no consent lifts, an offer would only lead to the next refusal.
   const firm = all.filter(({ offers = [] }) => offers.length === 0);
   return firm.length > 0 ? firm : all;
 }
 
 /** The changes that break a rule by themselves. A server's switches go together, since they may share one list. */
-function culpritsIn(priced: PricedReading, draft: Draft, journal: JournalState): Change[] {
+function culpritsIn(projects: Projects, draft: Draft, journal: JournalState): Change[] {
   const fails = (changes: Change[]): boolean =>
-    breachesIn(priced, planDraft(priced, { ...draft, changes }, journal), draft).length > 0;
+    breachesIn(projects, planDraft(projects, { ...draft, changes }, journal), draft).length > 0;
   const [scoped, placed] = [draft.changes.filter(takesScope), draft.changes.filter((change) => !takesScope(change))];
   const entries = placed.filter((change) => fails([change]));
   if (entries.length > 0 || scoped.length === 0) return entries.length > 0 ? entries : placed;
-  const groups = [...groupedBy(scoped, (change) => keyOf([serverOf(change), change.kind === 'new-tools'])).values()];
+  const groupOf = (change: Change): string =>
+    serverOf(change) === undefined ? changeId(change) : keyOf([serverOf(change), change.kind === 'new-tools']);
+  const groups = [...groupedBy(scoped, groupOf).values()];
   const culprits = groups.length > 1 ? groups.filter((group) => fails([...placed, ...group])).flat() : [];
   return culprits.length > 0 ? culprits : scoped;
 }
 
 /** A rule has to name its server, also one that only this person has. */
-function namedToTeam({ setup }: PricedReading, plan: Plan): string[] {
+function namedToTeam(before: PricedReading, plan: Plan): string[] {
   const shared = new Set(plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => path));
   const named = new Set(
     [...plan.candidates].flatMap(([change, { edits }]) =>
-      takesScope(change) && edits.some(({ file, op }) => shared.has(file) && /^(?:add|set|put)$/.test(op))
+      isRule(change) && edits.some(({ file, op }) => shared.has(file) && /^(?:add|set|put)$/.test(op))
         ? [serverOf(change)]
         : [],
     ),
   );
-  const own = plan.after.setup.servers.filter((server) => named.has(server.name) && isPersonal(server));
-  const scope = personalScope(setup);
+  const own = plan.after(before).setup.servers.filter((server) => named.has(server.name) && isPersonal(server));
+  const scope = personalScope(before.setup);
   return own.length > 0 && scope
     ? [
         `Your team will see the name of your own ${formatList(own.map(({ name }) => name))}. The ${scope} scope keeps it to you.`,
@@ -64,10 +82,11 @@ function namedToTeam({ setup }: PricedReading, plan: Plan): string[] {
 }
 
 /** Plans a draft, and lets it pass only where it keeps the rules. Changes leave a default scope that cannot keep them. */
-export function gatedPlan(priced: PricedReading, draft: Draft, journal: JournalState): GatedPlan {
+export function gatedPlan(projects: Projects, draft: Draft, journal: JournalState): GatedPlan {
+  const priced = projects.open;
   const { setup } = priced;
-  const plan = planDraft(priced, draft, journal);
-  const breaches = breachesIn(priced, plan, draft);
+  const plan = planDraft(projects, draft, journal);
+  const breaches = breachesIn(projects, plan, draft);
   if (breaches.length === 0) return { plan, scope: draft.scope, refusals: [], notes: namedToTeam(priced, plan) };
 
   const refused = (changes: Change[], instead?: string): GatedPlan => {
@@ -81,15 +100,20 @@ export function gatedPlan(priced: PricedReading, draft: Draft, journal: JournalS
   };
   const scope = personalScope(setup);
   const isShared = setup.scopes.some((choice) => choice.scope === draft.scope && choice.reachesTeam);
-  const culprits = new Set(culpritsIn(priced, draft, journal));
+  const culprits = new Set(culpritsIn(projects, draft, journal));
   if (!scope || !isShared || ![...culprits].every(takesScope)) return refused([...culprits]);
 
-  const second = planDraft(priced, draft, journal, (change) => (culprits.has(change) ? scope : draft.scope));
-  if (second.failures.some(({ change }) => culprits.has(change)) || breachesIn(priced, second, draft).length > 0)
+  const second = planDraft(projects, draft, journal, (change) => (culprits.has(change) ? scope : draft.scope));
+  if (second.failures.some(({ change }) => culprits.has(change)) || breachesIn(projects, second, draft).length > 0)
     return refused([...culprits]);
   if (!draft.byDefault) return refused([...culprits], `Use the ${scope} scope instead.`);
   const all = culprits.size === draft.changes.filter(takesScope).length;
-  const what = all ? 'This goes' : `The change to ${formatList([...culprits].map(nameOf), 3)} goes`;
+  const what = all
+    ? 'This goes'
+    : `The change to ${formatList(
+        [...culprits].map((change) => labelOf(change).subject),
+        3,
+      )} goes`;
   const reach = scope === 'user' ? ', and so holds in all your projects' : '';
   const note = `${what} to the ${scope} scope${reach}. In the team's file it ${breaches[0]?.gist ?? 'would override other rules of yours'}.`;
   return {

@@ -1,5 +1,7 @@
 import type { Entry } from '../../files/journal.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
+import { projectsOf } from '../plan/projects.ts';
+import { readingWith } from '../plan/stage.ts';
 import type { Engine } from '../read/engine.ts';
 import { targetOf } from '../read/target.ts';
 import { breachesOf } from './breaches.ts';
@@ -13,15 +15,18 @@ import { loosens } from './drift.ts';
 export async function breachOfUndo(engine: Engine, entry: Entry, files: PlannedFile[]): Promise<string | undefined> {
   const choices = { clientVersion: entry.about?.version || undefined, startsNothing: true };
   const target = targetOf(engine.environment, entry.project, entry.client, choices);
-  const before = await engine.load({ ...target, rowless: true });
-  const site = { ...before.site, files: before.site.files.again(files) };
-  const after = { target, site, setup: target.client.read(site, target.version) };
-  const everyServer = [
-    null,
-    ...before.setup.servers.map(({ name }) => name),
-    ...after.setup.servers.map(({ name }) => name),
-  ];
-  const servers = new Set(entry.about?.servers ?? everyServer);
-  const allows = (drift: Drift): boolean => !loosens(drift) || servers.has(drift.tool.server);
-  return breachesOf(before, { files, after }, { allows, servers: new Set(everyServer), consents: [] })[0]?.cause;
+  const open = await engine.load({ ...target, rowless: true });
+  const others = (entry.about?.projects ?? []).filter((project) => open.site.files.exists(project));
+  const { all } = await projectsOf(
+    engine,
+    open,
+    others.map((project) => ({ project })),
+  );
+  return all.flatMap((before) => {
+    const after = readingWith(files)(before);
+    const everyServer = [null, ...[...before.setup.servers, ...after.setup.servers].map(({ name }) => name)];
+    const servers = new Set(entry.about?.servers ?? everyServer);
+    const allows = (drift: Drift): boolean => !loosens(drift) || servers.has(drift.tool.server);
+    return breachesOf(before, { files, after }, { allows, servers: new Set(everyServer), consents: [] });
+  })[0]?.cause;
 }

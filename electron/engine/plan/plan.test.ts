@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { type Program, Workbench } from '../../../e2e/support/workbench.ts';
-import { type Change, CONSENTS } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { CONSENTS } from '../../../shared/changes/draft.ts';
 import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
 
 const SERVERS = ['s', 's-t', 'u.v'];

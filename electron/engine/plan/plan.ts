@@ -1,145 +1,68 @@
-import { type Change, type Draft, isSwitch } from '../../../shared/changes/draft.ts';
-import type { Scope } from '../../../shared/inventory/inventory.ts';
-import { groupedBy, memoized } from '../../base/collections.ts';
-import type { CandidateEdit, FileEdit, Setup } from '../../clients/kit/client.ts';
-import { realPathOf } from '../../files/config-files.ts';
-import { isJsonEdit } from '../../files/edits/edits.ts';
-import { OwnershipList } from '../../files/edits/ownership-list.ts';
+import { type Change, kindOf } from '../../../shared/changes/change.ts';
+import type { Draft } from '../../../shared/changes/draft.ts';
+import { type Scope, toolId } from '../../../shared/inventory/inventory.ts';
+import { groupedBy } from '../../base/collections.ts';
+import type { CandidateEdit } from '../../clients/kit/client.ts';
 import type { JournalState } from '../../files/journal.ts';
-import { type PlannedFile, writeObstacle } from '../../files/planned-file.ts';
-import { agentFor, candidatesIn, isMade } from '../changes/candidates.ts';
-import type { PricedReading, Reading } from '../read/engine.ts';
-import { obstacleAt, planFiles, withCompanions } from './plan-files.ts';
+import { STAGES } from '../changes/handler.ts';
+import { handlerOf } from '../changes/handlers.ts';
+import { withCompanions } from './plan-files.ts';
+import type { Projects } from './projects.ts';
+import { type Plan, planStage } from './stage.ts';
 
-/** A change that no candidate edit brings about. */
-export interface Failure {
-  change: Change;
-  /** What is wrong with the change itself, or with the file that it would go to. */
-  obstacle: string | undefined;
-  /** Candidates that need a consent which the draft lacks. */
-  withheld: CandidateEdit[];
-  /** The files read back after the last try, which show what is in the way. */
-  lastTry: Setup;
-}
-
-export interface Plan {
-  /** The draft's, and those that they bring with them. */
-  changes: Change[];
-  files: PlannedFile[];
-  /** The planned files, read back through the client's own reader. */
-  after: Reading;
-  /** The candidate taken for each change that is made. */
-  candidates: ReadonlyMap<Change, CandidateEdit>;
-  failures: Failure[];
-}
-
-/** Each kind is planned on the files as those before it leave them. */
-const STAGES: Change['kind'][][] = [
-  ['entry'],
-  ['slim'],
-  ['tool', 'server'],
-  ['autonomy'],
-  ['loading'],
-  ['new-tools'],
-  ['agent'],
-];
-
-/** Tries each change's candidates in order, all changes at once, until the files read back as asked. */
-function planStage(priced: PricedReading, sofar: Plan, draft: Draft, { marks }: JournalState): Plan {
-  if (draft.changes.length === 0) return sofar;
-  const { target, site, inventory } = priced;
-  const current: PricedReading = { ...priced, ...sofar.after };
-  const candidatesOf = candidatesIn(current, {
-    scope: draft.scope,
-    byDefault: draft.byDefault,
-    changes: draft.changes.filter(isSwitch),
-    tools: inventory.tools,
-    unlisted: inventory.servers.filter(({ measuredAt }) => measuredAt === null).map(({ name }) => name),
-    ownershipOf: memoized((file: string) => {
-      const real = realPathOf(file);
-      return new OwnershipList(sofar.files.find(({ realPath }) => realPath === real)?.ownership ?? marks[real]);
-    }),
-  });
-  const obstacleOf = memoized((file: string) => obstacleAt(priced, file));
-  const obstacleTo = (edit: FileEdit): string | undefined =>
-    isJsonEdit(edit) ? obstacleOf(edit.file) : writeObstacle(edit.file, site.files);
-  const obstacleIn = (candidate: CandidateEdit): string | undefined => candidate.edits.map(obstacleTo).find(Boolean);
-  const consented = (candidate: CandidateEdit): boolean =>
-    (candidate.needs ?? []).every((consent) => draft.consents.includes(consent));
-  const tasks = draft.changes.map((change) => {
-    const found = candidatesOf(change);
-    const candidates = typeof found === 'string' ? [] : found;
-    return {
-      change,
-      open: candidates.filter((candidate) => consented(candidate) && !obstacleIn(candidate)),
-      obstacle: typeof found === 'string' ? found : candidates.filter(consented).map(obstacleIn).find(Boolean),
-      withheld: candidates.filter((candidate) => !consented(candidate)),
-      lastTry: current.setup,
-    };
-  });
-
-  for (;;) {
-    const taken = tasks.flatMap(({ change, open: [candidate] }) => (candidate ? [[change, candidate] as const] : []));
-    const files = planFiles(
-      priced,
-      sofar.files,
-      taken.flatMap(([, candidate]) => candidate.edits),
-      marks,
-    );
-    const planned: Reading['site'] = { ...site, files: site.files.again(files) };
-    const after = target.client.read(planned, target.version);
-    const missed = tasks.filter(
-      ({ change, open: [candidate] }) => candidate && !(candidate.works?.(after) ?? isMade(change, after)),
-    );
-    if (missed.length === 0) {
-      return {
-        changes: [...sofar.changes, ...draft.changes],
-        files,
-        after: { ...sofar.after, site: planned, setup: after },
-        candidates: new Map([...sofar.candidates, ...taken]),
-        failures: [...sofar.failures, ...tasks.filter((task) => task.open.length === 0)],
-      };
-    }
-    for (const task of missed) {
-      task.open.shift();
-      task.lastTry = after;
-    }
-  }
+function toolOf(change: Change): string | undefined {
+  const { server = null, tool: name } = kindOf(change).subjects(change);
+  return name === undefined ? undefined : toolId({ server, name });
 }
 
 /** Only the gate calls this: a plan that has not passed it must not be written. */
 export function planDraft(
-  priced: PricedReading,
+  projects: Projects,
   draft: Draft,
   journal: JournalState,
-  scopeOf: (change: Change) => Scope = () => draft.scope,
+  defaultScopeOf: (change: Change) => Scope = () => draft.scope,
 ): Plan {
-  const { target, site, setup, standIns } = priced;
-  let plan: Plan = {
-    changes: [],
-    files: [],
-    after: { target, site, setup, standIns },
-    candidates: new Map(),
-    failures: [],
+  const scopeOf = (change: Change): Scope => change.scope ?? defaultScopeOf(change);
+  let plan: Plan = { changes: [], files: [], after: (before) => before, candidates: new Map(), failures: [] };
+  const holds = ([change, candidate]: [Change, CandidateEdit]): boolean => {
+    const before = projects.of(change);
+    return handlerOf(change).isMade(change, plan.after(before), before, candidate);
   };
-  for (const kinds of STAGES) {
-    const staged = draft.changes.filter(({ kind }) => kinds.includes(kind));
-    for (const [scope, changes] of groupedBy(staged, scopeOf)) {
-      plan = planStage(priced, plan, { ...draft, scope, changes }, journal);
+  const made: [Change, CandidateEdit][] = [];
+  const planInStages = (all: Change[]): void => {
+    for (const stage of STAGES) {
+      const staged = all.filter((change) => handlerOf(change).stage === stage);
+      for (const [priced, own] of groupedBy(staged, projects.of)) {
+        for (const [scope, changes] of groupedBy(own, scopeOf)) {
+          // A scope that a change names was chosen.
+          const byDefault = draft.byDefault && changes.every((change) => change.scope === undefined);
+          const earlier = plan.candidates.size;
+          plan = planStage(priced, plan, { ...draft, scope, byDefault, changes }, journal);
+          for (const taken of [...plan.candidates].slice(earlier)) if (holds(taken)) made.push(taken);
+        }
+      }
     }
-  }
-  const exported = { ...priced, ...plan.after };
-  for (const change of draft.changes) {
-    if (
-      change.kind === 'entry' &&
-      change.action === 'copy' &&
-      !plan.failures.some((failure) => failure.change === change)
-    ) {
-      const changes = change.off.map((name): Change => ({ kind: 'tool', server: change.name, name, enabled: false }));
-      plan = planStage(priced, plan, { ...draft, scope: change.scope, changes }, journal);
-    }
-    const agent = change.kind === 'agent' && change.takeOut && agentFor(change, exported, draft.scope);
-    if (typeof agent === 'object') plan = planStage(priced, plan, { ...draft, ...agent.takeOut }, journal);
-  }
-  return { ...plan, files: withCompanions(priced, plan.files, journal.marks) };
+  };
+
+  planInStages(draft.changes);
+  const followUps = [...plan.candidates.keys()].flatMap((change) => {
+    const before = projects.of(change);
+    return handlerOf(change)
+      .followUps(change, { ...before, ...plan.after(before) }, scopeOf(change))
+      .map((followUp) => ({ ...followUp, project: change.project }));
+  });
+  planInStages(followUps);
+
+  // A later stage may have taken back what an earlier one made. Only a follow-up is meant to.
+  const overruled = new Set(followUps.flatMap((change) => toolOf(change) ?? []));
+  const unmade = made
+    .filter((taken) => !holds(taken) && !overruled.has(toolOf(taken[0]) ?? ''))
+    .map(([change]) => ({
+      change,
+      obstacle: 'another change in this draft takes that back. Apply them one at a time.',
+      withheld: [],
+      lastTry: plan.after(projects.of(change)).setup,
+    }));
+  const files = withCompanions(projects.open, plan.files, journal.marks);
+  return { ...plan, files, failures: [...plan.failures, ...unmade] };
 }

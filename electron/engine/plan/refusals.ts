@@ -1,37 +1,14 @@
-import { type Change, type Draft, isSwitch, type Offer, type Refusal } from '../../../shared/changes/draft.ts';
+import { type Change, labelOf } from '../../../shared/changes/change.ts';
+import type { Draft, Offer, Refusal } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
-import { type Rule, toolId } from '../../../shared/inventory/inventory.ts';
+import type { Rule } from '../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../base/collections.ts';
-import { anyToolOf } from '../../clients/kit/rules/candidates.ts';
 import { keyOf } from '../../files/edits/edits.ts';
-import { labelOf, nameOf } from '../changes/labels.ts';
+import { handlerOf } from '../changes/handlers.ts';
 import type { PricedReading } from '../read/engine.ts';
-import type { Failure } from './plan.ts';
+import type { Failure } from './stage.ts';
 
-function ruleInTheWay({ change, lastTry }: Failure): Rule | null {
-  switch (change.kind) {
-    case 'tool':
-    case 'autonomy':
-    case 'new-tools': {
-      const {
-        offBy,
-        onBy,
-        refusedBy = null,
-      } = lastTry.verdict(change.kind === 'new-tools' ? anyToolOf(change.name) : change);
-      if (change.kind === 'autonomy') return refusedBy ?? onBy;
-      return change.enabled ? (refusedBy ?? offBy) : onBy;
-    }
-    case 'server':
-    case 'slim':
-    case 'entry': {
-      const server = lastTry.servers.find(({ name }) => name === change.name);
-      const offBy = change.kind === 'server' ? server?.offBy : null;
-      return server ? (offBy ?? { ...server.source, text: `The entry for ${server.name}` }) : null;
-    }
-    default:
-      return null;
-  }
-}
+const ruleInTheWay = ({ change, lastTry }: Failure): Rule | null => handlerOf(change).blocker(change, lastTry);
 
 function causeOf(failure: Failure, rule: Rule | null, offers: Offer[]): string {
   if (failure.obstacle) return failure.obstacle;
@@ -61,7 +38,7 @@ export function refusalsOf(failures: Failure[], helps: (offer: Offer, changes: C
         changes,
         rule,
         offers,
-        message: `Cannot ${labelOf(first.change).wish.replace('%', () => formatList(changes.map(nameOf)))}: ${causeOf(first, rule, offers)}`,
+        message: `Cannot ${labelOf(first.change).wish.replace('%', () => formatList(changes.map((change) => labelOf(change).subject)))}: ${causeOf(first, rule, offers)}`,
       },
     ];
   });
@@ -94,18 +71,4 @@ export function looseningOf({ setup, inventory }: PricedReading, { changes, cons
       message: `These would run without asking: ${formatList(names, names.length)}.`,
     },
   ];
-}
-
-/** Changes that name something which is not there, or which no rule can switch. */
-export function impossibleOf({ inventory }: PricedReading, { changes }: Draft): Refusal[] {
-  const tools = new Map(inventory.tools.map((tool) => [tool.id, tool]));
-  const servers = new Set(inventory.servers.map(({ name }) => name));
-  return changes.filter(isSwitch).flatMap((change): Refusal[] => {
-    const server = change.kind === 'server' ? change.name : change.server;
-    const fixed = change.kind === 'tool' && !change.enabled && tools.get(toolId(change))?.fixed;
-    const cause = server !== null && !servers.has(server) ? `${server} is no longer configured` : fixed;
-    return cause
-      ? [{ changes: [change], rule: null, offers: [], message: `Cannot switch ${nameOf(change)}: ${cause}.` }]
-      : [];
-  });
 }

@@ -1,5 +1,5 @@
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
-import type { EntryChange } from '../../../shared/changes/draft.ts';
+import type { EntryChange } from '../../../shared/changes/entry.ts';
 import { valueAt } from '../../base/json.ts';
 import { CLIENTS } from '../../clients/index.ts';
 import type { EntryPlace, Setup } from '../../clients/kit/client.ts';

@@ -1,6 +1,8 @@
 // A client runs what stands in a person's own files without a question, and Tare does too. So the
 // question about a project's server has to come before its entry is written anywhere else.
-import type { AskedServer, Change, Draft, Refusal } from '../../../shared/changes/draft.ts';
+
+import type { Change } from '../../../shared/changes/change.ts';
+import type { AskedServer, Draft, Refusal } from '../../../shared/changes/draft.ts';
 import { maskOf } from '../../base/secrets.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';

@@ -1,6 +1,6 @@
 import { MASK, namedArguments, secretsUnder } from '../../../shared/base/secrets.ts';
 import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import type { Mask } from '../../base/secrets.ts';
 import { keyOf, sameJson } from '../../files/edits/edits.ts';
 

@@ -1,20 +1,17 @@
 // Where a client has no rule for tools that do not exist yet, Tare keeps a list of the known ones.
 import path from 'node:path';
-import type { NewToolsChange } from '../../../shared/changes/draft.ts';
-import { formatPlace } from '../../../shared/inventory/format.ts';
 import { type Problem, SCOPES, type Scope, type Server, type ToolRef } from '../../../shared/inventory/inventory.ts';
-import { TareError } from '../../base/errors.ts';
 import { isObject, isString, valueAt } from '../../base/json.ts';
-import type { CandidateEdit, EditContext, EntryPlace, FileEdit } from '../../clients/kit/client.ts';
+import type { EntryPlace, FileEdit } from '../../clients/kit/client.ts';
 import { counts } from '../../clients/kit/config/scopes.ts';
 import { anyToolOf } from '../../clients/kit/rules/candidates.ts';
 import { namesIn } from '../../clients/kit/rules/rule-index.ts';
 import { OWN_SEED, teamFilePath } from '../stores/team-file.ts';
 import type { Reading } from './engine.ts';
 
-type Place = EntryPlace & Pick<FileEdit, 'seed' | 'reachesTeam'>;
+export type Place = EntryPlace & Pick<FileEdit, 'seed' | 'reachesTeam'>;
 
-function placeIn({ site, target }: Reading, scope: Scope, server: string): Place {
+export function placeIn({ site, target }: Reading, scope: Scope, server: string): Place {
   const own = ['knownTools', target.client.id, server];
   if (scope === 'project') return { file: teamFilePath(site), path: own, seed: OWN_SEED, reachesTeam: true };
   const file = path.join(site.environment.dataDir, 'known-tools.json');
@@ -22,7 +19,7 @@ function placeIn({ site, target }: Reading, scope: Scope, server: string): Place
 }
 
 /** Why the lists in this file cannot be known, if so. Such a file is never taken for one without lists. */
-function damageOf({ site }: Reading, { file, path: keys }: Place): Problem | undefined {
+export function damageOf({ site }: Reading, { file, path: keys }: Place): Problem | undefined {
   const { exists, value, error } = site.files.json(file);
   const misfits = (_key: string, index: number): boolean => {
     const found = valueAt(value, ...keys.slice(0, index + 1));
@@ -40,7 +37,7 @@ function damageOf({ site }: Reading, { file, path: keys }: Place): Problem | und
   return { kind: 'damaged', file, line: error?.line, column: error?.column, message };
 }
 
-function placesFor(reading: Reading, server: string): Place[] {
+export function placesFor(reading: Reading, server: string): Place[] {
   const { site, setup } = reading;
   return SCOPES.filter((scope) => counts(site, scope) && !setup.rulesForNewTools.includes(scope)).map((scope) =>
     placeIn(reading, scope, server),
@@ -54,7 +51,7 @@ export function damagedLists(reading: Reading): Problem[] {
   return [...new Map(problems.map((problem) => [problem.file, problem])).values()];
 }
 
-function listsFor(reading: Reading, server: string): { place: Place; names: ReadonlySet<string> }[] {
+export function listsFor(reading: Reading, server: string): { place: Place; names: ReadonlySet<string> }[] {
   return placesFor(reading, server).flatMap((place) => {
     const list = valueAt(reading.site.files.json(place.file).value, ...place.path);
     return Array.isArray(list) ? [{ place, names: namesIn(list) }] : [];
@@ -80,38 +77,4 @@ export function acceptingEdits(reading: Reading, { server, name }: ToolRef): Fil
   return lists
     .filter(({ names }) => !names.has(name))
     .map(({ place }) => ({ ...place, op: 'add', value: name, inherited: true }));
-}
-
-function refuseIfDamaged(reading: Reading, places: Place[]): void {
-  const [damage] = places.flatMap((place) => damageOf(reading, place) ?? []);
-  if (damage) throw new TareError('refused', `${formatPlace(damage)}: ${damage.message}`);
-}
-
-function listCandidate(reading: Reading, name: string, { scope, tools }: EditContext): CandidateEdit {
-  const place = placeIn(reading, scope, name);
-  refuseIfDamaged(reading, [place]);
-  if (listsFor(reading, name).some((list) => list.place.file === place.file)) return { edits: [] };
-  const value = tools.filter((tool) => tool.server === name).map((tool) => tool.name);
-  const lack = reading.setup.rulesForNewTools.length > 0 ? " that a team's file can safely hold" : '';
-  const note = `${reading.target.client.title} has no rule for tools that do not exist yet${lack}, so new ones arrive on. Tare then drafts their denies, and tare check fails until that is settled.`;
-  return { edits: [{ ...place, op: 'put', value }], note };
-}
-
-/** A rule keeps new tools out for certain, so where nobody chose the scope, one that has such rules comes first. */
-export function newToolsCandidates(reading: Reading, change: NewToolsChange, context: EditContext): CandidateEdit[] {
-  const { rulesForNewTools, editor } = reading.setup;
-  const candidatesIn = (scope: Scope): CandidateEdit[] => editor({ ...context, scope })(change);
-  if (change.enabled) {
-    refuseIfDamaged(reading, placesFor(reading, change.name));
-    const unlisting = listsFor(reading, change.name).map(({ place }): FileEdit => ({ ...place, op: 'delete' }));
-    const candidates = rulesForNewTools.length > 0 ? candidatesIn(context.scope) : [{ edits: [] }];
-    return candidates.map((candidate) => ({ ...candidate, edits: [...candidate.edits, ...unlisting] }));
-  }
-  if (rulesForNewTools.includes(context.scope)) return candidatesIn(context.scope);
-  const note = `New tools of ${change.name} are kept off in the user scope, and so in all your projects. In a team's file, those rules would override each teammate's own.`;
-  const personal = context.byDefault && rulesForNewTools.includes('user') ? candidatesIn('user') : [];
-  return [
-    ...personal.map((candidate) => (candidate.edits.length > 0 ? { ...candidate, note } : candidate)),
-    listCandidate(reading, change.name, context),
-  ];
 }

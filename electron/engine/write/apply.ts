@@ -1,16 +1,17 @@
 import { maskSecrets } from '../../../shared/base/secrets.ts';
+import { type Change, labelOf, serverOf } from '../../../shared/changes/change.ts';
 import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
-import { serverOf } from '../../../shared/changes/draft.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import { groupedBy } from '../../base/collections.ts';
 import { TareError } from '../../base/errors.ts';
 import { keyOf, type OwnershipRecord } from '../../files/edits/edits.ts';
 import type { Entry, FileRecord } from '../../files/journal.ts';
 import { digest, uniqueId } from '../../files/own/own-files.ts';
 import { writeOf } from '../../files/planned-file.ts';
 import { launcherFile, writeLauncher } from '../../slim/entry/launcher.ts';
-import { summaryOf } from '../changes/labels.ts';
-import type { Engine, Reading } from '../read/engine.ts';
+import type { Engine } from '../read/engine.ts';
 import type { Target } from '../read/target.ts';
-import { type ReviewedFile, reviewDraft } from './review.ts';
+import { type Outlook, type ReviewedFile, reviewDraft } from './review.ts';
 
 const TRIES = 20;
 
@@ -44,6 +45,20 @@ export function historyEntryOf({ files, about: _about, ...entry }: Entry): Histo
   return { ...entry, files: shown };
 }
 
+function summaryOf(changes: readonly Change[]): string {
+  const summary = [...groupedBy(changes.map(labelOf), ({ done }) => done)]
+    .map(([done, alike]) =>
+      done.replace('%', () =>
+        formatList(
+          alike.map(({ subject }) => subject),
+          3,
+        ),
+      ),
+    )
+    .join('; ');
+  return summary.charAt(0).toUpperCase() + summary.slice(1);
+}
+
 function onlyIn(ownership: OwnershipRecord[], others: OwnershipRecord[]): OwnershipRecord[] {
   const keys = new Set(others.map(keyOf));
   return ownership.filter((owned) => !keys.has(keyOf(owned)));
@@ -73,17 +88,17 @@ export function applyDraft(
   target: Target,
   draft: Draft,
   reviewId?: string,
-  isReady: (before: Reading, planned: Reading) => boolean = () => true,
+  isReady: (outlook: Outlook) => boolean = () => true,
 ): Promise<Applied> {
   const { journal } = engine;
   const attempt = async (): Promise<Applied> => {
     const state = journal.read();
     const before = await engine.load(target);
-    const { review, files, planned, changes } = await reviewDraft(engine, before, draft, state);
-    const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id && isReady(before, planned);
+    const { review, files, outlooks, changes } = await reviewDraft(engine, before, draft, state);
+    const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id && outlooks.every(isReady);
     const launcher = launcherFile(engine.environment);
-    if (accepted && planned.setup.servers.some(({ gateway }) => gateway?.program === launcher))
-      writeLauncher(engine.environment);
+    const servers = outlooks.flatMap(({ planned }) => planned.setup.servers);
+    if (accepted && servers.some(({ gateway }) => gateway?.program === launcher)) writeLauncher(engine.environment);
     if (!accepted || files.length === 0) return { review, accepted, entry: null };
     const entry: Entry = {
       id: uniqueId(),
@@ -93,7 +108,11 @@ export function applyDraft(
       summary: summaryOf(draft.changes),
       files: files.map(recordOf),
       undone: false,
-      about: { version: target.version, servers: [...new Set(changes.map(serverOf))] },
+      about: {
+        version: target.version,
+        servers: [...new Set(changes.map(serverOf))].filter((server) => server !== undefined),
+        projects: outlooks.slice(1).map(({ before }) => before.target.project),
+      },
     };
     const ownership = Object.fromEntries(files.map(({ planned }) => [planned.realPath, planned.ownership]));
     await journal.commit(

@@ -6,7 +6,7 @@ import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { PROGRAMS, Workbench } from '../../../e2e/support/workbench.ts';
 import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { type JsonObject, valueAt } from '../../base/json.ts';
 import { createSession } from '../../desktop/session/session.ts';

@@ -1,7 +1,9 @@
 // No gateway goes in front of a server until a listing through its entry has worked. The planner starts nothing,
 // so this stands above it.
-import type { AskedServer, Change, Draft, Refusal, Review } from '../../../shared/changes/draft.ts';
-import { serverOf } from '../../../shared/changes/draft.ts';
+
+import type { Change } from '../../../shared/changes/change.ts';
+import { serverOf } from '../../../shared/changes/change.ts';
+import type { AskedServer, Draft, Refusal, Review } from '../../../shared/changes/draft.ts';
 import { maskOf } from '../../base/secrets.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';
 import { signInWarning } from '../../clients/kit/slim/gateways.ts';
@@ -135,7 +137,7 @@ export async function applyProven(
   // Once more only if an entry is edited while it is being proven.
   for (;;) {
     const waiting: { planned: Reading; entries: ServerEntry[] }[] = [];
-    const applied = await applyDraft(engine, target, draft, proving.reviewId, (before, planned) => {
+    const applied = await applyDraft(engine, target, draft, proving.reviewId, ({ before, planned }) => {
       const entries = toProve(draft, before, planned).filter((entry) => !proven.has(keyOf(entry, planned)));
       if (entries.length > 0) waiting.push({ planned, entries });
       return entries.length === 0;

@@ -1,16 +1,12 @@
 import { cautionLines } from '../../../shared/budget/unverified.ts';
-import type { Change } from '../../../shared/changes/draft.ts';
-import {
-  changeId,
-  type Draft,
-  type FileDiff,
-  type Review,
-  type Switch,
-  selectionOf,
-} from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { changeId, type Switch } from '../../../shared/changes/change.ts';
+import type { Draft, FileDiff, Review } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatList, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import { groupedBy } from '../../base/collections.ts';
 import { TareError } from '../../base/errors.ts';
 import { type Mask, maskOf } from '../../base/secrets.ts';
 import { diffOf } from '../../files/diff.ts';
@@ -21,7 +17,8 @@ import type { PlannedFile } from '../../files/planned-file.ts';
 import { type Splice, splicesBetween } from '../../files/splices.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import { gatedPlan } from '../gate/gate.ts';
-import { impossibleOf, looseningOf, refusalsOf } from '../plan/refusals.ts';
+import { projectsOf } from '../plan/projects.ts';
+import { looseningOf, refusalsOf } from '../plan/refusals.ts';
 import type { Engine, PricedReading, Reading } from '../read/engine.ts';
 import { untrustedOf } from '../read/entry-trust.ts';
 import { maskChange } from '../read/masked-spec.ts';
@@ -118,38 +115,56 @@ function entriesIn({ changes }: Draft, { inventory, weighing }: Side): Review['e
     }));
 }
 
+/** A project as it is, and with the planned files. */
+export interface Outlook {
+  before: Reading;
+  planned: Reading;
+}
+
+export interface Reviewed {
+  review: Review;
+  files: ReviewedFile[];
+  /** The draft's, and those that they bring with them. */
+  changes: Change[];
+  /** The open project with the planned files. */
+  planned: Reading;
+  /** Each project that the draft names, the open one first. */
+  outlooks: Outlook[];
+}
+
 /** Plans a draft and proves the plan. Nothing is written. */
 export async function reviewDraft(
   engine: Engine,
   priced: PricedReading,
   draft: Draft,
   journal: JournalState,
-): Promise<{ review: Review; files: ReviewedFile[]; planned: Reading; changes: Change[] }> {
+): Promise<Reviewed> {
   const { setup, inventory } = priced;
   if (!inventory.scopes.some(({ scope }) => scope === draft.scope)) {
     const scopes = inventory.scopes.map(({ scope }) => scope).join(' or ');
     throw new TareError('usage', `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`);
   }
-  const impossible = impossibleOf(priced, draft);
-  const ruledOut = new Set(impossible.flatMap(({ changes }) => changes));
-  const possible = { ...draft, changes: draft.changes.filter((change) => !ruledOut.has(change)) };
-  const gated = gatedPlan(priced, possible, journal);
+  const projects = await projectsOf(engine, priced, draft.changes);
+  const gated = gatedPlan(projects, draft, journal);
   const { plan } = gated;
+  const outlooks = projects.all.map((before) => ({ before, planned: plan.after(before) }));
   // A secret may be in the old text, the new text or both.
-  const mask = maskOf([...setup.servers, ...plan.after.setup.servers].flatMap(secretsIn));
+  const mask = maskOf(
+    outlooks.flatMap(({ before, planned }) => [...before.setup.servers, ...planned.setup.servers]).flatMap(secretsIn),
+  );
   const refusals = [
-    ...impossible,
     ...refusalsOf(plan.failures, (offer, changes) => {
-      const { plan: tried, refusals: breaches } = gatedPlan(
-        priced,
-        { ...possible, consents: [...draft.consents, ...offer.consents] },
-        journal,
+      const tried = gatedPlan(projects, { ...draft, consents: [...draft.consents, ...offer.consents] }, journal);
+      return (
+        tried.refusals.length <= gated.refusals.length &&
+        !tried.plan.failures.some(({ change }) => changes.includes(change))
       );
-      return breaches.length <= gated.refusals.length && !tried.failures.some(({ change }) => changes.includes(change));
     }),
     ...gated.refusals,
-    ...untrustedOf(engine, priced, possible),
-    ...looseningOf(priced, possible),
+    ...[...groupedBy(draft.changes, projects.of)].flatMap(([project, changes]) => [
+      ...untrustedOf(engine, project, { ...draft, changes }),
+      ...looseningOf(project, { ...draft, changes }),
+    ]),
   ].map((refusal) => ({
     ...refusal,
     changes: refusal.changes.map((change) => maskChange(change, mask)),
@@ -157,8 +172,9 @@ export async function reviewDraft(
     rule: refusal.rule && { ...refusal.rule, text: mask(refusal.rule.text) },
   }));
 
-  const [before, after] = [sideOf(inventory), sideOf((await engine.price(plan.after)).inventory)];
-  const files = plan.files.map((planned) => reviewFile(planned, mask));
+  const planned = plan.after(priced);
+  const [before, after] = [sideOf(inventory), sideOf((await engine.price(planned)).inventory)];
+  const files = plan.files.map((file) => reviewFile(file, mask));
   const notes = [
     ...new Set([
       ...gated.notes,
@@ -183,5 +199,5 @@ export async function reviewDraft(
     before: before.weighing.totals,
     after: after.weighing.totals,
   };
-  return { review, files, planned: plan.after, changes: plan.changes };
+  return { review, files, planned, outlooks, changes: plan.changes };
 }

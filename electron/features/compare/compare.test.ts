@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, PROGRAMS, type Program, Workbench } from '../../../e2e/support/workbench.ts';
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
 import { compareClients } from './compare.ts';
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { type Change, selectionOf } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import type { Comparison } from '../../../shared/comparison.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
 import { environmentOf } from '../../base/environment.ts';

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';

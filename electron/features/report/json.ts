@@ -1,5 +1,5 @@
 import { clientLimitWarning } from '../../../shared/budget/budget.ts';
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import type { Inventory, Server, Tool } from '../../../shared/inventory/inventory.ts';
 import { asPresented } from '../../../shared/inventory/wrappers.ts';
 import { lookupCost, type Weighing, weigh } from '../../../shared/totals/totals.ts';

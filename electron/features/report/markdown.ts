@@ -1,5 +1,5 @@
 import { ROW_TITLES } from '../../../shared/base/rows.ts';
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatPlace, formatServerState, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';

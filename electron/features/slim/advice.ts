@@ -1,4 +1,4 @@
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import type { Inventory, Server } from '../../../shared/inventory/inventory.ts';
 import { capField } from '../../../shared/inventory/result-cap.ts';
 import type { SlimSettings } from '../../../shared/inventory/slim-settings.ts';

@@ -1,4 +1,4 @@
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount, formatList, formatPercent, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
 import { hidesNames, SLIM_MODES, type SlimMode, type SlimSettings } from '../../../shared/inventory/slim-settings.ts';

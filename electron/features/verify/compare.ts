@@ -1,4 +1,4 @@
-import { selectionOf } from '../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../shared/changes/selection.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
 import { type ToolFigures, weigh } from '../../../shared/totals/totals.ts';
 import type { Presence, ToolCheck } from '../../../shared/verification.ts';

@@ -2,7 +2,8 @@
 
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { changeId, type EntryChange } from '../../../shared/changes/draft.ts';
+import { changeId } from '../../../shared/changes/change.ts';
+import { ENTRY_DONE, type EntryChange } from '../../../shared/changes/entry.ts';
 import { formatList, plainLine, plainText } from '../../../shared/inventory/format.ts';
 import type { Source } from '../../../shared/inventory/inventory.ts';
 import { Button, Tag } from '../../parts/controls.tsx';
@@ -16,8 +17,6 @@ import { ServerTrouble } from '../server-status.tsx';
 import { useProse } from '../short-paths.ts';
 import { EntryCost } from './entry-cost.tsx';
 import { TRANSPORTS } from './entry-form.ts';
-
-const DONE = { add: 'added', change: 'changed', copy: 'copied', remove: 'removed' };
 
 export function SourceName({ source }: { source: Source }): ReactNode {
   return (
@@ -33,7 +32,7 @@ export function EntryTag({ change, suffix = ' after Apply' }: { change: EntryCha
   return (
     <Tag
       tone={change.action === 'remove' ? 'danger' : 'accent'}
-    >{`${moves ? 'moved' : DONE[change.action]}${suffix}`}</Tag>
+    >{`${moves ? 'moved' : ENTRY_DONE[change.action]}${suffix}`}</Tag>
   );
 }
 

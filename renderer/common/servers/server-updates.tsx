@@ -2,7 +2,7 @@
 import './server-updates.css';
 import { Sparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { changeId } from '../../../shared/changes/draft.ts';
+import { changeId } from '../../../shared/changes/change.ts';
 import { formatAge, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { type Server, type ServerUpdate, toolId } from '../../../shared/inventory/inventory.ts';
 import { Callout } from '../../parts/callout.tsx';

@@ -1,6 +1,7 @@
 import { ShieldQuestionMark } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AskedServer, Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import type { AskedServer } from '../../../shared/changes/draft.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import { Button } from '../../parts/controls.tsx';
 import { attempt } from '../../state/engine.ts';

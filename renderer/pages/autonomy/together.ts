@@ -1,5 +1,5 @@
 // What a control for many tools does. Each looks at the tools when it is used, so that drawing it does not have to.
-import type { AutonomyChange } from '../../../shared/changes/draft.ts';
+import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
 import { currentDrafted } from '../../state/drafted-context.tsx';
 import { isAdjustable, isSwitchable, type ToolState } from '../../state/drafted-inventory.ts';

@@ -1,7 +1,8 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { type Advice, adviceFor } from '../../../shared/budget/advice.ts';
 import { TOTAL_TITLES } from '../../../shared/budget/budget.ts';
-import { changeId, type LoadingChoice } from '../../../shared/changes/draft.ts';
+import { changeId } from '../../../shared/changes/change.ts';
+import type { LoadingChoice } from '../../../shared/changes/draft.ts';
 import { formatShort, plainLine } from '../../../shared/inventory/format.ts';
 import { Button } from '../../parts/controls.tsx';
 import { useBudget } from '../../state/budget-status.ts';

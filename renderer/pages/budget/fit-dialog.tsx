@@ -3,7 +3,7 @@ import type { Advice } from '../../../shared/budget/advice.ts';
 import { countsLoaded, TOTAL_TITLES, type TotalName } from '../../../shared/budget/budget.ts';
 import { type Fit, type Proposal, proposeFit } from '../../../shared/budget/fit.ts';
 import { formatCoverage, type UsageReport } from '../../../shared/budget/usage.ts';
-import { changeId } from '../../../shared/changes/draft.ts';
+import { changeId } from '../../../shared/changes/change.ts';
 import { formatCount, formatShort, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { Modal } from '../../common/modal.tsx';
 import { useProse } from '../../common/short-paths.ts';

@@ -1,7 +1,7 @@
 import { Pin, X } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import type { Proposal } from '../../../shared/budget/fit.ts';
-import { serverOf } from '../../../shared/changes/draft.ts';
+import { serverOf } from '../../../shared/changes/change.ts';
 import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { type Tool, toolId } from '../../../shared/inventory/inventory.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
@@ -21,7 +21,7 @@ export function ProposalLine({ proposal: { change, saves, calls, reason } }: { p
   const inventory = useInventory();
   const { keep } = usePreferences();
   const name = plainLine(change.name);
-  const server = serverOf(change);
+  const server = serverOf(change) ?? null;
   const ids = change.kind === 'tool' ? [toolId(change)] : toolsOf(inventory, server).map(({ id }) => id);
   const what = change.kind === 'tool' ? serverTitle(server) : `the whole server, ${plural(ids.length, 'tool')}`;
   return (

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { breakEvenFor } from '../../../shared/budget/break-even.ts';
-import { changeId, type LoadingChange, type LoadingChoice } from '../../../shared/changes/draft.ts';
+import { changeId } from '../../../shared/changes/change.ts';
+import type { LoadingChoice } from '../../../shared/changes/draft.ts';
+import type { LoadingChange } from '../../../shared/changes/loading.ts';
 import { formatPercent, formatShort, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { useProse } from '../../common/short-paths.ts';
 import { Switch } from '../../parts/controls.tsx';

@@ -1,4 +1,4 @@
-import { type Change, changeId, isSwitch } from '../../../shared/changes/draft.ts';
+import { type Change, changeId, isSwitch } from '../../../shared/changes/change.ts';
 import { formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Loading } from '../../../shared/inventory/inventory.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';

@@ -1,53 +1,27 @@
 // The changes that are neither a switch nor an entry, which no figure describes.
 import type { ReactNode } from 'react';
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { kindOf } from '../../../shared/changes/change.ts';
+import type { Setting } from '../../../shared/changes/kind.ts';
 import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import { slimWords } from '../../../shared/inventory/slim-settings.ts';
 import { Tag } from '../../parts/controls.tsx';
 
-interface Setting {
-  subject: string;
-  value: string;
-}
-
-function settingOf(inventory: Inventory, change: Change): (Setting & { prefix: string }) | null {
-  const subject = plainLine(change.name);
-  switch (change.kind) {
-    case 'autonomy':
-      return { prefix: '', subject, value: change.autonomy === 'runs' ? 'Runs' : 'Asks' };
-    case 'new-tools':
-      return { prefix: 'New tools of ', subject, value: change.enabled ? 'on' : 'off' };
-    case 'loading': {
-      const label = inventory.loadingOptions.find(({ id }) => id === change.name)?.label ?? subject;
-      return { prefix: 'Loading, ', subject: plainLine(label), value: change.enabled ? 'on' : 'off' };
-    }
-    case 'slim':
-      return { prefix: 'Slim for ', subject, value: slimWords(change.settings) };
-    case 'agent':
-      return {
-        prefix: 'Subagent ',
-        subject,
-        value: change.takeOut ? 'takes its tools from the main agent' : 'exported',
-      };
-    default:
-      return null;
-  }
-}
+type Line = Omit<Setting, 'prefix'>;
 
 /** Like changes share a line, which names at most `most` of them. */
-export function settingsIn(inventory: Inventory, changes: readonly Change[], most: number): Setting[] {
-  const settings = changes.flatMap((change) => settingOf(inventory, change) ?? []);
+export function settingsIn(inventory: Inventory, changes: readonly Change[], most: number): Line[] {
+  const settings = changes.flatMap((change) => kindOf(change).setting(change, inventory) ?? []);
   const lines = new Map(settings.map((setting) => [setting.prefix + setting.value, setting]));
   return [...lines.values()].map(({ prefix, value }) => {
     const names = settings
       .filter((other) => other.prefix === prefix && other.value === value)
-      .map(({ subject }) => subject);
+      .map(({ subject }) => plainLine(subject));
     return { subject: prefix + formatList(names, most), value };
   });
 }
 
-export function DraftedSettings({ settings }: { settings: readonly Setting[] }): ReactNode {
+export function DraftedSettings({ settings }: { settings: readonly Line[] }): ReactNode {
   if (settings.length === 0) return null;
   return (
     <ul className="reviewed-entries" aria-label="Settings">

@@ -1,9 +1,12 @@
-import type { Change, EntryChange, Review } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { needsEngine } from '../../../shared/changes/change.ts';
+import type { Review } from '../../../shared/changes/draft.ts';
+import type { EntryChange } from '../../../shared/changes/entry.ts';
 import { plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { hidesNames } from '../../../shared/inventory/slim-settings.ts';
 import type { Totals } from '../../../shared/totals/totals.ts';
-import { entriesIn, needsEngine } from '../../state/changes.ts';
+import { entriesIn } from '../../state/changes.ts';
 import { countUnknown, loadedCaveat } from './caveats.ts';
 
 /** What a draft does to the request, as far as that is known. */

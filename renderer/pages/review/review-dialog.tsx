@@ -1,6 +1,7 @@
 import { Clock, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Consent, changeId, type Draft, type Refusal, type Review } from '../../../shared/changes/draft.ts';
+import { changeId } from '../../../shared/changes/change.ts';
+import type { Consent, Draft, Refusal, Review } from '../../../shared/changes/draft.ts';
 import { formatList, plainLine, plainText } from '../../../shared/inventory/format.ts';
 import { ConfigFile } from '../../common/config-file.tsx';
 import { FileDiffCard } from '../../common/file-diff.tsx';

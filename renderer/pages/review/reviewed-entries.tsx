@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { changeId, type Draft, type Review } from '../../../shared/changes/draft.ts';
+import { changeId } from '../../../shared/changes/change.ts';
+import type { Draft, Review } from '../../../shared/changes/draft.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import { EntryTag } from '../../common/servers/drafted-entry.tsx';
 import { EntryCost } from '../../common/servers/entry-cost.tsx';

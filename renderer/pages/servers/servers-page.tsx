@@ -2,7 +2,7 @@ import { OtherSignIns } from './other-sign-ins.tsx';
 import './servers.css';
 import { ClipboardPaste, Plus } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { EntryChange } from '../../../shared/changes/draft.ts';
+import type { EntryChange } from '../../../shared/changes/entry.ts';
 import { formatCount, plainLine, plainText, plural } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
+import { savedSlim } from '../../../shared/changes/slim.ts';
 import { plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import { capWords } from '../../../shared/inventory/result-cap.ts';
 import { isSlimmed, NO_SLIM, slimWords } from '../../../shared/inventory/slim-settings.ts';
 import { Button, Tag } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
-import { draftedSlim, editedTools, MODE_SUMMARIES, MODE_TITLES, savedSlim } from '../../state/slim-settings.ts';
+import { draftedSlim, editedTools, MODE_SUMMARIES, MODE_TITLES } from '../../state/slim-settings.ts';
 import { addChanges, openDialog, useStore } from '../../state/store.ts';
 
 export function SlimTag({ server }: { server: Server }): ReactNode {

@@ -3,6 +3,7 @@ import { CapField } from './cap-field.tsx';
 import './slim.css';
 import { Lightbulb, Repeat } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { type SlimEdits, sameSlim, savedSlim, settingsOf } from '../../../shared/changes/slim.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import type { SlimMode } from '../../../shared/inventory/slim-settings.ts';
@@ -14,14 +15,7 @@ import { Callout } from '../../parts/callout.tsx';
 import { Button } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
-import {
-  draftedSlim,
-  MODE_TITLES,
-  type SlimEdits,
-  sameSlim,
-  savedSlim,
-  settingsOf,
-} from '../../state/slim-settings.ts';
+import { draftedSlim, MODE_TITLES } from '../../state/slim-settings.ts';
 import { addChanges, closeDialog, useStore } from '../../state/store.ts';
 import { ModeCards } from './mode-cards.tsx';
 import { ToolList } from './tool-list.tsx';

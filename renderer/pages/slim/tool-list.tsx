@@ -1,13 +1,14 @@
 import './tool-list.css';
 import { ChevronRight, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { SlimEdits } from '../../../shared/changes/slim.ts';
 import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { SlimChoice, SlimPlacement } from '../../../shared/slim.ts';
 import { Button, Tag } from '../../parts/controls.tsx';
 import { formatExact } from '../../parts/figures.ts';
 import { stepThrough } from '../../parts/focus.ts';
 import { Menu, MenuChoices } from '../../parts/menu.tsx';
-import { editedTools, editOf, type SlimEdits, withEdit } from '../../state/slim-settings.ts';
+import { editedTools, editOf, withEdit } from '../../state/slim-settings.ts';
 import { isFoundBySearch } from '../../state/wrappers.ts';
 import { ToolEditor, type ToolEditorProps } from './tool-editor.tsx';
 

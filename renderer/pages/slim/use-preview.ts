@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
+import type { SlimEdits } from '../../../shared/changes/slim.ts';
 import type { SlimPreview } from '../../../shared/slim.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { failureText } from '../../state/engine.ts';
-import type { SlimEdits } from '../../state/slim-settings.ts';
 
 /** Each answer has the engine count every tool in every mode, so a run of keys makes one request. */
 const DELAY_MS = 200;

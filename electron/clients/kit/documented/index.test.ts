@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { makeScratch } from '../../../../e2e/support/scratch.ts';
 import { off, on, serverOff, serverOn, Workbench } from '../../../../e2e/support/workbench.ts';
 import { clientLimitWarning } from '../../../../shared/budget/budget.ts';
-import { selectionOf } from '../../../../shared/changes/draft.ts';
+import { selectionOf } from '../../../../shared/changes/selection.ts';
 import { NO_SLIM } from '../../../../shared/inventory/slim-settings.ts';
 import { weigh } from '../../../../shared/totals/totals.ts';
 import { environmentOf } from '../../../base/environment.ts';

@@ -1,5 +1,5 @@
-import type { Switch } from '../../../../shared/changes/draft.ts';
-import { serverOf } from '../../../../shared/changes/draft.ts';
+import type { Switch } from '../../../../shared/changes/change.ts';
+import { serverOf } from '../../../../shared/changes/change.ts';
 import type { Rule, ToolRef } from '../../../../shared/inventory/inventory.ts';
 import { memoized } from '../../../base/collections.ts';
 import { messageOf } from '../../../base/errors.ts';
@@ -67,7 +67,7 @@ function switchCandidates(
     else if (own(change).length === 0) off.add(subject);
   }
   const candidates = rewriteCandidates(rewriting, name, { ...settings, off: [...off] });
-  // `whyNoWay` gives the reason.
+  // `whyNoCandidate` gives the reason.
   if (typeof candidates === 'string') return [];
   const notes = [
     off.size > 0 &&

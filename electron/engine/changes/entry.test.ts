@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { makeScratch, REFERENCE_SERVERS, type Scratch } from '../../../e2e/support/scratch.ts';
 import { PROGRAMS, Workbench } from '../../../e2e/support/workbench.ts';
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { createSession } from '../../desktop/session/session.ts';
 import { describeEntry } from '../read/entries.ts';

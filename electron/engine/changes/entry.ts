@@ -1,10 +1,11 @@
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
 import { fieldsIn, specFrom } from '../../../shared/base/spec-fields.ts';
-import type { EntryChange } from '../../../shared/changes/draft.ts';
+import type { EntryChange } from '../../../shared/changes/entry.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { entriesOf } from '../../base/json.ts';
 import type { CandidateEdit, EntryPlace, FileEdit, Setup } from '../../clients/kit/client.ts';
 import { unwrapSpec } from '../../clients/kit/slim/spec.ts';
+import { sameJson } from '../../files/edits/edits.ts';
 import { JsoncDocument } from '../../files/jsonc/document.ts';
 import type { Comments } from '../../files/jsonc/gaps.ts';
 import { sectionAt } from '../../files/toml/edit.ts';
@@ -14,6 +15,7 @@ import { entryAt, setupCopiedFrom } from '../read/entries.ts';
 import { unmaskSpec } from '../read/masked-spec.ts';
 import { draftedSpec } from './drafted-spec.ts';
 import { fieldEdits } from './field-edits.ts';
+import { type ChangeHandler, entryAsRule, type Licence } from './handler.ts';
 
 type Saving = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 
@@ -128,12 +130,11 @@ function copying(change: Extract<EntryChange, { action: 'copy' }>, priced: Price
   const carried = Object.keys(other.entries.fieldsOf(other.entries.specOf(written)));
   const left = entriesOf(written).flatMap(([key]) => (carried.includes(key) ? [] : [key]));
   const note = left.length > 0 ? `Only what starts ${name} is copied, and not ${formatList(left)}.` : undefined;
-  const candidates = entryCandidate({ kind: 'entry', action: 'add', name, scope, spec }, priced);
+  const candidates = entryCandidates({ kind: 'entry', action: 'add', name, scope, spec }, priced);
   return typeof candidates === 'string' ? candidates : candidates.map((candidate) => ({ ...candidate, note }));
 }
 
-/** The way to add, change, copy, move or remove an entry, or the reason why there is none. */
-export function entryCandidate(change: EntryChange, priced: PricedReading): CandidateEdit[] | string {
+function entryCandidates(change: EntryChange, priced: PricedReading): CandidateEdit[] | string {
   if (change.action === 'copy') return copying(change, priced);
   const { setup } = priced;
   const from = change.action === 'add' ? undefined : setup.entries.placeOf(change.name);
@@ -149,9 +150,28 @@ export function entryCandidate(change: EntryChange, priced: PricedReading): Cand
       ? [{ edits: [from, ...dependents].map((place) => ({ ...place, op: 'delete', withComments: true })) }]
       : [];
   }
-  if (!setup.scopes.some(({ scope }) => scope === change.scope))
-    return `this client has no ${change.scope} scope here.`;
   const misnamed = setup.entries.nameFlaw?.(change.name);
   if (misnamed) return `${misnamed}. Give it another name.`;
   return saving(change, from, priced);
 }
+
+export const entry: ChangeHandler<EntryChange> = {
+  stage: 'entries',
+  isRule: false,
+  candidates: (change, { reading }) => entryCandidates(change, reading),
+  // Removing an entry may uncover another of the same name.
+  isMade: ({ action, name, scope }, { setup }, before) =>
+    action === 'remove'
+      ? !sameJson(setup.entries.placeOf(name), before.setup.entries.placeOf(name))
+      : setup.servers.some((server) => server.name === name && server.source.scope === scope),
+  blocker: ({ name }, lastTry) => entryAsRule(lastTry, name),
+  mayAffect({ action }, who): Licence {
+    const startsOrStops = action !== 'change';
+    if (who === 'teammate') return { shifts: ['on', 'off', 'stricter'], startsOrStops };
+    return { shifts: startsOrStops ? ['on', 'off', 'looser', 'stricter'] : [], startsOrStops };
+  },
+  followUps: (change) =>
+    change.action === 'copy'
+      ? change.off.map((name) => ({ kind: 'tool', server: change.name, name, enabled: false, scope: change.scope }))
+      : [],
+};

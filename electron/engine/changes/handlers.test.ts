@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, on, Workbench } from '../../../e2e/support/workbench.ts';
-import type { Change } from '../../../shared/changes/draft.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 
 let scratch: Scratch;
 beforeEach(() => {

@@ -1,0 +1,36 @@
+import * as z from 'zod/mini';
+import { toolId } from '../inventory/inventory.ts';
+import { toolWithId } from '../inventory/tool-index.ts';
+import { type ChangeKind, common, type Label } from './kind.ts';
+
+const schema = z.strictObject({
+  ...common,
+  kind: z.literal('autonomy'),
+  server: z.nullable(z.string()),
+  autonomy: z.enum(['runs', 'asks']),
+});
+
+/** For a tool that is on, or that the same draft switches on. */
+export type AutonomyChange = z.infer<typeof schema>;
+
+const TITLES = { runs: 'Runs', asks: 'Asks' };
+
+export const autonomy: ChangeKind<AutonomyChange> = {
+  schema,
+  id: (change) => `autonomy:${toolId(change)}`,
+  label(change): Label {
+    const words = `set % to ${TITLES[change.autonomy]}`;
+    return { subject: change.name, wish: words, done: words };
+  },
+  setting: (change) => ({ prefix: '', subject: change.name, value: TITLES[change.autonomy] }),
+  subjects: ({ server, name }) => ({ server, tool: name }),
+  isSatisfied(change, inventory, staysOn): boolean | undefined {
+    const saved = toolWithId(inventory, toolId(change));
+    // A tool that is switched on may come back as Asks, whatever its other rules say.
+    return (
+      saved && (!staysOn(saved) || (saved.enabled && (saved.autonomy === 'runs') === (change.autonomy === 'runs')))
+    );
+  },
+  namesItsFile: false,
+  needsEngine: () => false,
+};

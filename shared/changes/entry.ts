@@ -1,0 +1,51 @@
+import * as z from 'zod/mini';
+import { SCOPES } from '../inventory/inventory.ts';
+import { type ChangeKind, common } from './kind.ts';
+
+const pairs = z.array(z.tuple([z.string(), z.string()]));
+const spec = z.union([
+  z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
+  z.strictObject({ transport: z.enum(['http', 'sse']), url: z.string(), headers: pairs }),
+]);
+const fieldValue = z.nullable(z.union([z.string(), z.array(z.string())]));
+export const fieldChangesShape = z.array(
+  z.strictObject({ field: z.string(), from: fieldValue, to: fieldValue, seal: z.optional(z.string()) }),
+);
+
+const named = { ...common, kind: z.literal('entry') };
+const placed = { ...named, scope: z.enum(SCOPES) };
+
+const schema = z.union([
+  z.strictObject({ ...placed, action: z.literal('add'), spec }),
+  // All but `fields` stays as the file has it by then. A `scope` other than the one where it `was` moves the entry.
+  z.strictObject({ ...placed, action: z.literal('change'), was: z.enum(SCOPES), fields: fieldChangesShape }),
+  // Adds the entry that another client has under this name, and switches the tools in `off` off.
+  z.strictObject({
+    ...placed,
+    action: z.literal('copy'),
+    from: z.strictObject({ client: z.string(), version: z.string() }),
+    off: z.array(z.string()),
+  }),
+  z.strictObject({ ...named, action: z.literal('remove') }),
+]);
+
+/** Adds, changes, moves, copies or removes a server's entry. */
+export type EntryChange = z.infer<typeof schema>;
+
+export const ENTRY_DONE = { add: 'added', change: 'changed', copy: 'copied', remove: 'removed' };
+
+export const entry: ChangeKind<EntryChange> = {
+  schema,
+  id: ({ name }) => `entry:${name}`,
+  label: ({ name, action }) => ({
+    subject: `the server ${name}`,
+    wish: `${action} %`,
+    done: `${ENTRY_DONE[action]} %`,
+  }),
+  setting: () => null,
+  subjects: ({ name }) => ({ server: name }),
+  // An inventory does not show an entry as it is written, so only the planner can tell.
+  isSatisfied: () => false,
+  namesItsFile: true,
+  needsEngine: () => true,
+};

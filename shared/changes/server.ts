@@ -1,0 +1,21 @@
+import * as z from 'zod/mini';
+import { type ChangeKind, common, serverIn, switchLabel } from './kind.ts';
+
+const schema = z.strictObject({ ...common, kind: z.literal('server'), enabled: z.boolean() });
+
+/** Switches a whole server. */
+export type ServerChange = z.infer<typeof schema>;
+
+export const server: ChangeKind<ServerChange> = {
+  schema,
+  id: ({ name }) => `server:${name}`,
+  label: (change) => switchLabel(`the server ${change.name}`, change),
+  setting: () => null,
+  subjects: ({ name }) => ({ server: name }),
+  isSatisfied({ name, enabled }, inventory): boolean | undefined {
+    const saved = serverIn(inventory, name);
+    return saved && saved.enabled === enabled;
+  },
+  namesItsFile: false,
+  needsEngine: () => false,
+};
