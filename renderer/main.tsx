@@ -1,3 +1,4 @@
+import './bridge.ts';
 import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
 import './shell/fonts.css';

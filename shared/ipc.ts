@@ -226,7 +226,15 @@ export type Command =
   | { kind: 'move'; choice: Argument<'choose'> }
   | { kind: 'error'; text: string };
 
-/** What the preload script gives the page, as `window.tare`. */
+/** What the preload script exposes. Values cross as JSON, since Electron's own copy of a large view holds the page up. */
+export interface Wire {
+  requests: Record<string, (argument: unknown) => Promise<string>>;
+  onView(listener: (json: string) => void): void;
+  onCommand(listener: (json: string) => void): void;
+  pathOf(file: object): string;
+}
+
+/** The wire with its values parsed, as `window.tare`. */
 export interface Bridge extends Operations {
   /** The listener gets the newest view at once, if one has come. */
   onView(listener: (view: View) => void): void;

@@ -1,16 +1,16 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { REQUESTS } from '../../shared/ipc.ts';
+import { REQUESTS, type Wire } from '../../shared/ipc.ts';
 import { COMMAND_CHANNEL, requestChannel, VIEW_CHANNEL, valueFrom } from './messages.ts';
 
-type Listener = (value: unknown) => void;
+type Listener = (json: string) => void;
 
 /** Keeps the last value for a listener that comes late. None gets Electron's event, through which it could send. */
 function subscription(channel: string): (listener: Listener) => void {
   const listeners: Listener[] = [];
-  let last: unknown;
+  let last: string | undefined;
   ipcRenderer.on(channel, (_event, value: unknown) => {
-    last = value;
-    for (const listener of listeners) listener(value);
+    last = JSON.stringify(value);
+    for (const listener of listeners) listener(last);
   });
   return (listener) => {
     listeners.push(listener);
@@ -18,14 +18,15 @@ function subscription(channel: string): (listener: Listener) => void {
   };
 }
 
-const operations = Object.keys(REQUESTS).map((name) => [
+const requests = Object.keys(REQUESTS).map((name) => [
   name,
-  async (argument: unknown) => valueFrom(await ipcRenderer.invoke(requestChannel(name), argument)) ?? null,
+  async (argument: unknown) =>
+    JSON.stringify(valueFrom(await ipcRenderer.invoke(requestChannel(name), argument)) ?? null),
 ]);
 
-contextBridge.exposeInMainWorld('tare', {
-  ...Object.fromEntries(operations),
+contextBridge.exposeInMainWorld('tareWire', {
+  requests: Object.fromEntries(requests),
   onView: subscription(VIEW_CHANNEL),
   onCommand: subscription(COMMAND_CHANNEL),
   pathOf: (file: File) => webUtils.getPathForFile(file),
-});
+} satisfies Wire);

@@ -1,7 +1,0 @@
-import type { Bridge } from '../shared/ipc.ts';
-
-declare global {
-  interface Window {
-    readonly tare: Bridge;
-  }
-}
