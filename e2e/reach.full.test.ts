@@ -29,7 +29,7 @@ async function closing<Thing extends { close(): void }>(starting: Promise<Thing>
 /** Connects as the command line does, or with `listensOn` as the window does. */
 async function connect(program: Program | Workbench, variables: Variables = {}, listensOn = false) {
   const bench = typeof program === 'string' ? new Workbench(scratch, program, { variables }) : program;
-  onTestFinished(() => bench.engine.cancel());
+  onTestFinished(() => bench.engine.cancelAll());
   await bench.engine.connect(await bench.load(), { listensOn });
   const { servers, tools } = await bench.inventory();
   return { ...(servers[0] as Server), tools: tools.filter(({ server }) => server !== null).map(({ name }) => name) };

@@ -303,7 +303,7 @@ describe('it exits 3', () => {
     onTestFinished(() => session.close());
     const verifying = session.verify({});
     await vi.waitUntil(() => processesWith(`${scratch.root}/idle`).length > 0, 60_000);
-    await session.cancelConnect({});
+    await session.cancelJob({ job: 'verify' });
     expect(await verifying).toMatchObject({
       outcome: 'not-run',
       summary: 'Verify was cancelled.',

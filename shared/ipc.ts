@@ -88,6 +88,10 @@ const toolRef = { server: z.nullable(z.string()), name: z.string() };
 /** Left out: stays as it is. Null: back to its default. */
 const choice = z.optional(z.nullable(z.string()));
 
+const job = z.enum(['connectDraft', 'varyServer', 'apply', 'verify']);
+/** A long job goes by the name of its request. Of `apply`, only the proof of new entries can be cancelled. */
+export type JobName = z.infer<typeof job>;
+
 /** Requests that the engine answers, each with the shape of its argument. */
 export const ENGINE_REQUESTS = {
   /** The first also starts what could wait for the figures: reading the history, and connecting at launch. */
@@ -106,8 +110,10 @@ export const ENGINE_REQUESTS = {
   /** With no `servers`: all that the client starts. Untrusted ones are passed over. Resolves when all have ended. */
   connect: z.strictObject({ servers: z.optional(z.array(z.string())) }),
   cancelConnect: z.strictObject({ servers: z.optional(z.array(z.string())) }),
+  /** Ends that job alone. Its own request then resolves, with what it had by then. */
+  cancelJob: z.strictObject({ job }),
   trust: z.strictObject({ fingerprints: z.array(z.string()) }),
-  /** Opens the browser, then connects. `cancelConnect` ends it, and a failure is in the server's view. */
+  /** Opens the browser, then connects. `cancelConnect` with its name ends it, and a failure is in the server's view. */
   signIn: z.strictObject({ name: z.string() }),
   signOut: z.strictObject({ name: z.string() }),
   signOutOther: z.strictObject({ id: z.string() }),
@@ -122,7 +128,7 @@ export const ENGINE_REQUESTS = {
   review: z.strictObject({ draft: draftShape }),
   /** Connects the servers that the draft adds or changes, as they would be, and writes nothing. */
   connectDraft: z.strictObject({ draft: draftShape }),
-  /** Runs the installed client once against a mock model. `cancelConnect` with no `servers` ends it. */
+  /** Runs the installed client once against a mock model. */
   verify: nothing,
   getHistory: nothing,
   compareClients: nothing,
@@ -133,7 +139,7 @@ export const ENGINE_REQUESTS = {
   saveProfile: z.strictObject({ name: z.string(), shared: z.boolean(), profile: profileShape }),
   deleteProfile: z.strictObject({ name: z.string(), shared: z.boolean() }),
   getLoadingChoices: z.strictObject({ scope: z.enum(SCOPES) }),
-  /** Starts a trusted stdio server once for each value. `cancelConnect` ends it. */
+  /** Starts a trusted stdio server once for each value. */
   varyServer: z.strictObject({
     server: z.string(),
     variable: z.string(),
@@ -167,6 +173,7 @@ interface Replies {
   choose: View;
   connect: View;
   cancelConnect: View;
+  cancelJob: View;
   trust: View;
   signIn: View;
   /** Null if there was no sign-in. */

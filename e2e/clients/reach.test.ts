@@ -43,7 +43,7 @@ test.each([
   const real = noted();
   const bench = new Workbench(scratch, program, { variables: PLANTED });
   await bench.engine.connect(await bench.load(), { trustAll: true });
-  await bench.engine.cancel();
+  await bench.engine.cancelAll();
   expect(noted()).toEqual(real);
   expect(real).toContain('TZ=UTC');
   expect(real).not.toContain('MY_TOKEN=token-value');

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import type { ListingCache } from './cache.ts';
 import type { listServer } from './connect.ts';
@@ -27,14 +28,28 @@ export interface Job {
   provesOnly?: boolean;
   /** Gets the last listing of the attempt. */
   onSettled?(listing: Listing): void;
+  /** Cancels this job alone: its server goes on while another job waits for it. */
+  signal?: AbortSignal;
 }
+
+interface Run {
+  abort: AbortController;
+  done: Promise<void>;
+  /** The jobs that wait for its result. */
+  jobs: Set<Job>;
+  /** By its key, which also ends the jobs that wait for their turn. */
+  stopped: boolean;
+}
+
+const isSame = (one: Job, other: Job): boolean =>
+  one.through?.key === other.through?.key && one.provesOnly === other.provesOnly;
 
 type Options = Omit<Parameters<typeof listServer>[1], 'signal' | 'onProgress' | 'onClosing' | 'listening'>;
 
 /** The connections made since Tare started. Each runs on its own, so one that fails never holds up another. */
 export class Pool {
   private readonly attempts = new Map<string, Attempt>();
-  private readonly running = new Map<string, { abort: AbortController; done: Promise<void>; job: Job }>();
+  private readonly running = new Map<string, Run>();
   /** Servers that are still listened to, or on their way out. */
   private readonly closing = new Map<Promise<void>, { key: string; abort: AbortController }>();
   private readonly cache: ListingCache;
@@ -57,27 +72,38 @@ export class Pool {
     this.attempts.set(key, { outcome: 'needs-sign-in' });
   }
 
-  connect(job: Job, options: Options): Promise<void> {
-    const running = this.running.get(job.key);
-    if (running) {
-      const isSame = running.job.through?.key === job.through?.key && running.job.provesOnly === job.provesOnly;
-      // One process at a time, since two may want the same port or lock.
-      const isCancelled = (): boolean => running.abort.signal.aborted;
-      return running.done.then(() => (isSame || isCancelled() ? undefined : this.connect(job, options)));
-    }
-    const abort = new AbortController();
-    const done = this.run(job, options, abort).finally(() => this.running.delete(job.key));
-    this.running.set(job.key, { abort, done, job });
-    return done;
+  async connect(job: Job, options: Options): Promise<void> {
+    const { key, signal } = job;
+    if (signal?.aborted) return;
+    const run = this.running.get(key) ?? this.start(job, options);
+    if ([...run.jobs].some((other) => isSame(job, other))) run.jobs.add(job);
+    await (signal ? Promise.race([run.done, once(signal, 'abort')]) : run.done);
+    const hadItsTurn = run.jobs.delete(job);
+    // One process at a time, since two may want the same port or lock.
+    if (!hadItsTurn) return run.stopped ? undefined : this.connect(job, options);
+    if (!signal?.aborted || run.jobs.size > 0) return;
+    run.abort.abort();
+    await run.done;
   }
 
   /** With no keys, all of them. Their state changes at once, and this resolves when their processes are gone. */
   async cancel(keys?: readonly string[]): Promise<void> {
     const isChosen = (key: string): boolean => keys?.includes(key) ?? true;
     const runs = [...this.running].filter(([key]) => isChosen(key));
-    for (const [, { abort }] of runs) abort.abort();
+    for (const [, run] of runs) {
+      run.stopped = true;
+      run.abort.abort();
+    }
     await Promise.allSettled(runs.map(([, { done }]) => done));
     await this.letGo(isChosen);
+  }
+
+  private start(job: Job, options: Options): Run {
+    const abort = new AbortController();
+    const done = this.run(job, options, abort).finally(() => this.running.delete(job.key));
+    const run = { abort, done, jobs: new Set([job]), stopped: false };
+    this.running.set(job.key, run);
+    return run;
   }
 
   private async letGo(isChosen: (key: string) => boolean): Promise<void> {

@@ -2,7 +2,7 @@
 
 import type { Row } from '../../shared/base/rows.ts';
 import type { Server, Tool } from '../../shared/inventory/inventory.ts';
-import type { Argument, View } from '../../shared/ipc.ts';
+import type { Argument, JobName, View } from '../../shared/ipc.ts';
 import { closeDialog, discardDraft, type OpenDialog, openDialog, receiveView, showNotice, useStore } from './store.ts';
 
 /** Dialogs that hold typed work which is not in the draft yet. */
@@ -74,6 +74,8 @@ export const trustAndConnect = (servers: readonly Server[]): Promise<void> =>
 
 export const cancelConnect = (server?: Server): Promise<void> =>
   attempt(() => window.tare.cancelConnect(server ? { servers: [server.name] } : {}));
+
+export const cancelJob = (job: JobName): Promise<void> => attempt(() => window.tare.cancelJob({ job }));
 
 export const setConnectAtLaunch = (enabled: boolean): Promise<void> =>
   attempt(async () => receiveView(await window.tare.setConnectAtLaunch({ enabled })));

@@ -4,7 +4,7 @@ import { pathsOf } from '../../base/environment.ts';
 import { type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
 import { spell, variable } from '../kit/config/dollar-variables.ts';
-import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
+import { callbackPortOf, mapOf, pairsOf } from '../kit/config/entry-fields.ts';
 import type { Config } from './config.ts';
 import { nameFlaw } from './entry-check.ts';
 
@@ -35,6 +35,10 @@ function fieldsOf(spec: ServerSpec): JsonObject {
   return { ...none, command: spell(spec.command), args: spec.args.map(spell), env: mapOf(spec.env, spell) };
 }
 
+const remoteFields: EntryFormat['remoteFields'] = ({ oauth }) => ({
+  oauth: oauth && { ...oauth, redirectUri: undefined, callbackPort: callbackPortOf(oauth.redirectUri) },
+});
+
 export function entryFormat({ site, locations, projectKey }: Config, servers: readonly ServerEntry[]): EntryFormat {
   const placeIn = (scope: Scope, name: string): EntryPlace => {
     if (scope === 'local') return { file: locations.state, path: ['projects', projectKey, 'mcpServers', name] };
@@ -46,5 +50,5 @@ export function entryFormat({ site, locations, projectKey }: Config, servers: re
     const { scope, file = '' } = servers.find((server) => server.name === name)?.source ?? {};
     return scope === 'local' || scope === 'project' || scope === 'user' ? { ...placeIn(scope, name), file } : undefined;
   };
-  return { placeOf, placeIn, specOf, fieldsOf, nameFlaw, variable };
+  return { placeOf, placeIn, specOf, fieldsOf, remoteFields, nameFlaw, variable };
 }

@@ -1,10 +1,9 @@
 import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { isString, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
-import type { OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
 import { variable } from '../kit/config/dollar-variables.ts';
-import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
+import { callbackPortOf, mapOf, pairsOf } from '../kit/config/entry-fields.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
 import { type Config, entryIn, entryPath, projectFile, userFile } from './config.ts';
 import { definesServer, nameFlaw } from './entry-check.ts';
@@ -55,13 +54,14 @@ function fieldsOf(spec: ServerSpec): JsonObject {
   };
 }
 
-function signInFields({ clientId, scope, redirectUri = '' }: OAuthSettings): JsonObject {
-  const port = Number(/:(\d+)\//.exec(redirectUri)?.[1]) || undefined;
+const remoteFields: EntryFormat['remoteFields'] = ({ oauth }) => {
+  const { clientId, scope, redirectUri } = oauth || {};
+  const port = callbackPortOf(redirectUri);
   return {
     scopes: scope?.split(' '),
     oauth: clientId || port ? { client_id: clientId, callback_port: port } : undefined,
   };
-}
+};
 
 export function entryFormat({ site, layers }: Config, servers: readonly ServerEntry[]): EntryFormat {
   const placeIn = (scope: Scope, name: string): EntryPlace => ({
@@ -78,5 +78,5 @@ export function entryFormat({ site, layers }: Config, servers: readonly ServerEn
     if (holders.length - overrides.length > 1) return [];
     return overrides.filter(isEditable).map(({ file }) => ({ file, path: entryPath(name) }));
   };
-  return { placeOf, placeIn, dependentsOf, specOf, fieldsOf, signInFields, nameFlaw, variable };
+  return { placeOf, placeIn, dependentsOf, specOf, fieldsOf, remoteFields, nameFlaw, variable };
 }

@@ -6,6 +6,7 @@ import { spell, variable } from '../kit/config/dollar-variables.ts';
 import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
 import { type Config, settingsFile } from './config.ts';
 import { entryFlaw, urlOf } from './entry-check.ts';
+import { ANY_PORT } from './launch.ts';
 
 function specOf(written: unknown): ServerSpec {
   const entry = isObject(written) ? written : {};
@@ -30,6 +31,16 @@ function fieldsOf(spec: ServerSpec): JsonObject {
   return { ...none, type: spec.transport, url: spell(spec.url), headers: mapOf(spec.headers, spell) };
 }
 
+const remoteFields: EntryFormat['remoteFields'] = ({ transport, oauth }) => ({
+  type: transport === 'auto' ? undefined : transport,
+  oauth: oauth && {
+    clientId: oauth.clientId,
+    clientSecret: oauth.clientSecret,
+    scopes: oauth.scope?.split(' '),
+    redirectUri: oauth.redirectUri === ANY_PORT ? undefined : oauth.redirectUri,
+  },
+});
+
 export function entryFormat(config: Config, servers: readonly ServerEntry[]): EntryFormat {
   const placeIn = (scope: Scope, name: string): EntryPlace => ({
     file: settingsFile(config, scope),
@@ -43,5 +54,5 @@ export function entryFormat(config: Config, servers: readonly ServerEntry[]): En
     // An entry with no command of its own only adjusts an extension's server.
     return isObject(entry) && !entryFlaw(entry) ? place : undefined;
   };
-  return { placeOf, placeIn, specOf, fieldsOf, variable };
+  return { placeOf, placeIn, specOf, fieldsOf, remoteFields, variable };
 }

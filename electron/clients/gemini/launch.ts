@@ -17,6 +17,9 @@ const REFUSED =
 const refusedVariables = (entry: JsonObject): string[] =>
   Object.keys(stringMapOf(entry.env)).filter((name) => REFUSED.test(name));
 
+/** Where the browser returns, unless the entry says. */
+export const ANY_PORT = 'http://localhost:0/oauth/callback';
+
 function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefined {
   if (!isObject(block)) return undefined;
   const text = (value: unknown): string | undefined => (isString(value) ? expansion.text(value) : undefined);
@@ -24,7 +27,7 @@ function oauthOf(block: unknown, expansion: Expansion): OAuthSettings | undefine
     clientId: text(block.clientId),
     clientSecret: text(block.clientSecret),
     scope: stringsOf(block.scopes).join(' ') || undefined,
-    redirectUri: text(block.redirectUri) ?? 'http://localhost:0/oauth/callback',
+    redirectUri: text(block.redirectUri) ?? ANY_PORT,
   };
 }
 

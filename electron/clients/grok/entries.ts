@@ -36,6 +36,9 @@ function fieldsOf(spec: ServerSpec): JsonObject {
   };
 }
 
+const remoteFields: EntryFormat['remoteFields'] = ({ oauth }) =>
+  oauth ? { oauth_client_id: oauth.clientId, oauth_scopes: oauth.scope?.split(' ') } : {};
+
 export function entryFormat(config: Config, servers: readonly GrokServer[]): EntryFormat {
   const placeOf = (name: string): EntryPlace | undefined => {
     const server = servers.find((candidate) => candidate.name === name);
@@ -47,5 +50,5 @@ export function entryFormat(config: Config, servers: readonly GrokServer[]): Ent
     file: fileFor(config, scope),
     path: ['mcp_servers', name],
   });
-  return { placeOf, placeIn, specOf, fieldsOf, nameFlaw: serverNameFlaw, variable };
+  return { placeOf, placeIn, specOf, fieldsOf, remoteFields, nameFlaw: serverNameFlaw, variable };
 }

@@ -22,7 +22,7 @@ import type { ConfigFiles } from '../../files/config-files.ts';
 import type { Edit } from '../../files/edits/edits.ts';
 import type { OwnershipList } from '../../files/edits/ownership-list.ts';
 import type { Reach } from '../../mcp/network/reach.ts';
-import type { Handshake, Launch, Listing, OAuthSettings, StdioLaunch } from '../../mcp/protocol/listing.ts';
+import type { Handshake, Launch, Listing, RemoteLaunch, StdioLaunch } from '../../mcp/protocol/listing.ts';
 import type { ServeCommand } from '../../slim/entry/command.ts';
 import type { HistoryReader } from './history/history.ts';
 import type { LoadingSetting } from './loading.ts';
@@ -228,8 +228,10 @@ export interface EntryFormat {
   specOf(entry: unknown): ServerSpec;
   /** The keys that a spec decides, and no others. Undefined where one has no place in it. */
   fieldsOf(spec: ServerSpec): JsonObject;
-  /** The keys for these sign-in settings, where they are not one `oauth` block. */
-  signInFields?(oauth: OAuthSettings): JsonObject;
+  /** The keys for what a spec leaves unsaid of a remote server, such as its sign-in. They go over `fieldsOf`. */
+  remoteFields(launch: Pick<RemoteLaunch, 'transport' | 'oauth'>): JsonObject;
+  /** It adds its own PATH to an entry's, which therefore has to keep its name. */
+  appendsPath?: boolean;
   /** Why its file cannot hold this server, if so. */
   flawOf?(spec: ServerSpec): string | undefined;
   /** Why the client would send nothing of a server with this name, if so. */

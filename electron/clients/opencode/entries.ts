@@ -6,6 +6,7 @@ import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
 import { type Config, fileFor } from './config.ts';
 import { nameFlaw } from './config-check.ts';
+import { oauthBlock } from './oauth.ts';
 import type { OpenCodeServer } from './servers.ts';
 
 const variable = (name: string): string => `{env:${name}}`;
@@ -44,5 +45,8 @@ export function entryFormat(config: Config, servers: readonly OpenCodeServer[]):
     // The two shapes switch an entry by different keys, so one that moves keeps its shape.
     return { file, path: from?.path ?? (native ? ['mcp', 'servers', name] : ['mcp', name]) };
   };
-  return { placeOf, placeIn, specOf, fieldsOf, nameFlaw, variable };
+  const remoteFields: EntryFormat['remoteFields'] = ({ oauth }) => ({
+    oauth: oauth && oauthBlock(oauth, config.major),
+  });
+  return { placeOf, placeIn, specOf, fieldsOf, remoteFields, nameFlaw, variable };
 }

@@ -12,12 +12,14 @@ import { budgetEdits, saveOwn } from '../../features/budget/save.ts';
 import { vary } from '../../features/measure/vary.ts';
 import { NO_CHANGES } from '../../files/journal.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
+import type { Jobs } from './jobs.ts';
 
 /** What the window's session lends to these operations. */
 export interface SessionParts {
   engine(): Engine;
   current(): Promise<PricedReading>;
   refresh(): Promise<View>;
+  jobs: Jobs;
 }
 
 export type BudgetOperations = Operations<
@@ -75,6 +77,7 @@ async function varyServer(
   engine: Engine,
   { setup, inventory }: PricedReading,
   { server, variable, values }: Argument<'varyServer'>,
+  signal: AbortSignal,
 ): Promise<VariedRun[]> {
   const entry = setup.servers.find(({ name }) => name === server);
   if (entry?.launch.transport !== 'stdio')
@@ -93,11 +96,12 @@ async function varyServer(
     envs,
     counter: inventory.counter.id,
     secrets: secretsIn(entry),
+    signal,
   };
   return (await vary(engine, variation)).runs;
 }
 
-export function budgetOperations({ engine, current, refresh }: SessionParts): BudgetOperations {
+export function budgetOperations({ engine, current, refresh, jobs }: SessionParts): BudgetOperations {
   const then = async (work: (priced: PricedReading) => unknown): Promise<View> => {
     await work(await current());
     return refresh();
@@ -123,7 +127,10 @@ export function budgetOperations({ engine, current, refresh }: SessionParts): Bu
     saveProfile: writeProfile,
     deleteProfile: writeProfile,
     getLoadingChoices: async (argument) => loadingChoices(engine(), await current(), argument),
-    varyServer: async (argument) => varyServer(engine(), await current(), argument),
+    varyServer: async (argument) => {
+      const signal = jobs.start('varyServer');
+      return varyServer(engine(), await current(), argument, signal);
+    },
     dismissUpdate: ({ server }) => then((priced) => engine().updates.dismiss(priced, server)),
   };
 }

@@ -7,7 +7,7 @@ import type { Verification } from '../../../shared/verification.ts';
 import { assertCounter } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { given, type TargetFlags } from '../../engine/read/choices.ts';
+import type { TargetFlags } from '../../engine/read/choices.ts';
 import { Engine, type PricedReading } from '../../engine/read/engine.ts';
 import { projectFolder } from '../../engine/read/target.ts';
 import { UsageWatch } from '../../engine/read/usage-watch.ts';
@@ -18,6 +18,8 @@ import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-i
 import { byOperation } from '../../features/usage/operations.ts';
 import { signatureOf } from '../../files/config-files.ts';
 import { type BudgetOperations, budgetOperations } from './budget-operations.ts';
+import { changeOfPicks, choicesAt, NO_PICKS, type PickChange, withPicks } from './choices.ts';
+import { Jobs } from './jobs.ts';
 import { describeTool } from './tool-detail.ts';
 import { readView, type Watched } from './view.ts';
 
@@ -40,7 +42,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   private waiting: Promise<View> | null = null;
   private early = false;
   private launched = false;
-  private verifying?: AbortController;
+  private readonly jobs = new Jobs();
   private readonly usage = new UsageWatch(() => this.view && this.show(this.view));
 
   constructor(environment: Environment, choices: TargetFlags, onView: (view: View) => void) {
@@ -56,13 +58,14 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
       engine: () => this.engine,
       current: () => this.current(),
       refresh: () => this.refresh(),
+      jobs: this.jobs,
     });
   }
 
   async close(): Promise<void> {
     clearInterval(this.timer);
-    this.verifying?.abort();
-    await this.engine.cancel();
+    this.jobs.cancelAll();
+    await this.engine.cancelAll();
   }
 
   /** Sends a view for the page to open with. Reading the history and connecting wait for `getView`. */
@@ -77,7 +80,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     if (this.launched || !view.inventory) return view;
     this.launched = true;
     // A folder that cannot be written is no reason to hide the figures. The first real write names it.
-    await this.remember(view, {}).catch(() => {});
+    await this.remember(view, NO_PICKS).catch(() => {});
     if (view.connectAtLaunch) void this.connect({}).catch(() => {});
     return view;
   }
@@ -85,19 +88,13 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   async choose({ project, client, demo, once, ...picks }: Argument<'choose'>): Promise<View> {
     if (picks.counter) assertCounter(picks.counter);
     const folder = project === undefined ? undefined : projectFolder(this.real, project);
-    const inDemo = demo ?? (folder === undefined && (this.choices.demo ?? false));
-    const current = this.priced?.target.client.id;
-    if (inDemo !== (this.choices.demo ?? false)) {
-      await this.engine.cancel();
-      this.choices = { demo: inDemo };
-      this.engine = this.newEngine();
-    } else if (client !== undefined && client !== current)
-      this.choices = { project: this.choices.project, demo: inDemo };
-    // A size that was given for one model says nothing of the next.
-    const changed = given({ ...(picks.model !== undefined && { window: null }), ...given(picks) });
-    const cleared = Object.fromEntries(Object.entries(changed).map(([key, value]) => [key, value ?? undefined]));
-    this.choices = { ...this.choices, ...given({ project: folder, client }), ...cleared };
-    await this.remember(await this.refresh(), once ? {} : cleared);
+    const moved = choicesAt({ project: folder, client, demo }, this.choices, this.priced?.target.client.id);
+    const changesHome = moved.demo !== (this.choices.demo ?? false);
+    if (changesHome) await this.engine.cancelAll();
+    const change = changeOfPicks(picks);
+    this.choices = withPicks(moved, change);
+    if (changesHome) this.engine = this.newEngine();
+    await this.remember(await this.refresh(), once ? NO_PICKS : change);
     return this.refresh();
   }
 
@@ -107,8 +104,12 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async cancelConnect({ servers }: Argument<'cancelConnect'>): Promise<View> {
-    if (!servers) this.verifying?.abort();
-    await this.engine.cancel(this.priced?.setup, servers);
+    if (this.priced) await this.engine.cancel(this.priced.setup, servers);
+    return this.refresh();
+  }
+
+  cancelJob({ job }: Argument<'cancelJob'>): Promise<View> {
+    this.jobs.cancel(job);
     return this.refresh();
   }
 
@@ -177,10 +178,11 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
+    const signal = this.jobs.start('connectDraft');
     const { review, planned } = await this.reviewed(draft);
     // What may not be written may not be started either, such as a project's server that is moved before it is trusted.
     const servers = review.refusals.length > 0 ? [] : review.entries.map(({ server }) => server.name);
-    await this.engine.connect(planned, { servers, unsaved: true, listensOn: true });
+    await this.engine.connect(planned, { servers, unsaved: true, listensOn: true, signal });
     return this.review({ draft });
   }
 
@@ -190,9 +192,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async verify(): Promise<Verification> {
-    this.verifying?.abort();
-    this.verifying = new AbortController();
-    const { signal } = this.verifying;
+    const signal = this.jobs.start('verify');
     const { verify } = await import('../../features/verify/verify.ts');
     return verify(this.engine, await this.current(), { signal }).finally(() => this.refresh());
   }
@@ -208,9 +208,10 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async apply({ draft, reviewId }: Argument<'apply'>): Promise<ApplyResult> {
+    const signal = this.jobs.start('apply');
     const { applyProven } = await import('../../engine/write/proof.ts');
     const { target } = await this.current();
-    const { accepted, review, entry, unproven } = await applyProven(this.engine, target, draft, { reviewId });
+    const { accepted, review, entry, unproven } = await applyProven(this.engine, target, draft, { reviewId, signal });
     await this.refresh();
     if (unproven.some(({ asks }) => asks)) return { outcome: 'stale', review: { ...review, refusals: unproven } };
     if (unproven.length > 0) return { outcome: 'unproven', refusals: unproven };
@@ -246,14 +247,14 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     return this.refresh();
   }
 
-  private async remember({ project, inventory }: View, picks: Settings['picks'][string]): Promise<void> {
+  private async remember({ project, inventory }: View, change: PickChange): Promise<void> {
     const client = inventory?.client.id;
     await this.engine.settings.update((settings) => ({
       ...settings,
       recentProjects: [...new Set([project, ...settings.recentProjects])].slice(0, RECENT_PROJECTS),
       ...(client && {
         lastClient: client,
-        picks: { ...settings.picks, [client]: { ...settings.picks[client], ...picks } },
+        picks: { ...settings.picks, [client]: withPicks(settings.picks[client] ?? {}, change) },
       }),
     }));
   }

@@ -51,6 +51,7 @@ export interface ConnectOptions {
   listensOn?: boolean;
   /** Only see that their gateways' entries work. */
   provesOnly?: boolean;
+  signal?: AbortSignal;
 }
 
 /** Reads, connects and prices, for the window and the command line alike. */
@@ -165,6 +166,7 @@ export class Engine {
           listensOn: options.listensOn,
           through: throughEntry(entry, setup.handshake),
           provesOnly: options.provesOnly,
+          signal: options.signal,
           waits: (first) => missesCalledTools(this.environment, reading, entry.name, first),
           onSettled: options.unsaved ? undefined : (listing) => this.updates.record(reading, entry, listing),
         }),
@@ -188,14 +190,21 @@ export class Engine {
       { ...job, key, launch, secrets },
       { handshake, environment: this.environment, root, reach, timeoutMs },
     );
-    return this.pool.attempt(key) === earlier ? undefined : this.pool.attempt(key);
+    const attempt = this.pool.attempt(key);
+    return job.signal?.aborted || attempt === earlier ? undefined : attempt;
   }
 
-  /** With no arguments, every connection. */
-  cancel(setup?: Setup, servers?: readonly string[]): Promise<void> {
-    const named = servers && setup?.servers.filter(({ name }) => servers.includes(name));
-    this.signIns.cancel(named?.map(({ launch }) => launch));
-    return this.pool.cancel(setup && named?.map(({ launch }) => listingKey(launch, setup.handshake)));
+  /** Ends every connection and sign-in. */
+  cancelAll(): Promise<void> {
+    this.signIns.cancel();
+    return this.pool.cancel();
+  }
+
+  /** Stops what shows as connecting: all of a client's servers, or the named ones with their sign-ins. */
+  cancel({ servers, handshake }: Setup, names?: readonly string[]): Promise<void> {
+    const launches = servers.filter(({ name }) => names?.includes(name) ?? true).map(({ launch }) => launch);
+    if (names) this.signIns.cancel(launches);
+    return this.pool.cancel(launches.map((launch) => listingKey(launch, handshake)));
   }
 
   attemptOf({ handshake }: Setup, launch: Launch): Attempt | undefined {

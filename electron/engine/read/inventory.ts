@@ -1,20 +1,24 @@
 import { isReading, placeTool, type Row } from '../../../shared/base/rows.ts';
 import { plural } from '../../../shared/inventory/format.ts';
-import type { Problem } from '../../../shared/inventory/inventory.ts';
-import { type Inventory, type Piece, type Tool, type ToolRef, toolId } from '../../../shared/inventory/inventory.ts';
-import { type Counter, counterOf, describeCounter, type Vocabularies } from '../../base/counters/counter.ts';
+import {
+  type Inventory,
+  type Problem,
+  type Server,
+  type Tool,
+  type ToolRef,
+  toolId,
+} from '../../../shared/inventory/inventory.ts';
+import { counterOf, describeCounter, type Vocabularies } from '../../base/counters/counter.ts';
 import { knownModel } from '../../base/counters/models.ts';
 import { hasQwen } from '../../base/counters/qwen.ts';
 import { type Mask, maskOf, maskOfValues, secretsAmong } from '../../base/secrets.ts';
-import type { PricedTool, Pricing, ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
+import type { PricedTool, ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
 import { counts } from '../../clients/kit/config/scopes.ts';
 import { isBefore } from '../../clients/kit/rules/names.ts';
-import { type Front, frontOf, listingToPrice, splitFront } from '../../clients/kit/slim/pricing.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
-import { withLessons } from '../stores/learnt.ts';
-import { withStandIns } from './committed-counts.ts';
 import { damagedLists, newToolsOf } from './new-tools.ts';
+import { type Basis, byServer, type KnownServer, knownServer, ofServer, priceRequest } from './priced-request.ts';
 import { updateBetween } from './server-updates.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
 import type { Target } from './target.ts';
@@ -72,34 +76,6 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
   };
 }
 
-function inTemplate(pricing: Pricing, { template }: Counter): Pricing {
-  if (!template) return pricing;
-  const tools = pricing.tools.map((tool) =>
-    tool.json === null ? tool : { ...tool, tokens: template.count(tool.json) },
-  );
-  const always: Piece = {
-    label: 'The chat template',
-    server: null,
-    tokens: template.fixed,
-    when: { kind: 'all', of: [] },
-  };
-  return { ...pricing, tools, pieces: [...pricing.pieces, always] };
-}
-
-/** A snapshot's counts are already those of what the gateway presents. */
-function frontsOf(
-  { target, site, setup }: Sources,
-  servers: { entry: ServerEntry; facts: ServerFacts }[],
-): Map<string, Front> {
-  return new Map(
-    servers.flatMap(({ entry, facts: { listing, standIn } }) => {
-      if (!entry.gateway || !listing || standIn) return [];
-      const front = frontOf({ client: target.client, site, setup }, entry, listing);
-      return front ? [[entry.name, front]] : [];
-    }),
-  );
-}
-
 /** A tool that is off costs nothing, whatever its schema. */
 function endlessProblems({ setup, target }: Sources, tools: PricedTool[]): Problem[] {
   const unknown = tools.filter((tool) => tool.endless && !tool.dropped && !tool.inside && !setup.verdict(tool).offBy);
@@ -117,68 +93,79 @@ function titleOf({ client, version }: Target): string {
   return (line ?? client.versions[0]).title;
 }
 
-export function buildInventory(sources: Sources, vocabularies: Vocabularies): Priced {
-  const { target, setup } = sources;
+/** What was chosen, else what the config says, else what Tare knows of the model. */
+function modelOf({ target, site, setup }: Sources): Pick<Inventory, 'model' | 'counter'> {
   const named = target.model ?? setup.model.configured;
   const resolved = named === null ? null : setup.model.resolve(named);
-  const model = resolved?.id ?? null;
-  const known = knownModel(model);
+  const id = resolved?.id ?? null;
+  const known = knownModel(id);
   const window = target.window ?? resolved?.window ?? known?.window ?? null;
-  const counterId =
+  const counter =
     target.counter ??
     known?.counter ??
-    (/qwen/i.test(model ?? '') && hasQwen(sources.site.environment.dataDir) ? 'qwen' : 'o200k');
+    (/qwen/i.test(id ?? '') && hasQwen(site.environment.dataDir) ? 'qwen' : 'o200k');
+  return {
+    model: {
+      id,
+      known: known !== undefined,
+      window,
+      choices: setup.model.choices,
+      toolLimit: known?.toolLimit ?? null,
+    },
+    counter: describeCounter(counter, id, known?.exact ?? false),
+  };
+}
 
-  const servers = setup.servers.map((entry) => ({ entry, facts: sources.factsOf(entry) }));
-  const listings = new Map(servers.flatMap(({ entry, facts }) => (facts.listing ? [[entry.name, facts.listing]] : [])));
-  const skipped = new Map<string | null, string | undefined>(setup.servers.map((entry) => [entry.name, entry.skipped]));
-  const loaded = [...listings].map(
-    ([name, listing]) =>
-      [name, skipped.get(name) ? { ...listing, instructions: null, capabilities: {} } : listing] as const,
-  );
-  const input = { listings: new Map(loaded), model, window, counter: counterOf(counterId, vocabularies) };
-  const standIns = new Map(servers.flatMap(({ entry, facts }) => (facts.standIn ? [[entry.name, facts.standIn]] : [])));
-  const release = { client: target.client.id, version: target.version, model };
-  const fronts = frontsOf(sources, servers);
-  const behindFronts = (listingOf: (listing: Listing, front: Front) => Listing): Map<string, Listing> =>
-    new Map(
-      loaded.map(([name, listing]) => {
-        const front = fronts.get(name);
-        return [name, front ? listingOf(listing, front) : listing];
-      }),
-    );
-  const sent = setup.price({ ...input, listings: behindFronts(listingToPrice) });
-  const priced = withLessons(sent, sources.site.environment.dataDir, release, input.counter);
-  const { tools: given, measuredOn, ...pricing } = withStandIns(inTemplate(priced, input.counter), standIns);
-  const split = [...fronts].map(([name, front]) =>
-    splitFront(
-      given.filter(({ server }) => server === name),
-      front,
-      input.counter,
-    ),
-  );
-  const tools = [
-    ...given.filter(({ server }) => server === null || !fronts.has(server)),
-    ...split.flatMap((one) => one.tools),
-  ];
-  const wrappers = split.flatMap((one) => one.wrappers);
-  const previous = new Map(
-    servers.flatMap(({ entry, facts }) => (facts.previous ? [[entry.name, facts.previous]] : [])),
-  );
-  const earlier = previous.size > 0 ? setup.price({ ...input, listings: previous }).tools : [];
-  // An update is the server's own doing, so it is told without the gateway.
-  const later = previous.size > 0 && fronts.size > 0 ? setup.price(input).tools : tools;
-  const byName = setup.servers
-    .filter(({ name }) => !listings.has(name))
-    .flatMap(({ name: server }) => setup.namedTools(server).map((name) => unlisted({ server, name })));
-  const all = [...tools, ...byName].map((tool) => ({ ...tool, dropped: skipped.get(tool.server) ?? tool.dropped }));
+/** With the tools that only rules name, for the servers that were never listed. */
+function everyTool({ setup }: Sources, servers: KnownServer[], priced: PricedTool[]): PricedTool[] {
+  const named = servers
+    .filter(({ loaded }) => !loaded)
+    .flatMap(({ entry: { name: server } }) => setup.namedTools(server).map((name) => unlisted({ server, name })));
+  const skipped: Map<string | null, string> = byServer(servers, ({ entry }) => entry.skipped);
+  return [...priced, ...named].map((tool) => ({ ...tool, dropped: skipped.get(tool.server) ?? tool.dropped }));
+}
 
+/** An update is the server's own doing, so it is told without the gateway. */
+function updatesOf(
+  { setup }: Sources,
+  servers: KnownServer[],
+  basis: Basis,
+  tools: PricedTool[],
+  mask: Mask,
+): Map<string, NonNullable<Server['update']>> {
+  if (!servers.some(({ facts }) => facts.previous)) return new Map();
+  const pricedFrom = (pick: (server: KnownServer) => Listing | undefined): PricedTool[] =>
+    setup.price({ ...basis, listings: byServer(servers, pick) }).tools;
+  const earlier = pricedFrom(({ facts }) => facts.previous);
+  const later = servers.some(({ front }) => front) ? pricedFrom(({ loaded }) => loaded) : tools;
+  return byServer(servers, ({ entry: { name }, facts: { previous, listing } }) => {
+    if (!previous || !listing) return undefined;
+    return updateBetween(ofServer(earlier, name), ofServer(later, name), previous.measuredAt, mask) ?? undefined;
+  });
+}
+
+const presentedBy = ({ loaded, front }: KnownServer): Listing | undefined =>
+  loaded && front ? { ...loaded, firstPage: undefined, tools: front.now.tools } : loaded;
+
+export function buildInventory(sources: Sources, vocabularies: Vocabularies): Priced {
+  const { target, site, setup } = sources;
   const secrets = setup.servers.flatMap(secretsIn);
-  const [mask, maskListed] = [
-    maskOf([...secrets, ...secretsAmong(sources.site.environment.variables)]),
-    maskOfValues(secrets),
+  const mask = maskOf([...secrets, ...secretsAmong(site.environment.variables)]);
+  const maskListed = maskOfValues(secrets);
+
+  const { model, counter } = modelOf(sources);
+  const basis = { model: model.id, window: model.window, counter: counterOf(counter.id, vocabularies) };
+  const servers = setup.servers.map((entry) => knownServer(sources, entry, sources.factsOf(entry)));
+  const { tools, wrappers, measuredOn, ...pricing } = priceRequest(sources, servers, basis);
+  const updates = updatesOf(sources, servers, basis, tools, maskListed);
+  const all = everyTool(sources, servers, tools);
+  const problems = [
+    ...setup.problems,
+    ...damagedLists(sources),
+    ...(pricing.problems ?? []),
+    ...endlessProblems(sources, [...tools, ...wrappers]),
   ];
-  const counter = describeCounter(counterId, model, known?.exact ?? false);
+
   const drift = measuredOn === target.version ? '' : ` Built-ins were measured on ${measuredOn}, and may differ.`;
   const inventory: Inventory = {
     ...pricing,
@@ -190,16 +177,10 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       unmeasured: isBefore(measuredOn, target.version),
     },
     project: target.project,
-    model: {
-      id: model,
-      known: known !== undefined,
-      window,
-      choices: setup.model.choices,
-      toolLimit: known?.toolLimit ?? null,
-    },
+    model,
     counter: { ...counter, basis: counter.basis + drift },
     mode: setup.mode,
-    scopes: setup.scopes.filter(({ scope }) => counts(sources.site, scope)),
+    scopes: setup.scopes.filter(({ scope }) => counts(site, scope)),
     loadingOptions: setup.loadingSettings.map(({ id, label, effect, server, enabled }) => ({
       id,
       label,
@@ -207,34 +188,24 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       server,
       enabled,
     })),
-    servers: servers.map(({ entry, facts }) => {
-      const own = ({ server }: PricedTool): boolean => server === entry.name;
-      const at = facts.previous?.measuredAt;
-      return {
-        ...serverView(entry, facts, mask),
-        ...newToolsOf(sources, entry.name, tools.filter(own)),
-        update:
-          at === undefined || !facts.listing
-            ? null
-            : updateBetween(earlier.filter(own), later.filter(own), at, maskListed),
-      };
-    }),
+    servers: servers.map(({ entry, facts }) => ({
+      ...serverView(entry, facts, mask),
+      ...newToolsOf(sources, entry.name, ofServer(tools, entry.name)),
+      update: updates.get(entry.name) ?? null,
+    })),
     tools: all.map((tool) => toolOf(tool, sources, maskListed)),
     wrappers: wrappers.map(({ wraps, ...wrapper }) => ({
       ...toolOf(wrapper, sources, maskListed),
       wraps: wraps.map(toolId),
     })),
-    problems: [
-      ...setup.problems,
-      ...damagedLists(sources),
-      ...(pricing.problems ?? []),
-      ...endlessProblems(sources, [...tools, ...wrappers]),
-    ].map((problem) => ({
-      ...problem,
-      message: mask(problem.message),
-    })),
+    problems: problems.map((problem) => ({ ...problem, message: mask(problem.message) })),
   };
-  const details = new Map([...all, ...wrappers].map((tool) => [toolId(tool), tool]));
-  const presented = behindFronts((listing, { now }) => ({ ...listing, firstPage: undefined, tools: now.tools }));
-  return { inventory, details, listings, presented, mask, maskListed };
+  return {
+    inventory,
+    details: new Map([...all, ...wrappers].map((tool) => [toolId(tool), tool])),
+    listings: byServer(servers, ({ facts }) => facts.listing),
+    presented: byServer(servers, presentedBy),
+    mask,
+    maskListed,
+  };
 }

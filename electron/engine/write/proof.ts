@@ -20,7 +20,7 @@ import { type Applied, applyDraft } from './apply.ts';
 const STDERR_LINES = 3;
 const CANCELLED = 'The trial of its entry was cancelled. Try again.';
 
-export interface Proving extends Pick<ConnectOptions, 'timeoutMs' | 'trustAll'> {
+export interface Proving extends Pick<ConnectOptions, 'timeoutMs' | 'trustAll' | 'signal'> {
   /** Of the review that was shown. */
   reviewId?: string;
   /** Puts the question about servers that wait for trust, where there is someone to ask. */
@@ -117,7 +117,8 @@ async function prove(
   const earlier = entries.map((entry) => engine.attemptThrough(planned.setup, entry));
   const usesLauncher = entries.some(({ gateway }) => gateway?.program === launcherFile(environment));
   const takeBack = usesLauncher ? tryLauncher(environment) : undefined;
-  await during(servers, engine.connect(planned, { servers, timeoutMs, trustAll, unsaved: true, provesOnly: true }));
+  const options = { servers, timeoutMs, trustAll, signal: proving.signal, unsaved: true, provesOnly: true };
+  await during(servers, engine.connect(planned, options));
   const refusals = entries.flatMap((entry, at) => {
     const flaw = flawOf(engine, planned, entry, engine.attemptThrough(planned.setup, entry) !== earlier[at]);
     return flaw ? [refusalOf(draft, entry, maskOf(secretsIn(entry))(flaw))] : [];

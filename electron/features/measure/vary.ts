@@ -15,17 +15,18 @@ export interface Variation {
   counter: string;
   secrets?: readonly string[];
   timeoutMs?: number;
+  signal?: AbortSignal;
 }
 
 /** One server under each set of variables: its tools array as it sent it. `listed` has each run's tools. */
 export async function vary(engine: Engine, variation: Variation): Promise<{ runs: VariedRun[]; listed: RawTool[][] }> {
-  const { launch, handshake, reach, envs, secrets = [], timeoutMs } = variation;
+  const { launch, handshake, reach, envs, secrets = [], timeoutMs, signal } = variation;
   const attempts = [];
   // One after another, since a server may hold a port or a file.
   for (const env of envs) {
     const varied = { ...launch, env: { ...launch.env, ...env } };
     const own = [...secrets, ...secretsOf(varied)];
-    const attempt = await engine.list(varied, own, { handshake, root: launch.cwd, reach, timeoutMs });
+    const attempt = await engine.list(varied, own, { handshake, root: launch.cwd, reach, timeoutMs, signal });
     if (!attempt) break;
     const mask = maskOf([...own, ...secretsAmong(engine.environment.variables)]);
     attempts.push({

@@ -7,7 +7,7 @@ import { Button } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
 import { basisOf } from '../../state/basis.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
-import { cancelConnect } from '../../state/engine.ts';
+import { cancelJob } from '../../state/engine.ts';
 import { VERIFY_CARD } from './new-release.tsx';
 import { VerifyResult } from './verify-result.tsx';
 import { type Run, useRun, verify } from './verifying.ts';
@@ -62,7 +62,7 @@ export function VerifyCard(): ReactNode {
           <p>Compares what {plainLine(version)} really sends with Tare's figures, tool by tool.</p>
         </div>
         {/* One button throughout, so that it keeps the focus. */}
-        <Button look={run ? 'plain' : 'primary'} onClick={() => (running ? cancelConnect() : verify(inventory))}>
+        <Button look={run ? 'plain' : 'primary'} onClick={() => (running ? cancelJob('verify') : verify(inventory))}>
           {!running && <BadgeCheck />}
           {running ? 'Cancel' : 'Verify'}
         </Button>

@@ -5,7 +5,7 @@ import { ServerTrouble } from '../../common/server-status.tsx';
 import { EntryCost, Overhead } from '../../common/servers/entry-cost.tsx';
 import { UntrustedDetails } from '../../common/servers/trust-dialog.tsx';
 import { Button } from '../../parts/controls.tsx';
-import { cancelConnect } from '../../state/engine.ts';
+import { cancelJob } from '../../state/engine.ts';
 import type { Trial } from './use-trial.ts';
 
 function Status({ trial }: { trial: Trial }): ReactNode {
@@ -32,7 +32,7 @@ export function TrialPanel({ trial, onConnect }: { trial: Trial; onConnect(): vo
           </p>
         </div>
         {!asking && (
-          <Button onClick={() => (connecting ? cancelConnect() : onConnect())}>
+          <Button onClick={() => (connecting ? cancelJob('connectDraft') : onConnect())}>
             {connecting ? <LoaderCircle className="spin" /> : <Plug />}
             {connecting ? 'Cancel connecting' : 'Connect'}
           </Button>

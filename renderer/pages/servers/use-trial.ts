@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import type { AskedServer, Draft, Review } from '../../../shared/changes/draft.ts';
 import type { SavedEntry } from '../../state/changes.ts';
-import { cancelConnect, failureText } from '../../state/engine.ts';
+import { cancelJob, failureText } from '../../state/engine.ts';
 import { useStore } from '../../state/store.ts';
 
 const TYPING_PAUSE_MS = 250;
@@ -70,7 +70,7 @@ export function useTrial(entry: SavedEntry | null): Trial {
     state.open = true;
     return () => {
       state.open = false;
-      if (state.connecting) void cancelConnect();
+      if (state.connecting) void cancelJob('connectDraft');
     };
   }, []);
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { VariedRun } from '../../../shared/ipc.ts';
-import { cancelConnect, failureText } from '../../state/engine.ts';
+import { cancelJob, failureText } from '../../state/engine.ts';
 
 /** As many as the engine takes. */
 const MOST_VALUES = 20;
@@ -36,7 +36,7 @@ export function useVariation(server: string): Variation {
   const running = useRef(false);
   useEffect(
     () => () => {
-      if (running.current) void cancelConnect();
+      if (running.current) void cancelJob('varyServer');
     },
     [],
   );
@@ -53,6 +53,5 @@ export function useVariation(server: string): Variation {
     else setState({ measuring: false, measured: { variable, values, runs }, problem: null });
   }
 
-  // A varied start is not the server's configured one, so it cannot be cancelled by the server's name.
-  return { ...state, measure, cancel: () => void cancelConnect() };
+  return { ...state, measure, cancel: () => void cancelJob('varyServer') };
 }

@@ -14,3 +14,7 @@ export const isTextMap = (value: unknown = {}): boolean => isObject(value) && Ob
 /** The demo's servers by name, as most clients spell an entry. */
 export const plainEntries = (servers: readonly [string, StdioLaunch][]): Record<string, object> =>
   Object.fromEntries(servers.map(([name, { command, args, env }]) => [name, { command, args, env }]));
+
+/** Undefined where the browser may return to any port. */
+export const callbackPortOf = (redirectUri = ''): number | undefined =>
+  Number(/:(\d+)\//.exec(redirectUri)?.[1]) || undefined;

@@ -4,6 +4,7 @@ import { type GatewaySettings, isSlimmed } from '../../../../shared/inventory/sl
 import { memoized } from '../../../base/collections.ts';
 import { isObject, isString, type JsonObject, valueAt } from '../../../base/json.ts';
 import { keyOf, sameJson } from '../../../files/edits/edits.ts';
+import type { RemoteLaunch } from '../../../mcp/protocol/listing.ts';
 import { OAUTH_SECRET_VARIABLE } from '../../../slim/entry/command.ts';
 import { BARE_COMMAND, launcherFile } from '../../../slim/entry/launcher.ts';
 import type { CandidateEdit, EditContext, EntryPlace, FileEdit, ServerEntry, Setup, Site } from '../client.ts';
@@ -28,6 +29,9 @@ interface Written {
 
 const needsGateway = (settings: GatewaySettings): boolean => isSlimmed(settings) || settings.off.length > 0;
 
+const carriedSecret = (spec: ServerSpec): string | undefined =>
+  spec.transport === 'stdio' ? new Map(spec.env).get(OAUTH_SECRET_VARIABLE) : undefined;
+
 function writtenEntry({ site, setup }: Pick<Rewriting, 'site' | 'setup'>, name: string): Written | string {
   const server = setup.servers.find((candidate) => candidate.name === name);
   if (!server) return 'it is no longer configured.';
@@ -51,16 +55,11 @@ export function obstacleTo(reading: Pick<Rewriting, 'site' | 'setup'>, name: str
   return isString(written) ? written : null;
 }
 
-function wrapped(
-  { client, site, setup }: Rewriting,
-  written: Written,
-  settings: GatewaySettings,
-  stays?: RegExp,
-): ServerSpec {
+function wrapped({ client, site, setup }: Rewriting, written: Written, settings: GatewaySettings): ServerSpec {
   const { server, place, entry } = written;
   const spec = setup.entries.specOf(entry);
   const secrets = [
-    spec.transport === 'stdio' ? new Map(spec.env).get(OAUTH_SECRET_VARIABLE) : undefined,
+    carriedSecret(spec),
     valueAt(entry, 'oauth', 'clientSecret'),
     valueAt(entry, 'oauth', 'client_secret'),
   ];
@@ -75,13 +74,17 @@ function wrapped(
     reach: server.reach,
     oauthSecret: secrets.find(isString),
     earlier: spec.transport === 'stdio' ? spec.env : [],
-    stays,
   };
   return wrapSpec(unwrapSpec(spec), gateway, setup.entries);
 }
 
 /** A remote entry changes its kind, so it is replaced whole, and its text is kept to be put back. Best first. */
-function remoteEdits({ setup, ownershipOf }: Rewriting, written: Written, next: ServerSpec): FileEdit[][] {
+function remoteEdits(
+  { setup, ownershipOf }: Rewriting,
+  written: Written,
+  launch: RemoteLaunch,
+  next: ServerSpec,
+): FileEdit[][] {
   const { server, place, entry } = written;
   const spec = setup.entries.specOf(entry);
   const fields = setup.entries.fieldsOf(next);
@@ -95,21 +98,20 @@ function remoteEdits({ setup, ownershipOf }: Rewriting, written: Written, next: 
     server.gateway && ownershipOf(place.file).value(place.path, entry) ? [{ ...place, op: 'release' }] : [];
   if (next.transport === 'stdio') return [[...release, { ...place, op: 'set', value: entryWith(fields) }]];
 
-  const oauth = server.launch.transport === 'stdio' ? undefined : server.launch.oauth;
-  const clientSecret = spec.transport === 'stdio' ? new Map(spec.env).get(OAUTH_SECRET_VARIABLE) : undefined;
-  const signIn = oauth && { ...oauth, clientSecret };
-  const port = signIn && {
-    ...signIn,
-    redirectUri: undefined,
-    callbackPort: Number(/:(\d+)\//.exec(signIn.redirectUri ?? '')?.[1]) || undefined,
-  };
-  const scopes = signIn && { ...signIn, scope: undefined, scopes: signIn.scope?.split(' ') };
-  const own = signIn && setup.entries.signInFields?.(signIn);
-  const rebuilt = (own ? [own] : [port, signIn, scopes].map((block) => ({ oauth: block }))).flatMap((keys) =>
-    [fields.type, undefined].map((type) => ({ ...fields, type, ...keys })),
-  );
-  const put = (keys: JsonObject): FileEdit[] => [{ ...place, op: 'put', value: JSON.parse(keyOf(entryWith(keys))) }];
-  return [...(release.length > 0 ? [release] : []), ...rebuilt.map(put)];
+  // Where the text was not kept, the entry is built again from what the gateway was told.
+  const oauth = launch.oauth && { ...launch.oauth, clientSecret: carriedSecret(spec) };
+  const rebuilt = entryWith({ ...fields, ...setup.entries.remoteFields({ transport: launch.transport, oauth }) });
+  const put: FileEdit[] = [{ ...place, op: 'put', value: JSON.parse(keyOf(rebuilt)) }];
+  return release.length > 0 ? [release, put] : [put];
+}
+
+function editsFor(rewriting: Rewriting, written: Written, next: ServerSpec): FileEdit[][] {
+  const { server, place, entry } = written;
+  const { entries } = rewriting.setup;
+  const [before, after] = [entries.fieldsOf(entries.specOf(entry)), entries.fieldsOf(next)];
+  if (sameJson(before, after)) return [[]];
+  if (server.launch.transport !== 'stdio') return remoteEdits(rewriting, written, server.launch, next);
+  return [commandEdits(entry, [before, after], place, rewriting.ownershipOf(place.file))];
 }
 
 /** The candidate edits that give a server's entry these settings, or the reason why there is none. */
@@ -124,19 +126,8 @@ export function rewriteCandidates(
   const { entries, reachesTeam } = rewriting.setup;
   const wanted = needsGateway(settings) ? settings : undefined;
   if (!wanted && !server.gateway) return [{ edits: [] }];
-  const spec = entries.specOf(entry);
   // With the same settings too, which brings the entry of an earlier release or of another machine up to date.
-  const forms = wanted
-    ? [undefined, /^PATH$/i].map((stays) => wrapped(rewriting, written, wanted, stays))
-    : [unwrapSpec(spec)];
-  const editsFor = (next: ServerSpec): FileEdit[][] => {
-    const [before, after] = [entries.fieldsOf(spec), entries.fieldsOf(next)];
-    if (sameJson(before, after)) return [[]];
-    return server.launch.transport === 'stdio'
-      ? [commandEdits(entry, [before, after], place, rewriting.ownershipOf(place.file))]
-      : remoteEdits(rewriting, written, next);
-  };
-  const candidates = [...new Map(forms.map((form) => [keyOf(form), form])).values()].flatMap(editsFor);
+  const next = wanted ? wrapped(rewriting, written, wanted) : unwrapSpec(entries.specOf(entry));
   // All of a draft's switches for one server share this test.
   const works = memoized((after: Setup): boolean => {
     const now = after.servers.find((candidate) => candidate.name === name);
@@ -146,5 +137,5 @@ export function rewriteCandidates(
     wanted && !server.gateway && reachesTeam(place.file)
       ? `${place.file} reaches your team. Everyone who uses it, you too, will need \`${BARE_COMMAND}\` on their PATH, or ${name} will not start for them.`
       : undefined;
-  return candidates.map((edits) => ({ edits, works, note }));
+  return editsFor(rewriting, written, next).map((edits) => ({ edits, works, note }));
 }
