@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 export const FILE_SERVER = path.resolve('e2e', 'support', 'file-server.js');
-const VERBS = ['get', 'list', 'create', 'update', 'delete', 'run', 'search', 'send'];
+export const VERBS = ['get', 'list', 'create', 'update', 'delete', 'run', 'search', 'send'];
 
 /** Tools of about 300 tokens, in the words of a real server's manual. No two share a text. */
 export function toolsOf(count: number): object[] {

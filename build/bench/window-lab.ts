@@ -1,15 +1,14 @@
 // What the benchmarks of the window share: a display, Electron, and tools that are already in the cache.
 import fs from 'node:fs';
 import path from 'node:path';
-import { startXvfb } from '../../e2e/support/xvfb.ts';
+import { DISPLAY, startXvfb } from '../../e2e/support/xvfb.ts';
 import { currentEnvironment } from '../../electron/base/environment.ts';
 import { hasDisplay } from '../../electron/base/runtime/display.ts';
 import { findElectron } from '../../electron/base/runtime/find-electron.ts';
+import { sandboxFlags } from '../../electron/base/runtime/open-window.ts';
 import { ROOT } from '../targets.ts';
 import type { Lab } from './compare.ts';
-
-const DISPLAY_VARIABLES = ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR'];
-const VERBS = ['get', 'list', 'create', 'update', 'delete', 'run', 'search', 'send'];
+import { FILE_SERVER, VERBS } from './generated-tools.ts';
 
 /** How to start Electron in a lab. The keys are those of Playwright's `launch`. */
 export interface Start {
@@ -23,11 +22,10 @@ export interface Start {
 export async function withWindow<Value>(lab: Lab, work: (start: Start) => Value | Promise<Value>): Promise<Value> {
   const environment = currentEnvironment();
   const executablePath = await findElectron(environment);
-  const args = [ROOT, `--project=${lab.project}`, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+  const args = [ROOT, `--project=${lab.project}`, ...sandboxFlags()];
   const xvfb = hasDisplay(environment) ? null : startXvfb();
   try {
-    const own = Object.entries(environment.variables).filter(([name]) => DISPLAY_VARIABLES.includes(name));
-    const display = xvfb ? { DISPLAY: await xvfb.display } : Object.fromEntries(own);
+    const display = xvfb ? { DISPLAY: await xvfb.display } : DISPLAY;
     return await work({ executablePath, args, cwd: lab.project, env: { ...lab.env, ...display } });
   } finally {
     xvfb?.stop();
@@ -57,7 +55,7 @@ export function cacheTools(lab: Lab, tools: number, servers: number, client: 'cl
     const listing = path.join(lab.root, `${name}.json`);
     const listed = Array.from({ length: tools / servers }, (_, index) => toolOf(name, index));
     fs.writeFileSync(listing, JSON.stringify({ tools: listed }));
-    const [command, args] = [process.execPath, [path.join(ROOT, 'e2e', 'support', 'file-server.js'), listing]];
+    const [command, args] = [process.execPath, [FILE_SERVER, listing]];
     return [name, client === 'opencode' ? { type: 'local', command: [command, ...args] } : { command, args }];
   });
   const [file, key] =

@@ -5,7 +5,6 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from '@playwright/test';
-import { inherited } from '../support/npm.ts';
 import type { Scratch } from '../support/scratch.ts';
 import { CLAUDE_JSON, claudeServers, LOCAL_SETTINGS, memory } from '../window/app.ts';
 
@@ -19,8 +18,6 @@ export const commandOf =
       ({ stdout }) => stdout,
       ({ message, stdout }) => Promise.reject(new Error(`${message}\n${stdout}`)),
     );
-
-export const DISPLAY = inherited('DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR');
 
 export const deniedIn = (scratch: Scratch): string[] => JSON.parse(scratch.read(LOCAL_SETTINGS) ?? '').permissions.deny;
 

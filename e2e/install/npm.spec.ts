@@ -6,8 +6,9 @@ import { chromium, expect } from '@playwright/test';
 import { findElectron } from '../../electron/base/runtime/find-electron.ts';
 import { npmVariables } from '../support/npm.ts';
 import { REPOSITORY, type Scratch } from '../support/scratch.ts';
+import { DISPLAY } from '../support/xvfb.ts';
 import { findSwitch, test } from '../window/app.ts';
-import { commandOf, DISPLAY, expectDemo, expectMainJob, expectSqlite } from './installed.ts';
+import { commandOf, expectDemo, expectMainJob, expectSqlite } from './installed.ts';
 
 async function npmIn(scratch: Scratch, folder: string) {
   fs.mkdirSync(folder, { recursive: true });

@@ -4,11 +4,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { _electron, expect } from '@playwright/test';
 import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js';
+import { sandboxFlags } from '../../electron/base/runtime/open-window.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';
 import { startKeyring } from '../support/keyring.ts';
 import { makeScratch, REPOSITORY, type Scratch } from '../support/scratch.ts';
+import { DISPLAY } from '../support/xvfb.ts';
 import { CLAUDE_JSON, claudeServers, connectAll, findSwitch, memory, reviewAndApply, test } from '../window/app.ts';
-import { commandOf, DEMO, DISPLAY, deniedIn, expectDemo, expectMainJob, expectSqlite } from './installed.ts';
+import { commandOf, DEMO, deniedIn, expectDemo, expectMainJob, expectSqlite } from './installed.ts';
 
 let release: Scratch;
 let app: string;
@@ -46,7 +48,7 @@ test('the window switches a tool off, and puts a working `tare` on the PATH', as
   const env = withoutNode(scratch);
   const window = await _electron.launch({
     executablePath: path.join(app, 'tare-desktop'),
-    args: ['--project', scratch.project, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+    args: ['--project', scratch.project, ...sandboxFlags()],
     env: { ...DISPLAY, ...env },
   });
   try {

@@ -1,4 +1,8 @@
 import { spawn } from 'node:child_process';
+import { inherited } from './npm.ts';
+
+/** What a window needs to find this process's display. */
+export const DISPLAY = inherited('DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR');
 
 export function startXvfb(): { display: Promise<string>; stop(): void } {
   const xvfb = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-noreset', '-nolisten', 'tcp'], {

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { _electron, test as base, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
 import { findElectron } from '../../electron/base/runtime/find-electron.ts';
+import { sandboxFlags } from '../../electron/base/runtime/open-window.ts';
 import { makeScratch, REFERENCE_SERVERS, REPOSITORY, type Scratch } from '../support/scratch.ts';
+import { DISPLAY } from '../support/xvfb.ts';
 
 export interface Tare {
   app: ElectronApplication;
@@ -12,14 +14,11 @@ export interface Tare {
 
 /** What starts the app on a scratch home. */
 export async function startOf(scratch: Scratch, args: string[]) {
-  const display = Object.entries(process.env).filter(([name]) =>
-    ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR'].includes(name),
-  );
   return {
     executablePath: await findElectron(),
-    args: [REPOSITORY, '--project', scratch.project, ...args, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+    args: [REPOSITORY, '--project', scratch.project, ...args, ...sandboxFlags()],
     cwd: scratch.project,
-    env: { ...Object.fromEntries(display), ...scratch.env },
+    env: { ...DISPLAY, ...scratch.env },
   };
 }
 

@@ -1,10 +1,10 @@
 // The lock lies in Tare's own folder, so instances with different folders stay apart.
-import fs from 'node:fs';
 import path from 'node:path';
 import { app } from 'electron';
 import type { Command } from '../../shared/ipc.ts';
 import type { Environment } from '../base/environment.ts';
 import { messageOf } from '../base/errors.ts';
+import { isWritable } from '../base/writable.ts';
 import { given, parseTargetFlags } from '../engine/read/choices.ts';
 import { resolveFolder } from './resolve-folder.ts';
 
@@ -14,21 +14,11 @@ interface LaterStart {
   cwd: string;
 }
 
-function isWritable(folder: string): boolean {
-  try {
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    fs.accessSync(folder, fs.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** False if Tare is open already, and has been handed this launch. */
 export function claimInstance({ cwd }: Environment): boolean {
   const launch: LaterStart = { argv: process.argv, cwd };
   // A lock that cannot be written would pass for one that is taken.
-  return !isWritable(app.getPath('userData')) || app.requestSingleInstanceLock(launch);
+  return !isWritable(app.getPath('userData'), { make: true }) || app.requestSingleInstanceLock(launch);
 }
 
 function commandFor({ argv, cwd }: LaterStart): Command | null {

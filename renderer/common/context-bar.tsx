@@ -1,3 +1,4 @@
+import './summary.css';
 import { memo, type ReactNode, useState } from 'react';
 import { formatCount, formatShort, formatTokens, plainLine, plural } from '../../shared/inventory/format.ts';
 import { colourOf } from '../parts/colours.ts';

@@ -1,3 +1,4 @@
+import './file-diff.css';
 import { FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FileDiff } from '../../shared/changes/draft.ts';

@@ -1,3 +1,4 @@
+import './summary.css';
 import { Hash, Search, ShieldCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import {

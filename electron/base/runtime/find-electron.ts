@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { currentEnvironment, type Environment } from '../environment.ts';
 import { messageOf, TareError } from '../errors.ts';
+import { isWritable } from '../writable.ts';
 import { CONDA_ELECTRON_VERSION, fetchCondaElectron } from './conda-electron.ts';
 import {
   ELECTRON_VERSION,
@@ -21,15 +22,6 @@ function executableName(platform: NodeJS.Platform): string {
 /** The folder that holds all of Electron, given its executable. */
 export const electronFolderOf = (executable: string, platform: NodeJS.Platform): string =>
   executable.slice(0, -executableName(platform).length - 1);
-
-function isWritable(folder: string): boolean {
-  try {
-    fs.accessSync(folder, fs.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Kept with the installed package where possible, so that a run under another home does not fetch it again. */
 function folderFor(version: string, root: string, environment: Environment): string {

@@ -9,6 +9,9 @@ import { installCommand, missingLibraries, WINDOW_PACKAGES } from './system-libr
 /** What the dynamic loader exits with when a library is missing. */
 const LOADER_FAILED = 127;
 
+/** Chromium refuses to start its sandbox as root. */
+export const sandboxFlags = (): string[] => (process.getuid?.() === 0 ? ['--no-sandbox'] : []);
+
 async function explainMissingLibraries(executable: string, environment: Environment): Promise<void> {
   const missing = await missingLibraries(executable, environment);
   if (missing.length === 0) return;
@@ -28,9 +31,8 @@ export async function openWindow(args: string[], environment: Environment): Prom
   const [executable, ...app] = await appCommand(environment);
   const { ELECTRON_RUN_AS_NODE: _dropped, ...inherited } = environment.variables;
   const variables = { ...inherited, [FROM_TERMINAL]: '1' };
-  // Chromium refuses to start its sandbox as root. The flag goes last, to leave the app's own arguments in place.
-  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const status = await runAttached(executable, [...app, ...args, ...flags], environment.cwd, {
+  // The flags go last, to leave the app's own arguments in place.
+  const status = await runAttached(executable, [...app, ...args, ...sandboxFlags()], environment.cwd, {
     ...environment,
     variables,
   }).catch((error: unknown) => {

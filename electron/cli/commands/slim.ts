@@ -72,18 +72,12 @@ function write(
   return writeChanges({ ...context, options: { ...context.options, scope } }, priced, changes, {}, extraJson);
 }
 
-async function previewOne(
-  context: Context,
-  priced: PricedReading,
-  server: Server,
-  settings: SlimSettings,
-): Promise<void> {
-  if (server.measuredAt === null)
-    throw new TareError(
-      'unmeasured',
-      `The tools of ${plainLine(server.name)} are not known. Add --connect to measure them.`,
-    );
-  const preview = await previewSlim(context.engine, priced, server.name, settings);
+const notKnown = (names: string[]): string =>
+  `The tools of ${formatList(names.map((name) => plainLine(name)))} are not known. Add --connect to measure them.`;
+
+async function previewOne(context: Context, priced: PricedReading, { name, settings }: SlimChange): Promise<void> {
+  if (serverNamed(priced.inventory, name).measuredAt === null) throw new TareError('unmeasured', notKnown([name]));
+  const preview = await previewSlim(context.engine, priced, name, settings);
   if (context.options.json) printJson({ client: context.target.client.id, ...preview });
   else print(previewLines(preview, settings.mode));
 }
@@ -97,9 +91,9 @@ async function advise(
   const advice = await adviseSlim(context.engine, priced, only);
   const unmeasured = priced.inventory.servers
     .filter(({ name, starts, measuredAt }) => starts && measuredAt === null && (only?.includes(name) ?? true))
-    .map(({ name }) => plainLine(name));
+    .map(({ name }) => name);
   if (unmeasured.length > 0) {
-    const message = `The tools of ${formatList(unmeasured)} are not known. Add --connect to measure them.`;
+    const message = notKnown(unmeasured);
     if (advice.servers.length === 0) throw new TareError('unmeasured', message);
     warn([message]);
   }
@@ -134,8 +128,8 @@ export async function slim(environment: Environment, given: string[], options: O
   if (maxResult && edits && !mode && changes[0]?.settings.mode === 'off')
     throw new TareError('usage', 'Edits to tools need a mode. Add --mode, or give --max-result alone.');
   if (mode || maxResult || (edits && changes[0]?.settings.mode !== 'off')) return write(context, priced, changes);
-  const [server, ...others] = servers;
-  if (!server || others.length > 0 || apply) return advise(context, priced, only, apply);
-  await previewOne(context, priced, server, settingsOf(server, options));
+  const [change, ...others] = changes;
+  if (!change || others.length > 0 || apply) return advise(context, priced, only, apply);
+  await previewOne(context, priced, change);
   return EXIT.done;
 }

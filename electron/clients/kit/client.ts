@@ -230,8 +230,6 @@ export interface EntryFormat {
   fieldsOf(spec: ServerSpec): JsonObject;
   /** The keys for what a spec leaves unsaid of a remote server, such as its sign-in. They go over `fieldsOf`. */
   remoteFields(launch: Pick<RemoteLaunch, 'transport' | 'oauth'>): JsonObject;
-  /** It adds its own PATH to an entry's, which therefore has to keep its name. */
-  appendsPath?: boolean;
   /** Why its file cannot hold this server, if so. */
   flawOf?(spec: ServerSpec): string | undefined;
   /** Why the client would send nothing of a server with this name, if so. */

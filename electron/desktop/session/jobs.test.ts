@@ -24,10 +24,12 @@ function open() {
   const session = createSession(scratch.environment, { ...PROGRAMS['claude-code'], counter: 'chars:4' }, () => {});
   onTestFinished(() => session.close().then(() => scratch.remove()));
   const started = (...names: string[]) =>
-    vi.waitUntil(() => names.every((name) => fs.existsSync(path.join(scratch.root, name))), 60_000);
+    vi.waitUntil(() => names.every((name) => fs.existsSync(path.join(scratch.root, name))), 45_000);
   const tryOut = async (name: string, runs: string) => {
     const spec = { transport: 'stdio' as const, ...entryOf(runs), env: [] };
-    const { entries } = await session.connectDraft({ draft: draftOf({ kind: 'entry', action: 'add', name, spec }) });
+    const { entries } = await session.connectDraft({
+      draft: draftOf({ kind: 'entry', action: 'add', scope: 'user', name, spec }),
+    });
     return entries[0]?.server.state;
   };
   const connect = async () => {

@@ -1,3 +1,4 @@
+import './server-updates.css';
 import { diffWordsWithSpace } from 'diff';
 import { type ReactNode, useMemo } from 'react';
 import { plainText } from '../../../shared/inventory/format.ts';

@@ -1,5 +1,6 @@
 // An entry's change as the list shows it. Its text comes from the review, where secrets are masked.
 
+import './server-card.css';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { changeId } from '../../../shared/changes/change.ts';

@@ -1,3 +1,4 @@
+import './consent.css';
 import { type ReactNode, useState } from 'react';
 import type { AskedServer } from '../../../shared/changes/draft.ts';
 import { plainLine, plainText } from '../../../shared/inventory/format.ts';

@@ -1,3 +1,4 @@
+import './consent.css';
 import { ShieldQuestionMark } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change } from '../../../shared/changes/change.ts';

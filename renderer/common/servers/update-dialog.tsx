@@ -1,3 +1,5 @@
+import './server-updates.css';
+import './reviewed-entries.css';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Server, ServerUpdate } from '../../../shared/inventory/inventory.ts';

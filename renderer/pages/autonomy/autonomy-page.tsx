@@ -1,4 +1,3 @@
-import '../../common/summary.css';
 import './sections.css';
 import { type ReactNode, useMemo, useState } from 'react';
 import { formatCount, formatTokens, plainLine } from '../../../shared/inventory/format.ts';

@@ -1,3 +1,4 @@
+import './tool-line.css';
 import { Pin } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactNode } from 'react';
 import { formatTokens, plainLine } from '../../../shared/inventory/format.ts';

@@ -1,3 +1,4 @@
+import '../../common/summary.css';
 import { type ReactNode, useState } from 'react';
 import { questionCost } from '../../../shared/budget/budget.ts';
 import { formatCoverage } from '../../../shared/budget/usage.ts';

@@ -1,3 +1,4 @@
+import '../../common/summary.css';
 import { type ReactNode, useState } from 'react';
 import { countsLoaded } from '../../../shared/budget/budget.ts';
 import {

@@ -1,3 +1,4 @@
+import '../../common/summary.css';
 import { Hash, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Comparison } from '../../../shared/comparison.ts';

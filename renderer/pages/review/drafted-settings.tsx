@@ -1,4 +1,5 @@
 // The changes that are neither a switch nor an entry, which no figure describes.
+import '../../common/servers/reviewed-entries.css';
 import type { ReactNode } from 'react';
 import type { Change } from '../../../shared/changes/change.ts';
 import { kindOf } from '../../../shared/changes/change.ts';

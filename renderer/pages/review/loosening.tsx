@@ -1,3 +1,4 @@
+import '../../common/servers/consent.css';
 import { ShieldQuestionMark } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ROW_TITLES } from '../../../shared/base/rows.ts';

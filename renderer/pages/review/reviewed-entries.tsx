@@ -1,3 +1,4 @@
+import '../../common/servers/reviewed-entries.css';
 import type { ReactNode } from 'react';
 import { changeId } from '../../../shared/changes/change.ts';
 import type { Draft, Review } from '../../../shared/changes/draft.ts';

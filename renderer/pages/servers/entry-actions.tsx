@@ -1,3 +1,4 @@
+import '../../common/servers/server-card.css';
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plainLine } from '../../../shared/inventory/format.ts';

@@ -1,3 +1,4 @@
+import './new-tools.css';
 import type { ReactNode } from 'react';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';

@@ -1,5 +1,4 @@
-import { OtherSignIns } from './other-sign-ins.tsx';
-import './servers.css';
+import '../../common/servers/server-card.css';
 import { ClipboardPaste, Plus } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { EntryChange } from '../../../shared/changes/entry.ts';
@@ -27,6 +26,7 @@ import { addServers } from '../../state/entries.ts';
 import { openDialog, useStore } from '../../state/store.ts';
 import { EntryActions } from './entry-actions.tsx';
 import { NewToolsFact } from './new-tools.tsx';
+import { OtherSignIns } from './other-sign-ins.tsx';
 import { SlimFact, SlimTag } from './slim-fact.tsx';
 
 const ServerCard = memo(function ServerCard({

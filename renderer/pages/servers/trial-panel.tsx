@@ -1,3 +1,4 @@
+import '../../common/servers/consent.css';
 import { LoaderCircle, Plug, ShieldQuestionMark } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTokens, plainLine } from '../../../shared/inventory/format.ts';

@@ -66,7 +66,6 @@ export function entryFormat({ client, targets }: Config, servers: readonly Docum
     specOf: (entry) => specOf(client, entry),
     fieldsOf,
     remoteFields: ({ oauth }) => ({ oauth }),
-    appendsPath: client.appendsPath,
     flawOf,
     placeholders,
     variable,

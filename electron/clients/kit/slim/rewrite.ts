@@ -55,7 +55,11 @@ export function obstacleTo(reading: Pick<Rewriting, 'site' | 'setup'>, name: str
   return isString(written) ? written : null;
 }
 
-function wrapped({ client, site, setup }: Rewriting, written: Written, settings: GatewaySettings): ServerSpec {
+/**
+ * The entry with the gateway in front. Its PATH is best renamed, so that only the server gets it. The second form
+ * leaves it, for a client that adds to its value and for a file in which it cannot be renamed.
+ */
+function wrapped({ client, site, setup }: Rewriting, written: Written, settings: GatewaySettings): ServerSpec[] {
   const { server, place, entry } = written;
   const spec = setup.entries.specOf(entry);
   const secrets = [
@@ -75,7 +79,9 @@ function wrapped({ client, site, setup }: Rewriting, written: Written, settings:
     oauthSecret: secrets.find(isString),
     earlier: spec.transport === 'stdio' ? spec.env : [],
   };
-  return wrapSpec(unwrapSpec(spec), gateway, setup.entries);
+  const renamed = wrapSpec(unwrapSpec(spec), gateway, setup.entries);
+  const left = wrapSpec(unwrapSpec(spec), { ...gateway, stays: /^PATH$/i }, setup.entries);
+  return sameJson(renamed, left) ? [renamed] : [renamed, left];
 }
 
 /** A remote entry changes its kind, so it is replaced whole, and its text is kept to be put back. Best first. */
@@ -127,7 +133,7 @@ export function rewriteCandidates(
   const wanted = needsGateway(settings) ? settings : undefined;
   if (!wanted && !server.gateway) return [{ edits: [] }];
   // With the same settings too, which brings the entry of an earlier release or of another machine up to date.
-  const next = wanted ? wrapped(rewriting, written, wanted) : unwrapSpec(entries.specOf(entry));
+  const forms = wanted ? wrapped(rewriting, written, wanted) : [unwrapSpec(entries.specOf(entry))];
   // All of a draft's switches for one server share this test.
   const works = memoized((after: Setup): boolean => {
     const now = after.servers.find((candidate) => candidate.name === name);
@@ -137,5 +143,5 @@ export function rewriteCandidates(
     wanted && !server.gateway && reachesTeam(place.file)
       ? `${place.file} reaches your team. Everyone who uses it, you too, will need \`${BARE_COMMAND}\` on their PATH, or ${name} will not start for them.`
       : undefined;
-  return editsFor(rewriting, written, next).map((edits) => ({ edits, works, note }));
+  return forms.flatMap((next) => editsFor(rewriting, written, next)).map((edits) => ({ edits, works, note }));
 }

@@ -22,7 +22,7 @@ export const startsGateway = ({ command, args }: { command: string; args: readon
   args[0] === 'serve' && isTareCommand(command);
 
 type LocalSpec = Extract<ServerSpec, { transport: 'stdio' }>;
-type Spelling = Pick<EntryFormat, 'variable' | 'appendsPath'>;
+type Spelling = Pick<EntryFormat, 'variable'>;
 
 /** A header that only quotes a variable goes on using that one, since some clients expand nothing in a value. */
 function carried([header, value]: Pair, index: number, { variable }: Spelling): { header: Pair; env: Pair } {
@@ -42,6 +42,8 @@ export interface GatewayEntry extends Omit<ServeCommand, 'behind' | 'remote' | '
   oauthSecret?: string;
   /** What an earlier entry for the gateway had. */
   earlier: readonly Pair[];
+  /** A variable that has to keep its name, since the client adds to its value. */
+  stays?: RegExp;
 }
 
 /** What leads to Tare's sign-in: its folder, and the desktop's keyring. */
@@ -49,12 +51,12 @@ const FINDS_SIGN_IN = ['TARE_HOME', 'XDG_DATA_HOME', 'TARE_KEYRING', 'DBUS_SESSI
 
 const someOf = (names: string[]): string[] | undefined => (names.length > 0 ? [...new Set(names)] : undefined);
 
-function wrapLocal(spec: LocalSpec, gateway: GatewayEntry, { variable, appendsPath }: Spelling): ServerSpec {
-  const { program: command, client, launch } = gateway;
+function wrapLocal(spec: LocalSpec, gateway: GatewayEntry, { variable }: Spelling): ServerSpec {
+  const { program: command, client, launch, stays } = gateway;
   const passed = spec.env.filter(([name, value]) => value === variable(name)).map(([name]) => name);
   const moved = spec.env
     .map(([name]) => name)
-    .filter((name) => !passed.includes(name) && !(appendsPath && name === 'PATH'))
+    .filter((name) => !passed.includes(name) && !stays?.test(name))
     // A variable that the client drops must not reach the server under another name.
     .filter((name) => 'env' in launch && Object.hasOwn(launch.env, name))
     .filter((name) => disturbsGateway(name) || movesHome(client, name));
