@@ -110,6 +110,12 @@ const ODD: [Program, string, string][] = [
     GEMINI,
     '{"mcpServers": {"s": {"httpUrl": "https://x.test", "oauth": {"clientId": "c", "scopes": ["a"]}}}}',
   ],
+  ['grok', GROK, '[mcp_servers.s]\nurl = "https://x.test"\noauth_client_id = "c"\noauth_scopes = ["a", "b"]\n'],
+  [
+    'opencode-1',
+    OPENCODE,
+    '{"mcp": {"s": {"type": "remote", "url": "https://x.test", "oauth": {"redirectUri": "http://localhost:81/back"}}}}',
+  ],
   ['grok', GROK, `[mcp_servers.s]\nurl = "https://x.test"\nheaders = { Authorization = "Bearer ${SECRET}" }\n`],
 ];
 
