@@ -39,6 +39,8 @@ export interface ChangeHandler<Own> {
   /** The rule in the way, once no candidate has worked. */
   blocker(change: Own, lastTry: Setup): Rule | null;
   mayAffect(change: Own, who: Who): Licence;
+  /** When the client notices, where that is not as for its rules. It follows the client's name. */
+  takesEffect?: string;
   /** The changes that it brings with it. They are planned last. */
   followUps(change: Own, after: PricedReading, scope: Scope): Change[];
 }

@@ -106,6 +106,7 @@ export const slim: ChangeHandler<SlimChange> = {
   isMade: ({ name, settings }, { setup }) =>
     setup.servers.some((server) => server.name === name && (server.gateway?.settings.mode ?? 'off') === settings.mode),
   blocker: ({ name }, lastTry) => entryAsRule(lastTry, name),
+  takesEffect: 'notices when it next starts the server.',
   mayAffect: () => ({ shifts: [] }),
   followUps: () => [],
 };

@@ -76,13 +76,13 @@ export function intentOf(before: PricedReading, plan: Plan, consents: readonly C
   const [licences, servers] = [new Set<string>(), new Set<string | null>()];
   for (const change of plan.changes) {
     const [handler, candidate, server] = [handlerOf(change), plan.candidates.get(change), serverOf(change)];
-    if (server === undefined) continue;
     const returning = handler.isRule && candidate && onlyTakesBack(candidate) ? RETURNING : [];
     for (const who of ['me', 'teammate'] as const) {
       const { tool, shifts, startsOrStops } = handler.mayAffect(change, who);
+      if (!tool && server === undefined) continue;
       const subject = tool ? `rule:${setup.ruleName(tool)}` : `server:${server}`;
       for (const shift of [...shifts, ...returning]) licences.add(`${who} ${shift} ${subject}`);
-      if (startsOrStops) servers.add(server);
+      if (startsOrStops && server) servers.add(server);
     }
   }
   // A rule against all of a server's tools goes when it is split, or when the last of them is switched on.

@@ -16,6 +16,7 @@ import { digest } from '../../files/own/own-files.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
 import { type Splice, splicesBetween } from '../../files/splices.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
+import { handlerOf } from '../changes/handlers.ts';
 import { gatedPlan } from '../gate/gate.ts';
 import { projectsOf } from '../plan/projects.ts';
 import { looseningOf, refusalsOf } from '../plan/refusals.ts';
@@ -184,6 +185,7 @@ export async function reviewDraft(
   ].map(mask);
   // Edits by meaning, not by text: a hand edit elsewhere in the file is no reason to ask again.
   const id = digest(keyOf([plan.files.map(({ realPath, edits }) => [realPath, edits]), notes, refusals.length]));
+  const [own, another] = new Set(draft.changes.map((change) => handlerOf(change).takesEffect ?? ''));
   const review: Review = {
     id,
     scope: gated.scope,
@@ -193,9 +195,7 @@ export async function reviewDraft(
     entries: entriesIn(draft, after),
     notes,
     takesEffect:
-      draft.changes.every(({ kind }) => kind === 'slim') && files.length > 0
-        ? `${inventory.client.title} notices when it next starts the server.`
-        : setup.takesEffect,
+      own && another === undefined && files.length > 0 ? `${inventory.client.title} ${own}` : setup.takesEffect,
     before: before.weighing.totals,
     after: after.weighing.totals,
   };
