@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import type { Change } from './changes/change.ts';
 import { selectionOf } from './changes/selection.ts';
-import type { Inventory, Server, Tool } from './inventory/inventory.ts';
-import { isPersonal } from './inventory/inventory.ts';
+import { type Inventory, isPersonal, type Server, type Tool } from './inventory/inventory.ts';
 import { toolsOf } from './inventory/tool-index.ts';
 import { type Selection, type Totals, weigh } from './totals/totals.ts';
 

@@ -1,13 +1,11 @@
 // Switches every tool of one server off and on again, in each client.
 import fs from 'node:fs';
 import path from 'node:path';
-import { environmentOf } from '../../electron/base/environment.ts';
 import { CLIENTS } from '../../electron/clients/index.ts';
 import type { Client } from '../../electron/clients/kit/client.ts';
-import type { StdioLaunch } from '../../electron/mcp/protocol/listing.ts';
 import { type Cost, interleaved, Lab, type Result } from './compare.ts';
+import { configureListing } from './generated-tools.ts';
 
-const FILE_SERVER = path.resolve('e2e', 'support', 'file-server.js');
 const [FEW, MANY] = [500, 5000];
 const ROUNDS = 3;
 
@@ -16,22 +14,8 @@ const namesOf = (count: number): string[] => Array.from({ length: count }, (_, i
 /** A home of its own, with one listed server of `count` tools. */
 function switching(lab: Lab, client: Client, version: string, count: number): (position: string) => () => Cost {
   const names = namesOf(count);
-  const listing = path.join(lab.root, 'tools.json');
   const tools = names.map((name) => ({ name, description: `Does ${name}.`, inputSchema: { type: 'object' } }));
-  fs.writeFileSync(listing, JSON.stringify({ tools }));
-  const launch: StdioLaunch = {
-    transport: 'stdio',
-    command: process.execPath,
-    args: [FILE_SERVER, listing],
-    env: {},
-    cwd: lab.project,
-  };
-  const { file, text } = client.demoConfig(
-    environmentOf({ home: lab.home, cwd: lab.project, variables: lab.env, platform: process.platform }),
-    [['many', launch]],
-  );
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, text);
+  configureListing(lab, client.id, { many: tools });
   const flags = ['--client', client.id, ...(version ? ['--client-version', version] : [])];
   lab.tare(['list', '--connect', ...flags]);
   const written = (): number =>

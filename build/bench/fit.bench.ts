@@ -1,7 +1,5 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { type Cost, interleaved, type Lab, type Result } from './compare.ts';
-import { FILE_SERVER, toolsOf } from './generated-tools.ts';
+import { configureListing, toolsOf } from './generated-tools.ts';
 
 const SERVERS = 20;
 const TOOLS_EACH = 100;
@@ -10,15 +8,14 @@ const BUDGET = ['--mcp-only', '--budget', '500'];
 
 export function run(lab: Lab): Result[] {
   const tools = toolsOf(SERVERS * TOOLS_EACH);
-  const servers = Array.from({ length: SERVERS }, (_, index) => {
-    const file = path.join(lab.root, `${index}.json`);
-    fs.writeFileSync(file, JSON.stringify({ tools: tools.slice(index * TOOLS_EACH, (index + 1) * TOOLS_EACH) }));
-    return [`server${index}`, { type: 'local', command: [process.execPath, FILE_SERVER, file] }];
-  });
-  fs.writeFileSync(path.join(lab.project, 'opencode.json'), JSON.stringify({ mcp: Object.fromEntries(servers) }));
+  const servers = Array.from({ length: SERVERS }, (_, at) => [
+    `server${at}`,
+    tools.slice(at * TOOLS_EACH, (at + 1) * TOOLS_EACH),
+  ]);
+  configureListing(lab, 'opencode', Object.fromEntries(servers));
   const fitting = (version: string): (() => Cost) => {
     const fit = ['fit', ...BUDGET, '--client', 'opencode', '--client-version', version];
-    lab.tare([...fit, '--connect', '--trust']);
+    lab.tare([...fit, '--connect']);
     return () => lab.tare(fit);
   };
   const { eager, catalog } = interleaved({ eager: fitting('1'), catalog: fitting('2') });

@@ -1,5 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { environmentOf } from '../../electron/base/environment.ts';
+import { targetOf } from '../../electron/engine/read/target.ts';
+import type { StdioLaunch } from '../../electron/mcp/protocol/listing.ts';
+import type { Lab } from './compare.ts';
 
 export const FILE_SERVER = path.resolve('e2e', 'support', 'file-server.js');
 export const VERBS = ['get', 'list', 'create', 'update', 'delete', 'run', 'search', 'send'];
@@ -32,4 +36,28 @@ export function toolsOf(count: number): object[] {
     description: times(1, 6, sentence).join(' '),
     inputSchema: schemaOf(0),
   }));
+}
+
+/** Gives a client servers that list these tools, in its user's config. */
+export function configureListing(lab: Lab, id: string, servers: Record<string, object[]>): void {
+  const launches = Object.entries(servers).map(([name, tools]): [string, StdioLaunch] => {
+    const listing = path.join(lab.root, `${name}.json`);
+    fs.writeFileSync(listing, JSON.stringify({ tools }));
+    return [
+      name,
+      { transport: 'stdio', command: process.execPath, args: [FILE_SERVER, listing], env: {}, cwd: lab.project },
+    ];
+  });
+  const environment = environmentOf({
+    home: lab.home,
+    cwd: lab.project,
+    variables: lab.env,
+    platform: process.platform,
+  });
+  const { file, text } = targetOf(environment, lab.project, id, { startsNothing: true }).client.demoConfig(
+    environment,
+    launches,
+  );
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text);
 }

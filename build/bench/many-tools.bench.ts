@@ -1,15 +1,12 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { type Cost, interleaved, type Lab, type Result } from './compare.ts';
-import { FILE_SERVER, toolsOf } from './generated-tools.ts';
-import { coldTare, configure } from './reference-servers.ts';
+import { configureListing, toolsOf } from './generated-tools.ts';
+import { coldTare } from './reference-servers.ts';
 
 export function run(lab: Lab): Result[] {
   const connecting = (count: number): (() => Cost) => {
-    const file = path.join(lab.root, `${count}.json`);
-    fs.writeFileSync(file, JSON.stringify({ tools: toolsOf(count) }));
+    const many = toolsOf(count);
     return () => {
-      configure(lab, { many: { command: process.execPath, args: [FILE_SERVER, file] } });
+      configureListing(lab, 'claude-code', { many });
       return coldTare(lab, ['list', '--connect']);
     };
   };

@@ -1,6 +1,3 @@
-// What the benchmarks of the window share: a display, Electron, and tools that are already in the cache.
-import fs from 'node:fs';
-import path from 'node:path';
 import { DISPLAY, startXvfb } from '../../e2e/support/xvfb.ts';
 import { currentEnvironment } from '../../electron/base/environment.ts';
 import { hasDisplay } from '../../electron/base/runtime/display.ts';
@@ -8,7 +5,7 @@ import { findElectron } from '../../electron/base/runtime/find-electron.ts';
 import { sandboxFlags } from '../../electron/base/runtime/open-window.ts';
 import { ROOT } from '../targets.ts';
 import type { Lab } from './compare.ts';
-import { FILE_SERVER, VERBS } from './generated-tools.ts';
+import { configureListing, VERBS } from './generated-tools.ts';
 
 /** How to start Electron in a lab. The keys are those of Playwright's `launch`. */
 export interface Start {
@@ -50,17 +47,8 @@ function toolOf(server: string, index: number): object {
 
 /** Gives a client these servers and connects to them once, so that their tools are in the cache. */
 export function cacheTools(lab: Lab, tools: number, servers: number, client: 'claude-code' | 'opencode'): void {
-  const entries = Array.from({ length: servers }, (_, number): [string, object] => {
-    const name = `server-${number}`;
-    const listing = path.join(lab.root, `${name}.json`);
-    const listed = Array.from({ length: tools / servers }, (_, index) => toolOf(name, index));
-    fs.writeFileSync(listing, JSON.stringify({ tools: listed }));
-    const [command, args] = [process.execPath, [FILE_SERVER, listing]];
-    return [name, client === 'opencode' ? { type: 'local', command: [command, ...args] } : { command, args }];
-  });
-  const [file, key] =
-    client === 'opencode' ? ['.config/opencode/opencode.json', 'mcp'] : ['.claude.json', 'mcpServers'];
-  fs.mkdirSync(path.dirname(path.join(lab.home, file)), { recursive: true });
-  fs.writeFileSync(path.join(lab.home, file), JSON.stringify({ [key]: Object.fromEntries(entries) }));
+  const names = Array.from({ length: servers }, (_, number) => `server-${number}`);
+  const listed = (name: string): object[] => Array.from({ length: tools / servers }, (_, index) => toolOf(name, index));
+  configureListing(lab, client, Object.fromEntries(names.map((name) => [name, listed(name)])));
   lab.tare(['list', '--connect', '--timeout', '120']);
 }

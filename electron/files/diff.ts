@@ -1,8 +1,6 @@
 import { structuredPatch } from 'diff';
-import type { Secret } from '../../shared/base/secrets.ts';
-import { findSecrets } from '../../shared/base/secrets.ts';
-import type { Mask } from '../base/secrets.ts';
-import { maskOfValues } from '../base/secrets.ts';
+import { findSecrets, type Secret } from '../../shared/base/secrets.ts';
+import { type Mask, maskOfValues } from '../base/secrets.ts';
 import { placeOf } from './jsonc/parse.ts';
 import type { Splice } from './splices.ts';
 

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
-import { hidesNames } from '../../shared/inventory/slim-settings.ts';
+import { type GatewaySettings, hidesNames } from '../../shared/inventory/slim-settings.ts';
 import type { Environment } from '../base/environment.ts';
 import { systemCodeOf } from '../base/errors.ts';
 import { isObject } from '../base/json.ts';

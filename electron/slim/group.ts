@@ -1,5 +1,4 @@
-import type { Row } from '../../shared/base/rows.ts';
-import { placeTool, wordsOf } from '../../shared/base/rows.ts';
+import { placeTool, type Row, wordsOf } from '../../shared/base/rows.ts';
 import type { GatewaySettings } from '../../shared/inventory/slim-settings.ts';
 import { groupedBy } from '../base/collections.ts';
 import type { RawTool } from '../mcp/protocol/listing.ts';
@@ -8,8 +7,7 @@ import { tagOf } from './address.ts';
 import { domainsOf, subjectsOf } from './domains.ts';
 import type { Operation, Wrapper } from './presentation.ts';
 import { lineOf, roomFor } from './schemas/line.ts';
-import type { Homes, Wrapping } from './wrapping.ts';
-import { ANY_ARGUMENTS, callableBy, mergedHints, takenBy, wrapperTool } from './wrapping.ts';
+import { ANY_ARGUMENTS, callableBy, type Homes, mergedHints, takenBy, type Wrapping, wrapperTool } from './wrapping.ts';
 
 const FRAME = 'Call with one of these names as action. An argument with no type is a string.';
 const SCHEMA = { properties: { action: { type: 'string' }, arguments: ANY_ARGUMENTS }, required: ['action'] };

@@ -1,8 +1,7 @@
 import type { Switch } from '../changes/change.ts';
 import { formatTokens, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
-import type { SumsByServer } from '../totals/sums.ts';
-import { plainSums, sumsAfter } from '../totals/sums.ts';
+import { plainSums, type SumsByServer, sumsAfter } from '../totals/sums.ts';
 import { type Selection, weigh, weighSummed } from '../totals/totals.ts';
 import { countsLoaded, type TotalName } from './budget.ts';
 import { type Usage, type UsageReport, usesOf } from './usage.ts';

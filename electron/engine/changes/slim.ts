@@ -2,8 +2,12 @@ import type { Row } from '../../../shared/base/rows.ts';
 import type { SlimChange } from '../../../shared/changes/slim.ts';
 import { formatList, plural } from '../../../shared/inventory/format.ts';
 import { capField } from '../../../shared/inventory/result-cap.ts';
-import type { GatewaySettings, SlimSettings } from '../../../shared/inventory/slim-settings.ts';
-import { hidesNames, isSlimmed } from '../../../shared/inventory/slim-settings.ts';
+import {
+  type GatewaySettings,
+  hidesNames,
+  isSlimmed,
+  type SlimSettings,
+} from '../../../shared/inventory/slim-settings.ts';
 import { unknownName } from '../../base/nearest.ts';
 import type { CandidateEdit } from '../../clients/kit/client.ts';
 import { signInWarning } from '../../clients/kit/slim/gateways.ts';

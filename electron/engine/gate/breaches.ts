@@ -8,11 +8,9 @@ import { keyOf } from '../../files/edits/edits.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { PricedReading, Reading } from '../read/engine.ts';
-import type { Drift, Intent } from './drift.ts';
-import { driftsIn, isFuture, loosens } from './drift.ts';
+import { type Drift, driftsIn, type Intent, isFuture, loosens } from './drift.ts';
 import { exposureIn } from './secrets.ts';
-import type { Teammate } from './teammates.ts';
-import { teammatesOf } from './teammates.ts';
+import { type Teammate, teammatesOf } from './teammates.ts';
 
 export interface Breach {
   cause: string;

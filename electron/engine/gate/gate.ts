@@ -1,9 +1,7 @@
-import type { Change } from '../../../shared/changes/change.ts';
-import { changeId, labelOf, serverOf } from '../../../shared/changes/change.ts';
+import { type Change, changeId, labelOf, serverOf } from '../../../shared/changes/change.ts';
 import type { Draft, Refusal } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
-import type { Scope } from '../../../shared/inventory/inventory.ts';
-import { isPersonal } from '../../../shared/inventory/inventory.ts';
+import { isPersonal, type Scope } from '../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../base/collections.ts';
 import { personalScope } from '../../clients/kit/config/scopes.ts';
 import { keyOf } from '../../files/edits/edits.ts';
@@ -13,8 +11,7 @@ import { planDraft } from '../plan/plan.ts';
 import type { Projects } from '../plan/projects.ts';
 import type { Plan } from '../plan/stage.ts';
 import type { PricedReading } from '../read/engine.ts';
-import type { Breach } from './breaches.ts';
-import { breachesOf, exposuresOf } from './breaches.ts';
+import { type Breach, breachesOf, exposuresOf } from './breaches.ts';
 import { intentOf } from './drift.ts';
 
 export interface GatedPlan {

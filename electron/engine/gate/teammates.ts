@@ -1,8 +1,7 @@
 import type { Offer } from '../../../shared/changes/draft.ts';
 import type { Setup } from '../../clients/kit/client.ts';
 import { checkoutOf, isWithin } from '../../clients/kit/config/folders.ts';
-import type { Overlaid } from '../../files/config-files.ts';
-import { realPathOf } from '../../files/config-files.ts';
+import { type Overlaid, realPathOf } from '../../files/config-files.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
 import type { PricedReading } from '../read/engine.ts';
 /** One teammate's reading of the team's files, as they are and as planned. */

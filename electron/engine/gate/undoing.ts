@@ -5,8 +5,7 @@ import { readingWith } from '../plan/stage.ts';
 import type { Engine } from '../read/engine.ts';
 import { targetOf } from '../read/target.ts';
 import { breachesOf } from './breaches.ts';
-import type { Drift } from './drift.ts';
-import { loosens } from './drift.ts';
+import { type Drift, loosens } from './drift.ts';
 
 /**
  * Why an undo may not be written, if so. It may move the tools of the servers that its change named, and no others. It

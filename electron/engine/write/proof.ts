@@ -1,8 +1,7 @@
 // No gateway goes in front of a server until a listing through its entry has worked. The planner starts nothing,
 // so this stands above it.
 
-import type { Change } from '../../../shared/changes/change.ts';
-import { serverOf } from '../../../shared/changes/change.ts';
+import { type Change, serverOf } from '../../../shared/changes/change.ts';
 import type { AskedServer, Draft, Refusal, Review } from '../../../shared/changes/draft.ts';
 import { maskOf } from '../../base/secrets.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';

@@ -1,6 +1,5 @@
 import { cautionLines } from '../../../shared/budget/unverified.ts';
-import type { Change } from '../../../shared/changes/change.ts';
-import { changeId, type Switch } from '../../../shared/changes/change.ts';
+import { type Change, changeId, type Switch } from '../../../shared/changes/change.ts';
 import type { Draft, FileDiff, Review } from '../../../shared/changes/draft.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatList, formatTokens } from '../../../shared/inventory/format.ts';

@@ -10,8 +10,7 @@ import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { OWN_SEED, readTeamFile } from '../../engine/stores/team-file.ts';
 import { untilFresh } from '../../engine/write/apply.ts';
 import { reviewFile } from '../../engine/write/review.ts';
-import type { PlannedFile } from '../../files/planned-file.ts';
-import { writeObstacle, writeOf } from '../../files/planned-file.ts';
+import { type PlannedFile, writeObstacle, writeOf } from '../../files/planned-file.ts';
 import { isComplete, takenAt } from './status.ts';
 
 /** These files hold names and counts, so a secret can only be part of a name. */

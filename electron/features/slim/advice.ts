@@ -1,8 +1,7 @@
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import type { Inventory, Server } from '../../../shared/inventory/inventory.ts';
 import { capField } from '../../../shared/inventory/result-cap.ts';
-import type { SlimSettings } from '../../../shared/inventory/slim-settings.ts';
-import { NO_SLIM, type SlimMode } from '../../../shared/inventory/slim-settings.ts';
+import { NO_SLIM, type SlimMode, type SlimSettings } from '../../../shared/inventory/slim-settings.ts';
 import { changeFor, type SlimAdvice, type SlimCandidate, type SlimOffer } from '../../../shared/slim.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
 import { memoized } from '../../base/collections.ts';

@@ -1,6 +1,5 @@
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import type { SlimMode, SlimSettings } from '../../../shared/inventory/slim-settings.ts';
-import { isSlimmed } from '../../../shared/inventory/slim-settings.ts';
+import { isSlimmed, type SlimMode, type SlimSettings } from '../../../shared/inventory/slim-settings.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';
 import { gatewaySettings } from '../../engine/changes/slim.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';

@@ -1,7 +1,6 @@
 // A `.claude.json` can grow to tens of megabytes, of which Tare needs a few keys. A large file is
 // checked piece by piece, and only the pieces that a reader asks for are kept as values.
-import type { JsonObject } from '../../base/json.ts';
-import { MAX_DEPTH } from '../../base/json.ts';
+import { type JsonObject, MAX_DEPTH } from '../../base/json.ts';
 import type { Container, Member } from './container.ts';
 import { JsoncDocument, valueOfMember } from './document.ts';
 
