@@ -1,7 +1,7 @@
 import { once } from '../base/once.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { toolsUnderRule, toolWithId } from '../inventory/tool-index.ts';
-import type { Selection } from '../totals/totals.ts';
+import { type Selection, type Weighing, weigh } from '../totals/totals.ts';
 import { type Change, changeId, isSwitch } from './change.ts';
 
 const savedSelection = once(
@@ -33,3 +33,6 @@ export function selectionOf(inventory: Inventory, changes: readonly Change[] = [
   }
   return { servers, tools };
 }
+
+/** As the files stand. */
+export const weighSaved = once((inventory: Inventory): Weighing => weigh(inventory, savedSelection(inventory)));

@@ -1,10 +1,10 @@
 import { countsLoaded, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatCount } from '../../../shared/inventory/format.ts';
 import type { Server, ToolRef } from '../../../shared/inventory/inventory.ts';
-import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import type { Weighing } from '../../../shared/totals/totals.ts';
 import type { Environment } from '../../base/environment.ts';
 import { basisOf } from '../../engine/stores/team-file.ts';
 import { cautionJson } from '../../features/report/json.ts';
@@ -103,7 +103,7 @@ export async function check(environment: Environment, options: BudgetOptions): P
   const budgeting = await openBudgeting(environment, options, 'check');
   const { context, priced, budget, limit, unmeasured } = budgeting;
   const { inventory } = priced;
-  const weighing = weigh(inventory, selectionOf(inventory));
+  const weighing = weighSaved(inventory);
   const { totals } = weighing;
   const [used, arrivals] = [totals[budget.total], withArrivals(budgeting)];
   const verdict =

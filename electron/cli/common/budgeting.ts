@@ -1,9 +1,8 @@
 // What `check` and `fit` share: which budget holds, and the figures to hold against it.
 import { type Budget, countsLoaded, limitOf, parseBudget, type TotalName } from '../../../shared/budget/budget.ts';
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatAge, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory, Problem, Server } from '../../../shared/inventory/inventory.ts';
-import { weigh } from '../../../shared/totals/totals.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
@@ -113,7 +112,7 @@ export async function openBudgeting(
 
 /** The servers that are on for this person, in scopes that a team's budget does not read. */
 export function leftOutOf({ priced, whole, budget }: Budgeting): { name: string; tokens: number | null }[] {
-  const { shares } = weigh(whole, selectionOf(whole));
+  const { shares } = weighSaved(whole);
   return whole.servers
     .filter(({ name, starts }) => starts && !priced.inventory.servers.some((server) => server.name === name))
     .map(({ name, measuredAt }) => ({

@@ -1,11 +1,12 @@
 // The report of `tare list`. A long one scrolls, so the totals come last.
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatCount, formatServerState, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory, Server, ServerState } from '../../../shared/inventory/inventory.ts';
 import { isSlimmed, slimWords } from '../../../shared/inventory/slim-settings.ts';
-import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import type { Weighing } from '../../../shared/totals/totals.ts';
 import { clientTitle, headline } from '../../features/report/headline.ts';
-import { countOf, entriesOf, isMeasured, sizeOf, type ToolEntry, toolsOf } from '../../features/report/parts.ts';
+import { countOf, entriesOf, isMeasured, sizeOf, type ToolEntry } from '../../features/report/parts.ts';
 import type { Options } from '../common/options.ts';
 import { problemLines } from '../common/problems.ts';
 import { paragraph } from '../terminal/prose.ts';
@@ -126,7 +127,7 @@ function nextSteps({ servers, model }: Inventory, options: Options): Line[] {
 }
 
 export function reportLines(inventory: Inventory, options: Options, now: number): Line[] {
-  const weighing = weigh(inventory, selectionOf(inventory));
+  const weighing = weighSaved(inventory);
   const sections: Line[][] = [
     [[styled('strong', clientTitle(inventory)), ` in ${inventory.project}`]],
     ...toolSections(inventory, weighing, now),

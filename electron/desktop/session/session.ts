@@ -12,7 +12,7 @@ import { Engine, type PricedReading } from '../../engine/read/engine.ts';
 import { projectFolder } from '../../engine/read/target.ts';
 import { UsageWatch } from '../../engine/read/usage-watch.ts';
 import type { Settings } from '../../engine/stores/settings.ts';
-import type { reviewDraft } from '../../engine/write/review.ts';
+import type { Reviewed } from '../../engine/write/review.ts';
 import { demoEnvironment } from '../../features/demo/demo.ts';
 import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-in/actions.ts';
 import { byOperation } from '../../features/usage/operations.ts';
@@ -167,14 +167,8 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   }
 
   async review({ draft }: Argument<'review'>): Promise<Review> {
-    const { review, planned, before } = await this.reviewed(draft);
-    return (await import('../../engine/write/proof.ts')).withTrustQuestions(
-      this.engine,
-      draft,
-      before,
-      planned,
-      review,
-    );
+    const { withTrustQuestions } = await import('../../engine/write/proof.ts');
+    return withTrustQuestions(this.engine, draft, await this.reviewed(draft));
   }
 
   async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
@@ -225,10 +219,10 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     return entry;
   }
 
-  private async reviewed(draft: Draft): Promise<Awaited<ReturnType<typeof reviewDraft>> & { before: PricedReading }> {
+  private async reviewed(draft: Draft): Promise<Reviewed> {
     const before = await this.engine.load((await this.current()).target);
-    const planner = await import('../../engine/write/review.ts');
-    return { ...(await planner.reviewDraft(this.engine, before, draft, this.engine.journal.read())), before };
+    const { reviewDraft } = await import('../../engine/write/review.ts');
+    return reviewDraft(this.engine, before, draft, this.engine.journal.read());
   }
 
   private newEngine(): Engine {

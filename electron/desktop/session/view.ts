@@ -95,15 +95,10 @@ export async function readView(
     const last = engine.journal
       .readIfSound()
       ?.entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
-    if (last)
-      view.lastChange = {
-        id: last.id,
-        at: last.at,
-        client: last.client,
-        project: last.project,
-        summary: last.summary,
-        undone: false,
-      };
+    if (last) {
+      const { files: _files, about: _about, ...shown } = last;
+      view.lastChange = shown;
+    }
   } catch (error) {
     priced = null;
     view.inventory = null;

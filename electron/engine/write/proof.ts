@@ -15,6 +15,7 @@ import { inMemoryOnly, throughEntry } from '../read/entry-health.ts';
 import { askedAbout } from '../read/entry-trust.ts';
 import type { Target } from '../read/target.ts';
 import { type Applied, applyDraft } from './apply.ts';
+import type { Reviewed } from './review.ts';
 
 const STDERR_LINES = 3;
 const CANCELLED = 'The trial of its entry was cancelled. Try again.';
@@ -72,15 +73,12 @@ function trustQuestions(engine: Engine, draft: Draft, { target }: Reading, entri
 }
 
 /** For the window, which asks in the review what the command line asks as it writes. */
-export function withTrustQuestions(
-  engine: Engine,
-  draft: Draft,
-  before: Reading,
-  planned: Reading,
-  review: Review,
-): Review {
+export function withTrustQuestions(engine: Engine, draft: Draft, { review, outlooks }: Reviewed): Review {
   if (review.refusals.length > 0) return review;
-  return { ...review, refusals: trustQuestions(engine, draft, planned, toProve(draft, before, planned)) };
+  const refusals = outlooks.flatMap(({ before, planned }) =>
+    trustQuestions(engine, draft, planned, toProve(draft, before, planned)),
+  );
+  return { ...review, refusals };
 }
 
 /** Why the last listing does not prove this entry, if so. */

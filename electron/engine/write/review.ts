@@ -1,10 +1,10 @@
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import { type Change, changeId, type Switch } from '../../../shared/changes/change.ts';
 import type { Draft, FileDiff, Review } from '../../../shared/changes/draft.ts';
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatList, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
-import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import type { Weighing } from '../../../shared/totals/totals.ts';
 import { groupedBy } from '../../base/collections.ts';
 import { TareError } from '../../base/errors.ts';
 import { type Mask, maskOf } from '../../base/secrets.ts';
@@ -41,7 +41,7 @@ interface Side {
   weighing: Weighing;
 }
 
-const sideOf = (inventory: Inventory): Side => ({ inventory, weighing: weigh(inventory, selectionOf(inventory)) });
+const sideOf = (inventory: Inventory): Side => ({ inventory, weighing: weighSaved(inventory) });
 
 function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inventory): Switch[] {
   const switchesIn = ({ tools, servers }: Inventory): Switch[] => [

@@ -1,9 +1,10 @@
 import { stringify } from 'csv-stringify/sync';
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
-import { entriesOf, isMeasured, toolsOf } from './parts.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import type { Weighing } from '../../../shared/totals/totals.ts';
+import { entriesOf, isMeasured } from './parts.ts';
 
 const COLUMNS = [
   'kind',
@@ -37,7 +38,7 @@ function linesOf(inventory: Inventory, server: string | null, weighing: Weighing
 }
 
 export function reportCsv(inventory: Inventory): string {
-  const weighing = weigh(inventory, selectionOf(inventory));
+  const weighing = weighSaved(inventory);
   const servers = [...inventory.servers.map(({ name }) => name), null];
   return stringify(
     servers.flatMap((server) => linesOf(inventory, server, weighing)),

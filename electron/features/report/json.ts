@@ -1,9 +1,9 @@
 import { clientLimitWarning } from '../../../shared/budget/budget.ts';
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import type { Inventory, Server, Tool } from '../../../shared/inventory/inventory.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { asPresented } from '../../../shared/inventory/wrappers.ts';
-import { lookupCost, type Weighing, weigh } from '../../../shared/totals/totals.ts';
-import { toolsOf } from './parts.ts';
+import { lookupCost, type Weighing } from '../../../shared/totals/totals.ts';
 
 export const cautionJson = (inventory: Inventory, weighing: Weighing): object => ({
   unverified: inventory.unverified ?? false,
@@ -11,7 +11,7 @@ export const cautionJson = (inventory: Inventory, weighing: Weighing): object =>
 });
 
 export function reportJson(inventory: Inventory): object {
-  const weighing = weigh(inventory, selectionOf(inventory));
+  const weighing = weighSaved(inventory);
   const { totals, figures } = weighing;
   const toolJson = (tool: Tool): object => {
     const { name, wireName, summary, row, guessed, autonomy, offBy, refusedBy, dropped, cut } = tool;

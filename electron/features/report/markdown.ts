@@ -1,10 +1,11 @@
 import { ROW_TITLES } from '../../../shared/base/rows.ts';
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatPlace, formatServerState, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import type { Weighing } from '../../../shared/totals/totals.ts';
 import { clientTitle, headline } from './headline.ts';
-import { countOf, entriesOf, sizeOf, toolsOf } from './parts.ts';
+import { countOf, entriesOf, sizeOf } from './parts.ts';
 
 function codeSpan(text: string): string {
   if (text.trim() === '') return text;
@@ -48,7 +49,7 @@ function section(inventory: Inventory, server: string | null, weighing: Weighing
 }
 
 export function reportMarkdown(inventory: Inventory, now: number): string {
-  const weighing = weigh(inventory, selectionOf(inventory));
+  const weighing = weighSaved(inventory);
   const blocks = [
     `# Tools of ${prose(clientTitle(inventory))}`,
     `In ${literal(inventory.project)}, on ${new Date(now).toISOString().slice(0, 10)}.`,

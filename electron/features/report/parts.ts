@@ -1,5 +1,6 @@
 import { formatCount, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import type { ToolFigures, Weighing } from '../../../shared/totals/totals.ts';
 
 export interface ToolEntry extends ToolFigures {
@@ -9,10 +10,6 @@ export interface ToolEntry extends ToolFigures {
 }
 
 export const countOf = (tokens: number | null): string => (tokens === null ? 'unknown' : formatCount(tokens));
-
-/** A server of null gives the built-ins. */
-export const toolsOf = (inventory: Inventory, server: string | null): Tool[] =>
-  inventory.tools.filter((tool) => tool.server === server);
 
 function noteOn({ offBy, refusedBy, dropped, needs, cut, inside }: Tool, { unmet }: ToolFigures): string {
   if (offBy) return `off by ${offBy.text} in ${offBy.file}`;

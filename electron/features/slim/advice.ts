@@ -1,15 +1,12 @@
-import { selectionOf } from '../../../shared/changes/selection.ts';
-import type { Inventory, Server } from '../../../shared/inventory/inventory.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
+import type { Server } from '../../../shared/inventory/inventory.ts';
 import { capField } from '../../../shared/inventory/result-cap.ts';
 import { NO_SLIM, type SlimMode, type SlimSettings } from '../../../shared/inventory/slim-settings.ts';
 import { changeFor, type SlimAdvice, type SlimCandidate, type SlimOffer } from '../../../shared/slim.ts';
-import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
 import { memoized } from '../../base/collections.ts';
 import { obstacleTo } from '../../clients/kit/slim/rewrite.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { pricedWith, WORTH, worthiestOf } from './modes.ts';
-
-const weighed = (inventory: Inventory): Weighing => weigh(inventory, selectionOf(inventory));
 
 const measuredIn = ({ inventory, listings }: PricedReading, only?: readonly string[]): Server[] =>
   inventory.servers.filter(({ name, starts }) => starts && listings.has(name) && (only?.includes(name) ?? true));
@@ -21,7 +18,7 @@ function sharesOf(engine: Engine, priced: PricedReading, servers: readonly Serve
   return memoized(async (mode: SlimMode) => {
     const moved = servers.filter(({ slim = NO_SLIM }) => slim.mode !== mode);
     const chosen = moved.map(({ name, slim = NO_SLIM }): [string, SlimSettings] => [name, { ...slim, mode }]);
-    const { shares } = weighed(moved.length > 0 ? await pricedWith(engine, priced, chosen) : priced.inventory);
+    const { shares } = weighSaved(moved.length > 0 ? await pricedWith(engine, priced, chosen) : priced.inventory);
     return (server: string) => shares.get(server)?.upfront ?? 0;
   });
 }
@@ -47,9 +44,9 @@ export async function slimOffers(
         : [];
     })
     .sort((one, other) => other.saves - one.saves);
-  const before = weighed(priced.inventory).totals;
+  const before = weighSaved(priced.inventory).totals;
   const chosen = offers.map((offer): [string, SlimSettings] => [offer.server, changeFor(offer).settings]);
-  const after = offers.length > 0 ? weighed(await pricedWith(engine, priced, chosen)).totals : before;
+  const after = offers.length > 0 ? weighSaved(await pricedWith(engine, priced, chosen)).totals : before;
   // Shares can fall while the request does not, as where a catalog refills or a client stops deferring.
   const pays = before.upfront - after.upfront >= WORTH.trim.tokens;
   return pays ? { offers, before, after } : { offers: [], before, after: before };

@@ -1,4 +1,5 @@
 import { selectionOf } from '../../../shared/changes/selection.ts';
+import type { SlimEdits } from '../../../shared/changes/slim.ts';
 import { formatCount, formatList, formatPercent, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
 import { hidesNames, SLIM_MODES, type SlimMode, type SlimSettings } from '../../../shared/inventory/slim-settings.ts';
@@ -23,8 +24,6 @@ const PRICES: Record<SlimMode, Pick<SlimChoice, 'extraRounds' | 'price'>> = {
   group: { extraRounds: [0, 1], price: "One extra round where the model needs an operation's whole schema." },
   search: { extraRounds: [1, 2], price: 'One extra round to find an operation, and another if the search misses.' },
 };
-
-type Edits = Omit<SlimSettings, 'mode'>;
 
 function placementsOf(
   priced: PricedReading,
@@ -129,7 +128,7 @@ export async function previewSlim(
   engine: Engine,
   priced: PricedReading,
   server: string,
-  edits: Edits,
+  edits: SlimEdits,
 ): Promise<SlimPreview> {
   if (!priced.listings.has(server))
     throw new TareError('unmeasured', `The tools of ${server} are not known. Connect it first.`);
