@@ -303,6 +303,10 @@ describe('it exits 3', () => {
     onTestFinished(() => session.close());
     const verifying = session.verify({});
     await vi.waitUntil(() => processesWith(`${scratch.root}/idle`).length > 0, 60_000);
+    await session.cancelConnect({});
+    await session.cancelJob({ job: 'connectDraft' });
+    expect(await Promise.race([verifying, session.getView({}).then(() => 'running')])).toBe('running');
+    expect(processesWith(`${scratch.root}/idle`)).not.toEqual([]);
     await session.cancelJob({ job: 'verify' });
     expect(await verifying).toMatchObject({
       outcome: 'not-run',
