@@ -58,12 +58,7 @@ function read(site: Site, version: string): Setup {
     ruleName: wireName,
     verdict: (tool) => rules.verdict(tool),
     ...namingOf(config, rules),
-    namedTools: (server) =>
-      namesUnder(
-        prefixOf(server),
-        servers.map(({ name }) => prefixOf(name)),
-        rules.names(),
-      ),
+    namedTools: (server) => namesUnder(server, servers, prefixOf, rules.names()),
     price: (input) =>
       price(
         { servers, variables, version, narrowed: !!rules.agent, isDenied: (tool) => !!rules.verdict(tool).offBy },

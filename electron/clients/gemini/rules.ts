@@ -120,10 +120,8 @@ export class Rules {
   namedTools(server: string): string[] {
     const { excludeTools = [], includeTools = [] } = this.servers.get(server) ?? {};
     const own = [...excludeTools, ...includeTools].flatMap(({ items }) => items).map(({ name }) => name);
-    const prefixes = [...this.servers.values()].map(({ name }) => prefixOf(name));
     const prefixed = this.policies.map(({ toolName }) => toolName);
-    return [
-      ...new Set([...own.filter((name) => !/[*(]/.test(name)), ...namesUnder(prefixOf(server), prefixes, prefixed)]),
-    ];
+    const named = namesUnder(server, this.servers.values(), prefixOf, prefixed);
+    return [...new Set([...own.filter((name) => !/[*(]/.test(name)), ...named])];
   }
 }

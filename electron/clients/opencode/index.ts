@@ -69,12 +69,7 @@ function read(site: Site, version: string): Setup {
     ruleName,
     verdict: (tool) => rules.verdict(tool),
     ...namingOf(config, rules),
-    namedTools: (server) =>
-      namesUnder(
-        prefixOf(server),
-        servers.map(({ name }) => prefixOf(name)),
-        ruleNames,
-      ),
+    namedTools: (server) => namesUnder(server, servers, prefixOf, ruleNames),
     price: (input) => price(config, rules, servers, input),
     editor: (context) => editorOf(config, rules, servers, context),
   };

@@ -17,7 +17,14 @@ export function matchesGlob(pattern: string, name: string, questionMark: boolean
 }
 
 /** The rest of each name that starts with this server's prefix, and with no longer prefix of another's. */
-export function namesUnder(prefix: string, allPrefixes: readonly string[], names: Iterable<string>): string[] {
+export function namesUnder(
+  server: string,
+  servers: Iterable<{ name: string }>,
+  prefixOf: (server: string) => string,
+  names: Iterable<string>,
+): string[] {
+  const prefix = prefixOf(server);
+  const allPrefixes = [...servers].map(({ name }) => prefixOf(name));
   const longer = allPrefixes.filter((other) => other.length > prefix.length && other.startsWith(prefix));
   const own = [...names].filter((name) => name.startsWith(prefix) && !longer.some((other) => name.startsWith(other)));
   return [...new Set(own.map((name) => name.slice(prefix.length)))].filter((name) => /^[\w-]+$/.test(name));
