@@ -1,23 +1,20 @@
-// Revision 2026-07-28. Its SDK is a second large library, so this module is loaded only for a server that needs it.
-import { Client, type Transport as ModernTransport } from '@modelcontextprotocol/client';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import * as z from 'zod/mini';
+// Revision 2026-07-28.
+import { Client, type Transport } from '@modelcontextprotocol/client';
 import type { Channel, Fail } from './channels/channel.ts';
 import { ConnectFailure } from './protocol/failures.ts';
 import { LONGEST_DELAY_MS } from './protocol/limits.ts';
-import type { Greet, Session } from './session.ts';
+import { ANY_RESULT, type Greet, type Session } from './session.ts';
 
 const REVISION = '2026-07-28';
 
 /** The `server/discover` handshake. The client's name and capabilities then travel with every request. */
 export const discover: Greet = async (inner, { handshake }): Promise<Session> => {
-  const transport: ModernTransport = {
+  const transport: Transport = {
     start: () => inner.start(),
-    send: (message) => inner.send(message as JSONRPCMessage),
+    send: (message) => inner.send(message),
     close: () => inner.close(),
   };
-  // Even on a raw request this SDK fails a whole page over one bad schema, so the tools are carried past it.
+  // Even on a raw request the SDK fails a whole page over one bad schema, so the tools are carried past it.
   let tools: unknown;
   inner.onclose = (): void => transport.onclose?.();
   inner.onmessage = (message): void => {
@@ -36,7 +33,7 @@ export const discover: Greet = async (inner, { handshake }): Promise<Session> =>
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions() ?? null,
     async requestPage(cursor): Promise<unknown> {
-      const page = await client.request({ method: 'tools/list', params: { cursor } }, z.looseObject({}), patiently);
+      const page = await client.request({ method: 'tools/list', params: { cursor } }, ANY_RESULT, patiently);
       return { ...page, tools };
     },
     // In this revision changes are announced only to a client that subscribes.

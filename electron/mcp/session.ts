@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { type ClientResult, ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { Transport } from '@modelcontextprotocol/client';
+import { Client, type ClientResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
+import * as z from 'zod/mini';
 import { isTooDeep, itemsOf, type JsonObject } from '../base/json.ts';
 import { LONGEST_DELAY_MS, tooDeep } from './protocol/limits.ts';
 import type { Handshake, Listing } from './protocol/listing.ts';
@@ -10,6 +10,7 @@ import { collectTools, type ToolList } from './protocol/tool-pages.ts';
 
 const MAX_PASSES = 3;
 const RESOURCES_DEADLINE_MS = 3000;
+export const ANY_RESULT = z.looseObject({});
 
 /** A server that has been greeted, in whichever revision of the protocol. */
 export interface Session {
@@ -36,7 +37,7 @@ const jsonSchemaValidator = {
 function answer(method: string, root: string): ClientResult {
   if (method === 'roots/list') return { roots: [{ uri: pathToFileURL(root).href, name: path.basename(root) }] };
   if (method === 'elicitation/create') return { action: 'decline' };
-  throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
+  throw new ProtocolError(ProtocolErrorCode.MethodNotFound, 'Method not found');
 }
 
 /** The `initialize` handshake of every revision up to 2025-11-25. */
@@ -53,11 +54,11 @@ export const initialize: Greet = async (transport, { handshake, root }): Promise
     instructions: client.getInstructions() ?? null,
     // The SDK's own listTools reorders keys, drops unknown ones, and fails the whole list over one bad schema.
     requestPage: (cursor) =>
-      client.request({ method: 'tools/list', params: { cursor } }, ResultSchema, { timeout: LONGEST_DELAY_MS }),
+      client.request({ method: 'tools/list', params: { cursor } }, ANY_RESULT, { timeout: LONGEST_DELAY_MS }),
     async lacksResources(): Promise<boolean | undefined> {
       if (!handshake.asksForResources || !client.getServerCapabilities()?.resources) return undefined;
       const page = await client
-        .request({ method: 'resources/list' }, ResultSchema, { timeout: RESOURCES_DEADLINE_MS })
+        .request({ method: 'resources/list' }, ANY_RESULT, { timeout: RESOURCES_DEADLINE_MS })
         .catch(() => undefined);
       return page && itemsOf(page.resources).length === 0 && !page.nextCursor;
     },

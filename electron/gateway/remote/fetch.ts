@@ -1,9 +1,9 @@
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
-import { isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { isObject, isString, valueAt } from '../../base/json.ts';
 import { checkRedirect, refusal } from '../../mcp/network/http-failures.ts';
 import type { Network } from '../../mcp/network/network.ts';
 import { type Fetch, fetchThrough } from '../../mcp/network/network-fetch.ts';
+import { isWithinOrigin } from '../../mcp/network/origins.ts';
 import { ConnectFailure } from '../../mcp/protocol/failures.ts';
 import type { RemoteLaunch } from '../../mcp/protocol/listing.ts';
 import { type Grant, whyNoSignIn } from '../../mcp/sign-in/grant.ts';

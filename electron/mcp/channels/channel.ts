@@ -1,4 +1,4 @@
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { Transport } from '@modelcontextprotocol/client';
 import type { ConnectFailure } from '../protocol/failures.ts';
 
 /** Reports a failure that no single request would see, such as the server's exit. */

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { type FetchLike, fetchWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
+import {
+  type FetchLike,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
 import { checkedUrl, checkRedirect, refusal } from '../network/http-failures.ts';
 import type { Network } from '../network/network.ts';
 import { fetchThrough } from '../network/network-fetch.ts';
+import { withinOrigin } from '../network/origins.ts';
 import { ConnectFailure, MAX_REPLY_SIZE, protocolFailure, tooLarge } from '../protocol/failures.ts';
 import type { RemoteLaunch } from '../protocol/listing.ts';
 import type { Channel, Fail } from './channel.ts';
@@ -38,7 +42,7 @@ function namingFailures(network: Network, fail: Fail): FetchLike {
 /** For sign-in: it adds no header, stays within each request's origin, and leaves statuses to the caller. */
 export function plainFetch(network: Network, signal: AbortSignal): FetchLike {
   const request = fetchThrough(network);
-  return fetchWithinOrigin(async (address, init) => {
+  return withinOrigin(async (address, init) => {
     return bounded(await request(address, { ...init, signal }), (failure) => {
       throw failure;
     });

@@ -1,5 +1,5 @@
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { Transport } from '@modelcontextprotocol/client';
+import { deserializeMessage } from '@modelcontextprotocol/client';
 import { WebSocket } from 'undici';
 import { checkedUrl, refusal } from '../network/http-failures.ts';
 import type { Network } from '../network/network.ts';
@@ -49,7 +49,7 @@ export function openSocket(launch: RemoteLaunch, network: Network, fail: Fail): 
     const text = typeof data === 'string' ? data : Buffer.from(data).toString();
     try {
       if (text.length > MAX_REPLY_SIZE) fail(tooLarge());
-      else transport.onmessage?.(JSONRPCMessageSchema.parse(JSON.parse(text)));
+      else transport.onmessage?.(deserializeMessage(text));
     } catch (error) {
       fail(protocolFailure(error, 'being read'));
     }

@@ -1,6 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { lazy } from '../../base/collections.ts';
 import type { Environment } from '../../base/environment.ts';
 import { LineSplitter } from '../../base/line-splitter.ts';
@@ -20,10 +19,10 @@ const DRAIN_MS = 200;
 /** A server that asks without reading the answers must not fill Tare's memory. */
 const MAX_UNREAD_SIZE = 2 ** 20;
 
-function messageIn(line: string, schema: typeof JSONRPCMessageSchema): JSONRPCMessage | undefined {
+function messageIn(line: string, deserialize: (line: string) => JSONRPCMessage): JSONRPCMessage | undefined {
   if (!line.trimStart().startsWith('{') || !line.includes('"jsonrpc"')) return undefined;
   try {
-    return schema.safeParse(JSON.parse(line)).data;
+    return deserialize(line);
   } catch {
     return undefined;
   }
@@ -59,8 +58,8 @@ export function openStdio(
   const transport: Transport = {
     start: lazy(async (): Promise<void> => {
       // Loaded only now, while the server starts.
-      const { JSONRPCMessageSchema: schema } = await import('@modelcontextprotocol/sdk/types.js');
-      parse = (line): JSONRPCMessage | undefined => messageIn(line, schema);
+      const { deserializeMessage } = await import('@modelcontextprotocol/client');
+      parse = (line): JSONRPCMessage | undefined => messageIn(line, deserializeMessage);
       readInTurns(child.stdout, (chunk) => {
         if (!closing) stdout.push(chunk);
         if (stdout.heldSize === MAX_REPLY_SIZE) fail(tooLarge());

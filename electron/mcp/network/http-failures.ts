@@ -1,9 +1,9 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { isWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { messageOf, systemCodeOf } from '../../base/errors.ts';
 import { ConnectFailure, excerptOf } from '../protocol/failures.ts';
 import type { RemoteLaunch } from '../protocol/listing.ts';
 import type { Network } from './network.ts';
+import { isWithinOrigin, redirectTarget } from './origins.ts';
 import { proxyFor } from './proxies.ts';
 
 /** How a server that speaks only SSE answers a streamable request. */
@@ -91,8 +91,7 @@ export async function refusal(response: Response, url: URL): Promise<ConnectFail
 
 /** The SDK follows redirects within the origin only. This gives the others a plain message. */
 export function checkRedirect(response: Response, url: URL): void {
-  const location = response.headers.get('location') ?? '';
-  const target = URL.canParse(location, url.href) ? new URL(location, url) : url;
+  const target = redirectTarget(response, url) ?? url;
   if (isWithinOrigin(url, target)) return;
   throw new ConnectFailure(
     'redirected',

@@ -1,11 +1,12 @@
+import type { FetchLike, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
 import {
-  exchangeAuthorization,
+  parseErrorResponse,
+  prepareAuthorizationCodeRequest,
+  RegistrationRejectedError,
   registerClient,
   selectClientAuthMethod,
   startAuthorization,
-} from '@modelcontextprotocol/sdk/client/auth.js';
-import type { OAuthClientInformationMixed } from '@modelcontextprotocol/sdk/shared/auth.js';
-import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+} from '@modelcontextprotocol/client';
 import { TareError } from '../../base/errors.ts';
 import { plainFetch } from '../channels/http-channel.ts';
 import { withoutUserInfo } from '../network/http-failures.ts';
@@ -16,7 +17,7 @@ import { abortable } from './abortable.ts';
 import { type Authority, discover } from './discovery.ts';
 import type { Grant } from './grant.ts';
 import { listenForRedirect } from './loopback.ts';
-import { causeOf, tokenFields } from './tokens.ts';
+import { causeOf, requestTokens } from './tokens.ts';
 
 const NAME_A_CLIENT =
   'If it takes only clients that it knows, put the id of one in the entry, as "oauth": {"clientId": "…"}; or put a key in its headers.';
@@ -36,8 +37,13 @@ async function clientFor(
     response_types: ['code'],
     token_endpoint_auth_method: 'none',
   };
-  return registerClient(metadata.issuer, { metadata, clientMetadata, scope, fetchFn }).catch((error: unknown) => {
-    const cause = metadata.registration_endpoint ? causeOf(error, []) : 'it offers no registration';
+  return registerClient(metadata.issuer, { metadata, clientMetadata, scope, fetchFn }).catch(async (error: unknown) => {
+    // A rejection quotes the whole body, which may hold secrets.
+    const reason =
+      error instanceof RegistrationRejectedError
+        ? await parseErrorResponse(new Response(error.body, { status: error.status }))
+        : error;
+    const cause = metadata.registration_endpoint ? causeOf(reason, []) : 'it offers no registration';
     throw new TareError('refused', `Tare could not register with it: ${cause}. ${NAME_A_CLIENT}`);
   });
 }
@@ -75,9 +81,10 @@ export async function authorize(
     const { metadata, resource, scope, revocationEndpoint } = authority;
     const clientInformation = await clientFor(authority, settings, redirectUri, fetchFn);
     const { client_id, client_secret } = clientInformation;
-    const common = { metadata, clientInformation, resource };
     const { authorizationUrl, codeVerifier } = await startAuthorization(metadata.issuer, {
-      ...common,
+      metadata,
+      clientInformation,
+      resource,
       redirectUrl: redirectUri,
       scope,
       state,
@@ -86,17 +93,16 @@ export async function authorize(
     show(authorizationUrl);
     const authorizationCode = codeIn(await abortable(answer, signal), authority);
     secrets.push(authorizationCode, codeVerifier, client_secret ?? '');
-    const exchange = { ...common, authorizationCode, codeVerifier, redirectUri, fetchFn };
-    const tokens = await exchangeAuthorization(metadata.issuer, exchange);
     const method = selectClientAuthMethod(clientInformation, metadata.token_endpoint_auth_methods_supported ?? []);
-    return {
+    const terms = {
       url: launch.url,
       resource,
       tokenEndpoint: metadata.token_endpoint,
       revocationEndpoint,
       client: { client_id, client_secret, token_endpoint_auth_method: method },
-      ...tokenFields(tokens),
     };
+    const exchange = prepareAuthorizationCodeRequest(authorizationCode, codeVerifier, redirectUri);
+    return { ...terms, ...(await requestTokens(terms, exchange, fetchFn)) };
   } catch (error) {
     throw error instanceof TareError
       ? error

@@ -1,7 +1,9 @@
-import { discoverOAuthServerInfo, extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
-import type { AuthorizationServerMetadata } from '@modelcontextprotocol/sdk/shared/auth.js';
-import { checkResourceAllowed } from '@modelcontextprotocol/sdk/shared/auth-utils.js';
-import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { AuthorizationServerMetadata, FetchLike } from '@modelcontextprotocol/client';
+import {
+  checkResourceAllowed,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+} from '@modelcontextprotocol/client';
 import { TareError } from '../../base/errors.ts';
 import { isString, valueAt } from '../../base/json.ts';
 import { checkedUrl } from '../network/http-failures.ts';
@@ -56,7 +58,8 @@ export async function discover(launch: RemoteLaunch, request: FetchLike): Promis
       : undefined;
     return response;
   };
-  const found = await discoverOAuthServerInfo(server, { ...challenge, fetchFn });
+  // Servers that sign in through another's service often publish its metadata under their own address.
+  const found = await discoverOAuthServerInfo(server, { ...challenge, fetchFn, skipIssuerMetadataValidation: true });
   const { resource, scopes_supported: scopes } = found.resourceMetadata ?? {};
   if (resource && !checkResourceAllowed({ requestedResource: server, configuredResource: resource })) {
     const message = `It asks for a sign-in to another server, ${resource}. If you trust that address, put it in the entry.`;
