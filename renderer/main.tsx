@@ -3,6 +3,7 @@ import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
 import './shell/fonts.css';
 import './styles/theme.css';
+import './styles/layout.css';
 import './styles/controls.css';
 import './styles/surfaces.css';
 import './styles/overlays.css';

@@ -78,10 +78,10 @@ export function ContextBar(): ReactNode {
   const missing = unnamed.length > 0 ? [...named, plural(unnamed.length, 'more server')] : named;
 
   return (
-    <div className="context">
+    <div className="context stack quiet">
       {/* What comes and goes with the draft has a line of its own, so the page never shifts under the pointer. */}
-      <div className="context-key">
-        <ul className="legend">
+      <div className="context-key wrapping">
+        <ul className="legend wrapping">
           {deferred > 0 && (
             <li>
               <span className="dot deferred" />
@@ -112,7 +112,7 @@ export function ContextBar(): ReactNode {
         )}
         {size !== null && size < scale && <i className="context-limit" style={{ left: width(size) }} />}
       </div>
-      <ul className="legend" aria-label="Tokens in every request, by server">
+      <ul className="legend wrapping" aria-label="Tokens in every request, by server">
         {parts.map(({ key, title, colour, tokens }) => (
           <LegendEntry key={key} colour={colour} text={`${title} ~${formatShort(tokens)}`} />
         ))}

@@ -35,9 +35,9 @@ export function FileDiffCard({ file, when }: DiffProps): ReactNode {
   const count = (kind: string): string =>
     formatCount(runs.reduce((sum, run) => sum + (run.kind === kind ? run.lines.length : 0), 0));
   return (
-    <section className="diff" aria-label={`Changes to ${path}${when ? `, ${when}` : ''}`}>
-      <h3>
-        <FileText />
+    <section className="diff framed" aria-label={`Changes to ${path}${when ? `, ${when}` : ''}`}>
+      <h3 className="row wrapping">
+        <FileText className="muted" />
         <ConfigFile file={file.path} />
         {ACTIONS[file.action] && <Tag>{ACTIONS[file.action]}</Tag>}
         {file.reachesTeam && <TeamTag />}
@@ -46,7 +46,7 @@ export function FileDiffCard({ file, when }: DiffProps): ReactNode {
         </small>
       </h3>
       {GIT_EXCLUDE.test(file.path) && (
-        <p>Git's ignore list for this checkout alone. It keeps your own settings out of commits.</p>
+        <p className="quiet">Git's ignore list for this checkout alone. It keeps your own settings out of commits.</p>
       )}
       <pre>
         {runs.map(({ start, kind, lines }) => (

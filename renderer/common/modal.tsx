@@ -1,18 +1,22 @@
-import { X } from 'lucide-react';
+import { LoaderCircle, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from 'react';
 import { Button } from '../parts/controls.tsx';
 import { focusPage } from '../parts/focus.ts';
 import { Scrolling } from '../parts/scrolling.tsx';
 import { showNotice, useStore } from '../state/store.ts';
 
-interface ModalProps {
+export interface ModalProps {
   title: ReactNode;
   description: ReactNode;
   wide?: boolean;
   /** It holds typed work, which a stray click beside it must not lose. */
   guarded?: boolean;
+  /** What stands in the foot, before any buttons of `confirm`. */
   footer?: ReactNode;
+  /** The main button. It brings one that closes the dialog, which `cancel` names. */
+  confirm?: ComponentProps<'button'> & { label: string; busy?: boolean };
+  cancel?: string;
   children?: ReactNode;
   onClose(): void;
 }
@@ -32,7 +36,17 @@ function dropGoodNews(): void {
 const isFilledSearch = (target: EventTarget | null): boolean =>
   target instanceof HTMLInputElement && target.type === 'search' && target.value !== '';
 
-export function Modal({ title, description, wide, guarded, footer, children, onClose }: ModalProps): ReactNode {
+function ConfirmButton({ label, busy, ...rest }: NonNullable<ModalProps['confirm']>): ReactNode {
+  return (
+    <Button look="primary" aria-disabled={busy} {...rest}>
+      {busy && <LoaderCircle className="spin" />}
+      {label}
+    </Button>
+  );
+}
+
+export function Modal(props: ModalProps): ReactNode {
+  const { title, description, wide, guarded, footer, confirm, cancel = 'Cancel', children, onClose } = props;
   const [opener] = useState(currentOpener);
   const content = useRef<HTMLDivElement>(null);
 
@@ -65,13 +79,19 @@ export function Modal({ title, description, wide, guarded, footer, children, onC
         >
           <div className="modal-head">
             <Dialog.Title>{title}</Dialog.Title>
-            <Dialog.Description>{description}</Dialog.Description>
+            <Dialog.Description className="muted">{description}</Dialog.Description>
             <Button look="icon" aria-label="Close" onClick={onClose}>
               <X />
             </Button>
           </div>
-          {children && <Scrolling className="modal-body">{children}</Scrolling>}
-          {footer && <div className="modal-foot">{footer}</div>}
+          {children && <Scrolling className="modal-body stack">{children}</Scrolling>}
+          {(footer || confirm) && (
+            <div className="modal-foot row wrapping">
+              {footer}
+              {confirm && <Button onClick={onClose}>{cancel}</Button>}
+              {confirm && <ConfirmButton {...confirm} />}
+            </div>
+          )}
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useState } from 'react';
 import type { Argument } from '../../shared/ipc.ts';
-import { Button } from '../parts/controls.tsx';
+import { Field } from '../parts/controls.tsx';
 import { choose } from '../state/engine.ts';
 import { Modal } from './modal.tsx';
 
@@ -34,25 +34,12 @@ export function Prompt({ question, onClose }: { question: Question; onClose(): v
       title={question.title}
       description={question.description}
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" type="submit" form={form}>
-            Set
-          </Button>
-        </>
-      }
+      confirm={{ label: 'Set', type: 'submit', form }}
     >
       <form id={form} onSubmit={submit}>
         <label className="labelled">
           {question.label}
-          <input
-            className="field"
-            value={answer}
-            placeholder={question.example}
-            aria-invalid={refused}
-            onChange={(event) => setAnswer(event.target.value)}
-          />
+          <Field value={answer} placeholder={question.example} aria-invalid={refused} onChange={setAnswer} />
         </label>
         {refused && (
           <p className="complaint" role="alert">

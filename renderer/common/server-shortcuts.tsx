@@ -24,7 +24,7 @@ export function ServerShortcuts({ server, children }: { server: string | null; c
   const switchable = useFromDrafted(({ stateOf }) => tools[0] && !stateOf(tools[0]).serverOff);
   if (!switchable) return null;
   return (
-    <fieldset className="shortcuts" aria-label={`Tools of ${serverTitle(server)}`}>
+    <fieldset className="shortcuts row wrapping" aria-label={`Tools of ${serverTitle(server)}`}>
       <Button look="small" onClick={() => switchTools(tools, () => true)}>
         All on
       </Button>

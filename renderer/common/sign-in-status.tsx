@@ -57,13 +57,8 @@ export function SignInFact({ server }: { server: Server }): ReactNode {
 
 export function TokenFileOffer({ server }: { server: Server }): ReactNode {
   if (server.signIn?.keptIn !== 'memory') return null;
-  const agree = (
-    <Button look="small" onClick={() => keepInFile(server)}>
-      Keep in a private file
-    </Button>
-  );
   return (
-    <Callout tone="warning" action={agree}>
+    <Callout tone="warning" action={{ label: 'Keep in a private file', onClick: () => keepInFile(server) }}>
       Tare found no keyring that it can use, so this sign-in is only in memory. A private file would last, but is not
       encrypted: any program that you run could read it.
     </Callout>

@@ -1,5 +1,5 @@
 import './summary.css';
-import { Hash, Search, ShieldCheck } from 'lucide-react';
+import { Hash, type LucideIcon, Search, ShieldCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import {
   formatAge,
@@ -31,31 +31,31 @@ export function describeAge({ servers }: Inventory, now: number): string | null 
   return `Figures for ${plural(times.length, 'server')} were measured ${formatAge(Math.min(...times), now)}.`;
 }
 
+export function Note({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }): ReactNode {
+  return (
+    <p>
+      <Icon />
+      <span>{children}</span>
+    </p>
+  );
+}
+
 const Notes = memo(function Notes({ lookup }: { lookup: number | null }): ReactNode {
   const inventory = useInventory();
   const { counter, mode } = inventory;
   return (
     <div className="summary-notes">
-      <p>
-        <ShieldCheck />
-        <span>
-          <b>Permission mode: {plainLine(mode.name)}.</b> {plainLine(mode.note)}
-        </span>
-      </p>
+      <Note icon={ShieldCheck}>
+        <b>Permission mode: {plainLine(mode.name)}.</b> {plainLine(mode.note)}
+      </Note>
       {inventory.lookup && lookup !== null && (
-        <p>
-          <Search />
-          <span>
-            <b>One look-up adds {formatTokens(lookup)} to the history.</b> {plainLine(inventory.lookup.note)}
-          </span>
-        </p>
+        <Note icon={Search}>
+          <b>One look-up adds {formatTokens(lookup)} to the history.</b> {plainLine(inventory.lookup.note)}
+        </Note>
       )}
-      <p>
-        <Hash />
-        <span>
-          <b>Counter {counter.id}.</b> {plainLine(counter.basis)}
-        </span>
-      </p>
+      <Note icon={Hash}>
+        <b>Counter {counter.id}.</b> {plainLine(counter.basis)}
+      </Note>
     </div>
   );
 });
@@ -79,7 +79,7 @@ export function Summary(): ReactNode {
 
   return (
     <section className="card summary" aria-label="Total">
-      <div className="summary-top">
+      <div className="summary-top stack">
         <p className="sentence">
           The {inventory.unverified && 'MCP '}tools switched on here take {atLeast}
           <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong> in every request

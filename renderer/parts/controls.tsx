@@ -9,6 +9,17 @@ export function Button({ look = 'plain', ...rest }: ButtonProps): ReactNode {
   return <button type="button" {...rest} className={`button button-${look}`} />;
 }
 
+interface FieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
+  mono?: boolean;
+  onChange(text: string): void;
+}
+
+export function Field({ mono, onChange, ...rest }: FieldProps): ReactNode {
+  return (
+    <input className={mono ? 'field mono' : 'field'} {...rest} onChange={(event) => onChange(event.target.value)} />
+  );
+}
+
 interface SwitchProps<Position> {
   label: string;
   on: Position;

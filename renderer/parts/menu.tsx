@@ -29,7 +29,7 @@ export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode
         )}
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal container={home}>
-        <DropdownMenu.Content className="menu" align={align} sideOffset={6} collisionPadding={8} loop>
+        <DropdownMenu.Content className="menu divided framed" align={align} sideOffset={6} collisionPadding={8} loop>
           {children}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>

@@ -41,7 +41,7 @@ function Overlays({ view }: { view: View }): ReactNode {
 function ClientPage({ id, view }: { id: ClientPageId; view: View }): ReactNode {
   return (
     <main tabIndex={-1}>
-      <div className="page">
+      <div className="page stack">
         <Header page={id} view={view} />
         {view.demo && <DemoBanner />}
         <Problems />

@@ -3,7 +3,6 @@ import { formatPlace, plainText } from '../../shared/inventory/format.ts';
 import { ConfigFile } from '../common/config-file.tsx';
 import { useShortPath } from '../common/short-paths.ts';
 import { Callout } from '../parts/callout.tsx';
-import { Button } from '../parts/controls.tsx';
 import { useInventory } from '../state/drafted-context.tsx';
 import { moveTo } from '../state/engine.ts';
 
@@ -23,14 +22,9 @@ export function Problems(): ReactNode {
 }
 
 export function DemoBanner(): ReactNode {
-  const leave = (
-    <Button look="small" onClick={() => moveTo({ demo: false })}>
-      Leave the demo
-    </Button>
-  );
   return (
-    <Callout tone="accent" action={leave}>
-      <p>This is the demo: real reference servers in a scratch home. Your own files are not touched.</p>
+    <Callout tone="accent" action={{ label: 'Leave the demo', onClick: () => moveTo({ demo: false }) }}>
+      This is the demo: real reference servers in a scratch home. Your own files are not touched.
     </Callout>
   );
 }

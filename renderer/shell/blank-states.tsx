@@ -1,11 +1,12 @@
 // What fills the window while there is no inventory to show.
 import './blank-states.css';
-import { CircleAlert, FolderOpen, LoaderCircle, Play, Scale } from 'lucide-react';
+import { CircleAlert, FolderOpen, Play, Scale } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatList, plainText } from '../../shared/inventory/format.ts';
 import type { View } from '../../shared/ipc.ts';
 import { useShortPath } from '../common/short-paths.ts';
 import { Button } from '../parts/controls.tsx';
+import { Loading } from '../parts/loading.tsx';
 import { openFolder } from '../state/desktop.ts';
 import { loadView, moveTo } from '../state/engine.ts';
 import { CounterPicker } from './counter-picker.tsx';
@@ -13,10 +14,7 @@ import { CounterPicker } from './counter-picker.tsx';
 export function LoadingState(): ReactNode {
   return (
     <main className="blank" aria-busy>
-      <p className="loading" role="status">
-        <LoaderCircle className="spin" />
-        Reading your config…
-      </p>
+      <Loading>Reading your config…</Loading>
     </main>
   );
 }
@@ -32,7 +30,7 @@ export function ErrorState({ message, view }: { message: string; view: View | nu
         <h1>Tare cannot show this project</h1>
         <p role="alert">{sentences}</p>
         {command && <pre className="code command">{command}</pre>}
-        <div className="blank-actions">
+        <div className="blank-actions wrapping">
           <Button look="primary" onClick={loadView}>
             Try again
           </Button>
@@ -61,7 +59,7 @@ export function EmptyState({ view }: { view: View }): ReactNode {
           )}
           . Open a project that uses one, drop its folder here, or try it on real reference servers in a scratch home.
         </p>
-        <div className="blank-actions">
+        <div className="blank-actions wrapping">
           <Button look="primary" onClick={() => moveTo({ demo: true })}>
             <Play />
             Try the demo

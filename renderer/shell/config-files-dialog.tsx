@@ -36,12 +36,12 @@ function describe(file: string, { scopes, servers, tools, problems }: Inventory)
 function FileLine({ file, inventory }: { file: string; inventory: Inventory }): ReactNode {
   const name = useShortPath()(file);
   return (
-    <li aria-label={name}>
+    <li className="row wrapping" aria-label={name}>
       <div className="titled">
         <code>{name}</code>
         <span>{describe(file, inventory)}</span>
       </div>
-      <div className="shortcuts">
+      <div className="shortcuts row wrapping">
         <Button look="small" aria-label={`Show in folder: ${name}`} onClick={() => showInFolder(file)}>
           Show in folder
         </Button>
@@ -65,7 +65,7 @@ export function ConfigFilesDialog({ files }: { files: readonly string[] }): Reac
       {files.length === 0 ? (
         <p className="card nothing">{inventory.client.title} has no config file here yet.</p>
       ) : (
-        <ul className="card config-files">
+        <ul className="card config-files divided">
           {files.map((file) => (
             <FileLine key={file} file={file} inventory={inventory} />
           ))}

@@ -44,7 +44,7 @@ export function Header({ page, view }: { page: ClientPageId; view: View }): Reac
   const [question, ask] = useState<Question | null>(null);
   const connecting = servers.some((server) => server.state === 'connecting');
   return (
-    <header className="page-header">
+    <header className="page-header row wrapping">
       <h1>
         <span>{PAGES[page].group} ›</span> {PAGE_TITLES[page]}
       </h1>

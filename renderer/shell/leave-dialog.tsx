@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../shared/inventory/format.ts';
 import { Modal } from '../common/modal.tsx';
-import { Button } from '../parts/controls.tsx';
 import { discardAndMoveTo } from '../state/engine.ts';
 import { closeDialog, useStore } from '../state/store.ts';
 
@@ -14,14 +13,8 @@ export function LeaveDialog(): ReactNode {
       title={`Discard ${plural(changes, 'change')}?`}
       description="A draft belongs to one client in one project. Nothing in it has been written to your files."
       onClose={closeDialog}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Keep editing</Button>
-          <Button look="primary" onClick={() => discardAndMoveTo(dialog.choice)}>
-            Discard and go on
-          </Button>
-        </>
-      }
+      cancel="Keep editing"
+      confirm={{ label: 'Discard and go on', onClick: () => discardAndMoveTo(dialog.choice) }}
     />
   );
 }

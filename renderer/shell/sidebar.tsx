@@ -70,8 +70,8 @@ function LastChange({ change }: { change: NonNullable<View['lastChange']> }): Re
   const writing = useStore((state) => state.writing);
   const now = useNow();
   return (
-    <section className="last-change" aria-label="Last change">
-      <h2>
+    <section className="last-change framed" aria-label="Last change">
+      <h2 className="row">
         <Check />
         Saved {formatAge(change.at, now)}
       </h2>
@@ -90,7 +90,7 @@ export function Sidebar(): ReactNode {
   const inHistory = useStore((state) => state.page === 'history');
   return (
     <aside className="sidebar">
-      <div className="brand">
+      <div className="brand row">
         <Scale />
         <span className="page-label">Tare</span>
       </div>
@@ -108,7 +108,7 @@ export function Sidebar(): ReactNode {
           </nav>
         ))}
       {view && (
-        <div className="sidebar-foot">
+        <div className="sidebar-foot stack">
           {view.lastChange && !inHistory && <LastChange change={view.lastChange} />}
           {inventory && (
             <Link icon={FileCog} title="Config files" onClick={() => openDialog({ kind: 'config-files' })} />

@@ -18,7 +18,7 @@ export function Toast(): ReactNode {
   return (
     <div className="toast-place" aria-live="polite">
       {notice && (
-        <div className="toast" role={notice.tone === 'error' ? 'alert' : 'status'}>
+        <div className="toast row" role={notice.tone === 'error' ? 'alert' : 'status'}>
           {notice.tone === 'error' ? <CircleAlert className="danger" /> : <CircleCheck className="accent" />}
           <p>{plainText(notice.text)}</p>
           <Button look="icon" aria-label="Dismiss" onClick={() => showNotice(null)}>

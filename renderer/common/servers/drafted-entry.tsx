@@ -46,7 +46,7 @@ export function DraftedActions({ change }: { change: EntryChange }): ReactNode {
   const name = plainLine(change.name);
   const verb = change.action === 'remove' ? 'Keep' : 'Drop';
   return (
-    <div className="entry-actions">
+    <div className="entry-actions wrapping">
       {change.action !== 'remove' && change.action !== 'copy' && (
         <Button look="small" aria-label={`Edit ${name}`} onClick={() => reopenEntry(change)}>
           Edit
@@ -108,18 +108,18 @@ export function AddedCard({ change }: { change: ArrivingEntry }): ReactNode {
       : `from ${clients?.find(({ id }) => id === change.from.client)?.title}`;
   return (
     <li className="server-card" aria-label={plainLine(change.name)}>
-      <div className="server-card-head">
+      <div className="server-card-head row">
         <span className="mark">
           <Plus className="accent" />
         </span>
-        <h2>
+        <h2 className="row wrapping">
           <span className="clip">{plainLine(change.name)}</span>
           <Tag>{kind}</Tag>
           <EntryTag change={change} />
         </h2>
         <DraftedActions change={change} />
       </div>
-      <div className="server-card-body">
+      <div className="server-card-body stack">
         <DraftedFacts change={change} />
       </div>
     </li>

@@ -23,11 +23,7 @@ function Arrivals({ server }: { server: Server }): ReactNode {
     changes.flatMap((change) => (change.kind === 'tool' ? [[changeId(change), change.enabled ? 'keep' : 'off']] : [])),
   );
   const open = denials.filter((denial) => !verdicts.has(changeId(denial)));
-  const action = open.length > 0 && (
-    <Button look="small" onClick={() => addChanges(open)}>
-      Draft their denies
-    </Button>
-  );
+  const action = open.length > 0 && { label: 'Draft their denies', onClick: () => addChanges(open) };
   return (
     <Callout tone="warning" action={action}>
       <p>
@@ -37,12 +33,12 @@ function Arrivals({ server }: { server: Server }): ReactNode {
         {client.title} has no rule for tools that do not exist yet, so they arrive on.{' '}
         {open.length > 0 ? 'They stay on until you settle each.' : 'The draft settles them once you apply it.'}
       </p>
-      <ul className="arrivals">
+      <ul className="arrivals divided">
         {denials.map((denial) => {
           const tool = tools.find(({ id }) => id === toolId(denial));
           const name = plainLine(denial.name);
           return (
-            <li key={denial.name}>
+            <li className="row" key={denial.name}>
               <code className="clip">{name}</code>
               <small className="clip muted">{plainLine(tool?.summary ?? '')}</small>
               {tool?.tokens != null && <small className="unbroken">{formatDifference(tool.tokens)}</small>}
@@ -65,7 +61,7 @@ function Update({ server, update }: { server: Server; update: ServerUpdate }): R
   const now = useNow();
   const name = plainLine(server.name);
   return (
-    <li>
+    <li className="row wrapping">
       <Sparkles className="accent" />
       <p>
         <b>{name}</b> changed {formatAge(update.at, now)} <span className="muted">· {describeUpdate(update)}</span>

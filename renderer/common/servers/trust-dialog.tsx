@@ -2,7 +2,7 @@ import './consent.css';
 import { type ReactNode, useState } from 'react';
 import type { AskedServer } from '../../../shared/changes/draft.ts';
 import { plainLine, plainText } from '../../../shared/inventory/format.ts';
-import { Button } from '../../parts/controls.tsx';
+import { Bullets } from '../../parts/bullets.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { trustAndConnect } from '../../state/engine.ts';
 import { closeDialog } from '../../state/store.ts';
@@ -13,11 +13,7 @@ export function UntrustedDetails({ server }: { server: AskedServer }): ReactNode
   return (
     <>
       <pre className="code">{plainText(server.command)}</pre>
-      <ul className="bullets">
-        {[...new Set(server.untrusted?.details)].map((detail) => (
-          <li key={detail}>{plainText(detail)}</li>
-        ))}
-      </ul>
+      <Bullets lines={server.untrusted?.details.map(plainText) ?? []} />
     </>
   );
 }
@@ -39,14 +35,8 @@ export function TrustDialog({ names }: { names: string[] }): ReactNode {
       title={several ? "Trust this project's servers?" : "Trust this project's server?"}
       description="The project's own files decide what runs here, with your rights. Connect only if you trust whoever wrote them. Tare asks again once they change."
       onClose={closeDialog}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Not now</Button>
-          <Button look="primary" disabled={chosen.length === 0} onClick={() => trustAndConnect(chosen)}>
-            Trust and connect
-          </Button>
-        </>
-      }
+      cancel="Not now"
+      confirm={{ label: 'Trust and connect', disabled: chosen.length === 0, onClick: () => trustAndConnect(chosen) }}
     >
       {servers.map((server) => (
         <section key={server.name} className="untrusted">

@@ -34,7 +34,7 @@ export function TrustQuestion({ server, changes }: { server: AskedServer; change
         , so go on only if you trust whoever wrote it.
       </p>
       <UntrustedDetails server={server} />
-      <div className="loosening-answers">
+      <div className=" wrapping">
         <Button onClick={trust}>Trust it</Button>
         <Button onClick={() => leaveOut(changes)}>{moves ? 'Leave it where it is' : 'Leave it as it is'}</Button>
       </div>

@@ -38,11 +38,11 @@ interface Line {
 function Lines({ title, lines }: { title: string; lines: readonly Line[] }): ReactNode {
   if (lines.length === 0) return null;
   return (
-    <section className="update-part" aria-label={title}>
+    <section className="update-part stack" aria-label={title}>
       <h3>{title}</h3>
-      <ul className="reviewed-entries">
+      <ul className="reviewed-entries divided framed">
         {lines.map(({ name, tokens, description }) => (
-          <li key={name}>
+          <li key={name} className="row wrapping">
             <code className="clip">{plainLine(name)}</code>
             <small>
               {description === null && 'its schema · '}

@@ -22,7 +22,7 @@ function Matches({ tools }: { tools: readonly Tool[] }): ReactNode {
   const sum = tally(useDrafted(), tools);
   const fixed = positionOf(sum) === null;
   return (
-    <div className="matches">
+    <div className="matches row wrapping">
       <p role="status">
         <b>{tools.length === 1 ? '1 match' : `${formatCount(tools.length)} matches`}</b>{' '}
         <span className="muted">{describeTally(sum)}</span>
@@ -66,7 +66,7 @@ export function AutonomyPage(): ReactNode {
       <Summary />
       <ServerUpdates />
       <Unmeasured />
-      <div className="toolbar">
+      <div className="toolbar wrapping">
         <SearchBox query={query} tools={inventory.tools.length} onQuery={setQuery} />
         <Segments label="Group tools" value={grouping} titles={GROUPINGS} onPick={setGrouping} />
       </div>
@@ -76,7 +76,7 @@ export function AutonomyPage(): ReactNode {
           {anyUnknown && ' Servers that are not connected may have one.'}
         </p>
       ) : (
-        <div className="card sections">
+        <div className="card sections divided">
           {searching && <Matches tools={tools} />}
           <Sections tools={tools} searching={searching} />
         </div>

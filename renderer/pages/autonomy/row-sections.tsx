@@ -35,7 +35,7 @@ const RowSection = memo(function RowSection({ arranged: { row, tools, groups }, 
       {groups.length > 0 ? (
         <ToolGroups groups={groups} long={long} />
       ) : (
-        <p className="section-note">No known tool is in this row.</p>
+        <p className="section-note row quiet">No known tool is in this row.</p>
       )}
     </Section>
   );

@@ -24,8 +24,8 @@ export function SearchBox({ query, tools, onQuery }: SearchBoxProps): ReactNode 
   }, []);
 
   return (
-    <label className="search">
-      <Search />
+    <label className="search row">
+      <Search className="muted" />
       <input
         ref={input}
         type="search"

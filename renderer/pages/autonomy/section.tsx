@@ -37,9 +37,9 @@ export function Section(props: SectionProps): ReactNode {
 
   return (
     <section className="section" aria-label={title}>
-      <div className="section-head">
+      <div className="section-head row">
         <h2>
-          <button type="button" className="section-toggle" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <button type="button" className="section-toggle row" aria-expanded={open} onClick={() => setOpen(!open)}>
             <span className="section-icon">{icon}</span>
             <span className="titled">
               <b className="clip">{title}</b> <span>{subtitle}</span>
@@ -62,7 +62,7 @@ export function Section(props: SectionProps): ReactNode {
             ))}
         </span>
       </div>
-      {open && <div className="section-body">{children}</div>}
+      {open && <div className="section-body stack">{children}</div>}
     </section>
   );
 }

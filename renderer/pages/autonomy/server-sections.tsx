@@ -61,7 +61,7 @@ const ServerSection = memo(function ServerSection({ group, on, long, ...rest }: 
       {tools.length > 0 ? (
         <ToolGroups groups={groups} long={long} heading={!rest.searching && shortcuts} />
       ) : (
-        <p className="section-note">
+        <p className="section-note row quiet">
           {server?.measuredAt === null ? 'Its tools are unknown until it connects.' : 'It lists no tools.'}
         </p>
       )}

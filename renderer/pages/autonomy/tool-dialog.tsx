@@ -10,6 +10,7 @@ import { Modal } from '../../common/modal.tsx';
 import { serverTitle } from '../../common/server-status.tsx';
 import { useProse } from '../../common/short-paths.ts';
 import { tagsOf } from '../../common/tags.ts';
+import { Bullets } from '../../parts/bullets.tsx';
 import { Callout } from '../../parts/callout.tsx';
 import { Segments, Switch, Tag } from '../../parts/controls.tsx';
 import { formatExact } from '../../parts/figures.ts';
@@ -81,7 +82,7 @@ function cellsOf(tool: Tool, { tokens, upfront, form }: ToolState): string[][] {
 function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
   const basis = state.autonomyPending ? 'after Apply' : "by the client's rules";
   return (
-    <dl className="tool-figures">
+    <dl className="tool-figures framed">
       {cellsOf(tool, state).map(([term, value, note]) => (
         <div key={term}>
           <dt>{term}</dt>
@@ -116,7 +117,7 @@ function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
 function Keep({ tool }: { tool: Tool }): ReactNode {
   const { use, kept } = useUses()(tool);
   return (
-    <div className="tool-keep">
+    <div className="tool-keep row">
       <p>
         <span className="muted">In this project:</span> {use ?? 'use unknown, as there is no history'}
       </p>
@@ -158,11 +159,7 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
       {hints.length > 0 && (
         <section className="tool-hints" aria-label="For the server's author">
           <h3>Only the server's author can mend this</h3>
-          <ul className="bullets">
-            {hints.map((hint) => (
-              <li key={hint}>{plainLine(hint)}</li>
-            ))}
-          </ul>
+          <Bullets muted lines={hints.map(plainLine)} />
         </section>
       )}
       {line !== null && line !== json && (

@@ -54,7 +54,7 @@ export const ToolGroups = memo(function ToolGroups({ groups, long, heading }: To
             {...usesOf(line)}
           />
         ) : (
-          <div className="group-head">
+          <div className="group-head row if-filled">
             {heading ?? <ServerHeading server={line.server} />}
             {showUpfront && line.server?.measuredAt !== null && (
               <span className="captions" aria-hidden>

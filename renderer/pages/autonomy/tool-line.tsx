@@ -56,9 +56,9 @@ export const ToolLine = memo(function ToolLine({
   const summary = plainLine(tool.summary);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
-    <div className="tool" data-sent={state.sent} onKeyDown={stepThroughLines}>
-      <div className="tool-label">
-        <div className="tool-name">
+    <div className="tool row" data-sent={state.sent} onKeyDown={stepThroughLines}>
+      <div className="tool-label row wrapping">
+        <div className="tool-name wrapping">
           <button
             type="button"
             className="clip"

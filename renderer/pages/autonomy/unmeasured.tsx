@@ -13,7 +13,7 @@ export function Unmeasured(): ReactNode {
     <ul className="card unmeasured" aria-label="Servers to connect">
       {servers.map((server) => (
         <li key={server.name} aria-label={plainLine(server.name)}>
-          <div className="group-head">
+          <div className="group-head row if-filled">
             <ServerMark server={server} />
             <h2 className="clip">{plainLine(server.name)}</h2>
             <span className="clip muted">

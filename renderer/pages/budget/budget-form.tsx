@@ -9,7 +9,7 @@ import {
 } from '../../../shared/budget/budget.ts';
 import { formatCount, plainLine } from '../../../shared/inventory/format.ts';
 import { ConfigFile } from '../../common/config-file.tsx';
-import { Button } from '../../parts/controls.tsx';
+import { Button, Field } from '../../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../../parts/menu.tsx';
 import { useBudget } from '../../state/budget-status.ts';
 import { useStore } from '../../state/store.ts';
@@ -71,16 +71,15 @@ export function BudgetForm(): ReactNode {
 
   return (
     <div className="budget-form">
-      <form onSubmit={submit}>
+      <form className="row wrapping" onSubmit={submit}>
         <label htmlFor={field}>Budget</label>
-        <input
+        <Field
           id={field}
-          className="field"
           value={edited ?? typed(budget)}
           placeholder="16K or 10%"
           aria-invalid={refused}
           aria-describedby={refused ? complaint : undefined}
-          onChange={(event) => setEdited(event.target.value)}
+          onChange={setEdited}
         />
         <Menu trigger={`For ${TOTAL_TITLES[total]}`} align="start">
           <MenuChoices

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { questionCost } from '../../../shared/budget/budget.ts';
 import { formatCoverage } from '../../../shared/budget/usage.ts';
 import { formatShort, formatTokens } from '../../../shared/inventory/format.ts';
+import { Field } from '../../parts/controls.tsx';
 import { useTotals } from '../../state/budget-status.ts';
 import { savePreferences, useAnyHistory, usePreferences, useRequestsPerQuestion } from './preferences.ts';
 
@@ -31,15 +32,14 @@ function NumberField({ name, label, placeholder }: NumberFieldProps): ReactNode 
 
   return (
     <div>
-      <label className="cost-field">
+      <label className="cost-field row">
         {label}
-        <input
-          className="field"
+        <Field
           inputMode="decimal"
           value={edited ?? saved ?? ''}
           placeholder={placeholder}
           aria-invalid={refused}
-          onChange={(event) => setEdited(event.target.value)}
+          onChange={setEdited}
           onBlur={commit}
           onKeyDown={(event) => event.key === 'Enter' && commit()}
         />

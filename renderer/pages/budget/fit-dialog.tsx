@@ -8,7 +8,7 @@ import { formatCount, formatShort, formatTokens, plainLine, plural } from '../..
 import { Modal } from '../../common/modal.tsx';
 import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
-import { Button, Switch } from '../../parts/controls.tsx';
+import { Switch } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
 import { LongList } from '../../parts/long-list.tsx';
 import { formatSize, useBeyondSwitches } from '../../state/budget-status.ts';
@@ -88,13 +88,8 @@ function SlimInstead({ offer, onTaken }: { offer: Advice; onTaken(): void }): Re
     addChanges(offer.changes);
     onTaken();
   };
-  const action = (
-    <Button look="small" onClick={take}>
-      {offer.action} instead
-    </Button>
-  );
   return (
-    <Callout tone="accent" action={action}>
+    <Callout tone="accent" action={{ label: `${offer.action} instead`, onClick: take }}>
       <b>
         {plainLine(offer.title)}: saves {formatTokens(offer.saves)}.
       </b>
@@ -123,17 +118,12 @@ export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | nu
       description={describeHistory(usage, client.title)}
       onClose={onClose}
       footer={
-        <>
-          <span className="fit-option">
-            <Switch label="Include built-ins" on={builtins} onSwitch={setBuiltins} />
-            <span aria-hidden>Include built-ins</span>
-          </span>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" disabled={!current || proposals.length === 0} onClick={accept}>
-            Add to the draft
-          </Button>
-        </>
+        <span className="fit-option row">
+          <Switch label="Include built-ins" on={builtins} onSwitch={setBuiltins} />
+          <span aria-hidden>Include built-ins</span>
+        </span>
       }
+      confirm={{ label: 'Add to the draft', disabled: !current || proposals.length === 0, onClick: accept }}
     >
       {fit ? (
         <>

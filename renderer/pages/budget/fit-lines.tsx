@@ -61,7 +61,7 @@ export function Kept(): ReactNode {
   });
   if (entries.length === 0) return null;
   return (
-    <div className="fit-kept">
+    <div className="fit-kept row wrapping quiet">
       <Pin />
       Kept
       {entries.map(([title, tools]) => (

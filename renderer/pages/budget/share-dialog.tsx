@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Budget, formatBudget, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import { Modal } from '../../common/modal.tsx';
-import { Button } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { attempt } from '../../state/engine.ts';
 import { receiveView, showNotice } from '../../state/store.ts';
@@ -14,7 +13,7 @@ const share = (): Promise<void> =>
 
 export function ShareDialog({ budget, onClose }: { budget: Budget; onClose(): void }): ReactNode {
   const { client, counter } = useInventory();
-  const confirm = (): void => {
+  const write = (): void => {
     onClose();
     void share();
   };
@@ -23,14 +22,7 @@ export function ShareDialog({ budget, onClose }: { budget: Budget; onClose(): vo
       title="Share with the team"
       description="Tare writes this to .tare.json in the project, a file for you to commit."
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" onClick={confirm}>
-            Write .tare.json
-          </Button>
-        </>
-      }
+      confirm={{ label: 'Write .tare.json', onClick: write }}
     >
       <ul className="bullets">
         <li>

@@ -77,7 +77,7 @@ export const TreemapCard = memo(function TreemapCard(): ReactNode {
 
   return (
     <section className="card budget-card" aria-label="Where the tokens go">
-      <header className="budget-head">
+      <header className="budget-head row wrapping">
         <div className="titled">
           <h2>Where the tokens go</h2>
           {shown.length > 0 && <p>{caption}</p>}
@@ -100,7 +100,7 @@ export const TreemapCard = memo(function TreemapCard(): ReactNode {
         <Treemap groups={shown} measure={measure} pointed={tool} onPoint={point} onZoom={toggleZoom} />
       )}
       {shown.length > 0 && (
-        <p className="treemap-readout">
+        <p className="treemap-readout row quiet">
           {tool && <Readout tool={tool} measure={measure} />}
           <span className="treemap-hint clip">
             {isFolded(shown) ? 'Click a server to see its tools' : 'Click a tool to switch it'}, or use the arrow keys

@@ -68,7 +68,7 @@ const ServerPlot = memo(function ServerPlot({
       {titled && (
         <button
           type="button"
-          className="plot-title"
+          className="plot-title row"
           style={{ height: TITLE_HEIGHT }}
           tabIndex={-1}
           title={`${serverTitle(server)}: ${alone ? 'back to all servers' : 'show it alone'}`}

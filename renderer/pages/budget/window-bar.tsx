@@ -62,7 +62,7 @@ const sumOf = (parts: readonly Part[]): number => parts.reduce((sum, { tokens })
 function Legend({ parts }: { parts: Part[] }): ReactNode {
   const { unknown, inventory } = useDrafted();
   return (
-    <ul className="legend" aria-label="Parts of the window">
+    <ul className="legend wrapping" aria-label="Parts of the window">
       {parts.map(({ key, title, colour, tokens }) => (
         <li key={key}>
           <Dot colour={colour} />
@@ -112,7 +112,7 @@ export function WindowBar(): ReactNode {
 
   return (
     <section className="window-bar" aria-label="Context window">
-      <header className="budget-head">
+      <header className="budget-head row wrapping">
         <div className="titled">
           <h2>Context window{measure === 'loaded' && drafted.defers && ', with every tool loaded'}</h2>
           <p>
@@ -129,7 +129,7 @@ export function WindowBar(): ReactNode {
           onPick={pick}
         />
       </header>
-      <div className="context">
+      <div className="context stack quiet">
         {span && <BudgetMark label={span.label} at={((inventory.systemPrompt ?? 0) + span.to) / scale} />}
         <div className="context-bar" aria-hidden>
           {parts.map(({ key, title, colour, tokens }) => (

@@ -38,7 +38,7 @@ function Comparisons(): ReactNode {
 
 export function ClientsPage(): ReactNode {
   return (
-    <div className="clients">
+    <div className="clients stack">
       <Comparisons />
       <VerifyCard />
     </div>

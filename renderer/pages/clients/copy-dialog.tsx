@@ -1,4 +1,3 @@
-import { LoaderCircle } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Comparison } from '../../../shared/comparison.ts';
 import { formatCount, formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
@@ -7,7 +6,7 @@ import type { ClientChoice } from '../../../shared/ipc.ts';
 import { Modal } from '../../common/modal.tsx';
 import { scopeTitle, TeamTag } from '../../common/scope-picker.tsx';
 import { Callout } from '../../parts/callout.tsx';
-import { Button, Segments } from '../../parts/controls.tsx';
+import { Segments } from '../../parts/controls.tsx';
 import { formatFigure } from '../../parts/figures.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
@@ -80,20 +79,17 @@ export function CopyDialog({ server, comparisons, onClose }: CopyDialogProps): R
       title={`Copy ${plainLine(server.name)}`}
       description="Tare opens the other client and shows the change. Nothing is written until you apply it."
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" disabled={!scope} aria-disabled={leaving} onClick={copy}>
-            {leaving && <LoaderCircle className="spin" />}
-            {drafted > 0 ? 'Discard and review the copy' : 'Review the copy'}
-          </Button>
-        </>
-      }
+      confirm={{
+        label: drafted > 0 ? 'Discard and review the copy' : 'Review the copy',
+        disabled: !scope,
+        busy: leaving,
+        onClick: copy,
+      }}
     >
-      <fieldset className="destinations">
+      <fieldset className="destinations framed">
         <legend className="spoken">Copy to</legend>
         {destinations.map(({ id, title, detail, possible }) => (
-          <label key={id}>
+          <label key={id} className="row">
             <input
               type="radio"
               name="client"
@@ -107,7 +103,7 @@ export function CopyDialog({ server, comparisons, onClose }: CopyDialogProps): R
         ))}
       </fieldset>
       {scope && (
-        <div className="copy-scope">
+        <div className="copy-scope row wrapping">
           <b aria-hidden>Save to</b>
           <Segments label="Save to" value={scope} titles={titles} onPick={pickScope} />
           {scope === 'project' && <TeamTag />}
@@ -116,10 +112,8 @@ export function CopyDialog({ server, comparisons, onClose }: CopyDialogProps): R
       {scope && <p className="muted">{notes.filter(Boolean).join(' ')}</p>}
       {scope && drafted > 0 && (
         <Callout tone="warning">
-          <p>
-            This discards your draft of {plural(drafted, 'change')} for {inventory.client.title}, and the copy will not
-            have {drafted === 1 ? 'it' : 'them'}. To keep the draft, apply it first.
-          </p>
+          This discards your draft of {plural(drafted, 'change')} for {inventory.client.title}, and the copy will not
+          have {drafted === 1 ? 'it' : 'them'}. To keep the draft, apply it first.
         </Callout>
       )}
     </Modal>

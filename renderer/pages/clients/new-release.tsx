@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import { Callout } from '../../parts/callout.tsx';
-import { Button } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { showPage } from '../../state/store.ts';
 
@@ -17,16 +16,9 @@ function showVerify(): void {
 export function NewRelease(): ReactNode {
   const { title, version, unmeasured } = useInventory().client;
   if (!unmeasured) return null;
-  const offer = (
-    <Button look="small" onClick={showVerify}>
-      Verify…
-    </Button>
-  );
   return (
-    <Callout tone="warning" action={offer}>
-      <p>
-        Release {plainLine(version)} of {title} is newer than any that Tare has measured, so its figures may be off.
-      </p>
+    <Callout tone="warning" action={{ label: 'Verify…', onClick: showVerify }}>
+      Release {plainLine(version)} of {title} is newer than any that Tare has measured, so its figures may be off.
     </Callout>
   );
 }

@@ -63,7 +63,7 @@ function Table({ comparisons, scale, onCopy }: TableProps): ReactNode {
           {servers.map((server) => (
             <tr key={server.name}>
               <th scope="row">
-                <span className="client-name">
+                <span className="client-name row">
                   <ServerMark server={server} />
                   <b className="clip" title={plainLine(server.name)}>
                     {plainLine(server.name)}

@@ -5,6 +5,7 @@ import type { Comparison } from '../../../shared/comparison.ts';
 import { formatCount, formatList, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import type { Share } from '../../../shared/totals/totals.ts';
+import { Note } from '../../common/summary.tsx';
 import { Tag } from '../../parts/controls.tsx';
 import { formatFigure } from '../../parts/figures.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
@@ -44,7 +45,7 @@ function ClientRow({ comparison, scale }: { comparison: Comparison; scale: numbe
   return (
     <tr data-open={isOpen(comparison, client)}>
       <th scope="row">
-        <span className="client-name">
+        <span className="client-name row">
           <b>{title}</b> {unverified ? <Tag>not verified</Tag> : <small className="muted">{version}</small>}
           {isOpen(comparison, client) && <Tag tone="accent">open</Tag>}
         </span>
@@ -84,7 +85,7 @@ export function TotalsCard({ comparisons }: { comparisons: Comparison[] }): Reac
   ];
   return (
     <section className="card" aria-label="Every client">
-      <div className="summary-top">
+      <div className="summary-top stack">
         <p className="sentence">
           <Sentence comparisons={comparisons} />
         </p>
@@ -110,16 +111,12 @@ export function TotalsCard({ comparisons }: { comparisons: Comparison[] }): Reac
         </tbody>
       </table>
       <div className="summary-notes">
-        <p>
-          <Hash />
-          <span>
-            <b>Counter {counter.id}, for every client.</b> {plainLine(counter.basis)}
-          </span>
-        </p>
-        <p>
-          <Info />
-          <span>These are the tools as listed to {client.title}. A server may list other tools to another client.</span>
-        </p>
+        <Note icon={Hash}>
+          <b>Counter {counter.id}, for every client.</b> {plainLine(counter.basis)}
+        </Note>
+        <Note icon={Info}>
+          These are the tools as listed to {client.title}. A server may list other tools to another client.
+        </Note>
       </div>
     </section>
   );

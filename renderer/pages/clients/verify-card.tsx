@@ -37,7 +37,7 @@ function Answer({ run: { answer, basis } }: { run: Run }): ReactNode {
   const prose = useProse();
   if (!answer) {
     return (
-      <Loading className="verify-running">
+      <Loading className="row muted">
         Waiting for {inventory.client.title} to connect its servers and send a request…
       </Loading>
     );
@@ -72,7 +72,7 @@ export function VerifyCard(): ReactNode {
         <Promises label="What it leaves alone" icon={<ShieldCheck />} lines={DOES_NOT} />
       </div>
       {run && (
-        <div className="verify-answer">
+        <div className="verify-answer stack">
           <Answer run={run} />
         </div>
       )}

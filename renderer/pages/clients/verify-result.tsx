@@ -4,6 +4,7 @@ import { formatAge, formatCount, formatList, plainLine, plainText } from '../../
 import { toolId } from '../../../shared/inventory/inventory.ts';
 import type { ToolCheck, Verification } from '../../../shared/verification.ts';
 import { useProse } from '../../common/short-paths.ts';
+import { Bullets } from '../../parts/bullets.tsx';
 import { Tag, type Tone } from '../../parts/controls.tsx';
 import { Scrolling } from '../../parts/scrolling.tsx';
 import { useNow } from '../../parts/use-now.ts';
@@ -105,11 +106,7 @@ export function VerifyResult({ verification, outdated }: { verification: Verific
       {blind.length > 0 && (
         <section className="trouble" aria-label="What it cannot see">
           <h3>What it cannot see</h3>
-          <ul className="bullets muted">
-            {blind.map((sentence) => (
-              <li key={sentence}>{prose(sentence)}</li>
-            ))}
-          </ul>
+          <Bullets muted lines={blind.map(prose)} />
         </section>
       )}
     </>

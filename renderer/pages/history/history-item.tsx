@@ -42,11 +42,11 @@ export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
   };
 
   return (
-    <li className="history-item" aria-label={summary}>
+    <li aria-label={summary}>
       <div className="history-head">
         <h2>
           <button type="button" className="disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
-            <ChevronRight />
+            <ChevronRight className="chevron" />
             <span className="titled">
               <b className={entry.undone ? 'muted' : undefined}>{summary}</b>
               <span>{facts.join(' · ')}</span>
@@ -63,12 +63,8 @@ export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
           </Button>
         )}
       </div>
-      <div className="history-body">
-        {refusal && !entry.undone && (
-          <Callout tone="danger">
-            <p>{prose(refusal)}</p>
-          </Callout>
-        )}
+      <div className="history-body stack if-filled">
+        {refusal && !entry.undone && <Callout tone="danger">{prose(refusal)}</Callout>}
         {open && entry.files.map((file) => <FileDiffCard key={file.path} file={file} when={`entry ${number}`} />)}
       </div>
     </li>

@@ -34,11 +34,7 @@ function HistoryList({ view, onlyHere }: { view: View; onlyHere: boolean }): Rea
     return <Loading>Reading the journal…</Loading>;
   }
   if (typeof history === 'string') {
-    return (
-      <Callout tone="danger">
-        <p>{plainText(history)}</p>
-      </Callout>
-    );
+    return <Callout tone="danger">{plainText(history)}</Callout>;
   }
   const shown = history.filter(({ project }) => !onlyHere || project === view.project);
   if (shown.length === 0) {
@@ -55,7 +51,7 @@ function HistoryList({ view, onlyHere }: { view: View; onlyHere: boolean }): Rea
     );
   }
   return (
-    <ul className="card" aria-label="Changes">
+    <ul className="card divided" aria-label="Changes">
       {shown.map((entry, position) => (
         <HistoryItem key={entry.id} entry={entry} view={view} number={position + 1} />
       ))}
@@ -68,8 +64,8 @@ export function HistoryPage({ view }: { view: View }): ReactNode {
   const [filter, setFilter] = useState<keyof typeof FILTERS>('all');
   return (
     <main tabIndex={-1}>
-      <div className="page">
-        <header className="page-header">
+      <div className="page stack">
+        <header className="page-header row wrapping">
           <h1>History</h1>
           <Segments label="Show" value={filter} titles={FILTERS} onPick={setFilter} />
         </header>

@@ -95,11 +95,11 @@ export function ProfileCard({ named, figures, scale, shadowed, onReplace }: Card
 
   return (
     <li className="profile" aria-label={named.shared ? `${name} (team)` : name}>
-      <div className="profile-head">
+      <div className="profile-head row">
         <button type="button" className="disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
-          <ChevronRight />
+          <ChevronRight className="chevron" />
           <span className="titled">
-            <span className="profile-name">
+            <span className="profile-name row wrapping">
               <b className="clip">{name}</b>{' '}
               {named.shared ? <Tag tone="warning">.tare.json · reaches the team</Tag> : <Tag>mine</Tag>}
               {named.profile.newTools === 'off' && <Tag>new tools off</Tag>}
@@ -128,7 +128,7 @@ export function ProfileCard({ named, figures, scale, shadowed, onReplace }: Card
           </MenuActions>
         </Menu>
       </div>
-      <div className="profile-body">
+      <div className="profile-body stack if-filled">
         {missing.length > 0 && (
           <p className="warning">
             It names what is not here: {formatList(missing.map(plainLine), open ? MOST_NAMES : 4)}.

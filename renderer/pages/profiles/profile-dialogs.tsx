@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { NamedProfile } from '../../../shared/profile.ts';
 import { Modal } from '../../common/modal.tsx';
-import { Button, Switch } from '../../parts/controls.tsx';
+import { Switch } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { deleteProfile, exportProfile } from './actions.ts';
 
@@ -25,16 +25,9 @@ export function ExportDialog({ named, onClose }: DialogProps): ReactNode {
       title={`Export ${plainLine(named.name)} as a subagent`}
       description={`A file for ${client.title} that gives a subagent only this profile's MCP tools. You see it before it is written.`}
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" onClick={review}>
-            Review the export
-          </Button>
-        </>
-      }
+      confirm={{ label: 'Review the export', onClick: review }}
     >
-      <div className="card setting">
+      <div className="card setting row">
         <div className="titled">
           <h3>{TAKE_OUT}</h3>
           <p>They then cost tokens only while the subagent works.</p>
@@ -55,14 +48,7 @@ export function DeleteDialog({ named, onClose }: DialogProps): ReactNode {
       title={`Delete the profile ${plainLine(named.name)}?`}
       description={`${named.shared ? 'It goes from .tare.json, which reaches the team. ' : ''}Your switches stay as they are.`}
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" onClick={remove}>
-            Delete
-          </Button>
-        </>
-      }
+      confirm={{ label: 'Delete', onClick: remove }}
     />
   );
 }

@@ -31,7 +31,7 @@ function NoProfiles({ onSave }: { onSave(name: string): void }): ReactNode {
       </p>
       <ul>
         {Object.entries(SUGGESTIONS).map(([name, purpose]) => (
-          <li key={name}>
+          <li key={name} className="framed">
             <b>{name}</b>
             <small className="muted">{purpose}</small>
             <Button look="small" onClick={() => onSave(name)}>
@@ -63,10 +63,10 @@ export function ProfilesPage(): ReactNode {
     <>
       {errors?.map((error) => (
         <Callout key={error} tone="danger">
-          <p>{prose(` ${error}`).trim()}</p>
+          {prose(` ${error}`).trim()}
         </Callout>
       ))}
-      <div className="servers-bar">
+      <div className="servers-bar row wrapping">
         <p className="muted">
           {cards.length > 0 &&
             `${plural(cards.length, 'profile')}, weighed for ${inventory.client.title} in this project`}
@@ -79,7 +79,7 @@ export function ProfilesPage(): ReactNode {
       {cards.length === 0 && !errors?.length && <NoProfiles onSave={(name) => setSaving({ name, shared: false })} />}
       {cards.length > 0 && (
         <>
-          <ul className="card" aria-label="Profiles">
+          <ul className="card divided" aria-label="Profiles">
             {cards.map(({ named, figures }) => (
               <ProfileCard
                 key={`${named.shared} ${named.name}`}

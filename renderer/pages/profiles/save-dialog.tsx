@@ -6,7 +6,7 @@ import { Modal } from '../../common/modal.tsx';
 import { TeamTag } from '../../common/scope-picker.tsx';
 import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
-import { Button, Segments } from '../../parts/controls.tsx';
+import { Field, Segments } from '../../parts/controls.tsx';
 import { useDrafted } from '../../state/drafted-context.tsx';
 import { failureText } from '../../state/engine.ts';
 import { receiveView, showNotice, useStore } from '../../state/store.ts';
@@ -66,24 +66,16 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
       title="Save the present switches"
       description={`${plural(tools, 'MCP tool')} on · ${unknown.length > 0 ? 'at least ' : ''}${formatTokens(drafted.totals.mcpUpfront)} a request${hasDraft ? ', draft included' : ''}.`}
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" type="submit" form={form}>
-            {replaces ? `Replace ${name}` : 'Save'}
-          </Button>
-        </>
-      }
+      confirm={{ label: replaces ? `Replace ${name}` : 'Save', type: 'submit', form }}
     >
       <form id={form} className="entry-fields" spellCheck={false} onSubmit={save}>
         <label htmlFor={`${form}-name`}>Name</label>
-        <input
+        <Field
           id={`${form}-name`}
-          className="field"
           placeholder="core"
           value={typed}
           aria-invalid={problem === NAME_RULE}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={setTyped}
         />
         <span>For</span>
         <div className="entry-scope">
@@ -129,10 +121,8 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
       </form>
       {unsaved.length > 0 && (
         <Callout tone="warning">
-          <p>
-            Not connected: {formatList(unsaved.map((server) => plainLine(server.name)))}. Of those tools, only the ones
-            that a rule names are saved.
-          </p>
+          Not connected: {formatList(unsaved.map((server) => plainLine(server.name)))}. Of those tools, only the ones
+          that a rule names are saved.
         </Callout>
       )}
       {problem && <Callout tone="danger">{prose(problem)}</Callout>}

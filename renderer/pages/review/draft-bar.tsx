@@ -34,7 +34,7 @@ function Bar(): ReactNode {
   const settings = settingsIn(inventory, changes, 2).map(({ subject, value }) => `${subject}: ${value}.`);
   const caveats = [...settings, caveatsOf(inventory, figures)].join(' ').trim();
   return (
-    <section className="draft-bar" aria-label="Draft">
+    <section className="draft-bar row wrapping" aria-label="Draft">
       <div className="draft-saving">
         <p>
           <Saving {...figures} />

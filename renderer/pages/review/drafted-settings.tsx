@@ -1,8 +1,7 @@
 // The changes that are neither a switch nor an entry, which no figure describes.
 import '../../common/servers/reviewed-entries.css';
 import type { ReactNode } from 'react';
-import type { Change } from '../../../shared/changes/change.ts';
-import { kindOf } from '../../../shared/changes/change.ts';
+import { type Change, kindOf } from '../../../shared/changes/change.ts';
 import type { Setting } from '../../../shared/changes/kind.ts';
 import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
@@ -25,9 +24,9 @@ export function settingsIn(inventory: Inventory, changes: readonly Change[], mos
 export function DraftedSettings({ settings }: { settings: readonly Line[] }): ReactNode {
   if (settings.length === 0) return null;
   return (
-    <ul className="reviewed-entries" aria-label="Settings">
+    <ul className="reviewed-entries divided framed" aria-label="Settings">
       {settings.map(({ subject, value }) => (
-        <li key={subject + value}>
+        <li key={subject + value} className="row wrapping">
           <span className="reviewed-subject">{subject}</span>
           <Tag tone="accent">{value}</Tag>
         </li>

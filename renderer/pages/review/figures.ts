@@ -1,5 +1,4 @@
-import type { Change } from '../../../shared/changes/change.ts';
-import { needsEngine } from '../../../shared/changes/change.ts';
+import { type Change, needsEngine } from '../../../shared/changes/change.ts';
 import type { Review } from '../../../shared/changes/draft.ts';
 import type { EntryChange } from '../../../shared/changes/entry.ts';
 import { plural } from '../../../shared/inventory/format.ts';

@@ -39,7 +39,7 @@ export function Loosening({ refusal, draft }: { refusal: Refusal; draft: Draft }
           </>
         )}
       </LongList>
-      <div className="loosening-answers">
+      <div className=" wrapping">
         <Button look="primary" onClick={() => setConsents([...draft.consents, 'loosen'])}>
           Let {them} run
         </Button>

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { Callout } from '../../parts/callout.tsx';
-import { Button } from '../../parts/controls.tsx';
 import { replaceDraft, useStore } from '../../state/store.ts';
 
 /** What the profile behind this draft could not do, and what it pushed aside. */
@@ -9,11 +8,7 @@ export function ProfileNote(): ReactNode {
   const origin = useStore((state) => state.origin);
   if (!origin) return null;
   const { profile, missing, skipped, replaced } = origin;
-  const restore = replaced.length > 0 && (
-    <Button look="small" onClick={() => replaceDraft(replaced, null)}>
-      Back to my draft
-    </Button>
-  );
+  const restore = replaced.length > 0 && { label: 'Back to my draft', onClick: () => replaceDraft(replaced, null) };
   return (
     <Callout tone={missing.length + skipped.length > 0 ? 'warning' : 'accent'} action={restore}>
       <p>

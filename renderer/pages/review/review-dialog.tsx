@@ -1,4 +1,4 @@
-import { Clock, LoaderCircle } from 'lucide-react';
+import { Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { changeId } from '../../../shared/changes/change.ts';
 import type { Consent, Draft, Refusal, Review } from '../../../shared/changes/draft.ts';
@@ -10,6 +10,7 @@ import { ScopePicker } from '../../common/scope-picker.tsx';
 import { Overhead } from '../../common/servers/entry-cost.tsx';
 import { TrustQuestion } from '../../common/servers/trust-question.tsx';
 import { useProse } from '../../common/short-paths.ts';
+import { Bullets } from '../../parts/bullets.tsx';
 import { Callout } from '../../parts/callout.tsx';
 import { Button } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
@@ -43,7 +44,7 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
           <code>{plainLine(rule.text)}</code> in <ConfigFile file={rule.file} />
         </p>
       )}
-      <div className="offers">
+      <div className="offers if-filled">
         {offers.map((offer) => (
           <div key={offer.label}>
             <Button onClick={() => setConsents([...draft.consents, ...offer.consents])}>
@@ -67,16 +68,11 @@ function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution,
   const inventory = useInventory();
   const refused = new Set(review.refusals.flatMap(({ changes }) => changes.map(changeId)));
   const accepted = draft.changes.filter((change) => !refused.has(changeId(change)));
-  const withdraw = (
-    <Button look="small" onClick={() => setConsents([])}>
-      Take that back
-    </Button>
-  );
   return (
     <>
       {stale && (
         <Callout tone="danger">
-          <p>The files changed while you were reading, so nothing was written. This is the review as they stand now.</p>
+          The files changed while you were reading, so nothing was written. This is the review as they stand now.
         </Callout>
       )}
       {unproven.map((refusal) => (
@@ -96,20 +92,14 @@ function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution,
         return <Card key={refusal.message} refusal={refusal} draft={draft} />;
       })}
       {draft.consents.length > 0 && (
-        <Callout tone="accent" action={withdraw}>
-          <p>You agreed to {formatList(draft.consents.map((consent) => AGREED[consent]))}.</p>
+        <Callout tone="accent" action={{ label: 'Take that back', onClick: () => setConsents([]) }}>
+          You agreed to {formatList(draft.consents.map((consent) => AGREED[consent]))}.
         </Callout>
       )}
       <ReviewedEntries draft={draft} review={review} />
       <DraftedSettings settings={settingsIn(inventory, accepted, 12)} />
       {review.entries.length === draft.changes.length && <Overhead review={review} />}
-      {review.notes.length > 0 && (
-        <ul className="bullets">
-          {[...new Set(review.notes)].map((note) => (
-            <li key={note}>{prose(note)}</li>
-          ))}
-        </ul>
-      )}
+      <Bullets lines={review.notes.map(prose)} />
       {review.refusals.length === 0 && (
         <p className="takes-effect">
           <Clock />
@@ -128,14 +118,9 @@ function Answer({ resolution }: { resolution: Resolution | null }): ReactNode {
     return <Loading>Checking the changes against the client's rules…</Loading>;
   }
   if ('review' in resolution) return <ReviewBody {...resolution} />;
-  const retry = (
-    <Button look="small" onClick={reviewNow}>
-      Review again
-    </Button>
-  );
   return (
-    <Callout tone="danger" action={retry}>
-      <p>{plainText(resolution.error)}</p>
+    <Callout tone="danger" action={{ label: 'Review again', onClick: reviewNow }}>
+      {plainText(resolution.error)}
     </Callout>
   );
 }
@@ -168,13 +153,10 @@ export function ReviewDialog(): ReactNode {
         <>
           <ScopePicker />
           <span className="spacer" />
-          <Button onClick={closeDialog}>Keep editing</Button>
-          <Button look="primary" disabled={!ready} aria-disabled={writing} onClick={() => ready && apply(draft, ready)}>
-            {writing && <LoaderCircle className="spin" />}
-            Apply
-          </Button>
         </>
       }
+      cancel="Keep editing"
+      confirm={{ label: 'Apply', disabled: !ready, busy: writing, onClick: () => ready && apply(draft, ready) }}
     >
       <Answer resolution={resolution} />
     </Modal>

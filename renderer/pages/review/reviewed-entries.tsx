@@ -12,11 +12,11 @@ export function ReviewedEntries({ draft, review }: { draft: Draft; review: Revie
   const changes = entriesIn(draft.changes).filter((change) => !refused.has(changeId(change)));
   if (changes.length === 0) return null;
   return (
-    <ul className="reviewed-entries" aria-label="Servers">
+    <ul className="reviewed-entries divided framed" aria-label="Servers">
       {changes.map((change) => {
         const entry = review.entries.find(({ server }) => server.name === change.name);
         return (
-          <li key={change.name}>
+          <li key={change.name} className="row wrapping">
             <b className="clip">{plainLine(change.name)}</b>
             <EntryTag change={change} suffix="" />
             <small>{entry && <EntryCost entry={entry} />}</small>

@@ -20,7 +20,7 @@ export function Unproven({ refusal: { message, changes } }: { refusal: Refusal }
         </Scrolling>
       )}
       <p className="muted">Nothing was written. Apply tries again.</p>
-      <div className="offers">
+      <div className="offers if-filled">
         <Button look="link" onClick={() => leaveOut(changes)}>
           Leave out {formatList(changes.map((change) => plainLine(change.name)))}
         </Button>

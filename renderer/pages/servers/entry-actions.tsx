@@ -19,7 +19,7 @@ export function EntryActions({ server }: { server: Server }): ReactNode {
   const name = plainLine(server.name);
   if (!own) {
     return (
-      <div className="entry-actions">
+      <div className="entry-actions wrapping">
         <VaryButton server={server} />
       </div>
     );
@@ -31,7 +31,7 @@ export function EntryActions({ server }: { server: Server }): ReactNode {
     </Button>
   );
   return (
-    <div className="entry-actions">
+    <div className="entry-actions wrapping">
       <VaryButton server={server} />
       <Button look="small" aria-label={`Edit ${name}`} onClick={() => changeServer(server, own, own)}>
         Edit

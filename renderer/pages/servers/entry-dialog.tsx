@@ -80,12 +80,14 @@ function EntryStep({ task, place, onDone }: StepProps): ReactNode {
         <>
           {place && <Button onClick={onDone}>Skip this one</Button>}
           <span className="spacer" />
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button look="primary" type="submit" form={formId} disabled={trial.connecting}>
-            {adds ? 'Add to draft' : 'Save to draft'}
-          </Button>
         </>
       }
+      confirm={{
+        label: adds ? 'Add to draft' : 'Save to draft',
+        type: 'submit',
+        form: formId,
+        disabled: trial.connecting,
+      }}
     >
       <form id={formId} spellCheck={false} onSubmit={save}>
         <fieldset className="entry-fields" disabled={trial.connecting}>
@@ -105,10 +107,8 @@ function EntryStep({ task, place, onDone }: StepProps): ReactNode {
       ))}
       {task.leftOut && task.leftOut.length > 0 && (
         <Callout tone="warning">
-          <p>
-            Left out of the snippet: {formatList(task.leftOut.map(plainLine), 8)}. If the server needs that, add it to
-            the file by hand after Apply.
-          </p>
+          Left out of the snippet: {formatList(task.leftOut.map(plainLine), 8)}. If the server needs that, add it to the
+          file by hand after Apply.
         </Callout>
       )}
       <TrialPanel trial={trial} onConnect={connect} />

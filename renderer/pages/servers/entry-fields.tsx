@@ -5,7 +5,7 @@ import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { scopeTitle } from '../../common/scope-picker.tsx';
 import { type EntryForm, TRANSPORTS } from '../../common/servers/entry-form.ts';
-import { Button, Segments } from '../../parts/controls.tsx';
+import { Button, Field, Segments } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useEditing, Veiled } from './veiled.tsx';
 
@@ -46,12 +46,12 @@ function PairFields({ noun, pairs, harmless, onChange }: PairsProps): ReactNode 
     <div className="pairs">
       {rows.map(({ name, value, position, label }) => (
         <div key={position} className="pair">
-          <input
-            className="field mono"
+          <Field
+            mono
             aria-label={`${label} name`}
             placeholder="Name"
             value={name}
-            onChange={(event) => onChange(pairs.with(position, [event.target.value, value]))}
+            onChange={(typed) => onChange(pairs.with(position, [typed, value]))}
           />
           <PairValue
             label={`${label} value`}
@@ -90,12 +90,11 @@ export function EntryFields({ form, nameIsFixed, harmless, destination, onChange
     <>
       <label htmlFor={`${id}-name`}>Name</label>
       <div className="entry-name">
-        <input
+        <Field
           id={`${id}-name`}
-          className="field"
           disabled={nameIsFixed}
           value={nameIsFixed ? plainLine(form.name) : form.name}
-          onChange={(event) => set({ name: event.target.value })}
+          onChange={(typed) => set({ name: typed })}
         />
         <Segments
           label="Transport"
@@ -108,17 +107,11 @@ export function EntryFields({ form, nameIsFixed, harmless, destination, onChange
         <>
           <label htmlFor={`${id}-command`}>Command</label>
           <Veiled
+            as="textarea"
             text={form.commandLine}
-            field={(handlers) => (
-              <textarea
-                {...handlers}
-                id={`${id}-command`}
-                className="field mono"
-                placeholder="npx -y @modelcontextprotocol/server-memory"
-                value={form.commandLine}
-                onChange={(event) => set({ commandLine: event.target.value })}
-              />
-            )}
+            id={`${id}-command`}
+            placeholder="npx -y @modelcontextprotocol/server-memory"
+            onChange={(commandLine) => set({ commandLine })}
           />
           <span>Environment</span>
           <PairFields noun="Variable" pairs={form.env} harmless={harmless} onChange={(env) => set({ env })} />
@@ -127,17 +120,11 @@ export function EntryFields({ form, nameIsFixed, harmless, destination, onChange
         <>
           <label htmlFor={`${id}-url`}>URL</label>
           <Veiled
+            as="input"
             text={form.url}
-            field={(handlers) => (
-              <input
-                {...handlers}
-                id={`${id}-url`}
-                className="field mono"
-                placeholder="https://example.com/mcp"
-                value={form.url}
-                onChange={(event) => set({ url: event.target.value })}
-              />
-            )}
+            id={`${id}-url`}
+            placeholder="https://example.com/mcp"
+            onChange={(url) => set({ url })}
           />
           <span>Headers</span>
           <PairFields noun="Header" pairs={form.headers} harmless={harmless} onChange={(headers) => set({ headers })} />

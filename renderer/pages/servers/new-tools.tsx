@@ -1,4 +1,3 @@
-import './new-tools.css';
 import type { ReactNode } from 'react';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
@@ -15,7 +14,7 @@ export function NewToolsFact({ server }: { server: Server }): ReactNode {
   return (
     <>
       <dt>New tools</dt>
-      <dd className="new-tools">
+      <dd className="fact-controls wrapping">
         <Segments
           label={`New tools of ${plainLine(server.name)}`}
           value={position}

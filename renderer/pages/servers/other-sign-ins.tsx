@@ -8,7 +8,7 @@ import { useStore } from '../../state/store.ts';
 export function OtherSignIns(): ReactNode {
   const others = useStore((state) => state.view?.otherSignIns);
   return others?.map((other) => (
-    <section key={other.id} className="card setting">
+    <section key={other.id} className="card setting row">
       <div className="titled">
         <h2>Signed in to {formatOtherSignIn(other)}</h2>
         <p>

@@ -2,7 +2,6 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { parseSnippet } from '../../../shared/snippets/snippet.ts';
 import { Modal } from '../../common/modal.tsx';
-import { Button } from '../../parts/controls.tsx';
 import { addServers } from '../../state/entries.ts';
 import { closeDialog } from '../../state/store.ts';
 import { secretsInSpec } from './mask-typed.ts';
@@ -31,30 +30,18 @@ export function PasteDialog(): ReactNode {
         </>
       }
       onClose={closeDialog}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button look="primary" disabled={servers.length === 0} onClick={() => addServers(servers)}>
-            Continue
-          </Button>
-        </>
-      }
+      confirm={{ label: 'Continue', disabled: servers.length === 0, onClick: () => addServers(servers) }}
     >
       <Veiled
+        as="textarea"
         text={text}
         known={servers.flatMap(({ spec }) => secretsInSpec(spec))}
-        field={(handlers) => (
-          <textarea
-            {...handlers}
-            className="field mono snippet"
-            aria-label="Snippet"
-            aria-invalid={error !== null}
-            placeholder={EXAMPLE}
-            spellCheck={false}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-          />
-        )}
+        className="field mono snippet"
+        aria-label="Snippet"
+        aria-invalid={error !== null}
+        placeholder={EXAMPLE}
+        spellCheck={false}
+        onChange={setText}
       />
       <p className={error ? 'snippet-status danger' : 'snippet-status muted'} role="status">
         {error ??

@@ -41,10 +41,10 @@ const ServerCard = memo(function ServerCard({
   const removed = change?.action === 'remove';
   return (
     <li className={removed ? 'server-card server-removed' : 'server-card'} aria-label={plainLine(server.name)}>
-      <div className="server-card-head">
+      <div className="server-card-head row">
         <ServerMark server={server} />
         <div className="titled">
-          <h2>
+          <h2 className="row wrapping">
             <span className="clip">{plainLine(server.name)}</span>
             <Tag>{SHOWN_TRANSPORTS[server.transport]}</Tag>
             <SlimTag server={server} />
@@ -58,7 +58,7 @@ const ServerCard = memo(function ServerCard({
         {!removed && <ConnectButton server={server} />}
         {removed ? <DraftedActions change={change} /> : <ServerSwitch server={server} />}
       </div>
-      <div className="server-card-body">
+      <div className="server-card-body stack">
         <dl className="facts">
           <dt>{server.transport === 'stdio' ? 'Command' : 'URL'}</dt>
           <dd>
@@ -97,7 +97,7 @@ const ServerCard = memo(function ServerCard({
             <DraftedFacts change={change} />
           </section>
         )}
-        <div className="server-card-foot">
+        <div className="server-card-foot wrapping if-filled">
           {server.measuredAt !== null && !removed && (
             <ServerShortcuts server={server.name}>
               <small className="muted">
@@ -121,7 +121,7 @@ export function ServersPage(): ReactNode {
   return (
     <>
       <ServerUpdates />
-      <div className="servers-bar">
+      <div className="servers-bar row wrapping">
         <p className="muted">
           {plural(servers.length, 'server')} for {client.title} in this project
           {added.length > 0 && `, and ${added.length} in the draft`}
@@ -138,7 +138,7 @@ export function ServersPage(): ReactNode {
       {servers.length + added.length === 0 ? (
         <p className="card nothing">No servers yet. Add one, and see what it will cost before you save it.</p>
       ) : (
-        <ul className="card" aria-label="Servers">
+        <ul className="card divided" aria-label="Servers">
           {added.map((change) => (
             <AddedCard key={change.name} change={change} />
           ))}
@@ -148,7 +148,7 @@ export function ServersPage(): ReactNode {
         </ul>
       )}
       <OtherSignIns />
-      <section className="card setting">
+      <section className="card setting row">
         <div className="titled">
           <h2>Connect at launch</h2>
           <p>Start the servers and measure them whenever Tare opens. A project's own still wait for your trust.</p>

@@ -36,7 +36,7 @@ export function SlimFact({ server }: { server: Server }): ReactNode {
   return (
     <>
       <dt>Slim</dt>
-      <dd className="slim-fact">
+      <dd className="fact-controls wrapping">
         {drafted ? (
           <Tag tone="accent">{isCapOnly ? 'cap' : settings.mode} after Apply</Tag>
         ) : (

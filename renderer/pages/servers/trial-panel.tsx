@@ -24,8 +24,8 @@ export function TrialPanel({ trial, onConnect }: { trial: Trial; onConnect(): vo
   const { connecting, asking } = trial;
   const server = trial.current && !connecting ? trial.review?.entries[0]?.server : undefined;
   return (
-    <section className="trial" aria-label="Cost">
-      <div className="trial-head">
+    <section className="trial stack framed" aria-label="Cost">
+      <div className="trial-head row">
         <div className="titled">
           <h3>What it will cost</h3>
           <p aria-live="polite">

@@ -1,5 +1,4 @@
-import type { ShownEntry } from '../../../shared/base/spec-fields.ts';
-import { fieldChanges } from '../../../shared/base/spec-fields.ts';
+import { fieldChanges, type ShownEntry } from '../../../shared/base/spec-fields.ts';
 import './vary.css';
 import { type ReactNode, useState } from 'react';
 import type { Pair } from '../../../shared/base/server-spec.ts';
@@ -7,7 +6,7 @@ import { formatCount, plainLine, plainText, plural } from '../../../shared/inven
 import { SCOPES, type Server } from '../../../shared/inventory/inventory.ts';
 import { Modal } from '../../common/modal.tsx';
 import { Callout } from '../../parts/callout.tsx';
-import { Button, Tag } from '../../parts/controls.tsx';
+import { Button, Field, Tag } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
 import { Scrolling } from '../../parts/scrolling.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
@@ -142,23 +141,11 @@ function VaryDialog({
       <form className="vary-form" spellCheck={false} onSubmit={submit}>
         <label className="labelled">
           Variable
-          <input
-            className="field mono"
-            placeholder="SERVER_PROFILE"
-            disabled={measuring}
-            value={variable}
-            onChange={(event) => setVariable(event.target.value)}
-          />
+          <Field mono placeholder="SERVER_PROFILE" disabled={measuring} value={variable} onChange={setVariable} />
         </label>
         <label className="labelled">
           Values
-          <input
-            className="field mono"
-            placeholder="core, review, full"
-            disabled={measuring}
-            value={list}
-            onChange={(event) => setList(event.target.value)}
-          />
+          <Field mono placeholder="core, review, full" disabled={measuring} value={list} onChange={setList} />
         </label>
         <Button look={measuring ? 'plain' : 'primary'} type="submit">
           {measuring ? 'Cancel' : 'Measure'}

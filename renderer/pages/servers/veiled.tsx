@@ -1,7 +1,7 @@
-import { type DOMAttributes, type ReactNode, useState } from 'react';
+import { type HTMLAttributes, type ReactNode, useState } from 'react';
 import { maskTyped } from './mask-typed.ts';
 
-type Handlers = Pick<DOMAttributes<HTMLElement>, 'onInput' | 'onKeyDown' | 'onPointerDown' | 'onBlur'>;
+type Handlers = Pick<HTMLAttributes<HTMLElement>, 'onInput' | 'onKeyDown' | 'onPointerDown' | 'onBlur'>;
 
 /** A paste leaves the focus in the field, and is no wish to see the text. A click, an arrow key or typing is. */
 export function useEditing(): { editing: boolean; handlers: Handlers } {
@@ -17,20 +17,28 @@ export function useEditing(): { editing: boolean; handlers: Handlers } {
   };
 }
 
-interface VeiledProps {
+interface VeiledProps extends Omit<HTMLAttributes<HTMLElement>, 'onChange'> {
+  as: 'input' | 'textarea';
   text: string;
+  placeholder: string;
   /** Secrets in it that only its meaning gives away. */
   known?: readonly string[];
-  field(handlers: Handlers): ReactNode;
+  onChange(text: string): void;
 }
 
 /** Shows a field's text with its secrets masked, until a person edits it. */
-export function Veiled({ text, known, field }: VeiledProps): ReactNode {
+export function Veiled({ as: Box, text, known, onChange, ...rest }: VeiledProps): ReactNode {
   const { editing, handlers } = useEditing();
   const shown = editing ? text : maskTyped(text, known);
   return (
     <div className="veiled">
-      {field(handlers)}
+      <Box
+        className="field mono"
+        {...rest}
+        {...handlers}
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
+      />
       {shown !== text && (
         <div className="field mono veil" aria-hidden>
           {shown}

@@ -1,6 +1,7 @@
 import './cap-field.css';
 import { type ReactNode, useId, useState } from 'react';
 import { CAP_VALUES, capIn } from '../../../shared/inventory/result-cap.ts';
+import { Field } from '../../parts/controls.tsx';
 
 interface CapFieldProps {
   value: number | undefined;
@@ -19,17 +20,16 @@ export function CapField({ value, onChange, onWrong }: CapFieldProps): ReactNode
     if (!isWrong(typed)) onChange(capIn(typed));
   };
   return (
-    <div className="slim-cap">
-      <label>
+    <div className="slim-cap row wrapping">
+      <label className="row">
         Cap on results
-        <input
-          className="field"
+        <Field
           inputMode="numeric"
           placeholder="No cap"
           value={text}
           aria-invalid={isWrong(text)}
           aria-describedby={helpId}
-          onChange={(event) => type(event.target.value)}
+          onChange={type}
         />
       </label>
       <small id={helpId} className={isWrong(text) ? 'danger' : 'muted'} aria-live="polite">

@@ -74,7 +74,7 @@ export function ModeCards({ preview: { choices, recommended }, mode, saved, onPi
     <RadioGroup.Root className="modes" aria-label="Mode" value={mode} onValueChange={onPick}>
       {ordered.map((choice) => (
         <RadioGroup.Item key={choice.mode} className="mode" value={choice.mode}>
-          <span className="mode-title">
+          <span className="mode-title row">
             <b>{MODE_TITLES[choice.mode]}</b> {choice.mode === saved && <Tag>in use</Tag>}
           </span>
           <small className="muted">{MODE_SUMMARIES[choice.mode]}</small>

@@ -1,4 +1,4 @@
-import { isSlimmed } from '../../../shared/inventory/slim-settings.ts';
+import { isSlimmed, type SlimMode } from '../../../shared/inventory/slim-settings.ts';
 import { CapField } from './cap-field.tsx';
 import './slim.css';
 import { Lightbulb, Repeat } from 'lucide-react';
@@ -6,13 +6,11 @@ import { type ReactNode, useState } from 'react';
 import { type SlimEdits, sameSlim, savedSlim, settingsOf } from '../../../shared/changes/slim.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
-import type { SlimMode } from '../../../shared/inventory/slim-settings.ts';
 import type { SlimChoice, SlimPreview } from '../../../shared/slim.ts';
-import { Modal } from '../../common/modal.tsx';
+import { Modal, type ModalProps } from '../../common/modal.tsx';
 import { ConnectButton, ServerMark, ServerStatus, ServerTrouble } from '../../common/server-status.tsx';
 import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
-import { Button } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { draftedSlim, MODE_TITLES } from '../../state/slim-settings.ts';
@@ -21,7 +19,7 @@ import { ModeCards } from './mode-cards.tsx';
 import { ToolList } from './tool-list.tsx';
 import { usePreview } from './use-preview.ts';
 
-function Frame({ server, footer, children }: { server: Server; footer?: ReactNode; children: ReactNode }): ReactNode {
+function Frame({ server, ...rest }: { server: Server } & Partial<ModalProps>): ReactNode {
   const { client } = useInventory();
   return (
     <Modal
@@ -30,10 +28,8 @@ function Frame({ server, footer, children }: { server: Server; footer?: ReactNod
       title={`Slim ${plainLine(server.name)}`}
       description={`Keep every tool and pay less: ${client.title} starts Tare's gateway in this server's place.`}
       onClose={closeDialog}
-      footer={footer}
-    >
-      {children}
-    </Modal>
+      {...rest}
+    />
   );
 }
 
@@ -41,7 +37,7 @@ function Unlisted({ server }: { server: Server }): ReactNode {
   const next = server.starts ? 'Connect it' : 'Switch it on and connect it';
   return (
     <Frame server={server}>
-      <div className="slim-connect">
+      <div className="slim-connect row">
         <ServerMark server={server} />
         <div className="titled">
           <h3>{next} to see what each mode saves</h3>
@@ -60,7 +56,7 @@ function Advice({ preview, choice }: { preview: SlimPreview; choice: SlimChoice 
   const prose = useProse();
   const { recommended, reason } = preview;
   return (
-    <div className="slim-advice">
+    <div className="slim-advice quiet">
       <Lightbulb />
       <p>
         {recommended ? (
@@ -105,29 +101,23 @@ function Listed({ server }: { server: Server }): ReactNode {
     addChanges([{ kind: 'slim', name: server.name, settings }]);
     closeDialog();
   };
-  const footer = (
-    <>
-      {preview && error ? (
-        // Beside the button that it disables, since the list may be scrolled far down.
-        <small className="danger spacer" role="alert">
-          {prose(error)}
-        </small>
-      ) : (
-        <small className="muted spacer">Try a mode on your own work before you rely on it.</small>
-      )}
-      <Button onClick={closeDialog}>Cancel</Button>
-      <Button look="primary" disabled={!possible || isCapWrong || sameSlim(settings, current)} onClick={draft}>
-        Add to draft
-      </Button>
-    </>
-  );
+  const footer =
+    preview && error ? (
+      // Beside the button that it disables, since the list may be scrolled far down.
+      <small className="danger spacer" role="alert">
+        {prose(error)}
+      </small>
+    ) : (
+      <small className="muted spacer">Try a mode on your own work before you rely on it.</small>
+    );
+  const disabled = !possible || isCapWrong || sameSlim(settings, current);
 
   return (
-    <Frame server={server} footer={footer}>
+    <Frame server={server} footer={footer} confirm={{ label: 'Add to draft', disabled, onClick: draft }}>
       {!preview && error && <Callout tone="danger">{prose(error)}</Callout>}
       {!preview && !error && <Loading>Weighing each mode…</Loading>}
       {preview && choice && (
-        <div className="slim" aria-busy={stale}>
+        <div className="slim stack" aria-busy={stale}>
           {preview.obstacle && <Callout tone="warning">{prose(preview.obstacle)}</Callout>}
           <ModeCards preview={preview} mode={mode} saved={saved.mode} onPick={pick} />
           <Advice preview={preview} choice={choice} />

@@ -4,7 +4,7 @@ import { plainLine, plainText } from '../../../shared/inventory/format.ts';
 import type { SlimMode } from '../../../shared/inventory/slim-settings.ts';
 import type { SlimPlacement } from '../../../shared/slim.ts';
 import { useProse } from '../../common/short-paths.ts';
-import { Button, Switch } from '../../parts/controls.tsx';
+import { Button, Field, Switch } from '../../parts/controls.tsx';
 import { formatExact } from '../../parts/figures.ts';
 import { Menu, MenuChoices } from '../../parts/menu.tsx';
 import { NO_EDIT, type ToolEdit } from '../../state/slim-settings.ts';
@@ -29,16 +29,16 @@ function DomainField({ placement, edit, domains, onEdit }: ToolEditorProps): Rea
     </Button>
   );
   return (
-    <div className="slim-domain">
-      <label>
+    <div className="slim-domain row">
+      <label className="row">
         Move to domain
-        <input
-          className="field mono"
+        <Field
+          mono
           spellCheck={false}
           maxLength={32}
           placeholder={plainLine(placement.domain)}
           value={edit.domain ?? ''}
-          onChange={(event) => onEdit({ domain: asDomain(event.target.value) || null })}
+          onChange={(typed) => onEdit({ domain: asDomain(typed) || null })}
         />
       </label>
       <Menu trigger={choose} align="start">
@@ -82,7 +82,7 @@ export function ToolEditor(props: ToolEditorProps): ReactNode {
   };
   const edited = edit.domain !== null || edit.description !== null || edit.unwrapped;
   return (
-    <div className="slim-editor" ref={reveal}>
+    <div className="slim-editor stack" ref={reveal}>
       <textarea
         className="field"
         aria-label="Description"
@@ -90,7 +90,7 @@ export function ToolEditor(props: ToolEditorProps): ReactNode {
         value={text}
         onChange={(event) => type(event.target.value)}
       />
-      <div className="slim-editor-line">
+      <div className="slim-editor-line row wrapping">
         <small className="muted" role="status">
           {describeSaving(placement, edit.description !== null)}
         </small>
@@ -102,8 +102,8 @@ export function ToolEditor(props: ToolEditorProps): ReactNode {
         <small>Stays a tool of its own: {prose(placement.keptWhole).replace(/\.?$/, '.')}</small>
       )}
       {mode !== 'trim' && (
-        <div className="slim-editor-line">
-          <div className="slim-unwrap">
+        <div className="slim-editor-line row wrapping">
+          <div className="slim-unwrap row">
             <Switch label="Keep whole" on={edit.unwrapped} onSwitch={(unwrapped) => onEdit({ unwrapped })} />
             Keep whole <small className="muted">with its own name and definition</small>
           </div>

@@ -66,12 +66,12 @@ function Line({ open, onToggle, ...props }: ToolEditorProps & { open: boolean; o
     <li aria-label={name} data-on={placement.enabled}>
       <button
         type="button"
-        className="slim-line"
+        className="slim-line row"
         aria-expanded={open}
         onClick={onToggle}
         onKeyDown={(event) => stepThrough('.slim-line', event)}
       >
-        <ChevronRight />
+        <ChevronRight className="chevron" />
         <code className="clip" title={name}>
           {name}
         </code>
@@ -118,10 +118,10 @@ export function ToolList({ choice, edits, onEdits }: ToolListProps): ReactNode {
   const hidden = matches.length - limit;
 
   return (
-    <section className="slim-tools" aria-label="Tools">
-      <div className="slim-toolbar">
-        <label className="search">
-          <Search />
+    <section className="slim-tools stack" aria-label="Tools">
+      <div className="slim-toolbar row">
+        <label className="search row">
+          <Search className="muted" />
           <input
             type="search"
             aria-label="Find a tool"
@@ -149,7 +149,7 @@ export function ToolList({ choice, edits, onEdits }: ToolListProps): ReactNode {
       {matches.length === 0 ? (
         <p className="nothing">No tool matches.</p>
       ) : (
-        <ul>
+        <ul className="framed divided">
           {matches.slice(0, limit).map((placement) => (
             <Line
               key={placement.name}
@@ -163,7 +163,7 @@ export function ToolList({ choice, edits, onEdits }: ToolListProps): ReactNode {
         </ul>
       )}
       {hidden > 0 && (
-        <p className="slim-more">
+        <p className="slim-toolbar row">
           <Button look="small" onClick={() => setLimit(limit + PAGE_OF_LINES)}>
             Show {formatCount(Math.min(hidden, PAGE_OF_LINES))} more
           </Button>
