@@ -1,11 +1,13 @@
 // The ways in which programs like Tare have damaged people's configs.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: Claude Code's own syntax
+
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { environmentOf } from '../electron/base/environment.ts';
 import { claudeCode } from '../electron/clients/claude-code/index.ts';
+import { siteIn } from '../electron/clients/kit/config/starting.ts';
 import { applyDraft } from '../electron/engine/write/apply.ts';
 import { reviewDraft } from '../electron/engine/write/review.ts';
 import { ConfigFiles } from '../electron/files/config-files.ts';
@@ -239,7 +241,7 @@ test('on Windows, a project under several spellings is found, shown as split, an
     ['c:\\P', 'C:/p'],
   ] as const) {
     const environment = environmentOf({ home: 'C:\\Users\\me', cwd: project, variables: {}, platform: 'win32' });
-    const setup = claudeCode.read({ environment, project, files: new DriveC() }, '2.1.358');
+    const setup = claudeCode.read(siteIn(environment, project, new DriveC()), '2.1.358');
     expect(setup).toMatchObject({
       servers: [{ name: 'a' }],
       problems: [{ message: expect.stringContaining('"c:/p" and "C:/p"') }],

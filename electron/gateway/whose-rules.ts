@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Environment } from '../base/environment.ts';
-import type { Client, Setup, Site } from '../clients/kit/client.ts';
+import type { Client, Setup } from '../clients/kit/client.ts';
+import { siteIn } from '../clients/kit/config/starting.ts';
 import { doubtAbout, UNKNOWN_PROJECT } from '../clients/kit/slim/doubt.ts';
 import { homeDoubt } from '../clients/kit/slim/home-doubt.ts';
 import { type ConfigFiles, realPathOf } from '../files/config-files.ts';
@@ -39,7 +40,7 @@ export function findRules(
 ): Finding {
   const { server, project: given } = command;
   const told = client.projectOf?.(environment) ?? given;
-  const site: Site = { environment, files, project: realPathOf(path.resolve(environment.cwd, told ?? '.')) };
+  const site = siteIn(environment, realPathOf(path.resolve(environment.cwd, told ?? '.')), files);
   const version = VERSION.test(caller.version) ? caller.version : (client.versions.at(-1)?.version ?? '');
   const setup = client.read(site, version);
 

@@ -1,6 +1,5 @@
 import type { Switch } from '../../../shared/changes/change.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { valueAt } from '../../base/json.ts';
 import type { AgentExport, AgentRequest } from '../kit/client.ts';
 import { agentFile } from '../kit/rules/agent-file.ts';
@@ -11,7 +10,7 @@ import type { ClaudeServer } from './servers.ts';
 
 export function agentOf(request: AgentRequest, config: Config, rules: Rules, servers: ClaudeServer[]): AgentExport {
   const { name, scope, takeOut, known } = request;
-  const { dirname, join } = pathsOf(config.site.environment.platform);
+  const { dirname, join } = config.site.paths;
   const { userSettings, projectSettings } = config.locations;
   // A subagent can start a server that is merely disabled here, but gets nothing that is denied.
   const reachable = servers.filter(({ blockers }) => blockers.every(({ item }) => item?.path.at(-1) === DISABLED));

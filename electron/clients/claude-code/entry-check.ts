@@ -1,6 +1,5 @@
 import { isObject, isString } from '../../base/json.ts';
-import type { KeyChecks } from '../kit/config/checks.ts';
-import { FLAG, keyFlaw, listOf, OBJECT, POSITIVE, TEXT, TEXTS } from '../kit/config/checks.ts';
+import { FLAG, type KeyChecks, keyFlaw, listOf, OBJECT, POSITIVE, TEXT, TEXTS } from '../kit/config/checks.ts';
 
 const SHARED: KeyChecks = [
   [FLAG, 'alwaysLoad'],

@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import type { FileEdit, Site } from '../kit/client.ts';
 import { checkoutOf } from '../kit/config/folders.ts';
 
@@ -7,7 +6,7 @@ const IGNORED_ALREADY = /^(?:\*\*\/|\/)?(?:\.claude\/?|(?:\.claude\/)?(?:setting
 
 /** A local settings file must not be committed. The checkout's own exclude list says so without touching a shared file. */
 export function keepOutOfGit(site: Site, file: string, action: 'create' | 'delete'): FileEdit[] {
-  const { basename, dirname, join, relative, sep } = pathsOf(site.environment.platform);
+  const { basename, dirname, join, relative, sep } = site.paths;
   const project = dirname(dirname(file));
   const checkout = basename(file) === NAME ? checkoutOf({ ...site, project }) : null;
   if (!checkout) return [];

@@ -1,7 +1,6 @@
 import { SCOPES } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/client.ts';
-import { plainEntries } from '../kit/config/entry-fields.ts';
+import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { namesUnder } from '../kit/rules/names.ts';
@@ -85,10 +84,7 @@ export const claudeCode: Client = {
     const found = projectServers.filter((file, index) => index === 0 || site.files.exists(file));
     return [state, userSettings, ...found, projectSettings, ...localSettings, managedServers];
   },
-  demoConfig({ home, platform }, servers): { file: string; text: string } {
-    const mcpServers = plainEntries(servers);
-    return { file: pathsOf(platform).join(home, '.claude.json'), text: `${JSON.stringify({ mcpServers }, null, 2)}\n` };
-  },
+  demoConfig: demoIn('.claude.json', (servers) => ({ mcpServers: plainEntries(servers) })),
   read,
   projectOf: ({ variables }) => variables.CLAUDE_PROJECT_DIR || undefined,
   history,

@@ -4,8 +4,7 @@ import { isObject, isString, stringMapOf, stringsOf, valueAt } from '../../base/
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Start } from '../kit/client.ts';
 import { Expansion } from '../kit/config/expansion.ts';
-import type { Config } from './config.ts';
-import { configuredVariables, envOf } from './config.ts';
+import { type Config, configuredVariables, envOf } from './config.ts';
 import { OPTION } from './plugin-servers.ts';
 import { reachOf, withHelper } from './reach.ts';
 
@@ -99,11 +98,5 @@ export function startOf(
   const plain = launchOf(entry, expansion, project, env);
   const launch = withHelper(config, plain, { name, source, entry, env, secrets: expansion.secrets });
   const fromProject = projectsSay(config, source, entry, launch);
-  return {
-    launch,
-    reach: reachOf(config, source, launch),
-    secrets: expansion.secrets,
-    fromProject,
-    warnings: expansion.warnings(),
-  };
+  return { launch, reach: reachOf(config, source, launch), fromProject, ...expansion.findings() };
 }

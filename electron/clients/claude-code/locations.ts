@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 
@@ -20,11 +19,11 @@ export interface Locations {
 }
 
 export const localSettingsIn = (site: Site, folder: string): string =>
-  pathsOf(site.environment.platform).join(folder, '.claude', 'settings.local.json');
+  site.paths.join(folder, '.claude', 'settings.local.json');
 
 export function locate(site: Site): Locations {
   const { environment, project, files } = site;
-  const { join, resolve } = pathsOf(environment.platform);
+  const { join, resolve } = site.paths;
   const moved = environment.variables.CLAUDE_CONFIG_DIR
     ? resolve(project, environment.variables.CLAUDE_CONFIG_DIR)
     : null;

@@ -1,16 +1,12 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
-import type { JsonObject } from '../../base/json.ts';
-import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../base/json.ts';
+import { entriesOf, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
 import { checkoutOf, filesUnder, foldersUp } from '../kit/config/folders.ts';
 import { settingsOf } from '../kit/config/front-matter.ts';
-import type { Layer } from '../kit/config/layers.ts';
-import { decidingLayer } from '../kit/config/layers.ts';
+import { decidingLayer, type Layer } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { EDITING } from './builtins.ts';
 // The `agent` setting makes an agent's file the main session, with its tools, servers and model.
-import type { Config } from './config.ts';
-import { isTrusted } from './config.ts';
+import { type Config, isTrusted } from './config.ts';
 import { localSettingsIn } from './locations.ts';
 import { enabledPlugins } from './plugins.ts';
 
@@ -36,7 +32,7 @@ interface Holder {
 /** Highest priority first. */
 function holdersOf(config: Config): Holder[] {
   const { site, locations } = config;
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   const user = dirname(locations.userSettings);
   const checkout = checkoutOf(site);
   // A worktree with no agents of its own has those of its main checkout.
@@ -90,7 +86,7 @@ export function mainAgentOf(config: Config): MainAgent | undefined {
   const name = valueAt(layer?.value, 'agent');
   if (!layer) return undefined;
   for (const { folder, scope, prefix = '' } of holdersOf(config).filter(({ scope }) => counts(site, scope))) {
-    for (const file of filesUnder(site, pathsOf(site.environment.platform).join(folder, 'agents'), ['.md'])) {
+    for (const file of filesUnder(site, site.paths.join(folder, 'agents'), ['.md'])) {
       const settings = settingsOf(site.files.text(file));
       if ([settings.name, prefix + settings.name].includes(name) && settings.description)
         return agentIn(config, file, settings, scope);

@@ -1,6 +1,5 @@
 import { isObject, isString, valueAt } from '../../base/json.ts';
-import type { Check, KeyChecks } from '../kit/config/checks.ts';
-import { keyFlaw, oneOf, TEXT } from '../kit/config/checks.ts';
+import { type Check, type KeyChecks, keyFlaw, oneOf, TEXT } from '../kit/config/checks.ts';
 import { entryFlaw } from './entry-check.ts';
 
 const isPath = (value: unknown): boolean => isString(value) && (value === '.' || value.startsWith('./'));

@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
 import { setting } from '../kit/config/layers.ts';
 import { type Config, readStrict } from './config.ts';
@@ -28,7 +27,7 @@ function optionsOf({ settings }: Config, { id, manifest }: Plugin): [string, str
 
 function variablesOf(config: Config, plugin: Plugin): Record<string, string> {
   const { site, locations } = config;
-  const data = pathsOf(site.environment.platform).join(locations.plugins, 'data', plugin.id.replace(/[^\w-]/g, '-'));
+  const data = site.paths.join(locations.plugins, 'data', plugin.id.replace(/[^\w-]/g, '-'));
   return {
     CLAUDE_PLUGIN_ROOT: plugin.root,
     CLAUDE_PLUGIN_DATA: data,
@@ -57,7 +56,7 @@ function serversOf(config: Config, plugin: Plugin): PluginServer[] {
       problems.push({ kind: 'notice', file: plugin.file, message });
       continue;
     }
-    const file = isString(declared) ? pathsOf(site.environment.platform).resolve(root, declared) : plugin.file;
+    const file = isString(declared) ? site.paths.resolve(root, declared) : plugin.file;
     const map = isString(declared) ? readStrict(site, file, problems) : declared;
     // A plugin's file may leave out the "mcpServers" wrapper.
     for (const [key, entry] of entriesOf(valueAt(map, 'mcpServers') ?? map)) {

@@ -1,10 +1,8 @@
+// Which plugins Claude Code loads, and from where.
 import { lazy, memoized } from '../../base/collections.ts';
-import { pathsOf } from '../../base/environment.ts';
-import type { JsonObject } from '../../base/json.ts';
-import { entriesOf, isObject, isString, itemsOf, valueAt } from '../../base/json.ts';
+import { entriesOf, isObject, isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 import { checkoutOf, isWithin } from '../kit/config/folders.ts';
 import { decidingLayer } from '../kit/config/layers.ts';
-// Which plugins Claude Code loads, and from where.
 import { type Config, isTrusted, readStrict } from './config.ts';
 import { manifestFlaw, SERVERS } from './manifest-check.ts';
 
@@ -33,7 +31,7 @@ interface Marketplace {
 
 function marketplaceOf(config: Config, name: string): Marketplace | undefined {
   const { site, locations, problems } = config;
-  const { dirname, join, resolve } = pathsOf(site.environment.platform);
+  const { dirname, join, resolve } = site.paths;
   const known = valueAt(readStrict(site, join(locations.plugins, 'known_marketplaces.json'), problems), name);
   const heeded = config.settings.filter(({ scope }) => isTrusted(config) || scope === 'user' || scope === 'managed');
   const layer = decidingLayer(heeded, 'extraKnownMarketplaces', name);
@@ -62,8 +60,7 @@ function installFolder({ site, locations }: Config, installed: unknown, id: stri
   return isString(folder) && site.files.list(folder).length > 0 ? folder : undefined;
 }
 
-const manifestIn = ({ site }: Config, root: string): string =>
-  pathsOf(site.environment.platform).join(root, '.claude-plugin', 'plugin.json');
+const manifestIn = ({ site }: Config, root: string): string => site.paths.join(root, '.claude-plugin', 'plugin.json');
 
 /** Undefined where it is not sound, which is added to the problems. */
 function readManifest({ site, problems }: Config, file: string, listed?: unknown): JsonObject | undefined {
@@ -81,7 +78,7 @@ function readManifest({ site, problems }: Config, file: string, listed?: unknown
 
 function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
   const { site, locations, problems } = config;
-  const { join, resolve } = pathsOf(site.environment.platform);
+  const { join, resolve } = site.paths;
   const marketplaces = memoized((name: string) => marketplaceOf(config, name));
   const installed = lazy(() => readStrict(site, join(locations.plugins, 'installed_plugins.json'), problems));
   return ids.flatMap((id): Plugin[] => {
@@ -116,7 +113,7 @@ function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
 /** A folder among the skills that has a manifest is a plugin, and is on unless something says otherwise. */
 function amongSkills(config: Config, switches: ReadonlyMap<string, unknown>): Plugin[] {
   const { site, locations } = config;
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   const beside = new Set([locations.userSettings, ...(isTrusted(config) ? [locations.projectSettings] : [])]);
   return [...beside].flatMap((settings) => {
     const skills = join(dirname(settings), 'skills');

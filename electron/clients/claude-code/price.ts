@@ -2,17 +2,10 @@ import type { Condition, Piece, ToolRef } from '../../../shared/inventory/invent
 import type { Variables } from '../../base/environment.ts';
 import { valueAt } from '../../base/json.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
-import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
-import {
-  anyStarted,
-  builtinOn,
-  measuredText,
-  pickMeasured,
-  priceBuiltins,
-  systemPromptOf,
-} from '../kit/pricing/builtins.ts';
+import { builtinOn, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { headingOver, pricedTool, whileStarted } from '../kit/pricing/servers.ts';
 import { isBefore } from '../kit/rules/names.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
@@ -63,12 +56,7 @@ function priceServer(
   context: { limit: number; taken: Set<string>; counter: PricingInput['counter'] },
 ): { tools: PricedTool[]; instructions: Piece[]; notices: Piece[] } {
   const { limit, taken, counter } = context;
-  const piece = (label: string, text: string): Piece => ({
-    label,
-    server: server.name,
-    tokens: counter.count(text),
-    when: { kind: 'server-started', server: server.name },
-  });
+  const piece = (label: string, text: string): Piece => whileStarted(server.name, label, counter.count(text));
   const notices: Piece[] = [];
   const tools = listing.tools.map((tool): PricedTool => {
     const name = wireName({ server: server.name, name: tool.name });
@@ -78,18 +66,14 @@ function priceServer(
     if (reported)
       notices.push(piece('Notice of a dropped tool', `- "${tool.name}" (MCP server "${server.name}"): "${flaw}"\n`));
     const always = server.alwaysLoad ?? valueAt(tool._meta, 'anthropic/alwaysLoad') === true;
-    return {
-      server: server.name,
-      name: tool.name,
-      description: descriptionOf(tool),
-      placement: { hints: hintsOf(tool) },
+    return pricedTool(server.name, tool, {
       tokens: counter.count(json),
       deferred: always ? undefined : { tokens: counter.count(`${name}\n`), bulk: json.length },
       dropped,
       cut,
       json,
       line: always ? null : name,
-    };
+    });
   });
   const text = cutText(stripInvisible(listing.instructions ?? ''), limit);
   return { tools, notices, instructions: text ? [piece('Instructions', `## ${server.name}\n${text}\n\n`)] : [] };
@@ -98,11 +82,7 @@ function priceServer(
 function builtinsOf(measured: Measured, { listings, counter }: PricingInput, defers: Condition): PricedTool[] {
   return priceBuiltins(measured.tools, BUILTINS, listings, counter).map(([tool, facts]) => {
     if (facts.forSearch) {
-      return {
-        ...tool,
-        loader: true,
-        needs: { when: defers, why: 'only while a tool is deferred' },
-      };
+      return { ...tool, loader: true, needs: { when: defers, why: 'only while a tool is deferred' } };
     }
     const deferred = { tokens: counter.count(`${tool.name}\n`), bulk: facts.chars };
     return facts.deferred ? { ...tool, deferred, line: tool.name } : tool;
@@ -128,16 +108,10 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
     const listing = listings.get(server.name);
     return listing ? [{ server, ...priceServer(server, listing, context) }] : [];
   });
-  const heading = (label: string, text: string, when: Condition): Piece => ({
-    label,
-    server: null,
-    tokens: measuredText(measured, text, counter),
-    when,
-  });
-  const section = (label: string, text: string, pieces: Piece[]): Piece[] =>
-    pieces.length === 0
-      ? []
-      : [heading(label, text, anyStarted(pieces.flatMap(({ server }) => server ?? []))), ...pieces];
+  const section = (label: string, text: string, kind: 'instructions' | 'notices'): Piece[] => {
+    const own = servers.flatMap((priced) => priced[kind]);
+    return own.length === 0 ? [] : [headingOver(own, label, measuredText(measured, text, counter)), ...own];
+  };
 
   const threshold = searchThreshold(setup, model);
   const bulk = Math.round(threshold * (input.window ?? 200_000) * CHARACTERS_A_TOKEN);
@@ -150,16 +124,8 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const builtins = builtinsOf(measured, input, settled ? { kind: 'all', of: [] } : defers);
   const tools = [...builtins, ...servers.flatMap((priced) => priced.tools)];
   const pieces = [
-    ...section(
-      'Heading of instructions',
-      'instructionsHeading',
-      servers.flatMap((priced) => priced.instructions),
-    ),
-    ...section(
-      'Heading of dropped tools',
-      'unavailableNotice',
-      servers.flatMap((priced) => priced.notices),
-    ),
+    ...section('Heading of instructions', 'instructionsHeading', 'instructions'),
+    ...section('Heading of dropped tools', 'unavailableNotice', 'notices'),
   ];
   const isOn = (name: string): boolean => !setup.isDenied({ server: null, name });
   const common = { catalog: null, systemPrompt: systemPromptOf(measured, counter, isOn), measuredOn: measured.version };
@@ -180,10 +146,11 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const idle = !isOn('ToolSearch')
     ? 'ToolSearch is off'
     : deferrable < bulk && `Tool search starts only once the tools take ${Math.round(threshold * 100)}% of the window`;
+  const tokens = measuredText(measured, 'deferredHeading', counter);
   return {
     ...common,
     tools,
-    pieces: [...pieces, heading('Heading of deferred tools', 'deferredHeading', { kind: 'deferring' })],
+    pieces: [...pieces, { label: 'Heading of deferred tools', server: null, tokens, when: { kind: 'deferring' } }],
     defersWhile: { kind: 'all', of: [builtinOn('ToolSearch'), defers] },
     loading: idle ? 'eager' : 'names',
     loadingNote: idle

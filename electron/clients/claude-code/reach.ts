@@ -1,5 +1,4 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { isString, valueAt } from '../../base/json.ts';
 import { maskOfValues } from '../../base/secrets.ts';
 import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
@@ -35,7 +34,7 @@ export function withHelper({ site, locations }: Config, launch: Launch, helped: 
     CLAUDE_CODE_MCP_SERVER_URL: isOthers(source) ? maskOfValues(secrets)(launch.url) : launch.url,
   };
   const inProject = source.scope === 'project' || source.scope === 'local';
-  const own = inProject ? site.project : pathsOf(site.environment.platform).dirname(locations.userSettings);
+  const own = inProject ? site.project : site.paths.dirname(locations.userSettings);
   const cwd = helped.env.CLAUDE_PLUGIN_ROOT ?? own;
   return { ...launch, helper: { command, env, cwd, optional: true } };
 }

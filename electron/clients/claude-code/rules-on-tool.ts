@@ -1,12 +1,10 @@
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, stringsOf, valueAt } from '../../base/json.ts';
 import { realPathOf } from '../../files/config-files.ts';
 import { managedProfile } from '../../files/managed-profile.ts';
 import type { RulesOnTool } from '../kit/client.ts';
 import { checkoutOf, foldersUp, isWithin } from '../kit/config/folders.ts';
-import type { Spellings } from '../kit/rules/mentions.ts';
-import { mentionsIn } from '../kit/rules/mentions.ts';
+import { mentionsIn, type Spellings } from '../kit/rules/mentions.ts';
 import { RuleFiles, stringsIn } from '../kit/rules/rule-files.ts';
 import type { Config } from './config.ts';
 import { nestedFolders } from './nested-folders.ts';
@@ -15,7 +13,7 @@ import { type Rules, wireName } from './rules.ts';
 
 function ruleFilesOf(config: Config): RuleFiles {
   const { site, locations, settings } = config;
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   const found = new RuleFiles(site);
   const own = dirname(locations.userSettings);
 
@@ -26,10 +24,9 @@ function ruleFilesOf(config: Config): RuleFiles {
   found.texts.push(...forSomeArguments.map((rule) => rule.slice(0, rule.indexOf('('))));
 
   // Claude Code's copy of what an organisation sets on the server.
-  const file = join(own, 'remote-settings.json');
-  const remote = found.read(file);
-  found.addSettings({ file, value: remote });
-  found.texts.push(...stringsIn(valueAt(remote, 'permissions')).map((rule) => rule.replace(/\(.*/s, '')));
+  const remote = found.read(join(own, 'remote-settings.json'));
+  found.addSettings(remote);
+  found.texts.push(...stringsIn(valueAt(remote.value, 'permissions')).map((rule) => rule.replace(/\(.*/s, '')));
   const profile = managedProfile('com.anthropic.claudecode', site.environment);
   if (profile) found.cannotSee(`${profile} holds a policy that Tare does not read`);
 

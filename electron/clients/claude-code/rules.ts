@@ -5,8 +5,7 @@ import { type Layer, ruleOf, setting } from '../kit/config/layers.ts';
 import { matchesGlob, sanitise } from '../kit/rules/names.ts';
 import { EDITING, FORMER_NAMES, NEEDS_PERMISSION } from './builtins.ts';
 import { type Config, restriction } from './config.ts';
-import type { MainAgent } from './main-agent.ts';
-import { mainAgentOf } from './main-agent.ts';
+import { type MainAgent, mainAgentOf } from './main-agent.ts';
 import { cleanText } from './wire.ts';
 
 const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';

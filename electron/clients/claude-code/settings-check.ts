@@ -1,6 +1,18 @@
 import { entriesOf, isString, valueAt } from '../../base/json.ts';
-import type { Check, KeyChecks } from '../kit/config/checks.ts';
-import { either, FLAG, keyFlaw, LIST, NUMBER, OBJECT, oneOf, POSITIVE, TEXT, TEXTS } from '../kit/config/checks.ts';
+import {
+  type Check,
+  either,
+  FLAG,
+  type KeyChecks,
+  keyFlaw,
+  LIST,
+  NUMBER,
+  OBJECT,
+  oneOf,
+  POSITIVE,
+  TEXT,
+  TEXTS,
+} from '../kit/config/checks.ts';
 
 const MODES = ['default', 'manual', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'];
 

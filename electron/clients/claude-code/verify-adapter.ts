@@ -1,13 +1,13 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { readRequest, type Sent } from '../kit/verify/request.ts';
-import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runToEnd } from '../kit/verify/run.ts';
+import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
 
 /** The group holds the names, each with its newline. */
 const DEFERRED_LIST = /^The following deferred tools .*\n((?:[\w-]+(?:\n|$))+)/m;
 
-async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
+function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const serverWait = String(PATIENCE_MS / 2);
   const env = {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -19,13 +19,7 @@ async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
     ANTHROPIC_API_KEY: 'dummy',
     ANTHROPIC_BASE_URL: mock.url,
   };
-  const output = await runToEnd({ ...run, env }, [
-    '-p',
-    PROMPT,
-    ...(run.model ? ['--model', run.model] : []),
-    ...(run.flags ?? []),
-  ]);
-  return { requests: mock.takeTurn(), output };
+  return runHeadless({ ...run, env }, ['-p', PROMPT, ...modelFlag(run), ...(run.flags ?? [])], mock);
 }
 
 export const verifyAdapter: VerifyAdapter = {

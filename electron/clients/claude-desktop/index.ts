@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import type { Client } from '../kit/client.ts';
 import type { ServerFile } from '../kit/documented/description.ts';
 import { documentedClient } from '../kit/documented/index.ts';
@@ -7,8 +6,8 @@ import { appDataOf } from '../kit/documented/places.ts';
 export const claudeDesktop: Client = documentedClient({
   id: 'claude-desktop',
   title: 'Claude Desktop',
-  files({ environment }): ServerFile[] {
-    const file = pathsOf(environment.platform).join(appDataOf(environment), 'Claude', 'claude_desktop_config.json');
+  files({ environment, paths }): ServerFile[] {
+    const file = paths.join(appDataOf(environment), 'Claude', 'claude_desktop_config.json');
     return [{ scope: 'user', file, key: 'mcpServers' }];
   },
   comments: 'rejected',

@@ -1,8 +1,18 @@
 import type { Problem } from '../../../shared/inventory/inventory.ts';
-import type { Check, KeyChecks } from '../kit/config/checks.ts';
-import { either, FLAG, NUMBER, oneOf, TABLE, TEXT, TEXTS, WHOLE, wrongKey } from '../kit/config/checks.ts';
-import type { Layer } from '../kit/config/layers.ts';
-import { decidingLayer, merged } from '../kit/config/layers.ts';
+import {
+  type Check,
+  either,
+  FLAG,
+  type KeyChecks,
+  NUMBER,
+  oneOf,
+  TABLE,
+  TEXT,
+  TEXTS,
+  WHOLE,
+  wrongKey,
+} from '../kit/config/checks.ts';
+import { decidingLayer, type Layer, merged } from '../kit/config/layers.ts';
 
 const retired = (advice: string): Check => [`taken out: ${advice}`, () => false];
 

@@ -35,11 +35,10 @@ export function systemFolder({ platform, systemDir, variables }: Environment): s
   return join(platform === 'darwin' && !variables.TARE_SYSTEM_DIR ? '/etc' : systemDir, 'codex');
 }
 
-export const userFile = ({ environment, project }: Site): string =>
-  pathsOf(environment.platform).join(codexHome(environment, project), 'config.toml');
+export const userFile = ({ environment, project, paths }: Site): string =>
+  paths.join(codexHome(environment, project), 'config.toml');
 
-export const projectFile = (site: Site, folder: string): string =>
-  pathsOf(site.environment.platform).join(folder, '.codex', 'config.toml');
+export const projectFile = (site: Site, folder: string): string => site.paths.join(folder, '.codex', 'config.toml');
 
 /** `shown` stands for a value that is too long to quote. */
 export function ruleAt(layers: readonly Layer[], path: readonly string[], shown?: string): Rule | null {
@@ -51,7 +50,7 @@ export function ruleAt(layers: readonly Layer[], path: readonly string[], shown?
 
 /** From the project's root down to the folder in which Codex starts. */
 function projectFolders(site: Site, own: readonly Layer[]): string[] {
-  const { join } = pathsOf(site.environment.platform);
+  const { join } = site.paths;
   const markers = stringsOf(setting(own, 'project_root_markers') ?? ['.git']);
   const root = foldersUp(site).find((folder) => markers.some((marker) => site.files.exists(join(folder, marker))));
   return foldersUp(site, root ?? site.project).reverse();
@@ -90,8 +89,7 @@ export function readConfig(site: Site): Config {
       problems.push(...misplacedServers('Codex', file, value, 'mcp_servers'));
     return [{ file, scope, value: misencoded ? undefined : value }];
   };
-  const system = (name: string): Layer[] =>
-    read(pathsOf(site.environment.platform).join(systemFolder(site.environment), name), 'managed');
+  const system = (name: string): Layer[] => read(site.paths.join(systemFolder(site.environment), name), 'managed');
 
   const own = [...system('config.toml'), ...read(userFile(site), 'user')];
   const folders = projectFolders(site, own);

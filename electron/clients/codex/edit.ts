@@ -30,7 +30,7 @@ export class CodexEditor {
     this.context = context;
   }
 
-  candidates(change: RuleChange): CandidateEdit[] {
+  readonly candidates = (change: RuleChange): CandidateEdit[] => {
     if (change.kind === 'server')
       return this.valueCandidates(change.name, entryPath(change.name, 'enabled'), change.enabled, true);
     if (change.kind === 'new-tools') return this.newToolsCandidates(change);
@@ -46,7 +46,7 @@ export class CodexEditor {
     return lever
       ? this.valueCandidates(null, lever.path, lever.values[change.enabled ? 'on' : 'off'], lever.values.on)
       : [];
-  }
+  };
 
   private upTo(layer: Layer): Layer[] {
     return this.layers.slice(0, this.layers.indexOf(layer) + 1);

@@ -1,6 +1,17 @@
 import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
-import type { Check, KeyChecks } from '../kit/config/checks.ts';
-import { FLAG, keyFlaw, listOf, oneOf, POSITIVE, TABLE, TEXT, TEXTS, WHOLE } from '../kit/config/checks.ts';
+import {
+  type Check,
+  FLAG,
+  type KeyChecks,
+  keyFlaw,
+  listOf,
+  oneOf,
+  POSITIVE,
+  TABLE,
+  TEXT,
+  TEXTS,
+  WHOLE,
+} from '../kit/config/checks.ts';
 import { isTextMap } from '../kit/config/entry-fields.ts';
 
 const APPROVAL = oneOf('auto', 'prompt', 'writes', 'approve');

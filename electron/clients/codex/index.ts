@@ -1,13 +1,10 @@
-import { stringify } from 'smol-toml';
-import type { ScopeChoice, ToolRef } from '../../../shared/inventory/inventory.ts';
-import { SCOPES } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
+import { SCOPES, type ScopeChoice, type ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { Client, Setup, Site } from '../kit/client.ts';
-import { plainEntries } from '../kit/config/entry-fields.ts';
+import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { checkoutOf } from '../kit/config/folders.ts';
 import { switchOf } from './builtins.ts';
 import { carefulHomes } from './careful-homes.ts';
-import { codexHome, projectFile, readConfig, userFile } from './config.ts';
+import { projectFile, readConfig, userFile } from './config.ts';
 import { CodexEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { history } from './history.ts';
@@ -27,7 +24,7 @@ const ruleName = ({ server, name }: ToolRef): string =>
 function read(site: Site, version: string): Setup {
   const config = readConfig(site);
   const { layers } = config;
-  const { servers, problems } = readServers(config);
+  const servers = readServers(config);
   const entries = entryFormat(config, servers);
   const model = modelOf(layers);
   const reachesTeam = (file: string): boolean =>
@@ -38,7 +35,7 @@ function read(site: Site, version: string): Setup {
   const isOff = (tool: ToolRef): boolean => verdictOf(layers, tool).offBy !== null;
   return {
     servers,
-    problems: [...config.problems, ...problems],
+    problems: config.problems,
     scopes: [...scopes, { scope: 'user', file: userFile(site), reachesTeam: false }],
     handshake: {
       clientInfo: { name: 'codex-mcp-client', title: 'Codex', version },
@@ -63,11 +60,7 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config),
     namedTools: (server) => [...new Set([DENIED, ALLOWED].flatMap((key) => [...(listIn(layers, server, key) ?? [])]))],
     price: (input) => price({ servers, openAi: usesOpenAi(layers), isOff }, input),
-    editor: (given) =>
-      throughPlugins(config.plugins, given, (context) => {
-        const editor = new CodexEditor(layers, context);
-        return (change) => editor.candidates(change);
-      }),
+    editor: (given) => throughPlugins(config.plugins, given, (context) => new CodexEditor(layers, context).candidates),
   };
 }
 
@@ -81,15 +74,7 @@ export const codex: Client = {
     const folders = new Set([site.project, checkoutOf(site)?.root ?? site.project]);
     return [userFile(site), ...[...folders].map((folder) => projectFile(site, folder))];
   },
-  demoConfig(environment, servers): { file: string; text: string } {
-    return {
-      file: pathsOf(environment.platform).join(
-        codexHome({ ...environment, variables: {} }, environment.home),
-        'config.toml',
-      ),
-      text: stringify({ mcp_servers: plainEntries(servers) }),
-    };
-  },
+  demoConfig: demoIn('.codex/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   read,
   history,
   verifyAdapter,

@@ -1,12 +1,10 @@
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isString, itemsOf, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Site, Start } from '../kit/client.ts';
 import { Expansion } from '../kit/config/expansion.ts';
 import { decidingLayer } from '../kit/config/layers.ts';
 import { startsGateway } from '../kit/slim/spec.ts';
-import type { Config } from './config.ts';
-import { entryPath, mergedEntry } from './config.ts';
+import { type Config, entryPath, mergedEntry } from './config.ts';
 import { LAUNCH_KEYS } from './entry-check.ts';
 import { reachOf } from './reach.ts';
 
@@ -30,7 +28,7 @@ function askedByGateway(entry: unknown): string[] {
 }
 
 /** Codex expands nothing inside a value. Some keys name a variable instead, and `lookUp` gives its value. */
-function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name: string) => string): Launch {
+function launchOf(entry: unknown, { paths, project }: Site, lookUp: (name: string) => string): Launch {
   const field = (key: string): unknown => valueAt(entry, key);
   const fromVariables = (pairs: [string, unknown][]): [string, string][] =>
     pairs.flatMap(([key, name]): [string, string][] => (isString(name) && lookUp(name) ? [[key, lookUp(name)]] : []));
@@ -61,7 +59,7 @@ function launchOf(entry: unknown, { environment, project }: Site, lookUp: (name:
       ...passedBy('env_vars'),
       ...stringMapOf(field('env')),
     },
-    cwd: pathsOf(environment.platform).resolve(project, String(field('cwd') ?? '.')),
+    cwd: paths.resolve(project, String(field('cwd') ?? '.')),
   };
 }
 

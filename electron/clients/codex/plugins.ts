@@ -1,16 +1,13 @@
-import type { Problem } from '../../../shared/inventory/inventory.ts';
-import { memoized } from '../../base/collections.ts';
-import { pathsOf } from '../../base/environment.ts';
-import type { JsonObject } from '../../base/json.ts';
 // A plugin's servers keep their bare names, and their switches stand under the plugin's own table.
 // They are laid out here as any other server's, so that one reader and one editor serve both.
-import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
-import type { OwnershipRecord } from '../../files/edits/edits.ts';
-import { isJsonEdit } from '../../files/edits/edits.ts';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
+import { memoized } from '../../base/collections.ts';
+import { entriesOf, isObject, isString, type JsonObject, valueAt } from '../../base/json.ts';
+import { isJsonEdit, type OwnershipRecord } from '../../files/edits/edits.ts';
 import { OwnershipList } from '../../files/edits/ownership-list.ts';
 import type { JsonPath } from '../../files/jsonc/document.ts';
 import type { EditContext, FileEdit, Setup, Site } from '../kit/client.ts';
-import { type Layer, merged, setting } from '../kit/config/layers.ts';
+import { keysAt, type Layer, merged, setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { pick } from '../kit/verify/pick.ts';
 import { entryFlaw } from './entry-check.ts';
@@ -28,17 +25,16 @@ const SWITCHES = ['enabled', 'enabled_tools', 'disabled_tools', 'default_tools_a
 
 export const MANIFEST_FOLDERS = ['.codex-plugin', '.claude-plugin'];
 
-export function rootOf({ files, environment }: Site, home: string, id: string): string | undefined {
-  const { join } = pathsOf(environment.platform);
+export function rootOf({ files, paths }: Site, home: string, id: string): string | undefined {
   const [name = '', market = ''] = id.split('@');
-  const folder = join(home, 'plugins', 'cache', market, name);
+  const folder = paths.join(home, 'plugins', 'cache', market, name);
   const versions = files.list(folder).toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   const version = versions.includes('local') ? 'local' : versions.at(-1);
-  return version && join(folder, version);
+  return version && paths.join(folder, version);
 }
 
 function serversOf(site: Site, root: string, id: string, problems: Problem[]): PluginServer[] {
-  const { join, resolve } = pathsOf(site.environment.platform);
+  const { join, resolve } = site.paths;
   const manifest = MANIFEST_FOLDERS.map((folder) => site.files.json(join(root, folder, 'plugin.json'))).find(
     ({ exists }) => exists,
   );
@@ -63,8 +59,7 @@ function serversOf(site: Site, root: string, id: string, problems: Problem[]): P
 /** A server in a config wins over a plugin's of the same name, and so does one of a plugin that sorts earlier. */
 export function readPlugins(site: Site, home: string, layers: readonly Layer[], problems: Problem[]): PluginServer[] {
   if (!counts(site, 'plugin') || setting(layers, 'features', 'plugins') === false) return [];
-  const ids = new Set(layers.flatMap(({ value }) => entriesOf(valueAt(value, 'plugins')).map(([id]) => id)));
-  return [...ids]
+  return keysAt(layers, 'plugins')
     .filter((id) => setting(layers, 'plugins', id, 'enabled') !== false)
     .sort()
     .flatMap((id) => {

@@ -1,11 +1,11 @@
 import type { Condition, Piece, ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
-import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { anyStarted, builtinOn, not, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { pricedTool } from '../kit/pricing/servers.ts';
 import { BUILTINS, OPENAI_ONLY } from './builtins.ts';
 import { deferredLines } from './deferred-list.ts';
 import { loadingModeOf, type Mode, measuredFor } from './models.ts';
@@ -83,12 +83,8 @@ function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
     const sent = sentNameOf(tool.name);
     const { whole, found, cut, dropped, endless } = wireOf(tool, sent, loaded);
     const deferred = route === 'deferred' && !dropped && !loaded.lost;
-    return {
-      server: server.name,
-      name: tool.name,
+    return pricedTool(server.name, tool, {
       wireName: joinName(sent),
-      description: descriptionOf(tool),
-      placement: { hints: hintsOf(tool) },
       tokens: counter.count(whole),
       ...(deferred && { deferred: { tokens: 0 }, lookup: counter.count(found) }),
       dropped: loaded.lost ?? dropped,
@@ -96,7 +92,7 @@ function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
       endless,
       json: whole,
       line: deferred ? found : null,
-    };
+    });
   });
 }
 

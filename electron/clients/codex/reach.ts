@@ -1,5 +1,4 @@
 import { parseEnv } from 'node:util';
-import { pathsOf } from '../../base/environment.ts';
 import { valueAt } from '../../base/json.ts';
 import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
 import type { Site } from '../kit/client.ts';
@@ -22,8 +21,8 @@ function passesOn(platform: NodeJS.Platform): (name: string) => boolean {
 }
 
 export function reachOf(site: Site, entry: unknown): Reach {
-  const { environment, project, files } = site;
-  const file = pathsOf(environment.platform).join(codexHome(environment, project), '.env');
+  const { environment, project, files, paths } = site;
+  const file = paths.join(codexHome(environment, project), '.env');
   const text = counts(site, 'user') ? files.text(file).text : null;
   // That file wins over the environment, and may not set Codex's own variables.
   const loaded = Object.entries(text ? parseEnv(text) : {}).filter(([name]) => !/^CODEX_/i.test(name));

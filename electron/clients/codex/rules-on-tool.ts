@@ -1,6 +1,5 @@
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
 import { lazy } from '../../base/collections.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isString, stringsOf, valueAt } from '../../base/json.ts';
 import { managedProfile } from '../../files/managed-profile.ts';
 import type { NamingRule, RulesOnTool } from '../kit/client.ts';
@@ -8,28 +7,24 @@ import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { mentionsIn } from '../kit/rules/mentions.ts';
-import { RuleFiles } from '../kit/rules/rule-files.ts';
+import { type ReadFile, RuleFiles } from '../kit/rules/rule-files.ts';
 import { type Config, entryPath, projectFile, userFile } from './config.ts';
 import { wireName } from './names.ts';
 import { MANIFEST_FOLDERS, rootOf } from './plugins.ts';
 import { ALLOWED, DENIED } from './rules.ts';
 
 /** A config that Codex may lay over the others, and tells no server of: a profile's, or a subagent's. */
-interface Overlay {
-  file: string;
-  value: unknown;
-}
+type Overlay = ReadFile;
 
 function overlaysOf({ site, layers }: Config, found: RuleFiles, folders: readonly string[]): Overlay[] {
-  const { dirname, join, resolve } = pathsOf(site.environment.platform);
-  const read = (file: string): Overlay => ({ file, value: found.read(file) });
+  const { dirname, join, resolve } = site.paths;
   const home = dirname(userFile(site));
   const profiles = counts(site, 'user') ? site.files.list(home).filter((name) => name.endsWith('.config.toml')) : [];
   // A profile may trust a folder that the user's own file does not.
   const untrusted = (profiles.length > 0 ? foldersUp(site, checkoutOf(site)?.root ?? site.project) : [])
     .map((folder) => projectFile(site, folder))
     .filter((file) => !layers.some((layer) => layer.file === file));
-  const chosen = [...profiles.map((name) => join(home, name)), ...untrusted].map(read);
+  const chosen = [...profiles.map((name) => join(home, name)), ...untrusted].map(found.read);
   const roles = [...layers, ...chosen].flatMap(({ file, value }) =>
     entriesOf(valueAt(value, 'agents'))
       .map(([, role]) => valueAt(role, 'config_file'))
@@ -44,12 +39,12 @@ function overlaysOf({ site, layers }: Config, found: RuleFiles, folders: readonl
   const agents = [...folders, ...untrusted.map(dirname)].flatMap((folder) =>
     found.under(join(folder, 'agents'), '.toml'),
   );
-  return [...chosen, ...[...roles, ...agents].map(read)];
+  return [...chosen, ...[...roles, ...agents].map(found.read)];
 }
 
 /** Each installed plugin that is not switched off everywhere. */
 function addPlugins({ site, layers }: Config, found: RuleFiles, overlays: readonly Overlay[]): void {
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   const home = dirname(userFile(site));
   const cache = join(home, 'plugins', 'cache');
   const ids = site.files
@@ -61,16 +56,13 @@ function addPlugins({ site, layers }: Config, found: RuleFiles, overlays: readon
     const root = isOff ? undefined : rootOf(site, home, id);
     if (!root) continue;
     const manifests = MANIFEST_FOLDERS.map((folder) => join(root, folder, 'plugin.json'));
-    found.addPlugin(
-      root,
-      manifests.map((file) => ({ file, value: found.read(file) })),
-    );
+    found.addPlugin(root, manifests.map(found.read));
   }
 }
 
 function gather(config: Config): { found: RuleFiles; overlays: Overlay[] } {
   const { site, layers, requirements } = config;
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   const found = new RuleFiles(site);
   const folders = [...new Set([userFile(site), ...layers.map(({ file }) => file)].map(dirname))];
   const overlays = overlaysOf(config, found, folders);

@@ -1,7 +1,6 @@
-import type { Problem } from '../../../shared/inventory/inventory.ts';
-import { entriesOf, isObject, stringsOf, valueAt } from '../../base/json.ts';
+import { isObject, stringsOf, valueAt } from '../../base/json.ts';
 import type { ServerEntry } from '../kit/client.ts';
-import { decidingLayer, sourceOf } from '../kit/config/layers.ts';
+import { decidingLayer, keysAt, sourceOf } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { type Config, entryIn, entryPath, mergedEntry, ruleAt, WILL_NOT_START } from './config.ts';
 import { definesServer, entryFlaw, nameFlaw } from './entry-check.ts';
@@ -41,11 +40,9 @@ function serverOf(name: string, entry: unknown, config: Config): CodexServer[] {
   ];
 }
 
-export function readServers(config: Config): { servers: CodexServer[]; problems: Problem[] } {
-  const { site, layers } = config;
-  const names = new Set(layers.flatMap(({ value }) => entriesOf(valueAt(value, 'mcp_servers')).map(([name]) => name)));
-  const problems: Problem[] = [];
-  const servers = [...names].flatMap((name) => {
+export function readServers(config: Config): CodexServer[] {
+  const { site, layers, problems } = config;
+  return keysAt(layers, 'mcp_servers').flatMap((name) => {
     const entry = mergedEntry(layers, name);
     const flaw = entryFlaw(entry);
     if (!flaw) return serverOf(name, entry, config);
@@ -56,5 +53,4 @@ export function readServers(config: Config): { servers: CodexServer[]; problems:
     problems.push({ kind: 'broken', file, message });
     return [];
   });
-  return { servers, problems };
 }

@@ -1,5 +1,5 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
-import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runToEnd } from '../kit/verify/run.ts';
+import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, OTHER_PROVIDER, refusal } from './verify-copy.ts';
 import { foundIn, readCodexRequest } from './verify-request.ts';
@@ -30,18 +30,15 @@ function providerAt(url: string, wire: string | undefined): Record<string, strin
   };
 }
 
-async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
+function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const settings = { ...QUIET, ...providerAt(`${mock.url}/v1`, run.wire), ...(run.model && { model: run.model }) };
   const options = Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
   const env = { ...run.env, CODEX_API_KEY: 'dummy' };
-  const output = await runToEnd({ ...run, env }, [
-    'exec',
-    '--skip-git-repo-check',
-    ...options,
-    ...(run.flags ?? []),
-    PROMPT,
-  ]);
-  return { requests: mock.takeTurn(), output };
+  return runHeadless(
+    { ...run, env },
+    ['exec', '--skip-git-repo-check', ...options, ...(run.flags ?? []), PROMPT],
+    mock,
+  );
 }
 
 export const verifyAdapter: VerifyAdapter = {

@@ -1,5 +1,5 @@
 import { formatList } from '../../../shared/inventory/format.ts';
-import { isObject } from '../../base/json.ts';
+import { isObject, isTooDeep } from '../../base/json.ts';
 import type { RawTool } from '../../mcp/protocol/listing.ts';
 import { descriptionOf, hiddenFlaw, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
 import type { Allowance } from '../kit/pricing/allowance.ts';
@@ -24,15 +24,10 @@ export const escaped = (text: string): string => JSON.stringify(text).slice(1, -
 /** Codex parses no JSON that nests 128 deep, and a tool starts three levels down in its message. */
 const DEEPEST_TOOL = 124;
 
-const depthOf = (value: unknown): number =>
-  typeof value === 'object' && value !== null
-    ? 1 + Object.values(value).reduce((most: number, inner) => Math.max(most, depthOf(inner)), 0)
-    : 0;
-
 function toolFlaw(tool: RawTool): string | undefined {
   if (!isObject(tool.inputSchema)) return 'it has no input schema';
   if (!isObject(tool.outputSchema ?? {})) return 'its output schema is not an object';
-  if (depthOf(tool) > DEEPEST_TOOL) return 'it nests too deep';
+  if (isTooDeep(tool, DEEPEST_TOOL)) return 'it nests too deep';
   // What the schema holds can cost only the tool itself.
   return protocolFlaw({ ...tool, inputSchema: { type: 'object' } }, { nullIsAbsent: true });
 }

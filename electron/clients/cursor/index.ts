@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import { isObject, stringsOf } from '../../base/json.ts';
 import type { OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Client } from '../kit/client.ts';
@@ -12,8 +11,8 @@ const NAMES_LIMIT = 60;
 export const cursor: Client = documentedClient({
   id: 'cursor',
   title: 'Cursor',
-  files({ environment: { home, platform }, project }): ServerFile[] {
-    const { join } = pathsOf(platform);
+  files({ environment: { home }, project, paths }): ServerFile[] {
+    const { join } = paths;
     return [
       { scope: 'project', file: join(project, '.cursor', 'mcp.json'), key: 'mcpServers' },
       { scope: 'user', file: join(home, '.cursor', 'mcp.json'), key: 'mcpServers' },

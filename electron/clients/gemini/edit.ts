@@ -56,7 +56,7 @@ export class GeminiEditor {
     this.file = settingsFile(config, context.scope);
   }
 
-  candidates(change: RuleChange): CandidateEdit[] {
+  readonly candidates = (change: RuleChange): CandidateEdit[] => {
     switch (change.kind) {
       case 'server':
         return change.enabled ? this.serverOn(change) : this.serverOff(change);
@@ -67,7 +67,7 @@ export class GeminiEditor {
       case 'new-tools':
         return this.newTools(change);
     }
-  }
+  };
 
   /** Whether a rule holds wherever one written in the chosen scope would. */
   private reachesAsFar({ scope }: Source): boolean {

@@ -1,9 +1,9 @@
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
-import { isObject, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import { isObject, type JsonObject, valueAt } from '../../base/json.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
 import { spell, variable } from '../kit/config/dollar-variables.ts';
-import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
+import { plainFields, plainSpec } from '../kit/config/entry-fields.ts';
 import { type Config, settingsFile } from './config.ts';
 import { entryFlaw, urlOf } from './entry-check.ts';
 import { ANY_PORT } from './launch.ts';
@@ -11,24 +11,12 @@ import { ANY_PORT } from './launch.ts';
 function specOf(written: unknown): ServerSpec {
   const entry = isObject(written) ? written : {};
   const url = urlOf(entry);
-  if (!url)
-    return { transport: 'stdio', command: String(entry.command), args: stringsOf(entry.args), env: pairsOf(entry.env) };
-  return { transport: entry.type === 'sse' && !entry.httpUrl ? 'sse' : 'http', url, headers: pairsOf(entry.headers) };
+  const remote = entry.type === 'sse' && !entry.httpUrl ? 'sse' : 'http';
+  return plainSpec({ ...entry, url }, url ? remote : 'stdio');
 }
 
 function fieldsOf(spec: ServerSpec): JsonObject {
-  const none = {
-    command: undefined,
-    args: undefined,
-    env: undefined,
-    type: undefined,
-    url: undefined,
-    headers: undefined,
-  };
-  if (spec.transport === 'stdio') {
-    return { ...none, command: spell(spec.command), args: spec.args.map(spell), env: mapOf(spec.env, spell) };
-  }
-  return { ...none, type: spec.transport, url: spell(spec.url), headers: mapOf(spec.headers, spell) };
+  return { type: spec.transport === 'stdio' ? undefined : spec.transport, ...plainFields(spec, spell) };
 }
 
 const remoteFields: EntryFormat['remoteFields'] = ({ transport, oauth }) => ({

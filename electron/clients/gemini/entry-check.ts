@@ -1,7 +1,5 @@
-import type { JsonObject } from '../../base/json.ts';
-import { isString } from '../../base/json.ts';
-import type { KeyChecks } from '../kit/config/checks.ts';
-import { either, keyFlaw, LIST, NUMBER, TEXT } from '../kit/config/checks.ts';
+import { isString, type JsonObject } from '../../base/json.ts';
+import { either, type KeyChecks, keyFlaw, LIST, NUMBER, TEXT } from '../kit/config/checks.ts';
 
 const ANY: KeyChecks = [
   [NUMBER, 'timeout'],

@@ -1,6 +1,6 @@
 import { parseEnv } from 'node:util';
 import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf, type Variables } from '../../base/environment.ts';
+import type { Variables } from '../../base/environment.ts';
 import { isString, stringsOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { counts } from '../kit/config/scopes.ts';
@@ -25,7 +25,7 @@ function isActive(overrides: string[], project: string): boolean {
 export function readExtensions(site: Site, folder: string, problems: Problem[]): Extension[] {
   if (!counts(site, 'plugin')) return [];
   const { files, project } = site;
-  const { join, sep } = pathsOf(site.environment.platform);
+  const { join, sep } = site.paths;
   return files.list(folder).flatMap((entry): Extension[] => {
     const installed = join(folder, entry);
     const install = files.json(join(installed, '.gemini-extension-install.json')).value;

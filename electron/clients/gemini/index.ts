@@ -1,7 +1,6 @@
 import { SCOPES } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
-import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/client.ts';
-import { plainEntries } from '../kit/config/entry-fields.ts';
+import type { Client, Setup, Site } from '../kit/client.ts';
+import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { readConfig, settingsFile } from './config.ts';
 import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
@@ -51,10 +50,7 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, servers, rules),
     namedTools: (server) => rules.namedTools(server),
     price: (input) => price(servers, rules, input),
-    editor(context): (change: RuleChange) => CandidateEdit[] {
-      const editor = new GeminiEditor(config, rules, servers, context);
-      return (change) => editor.candidates(change);
-    },
+    editor: (context) => new GeminiEditor(config, rules, servers, context).candidates,
   };
 }
 
@@ -68,15 +64,11 @@ export const gemini: Client = {
     const { userSettings, projectSettings, systemSettings } = locate(site);
     return [userSettings, projectSettings, systemSettings];
   },
-  demoConfig({ home, platform }, servers): { file: string; text: string } {
-    const mcpServers = plainEntries(servers);
+  demoConfig: demoIn('.gemini/settings.json', (servers) => ({
     // No server would count in the demo's folder, which nobody has trusted.
-    const settings = { security: { folderTrust: { enabled: false } }, mcpServers };
-    return {
-      file: pathsOf(platform).join(home, '.gemini', 'settings.json'),
-      text: `${JSON.stringify(settings, null, 2)}\n`,
-    };
-  },
+    security: { folderTrust: { enabled: false } },
+    mcpServers: plainEntries(servers),
+  })),
   read,
   verifyAdapter,
 };

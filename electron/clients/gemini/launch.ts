@@ -1,6 +1,6 @@
 import { formatList } from '../../../shared/inventory/format.ts';
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf, type Variables } from '../../base/environment.ts';
+import type { Variables } from '../../base/environment.ts';
 import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../base/json.ts';
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Site, Start } from '../kit/client.ts';
@@ -52,7 +52,7 @@ function launchOf(entry: JsonObject, expansion: Expansion, variables: Variables,
     command: expansion.text(String(entry.command)),
     args: stringsOf(entry.args).map(expansion.text),
     env: { GEMINI_CLI: '1', ...Object.fromEntries(env) },
-    cwd: pathsOf(site.environment.platform).resolve(site.project, cwd),
+    cwd: site.paths.resolve(site.project, cwd),
   };
 }
 

@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import type { Site } from '../kit/client.ts';
 
 export interface Locations {
@@ -16,9 +15,9 @@ export interface Locations {
   extensions: string;
 }
 
-export function locate({ environment, project }: Site): Locations {
+export function locate({ environment, project, paths }: Site): Locations {
   const { variables, platform, systemDir } = environment;
-  const { dirname, join, resolve } = pathsOf(platform);
+  const { dirname, join, resolve } = paths;
   const moved = (variable: string, usual: string): string => resolve(project, variables[variable] || usual);
   const home = moved('GEMINI_CLI_HOME', environment.home);
   const own = join(home, '.gemini');

@@ -1,6 +1,5 @@
 // Gemini CLI turns its policy files and several settings into one list of rules, of which the highest decides.
 import type { Rule, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { type Config, type Item, unionAt, winnerAt } from './config.ts';
@@ -92,7 +91,7 @@ function policiesIn(config: Config, source: Source, tier: number, mode: string |
 /** A project's own policy folder is not among them: Gemini CLI does not read it. */
 export function readPolicyFiles(config: Config, mode: string | null): Policy[] {
   const { site, locations, extensions } = config;
-  const { join, resolve } = pathsOf(site.environment.platform);
+  const { join, resolve } = site.paths;
   const filesAt = (path: string): string[] =>
     path.endsWith('.toml')
       ? [path]

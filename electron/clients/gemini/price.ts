@@ -1,9 +1,10 @@
 import type { Piece } from '../../../shared/inventory/inventory.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
-import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
+import { hintsOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
-import { anyStarted, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { headingOver, instructionPieces, pricedTool } from '../kit/pricing/servers.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { variantOf } from './models.ts';
@@ -24,18 +25,14 @@ function priceServer(server: string, listing: Listing, rules: Rules, { counter }
     const ref = { server, name: tool.name };
     const json = definitionOf(tool, wireName(ref));
     const policy = rules.hidingPolicy(ref, hintsOf(tool));
-    return {
-      server: ref.server,
-      name: ref.name,
-      description: descriptionOf(tool),
-      placement: { hints: hintsOf(tool) },
+    return pricedTool(server, tool, {
       tokens: counter.count(json),
       dropped:
         rejected ?? unread ?? (policy && !rules.verdict(ref).offBy ? `a policy in ${policy.file} hides it` : undefined),
       cut: cutOf(server, tool.name),
       json,
       line: null,
-    };
+    });
   });
 }
 
@@ -57,20 +54,10 @@ function withoutReplaced(tools: PricedTool[], servers: readonly GeminiServer[], 
  * Instructions are sent for as long as the server starts, even with every tool off. An interactive session writes
  * its opening message without waiting for the servers, so it may lack them. They are counted all the same.
  */
-function piecesOf(measured: Measured, { listings, counter }: PricingInput): Piece[] {
-  const pieces = [...listings].flatMap(([server, { instructions }]): Piece[] => {
-    if (!instructions) return [];
-    const tokens = counter.count(instructionsOf(server, instructions));
-    return [{ label: 'Instructions', server, tokens, when: { kind: 'server-started', server } }];
-  });
-  if (pieces.length === 0) return [];
-  const heading: Piece = {
-    label: 'Heading of instructions',
-    server: null,
-    tokens: measuredText(measured, 'instructionsHeading', counter),
-    when: anyStarted(pieces.flatMap(({ server }) => server ?? [])),
-  };
-  return [heading, ...pieces];
+function piecesOf(measured: Measured, input: PricingInput): Piece[] {
+  const pieces = instructionPieces(input, instructionsOf);
+  const tokens = measuredText(measured, 'instructionsHeading', input.counter);
+  return pieces.length === 0 ? [] : [headingOver(pieces, 'Heading of instructions', tokens), ...pieces];
 }
 
 export function price(servers: readonly GeminiServer[], rules: Rules, input: PricingInput): Pricing {

@@ -1,6 +1,5 @@
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
 import { lazy } from '../../base/collections.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { valueAt } from '../../base/json.ts';
 import type { NamingRule, RulesOnTool } from '../kit/client.ts';
 import { mentionsIn } from '../kit/rules/mentions.ts';
@@ -13,7 +12,7 @@ import type { GeminiServer } from './servers.ts';
 import { wireName } from './wire.ts';
 
 function ruleFilesOf({ site, locations, layers, extensions }: Config): RuleFiles {
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   const found = new RuleFiles(site);
   for (const layer of layers) {
     found.addSettings(layer);

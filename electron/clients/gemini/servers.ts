@@ -1,7 +1,7 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, isObject, type JsonObject, valueAt } from '../../base/json.ts';
 import type { ServerEntry } from '../kit/client.ts';
-import { type Layer, sourceOf } from '../kit/config/layers.ts';
+import { keysAt, type Layer, sourceOf } from '../kit/config/layers.ts';
 import { type Config, listsAt, type NameList } from './config.ts';
 import { entryFlaw } from './entry-check.ts';
 import { startOf } from './launch.ts';
@@ -66,8 +66,6 @@ function resolve(config: Config, name: string, blockers: Blockers): GeminiServer
 
 export function readServers(config: Config): GeminiServer[] {
   const blockersOf = readBlockers(config);
-  const names = [...config.layers, ...config.extensions].flatMap(({ value }) =>
-    entriesOf(valueAt(value, 'mcpServers')).map(([name]) => name),
-  );
-  return [...new Set(names)].flatMap((name) => resolve(config, name, blockersOf(name)));
+  const names = keysAt([...config.layers, ...config.extensions], 'mcpServers');
+  return names.flatMap((name) => resolve(config, name, blockersOf(name)));
 }

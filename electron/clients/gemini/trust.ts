@@ -1,5 +1,4 @@
 import type { Problem, Rule } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf } from '../../base/json.ts';
 import { realPathOf } from '../../files/config-files.ts';
 import type { Site } from '../kit/client.ts';
@@ -18,7 +17,7 @@ function covers({ environment: { platform }, project }: Site, folder: string): b
 /** What keeps Gemini CLI from trusting the project folder. Null where it trusts it. */
 export function distrustOf(site: Site, file: string, checksTrust: boolean, problems: Problem[]): Rule | null {
   if (takesTrustAsGiven(site)) return null;
-  const { variables, platform } = site.environment;
+  const { variables } = site.environment;
   const byVariable = (name: string): Rule => ({ file: name, scope: 'environment', text: `${name}=${variables[name]}` });
   if (variables.GEMINI_RESTRICTED_MODE === 'true') return byVariable('GEMINI_RESTRICTED_MODE');
   if (variables.GEMINI_CLI_TRUST_WORKSPACE === 'false') return byVariable('GEMINI_CLI_TRUST_WORKSPACE');
@@ -29,7 +28,7 @@ export function distrustOf(site: Site, file: string, checksTrust: boolean, probl
     const message = `The trust level of ${folder} is unknown. ${WILL_NOT_START} Use one of ${LEVELS.join(', ')}.`;
     problems.push({ kind: 'broken', file, message });
   }
-  const { dirname, resolve } = pathsOf(platform);
+  const { dirname, resolve } = site.paths;
   const [nearest] = folders
     .filter(([folder, level]) =>
       covers(site, resolve(site.project, level === 'TRUST_PARENT' ? dirname(folder) : folder)),

@@ -1,5 +1,5 @@
 import { parseEnv } from 'node:util';
-import { pathsOf, type Variables } from '../../base/environment.ts';
+import type { Variables } from '../../base/environment.ts';
 import type { Site } from '../kit/client.ts';
 import { Expansion } from '../kit/config/expansion.ts';
 import { foldersUp } from '../kit/config/folders.ts';
@@ -16,7 +16,7 @@ export interface Dotenv {
 
 /** Gemini CLI loads one .env file: the nearest. */
 export function findDotenv(site: Site, home: string, ignoreLocal: boolean): Dotenv | null {
-  const { join } = pathsOf(site.environment.platform);
+  const { join } = site.paths;
   const candidates = [...foldersUp(site), home].flatMap((folder) => {
     const fromProject = folder !== home;
     if (!counts(site, fromProject ? 'local' : 'user')) return [];

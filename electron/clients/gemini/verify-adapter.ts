@@ -4,7 +4,7 @@ import spawn from 'cross-spawn';
 import type { RequestBody } from '../kit/verify/answers.ts';
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { readRequest } from '../kit/verify/request.ts';
-import { inEach, type Outcome, PROMPT, type Run, runToEnd } from '../kit/verify/run.ts';
+import { inEach, modelFlag, type Outcome, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
 
@@ -34,7 +34,7 @@ async function runInTerminal({ binary, project, env }: Run, args: string[], mock
   return { requests, output };
 }
 
-async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
+function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const env = {
     ...run.env,
     GEMINI_CLI_NO_RELAUNCH: 'true',
@@ -42,11 +42,9 @@ async function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
     GEMINI_API_KEY: 'dummy',
     GOOGLE_GEMINI_BASE_URL: mock.url,
   };
-  const model = run.model ? ['--model', run.model] : [];
-  if (run.wire === IN_TERMINAL) return runInTerminal({ ...run, env }, [...model, '-i', PROMPT], mock);
+  if (run.wire === IN_TERMINAL) return runInTerminal({ ...run, env }, [...modelFlag(run), '-i', PROMPT], mock);
   // With nobody to ask, any other mode leaves out each tool that would ask. The mock model calls none.
-  const output = await runToEnd({ ...run, env }, [...model, '--approval-mode', 'yolo', '-p', PROMPT]);
-  return { requests: mock.takeTurn(), output };
+  return runHeadless({ ...run, env }, [...modelFlag(run), '--approval-mode', 'yolo', '-p', PROMPT], mock);
 }
 
 export const verifyAdapter: VerifyAdapter = {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
+import type { Scope, Source } from '../../../shared/inventory/inventory.ts';
 import { isObject, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import type { Layer } from '../kit/config/layers.ts';
@@ -45,7 +46,8 @@ function entriesIn({ value }: Layer, servers: readonly GeminiServer[], { replay 
   );
 }
 
-function settingsOf(layer: Layer | undefined, servers: readonly GeminiServer[], stage: Stage): JsonObject {
+function settingsOf({ layers }: Config, scope: Scope, servers: readonly GeminiServer[], stage: Stage): JsonObject {
+  const layer = layers.find((one) => one.scope === scope);
   const picked = (key: string, keys: string[]): JsonObject => pick(valueAt(layer?.value, key), keys);
   return {
     mcpServers: layer ? entriesIn(layer, servers, stage) : {},
@@ -55,7 +57,7 @@ function settingsOf(layer: Layer | undefined, servers: readonly GeminiServer[], 
 }
 
 /** The rules of these policy files that hold in the user's sessions, freed of the conditions that the run does not meet. */
-function policyFile({ site }: Config, files: string[], mode: string): string {
+function policyFile({ site }: Config, policies: Source[], mode: string): string {
   const keys = [
     'toolName',
     'mcpName',
@@ -66,7 +68,7 @@ function policyFile({ site }: Config, files: string[], mode: string): string {
     'commandPrefix',
     'commandRegex',
   ];
-  const rule = [...new Set(files)]
+  const rule = [...new Set(policies.map(({ file }) => file))]
     .flatMap((file) => itemsOf(valueAt(site.files.json(file).value, 'rule')))
     .filter((written) => holdsIn(written, mode))
     .map((written) => pick(written, keys));
@@ -79,19 +81,9 @@ export function copy(stage: Stage): Copy {
   const servers = readServers(config);
   const { policyMode } = new Rules(config, servers);
   const policies = readPolicyFiles(config, policyMode);
-  const policiesOf = (belongs: (file: string, scope: string) => boolean): string =>
-    policyFile(
-      config,
-      policies.flatMap(({ file, scope }) => (belongs(file, scope) ? [file] : [])),
-      policyMode,
-    );
+  const policiesOf = (belongs: (policy: Source) => boolean): string =>
+    policyFile(config, policies.filter(belongs), policyMode);
   const own = path.join(home, '.gemini');
-  const settingsIn = (scope: string): JsonObject =>
-    settingsOf(
-      config.layers.find((layer) => layer.scope === scope),
-      servers,
-      stage,
-    );
   const extensions = config.extensions.flatMap((extension, index) => {
     const name = `replays-${index}`;
     const manifest = {
@@ -103,7 +95,7 @@ export function copy(stage: Stage): Copy {
     const root = path.join(own, 'extensions', name);
     return [
       [path.join(root, 'gemini-extension.json'), manifest],
-      [path.join(root, 'policies', 'copy.toml'), policiesOf((file) => path.dirname(file) === extension.policies)],
+      [path.join(root, 'policies', 'copy.toml'), policiesOf(({ file }) => path.dirname(file) === extension.policies)],
     ];
   });
   // The run needs a trusted folder, so what a lack of trust stops is stopped here.
@@ -113,15 +105,15 @@ export function copy(stage: Stage): Copy {
     files: {
       ...Object.fromEntries(extensions),
       [path.join(own, 'settings.json')]: {
-        ...settingsIn('user'),
+        ...settingsOf(config, 'user', servers, stage),
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
         advanced: { ignoreLocalEnv: true },
       },
       [path.join(own, 'trustedFolders.json')]: { [project]: 'TRUST_FOLDER' },
       [path.join(own, 'mcp-server-enablement.json')]: Object.fromEntries(disabled),
-      [path.join(own, 'policies', 'copy.toml')]: policiesOf((_file, scope) => scope === 'user'),
-      [path.join(project, '.gemini', 'settings.json')]: settingsIn('project'),
+      [path.join(own, 'policies', 'copy.toml')]: policiesOf(({ scope }) => scope === 'user'),
+      [path.join(project, '.gemini', 'settings.json')]: settingsOf(config, 'project', servers, stage),
     },
     model: inventory.model.id ?? undefined,
     atypical: ['run_shell_command'],

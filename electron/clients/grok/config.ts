@@ -1,7 +1,6 @@
 import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
-import type { Encoding } from '../../files/encoding.ts';
-import { isUtf8Text } from '../../files/encoding.ts';
+import { type Encoding, isUtf8Text } from '../../files/encoding.ts';
 import type { Site } from '../kit/client.ts';
 import { decidingLayer, type Layer, setting } from '../kit/config/layers.ts';
 import { brokenFile, misplacedServers, wrongEncoding } from '../kit/config/problems.ts';

@@ -1,5 +1,4 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, valueAt } from '../../base/json.ts';
 import { type Layer, merged, setting, sourceOf } from '../kit/config/layers.ts';
 import { misplacedServers } from '../kit/config/problems.ts';
@@ -39,7 +38,7 @@ export const readsClaudeFiles = (config: Config): boolean =>
 
 function fromOtherClients(config: Config): Declared[] {
   const { site, locations } = config;
-  const { join } = pathsOf(site.environment.platform);
+  const { join } = site.paths;
   const { home } = site.environment;
   const from = (file: string, scope: Source['scope'], ...path: string[]): Declared[] => {
     const holder = counts(site, scope) ? valueAt(readForeign(config, file), ...path) : undefined;

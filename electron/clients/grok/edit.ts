@@ -33,13 +33,13 @@ export class GrokEditor {
     this.context = context;
   }
 
-  candidates(change: RuleChange): CandidateEdit[] {
+  readonly candidates = (change: RuleChange): CandidateEdit[] => {
     const sourceOf = ({ file }: FileEdit): Source => ({
       file,
       scope: file === this.config.locations.user ? 'user' : 'project',
     });
     return this.editsFor(change).map((candidate) => ({ ...candidate, touches: candidate.edits.map(sourceOf) }));
-  }
+  };
 
   private editsFor(change: RuleChange): CandidateEdit[] {
     switch (change.kind) {

@@ -1,9 +1,9 @@
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
-import { type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
+import { type JsonObject, valueAt } from '../../base/json.ts';
 import type { EntryFormat, EntryPlace } from '../kit/client.ts';
 import { spell, variable } from '../kit/config/dollar-variables.ts';
-import { mapOf, pairsOf } from '../kit/config/entry-fields.ts';
+import { plainFields, plainSpec } from '../kit/config/entry-fields.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
 import type { Config } from './config.ts';
 import { isRemote } from './entry-check.ts';
@@ -16,24 +16,13 @@ export function fileFor({ locations, project }: Config, scope: Scope): string {
 }
 
 function specOf(entry: unknown): ServerSpec {
-  const [command, args, env, type, url, headers] = ['command', 'args', 'env', 'type', 'url', 'headers'].map((key) =>
-    valueAt(entry, key),
-  );
-  return isRemote(entry)
-    ? { transport: type === 'sse' ? 'sse' : 'http', url: String(url), headers: pairsOf(headers) }
-    : { transport: 'stdio', command: String(command), args: stringsOf(args), env: pairsOf(env) };
+  const remote = valueAt(entry, 'type') === 'sse' ? 'sse' : 'http';
+  return plainSpec(entry, isRemote(entry) ? remote : 'stdio');
 }
 
 function fieldsOf(spec: ServerSpec): JsonObject {
-  const [local, remote] = spec.transport === 'stdio' ? [spec, undefined] : [undefined, spec];
-  return {
-    command: local && spell(local.command),
-    args: local?.args.map(spell),
-    env: local && mapOf(local.env, spell),
-    url: remote && spell(remote.url),
-    type: spec.transport === 'sse' ? 'sse' : undefined,
-    headers: remote && mapOf(remote.headers, spell),
-  };
+  const { headers, ...others } = plainFields(spec, spell);
+  return { ...others, type: spec.transport === 'sse' ? 'sse' : undefined, headers };
 }
 
 const remoteFields: EntryFormat['remoteFields'] = ({ oauth }) =>

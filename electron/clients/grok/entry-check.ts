@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../base/json.ts';
-import { isObject, isString } from '../../base/json.ts';
+import { isObject, isString, type JsonObject } from '../../base/json.ts';
 import { WHOLE } from '../kit/config/checks.ts';
 import { isTextMap } from '../kit/config/entry-fields.ts';
 

@@ -7,7 +7,7 @@ import type { Review } from '../../../shared/changes/draft.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
 import { clientChoices } from '../../engine/read/client-choices.ts';
-import { ConfigFiles } from '../../files/config-files.ts';
+import { siteIn } from '../kit/config/starting.ts';
 import { verifyAdapter } from './verify-adapter.ts';
 
 const USER = 'home/.grok/config.toml';
@@ -58,9 +58,7 @@ describe('reading', () => {
   test("other clients' files do not make it count as configured", () => {
     for (const file of [CLAUDE, 'home/.cursor/mcp.json', 'project/.mcp.json']) scratch.write(file, { mcpServers: {} });
     const configured = () =>
-      clientChoices({ environment: scratch.environment, project: scratch.project, files: new ConfigFiles() }).find(
-        ({ id }) => id === 'grok',
-      )?.configured;
+      clientChoices(siteIn(scratch.environment, scratch.project)).find(({ id }) => id === 'grok')?.configured;
     expect(configured()).toBe(false);
     scratch.write(USER, '');
     expect(configured()).toBe(true);

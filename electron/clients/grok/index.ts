@@ -1,8 +1,6 @@
-import { stringify } from 'smol-toml';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
-import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/client.ts';
-import { plainEntries } from '../kit/config/entry-fields.ts';
+import type { Client, Setup, Site } from '../kit/client.ts';
+import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { featureOf } from './builtins.ts';
 import { readConfig } from './config.ts';
 import { GrokEditor } from './edit.ts';
@@ -49,10 +47,7 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, permissions),
     namedTools: (server) => [...hiddenTools(config, server)],
     price: (input) => price(variantOf(config, input.model), (tool) => !verdict(tool).offBy, input),
-    editor(context): (change: RuleChange) => CandidateEdit[] {
-      const editor = new GrokEditor(config, permissions, servers, context);
-      return (change) => editor.candidates(change);
-    },
+    editor: (context) => new GrokEditor(config, permissions, servers, context).candidates,
   };
 }
 
@@ -67,10 +62,7 @@ export const grok: Client = {
     const { user, project } = locate(site);
     return [user, ...project.filter((file, index) => index === 0 || site.files.exists(file))];
   },
-  demoConfig({ home, platform }, servers): { file: string; text: string } {
-    const file = pathsOf(platform).join(home, '.grok', 'config.toml');
-    return { file, text: stringify({ mcp_servers: plainEntries(servers) }) };
-  },
+  demoConfig: demoIn('.grok/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   read,
   verifyAdapter,
 };

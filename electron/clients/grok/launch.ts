@@ -95,11 +95,5 @@ export function startOf(config: Config, declared: Declared): Start {
   const expansion = expansionWith({ ...environment.variables, ...plugin }, native ? 2 : 1);
   const launch = launchOf(entry, expansion, project);
   const fromProject = ofFolder && source.scope !== 'local' ? projectsSay(declared) : null;
-  return {
-    launch,
-    reach: reachOf(environment.variables, entry),
-    secrets: expansion.secrets,
-    fromProject,
-    warnings: expansion.warnings(),
-  };
+  return { launch, reach: reachOf(environment.variables, entry), fromProject, ...expansion.findings() };
 }

@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 
@@ -20,8 +19,8 @@ export interface Locations {
 }
 
 export function locate(site: Site): Locations {
-  const { platform, variables, systemDir } = site.environment;
-  const { join, resolve } = pathsOf(platform);
+  const { variables, systemDir } = site.environment;
+  const { join, resolve } = site.paths;
   const home = resolve(site.project, variables.GROK_HOME || join(site.environment.home, '.grok'));
   const system = join(systemDir, 'grok');
   const user = join(home, 'config.toml');

@@ -1,6 +1,6 @@
-import { entriesOf, isString, valueAt } from '../../base/json.ts';
+import { isString } from '../../base/json.ts';
 import type { ResolvedModel, Setup } from '../kit/client.ts';
-import { setting } from '../kit/config/layers.ts';
+import { keysAt, setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import type { Config } from './config.ts';
 
@@ -9,10 +9,6 @@ const OWN_MODELS = ['grok-4.6', 'grok-4.5'] as const;
 /** The wire formats that a model of the user's can have. `xai` stands for Grok's own models. */
 export const BACKENDS = ['chat_completions', 'responses', 'messages'] as const;
 export type Variant = (typeof BACKENDS)[number] | 'xai';
-
-const customModels = ({ layers }: Config): string[] => [
-  ...new Set(layers.flatMap((layer) => entriesOf(valueAt(layer.value, 'model')).map(([key]) => key))),
-];
 
 function resolve(config: Config, key: string): ResolvedModel {
   const [id, window] = ['model', 'context_window'].map((field) => setting(config.layers, 'model', key, field));
@@ -24,14 +20,14 @@ export function modelOf(config: Config): Setup['model'] {
   const chosen = (counts(site, 'environment') && site.environment.variables.GROK_DEFAULT_MODEL) || undefined;
   return {
     configured: [chosen, setting(config.layers, 'models', 'default')].find(isString) ?? OWN_MODELS[0],
-    choices: [...new Set([...OWN_MODELS, ...customModels(config)])],
+    choices: [...new Set([...OWN_MODELS, ...keysAt(config.layers, 'model')])],
     resolve: (key) => resolve(config, key),
   };
 }
 
 /** `id` is a resolved one. Of several entries for it, the configured one counts. */
 export function variantOf(config: Config, id: string | null): Variant {
-  const custom = customModels(config);
+  const custom = keysAt(config.layers, 'model');
   const key = [modelOf(config).configured ?? '', ...custom].find(
     (name) => custom.includes(name) && resolve(config, name).id === id,
   );

@@ -1,7 +1,6 @@
 // Permission rules decide whether a call asks. None of them takes a tool out of the request or the search.
 
 import type { Autonomy, Inventory, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { isString, itemsOf, valueAt } from '../../base/json.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
@@ -85,7 +84,7 @@ export function itemFor(tool: ToolRef, action: Action, fileValue: unknown): Perm
 /** Strongest first. */
 export function claudeSettings(config: Config): Layer[] {
   const { site, locations, trusted } = config;
-  const { join } = pathsOf(site.environment.platform);
+  const { join } = site.paths;
   const pair = (folder: string, own: Source['scope'], shared: Source['scope']): Source[] => [
     { file: join(folder, '.claude', 'settings.local.json'), scope: own },
     { file: join(folder, '.claude', 'settings.json'), scope: shared },

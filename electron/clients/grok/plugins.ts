@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../base/json.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
@@ -17,7 +16,7 @@ interface Plugin {
 export const MANIFESTS = ['plugin.json', '.grok-plugin/plugin.json', '.claude-plugin/plugin.json'];
 
 function installedPlugins(config: Config): Plugin[] {
-  const { join } = pathsOf(config.site.environment.platform);
+  const { join } = config.site.paths;
   const registry = readForeign(config, join(config.locations.home, 'installed-plugins', 'registry.json'));
   return entriesOf(valueAt(registry, 'repos')).flatMap(([, repo]) =>
     entriesOf(valueAt(repo, 'plugins')).map(([name, plugin]) => {
@@ -28,9 +27,8 @@ function installedPlugins(config: Config): Plugin[] {
 }
 
 function claudePlugins(config: Config): Plugin[] {
-  const { environment, project } = config.site;
-  const read = (...path: string[]): unknown =>
-    readForeign(config, pathsOf(environment.platform).join(environment.home, '.claude', ...path));
+  const { environment, project, paths } = config.site;
+  const read = (...path: string[]): unknown => readForeign(config, paths.join(environment.home, '.claude', ...path));
   return entriesOf(valueAt(read('plugins', 'installed_plugins.json'), 'plugins')).flatMap(([id, installs]) => {
     const install = itemsOf(installs).find((candidate) => (valueAt(candidate, 'projectPath') ?? project) === project);
     const root = valueAt(install, 'installPath');
@@ -41,8 +39,8 @@ function claudePlugins(config: Config): Plugin[] {
 
 export function findPlugins(config: Config): Plugin[] {
   const { site, locations } = config;
-  const { home, platform } = site.environment;
-  const { basename, join, sep } = pathsOf(platform);
+  const { home } = site.environment;
+  const { basename, join, sep } = site.paths;
   const under = (parent: string, ofFolder: boolean): Plugin[] =>
     site.files.list(join(parent, 'plugins')).map((name) => ({ root: join(parent, 'plugins', name), name, ofFolder }));
   const folders = counts(site, 'project') ? locations.folders.filter((folder) => folder !== home) : [];
@@ -62,7 +60,7 @@ export function findPlugins(config: Config): Plugin[] {
 
 /** Grok gives a plugin's servers their own names, with no prefix. */
 export function pluginServers(config: Config): Declared[] {
-  const { resolve } = pathsOf(config.site.environment.platform);
+  const { resolve } = config.site.paths;
   const enabled = stringsOf(setting(config.layers, 'plugins', 'enabled'));
   const disabled = [
     ...stringsOf(setting(config.layers, 'plugins', 'disabled')),

@@ -1,9 +1,10 @@
-import type { Condition, Piece, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { Piece, ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
-import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
+import { descriptionOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { headingOver, pricedTool } from '../kit/pricing/servers.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import type { Variant } from './models.ts';
@@ -28,11 +29,7 @@ function priceServer(server: string, listing: Listing, counter: Counter, isOn: I
     const tokens = counter.count(`${hit},\n`);
     const repeated = taken.has(tool.name) ? 'its server lists another tool of this name first' : undefined;
     taken.add(tool.name);
-    return {
-      server,
-      name: tool.name,
-      description,
-      placement: { hints: hintsOf(tool) },
+    return pricedTool(server, tool, {
       tokens,
       deferred: { tokens: 0 },
       lookup: tokens,
@@ -40,7 +37,7 @@ function priceServer(server: string, listing: Listing, counter: Counter, isOn: I
       cut: cutText(description) === description ? undefined : `its description is cut at ${LONGEST_TEXT} characters`,
       json: hit,
       line: hit,
-    };
+    });
   });
   const found = tools.filter((tool) => !tool.dropped && isOn(tool)).length;
   const line: Piece = {
@@ -59,26 +56,19 @@ function priceServer(server: string, listing: Listing, counter: Counter, isOn: I
 export function price(variant: Variant, isOn: IsOn, { listings, counter }: PricingInput): Pricing {
   const measured = pickMeasured(MEASURED, (candidate) => candidate.variant === variant);
   const servers = [...listings].map(([name, listing]) => priceServer(name, listing, counter, isOn));
-  const around = (label: string, text: string, covered: PricedServer[]): Piece[] => {
-    const when: Condition = { kind: 'any', of: covered.map(({ line }) => line.when) };
-    return covered.length === 0 ? [] : [{ label, server: null, tokens: measuredText(measured, text, counter), when }];
-  };
+  const lines = servers.map(({ line }) => line);
+  const failed = servers.filter(({ fails }) => fails).map(({ line }) => line);
+  const connected = lines.filter((line) => !failed.includes(line));
+  const around = (label: string, text: string, covered: Piece[]): Piece[] =>
+    covered.length === 0 ? [] : [headingOver(covered, label, measuredText(measured, text, counter))];
   const builtins = priceBuiltins(measured.tools, BUILTINS, listings, counter).map(([tool]) => tool);
   return {
     tools: [...builtins, ...servers.flatMap(({ tools }) => tools)],
     pieces: [
-      ...around('Reminder on how to search', 'reminder', servers),
-      ...around(
-        'Heading of servers',
-        'connectedHeading',
-        servers.filter(({ fails }) => !fails),
-      ),
-      ...around(
-        'Heading of failed servers',
-        'failedHeading',
-        servers.filter(({ fails }) => fails),
-      ),
-      ...servers.map(({ line }) => line),
+      ...around('Reminder on how to search', 'reminder', lines),
+      ...around('Heading of servers', 'connectedHeading', connected),
+      ...around('Heading of failed servers', 'failedHeading', failed),
+      ...lines,
     ],
     defersWhile: { kind: 'all', of: [] },
     catalog: null,

@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import { stringsOf, valueAt } from '../../base/json.ts';
 import type { RulesOnTool } from '../kit/client.ts';
 import { mentionsIn } from '../kit/rules/mentions.ts';
@@ -13,14 +12,14 @@ const ANY_CALL = ['use_tool', 'MCPTool', 'CallMcpTool'];
 
 /** "Always allow" and "never allow" are kept beside a project's sessions, in a folder that is named for its path. */
 function addAnswers({ site, locations }: Config, found: RuleFiles): void {
-  const { join } = pathsOf(site.environment.platform);
+  const { join } = site.paths;
   const sessions = join(locations.home, 'sessions');
   const bare = (text: string): string => text.replace(/%[\dA-F]{2}|[^a-z\d]/gi, '');
   const here = [...locations.folders, locations.trustKey].map((folder) => bare(encodeURIComponent(folder)));
   // A long path is shortened past knowing, and then has no escaped separator.
   for (const name of site.files.list(sessions).filter((one) => here.includes(bare(one)) || !one.includes('%'))) {
     for (const file of site.files.list(join(sessions, name)).filter((one) => /^permission.*\.toml$/.test(one))) {
-      const answers = found.read(join(sessions, name, file));
+      const answers = found.read(join(sessions, name, file)).value;
       for (const key of ['allowed_mcp_tools', 'disallowed_mcp_tools'])
         found.texts.push(...stringsOf(valueAt(answers, key)));
     }
@@ -29,7 +28,7 @@ function addAnswers({ site, locations }: Config, found: RuleFiles): void {
 
 function ruleFilesOf(config: Config): RuleFiles {
   const { site, locations, layers, project } = config;
-  const { isAbsolute, join } = pathsOf(site.environment.platform);
+  const { isAbsolute, join } = site.paths;
   const found = new RuleFiles(site);
   const quiet = { ...config, problems: [] };
   const own = [locations.home, ...locations.folders.map((folder) => join(folder, '.grok'))];
@@ -47,10 +46,7 @@ function ruleFilesOf(config: Config): RuleFiles {
   for (const folder of [...own, ...['.claude', '.cursor', '.agents'].flatMap(foreign)]) found.addHolder(folder);
   for (const { root } of findPlugins(quiet)) {
     const manifests = MANIFESTS.map((name) => join(root, name)).filter((file) => site.files.exists(file));
-    found.addPlugin(
-      root,
-      manifests.map((file) => ({ file, value: found.read(file) })),
-    );
+    found.addPlugin(root, manifests.map(found.read));
   }
   addAnswers(config, found);
   return found;

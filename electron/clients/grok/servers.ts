@@ -2,7 +2,7 @@ import { formatList } from '../../../shared/inventory/format.ts';
 import type { Problem, Rule, Source } from '../../../shared/inventory/inventory.ts';
 import { valueAt } from '../../base/json.ts';
 import type { ServerEntry } from '../kit/client.ts';
-import { decidingLayer, ruleOf } from '../kit/config/layers.ts';
+import { decidingLayer, ruleOf, sourceOf } from '../kit/config/layers.ts';
 import { namesIn } from '../kit/rules/rule-index.ts';
 import { type Config, SERVER_LIST } from './config.ts';
 import { type Declared, declaredServers } from './declared.ts';
@@ -33,12 +33,7 @@ export const isStub = (declared: Declared): boolean =>
 function blockersOf(config: Config, declared: Declared): Blocker[] {
   const { name, source } = declared;
   const list = decidingLayer(config.layers, ...SERVER_LIST);
-  const blocker = (kind: Blocker['kind'], { file, scope }: Source, text: string): Blocker => ({
-    kind,
-    file,
-    scope,
-    text,
-  });
+  const blocker = (kind: Blocker['kind'], at: Source, text: string): Blocker => ({ kind, ...sourceOf(at), text });
   const keyIn = declared.ofFolder ? source : (decidingLayer(config.layers, 'mcp_servers', name, 'enabled') ?? source);
   return [
     ...(isOff(declared) ? [blocker('key', keyIn, `mcp_servers.${name}.enabled = false`)] : []),

@@ -1,6 +1,6 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { readRequest, type Sent } from '../kit/verify/request.ts';
-import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runToEnd } from '../kit/verify/run.ts';
+import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, MOCK_VARIABLE, refusal } from './verify-copy.ts';
 
@@ -28,8 +28,7 @@ async function runOnce(run: Run, mock: MockModel, triesLeft = TRIES - 1): Promis
     GROK_CLI_CHAT_PROXY_BASE_URL: api,
     [MOCK_VARIABLE]: api,
   };
-  const output = await runToEnd({ ...run, env }, ['-p', PROMPT, ...(run.model ? ['--model', run.model] : [])]);
-  const requests = mock.takeTurn();
+  const { requests, output } = await runHeadless({ ...run, env }, ['-p', PROMPT, ...modelFlag(run)], mock);
   if (!STILL_CONNECTING.test(readRequest(requests[0] ?? {}).text)) return { requests, output };
   if (triesLeft > 0) return runOnce(run, mock, triesLeft - 1);
   return { requests: [], output: `${output}\nGrok had not connected its servers in time, in each of ${TRIES} runs.` };

@@ -1,3 +1,4 @@
+import type { PlatformPath } from 'node:path';
 import type { Hints, Row } from '../../../shared/base/rows.ts';
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
@@ -34,6 +35,8 @@ export interface Site {
   /** The folder in which the client would be started. */
   project: string;
   files: ConfigFiles;
+  /** The rules for paths on the environment's platform. */
+  paths: PlatformPath;
   /** Read only these scopes, so that what differs from person to person is left out. */
   scopes?: readonly Scope[];
   /** Take it that the client has been told to trust the project's folder. */

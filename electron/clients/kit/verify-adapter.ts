@@ -54,7 +54,7 @@ export interface VerifyAdapter extends SideRequests {
   copy(stage: Stage): Copy;
   /**
    * Points the client at `mock.url` with a dummy key, prompts it in each folder once its servers have connected, and
-   * takes each turn from the mock. See `inEach` and `runToEnd`.
+   * takes each turn from the mock. See `inEach` and `runHeadless`.
    */
   run(run: Run, projects: string[], mock: MockModel): Promise<Outcome[]>;
   /** Start from `readRequest`. Each tool and line has to be named as `Setup.wireName` names it. */

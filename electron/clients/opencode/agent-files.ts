@@ -1,7 +1,5 @@
 import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
-import type { JsonObject } from '../../base/json.ts';
-import { isString } from '../../base/json.ts';
+import { isString, type JsonObject } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { filesUnder } from '../kit/config/folders.ts';
 import { settingsOf } from '../kit/config/front-matter.ts';
@@ -19,7 +17,7 @@ function isNative(settings: JsonObject): boolean {
 }
 
 function layerOf(site: Site, major: Major, folder: string, file: string, problems: Problem[]): Layer[] {
-  const { basename, relative, sep } = pathsOf(site.environment.platform);
+  const { basename, relative, sep } = site.paths;
   const settings = settingsOf(site.files.text(file));
   const isMode = basename(folder).startsWith('mode');
   const key = major === 2 && isNative(settings) ? 'agents' : 'agent';
@@ -38,7 +36,7 @@ function layerOf(site: Site, major: Major, folder: string, file: string, problem
 
 function layersIn(site: Site, major: Major, holder: string, problems: Problem[]): Layer[] {
   if (!site.files.exists(holder)) return [];
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   return ['agent', 'agents', 'mode', 'modes'].flatMap((kind) => {
     const folder = join(holder, kind);
     return filesUnder(site, folder, ['.md'])
@@ -47,8 +45,8 @@ function layersIn(site: Site, major: Major, holder: string, problems: Problem[])
   });
 }
 
-export function holdsAgents({ environment, project }: Site, folder: string): boolean {
-  const { basename, resolve } = pathsOf(environment.platform);
+export function holdsAgents({ environment, project, paths }: Site, folder: string): boolean {
+  const { basename, resolve } = paths;
   const extra = environment.variables.OPENCODE_CONFIG_DIR;
   return basename(folder) === '.opencode' || (!!extra && folder === resolve(project, extra));
 }
@@ -61,7 +59,7 @@ export function withAgentFiles(
   layers: Layer[],
   problems: Problem[],
 ): Layer[] {
-  const { basename, dirname } = pathsOf(site.environment.platform);
+  const { basename, dirname } = site.paths;
   const global = counts(site, 'user') ? [globalFolder(site, major)] : [];
   // OpenCode 1 comes to the global folder's only after the project's plain config files.
   const globalPlace =

@@ -1,5 +1,4 @@
 import type { Switch } from '../../../shared/changes/change.ts';
-import { pathsOf } from '../../base/environment.ts';
 import type { AgentExport, AgentRequest } from '../kit/client.ts';
 import { agentFile } from '../kit/rules/agent-file.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
@@ -15,7 +14,7 @@ export function agentOf(
   servers: OpenCodeServer[],
 ): AgentExport {
   const { name, scope, takeOut } = request;
-  const { join } = pathsOf(site.environment.platform);
+  const { join } = site.paths;
   // An agent's own rules beat any deny, so it is not given what an administrator denied, and asks for what a person did.
   const tools = request.tools.filter((tool) => {
     const { offBy } = rules.verdict(tool);

@@ -1,8 +1,8 @@
 import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
-import type { KeyChecks } from '../kit/config/checks.ts';
 import {
   either,
   FLAG,
+  type KeyChecks,
   keyFlaw,
   LIST,
   listOf,

@@ -1,5 +1,4 @@
 import type { Problem, Scope, Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isString, valueAt } from '../../base/json.ts';
 import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc/parse.ts';
 import type { Site } from '../kit/client.ts';
@@ -10,8 +9,7 @@ import { counts } from '../kit/config/scopes.ts';
 import { withAgentFiles } from './agent-files.ts';
 import { agentFlaw, typeFlaw } from './config-check.ts';
 import { globalFolder, INLINE_CONFIG, locate, type Major } from './locations.ts';
-import type { Starting } from './main-agent.ts';
-import { startingAgents } from './main-agent.ts';
+import { type Starting, startingAgents } from './main-agent.ts';
 
 export interface Config extends Starting {
   site: Site;
@@ -34,8 +32,8 @@ const FILE = /\{file:([^}]+)\}/g;
 const variableIn = ({ environment: { variables } }: Site, name: string): string | undefined =>
   Object.hasOwn(variables, name) ? variables[name] : undefined;
 
-function fileIn({ environment, files }: Site, folder: string, name: string): string | undefined {
-  const file = pathsOf(environment.platform).resolve(
+function fileIn({ environment, files, paths }: Site, folder: string, name: string): string | undefined {
+  const file = paths.resolve(
     folder,
     name.replace(/^~(?=\/)/, () => environment.home),
   );
@@ -58,8 +56,8 @@ export function expansionIn(site: Site, folderOf: (written: string) => string): 
   });
 }
 
-export const folderOf = ({ environment, project }: Site, source: Source): string =>
-  source.scope === 'environment' ? project : pathsOf(environment.platform).dirname(source.file);
+export const folderOf = ({ paths, project }: Site, source: Source): string =>
+  source.scope === 'environment' ? project : paths.dirname(source.file);
 
 /** OpenCode expands variables before it parses, so one may stand unquoted, as in `"enabled": {env:ON}`. */
 function parseExpanded(site: Site, source: Source, text: string): Parsed {
@@ -129,7 +127,7 @@ export function readConfig(site: Site, major: Major): Config {
 
 /** The file that takes a scope's changes: the one with the last word among those that are there. */
 export function fileFor({ site, major, sources }: Config, scope: Scope): string {
-  const { join, sep } = pathsOf(site.environment.platform);
+  const { join, sep } = site.paths;
   const folder = scope === 'user' ? globalFolder(site, major) : site.project;
   const present = sources.filter((source) => source.scope === scope && site.files.json(source.file).exists);
   // A file further up holds for other folders too, which nobody asked for.

@@ -1,6 +1,5 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import type { JsonObject } from '../../base/json.ts';
-import { isObject, valueAt } from '../../base/json.ts';
+import { isObject, type JsonObject, valueAt } from '../../base/json.ts';
 
 /** One file's entry for a server. */
 export interface Declared extends Source {

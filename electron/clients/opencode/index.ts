@@ -1,7 +1,6 @@
-import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
-import { SCOPES } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
+import { type Inventory, SCOPES, type Scope } from '../../../shared/inventory/inventory.ts';
 import type { Client, Setup, Site } from '../kit/client.ts';
+import { demoIn } from '../kit/config/demo.ts';
 import { namesUnder } from '../kit/rules/names.ts';
 import { agentOf } from './agents.ts';
 import { fileFor, readConfig, SEED } from './config.ts';
@@ -85,23 +84,22 @@ export const opencode: Client = {
     { version: '2.2.5', title: 'OpenCode 2' },
   ],
   configFiles(site): string[] {
-    const { join } = pathsOf(site.environment.platform);
+    const { join } = site.paths;
     const usual = [globalFolder(site, 2), site.project].map((folder) => join(folder, 'opencode.json'));
     const others = [...locate(site, 1), ...locate(site, 2)].filter(
       ({ scope, file }) => scope !== 'environment' && site.files.exists(file),
     );
     return [...new Set([...usual, ...others.map(({ file }) => file)])];
   },
-  demoConfig({ home, platform }, servers): { file: string; text: string } {
-    const mcp = Object.fromEntries(
+  demoConfig: demoIn('.config/opencode/opencode.json', (servers) => ({
+    model: 'openai/gpt-4o',
+    mcp: Object.fromEntries(
       servers.map(([name, { command, args, env }]) => [
         name,
         { type: 'local', command: [command, ...args], environment: env },
       ]),
-    );
-    const text = `${JSON.stringify({ model: 'openai/gpt-4o', mcp }, null, 2)}\n`;
-    return { file: pathsOf(platform).join(home, '.config', 'opencode', 'opencode.json'), text };
-  },
+    ),
+  })),
   read,
   history,
   verifyAdapter,

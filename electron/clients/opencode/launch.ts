@@ -1,14 +1,10 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
-import type { JsonObject } from '../../base/json.ts';
-import { isString, stringMapOf, stringsOf } from '../../base/json.ts';
+import { isString, type JsonObject, stringMapOf, stringsOf } from '../../base/json.ts';
 import type { Launch } from '../../mcp/protocol/listing.ts';
 import type { Start } from '../kit/client.ts';
 import type { Expansion } from '../kit/config/expansion.ts';
-import type { Config } from './config.ts';
-import { expansionIn, folderOf, VARIABLE } from './config.ts';
-import type { Declared } from './declared.ts';
-import { mergedEntry } from './declared.ts';
+import { type Config, expansionIn, folderOf, VARIABLE } from './config.ts';
+import { type Declared, mergedEntry } from './declared.ts';
 import { oauthOf } from './oauth.ts';
 import { reachOf } from './reach.ts';
 
@@ -23,10 +19,7 @@ function launchOf({ site, major }: Config, entry: JsonObject, expansion: Expansi
     };
   }
   const [command = '', ...args] = stringsOf(entry.command).map(expansion.text);
-  const cwd = pathsOf(site.environment.platform).resolve(
-    site.project,
-    isString(entry.cwd) ? expansion.text(entry.cwd) : '.',
-  );
+  const cwd = site.paths.resolve(site.project, isString(entry.cwd) ? expansion.text(entry.cwd) : '.');
   return { transport: 'stdio', command, args, env: expansion.map(entry.environment), cwd };
 }
 
@@ -52,11 +45,5 @@ export function startOf(config: Config, declared: Declared[], main: Declared): S
     declared.findLast((one) => JSON.stringify(one.entry).includes(written)) ?? main;
   const expansion = expansionIn(config.site, (written) => folderOf(config.site, naming(written)));
   const launch = launchOf(config, entry, expansion);
-  return {
-    launch,
-    reach: reachOf(config, entry),
-    secrets: expansion.secrets,
-    fromProject: projectsSay(declared),
-    warnings: expansion.warnings(),
-  };
+  return { launch, reach: reachOf(config, entry), fromProject: projectsSay(declared), ...expansion.findings() };
 }

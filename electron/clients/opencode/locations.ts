@@ -1,5 +1,4 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 import { isBefore } from '../kit/rules/names.ts';
@@ -10,8 +9,8 @@ export const majorOf = (version: string): Major => (isBefore(version, '2') ? 1 :
 
 export const INLINE_CONFIG = 'OPENCODE_CONFIG_CONTENT';
 
-export function globalFolder({ environment, project }: Site, major: Major): string {
-  const { join, resolve } = pathsOf(environment.platform);
+export function globalFolder({ environment, project, paths }: Site, major: Major): string {
+  const { join, resolve } = paths;
   const { OPENCODE_CONFIG_DIR, XDG_CONFIG_HOME } = environment.variables;
   if (major === 2 && OPENCODE_CONFIG_DIR) return resolve(project, OPENCODE_CONFIG_DIR);
   return join(XDG_CONFIG_HOME || join(environment.home, '.config'), 'opencode');
@@ -19,8 +18,8 @@ export function globalFolder({ environment, project }: Site, major: Major): stri
 
 /** Every place that this release reads, lowest priority first. */
 export function locate(site: Site, major: Major): Source[] {
-  const { environment, project } = site;
-  const { join, resolve } = pathsOf(environment.platform);
+  const { environment, project, paths } = site;
+  const { join, resolve } = paths;
   const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_DISABLE_PROJECT_CONFIG } = environment.variables;
   const inFolder = (folder: string, scope: Source['scope']): Source[] =>
     ['opencode.json', 'opencode.jsonc'].map((name) => ({ file: join(folder, name), scope }));

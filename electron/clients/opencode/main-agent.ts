@@ -1,7 +1,6 @@
 import type { Problem } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, valueAt } from '../../base/json.ts';
-import type { Layer } from '../kit/config/layers.ts';
-import { decidingLayer } from '../kit/config/layers.ts';
+import { decidingLayer, type Layer } from '../kit/config/layers.ts';
 import { agentFlaw } from './config-check.ts';
 import type { Major } from './locations.ts';
 

@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isString, itemsOf, valueAt } from '../../base/json.ts';
 import type { ResolvedModel, Setup } from '../kit/client.ts';
 import { setting } from '../kit/config/layers.ts';
@@ -25,8 +24,8 @@ function spelled(reference: unknown): string | undefined {
 
 /** With none in its config, OpenCode takes the model that was used last. */
 function lastUsed({ site }: Config): unknown {
-  const { home, variables, platform } = site.environment;
-  const { join } = pathsOf(platform);
+  const { home, variables } = site.environment;
+  const { join } = site.paths;
   const state = join(variables.XDG_STATE_HOME || join(home, '.local', 'state'), 'opencode', 'model.json');
   return itemsOf(valueAt(site.files.json(state).value, 'recent'))[0];
 }

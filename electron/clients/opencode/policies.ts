@@ -5,8 +5,7 @@ import type { CandidateEdit, EditContext, FileEdit } from '../kit/client.ts';
 import type { Layer } from '../kit/config/layers.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
 import { matchesGlob } from '../kit/rules/names.ts';
-import type { Config } from './config.ts';
-import { fileFor } from './config.ts';
+import { type Config, fileFor } from './config.ts';
 
 export interface Policy extends Rule {
   action: 'mcp.use' | 'tool.use';

@@ -2,12 +2,12 @@ import type { Catalog, CatalogNamespace, Condition, Piece } from '../../../share
 import { catalogCost, catalogHeading } from '../../../shared/totals/catalog.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
-import { descriptionOf, hintsOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import { counts } from '../kit/config/scopes.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { builtinOn, measuredText, pickMeasured, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { headingOver, pricedTool } from '../kit/pricing/servers.ts';
 import { sanitise } from '../kit/rules/names.ts';
 import { builtinsOf, OWN_NAMESPACE } from './builtins.ts';
 import type { Config } from './config.ts';
@@ -25,18 +25,13 @@ function toolsOf(server: OpenCodeServer, listing: Listing, target: Target, count
   const dropped = dropReasons(listing.tools, target.major);
   const allowance = new Allowance();
   return listing.tools.map((tool, index): PricedTool => {
-    const ref = { server: server.name, name: tool.name };
-    const json = wireOf(tool, wireName(ref), target);
-    const priced: PricedTool = {
-      server: ref.server,
-      name: ref.name,
-      description: descriptionOf(tool),
-      placement: { hints: hintsOf(tool) },
+    const json = wireOf(tool, wireName({ server: server.name, name: tool.name }), target);
+    const priced = pricedTool(server.name, tool, {
       tokens: counter.count(json),
       dropped: dropped[index],
       json,
       line: null,
-    };
+    });
     if (!server.codemode) return priced;
     const path = [sanitise(server.name), sanitise(tool.name)] as const;
     const line = catalogLine(tool, path, allowance);
@@ -134,18 +129,11 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
   ];
   const instructions = listed.flatMap(({ server, listing }) => instructionsOf(server, listing, target, counter));
   const isOn = (name: string): boolean => !rules.verdict({ server: null, name }).offBy;
-  const wrapper: Piece = {
-    label: 'Heading of instructions',
-    server: null,
-    tokens: counter.count('<mcp_instructions>\n</mcp_instructions>\n'),
-    when: { kind: 'any', of: instructions.map(({ when }) => when) },
-  };
+  const wrapper = counter.count('<mcp_instructions>\n</mcp_instructions>\n');
+  const started = new Set([null, ...servers.filter((server) => server.starts).map(({ name }) => name)]);
   return {
-    tools: withoutCollisions(
-      tools,
-      new Set([null, ...servers.filter((server) => server.starts).map(({ name }) => name)]),
-    ),
-    pieces: [wrapper, ...instructions],
+    tools: withoutCollisions(tools, started),
+    pieces: [headingOver(instructions, 'Heading of instructions', wrapper), ...instructions],
     defersWhile: major === 2 ? builtinOn('execute') : null,
     catalog: major === 2 ? catalogOf(measured, servers, counter) : null,
     ...loadingOf(major, servers, isOn('execute')),

@@ -1,7 +1,6 @@
 import type { Variables } from '../../base/environment.ts';
 import { isObject, type JsonObject, valueAt } from '../../base/json.ts';
-import type { Deadlines } from '../../mcp/network/reach.ts';
-import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
+import { type Deadlines, deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
 import { networkRulesOf } from '../kit/config/networks.ts';
 import type { Config } from './config.ts';
 

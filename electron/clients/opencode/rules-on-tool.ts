@@ -1,6 +1,5 @@
 import type { Rule, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { lazy } from '../../base/collections.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, isString, itemsOf, valueAt } from '../../base/json.ts';
 import type { NamingRule, RulesOnTool } from '../kit/client.ts';
 import { globIndex } from '../kit/rules/rule-index.ts';
@@ -22,7 +21,7 @@ function everyAgentsRules({ major, layers }: Config): PermissionRule[] {
 
 /** Where a plugin is loaded, if anywhere. It is OpenCode's only kind of hook, and has no matcher. */
 function pluginOf({ site, major, layers, sources }: Config): string | undefined {
-  const { dirname, join } = pathsOf(site.environment.platform);
+  const { dirname, join } = site.paths;
   // In release 2 a leading minus takes one away.
   const loads = (item: unknown): boolean => !(isString(item) && item.startsWith('-'));
   const listing = layers.find(({ value }) => PLUGIN_KEYS.some((key) => itemsOf(valueAt(value, key)).some(loads)));

@@ -1,5 +1,4 @@
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
-import { pathsOf } from '../../base/environment.ts';
 import { entriesOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import type { Approvals } from '../kit/documented/description.ts';
@@ -11,7 +10,7 @@ const names = (text: string, { server, name }: ToolRef): boolean =>
   text === `${server}/*` || text === name || text.endsWith(`/${name}`);
 
 export function approvals(site: Site): Approvals {
-  const { join } = pathsOf(site.environment.platform);
+  const { join } = site.paths;
   const { profile } = locate(site);
   const setting = (file: string, key: string): unknown => valueAt(site.files.json(file).value, key);
   const user = [join(profile, 'settings.json')];

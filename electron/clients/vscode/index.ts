@@ -1,4 +1,3 @@
-import { pathsOf } from '../../base/environment.ts';
 import { isObject } from '../../base/json.ts';
 import type { Client } from '../kit/client.ts';
 import type { ServerFile } from '../kit/documented/description.ts';
@@ -15,7 +14,7 @@ export const vscode: Client = documentedClient({
   id: 'vscode',
   title: 'VS Code',
   files(site): ServerFile[] {
-    const { join } = pathsOf(site.environment.platform);
+    const { join } = site.paths;
     const { profile, copilot } = locate(site);
     return [
       { scope: 'project', file: join(site.project, '.vscode', 'mcp.json'), key: 'servers' },

@@ -1,12 +1,11 @@
-import { pathsOf } from '../../base/environment.ts';
 import type { Client, Site } from '../kit/client.ts';
 import type { ServerFile } from '../kit/documented/description.ts';
 import { documentedClient } from '../kit/documented/index.ts';
 import { appDataOf } from '../kit/documented/places.ts';
 
-function files({ environment }: Site): ServerFile[] {
+function files({ environment, paths }: Site): ServerFile[] {
   const { home, platform } = environment;
-  const { join } = pathsOf(platform);
+  const { join } = paths;
   // Renamed to Devin Desktop, it keeps its file where Linux would, on macOS too.
   const settings = appDataOf(platform === 'darwin' ? { ...environment, platform: 'linux' } : environment);
   return [join(settings, 'devin'), join(home, '.codeium', 'windsurf')].map((folder) => ({

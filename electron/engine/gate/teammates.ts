@@ -1,6 +1,7 @@
 import type { Offer } from '../../../shared/changes/draft.ts';
 import type { Setup } from '../../clients/kit/client.ts';
 import { checkoutOf, isWithin } from '../../clients/kit/config/folders.ts';
+import { siteIn } from '../../clients/kit/config/starting.ts';
 import { type Overlaid, realPathOf } from '../../files/config-files.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
 import type { PricedReading } from '../read/engine.ts';
@@ -29,7 +30,7 @@ export function teammatesOf(
   const read = (overlay: readonly Overlaid[]): Setup => {
     const environment = { ...site.environment, variables: {} };
     const files = site.files.again(overlay, isPulled);
-    return target.client.read({ environment, project: site.project, files, trusted: true }, target.version);
+    return target.client.read({ ...siteIn(environment, site.project, files), trusted: true }, target.version);
   };
   const withHome = (own: Overlaid[]): Teammate => ({ before: read(own), after: read([...own, ...pushed]) });
   const newcomer = withHome([]);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import type { ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
+import { siteIn } from '../../clients/kit/config/starting.ts';
 import { ConfigFiles } from '../../files/config-files.ts';
 import { Journal } from '../../files/journal.ts';
 import type { Store } from '../../files/own/own-files.ts';
@@ -82,7 +83,7 @@ export class Engine {
   }
 
   siteOf(project: string): Site {
-    return { environment: this.environment, project, files: this.files.again() };
+    return siteIn(this.environment, project, this.files.again());
   }
 
   /** Call it before reading, outside the journal's lock: it finishes or reverses a write that was cut short. */

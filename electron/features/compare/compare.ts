@@ -6,6 +6,7 @@ import { weigh } from '../../../shared/totals/totals.ts';
 import { environmentOf } from '../../base/environment.ts';
 import { CLIENTS } from '../../clients/index.ts';
 import type { Client, Site } from '../../clients/kit/client.ts';
+import { siteIn } from '../../clients/kit/config/starting.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { buildInventory } from '../../engine/read/inventory.ts';
 import type { Target } from '../../engine/read/target.ts';
@@ -26,12 +27,8 @@ function bareSite(engine: Engine, client: Client, servers: string[]): Site {
     { transport: 'stdio', command: name, args: [], env: {}, cwd: home },
   ];
   const { file, text } = client.demoConfig(environment, servers.map(launchOf));
-  return {
-    environment,
-    project: home,
-    files: engine.siteOf(home).files.again([{ realPath: realPathOf(file), text }]),
-    scopes: ['user'],
-  };
+  const files = engine.siteOf(home).files.again([{ realPath: realPathOf(file), text }]);
+  return { ...siteIn(environment, home, files), scopes: ['user'] };
 }
 
 async function compareIn(

@@ -6,10 +6,10 @@ import { isString, stringMapOf } from '../../base/json.ts';
 import { nodeCommand } from '../../base/runtime/node-command.ts';
 import { packageRoot } from '../../base/runtime/package-root.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';
+import { siteIn } from '../../clients/kit/config/starting.ts';
 import { pick } from '../../clients/kit/verify/pick.ts';
 import type { Copy, Replay, VerifyAdapter } from '../../clients/kit/verify-adapter.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
-import { ConfigFiles } from '../../files/config-files.ts';
 import type { Recorded } from './replay.ts';
 
 /** What a program needs in order to run. Nothing that could lead it to the real home. */
@@ -90,7 +90,7 @@ export function flawIn(
 ): string | undefined {
   const machine = { home: path.join(copy.root, 'home'), cwd: copy.startIn, variables: copy.env };
   const environment = { ...environmentOf({ ...machine, platform: site.environment.platform }), systemDir };
-  const copied = target.client.read({ environment, project: copy.startIn, files: new ConfigFiles() }, target.version);
+  const copied = target.client.read(siteIn(environment, copy.startIn), target.version);
   const { command, args } = ownCommand(site.environment, 'replay');
   const isReplay = ({ launch }: ServerEntry): boolean =>
     launch.transport === 'stdio' && launch.command === command && args.every((arg, at) => launch.args[at] === arg);

@@ -1,6 +1,5 @@
-import type { Pair } from '../../../../shared/base/server-spec.ts';
-import { isObject, isString, stringMapOf } from '../../../base/json.ts';
-import type { StdioLaunch } from '../../../mcp/protocol/listing.ts';
+import type { Pair, ServerSpec } from '../../../../shared/base/server-spec.ts';
+import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../../base/json.ts';
 
 export const pairsOf = (map: unknown): Pair[] => Object.entries(stringMapOf(map));
 
@@ -11,9 +10,21 @@ export const mapOf = (pairs: readonly Pair[], spell: (text: string) => string): 
 /** Absent, or an object of strings, as `env` and `headers` have to be. */
 export const isTextMap = (value: unknown = {}): boolean => isObject(value) && Object.values(value).every(isString);
 
-/** The demo's servers by name, as most clients spell an entry. */
-export const plainEntries = (servers: readonly [string, StdioLaunch][]): Record<string, object> =>
-  Object.fromEntries(servers.map(([name, { command, args, env }]) => [name, { command, args, env }]));
+/** For an entry with the keys that most clients have. Each client has its own way to tell which kind it is. */
+export function plainSpec(entry: unknown, transport: ServerSpec['transport']): ServerSpec {
+  const { command, args, env, url, headers } = isObject(entry) ? entry : {};
+  return transport === 'stdio'
+    ? { transport, command: String(command), args: stringsOf(args), env: pairsOf(env) }
+    : { transport, url: String(url), headers: pairsOf(headers) };
+}
+
+/** The same keys for a spec. Those of the other kind are undefined. */
+export function plainFields(spec: ServerSpec, spell: (text: string) => string): JsonObject {
+  const none = { command: undefined, args: undefined, env: undefined, url: undefined, headers: undefined };
+  return spec.transport === 'stdio'
+    ? { ...none, command: spell(spec.command), args: spec.args.map(spell), env: mapOf(spec.env, spell) }
+    : { ...none, url: spell(spec.url), headers: mapOf(spec.headers, spell) };
+}
 
 /** Undefined where the browser may return to any port. */
 export const callbackPortOf = (redirectUri = ''): number | undefined =>

@@ -24,6 +24,11 @@ export class Expansion {
     return Object.fromEntries(Object.entries(stringMapOf(values)).map(([key, value]) => [key, this.text(value)]));
   }
 
+  /** What an entry's `Start` takes from this account, once its launch is expanded. */
+  findings(): { secrets: string[]; warnings: string[] } {
+    return { secrets: this.secrets, warnings: this.warnings() };
+  }
+
   warnings(): string[] {
     const names = [...this.missing];
     if (names.length === 0) return [];

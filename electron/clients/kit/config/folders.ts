@@ -3,8 +3,8 @@ import { realPathOf } from '../../../files/config-files.ts';
 import type { Site } from '../client.ts';
 
 /** The project folder and those above it, nearest first, up to `last` or the root. */
-export function foldersUp({ environment, project }: Site, last?: string): string[] {
-  const { dirname } = pathsOf(environment.platform);
+export function foldersUp({ paths, project }: Site, last?: string): string[] {
+  const { dirname } = paths;
   const folders = [project];
   for (let folder = project; folder !== last && dirname(folder) !== folder; folder = dirname(folder)) {
     folders.push(dirname(folder));
@@ -30,7 +30,7 @@ export interface Checkout {
 }
 
 export function checkoutOf(site: Site): Checkout | null {
-  const { basename, dirname, join, resolve } = pathsOf(site.environment.platform);
+  const { basename, dirname, join, resolve } = site.paths;
   const root = foldersUp(site).find((folder) => site.files.exists(join(folder, '.git')));
   if (root === undefined) return null;
   const dotGit = join(root, '.git');
@@ -51,7 +51,7 @@ const DEEPEST = 4;
 /** The files with these endings in a folder and those below it. */
 export function filesUnder(site: Site, folder: string, endings: readonly string[], depth = 0): string[] {
   return site.files.list(folder).flatMap((name) => {
-    const file = pathsOf(site.environment.platform).join(folder, name);
+    const file = site.paths.join(folder, name);
     if (endings.some((ending) => name.endsWith(ending))) return [file];
     return depth < DEEPEST ? filesUnder(site, file, endings, depth + 1) : [];
   });

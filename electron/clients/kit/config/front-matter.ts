@@ -1,6 +1,5 @@
 import { load } from 'js-yaml';
-import type { JsonObject } from '../../../base/json.ts';
-import { isObject } from '../../../base/json.ts';
+import { isObject, type JsonObject } from '../../../base/json.ts';
 import type { TextFile } from '../../../files/config-files.ts';
 
 const FRONT_MATTER = /^\uFEFF?---\r?\n(.*?)(?<=\n)---/s;

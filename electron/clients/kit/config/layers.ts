@@ -1,5 +1,5 @@
 import type { Rule, Source } from '../../../../shared/inventory/inventory.ts';
-import { isObject, valueAt } from '../../../base/json.ts';
+import { entriesOf, isObject, valueAt } from '../../../base/json.ts';
 
 /** One of a client's config files, and what it holds. */
 export interface Layer extends Source {
@@ -13,6 +13,11 @@ export const decidingLayer = (layers: readonly Layer[], ...path: readonly string
 /** The key's value in the last layer that sets it. */
 export const setting = (layers: readonly Layer[], ...path: readonly string[]): unknown =>
   valueAt(decidingLayer(layers, ...path)?.value, ...path);
+
+/** The names in one table, across all these layers, each once. */
+export const keysAt = (layers: readonly Layer[], key: string): string[] => [
+  ...new Set(layers.flatMap(({ value }) => entriesOf(valueAt(value, key)).map(([name]) => name))),
+];
 
 /** Tables merge key by key, and any other value replaces the weaker one. */
 export function merged(weaker: unknown, stronger: unknown): unknown {

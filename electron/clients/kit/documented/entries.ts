@@ -1,7 +1,7 @@
 import type { ServerSpec } from '../../../../shared/base/server-spec.ts';
-import { isObject, type JsonObject, stringsOf } from '../../../base/json.ts';
+import { isObject, type JsonObject } from '../../../base/json.ts';
 import type { EntryFormat, EntryPlace } from '../client.ts';
-import { mapOf, pairsOf } from '../config/entry-fields.ts';
+import { mapOf, plainSpec } from '../config/entry-fields.ts';
 import type { Config } from './config.ts';
 import type { Description } from './description.ts';
 import { environmentIn, urlOf } from './launch.ts';
@@ -16,9 +16,8 @@ const variable = (name: string): string => `\${env:${name}}`;
 function specOf(client: Description, written: unknown): ServerSpec {
   const entry = isObject(written) ? written : {};
   const url = urlOf(client, entry);
-  if (url) return { transport: entry.type === 'sse' ? 'sse' : 'http', url, headers: pairsOf(entry.headers) };
-  const env = pairsOf(environmentIn(entry));
-  return { transport: 'stdio', command: String(entry.command), args: stringsOf(entry.args), env };
+  const remote = entry.type === 'sse' ? 'sse' : 'http';
+  return plainSpec({ ...entry, url, env: environmentIn(entry) }, url ? remote : 'stdio');
 }
 
 const textsOf = (spec: ServerSpec): string[] =>

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the clients' own placeholders.
+
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { makeScratch } from '../../../../e2e/support/scratch.ts';
@@ -8,8 +9,8 @@ import { selectionOf } from '../../../../shared/changes/selection.ts';
 import { NO_SLIM } from '../../../../shared/inventory/slim-settings.ts';
 import { weigh } from '../../../../shared/totals/totals.ts';
 import { environmentOf } from '../../../base/environment.ts';
-import { ConfigFiles } from '../../../files/config-files.ts';
 import { CLIENTS } from '../../index.ts';
+import { siteIn } from '../config/starting.ts';
 import { toolRulesOf } from '../slim/rules.ts';
 import { appDataOf } from './places.ts';
 
@@ -49,7 +50,7 @@ test.each([
   const home = platform === 'win32' ? 'C:\\h' : '/h';
   const environment = environmentOf({ home, cwd: home, variables: {}, platform });
   const client = CLIENTS.find((one) => one.id === id);
-  expect(client?.configFiles({ environment, project: `${home}/p`, files: new ConfigFiles() })).toContain(file);
+  expect(client?.configFiles(siteIn(environment, `${home}/p`))).toContain(file);
 });
 
 describe('reading', () => {

@@ -1,6 +1,6 @@
 import type { ToolRef } from '../../../../shared/inventory/inventory.ts';
-import { ConfigFiles } from '../../../files/config-files.ts';
 import type { Client, Setup, Site, Verdict } from '../client.ts';
+import { siteIn } from '../config/starting.ts';
 import { readConfig } from './config.ts';
 import type { Description } from './description.ts';
 import { candidatesOf } from './edit.ts';
@@ -67,7 +67,7 @@ export function documentedClient(client: Description): Client {
     versions: [{ version: '', title }],
     configFiles: (site) => ownFiles(site).map(({ file }) => file),
     demoConfig(environment, servers): { file: string; text: string } {
-      const site = { environment, project: environment.cwd, files: new ConfigFiles() };
+      const site = siteIn(environment, environment.cwd);
       const { file = '', key = '' } = ownFiles(site).findLast(({ scope }) => scope === 'user') ?? {};
       const entries = servers.map(([name, { command, args, env }]) => [
         name,

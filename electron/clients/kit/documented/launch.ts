@@ -1,5 +1,4 @@
 import { parseEnv } from 'node:util';
-import { pathsOf } from '../../../base/environment.ts';
 import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../../base/json.ts';
 import { variableIn, variableKey } from '../../../base/processes/programs.ts';
 import type { Reach } from '../../../mcp/network/reach.ts';
@@ -46,7 +45,7 @@ function pathAt(config: Config, entry: JsonObject, key: 'cwd' | 'envFile', expan
   const { client, site } = config;
   const written = entry[key];
   if (!client.keys.includes(key) || !isString(written)) return null;
-  return pathsOf(site.environment.platform).resolve(site.project, withHome(config, expansion.text(written)));
+  return site.paths.resolve(site.project, withHome(config, expansion.text(written)));
 }
 
 export function envFileOf(config: Config, entry: JsonObject, expansion: Expansion): EnvFile | null {
@@ -72,7 +71,7 @@ export function launchOf(config: Config, entry: JsonObject, expansion: Expansion
     transport: 'stdio',
     command,
     args,
-    env: inherited ? { ...env, PATH: inherited + pathsOf(site.environment.platform).delimiter + env.PATH } : env,
+    env: inherited ? { ...env, PATH: inherited + site.paths.delimiter + env.PATH } : env,
     cwd: pathAt(config, entry, 'cwd', expansion) ?? (client.startsIn === 'home' ? site.environment.home : site.project),
   };
 }

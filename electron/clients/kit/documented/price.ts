@@ -1,6 +1,7 @@
-import type { Piece, ToolRef } from '../../../../shared/inventory/inventory.ts';
-import { descriptionOf, hintsOf } from '../../../mcp/protocol/mcp-tools.ts';
+import type { ToolRef } from '../../../../shared/inventory/inventory.ts';
+import { descriptionOf } from '../../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../client.ts';
+import { instructionPieces, pricedTool } from '../pricing/servers.ts';
 import { sanitise } from '../rules/names.ts';
 import type { Description } from './description.ts';
 
@@ -9,41 +10,26 @@ export const wireNameOf = (client: Description, tool: ToolRef): string =>
   client.wireName?.(tool) ?? sanitise(`${tool.server}_${tool.name}`);
 
 /** None of them documents its request, so a tool is counted as its server lists it. */
-export function price(client: Description, version: string, { listings, counter }: PricingInput): Pricing {
+export function price(client: Description, version: string, input: PricingInput): Pricing {
+  const { listings, counter } = input;
   const { loading, loadingNote, toolLimit } = client;
   const tools = [...listings].flatMap(([server, listing]) =>
     listing.tools.map((tool): PricedTool => {
       const [ref, description] = [{ server, name: tool.name }, descriptionOf(tool)];
       const json = JSON.stringify({ name: wireNameOf(client, ref), description, parameters: tool.inputSchema });
       const line = loading === 'names' ? tool.name : null;
-      return {
-        server: ref.server,
-        name: ref.name,
-        description,
-        placement: { hints: hintsOf(tool) },
+      return pricedTool(server, tool, {
         tokens: counter.count(json),
         dropped: client.dropped?.(ref),
         ...(line !== null && { deferred: { tokens: counter.count(`${line}\n`) } }),
         json,
         line,
-      };
+      });
     }),
-  );
-  const pieces = [...listings].flatMap(([server, { instructions }]): Piece[] =>
-    instructions
-      ? [
-          {
-            label: 'Instructions',
-            server,
-            tokens: counter.count(instructions),
-            when: { kind: 'server-started', server },
-          },
-        ]
-      : [],
   );
   return {
     tools,
-    pieces,
+    pieces: instructionPieces(input, (_server, text) => text),
     defersWhile: loading === 'names' ? { kind: 'any-deferrable' } : null,
     catalog: null,
     loading,

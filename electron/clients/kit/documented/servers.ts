@@ -1,5 +1,4 @@
 import { formatList } from '../../../../shared/inventory/format.ts';
-import { pathsOf } from '../../../base/environment.ts';
 import { entriesOf, isObject, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../../base/json.ts';
 import type { Launch } from '../../../mcp/protocol/listing.ts';
 import type { EntryPlace, ServerEntry } from '../client.ts';
@@ -27,7 +26,7 @@ function projectsSay(
   { site, targets }: Config,
   { layer, entry, launch, envFile, variables }: Reading,
 ): string[] | null {
-  const { sep } = pathsOf(site.environment.platform);
+  const { sep } = site.paths;
   const inProject = (file: string): boolean => targets.has('project') && file.startsWith(site.project + sep);
   const loaded = envFile && (layer.scope === 'project' || inProject(envFile.file)) ? envFile : null;
   const fromFile = entriesOf(loaded?.values).map(([name, value]) => `${name}=${value} (set in ${loaded?.file})`);

@@ -1,4 +1,3 @@
-import { pathsOf } from '../../../base/environment.ts';
 import { isString, itemsOf, valueAt } from '../../../base/json.ts';
 import { Expansion } from '../config/expansion.ts';
 import type { Config, Layer } from './config.ts';
@@ -17,15 +16,15 @@ export interface Filling {
   unknown: Set<string>;
 }
 
-function fixedValues({ site: { environment, project } }: Config): Map<string, string> {
-  const { basename, sep } = pathsOf(environment.platform);
+function fixedValues({ site: { environment, project, paths } }: Config): Map<string, string> {
+  const { basename, sep } = paths;
   const values = [environment.home, project, basename(project), sep, sep];
   return new Map(EDITOR_PLACEHOLDERS.map((name, index) => [name, values[index] ?? '']));
 }
 
 function contentsOf({ site }: Config, written: string): string | undefined {
-  const { home, platform } = site.environment;
-  const file = pathsOf(platform).resolve(home, written.replace(/^~[\\/]/, ''));
+  const { home } = site.environment;
+  const file = site.paths.resolve(home, written.replace(/^~[\\/]/, ''));
   return site.files.text(file).text?.trim();
 }
 

@@ -1,5 +1,4 @@
 // Gathers what goes by tools' names outside a client's permissions: hooks, subagents, skills, commands and plugins.
-import { pathsOf } from '../../../base/environment.ts';
 import { entriesOf, isObject, isString, valueAt } from '../../../base/json.ts';
 import { realPathOf } from '../../../files/config-files.ts';
 import type { Site } from '../client.ts';
@@ -15,6 +14,11 @@ const PROSE = ['name', 'description', 'when_to_use', 'argument-hint'];
 export interface HookBlock {
   file: string;
   events: unknown;
+}
+
+export interface ReadFile {
+  file: string;
+  value: unknown;
 }
 
 /** Every string in a value, keys too. */
@@ -48,27 +52,27 @@ export class RuleFiles {
     this.unseen ??= reason;
   }
 
-  /** A JSON or TOML file's value. */
-  read(file: string): unknown {
+  /** A JSON or TOML file, with its value. */
+  readonly read = (file: string): ReadFile => {
     const { value, error } = this.site.files.json(file);
     if (error) this.cannotSee(`${file} cannot be read as it stands`);
-    return value;
-  }
+    return { file, value };
+  };
 
-  addSettings({ file, value }: { file: string; value: unknown }): void {
+  addSettings({ file, value }: ReadFile): void {
     const events = valueAt(value, 'hooks');
     if (events !== undefined) this.hooks.push({ file, events });
   }
 
   addHookFile(file: string): void {
-    this.addHooks(file, this.read(file));
+    this.addHooks(file, this.read(file).value);
   }
 
   /** The files with this ending in a folder, however deep. */
   under(folder: string, ending: string): string[] {
     const names = this.namesIn(folder, ending);
     return names.flatMap((name) => {
-      const file = this.join(folder, name);
+      const file = this.site.paths.join(folder, name);
       return name.endsWith(ending) ? [file] : this.under(file, ending);
     });
   }
@@ -82,8 +86,8 @@ export class RuleFiles {
   addSkills(folder: string): void {
     const names = this.namesIn(folder, 'skills');
     const own = names.find((name) => name.toLowerCase() === 'skill.md');
-    if (own) this.addHeader(this.join(folder, own));
-    else for (const name of names) this.addSkills(this.join(folder, name));
+    if (own) this.addHeader(this.site.paths.join(folder, own));
+    else for (const name of names) this.addSkills(this.site.paths.join(folder, name));
   }
 
   /** A folder such as `.claude`. One that is not there is watched as a whole. */
@@ -92,16 +96,16 @@ export class RuleFiles {
       this.site.files.list(folder);
       return;
     }
-    for (const kind of ['agents', 'commands']) this.addHeaders(this.join(folder, kind));
-    this.addSkills(this.join(folder, 'skills'));
+    for (const kind of ['agents', 'commands']) this.addHeaders(this.site.paths.join(folder, kind));
+    this.addSkills(this.site.paths.join(folder, 'skills'));
   }
 
   /** Its usual places, and those that its manifests name. */
-  addPlugin(root: string, manifests: readonly { file: string; value: unknown }[]): void {
-    const placeOf = (path: string): string => pathsOf(this.site.environment.platform).resolve(root, path);
+  addPlugin(root: string, manifests: readonly ReadFile[]): void {
+    const placeOf = (path: string): string => this.site.paths.resolve(root, path);
     this.addHolder(root);
-    this.addHeader(this.join(root, 'SKILL.md'));
-    this.addHookFile(this.join(root, 'hooks', 'hooks.json'));
+    this.addHeader(this.site.paths.join(root, 'SKILL.md'));
+    this.addHookFile(this.site.paths.join(root, 'hooks', 'hooks.json'));
     for (const { file, value } of manifests) {
       for (const hooks of [valueAt(value, 'hooks') ?? []].flat()) {
         if (isString(hooks)) this.addHookFile(placeOf(hooks));
@@ -148,9 +152,5 @@ export class RuleFiles {
     if (this.walked.has(key)) return [];
     this.walked.add(key);
     return names;
-  }
-
-  private join(...parts: string[]): string {
-    return pathsOf(this.site.environment.platform).join(...parts);
   }
 }

@@ -1,7 +1,6 @@
 // The edits that put the gateway into an entry, or take it out, and touch nothing else in it.
 
-import type { JsonObject } from '../../../base/json.ts';
-import { isObject, itemsOf } from '../../../base/json.ts';
+import { isObject, itemsOf, type JsonObject } from '../../../base/json.ts';
 import { sameJson } from '../../../files/edits/edits.ts';
 import type { OwnershipList } from '../../../files/edits/ownership-list.ts';
 import { parseJsonc } from '../../../files/jsonc/parse.ts';

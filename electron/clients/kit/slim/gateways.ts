@@ -1,5 +1,4 @@
-import type { Switch } from '../../../../shared/changes/change.ts';
-import { serverOf } from '../../../../shared/changes/change.ts';
+import { type Switch, serverOf } from '../../../../shared/changes/change.ts';
 import type { Rule, ToolRef } from '../../../../shared/inventory/inventory.ts';
 import { memoized } from '../../../base/collections.ts';
 import { messageOf } from '../../../base/errors.ts';

@@ -6,8 +6,7 @@ import { descriptionOf, hintsOf } from '../../../mcp/protocol/mcp-tools.ts';
 import { present } from '../../../slim/present.ts';
 import type { Operation, Presentation, ToolRules, Wrapper } from '../../../slim/presentation.ts';
 import type { PricedTool, ServerEntry } from '../client.ts';
-import type { Reading } from './doubt.ts';
-import { foreseenDoubt } from './doubt.ts';
+import { foreseenDoubt, type Reading } from './doubt.ts';
 import { doubtedRules, toolRulesOf } from './rules.ts';
 
 /** One server behind the gateway. */

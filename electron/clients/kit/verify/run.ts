@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import spawn from 'cross-spawn';
 import type { RequestBody } from './answers.ts';
+import type { MockModel } from './mock-model.ts';
 
 /** One start of a client. */
 export interface Run {
@@ -70,3 +71,11 @@ export function runToEnd(program: Program, args: string[]): Promise<string> {
     child.on('close', finish).on('exit', () => setTimeout(finish, LINGER_MS));
   });
 }
+
+/** For a client that takes its prompt among its arguments, and ends after the answer. */
+export async function runHeadless(run: Run, args: string[], mock: MockModel): Promise<Outcome> {
+  const output = await runToEnd(run, args);
+  return { requests: mock.takeTurn(), output };
+}
+
+export const modelFlag = ({ model }: Run): string[] => (model ? ['--model', model] : []);
