@@ -16,12 +16,9 @@ const textOf = (size: number): string => SOURCE.repeat(Math.ceil(size / SOURCE.l
 /** Lines with the keys, order and sizes of those that Claude Code writes. */
 class Transcript {
   private readonly lines: string[] = [];
-  private readonly cwd: string;
   private readonly sessionId = randomUUID();
 
-  constructor(cwd: string) {
-    this.cwd = cwd;
-  }
+  constructor(private readonly cwd: string) {}
 
   preamble(): void {
     for (const size of [1000, 2000, 3500, 7000, 14_000, 57_000])

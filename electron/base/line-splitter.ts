@@ -5,11 +5,12 @@ export class LineSplitter {
   /** The bytes held of the line that has begun and not yet ended. */
   heldSize = 0;
   private held: Buffer[] = [];
-  private readonly onLine: (line: Buffer) => void;
   private readonly limit: number;
 
-  constructor(onLine: (line: Buffer) => void, limit = Number.POSITIVE_INFINITY) {
-    this.onLine = onLine;
+  constructor(
+    private readonly onLine: (line: Buffer) => void,
+    limit = Number.POSITIVE_INFINITY,
+  ) {
     this.limit = limit;
   }
 

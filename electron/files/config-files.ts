@@ -117,18 +117,14 @@ export class ConfigFiles {
   /** Folders that are there, and could not be listed. */
   readonly unlisted = new Set<string>();
   private readonly cache: Map<string, Cached>;
-  private readonly overlay: ReadonlyMap<string, Cached>;
-  private readonly isVisible: (file: string) => boolean;
   private readonly realPathOf = memoized((file: string) => realPathOf(file));
 
   constructor(
     cache = new Map<string, Cached>(),
-    overlay: ReadonlyMap<string, Cached> = new Map(),
-    isVisible: (file: string) => boolean = () => true,
+    private readonly overlay: ReadonlyMap<string, Cached> = new Map(),
+    private readonly isVisible: (file: string) => boolean = () => true,
   ) {
-    this.isVisible = isVisible;
     this.cache = cache;
-    this.overlay = overlay;
   }
 
   /** Another look at the disk, with planned files laid over it. What is not visible is taken to be missing. */

@@ -19,15 +19,12 @@ export const afterFileEvents = (work: () => void): void => void setImmediate(set
  * write returns. Elsewhere, and on a network's disk, events come late or never, so those files are still looked at.
  */
 export class FileAlarm {
-  private readonly platform: NodeJS.Platform;
   private watchers: fs.FSWatcher[] = [];
   private unwatched: [file: string, signature: string][] = [];
   /** Undefined once it has rung. A look grows as it is asked about more files. */
   private setFor: { files: ConfigFiles; size: number } | undefined;
 
-  constructor(platform: NodeJS.Platform) {
-    this.platform = platform;
-  }
+  constructor(private readonly platform: NodeJS.Platform) {}
 
   /** For a change to count at once, call it within `afterFileEvents`. */
   hasChanged(files: ConfigFiles): boolean {

@@ -22,11 +22,8 @@ export interface Request {
 /** The client's requests that have no reply yet. */
 export class Pending {
   private readonly requests = new Map<string, Request>();
-  private readonly toClient: (line: Line) => void;
 
-  constructor(toClient: (line: Line) => void) {
-    this.toClient = toClient;
-  }
+  constructor(private readonly toClient: (line: Line) => void) {}
 
   add(message: Message, batch?: Batch): void {
     const { id, method } = message;

@@ -16,18 +16,15 @@ interface Shown {
 
 /** Keeps the presentation up with the server's list and the client's rules. */
 export class Presenter {
-  private readonly server: ServerTools;
-  private readonly rules: RulesWatch;
-  private readonly onChange: () => void;
   private shown: Shown | undefined;
   /** The tools that the client last got, or was told to fetch. */
   private given: string | undefined;
 
-  constructor(server: ServerTools, rules: RulesWatch, onChange: () => void) {
-    this.server = server;
-    this.rules = rules;
-    this.onChange = onChange;
-  }
+  constructor(
+    private readonly server: ServerTools,
+    private readonly rules: RulesWatch,
+    private readonly onChange: () => void,
+  ) {}
 
   /** The result of `tools/list`. */
   async list(request: Message): Promise<JsonObject> {

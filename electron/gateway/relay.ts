@@ -27,9 +27,6 @@ const HANDSHAKES = ['initialize', 'server/discover'];
 
 /** Passes lines between a client and a server, and changes only what has to do with the tools. */
 export class Relay {
-  private readonly toServer: Send;
-  private readonly toClient: Send;
-  private readonly rules: RulesWatch;
   private readonly cap: ResultCap | undefined;
   private readonly pending: Pending;
   private readonly tools: ServerTools;
@@ -39,11 +36,13 @@ export class Relay {
   private held: Promise<void> | undefined;
   private gone: string | undefined;
 
-  constructor(toServer: Send, toClient: Send, rules: RulesWatch, cap?: ResultCap) {
+  constructor(
+    private readonly toServer: Send,
+    private readonly toClient: Send,
+    private readonly rules: RulesWatch,
+    cap?: ResultCap,
+  ) {
     this.cap = cap;
-    this.toServer = toServer;
-    this.toClient = toClient;
-    this.rules = rules;
     this.pending = new Pending(toClient);
     this.tools = new ServerTools(toServer);
     this.presenter = new Presenter(this.tools, rules, () => {

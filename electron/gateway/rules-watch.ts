@@ -31,9 +31,6 @@ const unknown = (doubt: string): Found => ({ rules: UNKNOWN_RULES, doubt });
 
 /** The client's rules for one server, read again whenever their files change. It writes nothing. */
 export class RulesWatch {
-  private readonly command: ServeCommand;
-  private readonly environment: Environment;
-  private readonly say: (text: string) => void;
   private readonly client: Client | undefined;
   private readonly said = new Set<string>();
   private readonly alarm: FileAlarm;
@@ -45,10 +42,11 @@ export class RulesWatch {
   /** Switched off in the entry since the client read it. */
   private laterOff: string[] = [];
 
-  constructor(command: ServeCommand, environment: Environment, say: (text: string) => void) {
-    this.command = command;
-    this.environment = environment;
-    this.say = say;
+  constructor(
+    private readonly command: ServeCommand,
+    private readonly environment: Environment,
+    private readonly say: (text: string) => void,
+  ) {
     this.alarm = new FileAlarm(environment.platform);
     this.client = findClient(command.client);
   }

@@ -30,11 +30,8 @@ export class ServerTools {
   private changes = 0;
   private nextId = FIRST_OWN_ID;
   private readonly waiting = new Map<string, (reply: JsonObject) => void>();
-  private readonly toServer: (line: Line) => void;
 
-  constructor(toServer: (line: Line) => void) {
-    this.toServer = toServer;
-  }
+  constructor(private readonly toServer: (line: Line) => void) {}
 
   noteChange(): void {
     this.current = undefined;

@@ -52,15 +52,12 @@ export class Pool {
   private readonly running = new Map<string, Run>();
   /** Servers that are still listened to, or on their way out. */
   private readonly closing = new Map<Promise<void>, { key: string; abort: AbortController }>();
-  private readonly cache: ListingCache;
-  private readonly onChange: () => void;
-  private readonly list: typeof listServer;
 
-  constructor(cache: ListingCache, onChange: () => void, list: typeof listServer) {
-    this.cache = cache;
-    this.onChange = onChange;
-    this.list = list;
-  }
+  constructor(
+    private readonly cache: ListingCache,
+    private readonly onChange: () => void,
+    private readonly list: typeof listServer,
+  ) {}
 
   attempt(key: string): Attempt | undefined {
     return this.attempts.get(key);

@@ -47,18 +47,16 @@ interface Unit {
 const SECOND_THOUGHTS = 100;
 
 class Fitter {
-  private readonly inventory: Inventory;
-  private readonly start: Selection;
-  private readonly request: FitRequest;
   /** As at the last weighing: what was left out, what was on, and its sums. */
   private gone: ReadonlySet<Unit> = new Set();
   private readonly selection: { tools: Set<string>; servers: Set<string> };
   private plain: SumsByServer;
 
-  constructor(inventory: Inventory, start: Selection, request: FitRequest) {
-    this.inventory = inventory;
-    this.start = start;
-    this.request = request;
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly start: Selection,
+    private readonly request: FitRequest,
+  ) {
     this.selection = { tools: new Set(start.tools), servers: new Set(start.servers) };
     this.plain = plainSums(inventory, start.tools);
   }

@@ -31,10 +31,6 @@ const reachesAsFar = (rule: Source, scope: Scope): boolean =>
   rule.scope === scope || rule.scope === 'managed' || (scope === 'local' && isEditable(rule));
 
 export class ClaudeEditor {
-  private readonly config: Config;
-  private readonly rules: Rules;
-  private readonly servers: ClaudeServer[];
-  private readonly context: EditContext;
   private readonly switchingOn: Set<string>;
   /** Every tool under one wide rule shares these, for each file that they may go to. */
   private readonly splitOf = memoized((rule: PermissionRule) => {
@@ -45,11 +41,12 @@ export class ClaudeEditor {
   });
   private readonly otherProjects = lazy(() => otherLocalSettings(this.config));
 
-  constructor(config: Config, rules: Rules, servers: ClaudeServer[], context: EditContext) {
-    this.config = config;
-    this.rules = rules;
-    this.servers = servers;
-    this.context = context;
+  constructor(
+    private readonly config: Config,
+    private readonly rules: Rules,
+    private readonly servers: ClaudeServer[],
+    private readonly context: EditContext,
+  ) {
     this.switchingOn = new Set(
       context.changes.flatMap((change) => (change.kind === 'tool' && change.enabled ? [wireName(change)] : [])),
     );

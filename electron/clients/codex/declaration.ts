@@ -16,18 +16,16 @@ function commentsOf(schema: unknown): string[] {
 class TooLong extends Error {}
 
 class TypeWriter {
-  private readonly root: unknown;
-  private readonly allowance: Allowance;
   /** How often each reference is being spelled out. */
   private readonly open = new Map<unknown, number>();
   private followed = 0;
   /** No more than the length of the whole type. */
   private written = 0;
 
-  constructor(root: unknown, allowance: Allowance) {
-    this.root = root;
-    this.allowance = allowance;
-  }
+  constructor(
+    private readonly root: unknown,
+    private readonly allowance: Allowance,
+  ) {}
 
   /** Stops as soon as the type is sure to be too long for Codex. */
   write(schema: unknown): string {

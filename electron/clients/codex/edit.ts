@@ -21,14 +21,12 @@ type ListEdits = (names: readonly string[]) => FileEdit[];
 const sameNames = (a: Names, b: Names): boolean => a.size === b.size && [...a].every((name) => b.has(name));
 
 export class CodexEditor {
-  private readonly layers: readonly Layer[];
-  private readonly context: EditContext;
   private readonly switchesOf = memoized((server: string) => this.switchEdits(server));
 
-  constructor(layers: readonly Layer[], context: EditContext) {
-    this.layers = layers;
-    this.context = context;
-  }
+  constructor(
+    private readonly layers: readonly Layer[],
+    private readonly context: EditContext,
+  ) {}
 
   readonly candidates = (change: RuleChange): CandidateEdit[] => {
     if (change.kind === 'server')

@@ -34,10 +34,7 @@ const inEntry = ({ name, source }: GeminiServer, key: string): { file: string; p
 
 /** An entry is never written to another file: one there would replace the real one whole, or be a copy of its secrets. */
 export class GeminiEditor {
-  private readonly config: Config;
-  private readonly rules: Rules;
   private readonly servers: ReadonlyMap<string | null, GeminiServer>;
-  private readonly context: EditContext;
   private readonly file: string;
   private readonly byWireName = lazy(() => groupedBy(this.context.tools, wireName));
   private readonly winnerAt = memoized((path: string[]) => winnerAt(this.config, path));
@@ -48,11 +45,13 @@ export class GeminiEditor {
     ),
   );
 
-  constructor(config: Config, rules: Rules, servers: readonly GeminiServer[], context: EditContext) {
-    this.config = config;
-    this.rules = rules;
+  constructor(
+    private readonly config: Config,
+    private readonly rules: Rules,
+    servers: readonly GeminiServer[],
+    private readonly context: EditContext,
+  ) {
     this.servers = new Map(servers.map((server) => [server.name, server]));
-    this.context = context;
     this.file = settingsFile(config, context.scope);
   }
 

@@ -37,17 +37,18 @@ export class Rules {
   readonly mode: Inventory['mode'];
   /** The mode as policy files spell it. */
   readonly policyMode: string;
-  private readonly config: Config;
   private readonly servers: ReadonlyMap<string | null, GeminiServer>;
   private readonly policies: Policy[];
   private readonly policiesNamed: RuleIndex<Policy>;
   private readonly excludedAs: RuleIndex<Item>;
   private readonly core: NameList | undefined;
 
-  constructor(config: Config, servers: readonly GeminiServer[]) {
+  constructor(
+    private readonly config: Config,
+    servers: readonly GeminiServer[],
+  ) {
     const chosen = config.distrust ? undefined : setting(config.layers, 'general', 'defaultApprovalMode');
     this.mode = MODES[chosen === 'auto_edit' || chosen === 'plan' ? chosen : 'default'];
-    this.config = config;
     this.servers = new Map(servers.map((server) => [server.name, server]));
     this.policyMode = chosen === 'auto_edit' ? 'autoEdit' : 'default';
     this.policies = readPolicies(config, servers, this.policyMode);

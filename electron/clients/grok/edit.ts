@@ -21,17 +21,12 @@ const listOf = (change: Switch): string[] => (change.kind === 'server' ? SERVER_
 
 /** Writes only to Grok's own files, also for a server that it takes from another client's. */
 export class GrokEditor {
-  private readonly config: Config;
-  private readonly permissions: Permissions;
-  private readonly servers: readonly GrokServer[];
-  private readonly context: EditContext;
-
-  constructor(config: Config, permissions: Permissions, servers: readonly GrokServer[], context: EditContext) {
-    this.config = config;
-    this.permissions = permissions;
-    this.servers = servers;
-    this.context = context;
-  }
+  constructor(
+    private readonly config: Config,
+    private readonly permissions: Permissions,
+    private readonly servers: readonly GrokServer[],
+    private readonly context: EditContext,
+  ) {}
 
   readonly candidates = (change: RuleChange): CandidateEdit[] => {
     const sourceOf = ({ file }: FileEdit): Source => ({

@@ -15,15 +15,11 @@ const asException = (edit: FileEdit): FileEdit => ({ ...edit, ...(edit.op !== 'e
 
 /** Writes and lifts the denies for one rule name: a tool's, or `server_*`. */
 export class RuleEditor {
-  private readonly config: Config;
-  private readonly rules: Rules;
-  private readonly context: EditContext;
-
-  constructor(config: Config, rules: Rules, context: EditContext) {
-    this.config = config;
-    this.rules = rules;
-    this.context = context;
-  }
+  constructor(
+    private readonly config: Config,
+    private readonly rules: Rules,
+    private readonly context: EditContext,
+  ) {}
 
   deny(name: string): CandidateEdit[] {
     const { scope } = this.context;

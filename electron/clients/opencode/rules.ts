@@ -197,14 +197,15 @@ export class Rules {
   /** Those that match a rule name, in order. */
   readonly matching: (name: string) => PermissionRule[];
   readonly policies: ToolPolicies;
-  private readonly config: Config;
   /** What keeps every written permission from counting. */
   private readonly voidedBy: Rule | null;
   private readonly byName: ReadonlyMap<string, PermissionRule[]>;
 
-  constructor(config: Config, agent = config.agent) {
+  constructor(
+    private readonly config: Config,
+    agent = config.agent,
+  ) {
     this.agent = agent.name;
-    this.config = config;
     this.policies = new ToolPolicies(config);
     this.voidedBy = removalOf(config, RULES_PLUGIN);
     this.all = this.voidedBy

@@ -30,9 +30,7 @@ const RECENT_PROJECTS = 8;
 /** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
 class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   private readonly real: Environment;
-  private readonly onView: (view: View) => void;
   private readonly timer: NodeJS.Timeout;
-  private choices: TargetFlags;
   private engine: Engine;
   private priced: PricedReading | null = null;
   private watched: Watched | null = null;
@@ -45,10 +43,12 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   private readonly jobs = new Jobs();
   private readonly usage = new UsageWatch(() => this.view && this.show(this.view));
 
-  constructor(environment: Environment, choices: TargetFlags, onView: (view: View) => void) {
+  constructor(
+    environment: Environment,
+    private choices: TargetFlags,
+    private readonly onView: (view: View) => void,
+  ) {
     this.real = environment;
-    this.choices = choices;
-    this.onView = onView;
     this.engine = this.newEngine();
     this.timer = setInterval(() => this.followOutsideEdits(), POLL_MS).unref();
   }

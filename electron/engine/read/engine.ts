@@ -56,7 +56,6 @@ export interface ConnectOptions {
 
 /** Reads, connects and prices, for the window and the command line alike. */
 export class Engine {
-  readonly environment: Environment;
   readonly journal: Journal;
   readonly settings: Store<Settings>;
   readonly trust: Trust;
@@ -69,9 +68,11 @@ export class Engine {
   private readonly torn: Problem[] = [];
 
   /** `onProgress` is called whenever a connection moves on. */
-  constructor(environment: Environment, onProgress: () => void = () => {}) {
+  constructor(
+    readonly environment: Environment,
+    onProgress: () => void = () => {},
+  ) {
     const { dataDir } = environment;
-    this.environment = environment;
     this.journal = new Journal(dataDir);
     this.settings = settingsIn(dataDir);
     this.updates = new Updates(dataDir);

@@ -16,12 +16,9 @@ export async function usageOf(
 
 /** Reads a history in the background, so that the window need not wait for it. */
 export class UsageWatch {
-  private readonly onRead: () => void;
   private last: { subject: string; at: number; report: UsageReport | null } | null = null;
 
-  constructor(onRead: () => void) {
-    this.onRead = onRead;
-  }
+  constructor(private readonly onRead: () => void) {}
 
   /** What is known so far. Null until the first reading is in. */
   reportFor(environment: Environment, target: Target): UsageReport | null {

@@ -21,7 +21,6 @@ class NotCountedYet extends Error {
 
 /** Counts tokens and remembers the counts, so that most runs never load a vocabulary. */
 export class Tokenizer {
-  private readonly dataDir: string;
   private readonly file: string;
   private readonly loading: Partial<Record<keyof Vocabularies, Promise<Count>>> = {};
   private readonly loaded: Partial<Vocabularies> = {};
@@ -29,8 +28,7 @@ export class Tokenizer {
   private remembered: Map<string, number> | undefined;
   private unsaved = false;
 
-  constructor(dataDir: string) {
-    this.dataDir = dataDir;
+  constructor(private readonly dataDir: string) {
     this.file = path.join(dataDir, 'cache', 'counts.json');
   }
 

@@ -24,14 +24,15 @@ type Restore = Extract<JsonEdit, { op: 'restore' }>;
 
 class Editor {
   readonly document: JsoncDocument;
-  readonly ownership: OwnershipList;
   readonly inverse: JsonEdit[] = [];
   /** Each array's items by value, since looking through them for every edit would be quadratic. */
   private indexes = new WeakMap<Container, Map<string, Member[]>>();
 
-  constructor(source: string | JsoncDocument, ownership: OwnershipList) {
+  constructor(
+    source: string | JsoncDocument,
+    readonly ownership: OwnershipList,
+  ) {
     this.document = new JsoncDocument(source);
-    this.ownership = ownership;
   }
 
   apply(edit: JsonEdit): void {

@@ -64,13 +64,13 @@ export class Container {
   private readonly closed: boolean;
   /** All between the last member and the closing bracket. */
   private tail: string;
-  private readonly position: Position;
-  private readonly style: Style;
 
   /** `source` starts with the opening bracket and may go on past the closing one. Another container is copied. */
-  constructor(source: string | Container, position: Position, style: Style) {
-    this.position = position;
-    this.style = style;
+  constructor(
+    source: string | Container,
+    private readonly position: Position,
+    private readonly style: Style,
+  ) {
     if (typeof source !== 'string') {
       ({
         isArray: this.isArray,

@@ -77,15 +77,11 @@ export function writeCache(file: string, value: unknown): void {
 
 /** One of the files in which Tare keeps what a person would miss. It is never overwritten unread. */
 export class Store<Value extends { version: number }> {
-  readonly file: string;
-  private readonly shape: z.ZodMiniType<Value>;
-  private readonly empty: Value;
-
-  constructor(file: string, shape: z.ZodMiniType<Value>, empty: Value) {
-    this.file = file;
-    this.shape = shape;
-    this.empty = empty;
-  }
+  constructor(
+    readonly file: string,
+    private readonly shape: z.ZodMiniType<Value>,
+    private readonly empty: Value,
+  ) {}
 
   read(): Value {
     let stored: unknown;

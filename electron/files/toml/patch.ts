@@ -23,14 +23,15 @@ interface Additions {
 }
 
 class Patcher {
-  private readonly layout: Layout;
   private readonly withComments: ReadonlySet<string>;
   private readonly removed = new Set<Line>();
   /** By the index of the line that they follow. */
   private readonly additions = new Map<number, Additions>();
 
-  constructor(layout: Layout, withComments: readonly JsonPath[]) {
-    this.layout = layout;
+  constructor(
+    private readonly layout: Layout,
+    withComments: readonly JsonPath[],
+  ) {
     this.withComments = new Set(withComments.map(keyOf));
   }
 

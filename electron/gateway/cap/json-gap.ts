@@ -15,15 +15,13 @@ interface Part {
 
 /** Leaves a stretch out of some JSON so that the rest is still JSON, with its numbers as they were written. */
 export class JsonCutter {
-  private readonly json: string;
-  private readonly isMedia: (text: string) => boolean;
   /** By where each list or object starts, since several gaps are tried. */
   private readonly known = new Map<number, Part[]>();
 
-  constructor(json: string, isMedia: (text: string) => boolean) {
-    this.json = json;
-    this.isMedia = isMedia;
-  }
+  constructor(
+    private readonly json: string,
+    private readonly isMedia: (text: string) => boolean,
+  ) {}
 
   /** Members that `shape` requires stay, as small as they can be. */
   without(gap: Gap, shape: Shape | undefined, span: Span = { start: 0, end: this.json.length }): string {

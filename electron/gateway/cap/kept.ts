@@ -6,12 +6,9 @@ export const MOST_KEPT = 32_000_000;
 /** The wholes of results that were cut. They are in memory alone, so no other program reads them, and none outlasts the gateway. */
 export class Kept {
   private readonly texts = new Map<string, string>();
-  private readonly most: number;
   private size = 0;
 
-  constructor(most: number = MOST_KEPT) {
-    this.most = most;
-  }
+  constructor(private readonly most: number = MOST_KEPT) {}
 
   get(id: string): string | undefined {
     return this.texts.get(id);

@@ -20,12 +20,9 @@ function endOfPiece(text: string, start: number): number {
 
 /** A number of o200k tokens. The vocabulary is read for the first text that could be over it. */
 export class Limit {
-  readonly tokens: number;
   private readonly counter = lazy(loadO200k);
 
-  constructor(tokens: number) {
-    this.tokens = tokens;
-  }
+  constructor(readonly tokens: number) {}
 
   allows(text: string): boolean {
     // Every token has at least one byte.

@@ -82,14 +82,13 @@ function stringValuesIn(json: string): Span[] {
 }
 
 export class StructuredCut {
-  private readonly content: Structured;
-  private readonly limit: Limit;
   private readonly isMedia: (text: string) => boolean;
   private readonly isValid: (json: string) => boolean;
 
-  constructor(content: Structured, limit: Limit) {
-    this.content = content;
-    this.limit = limit;
+  constructor(
+    private readonly content: Structured,
+    private readonly limit: Limit,
+  ) {
     this.isMedia = mediaTest(content);
     this.isValid = validityUnder(content.schema);
   }

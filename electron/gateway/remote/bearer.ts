@@ -11,13 +11,15 @@ export class Bearer {
   /** Of every grant that it has held, since a server may repeat one in an error. */
   readonly secrets = new Set<string>();
   private readonly id: string;
-  private readonly network: Network;
   private readonly vault: Vault;
   private grant: Grant | null = null;
 
-  constructor(url: string, environment: Environment, network: Network) {
+  constructor(
+    url: string,
+    environment: Environment,
+    private readonly network: Network,
+  ) {
     this.id = idOf(url);
-    this.network = network;
     this.vault = new Vault(environment);
   }
 

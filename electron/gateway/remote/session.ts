@@ -33,22 +33,19 @@ export interface SendOptions extends TransportSendOptions {
 
 /** The client's one session, over as many of the server's as it takes. */
 export class RemoteSession {
-  private readonly launch: RemoteLaunch;
-  private readonly fetch: Fetch;
-  private readonly listener: SessionListener;
   private readonly state = new SessionState();
   private readonly ownRequests = new Map<string | undefined, (reply: Message) => void>();
-  /** What the client would add to the address, until the server turns it down. */
-  private query: string | undefined;
   private start: StartTransport;
   private transport: RemoteTransport | undefined;
   private renewal: Promise<RemoteTransport> | undefined;
 
-  constructor(launch: RemoteLaunch, query: string | undefined, fetch: Fetch, listener: SessionListener) {
-    this.launch = launch;
-    this.query = query;
-    this.fetch = fetch;
-    this.listener = listener;
+  constructor(
+    private readonly launch: RemoteLaunch,
+    /** What the client would add to the address, until the server turns it down. */
+    private query: string | undefined,
+    private readonly fetch: Fetch,
+    private readonly listener: SessionListener,
+  ) {
     this.start = launch.transport === 'sse' ? startSse : startStreamable;
   }
 

@@ -12,11 +12,7 @@ type PartAt = (index: number) => AsyncEntry;
 
 /** Tare's own entries in the system's keyring. Each call rejects where there is none, or it stays locked. */
 export class Keyring {
-  private readonly environment: Environment;
-
-  constructor(environment: Environment) {
-    this.environment = environment;
-  }
+  constructor(private readonly environment: Environment) {}
 
   read(account: string): Promise<string> {
     return this.using(account, async (partAt) => {

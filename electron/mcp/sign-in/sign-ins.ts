@@ -36,15 +36,14 @@ interface Flow {
 
 /** Every remote server's sign-in, by its URL. The SDK and the keyring are loaded only once one is needed. */
 export class SignIns {
-  private readonly environment: Environment;
-  private readonly onChange: () => void;
   private readonly vault: Vault;
   private readonly flows = new Map<string, Flow>();
   private readonly problems = new Map<string, string>();
 
-  constructor(environment: Environment, onChange: () => void) {
-    this.environment = environment;
-    this.onChange = onChange;
+  constructor(
+    private readonly environment: Environment,
+    private readonly onChange: () => void,
+  ) {
     this.vault = new Vault(environment);
   }
 

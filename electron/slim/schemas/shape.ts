@@ -26,7 +26,6 @@ export class Shape {
   /** Empty where any will do. */
   readonly types: string[];
   readonly required: ReadonlySet<string>;
-  private readonly root: unknown;
   /** Every schema that may apply, and those that apply for certain. */
   private readonly parts: JsonObject[];
   private readonly certain: JsonObject[];
@@ -35,8 +34,10 @@ export class Shape {
   private knownItems: Shape | undefined;
 
   /** `schemas` are alternatives. */
-  constructor(schemas: readonly unknown[], root: unknown) {
-    this.root = root;
+  constructor(
+    schemas: readonly unknown[],
+    private readonly root: unknown,
+  ) {
     this.parts = this.reach(schemas, branchesOf);
     this.certain = this.reach(schemas.length === 1 ? schemas : [], (schema) => {
       const others = branchesOf(schema).filter((branch) => valueAt(branch, 'type') !== 'null');

@@ -35,11 +35,9 @@ class Reach {
   /** For each `$defs` or `definitions` object, the names in use. */
   readonly used = new Map<unknown, Set<string>>();
   needsDialect = false;
-  private readonly root: JsonObject;
   private readonly schemas = new Set<unknown>();
 
-  constructor(root: JsonObject) {
-    this.root = root;
+  constructor(private readonly root: JsonObject) {
     // A set's loop also visits what is added on the way.
     for (const schema of this.schemas.add(root)) if (isObject(schema)) this.visit(schema);
   }

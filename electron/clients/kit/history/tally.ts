@@ -13,7 +13,6 @@ interface Period {
 
 /** Counts the events of one period, each once. */
 export class Tally {
-  private readonly period: Period;
   private readonly seen: DigestSet;
   private readonly tools = new Map<string, ToolUse>();
   private oldest = Number.POSITIVE_INFINITY;
@@ -21,8 +20,10 @@ export class Tally {
   private requests = 0;
 
   /** `all` holds every extract that it will be given. */
-  constructor(period: Period, all: readonly Extract[]) {
-    this.period = period;
+  constructor(
+    private readonly period: Period,
+    all: readonly Extract[],
+  ) {
     this.seen = new DigestSet(all.reduce((sum, { events }) => sum + events.length, 0) / EVENT_WIDTH);
   }
 

@@ -34,13 +34,10 @@ export class RuleFiles {
   readonly hooks: HookBlock[] = [];
   /** Any word of these may name a tool. */
   readonly texts: string[] = [];
-  private readonly site: Site;
   private readonly walked = new Set<string>();
   private unseen: string | undefined;
 
-  constructor(site: Site) {
-    this.site = site;
-  }
+  constructor(private readonly site: Site) {}
 
   /** Why there may be rules beside these. */
   get doubt(): string | undefined {
