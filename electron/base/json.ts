@@ -5,6 +5,15 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export const isString = (value: unknown): value is string => typeof value === 'string';
 
+/** Undefined where it is not JSON. The parser's own error would quote the text, which may be secret. */
+export function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Follows own keys only, so that `__proto__` and `constructor` are ordinary names. */
 export function valueAt(root: unknown, ...path: readonly string[]): unknown {
   let value = root;

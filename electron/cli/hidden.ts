@@ -1,20 +1,12 @@
 import { Argument, type Command } from 'commander';
 import type { Environment } from '../base/environment.ts';
-import { findClient } from '../clients/index.ts';
-import type { VerifyAdapter } from '../clients/kit/verify-adapter.ts';
 import { SHELLS } from './completion/scripts.ts';
-
-function verifyAdapterOf(id: string): VerifyAdapter {
-  const verifyAdapter = findClient(id)?.verifyAdapter;
-  if (!verifyAdapter) throw new Error(`Tare cannot run the client "${id}".`);
-  return verifyAdapter;
-}
 
 /** Those that only programs start: Verify's run of the client, its stand-in for each server, and a shell's completion. */
 export function addHiddenCommands(program: Command, environment: Environment): void {
   program
     .command('run-client <job>', { hidden: true })
-    .action(async (job) => (await import('../features/verify/job.ts')).playJob(job, verifyAdapterOf));
+    .action(async (job) => (await import('../features/verify/job.ts')).playJob(job));
   program
     .command('replay <listing>', { hidden: true })
     .action(async (listing) => (await import('../features/verify/replay.ts')).replay(listing));

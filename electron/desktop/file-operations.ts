@@ -7,9 +7,9 @@ import type { Operations } from '../../shared/ipc.ts';
 import { REPORT_FILES, type ReportFormat } from '../../shared/report.ts';
 import type { Environment } from '../base/environment.ts';
 import { explanationOf, TareError } from '../base/errors.ts';
+import { resolveFolder } from '../base/resolve-folder.ts';
 import { editablePath } from './editable.ts';
 import type { EngineRelay } from './engine-relay.ts';
-import { resolveFolder } from './resolve-folder.ts';
 
 /** On Linux the system may not answer while the editor is open. A failure comes sooner than this. */
 const EDITOR_PATIENCE_MS = 3000;

@@ -4,9 +4,9 @@ import { app } from 'electron';
 import type { Command } from '../../shared/ipc.ts';
 import type { Environment } from '../base/environment.ts';
 import { messageOf } from '../base/errors.ts';
+import { resolveFolder } from '../base/resolve-folder.ts';
 import { isWritable } from '../base/writable.ts';
 import { given, parseTargetFlags } from '../engine/read/choices.ts';
-import { resolveFolder } from './resolve-folder.ts';
 
 /** Sent whole, because Chromium reorders the arguments that it passes on. */
 interface LaterStart {

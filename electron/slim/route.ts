@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { isObject, isString, type JsonObject, valueAt } from '../base/json.ts';
+import { isObject, isString, type JsonObject, parsed, valueAt } from '../base/json.ts';
 import type { RawTool } from '../mcp/protocol/listing.ts';
 import { descriptionOf } from '../mcp/protocol/mcp-tools.ts';
 import { finderOf } from './finder.ts';
@@ -56,14 +56,7 @@ const textAt = (args: unknown, key: string): string => {
 };
 
 /** Some models write a free-form object as a string. */
-function objectIn(given: unknown): unknown {
-  if (!isString(given)) return given ?? {};
-  try {
-    return JSON.parse(given);
-  } catch {
-    return given;
-  }
-}
+const objectIn = (given: unknown): unknown => (isString(given) ? (parsed(given) ?? given) : (given ?? {}));
 
 /** A tool whose whole definition the model has not been shown. */
 interface Entry {

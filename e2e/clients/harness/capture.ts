@@ -3,10 +3,10 @@ import os from 'node:os';
 import path from 'node:path';
 import { environmentOf } from '../../../electron/base/environment.ts';
 import { PATIENCE_MS, type Run } from '../../../electron/clients/kit/verify/run.ts';
-import { type Job, readTurn, type Turn } from '../../../electron/features/verify/job.ts';
+import { type Job, readTurn, type Turn, verifyAdapterOf } from '../../../electron/features/verify/job.ts';
 import { perform } from '../../../electron/features/verify/perform.ts';
 import { nodeArgumentsOf } from '../../support/prebuilt.ts';
-import { binaryOf, PROGRAMS, type Program, verifyAdapterOf } from './programs.ts';
+import { binaryOf, PROGRAMS, type Program } from './programs.ts';
 import { spareInstall, WITHOUT_CATALOG } from './spare.ts';
 
 export interface CaptureOptions extends Pick<Run, 'project' | 'model' | 'wire' | 'flags'>, Pick<Job, 'calls'> {
@@ -69,7 +69,7 @@ export async function captureEach(options: CaptureOptions, projects: string[]): 
       const needs = 'It needs Linux with unshare and ip, and either root or unprivileged user namespaces.';
       throw new Error(`${program} ${timedOut ? 'did not end.' : `could not run in isolation. ${needs}`}\n${output}`);
     }
-    const verifyAdapter = await verifyAdapterOf(client);
+    const verifyAdapter = verifyAdapterOf(client);
     return outcomes.map((outcome) => readTurn(verifyAdapter, outcome) ?? new NoRequestError(program, outcome.output));
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });

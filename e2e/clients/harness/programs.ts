@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { brotliDecompressSync } from 'node:zlib';
-import type { VerifyAdapter } from '../../../electron/clients/kit/verify-adapter.ts';
 import pinned from '../package.json' with { type: 'json' };
 
 const platform = `${process.platform}-${process.arch}`;
@@ -56,8 +55,4 @@ export function binaryOf(program: Program): string {
   if (!fs.existsSync(binary) && fs.existsSync(`${binary}.br`)) unpack(binary);
   if (fs.existsSync(binary)) return binary;
   throw new Error(`${binary} is missing. Run: node build/install.js e2e/clients`);
-}
-
-export async function verifyAdapterOf(client: string): Promise<VerifyAdapter> {
-  return (await import(`../../../electron/clients/${client}/verify-adapter.ts`)).verifyAdapter;
 }

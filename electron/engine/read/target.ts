@@ -1,14 +1,14 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { assertCounter } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { unknownName } from '../../base/nearest.ts';
+import { resolveFolder } from '../../base/resolve-folder.ts';
 import { CLIENT_IDS, findClient } from '../../clients/index.ts';
 import type { Client, Site } from '../../clients/kit/client.ts';
 import { installedVersion } from '../../clients/kit/config/installed.ts';
-import { ABSENT, realPathOf } from '../../files/config-files.ts';
+import { ABSENT } from '../../files/config-files.ts';
 import type { TargetFlags } from './choices.ts';
 
 /** One client in one project, and how to count for it. */
@@ -25,12 +25,7 @@ export interface Target extends Pick<TargetFlags, 'model' | 'counter' | 'window'
 /** With `startsNothing`, the client's program is not asked for its version. */
 export type TargetChoices = TargetFlags & { startsNothing?: boolean };
 
-/** With links followed, since that is the folder that a client started there sees. */
-export function projectFolder(environment: Environment, chosen = '.'): string {
-  const folder = path.resolve(environment.cwd, chosen);
-  if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return realPathOf(folder);
-  throw new TareError('usage', `${folder} is not a folder. Give the folder in which you start your client.`);
-}
+export const projectFolder = ({ cwd }: Environment, chosen = '.'): string => resolveFolder(path.resolve(cwd, chosen));
 
 export const isConfigured = ({ files }: Site, configFiles: readonly string[]): boolean =>
   configFiles.filter((file) => files.text(file).signature !== ABSENT).length > 0;

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
+import { findClient } from '../../clients/index.ts';
 import type { Call, RequestBody } from '../../clients/kit/verify/answers.ts';
 import { startMockModel } from '../../clients/kit/verify/mock-model.ts';
 import { resultsIn, type Sent } from '../../clients/kit/verify/request.ts';
@@ -31,8 +32,14 @@ async function otherVersionOf(run: Run): Promise<string | undefined> {
   return installed === run.version.split('-')[0] ? undefined : installed;
 }
 
+export function verifyAdapterOf(id: string): VerifyAdapter {
+  const verifyAdapter = findClient(id)?.verifyAdapter;
+  if (!verifyAdapter) throw new Error(`Tare cannot run the client "${id}".`);
+  return verifyAdapter;
+}
+
 /** The whole life of that process. In namespaces it is the first, and the kernel ends all others with it. */
-export async function playJob(file: string, verifyAdapterOf: (client: string) => VerifyAdapter): Promise<never> {
+export async function playJob(file: string): Promise<never> {
   const { client, run, projects, calls, isolated, checksVersion }: Job = JSON.parse(fs.readFileSync(file, 'utf8'));
   if (isolated && Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('The network is not cut off.');
   const verifyAdapter = verifyAdapterOf(client);

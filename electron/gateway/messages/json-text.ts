@@ -1,20 +1,11 @@
 // Reads and changes JSON as text, since a number of many digits does not survive being parsed and written again.
 
-import { isObject, isString } from '../../base/json.ts';
+import { isObject, isString, parsed } from '../../base/json.ts';
 import { endOfGap, scanValue } from '../../files/jsonc/scan.ts';
 
 export interface Span {
   start: number;
   end: number;
-}
-
-/** Undefined where it is not JSON. */
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The keys and values of an object in turn, or the items of an array. */

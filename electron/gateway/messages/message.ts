@@ -1,5 +1,5 @@
-import { isObject, isString, type JsonObject, valueAt } from '../../base/json.ts';
-import { itemTexts, memberTexts, parsed } from './json-text.ts';
+import { isObject, isString, type JsonObject, parsed, valueAt } from '../../base/json.ts';
+import { itemTexts, memberTexts } from './json-text.ts';
 import type { Line } from './lines.ts';
 
 export const PARSE_ERROR = -32700;

@@ -1,5 +1,5 @@
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
-import { isObject, isString, valueAt } from '../../base/json.ts';
+import { isObject, isString, parsed, valueAt } from '../../base/json.ts';
 import { checkRedirect, refusal } from '../../mcp/network/http-failures.ts';
 import type { Network } from '../../mcp/network/network.ts';
 import { type Fetch, fetchThrough } from '../../mcp/network/network-fetch.ts';
@@ -7,7 +7,6 @@ import { isWithinOrigin } from '../../mcp/network/origins.ts';
 import { ConnectFailure } from '../../mcp/protocol/failures.ts';
 import type { RemoteLaunch } from '../../mcp/protocol/listing.ts';
 import { type Grant, whyNoSignIn } from '../../mcp/sign-in/grant.ts';
-import { parsed } from '../messages/json-text.ts';
 import type { Bearer } from './bearer.ts';
 
 /** A refusal over HTTP, with the JSON-RPC error in its body if it had one. */

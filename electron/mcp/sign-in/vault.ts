@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import type { TokenPlace } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import { messageOf, TareError } from '../../base/errors.ts';
-import { valueAt } from '../../base/json.ts';
+import { parsed, valueAt } from '../../base/json.ts';
 import { withOwnLock } from '../../files/own/locks.ts';
 import { readCache, writeOwnFile } from '../../files/own/own-files.ts';
 import { type Grant, grantFor, idOf } from './grant.ts';
@@ -26,15 +26,6 @@ const labelShape = z.lazy(() =>
 
 /** What a sign-in was made for, by which a person finds it once its entry has changed or gone. It holds no secret. */
 export type Label = z.infer<typeof labelShape>;
-
-/** A parser's own error would quote the tokens. */
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function keyringFailure(error: unknown): never {
   const message = `Its sign-in is in the system's keyring, which did not open (${messageOf(error)}). Unlock that, and try again.`;

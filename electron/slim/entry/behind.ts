@@ -1,17 +1,14 @@
 import type { Variables } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { isObject, isString } from '../../base/json.ts';
+import { isObject, isString, parsed } from '../../base/json.ts';
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
 import { OAUTH_SECRET_VARIABLE, type ServeCommand, URL_VARIABLE } from './command.ts';
 import { forServer } from './variables.ts';
 
 function oauthIn(json: string, clientSecret: string | undefined): OAuthSettings | false {
-  let block: unknown;
-  try {
-    block = JSON.parse(json);
-  } catch {
+  const block = parsed(json);
+  if (block === undefined)
     throw new TareError('usage', 'tare serve: --oauth is not JSON. Switch Slim off and on again for this server.');
-  }
   if (!isObject(block)) return false;
   const text = (value: unknown): string | undefined => (isString(value) ? value : undefined);
   return {

@@ -1,15 +1,11 @@
 import fs from 'node:fs';
-import { isObject, type JsonObject } from '../../../base/json.ts';
+import { isObject, type JsonObject, parsed } from '../../../base/json.ts';
 import type { HistorySearch } from './history.ts';
 
 /** A damaged record is an empty one, so that it costs no more than itself. */
 export function parseRecord(text: string): JsonObject {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : {};
-  } catch {
-    return {};
-  }
+  const value = parsed(text);
+  return isObject(value) ? value : {};
 }
 
 export function entriesIn(folder: string, warn: HistorySearch['warn']): fs.Dirent[] {

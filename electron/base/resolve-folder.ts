@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import { TareError } from '../base/errors.ts';
+import { TareError } from './errors.ts';
 
-/** With links followed, as the engine names a project. */
+/** With links followed, since that is the folder that a client started there sees. */
 export function resolveFolder(folder: string): string {
   if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return fs.realpathSync.native(folder);
   throw new TareError('usage', `${folder} is not a folder. Choose the folder in which you start your client.`);
