@@ -1,7 +1,4 @@
 import { bundle } from './bundle.ts';
 import { runScript } from './script.ts';
 
-await runScript(async (targets) => {
-  await bundle(targets);
-  return 0;
-});
+await runScript(bundle);

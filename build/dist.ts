@@ -27,5 +27,4 @@ await runScript(async (args) => {
     config: { electronDist, electronVersion, directories: { output } },
   });
   console.log(`Packed Tare into ${output}.`);
-  return 0;
 });

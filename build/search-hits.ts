@@ -39,5 +39,4 @@ await runScript(async (given) => {
       `Of ${places.length} ${set} queries, the right tool is first for ${within(1)}, and among the first ${FIRST} for ${within(FIRST)}.\n`,
     );
   }
-  return 0;
 });

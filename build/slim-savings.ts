@@ -70,5 +70,4 @@ await runScript(async (args) => {
   console.log(rows.map(rowOf).join('\n'));
   if (faults.length > 0) throw new Error(faults.join('\n'));
   console.log('\nEvery operation is reachable in each mode, with its arguments unchanged.');
-  return 0;
 });

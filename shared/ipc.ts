@@ -166,21 +166,12 @@ export const DESKTOP_REQUESTS = {
 
 export const REQUESTS = { ...ENGINE_REQUESTS, ...DESKTOP_REQUESTS };
 
+/** A request that is not named here is answered with the new view. */
 interface Replies {
-  getView: View;
-  choose: View;
-  connect: View;
-  cancelConnect: View;
-  cancelJob: View;
-  trust: View;
-  signIn: View;
   /** Null if there was no sign-in. */
   signOut: { revoked: boolean } | null;
   signOutOther: { revoked: boolean } | null;
-  keepTokensInFile: View;
-  setConnectAtLaunch: View;
   describeTool: ToolDetail;
-  moveTool: View;
   /** `drafted` is the entry with those of the given fields that still fit. Null where it is not the user's to edit. */
   describeServer: (ShownEntry & { drafted: ServerSpec }) | null;
   previewSlim: SlimPreview;
@@ -191,13 +182,8 @@ interface Replies {
   getHistory: HistoryEntry[];
   compareClients: Comparison[];
   verify: Verification;
-  setPreferences: View;
-  shareBudget: View;
-  saveProfile: View;
-  deleteProfile: View;
   getLoadingChoices: LoadingChoice[];
   varyServer: VariedRun[];
-  dismissUpdate: View;
   exportReport: string;
   apply: ApplyResult;
   undo: HistoryEntry;
@@ -214,7 +200,7 @@ interface Replies {
 
 export type RequestName = keyof typeof REQUESTS;
 export type Argument<Name extends RequestName> = z.infer<(typeof REQUESTS)[Name]>;
-export type Reply<Name extends RequestName> = Replies[Name];
+export type Reply<Name extends RequestName> = Name extends keyof Replies ? Replies[Name] : View;
 
 /** One method a request. A failure rejects with an error whose message is fit to show. */
 export type Operations<Names extends RequestName = RequestName> = {

@@ -60,6 +60,14 @@ export class Lab {
     return this.node([path.resolve('dist', 'cli.cjs'), ...args], options);
   }
 
+  /** `file` is taken from the lab's root. Gives its path. */
+  write(file: string, text: string): string {
+    const whole = path.resolve(this.root, file);
+    fs.mkdirSync(path.dirname(whole), { recursive: true });
+    fs.writeFileSync(whole, text);
+    return whole;
+  }
+
   remove(): void {
     fs.rmSync(this.root, { recursive: true, force: true });
   }

@@ -1,6 +1,5 @@
 import { fork, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { type Cost, type Lab, median, type Result } from './compare.ts';
@@ -113,24 +112,19 @@ function waysTo(lab: Lab, server: string): Map<string, string[]> {
 }
 
 async function prepare(lab: Lab): Promise<string> {
-  const write = (file: string, text: string): string => {
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, text);
-    return file;
-  };
   spawnSync('git', ['init', '--quiet', '--template='], {
     cwd: lab.project,
     env: { ...lab.env, PATH: process.env.PATH },
   });
   const permissions = { allow: ['Bash(npm test)'], deny: ['mcp__everything__get-env'] };
   for (const folder of [lab.home, lab.project]) {
-    write(path.join(folder, '.claude', 'settings.json'), JSON.stringify({ permissions }));
+    lab.write(path.join(folder, '.claude', 'settings.json'), JSON.stringify({ permissions }));
   }
-  write(path.join(lab.root, 'relay.cjs'), RELAY);
+  lab.write('relay.cjs', RELAY);
   const real = await open(lab, [SERVER]);
-  write(path.join(lab.root, 'tools.json'), JSON.stringify(real.tools));
+  lab.write('tools.json', JSON.stringify(real.tools));
   await real.end();
-  return write(path.join(lab.root, 'replay.cjs'), REPLAY);
+  return lab.write('replay.cjs', REPLAY);
 }
 
 /** One call for 20 MB, through the gateway to the same server over stdio and in each remote way. */
@@ -192,32 +186,20 @@ export async function run(lab: Lab): Promise<Result[]> {
 
   const of = (key: string): number => median(samples.get(key) ?? []);
   const added = (figure: string, way: string): number => of(`${figure} ${way}`) - of(`${figure} direct`);
-  const baseline = 'a relay that copies bytes';
-  const small = Object.entries(CALL_TARGETS).flatMap(([mode, target]) => [
-    {
-      work: `Gateway, ${mode}, added to a call`,
-      baseline,
-      measured: added('call', mode),
-      against: added('call', 'relay'),
-      unit: 'µs',
+  const small = Object.entries(CALL_TARGETS).flatMap(([mode, callTarget]) => {
+    const row = (what: string, figure: (way: string) => number, unit: string, target: number): Result => ({
+      work: `Gateway, ${mode}, ${what}`,
+      baseline: 'a relay that copies bytes',
+      measured: figure(mode),
+      against: figure('relay'),
+      unit,
       target,
-    },
-    {
-      work: `Gateway, ${mode}, added to start-up`,
-      baseline,
-      measured: added('start', mode),
-      against: added('start', 'relay'),
-      unit: 'ms',
-      target: 4,
-    },
-    {
-      work: `Gateway, ${mode}, memory`,
-      baseline,
-      measured: of(`memory ${mode}`),
-      against: of('memory relay'),
-      unit: 'MB',
-      target: 1.6,
-    },
-  ]);
+    });
+    return [
+      row('added to a call', (way) => added('call', way), 'µs', callTarget),
+      row('added to start-up', (way) => added('start', way), 'ms', 4),
+      row('memory', (way) => of(`memory ${way}`), 'MB', 1.6),
+    ];
+  });
   return [...small, ...(await largeResult(lab))];
 }

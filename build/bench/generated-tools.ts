@@ -41,8 +41,7 @@ export function toolsOf(count: number): object[] {
 /** Gives a client servers that list these tools, in its user's config. */
 export function configureListing(lab: Lab, id: string, servers: Record<string, object[]>): void {
   const launches = Object.entries(servers).map(([name, tools]): [string, StdioLaunch] => {
-    const listing = path.join(lab.root, `${name}.json`);
-    fs.writeFileSync(listing, JSON.stringify({ tools }));
+    const listing = lab.write(`${name}.json`, JSON.stringify({ tools }));
     return [
       name,
       { transport: 'stdio', command: process.execPath, args: [FILE_SERVER, listing], env: {}, cwd: lab.project },
@@ -58,6 +57,5 @@ export function configureListing(lab: Lab, id: string, servers: Record<string, o
     environment,
     launches,
   );
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, text);
+  lab.write(file, text);
 }

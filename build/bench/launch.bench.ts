@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DEFAULT_SIZE } from '../../electron/desktop/window-state.ts';
@@ -25,11 +24,10 @@ interface Reading {
 
 function blankApp(lab: Lab): string {
   const folder = path.join(lab.root, 'blank');
-  fs.mkdirSync(folder);
-  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ name: 'blank', main: 'main.cjs' }));
-  fs.writeFileSync(path.join(folder, 'index.html'), '<!doctype html><title>Blank</title><body></body>');
-  fs.writeFileSync(
-    path.join(folder, 'main.cjs'),
+  lab.write('blank/package.json', JSON.stringify({ name: 'blank', main: 'main.cjs' }));
+  lab.write('blank/index.html', '<!doctype html><title>Blank</title><body></body>');
+  lab.write(
+    'blank/main.cjs',
     `const { app, BrowserWindow } = require('electron');
     app.setPath('userData', ${JSON.stringify(path.join(folder, 'data'))});
     app.whenReady().then(() => new BrowserWindow(${JSON.stringify(DEFAULT_SIZE)}).loadFile('index.html'));`,

@@ -16,11 +16,8 @@ export const REFERENCE_SERVERS: Entries = {
 };
 
 /** Sets Claude Code up with these servers, and gives the config's path. */
-export function configure(lab: Lab, mcpServers: Entries): string {
-  const file = path.join(lab.home, '.claude.json');
-  fs.writeFileSync(file, JSON.stringify({ mcpServers }));
-  return file;
-}
+export const configure = (lab: Lab, mcpServers: Entries): string =>
+  lab.write('home/.claude.json', JSON.stringify({ mcpServers }));
 
 /** Tare as on its first run, with no listing, count or compiled code. */
 export function coldTare(lab: Lab, args: string[]): Cost {

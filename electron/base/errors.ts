@@ -3,11 +3,11 @@ export type ErrorCode =
 
 /** An expected failure. Its message names the file, the cause and the next step. */
 export class TareError extends Error {
-  readonly code: ErrorCode;
-
-  constructor(code: ErrorCode, message: string) {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
     super(message);
-    this.code = code;
   }
 }
 

@@ -10,13 +10,15 @@ import { numberOf } from './common/options.ts';
 import { EXIT, print } from './common/output.ts';
 import { SCRIPTS, SHELLS } from './completion/scripts.ts';
 
+/** Gives the exit status. Each command says which options it has declared. */
+type Run = (environment: Environment, options: never, args: string[]) => Promise<number>;
+
 export interface Definition {
   description: string;
   examples: string[];
   /** Adds its own arguments and options. */
   declare?(self: Command): Command;
-  /** Loads the command's code, and gives the exit status. */
-  run(environment: Environment, self: Command): Promise<number>;
+  load(): Promise<Run>;
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -45,8 +47,8 @@ const switching = (position: 'on' | 'off', examples: string[]): Definition => ({
   examples,
   declare: (self) =>
     writing(self).arguments('[server] [tools...]').option('--builtin <names...>', "the client's own tools"),
-  run: async (environment, self) =>
-    (await import('./commands/switch.ts')).switchTo(environment, position === 'on', self.args, self.optsWithGlobals()),
+  load: async () => async (environment, options, args) =>
+    (await import('./commands/switch.ts')).switchTo(environment, options, args, position === 'on'),
 });
 
 /** In the order of the help. */
@@ -55,11 +57,13 @@ export const COMMANDS: Record<string, Definition> = {
     description: 'open the window (the default)',
     examples: ['tare', 'tare --demo'],
     declare: (self) => self.allowExcessArguments(),
-    async run(environment, self): Promise<number> {
-      // Whatever is not a command ends up here.
-      if (self.args[0] !== undefined) throw unknownName('command', self.args[0], Object.keys(COMMANDS));
-      return (await import('./commands/open.ts')).open(environment, self.optsWithGlobals());
-    },
+    load:
+      async () =>
+      async (environment, options, [word]) => {
+        // Whatever is not a command ends up here.
+        if (word !== undefined) throw unknownName('command', word, Object.keys(COMMANDS));
+        return (await import('./commands/open.ts')).open(environment, options);
+      },
   },
   list: {
     description: 'servers, tools and figures; without --connect, from the last measurement',
@@ -72,7 +76,7 @@ export const COMMANDS: Record<string, Definition> = {
       self.addOption(
         new Option('--format <format>', 'print the report as a file, to keep or share').choices(REPORT_FORMATS),
       ),
-    run: async (environment, self) => (await import('./commands/list.ts')).list(environment, self.optsWithGlobals()),
+    load: async () => (await import('./commands/list.ts')).list,
   },
   off: switching('off', [
     'tare off github create_issue fork_repository',
@@ -85,18 +89,12 @@ export const COMMANDS: Record<string, Definition> = {
     examples: ['tare only github get_issue list_issues', 'tare only filesystem --read-only'],
     declare: (self) =>
       writing(self).arguments('<server> [tools...]').option('--read-only', 'keep the tools that only read'),
-    run: async (environment, self) =>
-      (await import('./commands/only.ts')).only(
-        environment,
-        self.args[0] ?? '',
-        self.args.slice(1),
-        self.optsWithGlobals(),
-      ),
+    load: async () => (await import('./commands/only.ts')).only,
   },
   undo: {
     description: 'take back the last change',
     examples: ['tare undo'],
-    run: async (environment, self) => (await import('./commands/undo.ts')).undo(environment, self.optsWithGlobals()),
+    load: async () => (await import('./commands/undo.ts')).undo,
   },
   check: {
     description: 'is this project within its budget?',
@@ -107,7 +105,7 @@ export const COMMANDS: Record<string, Definition> = {
     ],
     declare: (self) =>
       budgeted(self).option('--save', "write the budget, and a snapshot of the project's servers, to .tare.json"),
-    run: async (environment, self) => (await import('./commands/check.ts')).check(environment, self.optsWithGlobals()),
+    load: async () => (await import('./commands/check.ts')).check,
   },
   fit: {
     description: 'propose what to switch off to get under the budget',
@@ -118,20 +116,18 @@ export const COMMANDS: Record<string, Definition> = {
         .option('--keep <names...>', 'tools or servers to leave on, beside those marked Keep')
         .option('--builtins', 'let built-ins go too')
         .addOption(days()),
-    run: async (environment, self) =>
-      (await import('./commands/fit.ts')).fitToBudget(environment, self.optsWithGlobals()),
+    load: async () => (await import('./commands/fit.ts')).fitToBudget,
   },
   verify: {
     description: "run the installed client against a mock model, and compare its request with Tare's figures",
     examples: ['tare verify --connect'],
-    run: async (environment, self) =>
-      (await import('./commands/verify.ts')).verifyClient(environment, self.optsWithGlobals()),
+    load: async () => (await import('./commands/verify.ts')).verifyClient,
   },
   usage: {
     description: "calls to each tool, from the client's own history",
     examples: ['tare usage --days 7'],
     declare: (self) => self.addOption(days()).option('--all-projects', 'count the sessions of every project'),
-    run: async (environment, self) => (await import('./commands/usage.ts')).usage(environment, self.optsWithGlobals()),
+    load: async () => (await import('./commands/usage.ts')).usage,
   },
   profile: {
     description: 'named sets of tools: save, use, list, delete or export',
@@ -148,15 +144,13 @@ export const COMMANDS: Record<string, Definition> = {
         )
         .option('--with-personal', "save: also name your own servers in the team's file")
         .option('--take-out', "export: also take the tools out of the main agent's request"),
-    run: async (environment, self) =>
-      (await import('./commands/profile.ts')).profile(environment, self.args, self.optsWithGlobals()),
+    load: async () => (await import('./commands/profile.ts')).profile,
   },
   'new-tools': {
     description: 'whether the tools that a server adds later are on',
     examples: ['tare new-tools off github'],
     declare: (self) => writing(self).arguments('<on|off> <server>'),
-    run: async (environment, self) =>
-      (await import('./commands/new-tools.ts')).newTools(environment, self.args, self.optsWithGlobals()),
+    load: async () => (await import('./commands/new-tools.ts')).newTools,
   },
   slim: {
     description: 'keep every tool for fewer tokens; without --mode, show what each mode would save',
@@ -181,15 +175,14 @@ export const COMMANDS: Record<string, Definition> = {
         .option('--describe <TOOL=TEXT>', "rewrite a tool's description; no TEXT takes that back", collect)
         .option('--unwrap <tool>', 'group, search: keep this tool whole', collect)
         .option('--wrap <tool>', 'take back an --unwrap', collect),
-    run: async (environment, self) =>
-      (await import('./commands/slim.ts')).slim(environment, self.args, self.optsWithGlobals()),
+    load: async () => (await import('./commands/slim.ts')).slim,
   },
   // Listed for the help alone: the gateway starts before any of this is loaded.
   serve: {
     description: 'the gateway, which clients start; tare slim writes its options',
     examples: ['tare serve --client opencode --server notion --mode trim -- npx -y @notionhq/notion-mcp-server'],
     declare: (self) => self.allowUnknownOption().allowExcessArguments(),
-    run: () => Promise.reject(new TareError('usage', 'serve has to be the first word: tare serve --client …')),
+    load: () => Promise.reject(new TareError('usage', 'serve has to be the first word: tare serve --client …')),
   },
   measure: {
     description: 'one server, with no client: its tools array as it sends it',
@@ -198,8 +191,7 @@ export const COMMANDS: Record<string, Definition> = {
       self
         .arguments('<command...>')
         .option('--vary <NAME=a,b,…>', 'run it once with each value of this variable', collect),
-    run: async (environment, self) =>
-      (await import('./commands/measure.ts')).measure(environment, self.args, self.optsWithGlobals()),
+    load: async () => (await import('./commands/measure.ts')).measure,
   },
   'sign-in': {
     description: 'sign in to a remote server in the browser, and list its tools',
@@ -209,15 +201,13 @@ export const COMMANDS: Record<string, Definition> = {
         .arguments('<server>')
         .option('--token-file', 'with no keyring, keep the tokens in a private file')
         .option('--oauth-scope <scopes>', 'sign in afresh, and also ask for these'),
-    run: async (environment, self) =>
-      (await import('./commands/sign-in.ts')).signInTo(environment, self.args[0] ?? '', self.optsWithGlobals()),
+    load: async () => (await import('./commands/sign-in.ts')).signInTo,
   },
   'sign-out': {
     description: "revoke and remove a server's tokens",
     examples: ['tare sign-out linear', 'tare sign-out https://mcp.linear.app/mcp'],
     declare: (self) => self.arguments('<server>'),
-    run: async (environment, self) =>
-      (await import('./commands/sign-in.ts')).signOutOf(environment, self.args[0] ?? '', self.optsWithGlobals()),
+    load: async () => (await import('./commands/sign-in.ts')).signOutOf,
   },
   completion: {
     description: 'print the script that completes commands, flags and names in your shell',
@@ -227,9 +217,11 @@ export const COMMANDS: Record<string, Definition> = {
       'tare completion fish > ~/.config/fish/completions/tare.fish',
     ],
     declare: (self) => self.addArgument(new Argument('<shell>').choices(SHELLS)),
-    async run(_environment, { args: [shell] }): Promise<number> {
-      print(SHELLS.filter((name) => name === shell).map((name) => SCRIPTS[name]));
-      return EXIT.done;
-    },
+    load:
+      async () =>
+      async (_environment, _options, [shell]) => {
+        print(SHELLS.filter((name) => name === shell).map((name) => SCRIPTS[name]));
+        return EXIT.done;
+      },
   },
 };

@@ -23,11 +23,11 @@ function buildProgram(environment: Environment, firstWord: string, finish: (stat
 
   // Where the first word names the command, no other has to be declared.
   const isNamed = Object.hasOwn(COMMANDS, firstWord);
-  for (const [name, { description, examples, declare, run }] of Object.entries(COMMANDS)) {
+  for (const [name, { description, examples, declare, load }] of Object.entries(COMMANDS)) {
     if (isNamed && name !== firstWord) continue;
     const self = program.command(name, { isDefault: name === 'open' }).description(description);
     self.addHelpText('after', examplesText(examples));
-    self.action(async () => finish(await run(environment, self)));
+    self.action(async () => finish(await (await load())(environment, self.optsWithGlobals() as never, self.args)));
     declare?.(self);
   }
   if (!isNamed) addHiddenCommands(program, environment);

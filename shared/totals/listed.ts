@@ -9,3 +9,6 @@ export interface Listed {
   /** Text around the lines, with the server that it is there for. */
   headings: { server: string | null; tokens: number }[];
 }
+
+/** Every deferred tool costs its name, however many there are. One that is found only by search has no line at all. */
+export const NAMES: Listed = { shows: (tool) => tool.deferred?.tokens !== 0, winners: null, headings: [] };

@@ -2,8 +2,7 @@ import { type Facts, holds } from '../inventory/conditions.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
 import { wrappersOn } from '../inventory/wrappers.ts';
 import { fillCatalog } from './catalog.ts';
-import type { Listed } from './listed.ts';
-import { NAMES } from './names.ts';
+import { type Listed, NAMES } from './listed.ts';
 import { conditionalTools, plainSums, type Sums, type SumsByServer, summedWith } from './sums.ts';
 
 /** Tools by id, and servers by name, whose switches are on. */

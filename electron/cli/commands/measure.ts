@@ -48,8 +48,8 @@ function rowOf(run: VariedRun): Row {
 
 export async function measure(
   environment: Environment,
-  [command = '', ...args]: string[],
   options: Options & { vary?: string[] },
+  [command = '', ...args]: string[],
 ): Promise<number> {
   const counter = options.counter ?? knownModel(options.model ?? null)?.counter ?? 'o200k';
   assertCounter(counter);

@@ -8,8 +8,8 @@ import { writeChanges } from './write.ts';
 
 export async function newTools(
   environment: Environment,
-  [position, server = '']: string[],
   options: Options & ConsentOptions,
+  [position, server = '']: string[],
 ): Promise<number> {
   if (position !== 'on' && position !== 'off') throw new TareError('usage', 'Say on or off: tare new-tools off SERVER');
   const context = await openRowlessContext(environment, options);

@@ -14,9 +14,8 @@ export type OnlyOptions = Options & ConsentOptions & { readOnly?: boolean };
 
 export async function only(
   environment: Environment,
-  serverName: string,
-  names: string[],
   options: OnlyOptions,
+  [serverName = '', ...names]: string[],
 ): Promise<number> {
   if (names.length === 0 && !options.readOnly) {
     throw new TareError('usage', 'Name the tools to keep, or give --read-only. See: tare only --help');

@@ -107,8 +107,8 @@ const ACTIONS: Record<string, Action> = {
 
 export async function profile(
   environment: Environment,
-  [verb = '', name]: string[],
   options: ProfileOptions,
+  [verb = '', name]: string[],
 ): Promise<number> {
   const action = Object.hasOwn(ACTIONS, verb) ? ACTIONS[verb] : undefined;
   if (!action) throw unknownName('profile command', verb, Object.keys(ACTIONS));

@@ -35,8 +35,8 @@ function whereKept({ keptIn, file }: SignIn): string {
 
 export async function signInTo(
   environment: Environment,
-  name: string,
   options: Options & { tokenFile?: boolean; oauthScope?: string },
+  [name = '']: string[],
 ): Promise<number> {
   const context = await contextFor(environment, options);
   const { engine, target } = context;
@@ -86,7 +86,7 @@ async function warnOfGateways(ids: string[], { site }: Reading, options: Options
     throw new TareError('refused', 'You are still signed in.');
 }
 
-export async function signOutOf(environment: Environment, name: string, options: Options): Promise<number> {
+export async function signOutOf(environment: Environment, options: Options, [name = '']: string[]): Promise<number> {
   const { engine, target } = await contextFor(environment, options);
   const reading = await engine.read(target);
   const { servers } = reading.setup;

@@ -105,7 +105,7 @@ async function advise(
     : EXIT.done;
 }
 
-export async function slim(environment: Environment, given: string[], options: Options & SlimOptions): Promise<number> {
+export async function slim(environment: Environment, options: Options & SlimOptions, given: string[]): Promise<number> {
   const names = [...new Set(given)];
   const { mode, maxResult, apply = false } = options;
   const edits = [options.group, options.describe, options.unwrap, options.wrap].some(Boolean);

@@ -30,9 +30,9 @@ function wholeServer(inventory: Inventory, server: Server, enabled: boolean): Ch
 /** `tare off` and `tare on`. */
 export async function switchTo(
   environment: Environment,
-  enabled: boolean,
-  names: string[],
   options: SwitchOptions,
+  names: string[],
+  enabled: boolean,
 ): Promise<number> {
   const [serverName, ...toolNames] = names;
   if (serverName === undefined && !options.builtin) {

@@ -11,11 +11,8 @@ const MAX_REMEMBERED = 50_000;
 type Count = (text: string) => number;
 
 class NotCountedYet extends Error {
-  readonly vocabulary: keyof Vocabularies;
-
-  constructor(vocabulary: keyof Vocabularies) {
+  constructor(readonly vocabulary: keyof Vocabularies) {
     super(vocabulary);
-    this.vocabulary = vocabulary;
   }
 }
 

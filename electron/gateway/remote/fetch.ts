@@ -11,11 +11,11 @@ import type { Bearer } from './bearer.ts';
 
 /** A refusal over HTTP, with the JSON-RPC error in its body if it had one. */
 export class Refusal extends ConnectFailure {
-  readonly body: unknown;
-
-  constructor({ message, httpStatus }: ConnectFailure, body: unknown) {
+  constructor(
+    { message, httpStatus }: ConnectFailure,
+    readonly body: unknown,
+  ) {
     super('http-status', message, httpStatus);
-    this.body = body;
   }
 }
 

@@ -19,13 +19,15 @@ function waitingLauncher(family: ProcessRow[]): Downloader | undefined {
 
 /** Tells a launcher that is still fetching its server from a server that has started and says nothing. */
 export class DownloadWatch {
-  private readonly onChange: (downloader: Downloader | undefined) => void;
   private timer: NodeJS.Timeout | undefined;
   private current: Downloader | undefined;
   private stopped = false;
 
-  constructor(pid: number | undefined, environment: Environment, onChange: DownloadWatch['onChange']) {
-    this.onChange = onChange;
+  constructor(
+    pid: number | undefined,
+    environment: Environment,
+    private readonly onChange: (downloader: Downloader | undefined) => void,
+  ) {
     if (pid !== undefined) this.lookLater(pid, environment);
   }
 

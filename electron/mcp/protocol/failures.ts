@@ -19,13 +19,12 @@ export type FailureCode =
 
 /** Why a server could not be listed. Its message gives the cause and the next step. */
 export class ConnectFailure extends Error {
-  readonly code: FailureCode;
-  readonly httpStatus: number | undefined;
-
-  constructor(code: FailureCode, message: string, httpStatus?: number) {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+    readonly httpStatus?: number,
+  ) {
     super(message);
-    this.code = code;
-    this.httpStatus = httpStatus;
   }
 }
 
