@@ -5,8 +5,10 @@ import type { ShownEntry } from './base/spec-fields.ts';
 import type { Budget, Preferences } from './budget/budget.ts';
 import { preferencesShape } from './budget/preferences-shape.ts';
 import type { UsageReport } from './budget/usage.ts';
+import { changeShape } from './changes/change.ts';
 import { draftShape, type HistoryEntry, type LoadingChoice, type Refusal, type Review } from './changes/draft.ts';
 import { fieldChangesShape } from './changes/entry.ts';
+import type { AlternativeFigure } from './changes/figure.ts';
 import { slimEditFields } from './changes/slim.ts';
 import type { Comparison } from './comparison.ts';
 import { type Inventory, type OtherSignIn, SCOPES } from './inventory/inventory.ts';
@@ -124,6 +126,8 @@ export const ENGINE_REQUESTS = {
   previewSlim: z.strictObject({ server: z.string(), ...slimEditFields }),
   adviseSlim: nothing,
   review: z.strictObject({ draft: draftShape }),
+  /** What each list of changes would do on top of the draft, which may be empty. */
+  getFigures: z.strictObject({ draft: draftShape, alternatives: z.array(z.array(changeShape)) }),
   /** Connects the servers that the draft adds or changes, as they would be, and writes nothing. */
   connectDraft: z.strictObject({ draft: draftShape }),
   /** Runs the installed client once against a mock model. */
@@ -177,6 +181,7 @@ interface Replies {
   previewSlim: SlimPreview;
   adviseSlim: SlimAdvice;
   review: Review;
+  getFigures: AlternativeFigure[];
   connectDraft: Review;
   /** Newest first, for every client and project. */
   getHistory: HistoryEntry[];

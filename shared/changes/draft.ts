@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { type LoadingOption, type Rule, SCOPES, type Scope, type Server } from '../inventory/inventory.ts';
 import type { Share, Totals } from '../totals/totals.ts';
 import { type Change, changeShape, type Switch } from './change.ts';
+import type { Figure } from './figure.ts';
 
 /**
  * What a change may do only once the user has agreed.
@@ -53,7 +54,7 @@ export interface FileDiff {
 }
 
 /** A draft resolved through the client's own rules. It can be applied while `refusals` is empty. */
-export interface Review {
+export interface Review extends Figure {
   /** Equal for two reviews that write the same thing. */
   id: string;
   scope: Scope;
@@ -67,8 +68,6 @@ export interface Review {
   notes: string[];
   /** When the client will notice. */
   takesEffect: string;
-  before: Totals;
-  after: Totals;
 }
 
 /** A loading option, with the totals that moving it would give. `after` is null where it cannot be moved. */

@@ -171,6 +171,11 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     return withTrustQuestions(this.engine, draft, await this.reviewed(draft));
   }
 
+  async getFigures({ draft, alternatives }: Argument<'getFigures'>): Promise<Reply<'getFigures'>> {
+    const { figuresOf } = await import('../../engine/write/figure.ts');
+    return figuresOf(this.engine, await this.current(), draft, alternatives);
+  }
+
   async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
     const signal = this.jobs.start('connectDraft');
     const { review, planned } = await this.reviewed(draft);

@@ -1,10 +1,8 @@
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import { type Change, changeId, type Switch } from '../../../shared/changes/change.ts';
 import type { Draft, FileDiff, Review } from '../../../shared/changes/draft.ts';
-import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatList, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
-import type { Weighing } from '../../../shared/totals/totals.ts';
 import { groupedBy } from '../../base/collections.ts';
 import { TareError } from '../../base/errors.ts';
 import { type Mask, maskOf } from '../../base/secrets.ts';
@@ -22,6 +20,8 @@ import { looseningOf, refusalsOf } from '../plan/refusals.ts';
 import type { Engine, PricedReading, Reading } from '../read/engine.ts';
 import { untrustedOf } from '../read/entry-trust.ts';
 import { maskChange } from '../read/masked-spec.ts';
+import { figureBetween } from './figure.ts';
+import { type Side, sideOf } from './side.ts';
 
 export interface ReviewedFile {
   planned: PlannedFile;
@@ -35,13 +35,6 @@ export function reviewFile(planned: PlannedFile, mask: Mask): ReviewedFile {
   const action = before.text === null ? 'create' : text === null ? 'delete' : 'edit';
   return { planned, splices, shown: { path, action, reachesTeam, diff: diffOf(before.text ?? '', splices, mask) } };
 }
-
-interface Side {
-  inventory: Inventory;
-  weighing: Weighing;
-}
-
-const sideOf = (inventory: Inventory): Side => ({ inventory, weighing: weighSaved(inventory) });
 
 function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inventory): Switch[] {
   const switchesIn = ({ tools, servers }: Inventory): Switch[] => [
@@ -195,8 +188,7 @@ export async function reviewDraft(
     notes,
     takesEffect:
       own && another === undefined && files.length > 0 ? `${inventory.client.title} ${own}` : setup.takesEffect,
-    before: before.weighing.totals,
-    after: after.weighing.totals,
+    ...figureBetween(draft.changes, before, after),
   };
   return { review, files, planned, outlooks, changes: plan.changes };
 }

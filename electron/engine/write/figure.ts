@@ -1,0 +1,98 @@
+// One figure for a draft: a fresh reading of its planned files, priced by the code that prices any reading.
+import { setImmediate } from 'node:timers/promises';
+import { type Change, changeId, serverOf } from '../../../shared/changes/change.ts';
+import type { Draft } from '../../../shared/changes/draft.ts';
+import type { AlternativeFigure, Figure } from '../../../shared/changes/figure.ts';
+import { plural } from '../../../shared/inventory/format.ts';
+import { toolWithId } from '../../../shared/inventory/tool-index.ts';
+import { NO_CHANGES } from '../../files/journal.ts';
+import { gatedPlan } from '../gate/gate.ts';
+import { projectsOf } from '../plan/projects.ts';
+import type { Engine, PricedReading } from '../read/engine.ts';
+import { causesOf } from './causes.ts';
+import { type Side, sideOf } from './side.ts';
+
+const NO_SUBAGENTS = 'Subagents are not priced, so Tare claims no saving for an export.';
+
+/** The servers that the client starts, and whether each has figures. */
+const measuredIn = ({ inventory }: Side): Map<string | null | undefined, boolean> =>
+  new Map(inventory.servers.filter(({ starts }) => starts).map(({ name, measuredAt }) => [name, measuredAt !== null]));
+
+function savingBetween(changes: readonly Change[], before: Side, after: Side): Pick<Figure, 'saving' | 'caveat'> {
+  if (changes.some(({ kind }) => kind === 'agent')) return { saving: null, caveat: NO_SUBAGENTS };
+  const saving = before.weighing.totals.upfront - after.weighing.totals.upfront;
+  const [was, now] = [measuredIn(before), measuredIn(after)];
+  const isUnknown = (change: Change): boolean => {
+    const option = change.kind === 'loading' && before.inventory.loadingOptions.find(({ id }) => id === change.name);
+    if (option && option.server === null) return before.weighing.totals.unknown > 0 && saving === 0;
+    if (change.kind === 'autonomy' || change.kind === 'new-tools') return false;
+    const server = option ? option.server : serverOf(change);
+    if (was.get(server) === false || now.get(server) === false) return true;
+    return change.kind === 'tool' && toolWithId(before.inventory, changeId(change))?.tokens === null;
+  };
+  const unknown = changes.filter(isUnknown).length;
+  // A server that is counted on one side only would pass for a saving, or for a cost.
+  const lopsided = [...now].some(([name, measured]) => was.get(name) === !measured);
+  const named = new Set(changes.map(serverOf));
+  const woken = [...now].some(([name, measured]) => !measured && !was.has(name) && !named.has(name));
+  if (woken) return { saving: null, caveat: 'The cost is unknown until the server that is then loaded is connected.' };
+  if (unknown === 0 && !lopsided) return { saving, caveat: null };
+  const count = plural(Math.max(unknown, 1), 'change');
+  return lopsided || unknown === changes.length || saving === 0
+    ? { saving: null, caveat: `The cost of ${count} is unknown until its server is connected.` }
+    : { saving, caveat: `Leaves out ${count} whose cost is unknown.` };
+}
+
+export function figureBetween(changes: readonly Change[], before: Side, after: Side): Figure {
+  return {
+    before: before.weighing.totals,
+    after: after.weighing.totals,
+    ...savingBetween(changes, before, after),
+    causes: causesOf(changes, before, after).map(({ sentence }) => sentence),
+  };
+}
+
+/** The open project as it would read after Apply. */
+export interface Foreseen {
+  priced: PricedReading;
+  /** The changes that cannot be made as the draft stands. */
+  blocked: Change[];
+}
+
+/** Plans a draft as the review does, and prices the planned files. Nothing is written. */
+export async function foresee(engine: Engine, priced: PricedReading, draft: Draft): Promise<Foreseen> {
+  if (draft.changes.length === 0) return { priced, blocked: [] };
+  // A damaged journal stops a write, and is no reason to hide a figure.
+  const journal = engine.journal.readIfSound() ?? NO_CHANGES;
+  const { plan, refusals } = gatedPlan(await projectsOf(engine, priced, draft.changes), draft, journal);
+  return {
+    priced: plan.files.length === 0 ? priced : await engine.price(plan.after(priced)),
+    blocked: [...plan.failures.map(({ change }) => change), ...refusals.flatMap(({ changes }) => changes)],
+  };
+}
+
+/** A change takes the place of the draft's own to the same thing. */
+export function draftWith(draft: Draft, changes: readonly Change[]): Draft {
+  const replaced = new Set(changes.map(changeId));
+  return { ...draft, changes: [...draft.changes.filter((change) => !replaced.has(changeId(change))), ...changes] };
+}
+
+/** What each alternative would do on top of a draft, which may be empty. */
+export async function figuresOf(
+  engine: Engine,
+  priced: PricedReading,
+  draft: Draft,
+  alternatives: readonly (readonly Change[])[],
+): Promise<AlternativeFigure[]> {
+  const before = sideOf((await foresee(engine, priced, draft)).priced.inventory);
+  const figures: AlternativeFigure[] = [];
+  for (const changes of alternatives) {
+    // The window's other requests must not wait for them all.
+    await setImmediate();
+    const after = await foresee(engine, priced, draftWith(draft, changes));
+    const own = new Set(changes);
+    const blocked = after.blocked.some((change) => own.has(change));
+    figures.push({ ...figureBetween(changes, before, sideOf(after.priced.inventory)), blocked });
+  }
+  return figures;
+}

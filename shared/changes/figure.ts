@@ -1,0 +1,19 @@
+import type { Totals } from '../totals/totals.ts';
+
+/** What some changes do to the request, by a fresh reading of the files that they would write. */
+export interface Figure {
+  before: Totals;
+  after: Totals;
+  /** Up front, and negative where the request grows. Null where the two totals do not tell. */
+  saving: number | null;
+  /** What the saving leaves out, or why there is none, in a sentence. */
+  caveat: string | null;
+  /** A sentence for each large side effect, which names its cause. */
+  causes: string[];
+}
+
+/** Changes that could join a draft. `before` has the draft in it already. */
+export interface AlternativeFigure extends Figure {
+  /** Some of them cannot be made as they stand, so `after` is not to be relied on. */
+  blocked: boolean;
+}
