@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { newPerson, pull, TOOLS, trackedFiles } from '../support/people.ts';
 import { tare } from '../support/scratch.ts';
 import { flagsFor, on, type Program } from '../support/workbench.ts';
-import { newPerson, pull, TOOLS, trackedFiles } from './people.ts';
 
 const OPENCODE = 'home/.config/opencode/opencode.json';
 const MEMORY = { mcp: { memory: { type: 'local', command: ['memory'] } } };

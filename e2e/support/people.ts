@@ -1,8 +1,8 @@
 // Lived-in homes for the gate's tests: a person, and a teammate who pulls the project.
 import fs from 'node:fs';
 import path from 'node:path';
-import { makeScratch, type Scratch } from '../support/scratch.ts';
-import { type Program, Workbench } from '../support/workbench.ts';
+import { makeScratch, type Scratch } from './scratch.ts';
+import { type Program, Workbench } from './workbench.ts';
 
 export const TOOLS = ['read', 'write', 'erase'];
 /** What a repository holds of each client's config, and of Tare's. */
