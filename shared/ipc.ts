@@ -11,7 +11,7 @@ import { fieldChangesShape } from './changes/entry.ts';
 import type { AlternativeFigure } from './changes/figure.ts';
 import { slimEditFields } from './changes/slim.ts';
 import type { Comparison } from './comparison.ts';
-import { type Inventory, type OtherSignIn, SCOPES } from './inventory/inventory.ts';
+import { type Inventory, type OtherSignIn, SCOPES, SESSIONS } from './inventory/inventory.ts';
 import { PAGE_IDS, type PageId } from './pages.ts';
 import { type NamedProfile, profileShape } from './profile.ts';
 import { REPORT_FORMATS, type ReportFormat } from './report.ts';
@@ -100,6 +100,7 @@ export const ENGINE_REQUESTS = {
     project: z.optional(z.string()),
     client: z.optional(z.string()),
     clientVersion: choice,
+    session: z.optional(z.nullable(z.enum(SESSIONS))),
     model: choice,
     counter: choice,
     window: z.optional(z.nullable(z.int().check(z.positive()))),

@@ -4,6 +4,11 @@ import type { SlimSettings } from './slim-settings.ts';
 export const SCOPES = ['local', 'project', 'user'] as const;
 export type Scope = (typeof SCOPES)[number];
 
+/** How the client is run: by a person at a terminal, or by a script, as with `claude -p`. */
+export const SESSIONS = ['interactive', 'headless'] as const;
+export type SessionKind = (typeof SESSIONS)[number];
+export const DEFAULT_SESSION: SessionKind = 'interactive';
+
 /** How a client gets tools to the model. */
 export type Loading = 'eager' | 'names' | 'catalog' | 'search';
 
@@ -259,6 +264,7 @@ export interface Inventory {
     unmeasured: boolean;
   };
   project: string;
+  session: SessionKind;
   model: ModelInfo;
   counter: CounterInfo;
   loading: Loading;

@@ -16,6 +16,7 @@ export async function open(environment: Environment, options: Options): Promise<
     project: projectFolder(environment, options.project),
     client: options.client,
     'client-version': options.clientVersion,
+    session: options.session,
     model: options.model,
     counter: options.counter,
     window: options.window,

@@ -58,7 +58,15 @@ function givenBudget({ budget }: BudgetOptions): Budget | null {
 function withTeamChoices(options: BudgetOptions, team: TeamFile): BudgetOptions {
   // Another client's version and model would mean nothing.
   const { clientVersion, model } = (options.client ?? team.client) === team.client ? team : ({} as Partial<TeamFile>);
-  return { client: team.client, clientVersion, model, counter: team.counter, window: team.window, ...options };
+  return {
+    client: team.client,
+    clientVersion,
+    session: team.session,
+    model,
+    counter: team.counter,
+    window: team.window,
+    ...options,
+  };
 }
 
 function teamFileIfSound(site: Site): TeamFile {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { SCOPES, type Scope } from '../../../shared/inventory/inventory.ts';
+import { SCOPES, type Scope, SESSIONS } from '../../../shared/inventory/inventory.ts';
 import { CLIENT_IDS } from '../../clients/index.ts';
 import { parseWindow } from '../../engine/read/choices.ts';
 import type { TargetChoices } from '../../engine/read/target.ts';
@@ -34,6 +34,7 @@ export function addOptions(program: Command): void {
     .addOption(
       new Option('--scope <scope>', 'where to write (default: the narrowest that the client honours)').choices(SCOPES),
     )
+    .addOption(new Option('--session <kind>', 'the session to price (default: interactive)').choices(SESSIONS))
     .option('--model <id>', "default: the one in the client's config")
     .option('--counter <name>', 'o200k, qwen, claude, claude-legacy or chars:N (default: follows the model)')
     .option('--window <tokens>', "the context window's size (default: follows the model)", parseWindow)

@@ -16,8 +16,9 @@ export function flagsOf(options: Record<string, string | number | boolean | unde
 }
 
 /** The options that decide which figures a command sees. */
-export function repeatedFlags({ client, clientVersion, project, model, counter, window, demo }: Options): string {
-  return flagsOf({ client, 'client-version': clientVersion, project, model, counter, window, demo });
+export function repeatedFlags(options: Options): string {
+  const { client, clientVersion, project, session, model, counter, window, demo } = options;
+  return flagsOf({ client, 'client-version': clientVersion, project, session, model, counter, window, demo });
 }
 
 export const hint = (words: string, command: string): Line => [`${words} `, styled('accent', command)];

@@ -12,6 +12,7 @@ import type {
   Rule,
   Scope,
   ScopeChoice,
+  SessionKind,
   Source,
   Tool,
   ToolRef,
@@ -37,6 +38,7 @@ export interface Site {
   files: ConfigFiles;
   /** The rules for paths on the environment's platform. */
   paths: PlatformPath;
+  session: SessionKind;
   /** Read only these scopes, so that what differs from person to person is left out. */
   scopes?: readonly Scope[];
   /** Take it that the client has been told to trust the project's folder. */

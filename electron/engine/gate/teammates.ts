@@ -30,7 +30,8 @@ export function teammatesOf(
   const read = (overlay: readonly Overlaid[]): Setup => {
     const environment = { ...site.environment, variables: {} };
     const files = site.files.again(overlay, isPulled);
-    return target.client.read({ ...siteIn(environment, site.project, files), trusted: true }, target.version);
+    const theirs = { ...siteIn(environment, site.project, files), session: site.session, trusted: true };
+    return target.client.read(theirs, target.version);
   };
   const withHome = (own: Overlaid[]): Teammate => ({ before: read(own), after: read([...own, ...pushed]) });
   const newcomer = withHome([]);

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { parseTokens } from '../../../shared/budget/budget.ts';
+import { SESSIONS, type SessionKind } from '../../../shared/inventory/inventory.ts';
 import { TareError } from '../../base/errors.ts';
 import { isString } from '../../base/json.ts';
 
@@ -8,6 +9,7 @@ export interface TargetFlags {
   client?: string;
   clientVersion?: string;
   project?: string;
+  session?: SessionKind;
   model?: string;
   counter?: string;
   window?: number;
@@ -22,17 +24,33 @@ export function parseWindow(text: string): number {
   return size;
 }
 
+function parseSession(text: string): SessionKind {
+  const session = SESSIONS.find((known) => known === text);
+  if (!session) throw new TareError('usage', `"${text}" is not a kind of session. Give ${SESSIONS.join(' or ')}.`);
+  return session;
+}
+
 /** Reads the window's arguments, among which Electron and its launchers put their own. */
 export function parseTargetFlags(argv: string[]): TargetFlags {
   const text = { type: 'string' } as const;
-  const options = { client: text, 'client-version': text, project: text, model: text, counter: text, window: text };
+  const options = {
+    client: text,
+    'client-version': text,
+    project: text,
+    session: text,
+    model: text,
+    counter: text,
+    window: text,
+  };
   const { values } = parseArgs({ args: argv, strict: false, options: { ...options, demo: { type: 'boolean' } } });
   const given = (name: keyof typeof options): string | undefined => (isString(values[name]) ? values[name] : undefined);
   const window = given('window');
+  const session = given('session');
   return {
     client: given('client'),
     clientVersion: given('client-version'),
     project: given('project'),
+    session: session === undefined ? undefined : parseSession(session),
     model: given('model'),
     counter: given('counter'),
     window: window === undefined ? undefined : parseWindow(window),

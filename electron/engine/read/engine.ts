@@ -95,7 +95,7 @@ export class Engine {
 
   async read(target: Target): Promise<Reading> {
     for (let rereads = 0; ; rereads += 1) {
-      const site = { ...this.siteOf(target.project), scopes: target.scopes };
+      const site = { ...this.siteOf(target.project), scopes: target.scopes, session: target.session };
       const setup = target.client.read(site, target.version);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && site.files.caughtMidWrite()) await sleep(100);

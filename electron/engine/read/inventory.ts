@@ -177,6 +177,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       unmeasured: isBefore(measuredOn, target.version),
     },
     project: target.project,
+    session: target.session,
     model,
     counter: { ...counter, basis: counter.basis + drift },
     mode: setup.mode,

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { DEFAULT_SESSION, type Inventory, type SessionKind } from '../../../shared/inventory/inventory.ts';
 import { assertCounter } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
@@ -17,6 +17,7 @@ export interface Target extends Pick<TargetFlags, 'model' | 'counter' | 'window'
   version: string;
   versionFrom: Inventory['client']['versionFrom'];
   project: string;
+  session: SessionKind;
   scopes?: Site['scopes'];
   /** The work neither shows nor goes by the rows that tools were moved to, so it can do without Tare's settings. */
   rowless?: boolean;
@@ -55,7 +56,7 @@ function versionOf(
 export function targetOf(environment: Environment, project: string, id: string, choices: TargetChoices): Target {
   const client = findClient(id);
   if (!client) throw unknownName('client', id, CLIENT_IDS);
-  const { model, counter, window } = choices;
+  const { model, counter, window, session = DEFAULT_SESSION } = choices;
   if (counter !== undefined) assertCounter(counter);
-  return { client, project, model, counter, window, ...versionOf(client, environment, choices) };
+  return { client, project, session, model, counter, window, ...versionOf(client, environment, choices) };
 }

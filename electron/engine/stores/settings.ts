@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { ROWS } from '../../../shared/base/rows.ts';
 import { NO_PREFERENCES, type Preferences } from '../../../shared/budget/budget.ts';
 import { preferencesShape } from '../../../shared/budget/preferences-shape.ts';
+import { SESSIONS } from '../../../shared/inventory/inventory.ts';
 import { Store } from '../../files/own/own-files.ts';
 
 const text = z.optional(z.string());
@@ -16,7 +17,13 @@ const shape = z.looseObject({
   /** What was picked in the window, by client. */
   picks: z.record(
     z.string(),
-    z.object({ clientVersion: text, model: text, counter: text, window: z.optional(z.number()) }),
+    z.object({
+      clientVersion: text,
+      session: z.optional(z.enum(SESSIONS)),
+      model: text,
+      counter: text,
+      window: z.optional(z.number()),
+    }),
   ),
   /** The rows that the user moved tools to, by tool id. */
   rows: z.record(z.string(), z.enum(ROWS)),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { type Budget, parseBudget, TOTAL_NAMES } from '../../../shared/budget/budget.ts';
-import { SCOPES } from '../../../shared/inventory/inventory.ts';
+import { SCOPES, SESSIONS } from '../../../shared/inventory/inventory.ts';
 import { profileShape } from '../../../shared/profile.ts';
 import { isCounter } from '../../base/counters/counter.ts';
 import { pathsOf } from '../../base/environment.ts';
@@ -35,6 +35,7 @@ const shape = z.lazy(() =>
     total: z.optional(z.enum(TOTAL_NAMES)),
     client: z.optional(z.string()),
     clientVersion: z.optional(z.string()),
+    session: z.optional(z.enum(SESSIONS)),
     model: z.optional(z.string()),
     counter: z.optional(z.string().check(z.refine(isCounter))),
     window: z.optional(z.int().check(z.positive())),
@@ -90,9 +91,10 @@ export function readTeamFile(site: Site): TeamFile {
   return { ...rest, file, budget: size ? { ...size, total: rest.total ?? 'upfront' } : null };
 }
 
-export function basisOf({ client, counter, window, scopes }: TeamFile): string {
+export function basisOf({ client, session, counter, window, scopes }: TeamFile): string {
   const parts = [
     client,
+    session === 'headless' && 'a headless session',
     counter && `counter ${counter}`,
     window && `a window of ${window}`,
     scopes && `${scopes.join(' and ')} scope only`,

@@ -44,13 +44,14 @@ export function saveOwn(
 
 /** The budget, all that its verdict depends on, and the counts of each server that has some. */
 export function budgetEdits(site: Site, priced: PricedReading, budget: Budget): FileEdit[] {
-  const { client, model, counter, servers, tools } = priced.inventory;
+  const { client, session, model, counter, servers, tools } = priced.inventory;
   const { file, snapshot: earlier = [] } = readTeamFile(site);
   const values = {
     budget: budget.unit === 'percent' ? `${budget.amount}%` : budget.amount,
     total: budget.total,
     client: client.id,
     clientVersion: client.version,
+    session,
     model: model.id ?? undefined,
     counter: counter.id,
     window: model.window ?? undefined,

@@ -38,7 +38,8 @@ async function compareIn(
   version: string,
 ): Promise<Comparison> {
   const names = inventory.servers.filter(({ name, starts }) => starts && listings.has(name)).map(({ name }) => name);
-  const site = bareSite(engine, client, names);
+  const { session } = inventory;
+  const site = { ...bareSite(engine, client, names), session };
   const here = client.read(real, version);
   // The person's own model for that client, since a model can change the wrapper and the way of loading.
   const model = here.model.configured ?? 'unknown';
@@ -48,6 +49,7 @@ async function compareIn(
     version,
     versionFrom: 'chosen',
     project: site.project,
+    session,
     counter: inventory.counter.id,
   };
   const sources = {

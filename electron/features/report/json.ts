@@ -70,6 +70,7 @@ export function reportJson(inventory: Inventory): object {
     clientVersion: inventory.client.version || null,
     ...cautionJson(inventory, weighing),
     project: inventory.project,
+    session: inventory.session,
     model: inventory.model.id,
     window: inventory.model.window,
     counter: inventory.counter.id,

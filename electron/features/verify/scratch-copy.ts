@@ -90,7 +90,7 @@ export function flawIn(
 ): string | undefined {
   const machine = { home: path.join(copy.root, 'home'), cwd: copy.startIn, variables: copy.env };
   const environment = { ...environmentOf({ ...machine, platform: site.environment.platform }), systemDir };
-  const copied = target.client.read(siteIn(environment, copy.startIn), target.version);
+  const copied = target.client.read({ ...siteIn(environment, copy.startIn), session: site.session }, target.version);
   const { command, args } = ownCommand(site.environment, 'replay');
   const isReplay = ({ launch }: ServerEntry): boolean =>
     launch.transport === 'stdio' && launch.command === command && args.every((arg, at) => launch.args[at] === arg);

@@ -1,12 +1,13 @@
 // What holds for every client as it starts its servers.
 
+import { DEFAULT_SESSION } from '../../../../shared/inventory/inventory.ts';
 import { type Environment, pathsOf } from '../../../base/environment.ts';
 import { ConfigFiles, realPathOf } from '../../../files/config-files.ts';
 import { steeringOf } from '../../../mcp/network/reach.ts';
 import type { ServerEntry, Site } from '../client.ts';
 
 export function siteIn(environment: Environment, project: string, files = new ConfigFiles()): Site {
-  return { environment, project, files, paths: pathsOf(environment.platform) };
+  return { environment, project, files, paths: pathsOf(environment.platform), session: DEFAULT_SESSION };
 }
 
 /** The client's PWD is the project, wherever Tare was started. One that leads there through a link stays. */
