@@ -1,38 +1,12 @@
-import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import spawn from 'cross-spawn';
-import type { RequestBody } from '../kit/verify/answers.ts';
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { readRequest } from '../kit/verify/request.ts';
 import { inEach, modelFlag, type Outcome, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
+import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
 
 /** As `Run.wire`: an interactive session, which has one more built-in and another prompt. It needs Linux's `script`. */
 export const IN_TERMINAL = 'terminal';
-
-const POLL_MS = 100;
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
-/** Such a session never ends by itself, so it is stopped at its first request. */
-async function runInTerminal({ binary, project, env }: Run, args: string[], mock: MockModel): Promise<Outcome> {
-  const command = `stty cols 100 rows 40; exec ${[binary, ...args].map(quoted).join(' ')}`;
-  const child = spawn('script', ['-qec', command, '/dev/null'], { cwd: project, env: { ...env, TERM: 'xterm' } });
-  const closed = once(child, 'close');
-  let output = '';
-  child.stdout?.setEncoding('utf8').on('data', (text: string) => {
-    output += text;
-  });
-  let requests: RequestBody[] = [];
-  while (requests.length === 0 && child.exitCode === null) {
-    await sleep(POLL_MS);
-    requests = mock.takeTurn().filter((request) => request.tools);
-  }
-  child.kill('SIGKILL');
-  await closed;
-  return { requests, output };
-}
 
 function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const env = {

@@ -12,6 +12,8 @@ export interface MockModel {
   url: string;
   /** The requests of the turn that just ended: the prompt's, then one for each call. The script then starts over. */
   takeTurn(): RequestBody[];
+  /** The script has been played to its end. For a client that does not end with its turn. */
+  isTurnOver(): boolean;
   close(): void;
 }
 
@@ -28,6 +30,9 @@ export interface Script extends SideRequests {
 }
 
 const WORD = 'ok';
+
+/** After this long with only side requests, the last of them is taken for a conversation with every tool off. */
+const SIDE_ONLY_MS = 30_000;
 
 async function bodyOf(request: http.IncomingMessage): Promise<RequestBody | undefined> {
   try {
@@ -47,7 +52,7 @@ const definesTools = (body: RequestBody): boolean => readRequest(body).tools.len
 export async function startMockModel(script: Script = {}): Promise<MockModel> {
   const { calls = [], isMain = definesTools, sideAnswer = WORD } = script;
   const [main, side]: [RequestBody[], RequestBody[]] = [[], []];
-  let answers = 0;
+  let [answers, answeredAt] = [0, 0];
   const server = http.createServer(async (request, response) => {
     const path = request.url?.split('?')[0] ?? '';
     const format = FORMATS.find(({ route }) => path.endsWith(route));
@@ -56,6 +61,7 @@ export async function startMockModel(script: Script = {}): Promise<MockModel> {
     const said = isMain(body) ? { text: WORD, call: calls[main.length] } : { text: sideAnswer };
     ('call' in said ? main : side).push(body);
     answers += 1;
+    answeredAt = Date.now();
     response.writeHead(200, { 'content-type': format.contentType });
     response.end(format.write({ id: String(answers), model: body.model, ...said }));
   });
@@ -72,6 +78,8 @@ export async function startMockModel(script: Script = {}): Promise<MockModel> {
       // With every tool off, the conversation looks like a side request, and comes last.
       return turn.length > 0 ? turn : others.slice(-1);
     },
+    isTurnOver: () =>
+      main.length > calls.length || (main.length === 0 && side.length > 0 && Date.now() - answeredAt > SIDE_ONLY_MS),
     close(): void {
       server.close();
       server.closeAllConnections();
