@@ -5,7 +5,7 @@ import { type Configuration, configure } from './configure.ts';
 import { type CaptureOptions, capture, temporaryFolderOf } from './harness/capture.ts';
 import type { Program } from './harness/programs.ts';
 
-export type Settings = Pick<CaptureOptions, 'env' | 'model' | 'wire' | 'flags' | 'calls'>;
+export type Settings = Pick<CaptureOptions, 'env' | 'session' | 'model' | 'wire' | 'flags' | 'calls'>;
 
 const dashed = (folder: string): string => folder.replace(/[^a-zA-Z0-9]/g, '-');
 

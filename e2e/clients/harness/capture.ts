@@ -5,6 +5,7 @@ import { environmentOf } from '../../../electron/base/environment.ts';
 import { PATIENCE_MS, type Run } from '../../../electron/clients/kit/verify/run.ts';
 import { type Job, readTurn, type Turn, verifyAdapterOf } from '../../../electron/features/verify/job.ts';
 import { perform } from '../../../electron/features/verify/perform.ts';
+import { DEFAULT_SESSION } from '../../../shared/inventory/inventory.ts';
 import { nodeArgumentsOf } from '../../support/prebuilt.ts';
 import { binaryOf, PROGRAMS, type Program } from './programs.ts';
 import { spareInstall, WITHOUT_CATALOG } from './spare.ts';
@@ -16,6 +17,8 @@ export interface CaptureOptions extends Pick<Run, 'project' | 'model' | 'wire' |
   /** What the client finds in /etc. */
   system: string;
   env?: Record<string, string>;
+  /** Interactive by default, as in Tare. */
+  session?: Run['session'];
 }
 
 /** The client ended without asking the model anything. */
@@ -44,7 +47,7 @@ export const temporaryFolderOf = (home: string): string => path.join(home, 'tmp'
  * loopback. One OpenCode process serves them all.
  */
 export async function captureEach(options: CaptureOptions, projects: string[]): Promise<(Turn | NoRequestError)[]> {
-  const { program, home, system, project, model, wire, flags, calls } = options;
+  const { program, home, system, project, model, wire, flags, calls, session = DEFAULT_SESSION } = options;
   const { client, version } = PROGRAMS[program];
   const env = {
     HOME: home,
@@ -54,7 +57,7 @@ export async function captureEach(options: CaptureOptions, projects: string[]): 
     ...WITHOUT_CATALOG,
     ...options.env,
   };
-  const run = { binary: binaryOf(program), version, project, env, model, wire, flags };
+  const run = { binary: binaryOf(program), version, project, session, env, model, wire, flags };
   const environment = environmentOf({ home, cwd: project, variables: env, platform: process.platform });
   fs.mkdirSync(env.TMPDIR, { recursive: true });
   spareInstall(program, home);

@@ -123,7 +123,7 @@ async function runClient(engine: Engine, priced: PricedReading, cast: Cast, opti
   }
 
   const { startIn: project, env, model, wire, calls } = copy;
-  const run = { binary, version: target.version, project, env, model, wire };
+  const run = { binary, version: target.version, project, session: target.session, env, model, wire };
   const system = environment.systemDir === ownSystemDir(environment) ? undefined : environment.systemDir;
   const performance = await perform(
     {

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import spawn from 'cross-spawn';
+import type { SessionKind } from '../../../../shared/inventory/inventory.ts';
 import type { RequestBody } from './answers.ts';
 import type { MockModel } from './mock-model.ts';
 
@@ -8,6 +9,8 @@ export interface Run {
   binary: string;
   version: string;
   project: string;
+  /** A client whose request is the same in both is always run headless. */
+  session: SessionKind;
   /** All its variables, but for those that point it at the mock model. */
   env: Record<string, string>;
   model?: string;
