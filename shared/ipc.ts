@@ -2,7 +2,9 @@ import * as z from 'zod/mini';
 import { ROWS } from './base/rows.ts';
 import type { ServerSpec } from './base/server-spec.ts';
 import type { ShownEntry } from './base/spec-fields.ts';
-import type { Budget, Preferences } from './budget/budget.ts';
+import type { Advice } from './budget/advice.ts';
+import { type Budget, type Preferences, TOTAL_NAMES } from './budget/budget.ts';
+import type { ProvenFit } from './budget/fit.ts';
 import { preferencesShape } from './budget/preferences-shape.ts';
 import type { UsageReport } from './budget/usage.ts';
 import { changeShape } from './changes/change.ts';
@@ -142,6 +144,14 @@ export const ENGINE_REQUESTS = {
   saveProfile: z.strictObject({ name: z.string(), shared: z.boolean(), profile: profileShape }),
   deleteProfile: z.strictObject({ name: z.string(), shared: z.boolean() }),
   getLoadingChoices: z.strictObject({ scope: z.enum(SCOPES) }),
+  /** What pays on top of the draft. */
+  getAdvice: z.strictObject({ draft: draftShape, total: z.enum(TOTAL_NAMES) }),
+  proposeFit: z.strictObject({
+    draft: draftShape,
+    limit: z.number(),
+    total: z.enum(TOTAL_NAMES),
+    builtins: z.boolean(),
+  }),
   /** Starts a trusted stdio server once for each value. */
   varyServer: z.strictObject({
     server: z.string(),
@@ -189,6 +199,8 @@ interface Replies {
   compareClients: Comparison[];
   verify: Verification;
   getLoadingChoices: LoadingChoice[];
+  getAdvice: Advice[];
+  proposeFit: ProvenFit;
   varyServer: VariedRun[];
   exportReport: string;
   apply: ApplyResult;

@@ -35,6 +35,7 @@ export function inventoryOf(
     })),
     defersWhile: null,
     catalog: null,
+    loadingOptions: [],
     systemPrompt: 1000,
   } as Inventory;
 }
@@ -42,6 +43,6 @@ export function inventoryOf(
 /** Calls by wire name. */
 export function usageOf(calls: Record<string, number>): UsageReport {
   const tools = Object.entries(calls).map(([wireName, count]) => ({ wireName, calls: count, lastUsed: 1 }));
-  const usage = { days: 30, coveredDays: 30, questions: 40, requests: 150, tools };
+  const usage = { days: 30, coveredDays: 30, questions: 40, questionsByDay: [10, 10, 20], requests: 150, tools };
   return { here: usage, everywhere: usage, warnings: [] };
 }

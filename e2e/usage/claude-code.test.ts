@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { history } from '../../electron/clients/claude-code/history.ts';
-import { DAY_MS } from '../../electron/clients/kit/history/tally.ts';
+import { DAY_MS } from '../../shared/budget/usage.ts';
 import { configure } from '../clients/configure.ts';
 import { makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
 import { cacheFileIn, cacheIn, countsOf, usageIn } from './reading.ts';

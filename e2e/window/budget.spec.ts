@@ -68,16 +68,17 @@ test("after Fit, the real client's next request is under the budget and has ever
   await expect(region(page, 'Verdict')).toContainText('Over budget by');
   // The question with calls took two requests, and the one that was captured took one.
   await expect(region(page, 'Cost of a question')).toContainText('1.5 requests, as in your history');
-  await expect(region(page, 'Advice').getByRole('listitem', { name: 'everything was never called' })).toBeVisible();
+  await expect(region(page, 'Advice')).toContainText('too little to tell which servers go unused');
+  await expect(region(page, 'Advice')).not.toContainText('never called');
 
   await button(page, 'Fit to budget').click();
   const dialog = page.getByRole('dialog');
-  await expect(dialog).toContainText('1 day and 2 questions in this project');
+  await expect(dialog).toContainText('only 1 day and 2 questions');
   const proposal = dialog
     .getByRole('listitem')
     .filter({ has: page.locator('code') })
     .first();
-  await expect(proposal).toContainText('never called in 1 day');
+  await expect(proposal).toContainText('use unknown');
   const kept = `${await proposal.locator('small').innerText()}_${await proposal.locator('code').innerText()}`;
   await proposal.getByRole('button', { name: 'Keep' }).click();
   await expect(dialog.getByRole('button', { name: 'Stop keeping' })).toBeVisible();
@@ -131,7 +132,7 @@ test('the verdict follows the budget, the treemap, advice and loading', async ({
   await expect(map.locator(':focus')).not.toBeChecked();
   await button(page, 'Discard').click();
 
-  await region(page, 'Advice').getByRole('button', { name: 'Switch off in notes' }).click();
+  await region(page, 'Advice').getByRole('button', { name: 'Switch off notes' }).click();
   await expect(map.getByRole('switch', { name: 'read_graph (notes)' })).not.toBeChecked();
   await expect(verdict).toContainText('Within budget');
   await region(page, 'Loading').getByRole('switch', { name: 'tool search' }).click();
@@ -140,8 +141,9 @@ test('the verdict follows the budget, the treemap, advice and loading', async ({
 
   await setBudget(page, '100');
   await button(page, 'Fit to budget').click();
-  await expect(page.getByRole('dialog')).toContainText('has no history here');
+  await expect(page.getByRole('dialog')).toContainText('no history here');
   await expect(page.getByRole('dialog')).toContainText('The budget cannot be met. The nearest is');
+  await expect(button(page, 'Add to the draft')).toBeDisabled();
   await page.keyboard.press('Escape');
   await expect(button(page, 'Fit to budget')).toBeFocused();
 

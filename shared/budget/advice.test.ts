@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { inventoryOf, usageOf } from '../../e2e/support/inventories.ts';
-import { selectionOf } from '../changes/selection.ts';
-import { type AdviceInput, adviceFor } from './advice.ts';
+import { type AdviceInput, suggestionsFor } from './advice.ts';
 import { breakEvenOf } from './break-even.ts';
 import { parseBudget } from './budget.ts';
 
@@ -9,26 +8,41 @@ const inventory = inventoryOf(
   { github: { list_issues: 300, fork: 100 }, hub: { hub_issue_list: 200, ping: 10 } },
   { hub: 50 },
 );
+const NO_HISTORY = { here: null, everywhere: null, warnings: [] };
 const advice = (input: Partial<AdviceInput>) =>
-  adviceFor({
-    inventory,
-    selection: selectionOf(inventory),
-    total: 'upfront',
-    usage: null,
-    keep: new Set(),
-    loading: [],
-    ...input,
-  }).map(({ title, saves }) => [title, saves]);
+  suggestionsFor({ inventory, usage: NO_HISTORY, keep: new Set(), slim: [], ...input }).map(({ title, changes }) => [
+    title,
+    ...changes.map(({ name }) => name),
+  ]);
 
 test('no server is called unused without a history, and of two alike tools the one that is called stays', () => {
-  expect(advice({})).toEqual([['hub repeats 1 tool of github', 200]]);
-  expect(advice({ usage: usageOf({ hub_hub_issue_list: 3 }).here })).toEqual([
-    ['github was never called', 400],
-    ['github repeats 1 tool of hub', 300],
+  const usage = usageOf({ hub_hub_issue_list: 3 });
+  expect(advice({})).toEqual([['hub repeats 1 tool of github', 'hub_issue_list']]);
+  expect(advice({ usage })).toEqual([
+    ['github was never called', 'github'],
+    ['github repeats 1 tool of hub', 'list_issues'],
   ]);
-  expect(
-    advice({ usage: usageOf({ hub_hub_issue_list: 3 }).here, keep: new Set(['["github","list_issues"]']) }),
-  ).toEqual([]);
+  expect(advice({ usage, keep: new Set(['["github","list_issues"]']) })).toEqual([]);
+  expect(advice({ usage: { ...usage, here: null } })).toEqual([['github repeats 1 tool of hub', 'list_issues']]);
+});
+
+test('a copy that is called stays, though its server is called less', () => {
+  const tools = { list_issues: 300, fork: 100, ping: 10 };
+  const usage = usageOf({ one_fork: 5, one_ping: 5, two_list_issues: 9 });
+  expect(advice({ inventory: inventoryOf({ one: tools, two: tools }), usage })).toEqual([
+    ['two repeats 3 tools of one', 'fork', 'ping'],
+  ]);
+});
+
+test.each([
+  ['one day', { coveredDays: 1, questionsByDay: [200] }],
+  ['one day, long ago', { questionsByDay: [0, 0, 0, 0, 0, 0, 0, 0, 0, 200] }],
+  ['a handful of questions', { questionsByDay: [1, 1, 1, 1, 1] }],
+  ['a history from before the server came', { newcomers: [['github_fork', 2]] }],
+])('%s is no evidence that a server is unused', (_, history) => {
+  const usage = usageOf({ hub_ping: 3 });
+  const titles = advice({ usage: { ...usage, here: { ...usage.here, ...history } } }).map(([title]) => title);
+  expect(titles).toEqual(['github repeats 1 tool of hub']);
 });
 
 test('loading on demand costs more for a few tools, and turns where it says', () => {

@@ -1,32 +1,37 @@
 import { once } from '../base/once.ts';
 import { wordsOf } from '../base/rows.ts';
-import type { Change, Switch } from '../changes/change.ts';
-import type { LoadingChoice } from '../changes/draft.ts';
+import type { Change, ChangeOf } from '../changes/change.ts';
+import { weighSaved } from '../changes/selection.ts';
 import { formatList, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
 import { toolsOf } from '../inventory/tool-index.ts';
-import { type Selection, weigh } from '../totals/totals.ts';
-import type { TotalName } from './budget.ts';
-import { formatCoverage, type Usage, usesOf } from './usage.ts';
+import { callsOf, exposureOf, formatCoverage, type Usage, type UsageReport } from './usage.ts';
 
-export interface Advice {
+/** Something that may pay. Only the engine can tell whether it does. */
+export interface Suggestion {
   id: string;
   title: string;
   detail: string;
-  saves: number;
   /** The button's label, and what it adds to the draft. */
   action: string;
   changes: Change[];
 }
 
-export interface AdviceInput {
-  inventory: Inventory;
-  selection: Selection;
-  total: TotalName;
-  usage: Usage | null;
-  keep: ReadonlySet<string>;
-  loading: readonly LoadingChoice[];
+export interface Advice extends Suggestion {
+  /** On top of the draft, in the total that the budget is held against. */
+  saves: number;
 }
+
+export interface AdviceInput {
+  /** With the draft made. */
+  inventory: Inventory;
+  usage: UsageReport;
+  keep: ReadonlySet<string>;
+  /** The modes of Slim that pay. */
+  slim: readonly ChangeOf<'slim'>[];
+}
+
+export const SLIM_ADVICE = 'slim';
 
 /** How much two descriptions must share, of all their words, for tools of one name to count as alike. */
 const ALIKE = 0.25;
@@ -63,71 +68,108 @@ function nearDuplicates(tools: readonly Tool[]): [Tool, Tool][] {
   });
 }
 
-/** What a person could do, with what it saves in the total that their budget is held against. The largest first. */
-export function adviceFor({ inventory, selection, total, usage, keep, loading }: AdviceInput): Advice[] {
-  const moved = inventory.tools.filter(({ id, enabled }) => selection.tools.has(id) !== enabled);
-  const { totals, figures } = weigh(inventory, selection, moved);
-  const sent = inventory.tools.filter((tool) => tool.server !== null && tool.tokens !== null && figures(tool).sent);
-  const uses = usage && usesOf(usage);
-  const callsOf = (tools: readonly Tool[]): number =>
-    tools.reduce((sum, tool) => sum + (uses?.get(tool.wireName)?.calls ?? 0), 0);
-  const savingWithout = (server: string | null, tools: Tool[] = []): number => {
-    const [on, servers] = [new Set(selection.tools), new Set(selection.servers)];
-    for (const { id } of tools) on.delete(id);
-    if (server !== null) servers.delete(server);
-    const differing = [...new Set([...moved, ...tools])].filter(({ id, enabled }) => on.has(id) !== enabled);
-    return totals[total] - weigh(inventory, { tools: on, servers }, differing).totals[total];
-  };
+const sentOf = (inventory: Inventory, server: string | null): Tool[] =>
+  toolsOf(inventory, server).filter((tool) => tool.tokens !== null && weighSaved(inventory).figures(tool).sent);
 
-  const idleServers = inventory.servers.flatMap(({ name }): Advice[] => {
-    const own = toolsOf(inventory, name);
-    if (!usage || !sent.some((tool) => tool.server === name) || callsOf(own) > 0 || own.some(({ id }) => keep.has(id)))
+function idleServers({ inventory, usage: { here, everywhere }, keep }: AdviceInput): Suggestion[] {
+  if (!here) return [];
+  return inventory.servers.flatMap(({ name }): Suggestion[] => {
+    const [own, sent] = [toolsOf(inventory, name), sentOf(inventory, name)];
+    const exposure = exposureOf(here, sent);
+    if (sent.length === 0 || !exposure.telling || callsOf(here, own) > 0 || own.some(({ id }) => keep.has(id)))
       return [];
-    const detail = `None of its ${plural(own.length, 'tool')} was called in ${formatCoverage(usage)}.`;
-    const changes: Switch[] = [{ kind: 'server', name, enabled: false }];
+    const elsewhere = callsOf(everywhere, own) > 0 ? ' Your other projects call it.' : '';
     return [
       {
         id: `idle ${name}`,
         title: `${name} was never called`,
-        detail,
-        saves: savingWithout(name),
+        detail: `None of its ${plural(own.length, 'tool')} was called in ${formatCoverage(exposure)}.${elsewhere}`,
         action: 'Switch off',
-        changes,
+        changes: [{ kind: 'server', name, enabled: false }],
       },
     ];
   });
+}
 
+/** Calls in other projects count only where this one has too little history to go by. */
+const callsThatCount = ({ here, everywhere }: UsageReport): Usage | null =>
+  here && exposureOf(here, []).telling ? here : everywhere;
+
+/** The copies go from the server that is called less, and a copy that is called itself stays. */
+function repetition(pairs: [Tool, Tool][], { inventory, usage, keep }: AdviceInput): Suggestion[] {
+  const history = callsThatCount(usage);
+  const sideOf = (side: 0 | 1): { server: string; tools: Tool[]; calls: number; allCalls: number } => {
+    const tools = [...new Set(pairs.map((pair) => pair[side]))];
+    const server = tools[0]?.server ?? '';
+    return { server, tools, calls: callsOf(history, tools), allCalls: callsOf(history, toolsOf(inventory, server)) };
+  };
+  const [first, second] = [sideOf(0), sideOf(1)];
+  const lead = second.calls - first.calls || second.allCalls - first.allCalls;
+  const [staying, going] = lead > 0 ? [second, first] : [first, second];
+  const tools = going.tools.filter((tool) => !keep.has(tool.id) && callsOf(history, [tool]) === 0);
+  if (tools.length === 0) return [];
+  const spared = going.tools.length - tools.length;
+  const sentences = [
+    `Alike in name and description: ${formatList(tools.map(({ name }) => name))}.`,
+    spared > 0 && `Not the ${plural(spared, 'other')} that you call or keep.`,
+    staying.allCalls === 0 && 'No call shows which of the two you use.',
+    'They may still reach different data.',
+  ];
+  // One switch for the server also takes its instructions along, and needs no rule for each tool.
+  const whole = tools.length === sentOf(inventory, going.server).length;
+  return [
+    {
+      id: `alike ${JSON.stringify([first.server, second.server])}`,
+      title: `${going.server} repeats ${plural(going.tools.length, 'tool')} of ${staying.server}`,
+      detail: sentences.filter(Boolean).join(' '),
+      action: whole ? `Switch off ${going.server}` : `Switch off in ${going.server}`,
+      changes: whole
+        ? [{ kind: 'server', name: going.server, enabled: false }]
+        : tools.map(({ server, name }) => ({ kind: 'tool', server, name, enabled: false })),
+    },
+  ];
+}
+
+function repetitions(input: AdviceInput): Suggestion[] {
+  const { inventory } = input;
   const byServers = new Map<string, [Tool, Tool][]>();
-  for (const pair of nearDuplicates(sent)) {
+  for (const pair of nearDuplicates(inventory.servers.flatMap(({ name }) => sentOf(inventory, name)))) {
     const key = JSON.stringify(pair.map(({ server }) => server));
     byServers.set(key, [...(byServers.get(key) ?? []), pair]);
   }
-  const duplicates = [...byServers].map(([key, pairs]): Advice => {
-    const [first, second] = [pairs.map(([tool]) => tool), pairs.map(([, tool]) => tool)];
-    const [staying, going] = callsOf(second) > callsOf(first) ? [second, first] : [first, second];
-    const tools = going.filter(({ id }) => !keep.has(id));
-    return {
-      id: `alike ${key}`,
-      title: `${going[0]?.server} repeats ${plural(pairs.length, 'tool')} of ${staying[0]?.server}`,
-      detail: `Alike in name and description: ${formatList(going.map(({ name }) => name))}. They may still reach different data.`,
-      saves: savingWithout(null, tools),
-      action: `Switch off in ${going[0]?.server}`,
-      changes: tools.map(({ server, name }) => ({ kind: 'tool', server, name, enabled: false })),
-    };
-  });
-
-  const settings = loading.map(({ option, before, after }): Advice => {
-    const { id, label, enabled, effect } = option;
-    return {
-      id: `loading ${id}`,
-      title: `Turn ${enabled ? 'off' : 'on'} ${label}`,
-      detail: `${effect} Every tool stays within the model's reach.`,
-      saves: after ? before[total] - after[total] : 0,
-      action: `Turn ${enabled ? 'off' : 'on'}`,
-      changes: [{ kind: 'loading', name: id, enabled: !enabled }],
-    };
-  });
-  return [...idleServers, ...duplicates, ...settings]
-    .filter(({ saves }) => saves > 0)
-    .sort((a, b) => b.saves - a.saves);
+  return [...byServers.values()].flatMap((pairs) => repetition(pairs, input));
 }
+
+function loadingSettings({ inventory }: AdviceInput): Suggestion[] {
+  return inventory.loadingOptions.map(({ id, label, enabled, effect }) => ({
+    id: `loading ${id}`,
+    title: `Turn ${enabled ? 'off' : 'on'} ${label}`,
+    detail: `${effect} Every tool stays within the model's reach.`,
+    action: `Turn ${enabled ? 'off' : 'on'}`,
+    changes: [{ kind: 'loading', name: id, enabled: !enabled }],
+  }));
+}
+
+function slimming({ inventory, slim }: AdviceInput): Suggestion[] {
+  const open = inventory.servers.filter(({ starts, slim: settings }) => starts && (settings?.mode ?? 'off') === 'off');
+  const offers = slim.filter((offer) => open.some(({ name }) => name === offer.name));
+  if (offers.length === 0) return [];
+  const modes = offers.map(({ name, settings }) => `${name} (${settings.mode})`);
+  const sentences = [
+    `Through Tare's gateway: ${formatList(modes, 6)}.`,
+    offers.some(({ settings }) => settings.mode !== 'trim') && 'The first call of a tool can take an extra round.',
+    'Every tool keeps its name, so your rules hold.',
+  ];
+  return [
+    {
+      id: SLIM_ADVICE,
+      title: `Slim ${plural(offers.length, 'server')} and keep every tool`,
+      detail: sentences.filter(Boolean).join(' '),
+      action: offers.length === 1 ? 'Slim it' : 'Slim them',
+      changes: offers,
+    },
+  ];
+}
+
+export const suggestionsFor = (input: AdviceInput): Suggestion[] =>
+  [slimming, idleServers, repetitions, loadingSettings].flatMap((find) => find(input));

@@ -4,7 +4,8 @@ import { inventoryOf, usageOf } from '../../e2e/support/inventories.ts';
 import { selectionOf } from '../changes/selection.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { weigh } from '../totals/totals.ts';
-import { type FitRequest, proposeFit } from './fit.ts';
+import { proposeFit } from './fit.ts';
+import type { FitRequest } from './fit-units.ts';
 
 const fitted = (inventory: Inventory, request: Partial<FitRequest>) =>
   proposeFit(inventory, selectionOf(inventory), {

@@ -1,19 +1,11 @@
 import type { Switch } from '../changes/change.ts';
-import { formatTokens, plural } from '../inventory/format.ts';
+import { plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
+import { toolsOf } from '../inventory/tool-index.ts';
 import { plainSums, type SumsByServer, sumsAfter } from '../totals/sums.ts';
-import { type Selection, weigh, weighSummed } from '../totals/totals.ts';
-import { countsLoaded, type TotalName } from './budget.ts';
-import { type Usage, type UsageReport, usesOf } from './usage.ts';
-
-export interface FitRequest {
-  limit: number;
-  total: TotalName;
-  usage: UsageReport | null;
-  /** Tool ids. */
-  keep: ReadonlySet<string>;
-  builtins: boolean;
-}
+import { type Selection, weighSummed } from '../totals/totals.ts';
+import { type FitRequest, isServer, NEED, rankedUnits, type Unit } from './fit-units.ts';
+import { callsOf, exposureOf, formatCoverage, type Usage, type UsageReport } from './usage.ts';
 
 export interface Proposal {
   change: Switch;
@@ -32,19 +24,24 @@ export interface Fit {
   met: boolean;
 }
 
-/** Something that can go: tools that share a rule, or a server once all its tools have gone. */
-interface Unit {
-  server: string | null;
-  /** Empty for the server itself, which takes its instructions along. */
-  tools: Tool[];
-  calls: number;
-  callsElsewhere: number;
-  /** What it saves by itself, roughly. */
-  size: number;
+/** A fit as the engine has proved it. One that is not `met` has no proposals. */
+export interface ProvenFit extends Fit {
+  /** Sentences on side effects, and on what the figures leave out. */
+  notes: string[];
+  /** What the order rests on. */
+  evidence: string;
+  /** Histories that could not be read. */
+  warnings: string[];
 }
 
 /** Each weighs the whole request again, so with thousands of tools only the last few are reconsidered. */
 const SECOND_THOUGHTS = 100;
+
+/** A server that goes whole is one switch, not one for each of its tools. */
+function switchedOf(units: readonly Unit[]): Unit[] {
+  const stopped = new Set(units.filter(isServer).map(({ server }) => server));
+  return units.filter((unit) => isServer(unit) || !stopped.has(unit.server));
+}
 
 class Fitter {
   /** As at the last weighing: what was left out, what was on, and its sums. */
@@ -54,7 +51,7 @@ class Fitter {
 
   constructor(
     private readonly inventory: Inventory,
-    private readonly start: Selection,
+    start: Selection,
     private readonly request: FitRequest,
   ) {
     this.selection = { tools: new Set(start.tools), servers: new Set(start.servers) };
@@ -64,12 +61,14 @@ class Fitter {
   /** One weighing is much like the last, so only the units that differ from it are summed again. */
   usedWithout(units: Iterable<Unit>): number {
     const { tools, servers } = this.selection;
-    const gone = new Set(units);
+    const gone = new Set(switchedOf([...units]));
     const moved: Tool[] = [];
-    const move = ({ server, tools: own }: Unit, action: 'add' | 'delete'): void => {
-      moved.push(...own);
-      for (const { id } of own) tools[action](id);
-      if (own.length === 0 && server !== null) servers[action](server);
+    const move = ({ change, tools: own }: Unit, action: 'add' | 'delete'): void => {
+      if (change.kind === 'server') servers[action](change.name);
+      else {
+        moved.push(...own);
+        for (const { id } of own) tools[action](id);
+      }
     };
     for (const unit of this.gone) if (!gone.has(unit)) move(unit, 'add');
     for (const unit of gone) if (!this.gone.has(unit)) move(unit, 'delete');
@@ -78,34 +77,12 @@ class Fitter {
     return weighSummed(this.inventory, this.selection, this.plain).totals[this.request.total];
   }
 
-  /** All that may go, in the order in which it would be missed least. */
-  ranked(): Unit[] {
-    const { units, whole } = this.toolUnits();
-    const idle = new Map([...whole].map((server) => [server, 0]));
-    for (const { server, calls } of units) if (calls > 0) idle.delete(server);
-    for (const { server, size } of units) if (idle.has(server)) idle.set(server, (idle.get(server) ?? 0) + size);
-    const rate = (calls: number, { size }: Unit): number => calls / Math.max(size, 1);
-    // A server that was never called goes as a block, so that its instructions are within reach.
-    units.sort(
-      (a, b) =>
-        rate(a.calls, a) - rate(b.calls, b) ||
-        Math.sign(a.callsElsewhere) - Math.sign(b.callsElsewhere) ||
-        (idle.get(b.server) ?? 0) - (idle.get(a.server) ?? 0) ||
-        b.size - a.size,
-    );
-    const last = new Map(units.map((unit) => [unit.server, unit]));
-    const serverUnit = (server: string | null): Unit => ({ server, tools: [], calls: 0, callsElsewhere: 0, size: 0 });
-    return [
-      ...[...whole].filter((server) => !last.has(server)).map(serverUnit),
-      ...units.flatMap((unit) =>
-        whole.has(unit.server) && last.get(unit.server) === unit ? [unit, serverUnit(unit.server)] : [unit],
-      ),
-    ];
-  }
-
   /** The fewest from the front of `ranked` that reach `goal`, less those that turn out not to be needed. */
   chosen(ranked: Unit[], goal: number): Unit[] {
-    let [low, high] = [0, ranked.length];
+    // More switches do not always save more, so each rank is tried whole before the next is touched.
+    const ends = Object.values(NEED).map((need) => ranked.findLastIndex((unit) => unit.need <= need) + 1);
+    let low = 0;
+    let high = ends.find((end) => this.usedWithout(ranked.slice(0, end)) <= goal) ?? ranked.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.usedWithout(ranked.slice(0, middle)) <= goal) high = middle;
@@ -113,19 +90,20 @@ class Fitter {
     }
     const units = new Set(ranked.slice(0, low));
     // While a tool that was called has to go, none that was never called stays in its place.
-    const losesCalls = [...units].some(({ calls }) => calls > 0);
+    const losesCalls = [...units].some(({ need }) => need >= NEED.calledElsewhere);
     const stopped = new Set<string | null>();
     let used = this.usedWithout(units);
     let tries = 0;
     for (const unit of [...units].reverse()) {
-      const plainlyNeeded = !this.inventory.catalog && unit.server !== null && unit.size > goal - used;
-      if (stopped.has(unit.server) || plainlyNeeded || (unit.tools.length > 0 && ++tries > SECOND_THOUGHTS)) continue;
+      const plainlyNeeded =
+        !this.inventory.catalog && unit.server !== null && !isServer(unit) && unit.size > goal - used;
+      if (stopped.has(unit.server) || plainlyNeeded || (!isServer(unit) && ++tries > SECOND_THOUGHTS)) continue;
       units.delete(unit);
       const without = this.usedWithout(units);
-      if (without <= (losesCalls && unit.calls === 0 ? used : goal)) used = without;
+      if (without <= (losesCalls && unit.need < NEED.calledElsewhere ? used : goal)) used = without;
       else {
         units.add(unit);
-        if (unit.tools.length === 0) stopped.add(unit.server);
+        if (isServer(unit)) stopped.add(unit.server);
       }
     }
     return this.cheapest(
@@ -154,83 +132,63 @@ class Fitter {
     if (!last || last.calls === 0) return units;
     const rest = units.slice(0, -1);
     const [taken, missing] = [new Set(units), this.usedWithout(rest) - goal];
+    const inParts = new Set(ranked.filter((unit) => !isServer(unit) && !taken.has(unit)).map(({ server }) => server));
     const instead = ranked
-      .filter((unit) => !taken.has(unit) && unit.calls < last.calls && unit.size >= missing)
+      .filter((unit) => !taken.has(unit) && !(isServer(unit) && inParts.has(unit.server)))
+      .filter(({ need, calls, size }) => need <= last.need && calls < last.calls && size >= missing)
       .sort((a, b) => a.calls - b.calls)
       .slice(0, SECOND_THOUGHTS)
       .find((unit) => this.usedWithout([...rest, unit]) <= goal);
     return instead ? [...rest, instead] : units;
   }
-
-  /** `whole` has the servers of which every tool may go. */
-  private toolUnits(): { units: Unit[]; whole: Set<string | null> } {
-    const { inventory, request, start } = this;
-    const { figures, totals } = weigh(inventory, start);
-    const [uses, elsewhere] = [request.usage?.here, request.usage?.everywhere].map((usage) => usage && usesOf(usage));
-    const byRule = new Map<string, Tool[]>();
-    for (const tool of inventory.tools.filter((candidate) => figures(candidate).sent && !candidate.fixed)) {
-      byRule.set(tool.ruleName, [...(byRule.get(tool.ruleName) ?? []), tool]);
-    }
-    const measured = inventory.servers.filter(({ name, measuredAt }) => measuredAt !== null && start.servers.has(name));
-    const whole = new Set<string | null>(measured.map(({ name }) => name));
-    const units = [...byRule.values()].flatMap((tools): Unit[] => {
-      const server = tools[0]?.server ?? null;
-      const sum = (of: (tool: Tool) => number | null | undefined): number =>
-        tools.reduce((all, tool) => all + (of(tool) ?? 0), 0);
-      const allowed = !tools.some(({ id, tokens }) => request.keep.has(id) || tokens === null);
-      if (!allowed) whole.delete(server);
-      if (!allowed || (server === null && !request.builtins)) return [];
-      const callsElsewhere = sum((tool) => elsewhere?.get(tool.wireName)?.calls);
-      const unit: Unit = {
-        server,
-        tools,
-        // With no history here nothing counts as unused, so the heaviest go first, unless other projects call them.
-        calls: uses ? sum((tool) => uses.get(tool.wireName)?.calls) : 1 + callsElsewhere,
-        callsElsewhere,
-        size: sum((tool) =>
-          countsLoaded(request.total) || figures(tool).form === 'whole' ? figures(tool).tokens : tool.deferred?.tokens,
-        ),
-      };
-      if (server !== null) return [unit];
-      // Without some built-ins others grow or arrive, and the request gets larger.
-      const size = totals[request.total] - this.usedWithout([unit]);
-      return size > 0 ? [{ ...unit, size }] : [];
-    });
-    return { units, whole };
-  }
 }
 
-function reasonFor(calls: number, saves: number, history: Usage | null | undefined): string {
-  const together = saves > 0 ? '' : '; it saves only together with the others';
-  if (!history) return `use unknown, as there is no history${together || '; among the heaviest'}`;
-  const period = `in ${plural(history.coveredDays, 'day')}`;
-  if (calls === 0) return `never called ${period}${together}`;
-  return `only ${plural(calls, 'call')} ${period}${together || ` for ${formatTokens(saves)}`}`;
+function reasonFor(tools: readonly Tool[], history: Usage | null | undefined): string {
+  if (!history) return 'use unknown, as there is no history';
+  const calls = callsOf(history, tools);
+  if (calls > 0) return `${plural(calls, 'call')} in ${plural(history.coveredDays, 'day')}`;
+  const exposure = exposureOf(history, tools);
+  if (exposure.telling) return `never called in ${plural(exposure.coveredDays, 'day')}`;
+  return exposure.isNew ? 'use unknown, as it is new' : `use unknown after only ${formatCoverage(exposure)}`;
 }
 
-/** The switches that get a selection under a limit and lose least. */
+/** Searches, by arithmetic, for the switches that get a selection under a limit and lose least, or that get nearest. */
 export function proposeFit(inventory: Inventory, start: Selection, request: FitRequest): Fit {
   const fitter = new Fitter(inventory, start, request);
   const before = fitter.usedWithout([]);
-  const ranked = before <= request.limit ? [] : fitter.ranked();
-  const units = fitter.chosen(ranked, Math.max(request.limit, Math.min(before, fitter.usedWithout(ranked))));
-
-  // A server that goes whole is one switch, not one for each of its tools.
-  const stopped = new Set(units.filter(({ tools }) => tools.length === 0).map(({ server }) => server));
+  const ranked = before <= request.limit ? [] : rankedUnits(inventory, start, request);
+  const goal = Math.max(request.limit, Math.min(before, fitter.usedWithout(ranked)));
+  const units = goal >= before ? [] : switchedOf(fitter.chosen(ranked, goal));
+  const savings = fitter.savingsOf(units);
+  const after = fitter.usedWithout(units);
   const history = request.usage?.here;
-  const switched = units.filter((unit) => unit.tools.length === 0 || !stopped.has(unit.server));
-  const savings = fitter.savingsOf(switched);
-  const after = fitter.usedWithout(switched);
-  const proposals = switched.map((unit, index): Proposal => {
-    const [tool] = unit.tools;
-    const calls = tool
-      ? unit.calls
-      : units.reduce((sum, other) => sum + (other.server === unit.server ? other.calls : 0), 0);
-    const saves = savings[index] ?? 0;
-    const change: Switch = tool
-      ? { kind: 'tool', server: tool.server, name: tool.name, enabled: false }
-      : { kind: 'server', name: unit.server ?? '', enabled: false };
-    return { change, saves, calls: history ? calls : null, reason: reasonFor(calls, saves, history) };
+  const proposals = units.map((unit, index): Proposal => {
+    const tools = isServer(unit) ? toolsOf(inventory, unit.server).filter(({ id }) => start.tools.has(id)) : unit.tools;
+    const calls = history ? callsOf(history, tools) : null;
+    return { change: unit.change, saves: savings[index] ?? 0, calls, reason: reasonFor(tools, history) };
   });
   return { proposals, before, after, met: after <= request.limit };
+}
+
+/** Shares the true saving out among the proposals, in proportion to what the search took each to save. */
+export function apportioned(proposals: readonly Proposal[], saving: number): Proposal[] {
+  const weights = proposals.map(({ saves }) => Math.max(saves, 0));
+  const whole = weights.reduce((sum, weight) => sum + weight, 0) || 1;
+  let passed = 0;
+  return proposals.map((proposal, index) => {
+    const from = Math.round((saving * passed) / whole);
+    passed += weights[index] ?? 0;
+    const saves = Math.round((saving * passed) / whole) - from;
+    const together = saves > 0 ? '' : '; it saves only together with the others';
+    return { ...proposal, saves, reason: proposal.reason + together };
+  });
+}
+
+/** What a fit's order rests on, in a sentence or two. */
+export function describeEvidence({ here, everywhere }: UsageReport): string {
+  if (here && exposureOf(here, []).telling) return `Least missed first, going by ${formatCoverage(here)}.`;
+  if (here)
+    return `The history covers only ${formatCoverage(here)}, too little to tell what is unused. The heaviest go first, and those that were called last.`;
+  const others = everywhere ? ', and those that other projects call last' : '';
+  return `There is no history here, so use is unknown. The heaviest go first${others}.`;
 }

@@ -1,6 +1,12 @@
+import { once } from '../base/once.ts';
 import { formatAge, plural } from '../inventory/format.ts';
+import type { Tool } from '../inventory/inventory.ts';
 
 export const USAGE_DAYS = 30;
+export const DAY_MS = 86_400_000;
+
+/** The least history in which a tool with no call counts as unused. */
+export const EVIDENCE = { days: 7, activeDays: 3, questions: 20 };
 
 export interface ToolUse {
   /** As in `Tool.wireName`. */
@@ -18,10 +24,14 @@ export interface Usage {
   coveredDays: number;
   /** What a person typed. At least 1, since a period with none is no history. */
   questions: number;
+  /** The questions of each 24 hours, the latest first. */
+  questionsByDay: number[];
   /** Requests to the model, subagents' included. */
   requests: number;
   /** Only those that were called. */
   tools: ToolUse[];
+  /** Tools that came or were switched on within the period, each with the whole days since. */
+  newcomers?: [wireName: string, days: number][];
 }
 
 /** Null is no history, which means unknown and never "unused". */
@@ -33,13 +43,48 @@ export interface UsageReport {
   warnings: string[];
 }
 
-export const usesOf = (usage: Usage): Map<string, ToolUse> => new Map(usage.tools.map((use) => [use.wireName, use]));
+export const usesOf = once(
+  (usage: Usage): ReadonlyMap<string, ToolUse> => new Map(usage.tools.map((use) => [use.wireName, use])),
+);
 
-export const formatCoverage = (usage: Usage): string =>
-  `${plural(usage.coveredDays, 'day')} and ${plural(usage.questions, 'question')}`;
+type Named = Pick<Tool, 'wireName'>;
 
-export function formatUse(usage: Usage | null, use: ToolUse | undefined, now: number): string {
+export const callsOf = (usage: Usage | null | undefined, tools: readonly Named[]): number =>
+  usage ? tools.reduce((sum, { wireName }) => sum + (usesOf(usage).get(wireName)?.calls ?? 0), 0) : 0;
+
+const newcomersOf = once(({ newcomers }: Usage) => new Map(newcomers));
+
+/** The part of a history in which a tool could have been called. */
+export interface Exposure extends Pick<Usage, 'coveredDays' | 'questions'> {
+  /** The tool came after the history began. */
+  isNew: boolean;
+  /** It is long enough for no call to mean unused. */
+  telling: boolean;
+}
+
+/** Of several tools, the newest one's. */
+export function exposureOf(usage: Usage, tools: readonly Named[]): Exposure {
+  const ages = newcomersOf(usage);
+  const coveredDays = tools.reduce(
+    (least, { wireName }) => Math.min(least, ages.get(wireName) ?? least),
+    usage.coveredDays,
+  );
+  const isNew = coveredDays < usage.coveredDays;
+  const active = usage.questionsByDay.slice(0, isNew ? coveredDays : undefined).filter((count) => count > 0);
+  const questions = active.reduce((sum, count) => sum + count, 0);
+  const telling =
+    coveredDays >= EVIDENCE.days && active.length >= EVIDENCE.activeDays && questions >= EVIDENCE.questions;
+  return { coveredDays, questions, isNew, telling };
+}
+
+export const formatCoverage = ({ coveredDays, questions }: Pick<Usage, 'coveredDays' | 'questions'>): string =>
+  `${plural(coveredDays, 'day')} and ${plural(questions, 'question')}`;
+
+export function formatUse(usage: Usage | null, wireName: string, now: number): string {
   if (!usage) return 'use unknown';
-  if (!use) return `never called in ${plural(usage.coveredDays, 'day')}`;
-  return `${plural(use.calls, 'call')}, last ${formatAge(use.lastUsed, now)}`;
+  const use = usesOf(usage).get(wireName);
+  if (use) return `${plural(use.calls, 'call')}, last ${formatAge(use.lastUsed, now)}`;
+  const { coveredDays, isNew, telling } = exposureOf(usage, [{ wireName }]);
+  if (isNew && !telling) return 'new, not called yet';
+  return `never called in ${plural(coveredDays, 'day')}`;
 }

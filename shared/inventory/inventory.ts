@@ -88,6 +88,8 @@ export interface Tool extends ToolRef {
   needs?: { when: Condition; why: string };
   /** It exists to load other tools, so it is no part of the loaded total. */
   loader?: boolean;
+  /** A built-in that reads, edits, searches, runs or loads, or one that Tare does not know. Fit never proposes it. */
+  essential?: boolean;
   /** Why no rule can switch it. */
   fixed?: string;
   /** Why the client never sends it. */

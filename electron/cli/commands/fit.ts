@@ -7,10 +7,10 @@ import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import { unknownName } from '../../base/nearest.ts';
 import { interruptibly } from '../../base/watchdog.ts';
+import { toolUseIn } from '../../engine/read/tool-use.ts';
 import { usageOf } from '../../engine/read/usage-watch.ts';
 import { preferencesIn } from '../../engine/stores/settings.ts';
 import { slimOffers } from '../../features/slim/advice.ts';
-import { byOperation } from '../../features/usage/operations.ts';
 import {
   type Budgeting,
   type BudgetOptions,
@@ -77,7 +77,7 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
   const { context, priced, budget, limit } = budgeting;
   const { engine, target } = context;
   const { inventory } = priced;
-  const report = byOperation(await usageOf(engine.environment, target, options.days), priced);
+  const report = toolUseIn(await usageOf(engine.environment, target, options.days), priced);
   // A change for all projects must not go by this project's calls alone.
   const usage = options.scope === 'user' ? { ...report, here: report.everywhere } : report;
   const keep = new Set([

@@ -11,8 +11,8 @@ import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import type { HistoryReader } from '../../clients/kit/history/history.ts';
+import { toolUseIn } from '../../engine/read/tool-use.ts';
 import { usageOf } from '../../engine/read/usage-watch.ts';
-import { byOperation } from '../../features/usage/operations.ts';
 import { loadPriced, openContext } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
@@ -91,8 +91,8 @@ function coverageLines(found: Usage | null, everywhere: Usage | null, days: numb
 }
 
 function toolLines({ servers, builtins, others }: Groups, found: Usage | null, now: number): Line[] {
-  const rowOf = ({ name, use }: UsedTool): Row => ({
-    cells: ['', name, styled(use ? undefined : 'faint', formatUse(found, use, now))],
+  const rowOf = ({ name, wireName, use }: UsedTool): Row => ({
+    cells: ['', name, styled(use ? undefined : 'faint', formatUse(found, wireName, now))],
     cost: use?.calls,
   });
   const linesOf = layOut({}, [...servers.flatMap(({ tools }) => tools), ...builtins, ...others].map(rowOf));
@@ -124,7 +124,7 @@ export async function usage(
   const priced = await loadPriced(context);
   const { inventory } = priced;
   const now = Date.now();
-  const report = client.history && byOperation(await usageOf(context.engine.environment, context.target, days), priced);
+  const report = client.history && toolUseIn(await usageOf(context.engine.environment, context.target, days), priced);
   const everywhere = report?.everywhere ?? null;
   const found = allProjects ? everywhere : (report?.here ?? null);
   const groups = groupsOf(inventory, found, client.history?.aliases ?? []);

@@ -28,7 +28,7 @@ export const switchOf = (builtin: string): BuiltinSwitch | undefined =>
 export const OPENAI_ONLY = 'web__run';
 
 export const BUILTINS: BuiltinTable = {
-  apply_patch: ['change', 'Edits files with a patch'],
+  apply_patch: ['change', 'Edits files with a patch', 'essential'],
   clock__curr_time: ['read', 'Tells the time'],
   clock__sleep: ['read', 'Waits for a while'],
   collaboration__followup_task: ['execute', 'Gives a subagent another task'],
@@ -37,8 +37,8 @@ export const BUILTINS: BuiltinTable = {
   collaboration__send_message: ['execute', 'Sends a message to another agent'],
   collaboration__spawn_agent: ['execute', 'Starts a subagent'],
   collaboration__wait_agent: ['read', 'Waits for a subagent'],
-  exec: ['execute', 'Runs a script that finds and calls the other tools'],
-  exec_command: ['execute', 'Runs a shell command'],
+  exec: ['execute', 'Runs a script that finds and calls the other tools', 'essential'],
+  exec_command: ['execute', 'Runs a shell command', 'essential'],
   goals__create_goal: ['change', 'Sets a goal for the session'],
   goals__get_goal: ['read', "Reads the session's goal"],
   goals__update_goal: ['change', "Updates the session's goal"],
@@ -54,10 +54,10 @@ export const BUILTINS: BuiltinTable = {
   read_mcp_resource: ['read', "Reads one of a server's resources"],
   request_user_input_async: ['read', 'Asks you questions, and works on meanwhile'],
   send_message_to_user_async: ['read', 'Sends you a message, and works on'],
-  tool_search: ['read', 'Finds tools, and loads their definitions'],
+  tool_search: ['read', 'Finds tools, and loads their definitions', 'essential'],
   view_image: ['read', 'Looks at an image file'],
-  wait: ['read', 'Waits for a running script'],
+  wait: ['read', 'Waits for a running script', 'essential'],
   web__run: ['external', 'Searches and reads the web'],
   web_search: ['external', 'Searches the web'],
-  write_stdin: ['execute', 'Types into a running command'],
+  write_stdin: ['execute', 'Types into a running command', 'essential'],
 };

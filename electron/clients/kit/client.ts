@@ -117,7 +117,17 @@ export interface PricedTool
   extends ToolRef,
     Pick<
       Tool,
-      'tokens' | 'variants' | 'deferred' | 'lookup' | 'needs' | 'loader' | 'fixed' | 'dropped' | 'cut' | 'inside'
+      | 'tokens'
+      | 'variants'
+      | 'deferred'
+      | 'lookup'
+      | 'needs'
+      | 'loader'
+      | 'essential'
+      | 'fixed'
+      | 'dropped'
+      | 'cut'
+      | 'inside'
     > {
   description: string;
   /** In place of `Setup.wireName`, where the name depends on the other tools. */

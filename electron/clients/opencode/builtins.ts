@@ -12,12 +12,12 @@ export const OWN_NAMESPACE = 'opencode';
 export const WEB_SEARCH_VARIABLES = ['OPENCODE_ENABLE_EXA', 'OPENCODE_ENABLE_PARALLEL'];
 
 const BUILTINS: BuiltinTable = {
-  apply_patch: ['change', 'Applies a patch to files'],
-  bash: ['execute', 'Runs a shell command'],
-  edit: ['change', 'Replaces text in a file'],
-  execute: ['execute', "Runs code that calls the catalog's tools; without it every tool is sent whole"],
-  glob: ['read', 'Finds files by name'],
-  grep: ['read', 'Searches inside files'],
+  apply_patch: ['change', 'Applies a patch to files', 'essential'],
+  bash: ['execute', 'Runs a shell command', 'essential'],
+  edit: ['change', 'Replaces text in a file', 'essential'],
+  execute: ['execute', "Runs code that calls the catalog's tools; without it every tool is sent whole", 'essential'],
+  glob: ['read', 'Finds files by name', 'essential'],
+  grep: ['read', 'Searches inside files', 'essential'],
   list_mcp_resource_templates: ['read', "Lists the servers' resource templates"],
   list_mcp_resources: ['read', "Lists the servers' resources"],
   opencode_list_mcp_resources: ['read', "Lists the servers' resources"],
@@ -28,18 +28,18 @@ const BUILTINS: BuiltinTable = {
   opencode_worktree_create: ['change', 'Makes a git worktree'],
   opencode_worktree_list: ['read', 'Lists git worktrees'],
   opencode_worktree_remove: ['overwrite', 'Removes a git worktree'],
-  patch: ['change', 'Applies a patch to files'],
+  patch: ['change', 'Applies a patch to files', 'essential'],
   question: ['read', 'Asks you a question'],
-  read: ['read', 'Reads a file'],
+  read: ['read', 'Reads a file', 'essential'],
   read_mcp_resource: ['read', "Reads one of a server's resources"],
-  shell: ['execute', 'Runs a shell command'],
-  skill: ['read', "Loads a skill's instructions"],
+  shell: ['execute', 'Runs a shell command', 'essential'],
+  skill: ['read', "Loads a skill's instructions", 'essential'],
   subagent: ['execute', 'Starts a subagent'],
   task: ['execute', 'Starts a subagent'],
   todowrite: ['change', 'Keeps the to-do list'],
   webfetch: ['external', 'Fetches a web page'],
   websearch: ['external', 'Searches the web'],
-  write: ['overwrite', 'Writes a whole file'],
+  write: ['overwrite', 'Writes a whole file', 'essential'],
 };
 
 /** The tool that stands for the `edit` rule with this model. */

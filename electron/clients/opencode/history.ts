@@ -1,11 +1,11 @@
 import path from 'node:path';
+import { DAY_MS } from '../../../shared/budget/usage.ts';
 import { isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 import { type Database, openDatabase, quoted } from '../kit/history/database.ts';
 import { EventLog } from '../kit/history/events.ts';
 import type { Extract, HistoryPart, HistoryReader, HistorySearch } from '../kit/history/history.ts';
 import { pace } from '../kit/history/pace.ts';
 import { entriesIn, parseRecord } from '../kit/history/records.ts';
-import { DAY_MS } from '../kit/history/tally.ts';
 import { sanitise } from '../kit/rules/names.ts';
 
 interface Session {

@@ -10,14 +10,15 @@ import { TareError } from '../../base/errors.ts';
 import type { TargetFlags } from '../../engine/read/choices.ts';
 import { Engine, type PricedReading } from '../../engine/read/engine.ts';
 import { projectFolder } from '../../engine/read/target.ts';
+import { toolUseIn } from '../../engine/read/tool-use.ts';
 import { UsageWatch } from '../../engine/read/usage-watch.ts';
 import type { Settings } from '../../engine/stores/settings.ts';
 import type { Reviewed } from '../../engine/write/review.ts';
 import { demoEnvironment } from '../../features/demo/demo.ts';
 import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-in/actions.ts';
-import { byOperation } from '../../features/usage/operations.ts';
 import { signatureOf } from '../../files/config-files.ts';
-import { type BudgetOperations, budgetOperations } from './budget-operations.ts';
+import { type AdviceOperations, adviceOperations } from './advice-operations.ts';
+import { type BudgetOperations, budgetOperations, type SessionParts } from './budget-operations.ts';
 import { changeOfPicks, choicesAt, NO_PICKS, type PickChange, withPicks } from './choices.ts';
 import { Jobs } from './jobs.ts';
 import { describeTool } from './tool-detail.ts';
@@ -28,7 +29,7 @@ const POLL_MS = 300;
 const RECENT_PROJECTS = 8;
 
 /** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
-class Session implements Omit<EngineOperations, keyof BudgetOperations> {
+class Session implements Omit<EngineOperations, keyof (BudgetOperations & AdviceOperations)> {
   private readonly real: Environment;
   private readonly timer: NodeJS.Timeout;
   private engine: Engine;
@@ -53,13 +54,14 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
     this.timer = setInterval(() => this.followOutsideEdits(), POLL_MS).unref();
   }
 
-  budgetOperations(): BudgetOperations {
-    return budgetOperations({
+  budgetOperations(): BudgetOperations & AdviceOperations {
+    const parts: SessionParts = {
       engine: () => this.engine,
       current: () => this.current(),
       refresh: () => this.refresh(),
       jobs: this.jobs,
-    });
+    };
+    return { ...budgetOperations(parts), ...adviceOperations(parts, this.usage) };
   }
 
   async close(): Promise<void> {
@@ -260,6 +262,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
 
   private followOutsideEdits(): void {
     if (!this.watched) return;
+    if (this.priced && !this.early) this.usage.reportFor(this.engine.environment, this.priced.target);
     const { files, journal, damaged } = this.watched;
     const mayBeMended = damaged && signatureOf(damaged.file) !== damaged.signature;
     if (
@@ -285,7 +288,7 @@ class Session implements Omit<EngineOperations, keyof BudgetOperations> {
   private show(read: View): View {
     const { priced, early, usage, engine } = this;
     const calls = priced && !early ? usage.reportFor(engine.environment, priced.target) : null;
-    this.view = { ...read, usage: priced && calls && byOperation(calls, priced) };
+    this.view = { ...read, usage: priced && calls && toolUseIn(calls, priced) };
     this.onView(this.view);
     return this.view;
   }

@@ -20,6 +20,7 @@ import { Tokenizer } from '../stores/tokenizer.ts';
 import { missesCalledTools } from './called-tools.ts';
 import { listingFrom } from './committed-counts.ts';
 import { throughEntry, withEntry } from './entry-health.ts';
+import { noteServers } from './first-seen.ts';
 import { buildInventory, type Priced, type Sources } from './inventory.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import { Updates } from './server-updates.ts';
@@ -98,13 +99,13 @@ export class Engine {
       const site = { ...this.siteOf(target.project), scopes: target.scopes, session: target.session };
       const setup = target.client.read(site, target.version);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
-      if (rereads < REREADS && site.files.caughtMidWrite()) await sleep(100);
-      else
-        return {
-          target,
-          site,
-          setup: { ...setup, problems: [...this.torn, ...setup.problems, ...noticesOn(site, setup)] },
-        };
+      if (rereads < REREADS && site.files.caughtMidWrite()) {
+        await sleep(100);
+        continue;
+      }
+      if (!target.scopes) noteServers(this.environment.dataDir, target, setup.servers, Date.now());
+      const problems = [...this.torn, ...setup.problems, ...noticesOn(site, setup)];
+      return { target, site, setup: { ...setup, problems } };
     }
   }
 

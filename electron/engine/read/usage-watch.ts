@@ -2,7 +2,8 @@ import { USAGE_DAYS, type UsageReport } from '../../../shared/budget/usage.ts';
 import type { Environment } from '../../base/environment.ts';
 import type { Target } from './target.ts';
 
-const REREAD_MS = 60_000;
+/** A history is read again after a hundred times as long as it last took, within these bounds. */
+const REREAD = { factor: 100, leastMs: 3000, mostMs: 60_000 };
 
 export async function usageOf(
   environment: Environment,
@@ -14,23 +15,45 @@ export async function usageOf(
   return readUsage(client.history, { environment, client: client.id, project, days, now: Date.now() });
 }
 
-/** Reads a history in the background, so that the window need not wait for it. */
+interface Watched {
+  subject: string;
+  report: UsageReport | null;
+  reading: Promise<UsageReport> | null;
+  dueAt: number;
+}
+
+/** Keeps reading a history in the background, so that the window need not wait for it, and new calls count. */
 export class UsageWatch {
-  private last: { subject: string; at: number; report: UsageReport | null } | null = null;
+  private last: Watched | null = null;
 
-  constructor(private readonly onRead: () => void) {}
+  constructor(private readonly onChange: () => void) {}
 
-  /** What is known so far. Null until the first reading is in. */
+  /** What is known so far. Null until the first reading is in. Asking starts the next one, once that is due. */
   reportFor(environment: Environment, target: Target): UsageReport | null {
-    const subject = JSON.stringify([environment.home, target.client.id, target.project]);
-    const known = this.last?.subject === subject ? this.last : null;
-    if (known && Date.now() - known.at < REREAD_MS) return known.report;
-    const reading = { subject, at: Date.now(), report: known?.report ?? null };
-    this.last = reading;
-    void usageOf(environment, target).then((report) => {
-      reading.report = report;
-      this.onRead();
+    const watched = this.watchedFor(environment, target);
+    if (Date.now() >= watched.dueAt) void this.read(environment, target);
+    return watched.report;
+  }
+
+  /** As the history stands now. */
+  read(environment: Environment, target: Target): Promise<UsageReport> {
+    const watched = this.watchedFor(environment, target);
+    const began = Date.now();
+    watched.reading ??= usageOf(environment, target).then((report) => {
+      // The first reading fills the cache, and says nothing of how long the next will take.
+      const took = watched.report ? Date.now() - began : 0;
+      const pause = Math.min(Math.max(took * REREAD.factor, REREAD.leastMs), REREAD.mostMs);
+      const changed = JSON.stringify(report) !== JSON.stringify(watched.report);
+      Object.assign(watched, { report, reading: null, dueAt: Date.now() + pause });
+      if (changed) this.onChange();
+      return report;
     });
-    return reading.report;
+    return watched.reading;
+  }
+
+  private watchedFor({ home }: Environment, { client, project }: Target): Watched {
+    const subject = JSON.stringify([home, client.id, project]);
+    if (this.last?.subject !== subject) this.last = { subject, report: null, reading: null, dueAt: 0 };
+    return this.last;
   }
 }

@@ -1,10 +1,10 @@
-import { USAGE_DAYS, type UsageReport } from '../../../shared/budget/usage.ts';
+import { DAY_MS, USAGE_DAYS, type UsageReport } from '../../../shared/budget/usage.ts';
 import { type Environment, pathsOf } from '../../base/environment.ts';
 import { messageOf, systemCodeOf } from '../../base/errors.ts';
 import { isWithin } from '../../clients/kit/config/folders.ts';
 import type { HistoryReader, HistorySearch } from '../../clients/kit/history/history.ts';
 import { pace } from '../../clients/kit/history/pace.ts';
-import { DAY_MS, Tally } from '../../clients/kit/history/tally.ts';
+import { Tally } from '../../clients/kit/history/tally.ts';
 import { cacheFileOf, type KeptExtract, loadExtracts, saveExtracts } from './extract-cache.ts';
 
 export interface UsageOptions {

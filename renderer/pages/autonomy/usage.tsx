@@ -23,7 +23,7 @@ export function useUses(): (tool: Tool) => Use {
     const [uses, kept] = [usage && usesOf(usage), new Set(keep)];
     return ({ id, wireName }) => {
       const use = uses?.get(wireName);
-      return { use: usage && formatUse(usage, use, now), called: use !== undefined, kept: kept.has(id) };
+      return { use: usage && formatUse(usage, wireName, now), called: use !== undefined, kept: kept.has(id) };
     };
   }, [usage, keep, now]);
 }

@@ -1,40 +1,40 @@
-import { type ReactNode, useDeferredValue, useMemo } from 'react';
-import { type Advice, adviceFor } from '../../../shared/budget/advice.ts';
+import type { ReactNode } from 'react';
+import type { Advice } from '../../../shared/budget/advice.ts';
 import { TOTAL_TITLES } from '../../../shared/budget/budget.ts';
+import { exposureOf, formatCoverage, type UsageReport } from '../../../shared/budget/usage.ts';
 import { changeId } from '../../../shared/changes/change.ts';
-import type { LoadingChoice } from '../../../shared/changes/draft.ts';
 import { formatShort, plainLine } from '../../../shared/inventory/format.ts';
+import { useProse } from '../../common/short-paths.ts';
 import { Button } from '../../parts/controls.tsx';
 import { useBudget } from '../../state/budget-status.ts';
-import { useDrafted } from '../../state/drafted-context.tsx';
 import { addChanges, useStore } from '../../state/store.ts';
-import { useHistory, usePreferences } from './preferences.ts';
 import { ShortList } from './short-list.tsx';
+import type { Answered } from './use-advice.ts';
 
-export function AdviceCard({ loading, slim }: { loading: LoadingChoice[]; slim: Advice | null }): ReactNode {
-  // With thousands of tools advice takes a while, so the switch that changed it is painted first.
-  const { inventory, selection } = useDeferredValue(useDrafted());
+function doubtOf({ here }: UsageReport): string | null {
+  if (!here) return 'With no history here, Tare cannot tell which servers go unused.';
+  if (exposureOf(here, []).telling) return null;
+  return `The history covers only ${formatCoverage(here)}, too little to tell which servers go unused.`;
+}
+
+export function AdviceCard({ value, error, current }: Answered<Advice[]>): ReactNode {
   const changes = useStore(({ draft }) => draft.changes);
-  const reading = useStore(({ view }) => !view?.usage);
-  const [usage, { keep }, total] = [useHistory(), usePreferences(), useBudget()?.total ?? 'upfront'];
-  const own = useMemo(
-    () => adviceFor({ inventory, selection, total, usage, keep: new Set(keep), loading }),
-    [inventory, selection, total, usage, keep, loading],
-  );
-  const drafted = new Set(changes.filter(({ kind }) => kind === 'loading').map(changeId));
-  const advice = [...(slim ? [slim] : []), ...own]
-    .filter((entry) => !entry.changes.every((change) => drafted.has(changeId(change))))
-    .sort((a, b) => b.saves - a.saves);
-  const noHistory = reading
-    ? 'The history is still being read.'
-    : 'With no history here, Tare cannot tell which servers go unused.';
+  const usage = useStore(({ view }) => view?.usage);
+  const total = useBudget()?.total ?? 'upfront';
+  const prose = useProse();
+  // What has just been taken leaves at once, before the next answer is in.
+  const drafted = new Set(current ? [] : changes.map(changeId));
+  const advice = (value ?? []).filter((entry) => !entry.changes.every((change) => drafted.has(changeId(change))));
+  const onTop = changes.length > 0 ? ', on top of the draft' : '';
+  const outcome = advice.length > 0 ? `Savings are for ${TOTAL_TITLES[total]}${onTop}.` : 'Nothing stands out.';
+  const summary = current || advice.length > 0 ? outcome : 'Working out what would pay…';
 
   return (
-    <section className="card budget-card" aria-label="Advice" tabIndex={-1}>
+    <section className="card budget-card" aria-label="Advice" aria-busy={!current} tabIndex={-1}>
       <header className="titled">
         <h2>Advice</h2>
         <p>
-          {advice.length > 0 ? `Savings are for ${TOTAL_TITLES[total]}.` : 'Nothing stands out.'} {!usage && noHistory}
+          {error ? prose(error) : summary} {usage && doubtOf(usage)}
         </p>
       </header>
       <ShortList>
@@ -45,9 +45,10 @@ export function AdviceCard({ loading, slim }: { loading: LoadingChoice[]; slim: 
               <p>{plainLine(detail)}</p>
             </div>
             <div className="budget-aside">
-              <b>saves ~{formatShort(saves)}</b>
+              {current ? <b>saves ~{formatShort(saves)}</b> : <b className="muted">saves …</b>}
               <Button
                 look="small"
+                disabled={!current}
                 onClick={(event) => {
                   // Advice that is taken leaves the list, and would take the focus with it.
                   event.currentTarget.closest('section')?.focus({ preventScroll: true });

@@ -1,5 +1,6 @@
 import './budget.css';
 import type { ReactNode } from 'react';
+import { SLIM_ADVICE } from '../../../shared/budget/advice.ts';
 import { toolLimitWarning } from '../../../shared/budget/budget.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import { useProse } from '../../common/short-paths.ts';
@@ -12,8 +13,8 @@ import { AdviceCard } from './advice-card.tsx';
 import { BudgetForm } from './budget-form.tsx';
 import { CostCard } from './cost-card.tsx';
 import { LoadingCard } from './loading-card.tsx';
-import { useSlimOffer } from './slim-offer.ts';
 import { TreemapCard } from './treemap-card.tsx';
+import { useAdvice } from './use-advice.ts';
 import { useLoadingChoices } from './use-loading-choices.ts';
 import { Verdict } from './verdict.tsx';
 import { WindowBar } from './window-bar.tsx';
@@ -22,7 +23,8 @@ function Budget(): ReactNode {
   const { inventory, drafted } = useDrafted();
   const fileErrors = useStore(({ view }) => view?.fileErrors);
   const loading = useLoadingChoices();
-  const slim = useSlimOffer();
+  const advice = useAdvice();
+  const slim = (advice.current && advice.value?.find(({ id }) => id === SLIM_ADVICE)) || null;
   const now = useNow();
   const prose = useProse();
   const tooMany = toolLimitWarning(inventory, drafted);
@@ -42,7 +44,7 @@ function Budget(): ReactNode {
       {tooMany && <Callout tone="warning">{tooMany}</Callout>}
       <div className="budget-columns">
         <div>
-          <AdviceCard loading={loading.choices} slim={slim} />
+          <AdviceCard {...advice} />
           <LoadingCard {...loading} />
         </div>
         <CostCard />

@@ -1,8 +1,7 @@
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useState } from 'react';
 import type { Advice } from '../../../shared/budget/advice.ts';
 import { countsLoaded, TOTAL_TITLES, type TotalName } from '../../../shared/budget/budget.ts';
-import { type Fit, type Proposal, proposeFit } from '../../../shared/budget/fit.ts';
-import { formatCoverage, type UsageReport } from '../../../shared/budget/usage.ts';
+import type { Proposal, ProvenFit } from '../../../shared/budget/fit.ts';
 import { changeId } from '../../../shared/changes/change.ts';
 import { formatCount, formatShort, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { Modal } from '../../common/modal.tsx';
@@ -11,49 +10,21 @@ import { Callout } from '../../parts/callout.tsx';
 import { Switch } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
 import { LongList } from '../../parts/long-list.tsx';
-import { formatSize, useBeyondSwitches } from '../../state/budget-status.ts';
-import { useDrafted, useInventory } from '../../state/drafted-context.tsx';
-import { addChanges, useStore } from '../../state/store.ts';
+import { formatSize } from '../../state/budget-status.ts';
+import { useDrafted } from '../../state/drafted-context.tsx';
+import { addChanges } from '../../state/store.ts';
 import { Kept, ProposalLine } from './fit-lines.tsx';
 import { usePreferences } from './preferences.ts';
+import { useAnswerOnDraft } from './use-advice.ts';
 
 interface Goal {
   limit: number;
   total: TotalName;
 }
 
-/** The last answer stays on screen while the next is worked out, so that the list does not flash. */
-function useFit({ limit, total }: Goal, builtins: boolean): { fit: Fit | null; current: boolean } {
-  const { inventory, selection } = useDrafted();
-  const usage = useStore(({ view }) => view?.usage ?? null);
-  const { keep } = usePreferences();
-  const propose = useMemo(
-    () => () => proposeFit(inventory, selection, { limit, total, usage, keep: new Set(keep), builtins }),
-    [inventory, selection, limit, total, usage, keep, builtins],
-  );
-  const [answer, setAnswer] = useState<{ fit: Fit; from: () => Fit } | null>(null);
-  useEffect(() => {
-    // Until the history is read, a tool that is used every day would look like any other.
-    if (!usage) return;
-    const timer = window.setTimeout(() => setAnswer({ fit: propose(), from: propose }));
-    return () => window.clearTimeout(timer);
-  }, [propose, usage]);
-  return { fit: answer?.fit ?? null, current: answer?.from === propose };
-}
-
-function describeHistory(usage: UsageReport | null, client: string): string {
-  if (!usage) return `Reading ${client}'s history …`;
-  if (usage.here) return `Least missed first, going by ${formatCoverage(usage.here)} in this project.`;
-  if (usage.everywhere)
-    return `This project has no history, so use is unknown. The heaviest go first, but not those called in ${formatCoverage(usage.everywhere)} in your other projects.`;
-  return `${client} has no history here, so the heaviest go first. Keep what you need.`;
-}
-
-function Caveats({ fit, limit, total, builtins }: Goal & { fit: Fit; builtins: boolean }): ReactNode {
+function Caveats({ fit, limit, total, builtins }: Goal & { fit: ProvenFit; builtins: boolean }): ReactNode {
   const { inventory, drafted, unknown } = useDrafted();
   const littleEach = drafted.defers && !countsLoaded(total) && fit.proposals.length > 0;
-  const beyond = useBeyondSwitches();
-  const warnings = useStore(({ view }) => view?.usage?.warnings);
   const keeps = usePreferences().keep.length > 0;
   const prose = useProse();
   const ways = [!builtins && 'include built-ins', keeps && 'keep fewer tools', 'raise the budget'].filter(Boolean);
@@ -67,15 +38,14 @@ function Caveats({ fit, limit, total, builtins }: Goal & { fit: Fit; builtins: b
       'Some save nothing by themselves: the catalog refills until enough of them have gone.',
     unknown.length > 0 &&
       `This leaves out ${plural(unknown.length, 'server')} with no figures. Connect first to be sure.`,
-    beyond && "This counts the draft's switches, but not its other changes. Apply those first for a closer fit.",
-    ...(warnings ?? []).map(prose),
+    ...[...fit.notes, ...fit.warnings].map(prose),
   ].filter(Boolean);
   return (
     <>
       {!fit.met && (
         <Callout tone="warning">
           The budget cannot be met. The nearest is {formatTokens(fit.after)}, which is {formatTokens(fit.after - limit)}{' '}
-          over. To get there, {ways.join(', or ')}.
+          over, with all switched off that Fit may touch. To get there, {ways.join(', or ')}.
         </Callout>
       )}
       {notes.length > 0 && <Callout tone="accent">{notes.join('\n')}</Callout>}
@@ -101,10 +71,13 @@ function SlimInstead({ offer, onTaken }: { offer: Advice; onTaken(): void }): Re
 const keyOf = ({ change }: Proposal): string => changeId(change);
 
 export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | null; onClose(): void }): ReactNode {
-  const { client } = useInventory();
-  const usage = useStore(({ view }) => view?.usage ?? null);
+  const { limit, total } = goal;
   const [builtins, setBuiltins] = useState(false);
-  const { fit, current } = useFit(goal, builtins);
+  const prose = useProse();
+  const answer = useAnswerOnDraft(
+    useCallback((draft) => window.tare.proposeFit({ draft, limit, total, builtins }), [limit, total, builtins]),
+  );
+  const { value: fit, error, current } = answer;
   const proposals = fit?.proposals ?? [];
   const accept = (): void => {
     addChanges(proposals.map(({ change }) => change));
@@ -115,7 +88,7 @@ export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | nu
     <Modal
       wide
       title={`Fit to ${formatSize(goal.limit)} for ${TOTAL_TITLES[goal.total]}`}
-      description={describeHistory(usage, client.title)}
+      description={fit?.evidence ?? 'What would be missed least goes first.'}
       onClose={onClose}
       footer={
         <span className="fit-option row">
@@ -140,7 +113,7 @@ export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | nu
             ) : fit.met ? (
               `Nothing has to go: ${formatTokens(fit.before)} is within the budget.`
             ) : (
-              'Nothing more can go.'
+              'Nothing is proposed, since it would not be enough.'
             )}
           </p>
           <Caveats fit={fit} {...goal} builtins={builtins} />
@@ -158,6 +131,8 @@ export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | nu
             </LongList>
           )}
         </>
+      ) : error ? (
+        <Callout tone="danger">{prose(error)}</Callout>
       ) : (
         <Loading>Working out what can go…</Loading>
       )}

@@ -83,7 +83,7 @@ export const ToolTile = memo(function ToolTile(props: ToolTileProps): ReactNode 
   // The draft moves it, or its server.
   const pending = state.pending || (serverOff && saved.figures(tool).sent);
   const name = plainLine(tool.name);
-  const use = calls === null ? null : calls === 0 ? 'never called' : `called ${formatShort(calls)}×`;
+  const use = calls === null ? null : calls === 0 ? 'no calls' : `called ${formatShort(calls)}×`;
   return (
     <button
       type="button"

@@ -1,7 +1,7 @@
 import './treemap.css';
 import { memo, type ReactNode, useCallback, useMemo, useState } from 'react';
 import { countsLoaded } from '../../../shared/budget/budget.ts';
-import { formatUse, usesOf } from '../../../shared/budget/usage.ts';
+import { formatUse } from '../../../shared/budget/usage.ts';
 import { formatCount, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';
@@ -26,7 +26,7 @@ const keyOf = (server: string | null): string => JSON.stringify(server);
 function Readout({ tool, measure }: { tool: Tool; measure: Measure }): ReactNode {
   const state = useToolState(tool);
   const [history, now] = [useHistory(), useNow()];
-  const use = formatUse(history, history ? usesOf(history).get(tool.wireName) : undefined, now);
+  const use = formatUse(history, tool.wireName, now);
   return (
     <>
       <code className="clip">{plainLine(tool.name)}</code>

@@ -1,10 +1,8 @@
-import type { ToolUse, Usage } from '../../../../shared/budget/usage.ts';
+import { DAY_MS, type ToolUse, type Usage } from '../../../../shared/budget/usage.ts';
 import { DigestSet } from './digest-set.ts';
 import { EVENT_WIDTH, QUESTION, REQUEST } from './events.ts';
 import type { Extract, HistoryReader } from './history.ts';
 import { pace } from './pace.ts';
-
-export const DAY_MS = 86_400_000;
 
 interface Period {
   days: number;
@@ -16,7 +14,7 @@ export class Tally {
   private readonly seen: DigestSet;
   private readonly tools = new Map<string, ToolUse>();
   private oldest = Number.POSITIVE_INFINITY;
-  private questions = 0;
+  private readonly questionsByDay: number[] = [];
   private requests = 0;
 
   /** `all` holds every extract that it will be given. */
@@ -37,7 +35,9 @@ export class Tally {
 
   /** Of what has been added so far. */
   usage(aliases: HistoryReader['aliases']): Usage | null {
-    const { period, questions, requests } = this;
+    const { period, requests } = this;
+    const questionsByDay = Array.from(this.questionsByDay, (count) => count ?? 0);
+    const questions = questionsByDay.reduce((sum, count) => sum + count, 0);
     if (questions === 0) return null;
     const renamed = new Set(aliases.flat());
     const plain = [...this.tools.keys()].filter((name) => !renamed.has(name));
@@ -50,7 +50,7 @@ export class Tally {
       })
       .sort((a, b) => b.calls - a.calls || (a.wireName < b.wireName ? -1 : 1));
     const coveredDays = Math.min(period.days, Math.max(1, Math.ceil((period.now - this.oldest) / DAY_MS)));
-    return { days: period.days, coveredDays, questions, requests, tools };
+    return { days: period.days, coveredDays, questions, questionsByDay, requests, tools };
   }
 
   private count(numbers: Float64Array, uses: ToolUse[]): void {
@@ -60,7 +60,7 @@ export class Tally {
       if (time < since || !this.seen.add(numbers[at] ?? 0)) continue;
       if (time < this.oldest) this.oldest = time;
       const kind = numbers[at + 2] ?? 0;
-      if (kind === QUESTION) this.questions += 1;
+      if (kind === QUESTION) this.countQuestion(time);
       else if (kind === REQUEST) this.requests += 1;
       else {
         const use = uses[kind];
@@ -69,6 +69,11 @@ export class Tally {
         if (time > use.lastUsed) use.lastUsed = time;
       }
     }
+  }
+
+  private countQuestion(time: number): void {
+    const day = Math.max(0, Math.floor((this.period.now - time) / DAY_MS));
+    this.questionsByDay[day] = (this.questionsByDay[day] ?? 0) + 1;
   }
 
   private useOf(wireName: string): ToolUse {

@@ -6,8 +6,8 @@ import { declaresResources } from '../../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool } from '../client.ts';
 import type { Measured, MeasuredTool } from '../measured.ts';
 
-/** A built-in's fixed row, and what it does in Tare's own words. */
-export type BuiltinTable = Readonly<Record<string, readonly [Row, string]>>;
+/** A built-in's fixed row, what it does in Tare's own words, and whether it is `Tool.essential`. */
+export type BuiltinTable = Readonly<Record<string, readonly [Row, string, 'essential'?]>>;
 
 export const builtinOn = (name: string): Condition => ({ kind: 'tool-on', id: toolId({ server: null, name }) });
 
@@ -45,12 +45,13 @@ export function priceBuiltins(
   return tools
     .filter((tool) => !tool.forResources || withResources.length > 0)
     .map((tool) => {
-      const [row, description] = table[tool.name] ?? ['external', ''];
+      const [row, description, essential] = table[tool.name] ?? ['external', '', 'essential'];
       const priced: PricedTool = {
         server: null,
         name: tool.name,
         description,
         placement: { row },
+        essential: essential !== undefined,
         tokens: counter.scale(tool),
         variants: tool.whenOff?.map((size) => ({ when: not(builtinOn(size.off)), tokens: counter.scale(size) })),
         needs: needsOf(tool, withResources),

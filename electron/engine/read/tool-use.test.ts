@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { makeScratch } from '../../../e2e/support/scratch.ts';
 import { Workbench } from '../../../e2e/support/workbench.ts';
-import { usageOf } from '../../engine/read/usage-watch.ts';
 import { addressesOf } from '../../slim/address.ts';
-import { byOperation } from './operations.ts';
+import { toolUseIn } from './tool-use.ts';
+import { usageOf } from './usage-watch.ts';
 
 test('a call through the gateway counts for its operation', async () => {
   const scratch = makeScratch();
@@ -25,7 +25,7 @@ test('a call through the gateway counts for its operation', async () => {
   ];
   scratch.write('home/.claude/projects/p/a.jsonl', lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
   const snapshot = await (await new Workbench(scratch, 'claude-code').listed(names)).load();
-  const { here } = byOperation(await usageOf(scratch.environment, snapshot.target), snapshot);
+  const { here } = toolUseIn(await usageOf(scratch.environment, snapshot.target), snapshot);
   expect(Object.fromEntries(here?.tools.map(({ wireName, calls }) => [wireName, calls]) ?? [])).toEqual({
     mcp__s__get_issue: 3,
     mcp__s__issue_read: 1,

@@ -1,0 +1,100 @@
+// The search proposes, and a fresh reading of the planned files decides.
+import { countsLoaded, type TotalName } from '../../../shared/budget/budget.ts';
+import { apportioned, describeEvidence, type Fit, type ProvenFit, proposeFit } from '../../../shared/budget/fit.ts';
+import { changeId, type Switch } from '../../../shared/changes/change.ts';
+import type { Draft } from '../../../shared/changes/draft.ts';
+import { serverIn } from '../../../shared/changes/kind.ts';
+import { selectionOf, weighSaved } from '../../../shared/changes/selection.ts';
+import { formatTokens } from '../../../shared/inventory/format.ts';
+import { toolWithId } from '../../../shared/inventory/tool-index.ts';
+import { interruptibly } from '../../base/watchdog.ts';
+import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { type Trial, type TrialOptions, type Trials, trialsOn } from './trials.ts';
+
+/** Each trial plans and prices the whole set-up again. */
+const MOST = { searches: 12, suspects: 12 };
+
+export interface FitOptions extends TrialOptions {
+  limit: number;
+  total: TotalName;
+  builtins?: boolean;
+  /** Tool ids, beside those that are marked Keep. */
+  keep?: readonly string[];
+}
+
+const changesOf = ({ proposals }: Fit): Switch[] => proposals.map(({ change }) => change);
+
+/** Those that cannot be written, or not where the budget looks. */
+function unmadeIn({ inventory, blocked }: Trial, changes: Switch[]): Switch[] {
+  const refused = new Set(blocked);
+  const isStillOn = (change: Switch): boolean =>
+    (change.kind === 'tool' ? toolWithId(inventory, changeId(change)) : serverIn(inventory, change.name))?.enabled ===
+    true;
+  return changes.filter((change) => refused.has(change) || isStillOn(change));
+}
+
+/** Those without which the request would be no larger, such as a server that only wakes its double. */
+async function idleIn({ run }: Trials, trial: Trial, changes: Switch[], total: TotalName): Promise<Switch[]> {
+  const suspects = changes.length <= MOST.suspects ? changes : changes.filter(({ kind }) => kind === 'server');
+  const idle: Switch[] = [];
+  for (const suspect of suspects.slice(0, MOST.suspects)) {
+    const { after } = await run(changes.filter((change) => change !== suspect));
+    const wakesUnknown = trial.after.unknown > after.unknown;
+    if (
+      wakesUnknown ||
+      after[total] <= trial.after[total] ||
+      (!countsLoaded(total) && after.upfront < trial.after.upfront)
+    )
+      idle.push(suspect);
+  }
+  return idle;
+}
+
+function notesOn({ before, after, causes, caveat }: Trial): string[] {
+  const growth = after.upfront - before.upfront;
+  const grows = `This meets a budget for loaded tools. Up front, its rules add ${formatTokens(growth)} to every request.`;
+  return [...causes, ...(caveat ? [caveat] : []), ...(growth > 0 ? [grows] : [])];
+}
+
+/** The switches that get a draft under a limit and lose least, or how near it can get. */
+export async function fitDraft(
+  engine: Engine,
+  priced: PricedReading,
+  draft: Draft,
+  { limit, total, builtins = false, keep: alsoKept = [], ...options }: FitOptions,
+): Promise<ProvenFit> {
+  const trials = await trialsOn(engine, priced, draft, options);
+  const { inventory, usage } = trials;
+  const before = weighSaved(inventory).totals[total];
+  const common = { before, evidence: describeEvidence(usage), warnings: usage.warnings };
+  const barred = new Set<string>();
+  const request = { total, usage, keep: new Set([...trials.keep, ...alsoKept]), builtins, barred };
+  let [goal, nearest] = [limit, before];
+
+  for (let search = 0; search < MOST.searches && before > limit; search += 1) {
+    const found = await interruptibly(() => proposeFit(inventory, selectionOf(inventory), { ...request, limit: goal }));
+    const changes = changesOf(found);
+    if (changes.length === 0) break;
+    const trial = await trials.run(changes);
+    const after = trial.after[total];
+    const grows = !countsLoaded(total) && trial.after.upfront > trial.before.upfront;
+    const disappoints = after > found.after || grows || trial.saving === null;
+    const unmade = unmadeIn(trial, changes);
+    const useless = unmade.length === 0 && disappoints ? await idleIn(trials, trial, changes, total) : unmade;
+    for (const change of useless) barred.add(changeId(change));
+    if (useless.length > 0) continue;
+    if (grows) break;
+    if (after <= limit)
+      return {
+        ...common,
+        after,
+        met: true,
+        proposals: apportioned(found.proposals, before - after),
+        notes: notesOn(trial),
+      };
+    nearest = Math.min(nearest, after);
+    if (!found.met) break;
+    goal = found.after - (after - limit);
+  }
+  return { ...common, after: nearest, met: nearest <= limit, proposals: [], notes: [] };
+}

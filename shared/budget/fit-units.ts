@@ -1,0 +1,119 @@
+// What Fit may switch off, in the order in which it would be missed least.
+import { changeId, type Switch } from '../changes/change.ts';
+import type { Inventory, Tool } from '../inventory/inventory.ts';
+import { toolsOf } from '../inventory/tool-index.ts';
+import { type Selection, weigh } from '../totals/totals.ts';
+import { countsLoaded, type TotalName } from './budget.ts';
+import { callsOf, exposureOf, type UsageReport } from './usage.ts';
+
+export interface FitRequest {
+  limit: number;
+  total: TotalName;
+  usage: UsageReport | null;
+  /** Tool ids. */
+  keep: ReadonlySet<string>;
+  builtins: boolean;
+  /** Ids of changes that were tried, and cannot be made or save nothing. */
+  barred?: ReadonlySet<string>;
+}
+
+/** How much a tool would be missed. Nothing goes while what ranks lower would do. */
+export const NEED = { unused: 0, unusedHere: 1, unknown: 2, calledElsewhere: 3, called: 4 } as const;
+
+/** Something that can go: tools that share a rule, or a server once its other units have gone. */
+export interface Unit {
+  change: Switch;
+  server: string | null;
+  /** For a server, those that cannot go by themselves. */
+  tools: Tool[];
+  need: number;
+  /** Those that make it needed: here, or else in other projects. */
+  calls: number;
+  /** What it saves by itself, roughly. */
+  size: number;
+}
+
+export const isServer = ({ change }: Unit): boolean => change.kind === 'server';
+
+function needOf(tools: readonly Tool[], usage: UsageReport | null): Pick<Unit, 'need' | 'calls'> {
+  const [calls, elsewhere] = [callsOf(usage?.here, tools), callsOf(usage?.everywhere, tools)];
+  if (calls > 0) return { need: NEED.called, calls };
+  if (usage?.here && exposureOf(usage.here, tools).telling)
+    return { need: elsewhere > 0 ? NEED.unusedHere : NEED.unused, calls: 0 };
+  return { need: elsewhere > 0 ? NEED.calledElsewhere : NEED.unknown, calls: elsewhere };
+}
+
+/** A server's unit goes straight after the last of its tools. With none of its own, it has no other place. */
+function inOrder(units: Unit[], { tools }: Inventory, usage: UsageReport | null): Unit[] {
+  // A server with no call goes as a block, so that its instructions are within reach.
+  const called = new Set(tools.filter((tool) => callsOf(usage?.here, [tool]) > 0).map(({ server }) => server));
+  const idle = new Map<string | null, number>();
+  for (const { server } of units.filter(isServer)) if (usage?.here && !called.has(server)) idle.set(server, 0);
+  for (const { server, size } of units) if (idle.has(server)) idle.set(server, (idle.get(server) ?? 0) + size);
+  const rate = ({ calls, size }: Unit): number => calls / Math.max(size, 1);
+  const sorted = units
+    .filter((unit) => unit.tools.length > 0)
+    .sort(
+      (a, b) =>
+        a.need - b.need ||
+        rate(a) - rate(b) ||
+        (idle.get(b.server) ?? 0) - (idle.get(a.server) ?? 0) ||
+        b.size - a.size,
+    );
+  const last = new Map(sorted.map((unit) => [unit.server, unit]));
+  const servers = new Map(units.filter(isServer).map((unit) => [unit.server, unit]));
+  return [
+    ...[...servers.values()].filter(({ server }) => !last.has(server)).map((unit) => ({ ...unit, need: NEED.unused })),
+    ...sorted.flatMap((unit) => {
+      const server = last.get(unit.server) === unit && servers.get(unit.server);
+      return [...(isServer(unit) ? [] : [unit]), ...(server ? [{ ...server, need: unit.need }] : [])];
+    }),
+  ];
+}
+
+export function rankedUnits(inventory: Inventory, start: Selection, request: FitRequest): Unit[] {
+  const { total, usage, keep, barred } = request;
+  const { figures, totals } = weigh(inventory, start);
+  const sent = inventory.tools.filter((tool) => figures(tool).sent);
+  const mustStay = ({ id, tokens, essential, loader }: Tool): boolean =>
+    keep.has(id) || tokens === null || essential === true || loader === true;
+  const sizeOf = (tool: Tool): number => {
+    const { form, tokens } = figures(tool);
+    return (countsLoaded(total) || form === 'whole' ? tokens : tool.deferred?.tokens) ?? 0;
+  };
+  const unitOf = (change: Switch, server: string | null, tools: Tool[]): Unit => {
+    const size = tools.reduce((sum, tool) => sum + sizeOf(tool), 0);
+    return { change, server, tools, size, ...needOf(tools, usage) };
+  };
+  /** Without some built-ins others grow, arrive or leave. */
+  const builtinSaving = (tools: readonly Tool[]): number => {
+    const on = new Set(start.tools);
+    for (const { id } of tools) on.delete(id);
+    const without = weigh(inventory, { ...start, tools: on });
+    const leaves = (tool: Tool): boolean => !tool.loader && !without.figures(tool).sent;
+    return sent.some((tool) => mustStay(tool) && leaves(tool)) ? 0 : totals[total] - without.totals[total];
+  };
+
+  const byRule = new Map<string, Tool[]>();
+  for (const tool of sent) if (!tool.fixed) byRule.set(tool.ruleName, [...(byRule.get(tool.ruleName) ?? []), tool]);
+  const ofTools = [...byRule.values()].flatMap((tools): Unit[] => {
+    const [first] = tools;
+    if (!first || tools.some(mustStay) || barred?.has(first.id)) return [];
+    const { server, name } = first;
+    const unit = unitOf({ kind: 'tool', server, name, enabled: false }, server, tools);
+    if (server !== null) return [unit];
+    const size = request.builtins ? builtinSaving(tools) : 0;
+    return size > 0 ? [{ ...unit, size }] : [];
+  });
+
+  const alone = new Set(ofTools.flatMap(({ tools }) => tools));
+  const ofServers = inventory.servers.flatMap(({ name, measuredAt }): Unit[] => {
+    const change: Switch = { kind: 'server', name, enabled: false };
+    const own = toolsOf(inventory, name).filter((tool) => figures(tool).sent);
+    if (measuredAt === null || !start.servers.has(name) || own.some(mustStay) || barred?.has(changeId(change)))
+      return [];
+    const rest = own.filter((tool) => !alone.has(tool));
+    return [unitOf(change, name, rest)];
+  });
+  return inOrder([...ofTools, ...ofServers], inventory, usage);
+}
