@@ -50,6 +50,8 @@ export interface View {
   connectAtLaunch: boolean;
   /** The newest change to this client in this project that can still be undone. */
   lastChange: Omit<HistoryEntry, 'files'> | null;
+  /** The one that was last undone here, until a new change is made. */
+  lastUndone: Omit<HistoryEntry, 'files'> | null;
   /** For this project. Its budget, if it has one, comes before the team's. */
   preferences: Preferences;
   /** From the project's `.tare.json`. `basis` says which client, counter, window and scopes it is meant for. */
@@ -163,6 +165,7 @@ export const ENGINE_REQUESTS = {
   exportReport: z.strictObject({ format: z.enum(REPORT_FORMATS) }),
   apply: z.strictObject({ draft: draftShape, reviewId: z.string() }),
   undo: z.strictObject({ id: z.string() }),
+  redo: z.strictObject({ id: z.string() }),
 };
 
 /** Requests that need Electron itself. */
@@ -205,6 +208,7 @@ interface Replies {
   exportReport: string;
   apply: ApplyResult;
   undo: HistoryEntry;
+  redo: HistoryEntry;
   pickFolder: string | null;
   /** With links followed. */
   resolveFolder: string;

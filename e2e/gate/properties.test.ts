@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { historyEntryOf } from '../../electron/engine/write/apply.ts';
+import { historyEntryOf } from '../../electron/engine/write/history.ts';
 import { add, addRules, draftFor, drafts, rules, SECRETS, secret, settleIn } from '../support/drafts.ts';
 import { newPerson, type Person, pull, TOOLS, trackedFiles } from '../support/people.ts';
 import { PROGRAMS, type Program } from '../support/workbench.ts';

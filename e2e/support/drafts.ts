@@ -84,7 +84,7 @@ export async function settleIn(me: Person, given: { secret?; mine; team }) {
     'project',
   );
   const profile = { servers: [{ name: 'shared', on: TOOLS }] };
-  await saveOwn(me.bench.engine, me.scratch.project, (site) => [
+  await saveOwn(me.bench.engine, me.bench.target, (site) => [
     profileEdit(site, { name: 'review', shared: false, profile }),
   ]);
 }

@@ -2,7 +2,7 @@ import { entryForForm } from '../../electron/engine/changes/drafted-spec.ts';
 import { Engine, type PricedReading } from '../../electron/engine/read/engine.ts';
 import { type Target, targetOf } from '../../electron/engine/read/target.ts';
 import { applyDraft } from '../../electron/engine/write/apply.ts';
-import { undoChange } from '../../electron/engine/write/undo.ts';
+import { reverseChange } from '../../electron/engine/write/undo.ts';
 import { ListingCache, listingKey } from '../../electron/mcp/cache.ts';
 import { secretsIn } from '../../electron/mcp/protocol/launch-secrets.ts';
 import type { RawTool } from '../../electron/mcp/protocol/listing.ts';
@@ -124,7 +124,11 @@ export class Workbench {
     return this.draftEdit(name, (shown) => shown, scope);
   }
 
-  undo(id?: string): ReturnType<typeof undoChange> {
-    return undoChange(this.engine, { id });
+  undo(id?: string): ReturnType<typeof reverseChange> {
+    return reverseChange(this.engine, 'undo', { id });
+  }
+
+  redo(id?: string): ReturnType<typeof reverseChange> {
+    return reverseChange(this.engine, 'redo', { id });
   }
 }

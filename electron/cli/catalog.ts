@@ -91,10 +91,22 @@ export const COMMANDS: Record<string, Definition> = {
       writing(self).arguments('<server> [tools...]').option('--read-only', 'keep the tools that only read'),
     load: async () => (await import('./commands/only.ts')).only,
   },
+  history: {
+    description: 'the changes that Tare has made, newest first; --project and --client narrow them',
+    examples: ['tare history', 'tare history --project . --client codex'],
+    load: async () => (await import('./commands/history.ts')).history,
+  },
   undo: {
-    description: 'take back the last change',
-    examples: ['tare undo'],
-    load: async () => (await import('./commands/undo.ts')).undo,
+    description: 'take back a change, by default the newest',
+    examples: ['tare undo', 'tare undo --project .', 'tare undo 255b5ec391b2 --dry-run'],
+    declare: (self) => self.arguments('[id]'),
+    load: async () => (await import('./commands/history.ts')).undo,
+  },
+  redo: {
+    description: 'make an undone change again, by default the last one undone',
+    examples: ['tare redo'],
+    declare: (self) => self.arguments('[id]'),
+    load: async () => (await import('./commands/history.ts')).redo,
   },
   check: {
     description: 'is this project within its budget?',

@@ -30,10 +30,23 @@ export interface FileRecord extends FileDiff {
   marksRemoved: OwnershipRecord[];
 }
 
-export interface Entry extends HistoryEntry {
+/** One thing that a change was about. With a server and no more, it bears on all of that server. */
+export interface Topic {
+  /** Null for the built-ins. */
+  server?: string | null;
+  tool?: string;
+  /** Names a setting that stands by itself. */
+  setting?: string;
+  /** Null where it holds in every project. */
+  project: string | null;
+}
+
+export interface Entry extends Omit<HistoryEntry, 'redoable'> {
   files: FileRecord[];
-  /** What the change was planned for, the servers that it named, with null for built-ins, and its other projects. Release 0.1.0 kept none. */
-  about?: { version: string; servers: (string | null)[]; projects: string[] };
+  /** What the change was planned for, its other projects and what it named. Release 0.1.0 kept none. */
+  about?: { version: string; projects: string[]; topics?: Topic[] };
+  /** While it is undone: what that wrote, and the ids of the related entries that stood then. */
+  undoing?: { files: FileRecord[]; restsOn: string[] };
 }
 
 export interface JournalState {
@@ -44,6 +57,8 @@ export interface JournalState {
   marks: Record<string, OwnershipRecord[]>;
   /** Folders that Tare made, and removes again with their last file. */
   folders: string[];
+  /** The ids that Redo takes by default, the last one first. A new change ends those of its project. */
+  redo?: string[];
 }
 
 const isRecord = (file: unknown): boolean =>
@@ -51,12 +66,15 @@ const isRecord = (file: unknown): boolean =>
   [file.path, file.diff].every(isString) &&
   [file.splices, file.inverse, file.marksAdded, file.marksRemoved].every(Array.isArray);
 
+const areRecords = (files: unknown): boolean => Array.isArray(files) && files.every(isRecord);
+
 const isEntry = (entry: unknown): boolean =>
   isObject(entry) &&
   [entry.id, entry.summary].every(isString) &&
   typeof entry.at === 'number' &&
-  Array.isArray(entry.files) &&
-  entry.files.every(isRecord);
+  areRecords(entry.files) &&
+  (entry.undoing === undefined ||
+    (isObject(entry.undoing) && areRecords(entry.undoing.files) && Array.isArray(entry.undoing.restsOn)));
 
 export const NO_CHANGES: JournalState = { version: 1, entries: [], marks: {}, folders: [] };
 
@@ -69,6 +87,7 @@ const shape = z.lazy(() =>
       z.array(z.custom<OwnershipRecord>((owned) => isObject(owned) && Array.isArray(owned.path))),
     ),
     folders: z.array(z.string()),
+    redo: z.optional(z.array(z.string())),
   }),
 );
 

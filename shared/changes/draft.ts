@@ -85,4 +85,6 @@ export interface HistoryEntry {
   summary: string;
   files: FileDiff[];
   undone: boolean;
+  /** It is undone, and the journal holds what it takes to make it again. */
+  redoable: boolean;
 }

@@ -40,7 +40,7 @@ type Verdict = keyof typeof VERDICTS;
 async function save({ context: { engine, target, options }, priced, budget }: Budgeting): Promise<FileDiff[]> {
   // A check runs in hooks, and most never write.
   const { budgetEdits, saveOwn } = await import('../../features/budget/save.ts');
-  return saveOwn(engine, target.project, (site) => budgetEdits(site, priced, budget), options.dryRun);
+  return saveOwn(engine, target, (site) => budgetEdits(site, priced, budget), options.dryRun);
 }
 
 function heaviestOf({ priced, budget }: Budgeting, { figures }: Weighing): (ToolRef & { tokens: number })[] {

@@ -26,7 +26,7 @@ async function store(
   options: Options,
 ): Promise<number> {
   const { dryRun = false } = options;
-  const files = await saveOwn(engine, target.project, (site) => [profileEdit(site, change)], dryRun);
+  const files = await saveOwn(engine, target, (site) => [profileEdit(site, change)], dryRun);
   if (options.json)
     printJson({ name: change.name, shared: change.shared, written: !dryRun && files.length > 0, files });
   else if (files.length === 0) print(['Nothing to change: it is already so.']);

@@ -32,6 +32,7 @@ const SOURCES = new Map<string, Source>([
   ['servers', 'server'],
   ['tools', 'tool'],
   ['name', 'profile'],
+  ['id', 'change'],
   ['command', 'files'],
 ]);
 

@@ -1,19 +1,20 @@
 import path from 'node:path';
-import { formatTokens } from '../../../shared/inventory/format.ts';
+import { formatAge, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { readProfiles } from '../../engine/stores/profiles.ts';
+import { entriesAt, headOf } from '../../engine/write/history.ts';
 import { engineFor, openRowlessContext } from '../common/context.ts';
+import { placeOf } from '../common/journal-place.ts';
 import type { Options } from '../common/options.ts';
 import type { Candidate } from './candidates.ts';
 import type { Place } from './place.ts';
 
-export type NameKind = 'server' | 'tool' | 'built-in' | 'server or tool' | 'profile' | 'model' | 'version';
+export type NameKind = 'server' | 'tool' | 'built-in' | 'server or tool' | 'profile' | 'model' | 'version' | 'change';
 
-/** From the configs and the cache. It starts no server or client, and changes no setting. */
-async function pricedAt({ values }: Place, environment: Environment): Promise<PricedReading> {
-  const options: Options = {
+function optionsAt({ values }: Place, environment: Environment): Options {
+  return {
     client: values.get('client'),
     clientVersion: values.get('clientVersion'),
     // The shell has not expanded it yet.
@@ -24,11 +25,28 @@ async function pricedAt({ values }: Place, environment: Environment): Promise<Pr
     dryRun: true,
     startsNothing: true,
   };
+}
+
+/** From the configs and the cache. It starts no server or client, and changes no setting. */
+async function pricedAt(place: Place, environment: Environment): Promise<PricedReading> {
+  const options = optionsAt(place, environment);
   const { engine, target } = await openRowlessContext(environment, options, await engineFor(environment, options));
   return engine.load(target);
 }
 
+/** A summary holds servers' names, so only the age is shown. */
+async function changesAt(place: Place, environment: Environment): Promise<Candidate[]> {
+  const options = optionsAt(place, environment);
+  const { journal } = await engineFor(environment, options);
+  return entriesAt(journal.read(), placeOf(environment, options))
+    .map(headOf)
+    .filter(({ undone, redoable }) => (place.command?.name() === 'redo' ? redoable : !undone))
+    .map(({ id, at }) => ({ word: id, about: formatAge(at, Date.now()) }))
+    .reverse();
+}
+
 export async function namesOf(kind: NameKind, place: Place, environment: Environment): Promise<Candidate[]> {
+  if (kind === 'change') return changesAt(place, environment);
   const { inventory, site, target } = await pricedAt(place, environment);
   const { command, operands } = place;
   const wouldMove = ({ name, server, enabled }: Tool): boolean => {

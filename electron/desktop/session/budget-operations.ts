@@ -8,7 +8,7 @@ import { ownProfiles, profileEdit, teamProfiles } from '../../engine/stores/prof
 import { preferencesIn } from '../../engine/stores/settings.ts';
 import { basisOf, readTeamFile } from '../../engine/stores/team-file.ts';
 import { reviewDraft } from '../../engine/write/review.ts';
-import { budgetEdits, saveOwn } from '../../features/budget/save.ts';
+import { budgetEdits, saveOwn, saveOwnBudget } from '../../features/budget/save.ts';
 import { vary } from '../../features/measure/vary.ts';
 import { NO_CHANGES } from '../../files/journal.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
@@ -107,22 +107,25 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
     return refresh();
   };
   const writeProfile = (profile: Parameters<typeof profileEdit>[1]): Promise<View> =>
-    then(({ target }) => saveOwn(engine(), target.project, (site) => [profileEdit(site, profile)]));
+    then(({ target }) => saveOwn(engine(), target, (site) => [profileEdit(site, profile)]));
   return {
-    setPreferences: (changed) =>
-      then(({ target: { project } }) =>
-        engine().settings.update((settings) => ({
+    setPreferences: ({ budget, ...changed }) =>
+      then(async ({ target }) => {
+        const { project } = target;
+        if (budget !== undefined) await saveOwnBudget(engine(), target, budget);
+        if (Object.keys(changed).length === 0) return;
+        await engine().settings.update((settings) => ({
           ...settings,
           preferences: { ...settings.preferences, [project]: { ...settings.preferences?.[project], ...changed } },
-        })),
-      ),
+        }));
+      }),
     shareBudget: () =>
       then(async ({ target, site }) => {
         const team = readTeamFile(site);
         const budget = preferencesIn(engine().settings.read(), target.project).budget ?? team.budget;
         if (!budget) throw new TareError('usage', 'Set a budget first.');
         const shared = await engine().load({ ...target, scopes: team.scopes ?? ['project'] });
-        await saveOwn(engine(), target.project, (fresh) => budgetEdits(fresh, shared, budget));
+        await saveOwn(engine(), target, (fresh) => budgetEdits(fresh, shared, budget));
       }),
     saveProfile: writeProfile,
     deleteProfile: writeProfile,

@@ -13,7 +13,9 @@ import { projectFolder } from '../../engine/read/target.ts';
 import { toolUseIn } from '../../engine/read/tool-use.ts';
 import { UsageWatch } from '../../engine/read/usage-watch.ts';
 import type { Settings } from '../../engine/stores/settings.ts';
+import { historyEntryOf } from '../../engine/write/history.ts';
 import type { Reviewed } from '../../engine/write/review.ts';
+import type { Direction } from '../../engine/write/undo.ts';
 import { demoEnvironment } from '../../features/demo/demo.ts';
 import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-in/actions.ts';
 import { signatureOf } from '../../files/config-files.ts';
@@ -204,7 +206,6 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   }
 
   async getHistory(): Promise<HistoryEntry[]> {
-    const { historyEntryOf } = await import('../../engine/write/apply.ts');
     return this.engine.journal.read().entries.map(historyEntryOf).reverse();
   }
 
@@ -219,9 +220,17 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     return accepted ? { outcome: 'applied', entry } : { outcome: 'stale', review };
   }
 
-  async undo({ id }: Argument<'undo'>): Promise<HistoryEntry> {
-    const { undoChange } = await import('../../engine/write/undo.ts');
-    const entry = await undoChange(this.engine, { id });
+  undo({ id }: Argument<'undo'>): Promise<HistoryEntry> {
+    return this.reverse('undo', id);
+  }
+
+  redo({ id }: Argument<'redo'>): Promise<HistoryEntry> {
+    return this.reverse('redo', id);
+  }
+
+  private async reverse(direction: Direction, id: string): Promise<HistoryEntry> {
+    const { reverseChange } = await import('../../engine/write/undo.ts');
+    const entry = await reverseChange(this.engine, direction, { id });
     await this.refresh();
     return entry;
   }
@@ -238,8 +247,8 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
 
   private async current(): Promise<PricedReading> {
     await this.queue;
-    if (!this.priced) await this.refresh();
-    if (!this.priced) throw new TareError('usage', 'No client is open. Choose one first.');
+    const view = this.priced ? null : await this.refresh();
+    if (!this.priced) throw new TareError('usage', view?.error ?? 'No client is open. Choose one first.');
     return this.priced;
   }
 

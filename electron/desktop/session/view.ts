@@ -9,8 +9,10 @@ import { clientChoices, defaultClient } from '../../engine/read/client-choices.t
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { projectFolder, targetOf } from '../../engine/read/target.ts';
 import { preferencesIn, type Settings } from '../../engine/stores/settings.ts';
+import { headOf, nextToRedo, nextToUndo } from '../../engine/write/history.ts';
 import { otherSignIns, shownSignIn } from '../../features/sign-in/others.ts';
 import { type ConfigFiles, signatureOf } from '../../files/config-files.ts';
+import { NO_CHANGES } from '../../files/journal.ts';
 import { budgetView } from './budget-operations.ts';
 
 /** What a view was read from: it is out of date once any of this changes. */
@@ -59,6 +61,7 @@ export async function readView(
     chosenCounter: null,
     connectAtLaunch: false,
     lastChange: null,
+    lastUndone: null,
     preferences: NO_PREFERENCES,
     teamBudget: null,
     profiles: [],
@@ -92,13 +95,10 @@ export async function readView(
     view.otherSignIns = otherSignIns(engine, priced?.setup.servers ?? []).map(shownSignIn);
     Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
     view.chosenCounter = choices.counter ?? null;
-    const last = engine.journal
-      .readIfSound()
-      ?.entries.findLast((entry) => !entry.undone && entry.client === client && entry.project === view.project);
-    if (last) {
-      const { files: _files, about: _about, ...shown } = last;
-      view.lastChange = shown;
-    }
+    const [journal, place] = [engine.journal.readIfSound() ?? NO_CHANGES, { client, project: view.project }];
+    const [last, undone] = client ? [nextToUndo(journal, place), nextToRedo(journal, place)] : [];
+    view.lastChange = last ? headOf(last) : null;
+    view.lastUndone = undone ? headOf(undone) : null;
   } catch (error) {
     priced = null;
     view.inventory = null;

@@ -38,7 +38,8 @@ export const preferencesIn = (settings: Settings, project: string): Preferences 
   ...settings.preferences?.[project],
 });
 
+export const NO_SETTINGS: Settings = { version: 1, recentProjects: [], connectAtLaunch: false, picks: {}, rows: {} };
+
 export function settingsIn(dataDir: string): Store<Settings> {
-  const empty: Settings = { version: 1, recentProjects: [], connectAtLaunch: false, picks: {}, rows: {} };
-  return new Store(path.join(dataDir, 'settings.json'), shape, empty);
+  return new Store(path.join(dataDir, 'settings.json'), shape, NO_SETTINGS);
 }

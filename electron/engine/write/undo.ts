@@ -1,104 +1,157 @@
+// Undo leaves what the other entries alone would have made, or refuses. Redo takes back an undo, on the same terms.
+import fs from 'node:fs';
+import path from 'node:path';
 import type { HistoryEntry } from '../../../shared/changes/draft.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
 import { TareError } from '../../base/errors.ts';
 import { maskOf } from '../../base/secrets.ts';
-import { ConfigFiles, realPathOf } from '../../files/config-files.ts';
-import { editText } from '../../files/edit-text.ts';
-import { EditConflict, isJsonEdit, type OwnershipRecord } from '../../files/edits/edits.ts';
-import { OwnershipList } from '../../files/edits/ownership-list.ts';
+import { isWithin } from '../../clients/kit/config/folders.ts';
 import type { Entry, FileRecord, JournalState } from '../../files/journal.ts';
-import { digest } from '../../files/own/own-files.ts';
-import { type PlannedFile, writeObstacle, writeOf } from '../../files/planned-file.ts';
-import { unsplice } from '../../files/splices.ts';
-import { isOfText } from '../../files/toml/parse.ts';
-import { breachOfUndo } from '../gate/undoing.ts';
-import type { Engine } from '../read/engine.ts';
-import { historyEntryOf, untilFresh } from './apply.ts';
+import type { PlannedFile } from '../../files/planned-file.ts';
+import { missingFolders } from '../../files/transaction.ts';
+import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
+import { relatedTo, topicsIn } from '../gate/topics.ts';
+import { breachOfReversal, overruledBy, targetOfEntry } from '../gate/undoing.ts';
+import { readingWith } from '../plan/stage.ts';
+import type { Engine, PricedReading } from '../read/engine.ts';
+import { entriesAt, historyEntryOf, nextToRedo, nextToUndo, type Place, projectsIn } from './history.ts';
+import { commitFiles, goneProject, recordOf, untilFresh } from './record.ts';
+import { Obstacle, planReversal } from './reversal.ts';
 import { reviewFile } from './review.ts';
 
-const refusal = (cause: string): TareError => new TareError('refused', `Cannot undo: ${cause} Nothing was written.`);
+export type Direction = 'undo' | 'redo';
 
-function ownershipUndone(
-  ownership: OwnershipRecord[],
-  record: FileRecord,
-  covers: (owned: OwnershipRecord) => boolean,
-): OwnershipRecord[] {
-  const list = new OwnershipList(ownership);
-  for (const owned of record.marksAdded.filter(covers)) list.remove(owned);
-  for (const owned of record.marksRemoved.filter(covers)) list.push(owned);
-  return list.all();
+export interface Reversing extends Place {
+  /** By default, the newest change in that place, or the one that was last undone there. */
+  id?: string;
+  dryRun?: boolean;
 }
 
-function planUndo(record: FileRecord, state: JournalState, files: ConfigFiles): PlannedFile {
-  const { path, reachesTeam, seed, inverse } = record;
-  const realPath = realPathOf(path);
-  const found = files.text(path);
-  const encoding = found.text === null ? record.encoding : found.encoding;
-  if (encoding === 'bytes') throw refusal(`${path} held bytes that are not UTF-8, and is gone. Restore it by hand.`);
-  const before = { ...found, encoding };
-  const ownershipBefore = state.marks[realPath] ?? [];
-  const obstacle = writeObstacle(path, files);
-  if (obstacle) throw refusal(obstacle);
-  const common = { path, realPath, reachesTeam, before, seed, ownershipBefore, edits: inverse, inverse: [] };
+const nameOf = ({ summary, id }: Entry): string => `“${summary}” (${id})`;
 
-  if (!before.unreadable && (before.text === null ? null : digest(before.text)) === record.after) {
-    const text = record.action === 'create' ? null : unsplice(before.text ?? '', record.splices);
-    return { ...common, text, ownership: ownershipUndone(ownershipBefore, record, () => true) };
+const refusal = (entry: Entry, cause: string): TareError =>
+  new TareError('refused', `Cannot ${entry.undone ? 'redo' : 'undo'}: ${cause} Nothing was written.`);
+
+/** They are named in the order in which to take them. */
+function inTheWay(entry: Entry, others: readonly Entry[]): TareError {
+  const names = formatList(others.toReversed().map(nameOf));
+  const cause =
+    others.length === 1
+      ? `the later change ${names} is in the way. Undo that first.`
+      : `the later changes ${names} are in the way. Undo those first, in that order.`;
+  return refusal(entry, cause);
+}
+
+function entryFor(direction: Direction, state: JournalState, { id, ...place }: Reversing): Entry {
+  const refused = (message: string): TareError => new TareError('refused', message);
+  if (id === undefined) {
+    const next = (direction === 'undo' ? nextToUndo : nextToRedo)(state, place);
+    const where = `${place.client ? ` for ${place.client}` : ''}${place.project ? ` in ${place.project}` : ''}`;
+    if (!next) throw refused(`There is nothing to ${direction}${where}.`);
+    return next;
   }
-  // Something else has edited the file since, so only Tare's own entries are taken back.
-  const error = inverse.every(isJsonEdit) ? files.json(path).error : null;
-  if (error)
-    throw refusal(`${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`);
-  try {
-    const { text, ownership } = editText(path, before, ownershipBefore, inverse, seed);
-    return {
-      ...common,
-      text,
-      ownership: ownershipUndone(ownership, record, (owned) => owned.kind === 'value' && !isOfText(owned)),
-    };
-  } catch (conflict) {
-    if (!(conflict instanceof EditConflict)) throw conflict;
-    throw refusal(`in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand.`);
+  const entry = state.entries.find((candidate) => candidate.id === id);
+  if (!entry) throw refused(`The journal has no change ${id}, or no longer has it. See: tare history`);
+  if (!entriesAt(state, place).includes(entry))
+    throw refused(`${nameOf(entry)} is a change to ${entry.client} in ${entry.project}, which is not what you named.`);
+  if (entry.undone !== (direction === 'redo'))
+    throw refused(`${nameOf(entry)} ${entry.undone ? 'has been undone already' : 'is not undone'}.`);
+  if (entry.undone && !entry.undoing)
+    throw refused(`${nameOf(entry)} was undone by an earlier Tare, which kept nothing to redo it with.`);
+  return entry;
+}
+
+/** What it wrote for all projects can be taken back without the folder from which it was written. */
+function assertReachable(entry: Entry, records: readonly FileRecord[], platform: NodeJS.Platform): void {
+  for (const project of projectsIn(entry).filter((folder) => !fs.existsSync(folder))) {
+    const leadsThere = (key: unknown): boolean =>
+      typeof key === 'string' && path.isAbsolute(key) && isWithin(key, project, platform);
+    const isOfProject = ({ path: file, inverse }: FileRecord): boolean =>
+      missingFolders(file).some(leadsThere) || inverse.some((edit) => 'path' in edit && edit.path.some(leadsThere));
+    if (records.some(isOfProject)) throw refusal(entry, goneProject(project));
   }
 }
 
-function entryToUndo({ entries }: JournalState, id: string | undefined): Entry {
-  const entry = entries.findLast((candidate) => !candidate.undone && (id ?? candidate.id) === candidate.id);
-  if (entry) return entry;
-  throw new TareError(
-    'refused',
-    id ? 'That change has been undone already, or is no longer in the journal.' : 'There is nothing to undo.',
+/** An undo needs no related entry to stand after it. A redo needs those that stood at its undo, and no others. */
+function assertInOrder(entry: Entry, related: readonly Entry[], later: readonly Entry[]): void {
+  const restsOn = entry.undone ? entry.undoing?.restsOn : undefined;
+  const blocking = related.filter((other) =>
+    restsOn ? !other.undone && !restsOn.includes(other.id) : later.includes(other),
+  );
+  if (blocking.length > 0) throw inTheWay(entry, blocking);
+  const lacking = related.filter(({ id, undone }) => undone && restsOn?.includes(id));
+  if (lacking.length > 0)
+    throw refusal(entry, `it builds on ${formatList(lacking.map(nameOf))}, undone since. Redo that first.`);
+}
+
+/** Later entries that wrote to one of these files for one of the entry's servers: the likely cause of a conflict there. */
+function neighboursOf(entry: Entry, later: readonly Entry[], files: readonly string[]): Entry[] {
+  const servers = new Set(topicsIn(entry).flatMap(({ server }) => (server === undefined ? [] : [server])));
+  return later.filter(
+    (other) =>
+      other.files.some((record) => files.includes(record.path)) &&
+      topicsIn(other).some(({ server }) => server !== undefined && servers.has(server)),
   );
 }
 
-/** Takes back one change, by default the newest. What it returns shows the undoing, not the change. */
-export function undoChange(engine: Engine, options: { id?: string; dryRun?: boolean }): Promise<HistoryEntry> {
-  const { journal } = engine;
-  const attempt = async (): Promise<HistoryEntry> => {
-    const state = journal.read();
-    const entry = entryToUndo(state, options.id);
-    const files = new ConfigFiles();
-    const plan = (record: FileRecord): PlannedFile => planUndo(record, state, files);
-    const own = entry.files.filter((record) => !record.companionOf).map(plan);
-    const records = state.entries.flatMap((any) => any.files);
-    const companions = own.flatMap(
-      ({ path, text }) => (text === null && records.findLast(({ companionOf }) => companionOf === path)) || [],
-    );
-    const planned = [...own, ...companions.map(plan)];
-    const changed = planned.filter((file) => file.text !== file.before.text);
-    const breach = await breachOfUndo(engine, entry, changed);
-    if (breach) throw refusal(`${breach} Take back what depends on it first, or change it by hand.`);
-    if (!options.dryRun) {
-      await journal.commit(changed.map(writeOf), {
-        ...state,
-        entries: state.entries.map((other) => (other === entry ? { ...entry, undone: true } : other)),
-        marks: { ...state.marks, ...Object.fromEntries(planned.map((file) => [file.realPath, file.ownership])) },
-      });
-    }
-    return {
-      ...historyEntryOf(entry),
-      undone: !options.dryRun,
-      files: changed.map((file) => reviewFile(file, maskOf([])).shown),
-    };
+async function gatedFiles(
+  engine: Engine,
+  state: JournalState,
+  entry: Entry,
+  [open, ...others]: [PricedReading, ...PricedReading[]],
+  later: readonly Entry[],
+): Promise<PlannedFile[]> {
+  const blamed = (files: string[], cause: string): TareError => {
+    const neighbours = neighboursOf(entry, later, files);
+    return neighbours.length > 0 ? inTheWay(entry, neighbours) : refusal(entry, cause);
   };
-  return journal.exclusively(() => untilFresh(attempt));
+  let planned: PlannedFile[];
+  try {
+    planned = planReversal(recordsOf(entry), state, open);
+  } catch (error) {
+    throw error instanceof Obstacle ? blamed(error.editedFile ? [error.editedFile] : [], error.message) : error;
+  }
+  const changed = planned.filter((file) => file.text !== file.before.text);
+  const overruled = await overruledBy(engine, changed, later);
+  if (overruled.length > 0) throw inTheWay(entry, overruled);
+  const breach = breachOfReversal(entry, [open, ...others], changed);
+  const paths = changed.map((file) => file.path);
+  if (breach) throw blamed(paths, `${breach} Take back what depends on it first, or change it by hand.`);
+  return planned;
+}
+
+const recordsOf = ({ undone, undoing, files }: Entry): FileRecord[] => (undone && undoing ? undoing.files : files);
+
+async function reverse(engine: Engine, direction: Direction, options: Reversing): Promise<HistoryEntry> {
+  const state = engine.journal.read();
+  const entry = entryFor(direction, state, options);
+  assertReachable(entry, recordsOf(entry), engine.environment.platform);
+  const later = state.entries.slice(state.entries.indexOf(entry) + 1).filter(({ undone }) => !undone);
+  const related = relatedTo(entry, state.entries);
+  assertInOrder(entry, related, later);
+
+  const load = (project: string): Promise<PricedReading> => engine.load(targetOfEntry(engine, entry, project));
+  const open = await load(entry.project);
+  const others = await Promise.all((entry.about?.projects ?? []).filter((folder) => fs.existsSync(folder)).map(load));
+  const planned = await gatedFiles(engine, state, entry, [open, ...others], later);
+  const changed = planned.filter((file) => file.text !== file.before.text);
+  const mask = maskOf([open, readingWith(changed)(open)].flatMap(({ setup }) => setup.servers).flatMap(secretsIn));
+  const files = changed.map((file) => reviewFile(file, mask));
+
+  const restsOn = related.filter(({ undone }) => !undone).map(({ id }) => id);
+  const undone = direction === 'undo';
+  const next: Entry = { ...entry, undone, undoing: undone ? { files: files.map(recordOf), restsOn } : undefined };
+  if (!options.dryRun) {
+    await commitFiles(engine, planned, {
+      ...state,
+      entries: state.entries.map((other) => (other === entry ? next : other)),
+      redo: [...(state.redo ?? []).filter((id) => id !== entry.id), ...(undone ? [entry.id] : [])],
+    });
+  }
+  return { ...historyEntryOf(options.dryRun ? entry : next), files: files.map(({ shown }) => shown) };
+}
+
+/** Undoes one change, or makes it again. The files of what it returns show this write, not the first. */
+export function reverseChange(engine: Engine, direction: Direction, options: Reversing): Promise<HistoryEntry> {
+  return engine.journal.exclusively(() => untilFresh(() => reverse(engine, direction, options)));
 }

@@ -1,5 +1,5 @@
 import { maskSecrets } from '../../../shared/base/secrets.ts';
-import type { Budget } from '../../../shared/budget/budget.ts';
+import { type Budget, formatBudget, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { TareError } from '../../base/errors.ts';
 import type { FileEdit, Site } from '../../clients/kit/client.ts';
@@ -7,10 +7,13 @@ import { exposureIn } from '../../engine/gate/secrets.ts';
 import { planFiles } from '../../engine/plan/plan-files.ts';
 import { basisFor, snapshotOf } from '../../engine/read/committed-counts.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import type { Target } from '../../engine/read/target.ts';
+import { NO_SETTINGS } from '../../engine/stores/settings.ts';
 import { OWN_SEED, readTeamFile } from '../../engine/stores/team-file.ts';
-import { untilFresh } from '../../engine/write/apply.ts';
+import { assertProjectStands, commitEntry, commitFiles, untilFresh } from '../../engine/write/record.ts';
 import { reviewFile } from '../../engine/write/review.ts';
-import { type PlannedFile, writeObstacle, writeOf } from '../../files/planned-file.ts';
+import { isJsonEdit, keyOf } from '../../files/edits/edits.ts';
+import { type PlannedFile, writeObstacle } from '../../files/planned-file.ts';
 import { isComplete, takenAt } from './status.ts';
 
 /** These files hold names and counts, so a secret can only be part of a name. */
@@ -19,27 +22,63 @@ function exposureOf(files: PlannedFile[]): string | undefined {
   return cause && `${cause} Rename the server or profile that holds it.`;
 }
 
-/** Writes to `.tare.json` or the profiles as carefully as to a config. It is no change to a client, so History leaves it out. */
+function summaryOf(edits: readonly FileEdit[]): string {
+  const [edit] = edits;
+  if (!edit || !isJsonEdit(edit) || edit.path[0] !== 'profiles') return "Saved the team's budget";
+  return `${edit.op === 'delete' ? 'Deleted' : 'Saved'} the ${edit.reachesTeam ? "team's " : ''}profile ${edit.path[1]}`;
+}
+
+/** Writes to `.tare.json`, the profiles or the settings as carefully as to a config, and as an entry of the journal. */
 export function saveOwn(
   engine: Engine,
-  project: string,
+  { client, version, project }: Target,
   editsFor: (site: Site) => FileEdit[],
   dryRun = false,
+  summary?: string,
 ): Promise<FileDiff[]> {
   const { journal } = engine;
   const attempt = async (): Promise<FileDiff[]> => {
+    assertProjectStands(project);
     const site = engine.siteOf(project);
     const edits = editsFor(site);
-    // Its ownership records only let a file go again with its last key, so a damaged journal is passed over.
+    // No client's config rests on this write, so a damaged journal costs only its undo.
     const state = journal.readIfSound();
-    const files = planFiles({ site }, [], edits, state?.marks ?? {});
-    const obstacle = files.map(({ path }) => writeObstacle(path, site.files)).find(Boolean) ?? exposureOf(files);
+    const planned = planFiles({ site }, [], edits, state?.marks ?? {});
+    const obstacle = planned.map(({ path }) => writeObstacle(path, site.files)).find(Boolean) ?? exposureOf(planned);
     if (obstacle) throw new TareError('refused', obstacle);
-    const marks = { ...state?.marks, ...Object.fromEntries(files.map((file) => [file.realPath, file.ownership])) };
-    if (!dryRun) await journal.commit(files.map(writeOf), state && { ...state, marks });
-    return files.map((file) => reviewFile(file, maskSecrets).shown);
+    const files = planned.map((file) => reviewFile(file, maskSecrets));
+    const shown = files.map((file) => file.shown);
+    if (dryRun || files.length === 0) return shown;
+    // Each key that was asked for, also one that already stood so.
+    const topics = edits.map((edit) => ({ setting: keyOf([edit.file, isJsonEdit(edit) && edit.path]), project: null }));
+    const head = { client: client.id, project, summary: summary ?? summaryOf(edits) };
+    if (state) await commitEntry(engine, state, files, { ...head, about: { version, projects: [], topics } });
+    else await commitFiles(engine, planned, undefined);
+    return shown;
   };
   return journal.exclusively(() => untilFresh(attempt));
+}
+
+/** A person's own budget for a project. Null removes it. */
+export function saveOwnBudget(engine: Engine, target: Target, budget: Budget | null): Promise<FileDiff[]> {
+  const edits = (): FileEdit[] => {
+    // Throws if the file is damaged, so that it is not written over.
+    engine.settings.read();
+    const place = {
+      file: engine.settings.file,
+      path: ['preferences', target.project, 'budget'],
+      seed: NO_SETTINGS,
+      reachesTeam: false,
+    };
+    if (!budget) return [{ ...place, op: 'delete' }];
+    // In the order that the settings are written in, so that an undo finds the value as it left it.
+    const { amount, unit, total } = budget;
+    return [{ ...place, op: 'put', value: { amount, unit, total } }];
+  };
+  const summary = budget
+    ? `Set your budget to ${formatBudget(budget)} for ${TOTAL_TITLES[budget.total]}`
+    : 'Removed your budget';
+  return saveOwn(engine, target, edits, false, summary);
 }
 
 /** The budget, all that its verdict depends on, and the counts of each server that has some. */

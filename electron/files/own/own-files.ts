@@ -47,10 +47,10 @@ export function replaceOwnFile(file: string, write: (descriptor: number) => void
   }
 }
 
-export function writeOwnFile(file: string, value: unknown, { flush } = { flush: true }): void {
+export function writeOwnFile(file: string, value: unknown, { flush = true, indent = 0 } = {}): void {
   try {
     replaceOwnFile(file, (descriptor) => {
-      fs.writeFileSync(descriptor, JSON.stringify(value));
+      fs.writeFileSync(descriptor, JSON.stringify(value, null, indent));
       if (flush) fs.fsyncSync(descriptor);
     });
   } catch (error) {
@@ -112,7 +112,8 @@ export class Store<Value extends { version: number }> {
   }
 
   update(change: (value: Value) => Value): Promise<void> {
-    return withOwnLock(this.file, () => writeOwnFile(this.file, change(this.read())));
+    // In lines, since History shows a change to the settings as a diff.
+    return withOwnLock(this.file, () => writeOwnFile(this.file, change(this.read()), { indent: 2 }));
   }
 
   private damaged(cause: string): TareError {

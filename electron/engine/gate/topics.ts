@@ -1,0 +1,73 @@
+// What an entry of the journal is about, and which other entries it therefore stands or falls with.
+import { type Change, kindOf } from '../../../shared/changes/change.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { groupedBy } from '../../base/collections.ts';
+import { realPathOf } from '../../files/config-files.ts';
+import { type Edit, keyOf } from '../../files/edits/edits.ts';
+import type { Entry, FileRecord, Topic } from '../../files/journal.ts';
+import type { Target } from '../read/target.ts';
+
+export const SERVER_SWITCH = 'switch';
+
+/** A kind that is not named here bears on all of its server, so that a new one errs towards a refusal. */
+function settingOf(change: Change, { client }: Target): string | undefined {
+  const { server } = kindOf(change).subjects(change);
+  if (server === undefined) return keyOf([client.id, kindOf(change).id(change)]);
+  if (change.kind === 'server') return SERVER_SWITCH;
+  return change.kind === 'entry' && change.action === 'change' && change.was === change.scope ? 'entry' : undefined;
+}
+
+export function topicOf(change: Change, target: Target, scope: Scope): Topic {
+  const project = (change.scope ?? scope) === 'user' ? null : (change.project ?? target.project);
+  return { ...kindOf(change).subjects(change), setting: settingOf(change, target), project };
+}
+
+export const topicsIn = ({ about }: Entry): Topic[] => about?.topics ?? [];
+
+export const isWholeServer = ({ server, tool, setting }: Topic): boolean =>
+  server !== undefined && tool === undefined && setting === undefined;
+
+function shareTopic(one: Entry, other: Entry): boolean {
+  const nameOf = ({ server, tool, setting }: Topic): string => keyOf({ server, tool, setting });
+  const [byName, byServer] = [groupedBy(topicsIn(one), nameOf), groupedBy(topicsIn(one), ({ server }) => server)];
+  return topicsIn(other).some((topic) => {
+    if (topic.server !== undefined && one.client !== other.client) return false;
+    const alike = isWholeServer(topic)
+      ? byServer.get(topic.server)
+      : [topic, { server: topic.server, project: null }].flatMap((wanted) => byName.get(nameOf(wanted)) ?? []);
+    return alike?.some(({ project }) => project === null || topic.project === null || project === topic.project);
+  });
+}
+
+/** A line that keeps a file out of git comes and goes with that file, whichever entry makes or deletes it. */
+export const isCompanion = ({ inverse }: FileRecord): boolean =>
+  inverse.length > 0 && inverse.every(({ op }) => op === 'add-line' || op === 'drop-line');
+
+/** The way to what an edit writes. An item is a place of its own, and two edits among arguments are merged or refused later. */
+function placeOf(edit: Edit, entry: Entry): unknown[] {
+  if (edit.op === 'add' || edit.op === 'drop') return [...edit.path, { item: edit.value }];
+  if (edit.op === 'items' || edit.op === 'lead') return [...edit.path, { entry: entry.id }];
+  // Spelling a shorthand out changes no meaning.
+  if (edit.op === 'expand') return [...edit.path, { entry: entry.id }];
+  return 'path' in edit ? [...edit.path] : [];
+}
+
+function placesIn(entry: Entry): unknown[][] {
+  return entry.files
+    .filter((record) => !isCompanion(record))
+    .flatMap(({ path, inverse }) => {
+      const file = realPathOf(path);
+      return inverse.map((edit) => [file, ...placeOf(edit, entry)]);
+    });
+}
+
+const waysTo = (place: unknown[]): string[] => place.map((_key, index) => keyOf(place.slice(0, index + 1)));
+
+/** Those of `others` that are about the same thing as this entry, or wrote in, at or around a place that it wrote. */
+export function relatedTo(entry: Entry, others: readonly Entry[]): Entry[] {
+  const places = placesIn(entry);
+  const [written, around] = [new Set(places.map(keyOf)), new Set(places.flatMap(waysTo))];
+  const meets = (place: unknown[]): boolean =>
+    around.has(keyOf(place)) || waysTo(place).some((way) => written.has(way));
+  return others.filter((other) => other !== entry && (shareTopic(entry, other) || placesIn(other).some(meets)));
+}

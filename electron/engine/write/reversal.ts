@@ -1,0 +1,85 @@
+// Plans the files that take back what a record of the journal wrote.
+import { ConfigFiles, realPathOf } from '../../files/config-files.ts';
+import { editText } from '../../files/edit-text.ts';
+import { EditConflict, type Edited, isJsonEdit, type OwnershipRecord } from '../../files/edits/edits.ts';
+import { OwnershipList } from '../../files/edits/ownership-list.ts';
+import type { FileRecord, JournalState } from '../../files/journal.ts';
+import { digest } from '../../files/own/own-files.ts';
+import { type PlannedFile, writeObstacle } from '../../files/planned-file.ts';
+import { unsplice } from '../../files/splices.ts';
+import { isOfText } from '../../files/toml/parse.ts';
+import { isCompanion } from '../gate/topics.ts';
+import { planFiles } from '../plan/plan-files.ts';
+import type { Reading } from '../read/engine.ts';
+
+/** A file does not let a record be taken back. The message is a sentence. */
+export class Obstacle extends Error {
+  constructor(
+    message: string,
+    /** Set where the file has been edited in the same place since. */
+    readonly editedFile?: string,
+  ) {
+    super(message);
+  }
+}
+
+function ownershipReversed(
+  ownership: OwnershipRecord[],
+  record: FileRecord,
+  covers: (owned: OwnershipRecord, list: OwnershipList) => boolean,
+): OwnershipRecord[] {
+  const list = new OwnershipList(ownership);
+  for (const owned of record.marksAdded) if (covers(owned, list)) list.remove(owned);
+  for (const owned of record.marksRemoved) if (covers(owned, list)) list.push(owned);
+  return list.all();
+}
+
+/** The edits keep their own records of containers and texts. An item that they bring back lacks its purpose. */
+const editsLeaveOut = (owned: OwnershipRecord, list: OwnershipList): boolean =>
+  owned.kind === 'value' ? !isOfText(owned) : owned.kind === 'item' && !!list.item(owned.path, owned.wrote);
+
+function planRecord(record: FileRecord, state: JournalState, files: ConfigFiles): PlannedFile {
+  const { path, reachesTeam, seed, inverse: edits } = record;
+  const realPath = realPathOf(path);
+  const found = files.text(path);
+  const encoding = found.text === null ? record.encoding : found.encoding;
+  if (encoding === 'bytes')
+    throw new Obstacle(`${path} held bytes that are not UTF-8, and is gone. Restore it by hand.`);
+  const before = { ...found, encoding };
+  const ownershipBefore = state.marks[realPath] ?? [];
+  const obstacle = writeObstacle(path, files);
+  if (obstacle) throw new Obstacle(obstacle);
+  const error = edits.every(isJsonEdit) ? files.json(path).error : null;
+  if (error)
+    throw new Obstacle(
+      `${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`,
+    );
+
+  let edited: Edited;
+  try {
+    edited = editText(path, before, ownershipBefore, edits, seed);
+  } catch (conflict) {
+    if (!(conflict instanceof EditConflict)) throw conflict;
+    throw new Obstacle(`in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand.`, path);
+  }
+  const common = { path, realPath, reachesTeam, before, seed, ownershipBefore, edits, inverse: edited.inverse };
+  // Where something else has edited the file since, only Tare's own entries are taken back.
+  if (before.unreadable || (before.text === null ? null : digest(before.text)) !== record.after)
+    return { ...common, text: edited.text, ownership: ownershipReversed(edited.ownership, record, editsLeaveOut) };
+  const text = record.action === 'create' ? null : unsplice(before.text ?? '', record.splices);
+  return { ...common, text, ownership: ownershipReversed(ownershipBefore, record, () => true) };
+}
+
+export function planReversal(records: readonly FileRecord[], state: JournalState, reading: Reading): PlannedFile[] {
+  const files = new ConfigFiles();
+  const own = records.filter((record) => !isCompanion(record)).map((record) => planRecord(record, state, files));
+  const known = state.entries.flatMap((entry) => [...entry.files, ...(entry.undoing?.files ?? [])]);
+  const companions = own.flatMap(({ path, before, text }) => {
+    if ((text === null) === (before.text === null)) return [];
+    const added = text === null ? known.findLast(({ companionOf }) => companionOf === path) : undefined;
+    if (added) return added.inverse.map((edit) => ({ ...edit, file: added.path }));
+    return reading.setup.companionEdits?.(path, text === null ? 'delete' : 'create') ?? [];
+  });
+  const writable = companions.filter(({ file }) => !writeObstacle(file, files));
+  return [...own, ...planFiles(reading, [], writable, state.marks)];
+}
