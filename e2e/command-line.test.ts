@@ -127,7 +127,7 @@ test("a project's own server starts only with --trust", async () => {
   expect(fs.existsSync(marker)).toBe(true);
 });
 
-test('the client is the only one configured, else the last used, and its version is asked of the program', async () => {
+test('the client is the only one configured, else the last named, and its version is asked of the program', async () => {
   scratch.write('project/opencode.json', {});
   expect(await run('list')).toMatchObject({
     status: 2,

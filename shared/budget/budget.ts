@@ -27,7 +27,8 @@ export function parseTokens(text: string): number | null {
   const scale = { k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1;
   // "16.000" is sixteen thousand in some countries and sixteen in others.
   if (digits === undefined || (scale === 1 && digits.includes('.'))) return null;
-  return Math.round(Number(digits.replaceAll(',', '')) * scale);
+  const tokens = Math.round(Number(digits.replaceAll(',', '')) * scale);
+  return Number.isSafeInteger(tokens) ? tokens : null;
 }
 
 /** As `parseTokens`, or a percentage up to 100%. */
@@ -36,6 +37,17 @@ export function parseBudget(text: string): Omit<Budget, 'total'> | null {
   if (percent !== undefined) return Number(percent) <= 100 ? { amount: Number(percent), unit: 'percent' } : null;
   const amount = parseTokens(text);
   return amount === null ? null : { amount, unit: 'tokens' };
+}
+
+const MOST_TOKENS = 100_000_000;
+const LEAST_PERCENT = 0.001;
+
+/** Why a budget is not worth saving, if so: it can only be a slip of the hand. */
+export function unsoundness({ amount, unit }: Omit<Budget, 'total'>): string | null {
+  if (unit === 'tokens' && amount > MOST_TOKENS)
+    return 'That budget is far larger than any context window. Give one of at most 100M tokens.';
+  const isTiny = unit === 'percent' && amount > 0 && amount < LEAST_PERCENT;
+  return isTiny ? `That share of the window is next to nothing. Give at least ${LEAST_PERCENT}%.` : null;
 }
 
 export const formatBudget = ({ amount, unit }: Budget): string =>

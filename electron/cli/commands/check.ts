@@ -1,21 +1,23 @@
-import { countsLoaded, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
+import { countsLoaded, formatBudget, TOTAL_TITLES, unsoundness } from '../../../shared/budget/budget.ts';
+import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatCount } from '../../../shared/inventory/format.ts';
-import type { Server, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
 import type { Environment } from '../../base/environment.ts';
+import { TareError } from '../../base/errors.ts';
+import { overPicks, picksOf } from '../../engine/read/choose-target.ts';
 import { basisOf } from '../../engine/stores/team-file.ts';
+import { checkOf, type Measurement, problemsOf, withArrivals } from '../../features/budget/measurement.ts';
 import { cautionJson } from '../../features/report/json.ts';
 import {
   type Budgeting,
   type BudgetOptions,
-  isInDoubt,
-  leftOutOf,
   measurementLines,
   openBudgeting,
-  problemsOf,
+  savesForTeam,
 } from '../common/budgeting.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
 import { problemLines } from '../common/problems.ts';
@@ -35,16 +37,33 @@ const VERDICTS = {
   unmeasured: { status: EXIT.unmeasured, style: 'caution' },
 } as const;
 
-type Verdict = keyof typeof VERDICTS;
-
-async function save({ context: { engine, target, options }, priced, budget }: Budgeting): Promise<FileDiff[]> {
+async function saveForTeam(budgeting: Budgeting): Promise<FileDiff[]> {
+  const { engine, target, options } = budgeting.context;
   // A check runs in hooks, and most never write.
   const { budgetEdits, saveOwn } = await import('../../features/budget/save.ts');
-  return saveOwn(engine, target, (site) => budgetEdits(site, priced, budget), options.dryRun);
+  return saveOwn(engine, target, (site) => budgetEdits(site, budgeting), options.dryRun);
 }
 
-function heaviestOf({ priced, budget }: Budgeting, { figures }: Weighing): (ToolRef & { tokens: number })[] {
-  return priced.inventory.tools
+/** As the window saves them: the budget for this project, and what the flags picked for this client. */
+async function saveForMe({ context: { engine, target, options }, budget }: Budgeting): Promise<string> {
+  const unsound = unsoundness(budget);
+  if (unsound) throw new TareError('usage', unsound);
+  const [{ client }, picks] = [target, picksOf(options)];
+  if (!options.dryRun) {
+    await (await import('../../features/budget/save.ts')).saveOwnBudget(engine, target, budget);
+    await engine.settings.update((settings) => ({
+      ...settings,
+      picks: { ...settings.picks, [client.id]: overPicks(settings.picks[client.id] ?? {}, picks) },
+    }));
+  }
+  const { clientVersion, ...others } = picks;
+  const flags = flagsOf({ 'client-version': clientVersion, ...others });
+  const picked = flags && `, and${flags} for ${client.title} in all your projects`;
+  return `${options.dryRun ? 'Would save' : 'Saved'} as your own budget here${picked}. The team's file stays as it is.`;
+}
+
+function heaviestOf({ inventory, budget }: Budgeting, { figures }: Weighing): (ToolRef & { tokens: number })[] {
+  return inventory.tools
     .filter((tool) => figures(tool).sent && (tool.server !== null || !budget.total.startsWith('mcp')))
     .map((tool) => ({
       server: tool.server,
@@ -55,38 +74,47 @@ function heaviestOf({ priced, budget }: Budgeting, { figures }: Weighing): (Tool
     .slice(0, HEAVIEST);
 }
 
-/** A person's own list of known tools holds whichever scopes the budget reads. */
-function withArrivals({ priced, whole }: Budgeting): Server[] {
-  const unsettled = [...priced.inventory.servers, ...whole.servers].filter(
-    ({ starts, arrived }) => starts && arrived.length > 0,
-  );
-  return [...new Map(unsettled.map((server) => [server.name, server])).values()];
-}
-
-function verdictLines(verdict: Verdict, budgeting: Budgeting, { totals }: Weighing): Line[] {
-  const { context, priced, budget, limit, team } = budgeting;
-  const { client, counter, unverified } = priced.inventory;
-  const [used, { style }, { scopes }] = [totals[budget.total], VERDICTS[verdict], context.target];
-  const builtinsUnknown = unverified && !budget.total.startsWith('mcp');
+function verdictLines(measurement: Measurement, whose = ''): Line[] {
+  const { verdict, budget, limit, used, atLeast, client, counter } = checkOf(measurement);
+  const { style } = VERDICTS[verdict];
+  const builtinsUnknown = measurement.inventory.unverified && !budget.total.startsWith('mcp');
   const openings = {
-    over: `Over budget by ${formatCount(used - limit)}`,
+    over: `Over budget by ${formatCount(used - (limit ?? 0))}`,
     unmeasured: 'Cannot tell',
     'new-tools': 'New tools to settle',
     under: builtinsUnknown ? 'Within budget, built-ins aside' : 'Within budget',
   };
-  const figure = `${totals.unknown > 0 || builtinsUnknown ? 'at least ' : ''}${formatCount(used)} of ${formatCount(limit)} tokens`;
+  const against =
+    limit === null ? `tokens, against ${formatBudget(budget)} of an unknown window` : `of ${formatCount(limit)} tokens`;
+  const figure = `${atLeast ? 'at least ' : ''}${formatCount(used)} ${against}`;
+  const answer = [whose, styled(style, openings[verdict]), ': ', styled('strong', figure)];
+  const terms = `${client.title}; ${TOTAL_TITLES[budget.total]}; counter ${counter}`;
+  // A log or a hook gets it all on one line.
+  if (!process.stdout.isTTY) return [[...answer, ` (${terms}).`]];
+  return [answer, ...(limit === null ? [] : gauge(used / limit, style)), ...paragraph(terms, 'faint')];
+}
+
+function basisLines({ team, scopes }: Budgeting): Line[] {
   const basis = team
     ? `The budget is from ${team.file}${basisOf(team) && `, for ${basisOf(team)}`}.`
     : scopes && `Only the ${scopes.join(' and ')} scope is counted, so that every teammate gets the same verdict.`;
-  const answer = [styled(style, openings[verdict]), ': ', styled('strong', figure)];
-  const terms = `${client.title}; ${TOTAL_TITLES[budget.total]}; counter ${counter.id}`;
+  return basis ? paragraph(basis) : [];
+}
+
+function personalLines(personal: Measurement, said: readonly string[]): Line[] {
+  const notes = [...problemLines(problemsOf(personal)), ...measurementLines(personal, Date.now())];
   return [
-    // A log or a hook gets it all on one line.
-    ...(process.stdout.isTTY
-      ? [answer, ...gauge(used / limit, style), ...paragraph(terms, 'faint')]
-      : [[...answer, ` (${terms}).`]]),
-    ...(basis ? paragraph(basis) : []),
+    '',
+    ...verdictLines(personal, 'Your own budget · '),
+    ...notes.filter((note) => !said.includes(note)),
+    "The exit status follows the team's budget.",
   ];
+}
+
+function budgetJson({ owner, verdict, budget, limit, used, client, ...basis }: BudgetCheck): object {
+  const { session, model, counter, window, scopes } = basis;
+  const held = { owner, verdict, total: budget.total, budget: limit, used };
+  return { ...held, client: client.id, session, model, counter, window, scopes };
 }
 
 function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOptions): Line[] {
@@ -100,15 +128,19 @@ function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOp
 }
 
 export async function check(environment: Environment, options: BudgetOptions): Promise<number> {
+  if (options.save && options.scope === 'user')
+    throw new TareError(
+      'usage',
+      'A budget belongs to one project. Save it with --scope local for yourself, or --scope project for the team.',
+    );
   const budgeting = await openBudgeting(environment, options, 'check');
-  const { context, priced, budget, limit, unmeasured } = budgeting;
-  const { inventory } = priced;
+  const { inventory, budget, limit, personal } = budgeting;
   const weighing = weighSaved(inventory);
-  const { totals } = weighing;
-  const [used, arrivals] = [totals[budget.total], withArrivals(budgeting)];
-  const verdict =
-    used > limit ? 'over' : isInDoubt(budgeting) ? 'unmeasured' : arrivals.length > 0 ? 'new-tools' : 'under';
-  const files = options.save ? await save(budgeting) : [];
+  const checked = checkOf(budgeting);
+  const { verdict, used, scopes, leftOut, unmeasured } = checked;
+  const arrivals = withArrivals(budgeting);
+  const files = savesForTeam(options) ? await saveForTeam(budgeting) : [];
+  const savedForMe = options.save && !savesForTeam(options) ? [await saveForMe(budgeting)] : [];
 
   const notes = [
     ...problemLines(problemsOf(budgeting)),
@@ -117,7 +149,7 @@ export async function check(environment: Environment, options: BudgetOptions): P
     ...arrivals.flatMap(arrivalLines),
   ];
   if (options.json) {
-    warn(notes);
+    warn([...savedForMe, ...notes]);
     printJson({
       verdict,
       client: inventory.client.id,
@@ -126,20 +158,25 @@ export async function check(environment: Environment, options: BudgetOptions): P
       total: budget.total,
       budget: limit,
       used,
-      totals,
+      totals: weighing.totals,
       heaviest: heaviestOf(budgeting, weighing),
-      scopes: context.target.scopes ?? null,
-      leftOut: leftOutOf(budgeting),
-      unmeasured: unmeasured.map(({ name }) => name),
+      scopes,
+      leftOut,
+      unmeasured,
       fromSnapshot: inventory.servers.filter(({ fromSnapshot }) => fromSnapshot).map(({ name }) => name),
       arrived: arrivals.flatMap(({ name: server, arrived }) => arrived.map((name) => ({ server, name }))),
       files,
+      budgets: [checked, ...(personal ? [checkOf(personal)] : [])].map(budgetJson),
     });
   } else {
     print([
+      ...(options.save ? [`Client: ${inventory.client.title}`] : []),
+      ...savedForMe,
       ...files.map((file) => fileHeading(file, options.dryRun ?? false)),
-      ...verdictLines(verdict, budgeting, weighing),
+      ...verdictLines(budgeting, personal ? "The team's budget · " : ''),
+      ...basisLines(budgeting),
       ...notes,
+      ...(personal ? personalLines(personal, notes) : []),
       ...(verdict === 'over' ? remedyLines(budgeting, weighing, options) : []),
     ]);
   }

@@ -1,24 +1,19 @@
 import { TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import { type Fit, proposeFit } from '../../../shared/budget/fit.ts';
 import { formatCoverage } from '../../../shared/budget/usage.ts';
-import { selectionOf } from '../../../shared/changes/selection.ts';
+import { selectionOf, weighSaved } from '../../../shared/changes/selection.ts';
 import { formatCount, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { changeFor } from '../../../shared/slim.ts';
 import type { Environment } from '../../base/environment.ts';
 import { unknownName } from '../../base/nearest.ts';
 import { interruptibly } from '../../base/watchdog.ts';
 import { toolUseIn } from '../../engine/read/tool-use.ts';
 import { usageOf } from '../../engine/read/usage-watch.ts';
 import { preferencesIn } from '../../engine/stores/settings.ts';
+import { isInDoubt, measureDraft, problemsOf, scopeThatCounts } from '../../features/budget/measurement.ts';
 import { slimOffers } from '../../features/slim/advice.ts';
-import {
-  type Budgeting,
-  type BudgetOptions,
-  isInDoubt,
-  measurementLines,
-  openBudgeting,
-  problemsOf,
-} from '../common/budgeting.ts';
+import { type Budgeting, type BudgetOptions, measurementLines, openBudgeting } from '../common/budgeting.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
 import { problemLines } from '../common/problems.ts';
@@ -64,9 +59,13 @@ function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTi
 }
 
 /** Switching off is not the only way, and a new user has no other cause to look at Slim. */
-async function slimLines({ context, priced, budget, limit }: Budgeting): Promise<Line[]> {
-  const { offers, after } = await slimOffers(context.engine, priced);
+async function slimLines(budgeting: Budgeting): Promise<Line[]> {
+  const { context, inventory, writable, budget, limit } = budgeting;
+  const counted = new Set(inventory.servers.map(({ name }) => name));
+  const offers = (await slimOffers(context.engine, writable)).offers.filter(({ server }) => counted.has(server));
   if (offers.length === 0) return [];
+  const draft = { changes: offers.map(changeFor), scope: writable.inventory.scopes[0]?.scope ?? 'user', consents: [] };
+  const after = weighSaved((await measureDraft(context.engine, budgeting, draft)).inventory).totals;
   const reached = `${formatCount(after[budget.total])} tokens${after[budget.total] <= limit ? ', within the budget' : ''}`;
   const offer = `Or keep every tool: slimming ${plural(offers.length, 'server')} takes it to ${reached}. See:`;
   return [hint(offer, `tare slim${repeatedFlags(context.options)}`)];
@@ -74,10 +73,9 @@ async function slimLines({ context, priced, budget, limit }: Budgeting): Promise
 
 export async function fitToBudget(environment: Environment, options: FitOptions): Promise<number> {
   const budgeting = await openBudgeting(environment, options, 'fit');
-  const { context, priced, budget, limit } = budgeting;
+  const { context, inventory, writable, budget, limit } = budgeting;
   const { engine, target } = context;
-  const { inventory } = priced;
-  const report = toolUseIn(await usageOf(engine.environment, target, options.days), priced);
+  const report = toolUseIn(await usageOf(engine.environment, target, options.days), writable);
   // A change for all projects must not go by this project's calls alone.
   const usage = options.scope === 'user' ? { ...report, here: report.everywhere } : report;
   const keep = new Set([
@@ -117,8 +115,8 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
   } else if (!writes) printJson({ client: target.client.id, written: false, ...json });
   const status = writes
     ? await writeChanges(
-        context,
-        priced,
+        { ...context, options: { ...options, scope: options.scope ?? scopeThatCounts(budgeting) } },
+        writable,
         proposals.map(({ change }) => change),
         options,
         json,

@@ -86,6 +86,7 @@ export async function writeChanges(
   else if (!refused) {
     const undoing = hint('Take it back with:', `tare undo${options.demo ? ' --demo' : ''}`);
     print([
+      `Client: ${priced.inventory.client.title}`,
       `Scope: ${review.scope}`,
       ...fileLines(review.files, dryRun),
       ...review.notes.flatMap((note) => paragraph(note)),

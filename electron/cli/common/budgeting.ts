@@ -1,24 +1,16 @@
 // What `check` and `fit` share: which budget holds, and the figures to hold against it.
-import { type Budget, countsLoaded, limitOf, parseBudget, type TotalName } from '../../../shared/budget/budget.ts';
-import { weighSaved } from '../../../shared/changes/selection.ts';
+import { type Budget, limitOf, parseBudget, type TotalName } from '../../../shared/budget/budget.ts';
 import { formatAge, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
-import type { Inventory, Problem, Server } from '../../../shared/inventory/inventory.ts';
+import type { Server } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
-import { projectFolder } from '../../engine/read/target.ts';
-import { preferencesIn } from '../../engine/stores/settings.ts';
+import type { Engine, Reading } from '../../engine/read/engine.ts';
 import { readTeamFile, type TeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
-import {
-  DEFAULT_MAX_AGE_HOURS,
-  isComplete,
-  isMisdated,
-  type Lapse,
-  type Measured,
-  UNPINNED_DAYS,
-  withCommittedCounts,
-} from '../../features/budget/status.ts';
-import { type Context, loadPriced, openContext, openEngine, openRowlessContext } from './context.ts';
+import { asTeamBudget, budgetsFor, type FoundBudget, type HeldBudget } from '../../features/budget/budgets.ts';
+import { leftOutOf, type Measurement, measure } from '../../features/budget/measurement.ts';
+import { isMisdated, type Lapse, UNPINNED_DAYS } from '../../features/budget/status.ts';
+import { type Context, connectIfAsked, failForClient, openEngine, rememberClient, wishesOf } from './context.ts';
 import type { Options } from './options.ts';
 import { warn } from './output.ts';
 
@@ -30,14 +22,14 @@ export type BudgetOptions = Options & {
   save?: boolean;
 };
 
-export interface Budgeting extends Measured {
+/** The budget that decides. `inventory` is what it measures, and `writable` what a change is planned on. */
+export interface Budgeting extends Measurement {
   context: Context;
-  budget: Budget;
   limit: number;
-  /** Set where the budget is the team's, whose client, counter, window and scopes then hold too. */
+  /** Set where the budget is the one in the team's file. */
   team: TeamFile | null;
-  /** This person's own setup, with every scope. */
-  whole: Inventory;
+  /** For `check`: the person's own budget, where the team's decides. */
+  personal: Measurement | null;
 }
 
 function totalFrom({ loaded, mcpOnly }: BudgetOptions): TotalName | undefined {
@@ -55,20 +47,6 @@ function givenBudget({ budget }: BudgetOptions): Budget | null {
   return size ? { ...size, total: 'upfront' } : null;
 }
 
-function withTeamChoices(options: BudgetOptions, team: TeamFile): BudgetOptions {
-  // Another client's version and model would mean nothing.
-  const { clientVersion, model } = (options.client ?? team.client) === team.client ? team : ({} as Partial<TeamFile>);
-  return {
-    client: team.client,
-    clientVersion,
-    session: team.session,
-    model,
-    counter: team.counter,
-    window: team.window,
-    ...options,
-  };
-}
-
 function teamFileIfSound(site: Site): TeamFile {
   try {
     return readTeamFile(site);
@@ -79,54 +57,83 @@ function teamFileIfSound(site: Site): TeamFile {
   }
 }
 
+/** `--save` writes the team's file, unless a personal scope is named. */
+export const savesForTeam = ({ save, scope = 'project' }: BudgetOptions): boolean =>
+  save === true && scope === 'project';
+
+function heldOf(engine: Engine, project: string, found: FoundBudget, options: BudgetOptions): HeldBudget {
+  return {
+    ...found,
+    budget: { ...found.budget, total: totalFrom(options) ?? found.budget.total },
+    target: { ...(found.target() ?? failForClient(engine, project)), rowless: true },
+  };
+}
+
+/** A person's own budget is told beside the team's, and nothing about it may stop that one's check. */
+async function personalBeside(
+  context: Context,
+  found: FoundBudget,
+  options: BudgetOptions,
+): Promise<Measurement | null> {
+  const { engine, target } = context;
+  try {
+    const held = heldOf(engine, target.project, found, options);
+    const connect = (reading: Reading): Promise<void> => {
+      const { setup } = reading;
+      const untried = setup.servers.filter((entry) => entry.starts && !engine.attemptFor(setup, entry));
+      const names = untried.map(({ name }) => name);
+      return connectIfAsked({ ...context, target: held.target }, reading, names);
+    };
+    return await measure(engine, held, { maxAgeHours: options.maxAge, connect });
+  } catch (error) {
+    if (!(error instanceof TareError)) throw error;
+    warn([`Your own budget was not checked. ${error.message}`]);
+    return null;
+  }
+}
+
+/** What `--save` is about to write. The team's own budget keeps what its file says. */
+async function toShare(engine: Engine, held: HeldBudget, file: TeamFile): Promise<HeldBudget> {
+  if (held.owner === 'team') return { ...held, scopes: held.scopes ?? ['project'] };
+  return asTeamBudget(held.budget, await engine.load(held.target), file);
+}
+
 /** `fit` with a budget of its own can do without the team's file. `check` vouches for that file too. */
 export async function openBudgeting(
   environment: Environment,
-  given: BudgetOptions,
+  options: BudgetOptions,
   command: 'check' | 'fit',
 ): Promise<Budgeting> {
-  const flagged = givenBudget(given);
-  const engine = await openEngine(environment, given);
-  const project = projectFolder(engine.environment, given.demo ? undefined : given.project);
-  const file = (flagged && command === 'fit' ? teamFileIfSound : readTeamFile)(engine.siteOf(project));
-  const team = !flagged && file.budget ? file : null;
-  const chosen = flagged ?? file.budget ?? preferencesIn(engine.settings.read(), project).budget;
-  if (!chosen)
+  const flagged = givenBudget(options);
+  const engine = await openEngine(environment, options);
+  const wishes = wishesOf(engine, options);
+  const file = (flagged && command === 'fit' ? teamFileIfSound : readTeamFile)(engine.siteOf(wishes.project));
+  const [first, second] = budgetsFor(engine, wishes, file, flagged);
+  if (!first)
     throw new TareError(
       'usage',
       `No budget is set here. Give one with --budget, such as 16000 or 10%, or put one in ${file.file}.`,
     );
-  const budget = { ...chosen, total: totalFrom(given) ?? chosen.total };
+  const chosen = heldOf(engine, wishes.project, first, options);
+  const team = chosen.owner === 'team' ? file : null;
+  // A hook checks the team's budget, with flags that say nothing of what this person works in.
+  if (!team || command === 'fit') await rememberClient(engine, options);
+  // Fit goes by the settings, so they have to be sound before any server is started for nothing.
+  if (command === 'fit') engine.settings.read();
 
-  const open = command === 'check' ? openRowlessContext : openContext;
-  const opened = await open(environment, team ? withTeamChoices(given, team) : given, engine);
-  const scopes = given.save ? (file.scopes ?? ['project' as const]) : team?.scopes;
-  const context = { ...opened, target: { ...opened.target, scopes } };
-  const measured = await withCommittedCounts(
-    engine,
-    await loadPriced(context),
-    file.snapshot,
-    given.maxAge ?? DEFAULT_MAX_AGE_HOURS,
-  );
-  const limit = limitOf(budget, measured.priced.inventory.model.window);
+  const target = { ...chosen.target, rowless: command === 'check' };
+  const held = savesForTeam(options) ? await toShare(engine, chosen, file) : { ...chosen, target };
+  const context = { environment, engine, options, target: held.target };
+  const connect = (reading: Reading): Promise<void> => connectIfAsked(context, reading);
+  const measured = await measure(engine, held, { maxAgeHours: options.maxAge, connect });
+  const limit = limitOf(held.budget, measured.inventory.model.window);
   if (limit === null)
     throw new TareError(
       'usage',
-      `A budget of ${budget.amount}% needs the window's size, which Tare does not know for this model. Give it with --window, such as --window 128K.`,
+      `A budget of ${held.budget.amount}% needs the window's size, which Tare does not know for this model. Give it with --window, such as --window 128K.`,
     );
-  const whole = (scopes ? await engine.load(opened.target) : measured.priced).inventory;
-  return { ...measured, context, budget, limit, team, whole };
-}
-
-/** The servers that are on for this person, in scopes that a team's budget does not read. */
-export function leftOutOf({ priced, whole, budget }: Budgeting): { name: string; tokens: number | null }[] {
-  const { shares } = weighSaved(whole);
-  return whole.servers
-    .filter(({ name, starts }) => starts && !priced.inventory.servers.some((server) => server.name === name))
-    .map(({ name, measuredAt }) => ({
-      name,
-      tokens: measuredAt === null ? null : (shares.get(name)?.[countsLoaded(budget.total) ? 'loaded' : 'upfront'] ?? 0),
-    }));
+  const personal = second && command === 'check' ? await personalBeside(context, second, options) : null;
+  return { ...measured, context, limit, team, personal };
 }
 
 const LAPSES: Record<Lapse, string> = {
@@ -142,19 +149,12 @@ function ageOf(measuredAt: number | null, now: number): string {
     : `was measured ${formatAge(measuredAt, now)}, which is too old`;
 }
 
-/** A person's own files hold whichever scopes the budget reads. */
-export function problemsOf({ priced, whole }: Budgeting): Problem[] {
-  const { problems } = priced.inventory;
-  const isNew = ({ file }: Problem): boolean => !problems.some((problem) => problem.file === file);
-  return [...problems, ...whole.problems.filter((problem) => problem.kind === 'damaged' && isNew(problem))];
-}
-
 /** Why the verdict is in doubt, and what stands in for a measurement. */
-export function measurementLines(budgeting: Budgeting, now: number): string[] {
-  const { priced, unmeasured, lapses, context } = budgeting;
-  const leftOut = leftOutOf(budgeting).map(({ name, tokens }) => `${plainLine(name)} (${formatTokens(tokens)})`);
+export function measurementLines(measurement: Measurement, now: number): string[] {
+  const { inventory, unmeasured, lapses, scopes, isComplete } = measurement;
+  const leftOut = leftOutOf(measurement).map(({ name, tokens }) => `${plainLine(name)} (${formatTokens(tokens)})`);
   const why = ({ name, error, state, measuredAt, untrusted }: Server): string => {
-    if (!isComplete(priced, name))
+    if (!isComplete(name))
       return `${plainLine(name)} did not list all its tools, as its pages go wrong. Update it, or tell its author.`;
     const lapse = lapses.get(name);
     const snapshotNote = lapse ? ` Its snapshot in .tare.json ${LAPSES[lapse]}.` : '';
@@ -163,12 +163,10 @@ export function measurementLines(budgeting: Budgeting, now: number): string[] {
       (state === 'needs-sign-in' ? 'It needs sign-in.' : `Add --connect${untrusted ? ' --trust' : ''}.`);
     return `${plainLine(name)} ${ageOf(measuredAt, now)}. ${next}${snapshotNote}`;
   };
-  const standIns = priced.inventory.servers.filter(({ fromSnapshot }) => fromSnapshot);
+  const standIns = inventory.servers.filter(({ fromSnapshot }) => fromSnapshot);
   return [
     ...(leftOut.length > 0
-      ? [
-          `Not counted, as this budget is for the ${context.target.scopes?.join(' and ')} scope only: ${leftOut.join(', ')}.`,
-        ]
+      ? [`Not counted, as this budget is for the ${scopes?.join(' and ')} scope only: ${leftOut.join(', ')}.`]
       : []),
     ...unmeasured.map(why),
     ...standIns.map(
@@ -177,6 +175,3 @@ export function measurementLines(budgeting: Budgeting, now: number): string[] {
     ),
   ];
 }
-
-export const isInDoubt = (budgeting: Budgeting): boolean =>
-  budgeting.unmeasured.length > 0 || problemsOf(budgeting).some(({ kind }) => kind === 'broken' || kind === 'damaged');

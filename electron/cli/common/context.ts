@@ -1,8 +1,9 @@
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { clientChoices, defaultClient } from '../../engine/read/client-choices.ts';
-import { Engine, type PricedReading } from '../../engine/read/engine.ts';
-import { projectFolder, type Target, targetOf } from '../../engine/read/target.ts';
+import { chooseTarget, type Wishes } from '../../engine/read/choose-target.ts';
+import { clientChoices } from '../../engine/read/client-choices.ts';
+import { Engine, type PricedReading, type Reading } from '../../engine/read/engine.ts';
+import { projectFolder, type Target } from '../../engine/read/target.ts';
 import type { Options } from './options.ts';
 
 export interface Context {
@@ -23,11 +24,14 @@ export async function openEngine(environment: Environment, options: Options): Pr
   return engine;
 }
 
-function chooseClient(engine: Engine, project: string, { demo }: Options): string {
+export function wishesOf({ environment }: Engine, options: Options): Wishes {
+  return { project: projectFolder(environment, options.demo ? undefined : options.project), flags: options };
+}
+
+/** Says why no client is evident. */
+export function failForClient(engine: Engine, project: string): never {
   const choices = clientChoices(engine.siteOf(project));
   const configured = choices.filter((choice) => choice.configured).map(({ id }) => id);
-  const id = defaultClient(choices, engine.settings.readIfSound()?.lastClient) ?? (demo ? configured[0] : undefined);
-  if (id) return id;
   if (configured.length > 0) {
     // The choice may stand in a file that is damaged, which is then the thing to say.
     engine.settings.read();
@@ -45,6 +49,13 @@ function chooseClient(engine: Engine, project: string, { demo }: Options): strin
   throw new TareError('usage', lines.join('\n'));
 }
 
+/** Only a client that a person has named is remembered. */
+export async function rememberClient(engine: Engine, { client, dryRun }: Options): Promise<void> {
+  if (client === undefined || dryRun || engine.settings.readIfSound()?.lastClient === client) return;
+  // A report must not fail because Tare's own folder cannot be written.
+  await engine.settings.update((settings) => ({ ...settings, lastClient: client })).catch(() => {});
+}
+
 /** For a command that does not go by rows, and so works while Tare's settings are damaged. */
 export async function openRowlessContext(
   environment: Environment,
@@ -52,27 +63,27 @@ export async function openRowlessContext(
   opened?: Engine,
 ): Promise<Context> {
   const engine = opened ?? (await openEngine(environment, options));
-  const project = projectFolder(engine.environment, options.demo ? undefined : options.project);
-  const id = options.client ?? chooseClient(engine, project, options);
-  const target = targetOf(engine.environment, project, id, options);
-  if (!options.dryRun && engine.settings.readIfSound()?.lastClient !== id) {
-    // A report must not fail because Tare's own folder cannot be written.
-    await engine.settings.update((settings) => ({ ...settings, lastClient: id })).catch(() => {});
-  }
+  const wishes = wishesOf(engine, options);
+  const target = chooseTarget(engine, wishes) ?? failForClient(engine, wishes.project);
+  await rememberClient(engine, options);
   return { environment, engine, target: { ...target, rowless: true }, options };
 }
 
-export async function openContext(environment: Environment, options: Options, opened?: Engine): Promise<Context> {
-  const context = await openRowlessContext(environment, options, opened);
+export async function openContext(environment: Environment, options: Options): Promise<Context> {
+  const context = await openRowlessContext(environment, options);
   // Before any server is started for nothing.
   context.engine.settings.read();
   return { ...context, target: { ...context.target, rowless: false } };
 }
 
+export async function connectIfAsked(context: Context, reading: Reading, only?: string[]): Promise<void> {
+  if (context.options.connect) await (await import('./connecting.ts')).connect(context, reading, only);
+}
+
 /** The figures, fresh from the servers with `--connect`. `only` narrows which of them are started. */
 export async function loadPriced(context: Context, only?: string[]): Promise<PricedReading> {
-  const { engine, target, options } = context;
+  const { engine, target } = context;
   const reading = await engine.read(target);
-  if (options.connect) await (await import('./connecting.ts')).connect(context, reading, only);
+  await connectIfAsked(context, reading, only);
   return engine.price(reading);
 }

@@ -28,7 +28,7 @@ export function numberOf(unit: string, least: number, most: number): (text: stri
 /** They belong to the program, so that each works before or after any command. */
 export function addOptions(program: Command): void {
   program
-    .option('--client <name>', `${CLIENT_IDS.join(', ')} (default: the only one configured, else the last used)`)
+    .option('--client <name>', `${CLIENT_IDS.join(', ')} (default: the only one configured, else the last named)`)
     .option('--client-version <version>', 'default: ask the installed program, else the newest known')
     .option('--project <dir>', 'default: the working directory')
     .addOption(

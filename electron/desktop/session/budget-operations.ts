@@ -8,6 +8,8 @@ import { ownProfiles, profileEdit, teamProfiles } from '../../engine/stores/prof
 import { preferencesIn } from '../../engine/stores/settings.ts';
 import { basisOf, readTeamFile } from '../../engine/stores/team-file.ts';
 import { reviewDraft } from '../../engine/write/review.ts';
+import { asTeamBudget } from '../../features/budget/budgets.ts';
+import { measure } from '../../features/budget/measurement.ts';
 import { budgetEdits, saveOwn, saveOwnBudget } from '../../features/budget/save.ts';
 import { vary } from '../../features/measure/vary.ts';
 import { NO_CHANGES } from '../../files/journal.ts';
@@ -120,12 +122,13 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
         }));
       }),
     shareBudget: () =>
-      then(async ({ target, site }) => {
+      then(async (priced) => {
+        const { target, site } = priced;
         const team = readTeamFile(site);
         const budget = preferencesIn(engine().settings.read(), target.project).budget ?? team.budget;
         if (!budget) throw new TareError('usage', 'Set a budget first.');
-        const shared = await engine().load({ ...target, scopes: team.scopes ?? ['project'] });
-        await saveOwn(engine(), target, (fresh) => budgetEdits(fresh, shared, budget));
+        const shared = await measure(engine(), asTeamBudget(budget, priced, team));
+        await saveOwn(engine(), target, (fresh) => budgetEdits(fresh, shared));
       }),
     saveProfile: writeProfile,
     deleteProfile: writeProfile,

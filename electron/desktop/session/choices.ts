@@ -1,9 +1,7 @@
 // How a `choose` request changes what the window looks at.
 import { given, type TargetFlags } from '../../engine/read/choices.ts';
-import type { Settings } from '../../engine/stores/settings.ts';
+import type { Picks } from '../../engine/read/choose-target.ts';
 
-/** What is picked for one client: its version, the model, the counter and the window's size. */
-type Picks = Settings['picks'][string];
 type Place = Pick<TargetFlags, 'project' | 'client' | 'demo'>;
 
 export interface PickChange {
@@ -28,13 +26,18 @@ export function withPicks(earlier: TargetFlags, { set, reset }: PickChange): Tar
   return { ...Object.fromEntries(kept), ...set };
 }
 
-/** The choices after a move. Nothing goes along into the demo or out of it, and only the project to another client. */
-export function choicesAt(to: Place, earlier: TargetFlags, openClient: string | undefined): TargetFlags {
+/** The choices after a move. Nothing goes along into the demo, and only the project to another client. */
+export function choicesAt(
+  to: Place,
+  earlier: TargetFlags,
+  openClient: string | undefined,
+  beforeDemo: TargetFlags,
+): TargetFlags {
   const wasDemo = earlier.demo ?? false;
   // Opening a folder leaves the demo.
   const demo = to.demo ?? (wasDemo && !to.project);
   const place = { ...given(to), demo };
-  if (demo !== wasDemo) return place;
+  if (demo !== wasDemo) return demo || to.project || to.client ? place : { ...beforeDemo, demo };
   if (to.client && to.client !== openClient) return { project: earlier.project, ...place };
   return { ...earlier, ...place };
 }

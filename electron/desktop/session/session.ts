@@ -41,6 +41,10 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   /** Null while the next is being built. */
   private view: View | null = null;
   private waiting: Promise<View> | null = null;
+  /** It stays open, whichever client is named in a terminal meanwhile. */
+  private openClient: string | undefined;
+  /** What was open when the demo was entered. */
+  private beforeDemo: TargetFlags;
   private early = false;
   private launched = false;
   private readonly jobs = new Jobs();
@@ -52,6 +56,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     private readonly onView: (view: View) => void,
   ) {
     this.real = environment;
+    this.beforeDemo = { project: choices.project };
     this.engine = this.newEngine();
     this.timer = setInterval(() => this.followOutsideEdits(), POLL_MS).unref();
   }
@@ -84,7 +89,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     if (this.launched || !view.inventory) return view;
     this.launched = true;
     // A folder that cannot be written is no reason to hide the figures. The first real write names it.
-    await this.remember(view, NO_PICKS).catch(() => {});
+    await this.remember(view, NO_PICKS, this.choices.client).catch(() => {});
     if (view.connectAtLaunch) void this.connect({}).catch(() => {});
     return view;
   }
@@ -92,13 +97,15 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   async choose({ project, client, demo, once, ...picks }: Argument<'choose'>): Promise<View> {
     if (picks.counter) assertCounter(picks.counter);
     const folder = project === undefined ? undefined : projectFolder(this.real, project);
-    const moved = choicesAt({ project: folder, client, demo }, this.choices, this.priced?.target.client.id);
+    if (!this.choices.demo)
+      this.beforeDemo = { ...this.choices, project: this.priced?.target.project ?? this.choices.project };
+    const moved = choicesAt({ project: folder, client, demo }, this.choices, this.openClient, this.beforeDemo);
     const changesHome = moved.demo !== (this.choices.demo ?? false);
     if (changesHome) await this.engine.cancelAll();
     const change = changeOfPicks(picks);
     this.choices = withPicks(moved, change);
     if (changesHome) this.engine = this.newEngine();
-    await this.remember(await this.refresh(), once ? NO_PICKS : change);
+    await this.remember(await this.refresh(), once ? NO_PICKS : change, client);
     return this.refresh();
   }
 
@@ -257,13 +264,14 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     return this.refresh();
   }
 
-  private async remember({ project, inventory }: View, change: PickChange): Promise<void> {
+  /** Of clients, only one that a person has `named`. */
+  private async remember({ project, inventory }: View, change: PickChange, named?: string): Promise<void> {
     const client = inventory?.client.id;
     await this.engine.settings.update((settings) => ({
       ...settings,
       recentProjects: [...new Set([project, ...settings.recentProjects])].slice(0, RECENT_PROJECTS),
       ...(client && {
-        lastClient: client,
+        lastClient: named === client ? client : settings.lastClient,
         picks: { ...settings.picks, [client]: withPicks(settings.picks[client] ?? {}, change) },
       }),
     }));
@@ -305,7 +313,8 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   private async buildView(): Promise<View> {
     this.watched = null;
     this.view = null;
-    const { view, priced, watched } = await readView(this.engine, this.choices);
+    const { view, priced, watched } = await readView(this.engine, this.choices, this.openClient);
+    this.openClient = priced?.target.client.id ?? this.openClient;
     this.priced = priced;
     this.watched = watched;
     return this.show(view);

@@ -4,10 +4,11 @@ import { NO_PREFERENCES } from '../../../shared/budget/budget.ts';
 import type { View } from '../../../shared/ipc.ts';
 import type { Environment } from '../../base/environment.ts';
 import { sentenceOf } from '../../base/errors.ts';
-import { given, type TargetFlags } from '../../engine/read/choices.ts';
-import { clientChoices, defaultClient } from '../../engine/read/client-choices.ts';
+import type { TargetFlags } from '../../engine/read/choices.ts';
+import { chooseTarget } from '../../engine/read/choose-target.ts';
+import { clientChoices } from '../../engine/read/client-choices.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import { projectFolder, targetOf } from '../../engine/read/target.ts';
+import { projectFolder } from '../../engine/read/target.ts';
 import { preferencesIn, type Settings } from '../../engine/stores/settings.ts';
 import { headOf, nextToRedo, nextToUndo } from '../../engine/write/history.ts';
 import { otherSignIns, shownSignIn } from '../../features/sign-in/others.ts';
@@ -46,6 +47,7 @@ function configFilesOf({ site, inventory }: PricedReading): string[] {
 export async function readView(
   engine: Engine,
   launch: TargetFlags,
+  openClient?: string,
 ): Promise<{ view: View; priced: PricedReading | null; watched: Watched }> {
   const { environment } = engine;
   const view: View = {
@@ -84,17 +86,14 @@ export async function readView(
     const site = engine.siteOf(view.project);
     watched.files.push(site.files);
     view.clients = clientChoices(site);
-    const client =
-      launch.client ??
-      defaultClient(view.clients, settings.lastClient) ??
-      view.clients.find(({ configured }) => configured)?.id;
-    const choices = { ...(client && settings.picks[client]), ...given(launch) };
-    priced = client ? await engine.load(targetOf(environment, view.project, client, choices)) : null;
+    const target = chooseTarget(engine, { project: view.project, flags: launch, open: { client: openClient } });
+    const client = target?.client.id;
+    priced = target && (await engine.load(target));
     if (priced) watched.files.push(priced.site.files);
     view.inventory = priced?.inventory ?? null;
     view.otherSignIns = otherSignIns(engine, priced?.setup.servers ?? []).map(shownSignIn);
     Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
-    view.chosenCounter = choices.counter ?? null;
+    view.chosenCounter = target?.counter ?? null;
     const [journal, place] = [engine.journal.readIfSound() ?? NO_CHANGES, { client, project: view.project }];
     const [last, undone] = client ? [nextToUndo(journal, place), nextToRedo(journal, place)] : [];
     view.lastChange = last ? headOf(last) : null;

@@ -94,16 +94,17 @@ export class Engine {
     this.torn.push(...(await this.journal.settle()).map(tornFile));
   }
 
-  async read(target: Target): Promise<Reading> {
+  /** `look` narrows the scopes, or gives planned files. That is for measuring, never for planning. */
+  async read(target: Target, look: Partial<Pick<Site, 'scopes' | 'files'>> = {}): Promise<Reading> {
     for (let rereads = 0; ; rereads += 1) {
-      const site = { ...this.siteOf(target.project), scopes: target.scopes, session: target.session };
+      const site = { ...this.siteOf(target.project), session: target.session, ...look };
       const setup = target.client.read(site, target.version);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && site.files.caughtMidWrite()) {
         await sleep(100);
         continue;
       }
-      if (!target.scopes) noteServers(this.environment.dataDir, target, setup.servers, Date.now());
+      if (!look.scopes && !look.files) noteServers(this.environment.dataDir, target, setup.servers, Date.now());
       const problems = [...this.torn, ...setup.problems, ...noticesOn(site, setup)];
       return { target, site, setup: { ...setup, problems } };
     }

@@ -11,14 +11,13 @@ import { installedVersion } from '../../clients/kit/config/installed.ts';
 import { ABSENT } from '../../files/config-files.ts';
 import type { TargetFlags } from './choices.ts';
 
-/** One client in one project, and how to count for it. */
+/** One client in one project, and how to count for it. It has every scope, so a change can be planned on it. */
 export interface Target extends Pick<TargetFlags, 'model' | 'counter' | 'window'> {
   client: Client;
   version: string;
   versionFrom: Inventory['client']['versionFrom'];
   project: string;
   session: SessionKind;
-  scopes?: Site['scopes'];
   /** The work neither shows nor goes by the rows that tools were moved to, so it can do without Tare's settings. */
   rowless?: boolean;
 }

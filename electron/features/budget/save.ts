@@ -1,12 +1,11 @@
 import { maskSecrets } from '../../../shared/base/secrets.ts';
-import { type Budget, formatBudget, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
+import { type Budget, formatBudget, TOTAL_TITLES, unsoundness } from '../../../shared/budget/budget.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { TareError } from '../../base/errors.ts';
 import type { FileEdit, Site } from '../../clients/kit/client.ts';
 import { exposureIn } from '../../engine/gate/secrets.ts';
 import { planFiles } from '../../engine/plan/plan-files.ts';
-import { basisFor, snapshotOf } from '../../engine/read/committed-counts.ts';
-import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import type { Engine } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
 import { NO_SETTINGS } from '../../engine/stores/settings.ts';
 import { OWN_SEED, readTeamFile } from '../../engine/stores/team-file.ts';
@@ -14,7 +13,7 @@ import { assertProjectStands, commitEntry, commitFiles, untilFresh } from '../..
 import { reviewFile } from '../../engine/write/review.ts';
 import { isJsonEdit, keyOf } from '../../files/edits/edits.ts';
 import { type PlannedFile, writeObstacle } from '../../files/planned-file.ts';
-import { isComplete, takenAt } from './status.ts';
+import type { Measurement } from './measurement.ts';
 
 /** These files hold names and counts, so a secret can only be part of a name. */
 function exposureOf(files: PlannedFile[]): string | undefined {
@@ -82,8 +81,10 @@ export function saveOwnBudget(engine: Engine, target: Target, budget: Budget | n
 }
 
 /** The budget, all that its verdict depends on, and the counts of each server that has some. */
-export function budgetEdits(site: Site, priced: PricedReading, budget: Budget): FileEdit[] {
-  const { client, session, model, counter, servers, tools } = priced.inventory;
+export function budgetEdits(site: Site, { budget, inventory, scopes, counts }: Measurement): FileEdit[] {
+  const unsound = unsoundness(budget);
+  if (unsound) throw new TareError('usage', unsound);
+  const { client, session, model, counter } = inventory;
   const { file, snapshot: earlier = [] } = readTeamFile(site);
   const values = {
     budget: budget.unit === 'percent' ? `${budget.amount}%` : budget.amount,
@@ -94,17 +95,8 @@ export function budgetEdits(site: Site, priced: PricedReading, budget: Budget): 
     model: model.id ?? undefined,
     counter: counter.id,
     window: model.window ?? undefined,
-    scopes: priced.target.scopes,
-    snapshot: servers.flatMap((server) => {
-      const { name, measuredAt, fromSnapshot } = server;
-      const kept = earlier.filter((counts) => counts.name === name);
-      const isEndless = tools.some(
-        (tool) => tool.server === name && tool.enabled && priced.details.get(tool.id)?.endless,
-      );
-      if (measuredAt === null || fromSnapshot || isEndless || !isComplete(priced, name)) return kept;
-      const newer = kept.find((counts) => counts.basis === basisFor(priced, name) && takenAt(counts) > measuredAt);
-      return [newer ?? snapshotOf(priced, server)];
-    }),
+    scopes,
+    snapshot: counts(earlier),
   };
   return Object.entries(values).map(([key, value]): FileEdit => {
     const place = { file, path: [key], seed: OWN_SEED, reachesTeam: true };

@@ -1,7 +1,7 @@
 import type { Server } from '../../../shared/inventory/inventory.ts';
-import { basisFor } from '../../engine/read/committed-counts.ts';
+import { basisFor, snapshotOf } from '../../engine/read/committed-counts.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import type { ServerSnapshot, TeamFile } from '../../engine/stores/team-file.ts';
+import type { ServerSnapshot } from '../../engine/stores/team-file.ts';
 import { INCOMPLETE } from '../../mcp/protocol/listing.ts';
 import { pinsVersion } from './pinned.ts';
 
@@ -15,7 +15,7 @@ const DAY_MS = 24 * HOUR_MS;
 /** Why a server's committed counts do not apply. */
 export type Lapse = 'outdated' | 'expired' | 'misdated';
 
-export interface Measured {
+interface Measured {
   priced: PricedReading;
   /** Servers that are on and have no figures, or none that are fresh and whole. */
   unmeasured: Server[];
@@ -27,7 +27,7 @@ export interface Measured {
 export const isMisdated = (time: number): boolean => time > Date.now() + DAY_MS;
 
 /** A date that cannot be right counts as the oldest. */
-export function takenAt({ measuredAt }: ServerSnapshot): number {
+function takenAt({ measuredAt }: ServerSnapshot): number {
   return isMisdated(Date.parse(measuredAt)) ? 0 : Date.parse(measuredAt);
 }
 
@@ -45,23 +45,39 @@ function lapseOf(own: PricedReading, counts: ServerSnapshot): Lapse | undefined 
 export async function withCommittedCounts(
   engine: Engine,
   own: PricedReading,
-  committed: TeamFile['snapshot'],
-  maxAgeHours: number,
+  committed: readonly ServerSnapshot[],
+  { maxAgeHours, committedOnly }: { maxAgeHours: number; committedOnly?: boolean },
 ): Promise<Measured> {
   const oldest = Date.now() - maxAgeHours * HOUR_MS;
   const standIns = new Map<string, ServerSnapshot>();
   const lapses = new Map<string, Lapse>();
   const unmeasured: Server[] = [];
   for (const server of own.inventory.servers.filter(({ starts }) => starts)) {
-    const { name, state, measuredAt } = server;
+    const { name } = server;
+    const [isConnected, measuredAt] = committedOnly ? [false, null] : [server.state === 'connected', server.measuredAt];
     const ownAt = measuredAt === null || isMisdated(measuredAt) ? Number.NEGATIVE_INFINITY : measuredAt;
-    const counts = state === 'connected' ? undefined : committed?.find((candidate) => candidate.name === name);
+    const counts = isConnected ? undefined : committed.find((candidate) => candidate.name === name);
     const lapse = counts && lapseOf(own, counts);
     if (lapse) lapses.set(name, lapse);
     // A figure that is newer than a snapshot which still counts is worth no less than that snapshot.
-    const isFresh = state === 'connected' || ownAt >= oldest || (counts !== undefined && !lapse);
+    const isFresh = isConnected || ownAt >= oldest || (counts !== undefined && !lapse);
     if (counts && !lapse && takenAt(counts) > ownAt) standIns.set(name, counts);
     else if (!isFresh || !isComplete(own, name)) unmeasured.push(server);
   }
   return { priced: standIns.size === 0 ? own : await engine.price({ ...own, standIns }), unmeasured, lapses };
+}
+
+/** Each server's counts. One with no whole figures of its own, or with older ones, keeps those that it had. */
+export function renewedCounts(priced: PricedReading, earlier: readonly ServerSnapshot[]): ServerSnapshot[] {
+  const { servers, tools } = priced.inventory;
+  return servers.flatMap((server) => {
+    const { name, measuredAt, fromSnapshot } = server;
+    const kept = earlier.filter((counts) => counts.name === name);
+    const isEndless = tools.some(
+      (tool) => tool.server === name && tool.enabled && priced.details.get(tool.id)?.endless,
+    );
+    if (measuredAt === null || fromSnapshot || isEndless || !isComplete(priced, name)) return kept;
+    const newer = kept.find((counts) => counts.basis === basisFor(priced, name) && takenAt(counts) > measuredAt);
+    return [newer ?? snapshotOf(priced, server)];
+  });
 }

@@ -26,7 +26,7 @@ test.each<[Program, string, Habit]>([
   const read = async (variables?: Record<string, string>) => {
     const bench = await new Workbench(scratch, program, { variables }).listed(['a']);
     const all = await bench.load();
-    const shared = await bench.engine.load({ ...all.target, scopes: ['project'] });
+    const shared = await bench.engine.price(await bench.engine.read(all.target, { scopes: ['project'] }));
     return [all, shared].map(({ inventory: { servers, tools } }) =>
       [...servers, ...tools].map(({ name, enabled }) => `${name} ${enabled}`),
     );

@@ -1,0 +1,60 @@
+// The one way to the budgets that hold in a project, for the window and the command line alike.
+import type { Budget } from '../../../shared/budget/budget.ts';
+import type { BudgetOwner } from '../../../shared/budget/check.ts';
+import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
+import { chooseTarget, type Wishes } from '../../engine/read/choose-target.ts';
+import type { Engine } from '../../engine/read/engine.ts';
+import type { Target } from '../../engine/read/target.ts';
+import { preferencesIn } from '../../engine/stores/settings.ts';
+import type { ServerSnapshot, TeamFile } from '../../engine/stores/team-file.ts';
+
+/** A budget, with all that its verdict depends on. */
+export interface HeldBudget {
+  owner: BudgetOwner;
+  budget: Budget;
+  target: Target;
+  /** Those that are measured, where that is not all. A change counts only if it is written to one of them. */
+  scopes?: readonly Scope[];
+  /** The counts in the team's file. */
+  committed: readonly ServerSnapshot[];
+}
+
+/** A budget that holds, whose target is null where no client is evident. */
+export type FoundBudget = Omit<HeldBudget, 'target'> & { target(): Target | null };
+
+/** The one that decides comes first: a `given` one alone, else the team's and then the person's own. */
+export function budgetsFor(engine: Engine, wishes: Wishes, file: TeamFile, given?: Budget | null): FoundBudget[] {
+  const committed = file.snapshot ?? [];
+  const ownTarget = (): Target | null => chooseTarget(engine, wishes);
+  if (given) return [{ owner: 'given', budget: given, committed, target: ownTarget }];
+
+  // Damaged settings may hold the only budget, and must not stop the check of the team's.
+  const settings = file.budget ? engine.settings.readIfSound() : engine.settings.read();
+  const own = settings && preferencesIn(settings, wishes.project).budget;
+  const budgets: FoundBudget[] = [];
+  if (file.budget) {
+    const target = (): Target | null => chooseTarget(engine, wishes, file);
+    budgets.push({ owner: 'team', budget: file.budget, scopes: file.scopes, committed, target });
+  }
+  if (own) {
+    const inTeamsClient = { ...wishes, flags: { ...wishes.flags, client: file.client } };
+    const target = (): Target | null => ownTarget() ?? (file.budget && chooseTarget(engine, inTeamsClient));
+    budgets.push({ owner: 'personal', budget: own, committed, target });
+  }
+  return budgets;
+}
+
+/** A budget as the team would get it: with the model, counter and window that this person's own files led to. */
+export function asTeamBudget(
+  budget: Budget,
+  { target, inventory: { model, counter } }: { target: Target; inventory: Inventory },
+  file: TeamFile,
+): HeldBudget {
+  return {
+    owner: 'team',
+    budget,
+    target: { ...target, model: model.id ?? undefined, counter: counter.id, window: model.window ?? undefined },
+    scopes: file.scopes ?? ['project'],
+    committed: file.snapshot ?? [],
+  };
+}

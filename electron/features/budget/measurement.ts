@@ -1,0 +1,131 @@
+import { countsLoaded, limitOf } from '../../../shared/budget/budget.ts';
+import type { BudgetCheck } from '../../../shared/budget/check.ts';
+import type { Draft } from '../../../shared/changes/draft.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
+import type { Inventory, Problem, Scope, Server } from '../../../shared/inventory/inventory.ts';
+import type { Engine, PricedReading, Reading } from '../../engine/read/engine.ts';
+import type { ServerSnapshot } from '../../engine/stores/team-file.ts';
+import type { ConfigFiles } from '../../files/config-files.ts';
+import type { HeldBudget } from './budgets.ts';
+import { DEFAULT_MAX_AGE_HOURS, isComplete, type Lapse, renewedCounts, withCommittedCounts } from './status.ts';
+
+/** The figures that a budget is held against. They may leave out scopes, so this holds nothing to plan on but `writable`. */
+export interface Measurement extends HeldBudget {
+  inventory: Inventory;
+  /** The same target with every scope, which is what a change is planned on. */
+  writable: PricedReading;
+  /** Servers that are on and have no figures, or none that are fresh and whole. */
+  unmeasured: Server[];
+  /** By server: why its committed counts do not apply. */
+  lapses: ReadonlyMap<string, Lapse>;
+  isComplete(server: string): boolean;
+  /** The counts to commit in place of `earlier`. */
+  counts(earlier: readonly ServerSnapshot[]): ServerSnapshot[];
+}
+
+export interface MeasureOptions {
+  maxAgeHours?: number;
+  /** Planned files, in place of those on the disk. */
+  files?: ConfigFiles;
+  /** Lists the servers first. */
+  connect?(reading: Reading): Promise<void>;
+  /** As on a machine that has measured nothing. */
+  committedOnly?: boolean;
+}
+
+export async function measure(engine: Engine, held: HeldBudget, options: MeasureOptions = {}): Promise<Measurement> {
+  const { target, scopes, committed } = held;
+  const { maxAgeHours = DEFAULT_MAX_AGE_HOURS, files, committedOnly } = options;
+  const planned = files && { files };
+  const reading = await engine.read(target, { ...planned, scopes });
+  await options.connect?.(reading);
+  const own = await engine.price(reading);
+  const { priced, ...doubts } = await withCommittedCounts(engine, own, committed, { maxAgeHours, committedOnly });
+  return {
+    ...held,
+    ...doubts,
+    inventory: priced.inventory,
+    writable: scopes ? await engine.price(await engine.read(target, planned)) : priced,
+    isComplete: (server) => isComplete(priced, server),
+    counts: (earlier) => renewedCounts(priced, earlier),
+  };
+}
+
+/** The same budget once a draft is applied. The draft is planned on every scope, and measured in the budget's. */
+export async function measureDraft(
+  engine: Engine,
+  before: Measurement,
+  draft: Draft,
+  options: Pick<MeasureOptions, 'maxAgeHours'> = {},
+): Promise<Measurement> {
+  // A check runs in hooks, and plans nothing.
+  const { foresee } = await import('../../engine/write/figure.ts');
+  const { priced } = await foresee(engine, before.writable, draft);
+  return measure(engine, before, { ...options, files: priced.site.files });
+}
+
+/** Where a change has to go for the budget to count it. Undefined where the default scope will do. */
+export function scopeThatCounts({ inventory, writable }: Measurement): Scope | undefined {
+  const scope = inventory.scopes[0]?.scope;
+  return scope === writable.inventory.scopes[0]?.scope ? undefined : scope;
+}
+
+/** A person's own files hold whichever scopes the budget reads. */
+export function problemsOf({ inventory: { problems }, writable }: Measurement): Problem[] {
+  const isNew = ({ file }: Problem): boolean => !problems.some((problem) => problem.file === file);
+  return [...problems, ...writable.inventory.problems.filter((own) => own.kind === 'damaged' && isNew(own))];
+}
+
+const gravestOf = (measurement: Measurement): Problem[] =>
+  problemsOf(measurement).filter(({ kind }) => kind === 'broken' || kind === 'damaged');
+
+export const isInDoubt = (measurement: Measurement): boolean =>
+  measurement.unmeasured.length > 0 || gravestOf(measurement).length > 0;
+
+/** A person's own list of known tools holds whichever scopes the budget reads. */
+export function withArrivals({ inventory, writable }: Measurement): Server[] {
+  const unsettled = [...inventory.servers, ...writable.inventory.servers].filter(
+    ({ starts, arrived }) => starts && arrived.length > 0,
+  );
+  return [...new Map(unsettled.map((server) => [server.name, server])).values()];
+}
+
+export function leftOutOf({ inventory, writable, budget }: Measurement): BudgetCheck['leftOut'] {
+  const { shares } = weighSaved(writable.inventory);
+  return writable.inventory.servers
+    .filter(({ name, starts }) => starts && !inventory.servers.some((server) => server.name === name))
+    .map(({ name, measuredAt }) => ({
+      name,
+      tokens: measuredAt === null ? null : (shares.get(name)?.[countsLoaded(budget.total) ? 'loaded' : 'upfront'] ?? 0),
+    }));
+}
+
+function verdictOf(measurement: Measurement, used: number, limit: number | null): BudgetCheck['verdict'] {
+  if (limit !== null && used > limit) return 'over';
+  if (limit === null || isInDoubt(measurement)) return 'unmeasured';
+  return withArrivals(measurement).length > 0 ? 'new-tools' : 'under';
+}
+
+export function checkOf(measurement: Measurement): BudgetCheck {
+  const { owner, budget, inventory, scopes = null, unmeasured } = measurement;
+  const { client, session, model, counter, unverified } = inventory;
+  const { totals } = weighSaved(inventory);
+  const [used, limit] = [totals[budget.total], limitOf(budget, model.window)];
+  return {
+    owner,
+    budget,
+    verdict: verdictOf(measurement, used, limit),
+    limit,
+    used,
+    atLeast: totals.unknown > 0 || (Boolean(unverified) && !budget.total.startsWith('mcp')),
+    client: { id: client.id, title: client.title },
+    session,
+    model: model.id,
+    counter: counter.id,
+    window: model.window,
+    scopes,
+    unmeasured: unmeasured.map(({ name }) => name),
+    leftOut: leftOutOf(measurement),
+    problems: gravestOf(measurement).map(({ message }) => message),
+  };
+}

@@ -1,0 +1,30 @@
+import type { Scope, SessionKind } from '../inventory/inventory.ts';
+import type { Budget } from './budget.ts';
+
+/** Whose a budget is. `given` is one that a command was given with a flag. */
+export type BudgetOwner = 'team' | 'personal' | 'given';
+
+/** One budget's verdict and what it rests on, as `tare check` and the window both get it. */
+export interface BudgetCheck {
+  owner: BudgetOwner;
+  budget: Budget;
+  verdict: 'under' | 'over' | 'new-tools' | 'unmeasured';
+  /** Null for a percentage of a window whose size is not known. */
+  limit: number | null;
+  used: number;
+  /** Something that the total should count has no figures. */
+  atLeast: boolean;
+  client: { id: string; title: string };
+  session: SessionKind;
+  model: string | null;
+  counter: string;
+  window: number | null;
+  /** Null where all are read. */
+  scopes: readonly Scope[] | null;
+  /** Servers that count, and have no figures that are fresh and whole. */
+  unmeasured: string[];
+  /** Servers that are on for this person, in scopes that the budget does not read. */
+  leftOut: { name: string; tokens: number | null }[];
+  /** Files that keep the verdict in doubt, in sentences. */
+  problems: string[];
+}
