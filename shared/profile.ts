@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type { Change } from './changes/change.ts';
 import { selectionOf } from './changes/selection.ts';
-import { type Inventory, isPersonal, type Server, type Tool } from './inventory/inventory.ts';
-import { toolsOf } from './inventory/tool-index.ts';
+import { type Inventory, isOffOnlyHere, isPersonal, type Server, type Tool, toolId } from './inventory/inventory.ts';
+import { toolsOf, toolWithId } from './inventory/tool-index.ts';
 import { type Selection, type Totals, weigh } from './totals/totals.ts';
 
 const names = z.optional(z.array(z.string()));
@@ -12,7 +12,17 @@ const newTools = z.optional(z.enum(['on', 'off']));
 export const profileShape = z.object({
   /** For servers that it does not name, and the default for those that it does. */
   newTools,
-  servers: z.array(z.object({ name: z.string(), enabled: z.optional(z.boolean()), on: names, off: names, newTools })),
+  servers: z.array(
+    z.object({
+      name: z.string(),
+      enabled: z.optional(z.boolean()),
+      on: names,
+      off: names,
+      newTools,
+      /** It was saved before its tools were known: all but those in `off` were on. */
+      rest: z.optional(z.literal('on')),
+    }),
+  ),
   /** Each client has its own. */
   builtinsOff: z.optional(z.record(z.string(), z.array(z.string()))),
 });
@@ -24,7 +34,14 @@ export interface NamedProfile {
   /** It is in the project's `.tare.json`, not in Tare's own folder. */
   shared: boolean;
   profile: Profile;
+  /** In the window: the subagent files that were exported from it. */
+  exports?: string[];
 }
+
+export const exportNotes = (files: readonly string[] = []): string[] =>
+  files.map(
+    (file) => `The subagent in ${file} stays as it was exported. Export the profile again, or delete that file.`,
+  );
 
 /** It becomes a file's name when it is exported. */
 export const isProfileName = (name: string): boolean => /^[A-Za-z0-9][\w.-]{0,63}$/.test(name);
@@ -43,6 +60,7 @@ export function profileOf(inventory: Inventory, selection: Selection, policy?: '
       off: namesIn(name, false),
       // Every tool of a server that was never listed would count as new.
       newTools: measuredAt === null ? 'on' : (policy ?? own),
+      ...(measuredAt === null && { rest: 'on' as const }),
     })),
     builtinsOff: { [inventory.client.id]: namesIn(null, false) },
   };
@@ -50,6 +68,8 @@ export function profileOf(inventory: Inventory, selection: Selection, policy?: '
 
 export interface ProfileChanges {
   changes: Change[];
+  /** What it has off, and is off in this project already. In a wider scope these are changes too. */
+  offOnlyHere: Change[];
   /** What it names and is not here, as "server" or "server/tool". */
   missing: string[];
   /** What it was not allowed to do, in sentences. */
@@ -61,7 +81,11 @@ const moved = (tools: readonly Tool[], wanted: (tool: Tool) => boolean): Change[
     .filter((tool) => !tool.fixed && wanted(tool) !== tool.enabled)
     .map(({ server, name, enabled }) => ({ kind: 'tool', server, name, enabled: !enabled }));
 
-function forServer(server: Server, tools: readonly Tool[], { profile, shared }: NamedProfile): ProfileChanges {
+function forServer(
+  server: Server,
+  tools: readonly Tool[],
+  { profile, shared }: NamedProfile,
+): Omit<ProfileChanges, 'offOnlyHere'> {
   const { name } = server;
   const own = profile.servers.find((entry) => entry.name === name);
   const closed = (own?.newTools ?? profile.newTools) === 'off';
@@ -84,7 +108,10 @@ function forServer(server: Server, tools: readonly Tool[], { profile, shared }: 
   const setsPolicy = listed && closed !== (server.newTools === 'off') && (closed || !shared);
   const changes: Change[] = [
     ...(server.starts ? [] : [{ kind: 'server', name, enabled: true } as const]),
-    ...moved(tools, (tool) => on.has(tool.name) || (!off.has(tool.name) && !closed && tool.enabled)),
+    ...moved(
+      tools,
+      (tool) => on.has(tool.name) || (!off.has(tool.name) && !closed && (tool.enabled || own.rest === 'on')),
+    ),
     ...server.arrived
       .filter((tool) => on.has(tool))
       .map((tool): Change => ({ kind: 'tool', server: name, name: tool, enabled: true })),
@@ -96,6 +123,20 @@ function forServer(server: Server, tools: readonly Tool[], { profile, shared }: 
   const skipped =
     !listed && closed ? [`${name} has not been connected, so tools that the profile does not name stay on.`] : [];
   return { changes, missing: listed ? unknown.map((tool) => `${name}/${tool}`) : [], skipped };
+}
+
+function offOnlyHereIn(inventory: Inventory, { servers, builtinsOff }: Profile): Change[] {
+  const lists = [{ name: null, off: builtinsOff?.[inventory.client.id] }, ...servers];
+  const tools = lists.flatMap(({ name: server, off = [] }) =>
+    off.flatMap((name) => toolWithId(inventory, toolId({ server, name })) ?? []),
+  );
+  const stopped = inventory.servers.filter(({ name }) =>
+    servers.some((own) => own.name === name && own.enabled === false),
+  );
+  return [
+    ...stopped.filter(isOffOnlyHere).map(({ name }): Change => ({ kind: 'server', name, enabled: false })),
+    ...tools.filter(isOffOnlyHere).map(({ server, name }): Change => ({ kind: 'tool', server, name, enabled: false })),
+  ];
 }
 
 /** What it takes to get from the files as they are to a profile. */
@@ -112,6 +153,7 @@ export function changesForProfile(inventory: Inventory, named: NamedProfile): Pr
   const builtins = builtinsOff ? moved(toolsOf(inventory, null), (tool) => !rulesOff.has(tool.ruleName)) : [];
   return {
     changes: [...parts.flatMap(({ changes }) => changes), ...builtins],
+    offOnlyHere: offOnlyHereIn(inventory, named.profile),
     missing: [...absent.map(({ name }) => name), ...parts.flatMap(({ missing }) => missing)],
     skipped: parts.flatMap(({ skipped }) => skipped),
   };

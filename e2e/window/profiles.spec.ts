@@ -78,6 +78,7 @@ test('profiles are saved with the draft, used, exported and deleted', async ({ s
   expect(servers[0].tools.map(({ enabled }) => enabled)).toEqual(Array(9).fill(false));
 
   await pick(page, 'review', 'Delete');
+  await expect(page.getByRole('dialog')).toContainText(/So does the subagent in .*review\.md/);
   await button(page, 'Delete').click();
   await expect(review).toBeHidden();
   expect(scratch.read(TEAM_FILE) ?? '').not.toContain('review');
@@ -108,4 +109,18 @@ test('a profile says what is missing and gives the draft back, and a broken file
 
   scratch.write(TEAM_FILE, '{ "profiles": ');
   await expect(page.getByRole('alert')).toContainText('.tare.json');
+});
+
+test('a suggested profile holds what its card says', async ({ scratch, open }) => {
+  scratch.write(CLAUDE_JSON, claudeServers({ memory }));
+  const { page } = await open();
+  await openProfiles(page);
+  await expect(button(page, 'Connect first').first()).toBeDisabled();
+  await page.getByRole('button', { name: /^Autonomy/ }).click();
+  await connectAll(page);
+  await openProfiles(page);
+  await button(page, 'Save as review').click();
+  await button(page, 'Save').click();
+  await expect(card(page, 'review')).toContainText('3 MCP tools');
+  await expect(button(page, 'Use review')).toBeVisible();
 });

@@ -1,7 +1,8 @@
-import { type Change, changeId, kindOf, serverOf } from '../../shared/changes/change.ts';
+import { type Change, changeId, isSwitch, kindOf, serverOf } from '../../shared/changes/change.ts';
 import type { EntryChange } from '../../shared/changes/entry.ts';
+import { serverIn } from '../../shared/changes/kind.ts';
 import { selectionOf } from '../../shared/changes/selection.ts';
-import { type Inventory, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
+import { type Inventory, isOffOnlyHere, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
 import { hasArrived, toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
 
 export type SavedEntry = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
@@ -24,8 +25,10 @@ export function withTools(
   // Tools that share a rule switch together, so the newest wish replaces any for the others.
   const rules = new Set(movable.map((tool) => tool.ruleName));
   const replaced = new Set([...rules].flatMap((rule) => toolsUnderRule(inventory, rule).map((tool) => tool.id)));
+  const differs = (tool: Tool): boolean => wanted(tool) !== tool.enabled || hasArrived(inventory, tool);
+  const anyDiffers = movable.some(differs);
   const added = movable
-    .filter((tool) => wanted(tool) !== tool.enabled || hasArrived(inventory, tool))
+    .filter((tool) => differs(tool) || (anyDiffers && isOffOnlyHere(tool)))
     .map((tool): Change => ({ kind: 'tool', server: tool.server, name: tool.name, enabled: wanted(tool) }));
   return [...changes.filter((change) => !replaced.has(changeId(change))), ...added];
 }
@@ -59,6 +62,12 @@ export function withChanges(inventory: Inventory, changes: readonly Change[], ad
   return entriesIn(added).reduce(withEntry, [...kept, ...added]);
 }
 
+function isForWiderScope(inventory: Inventory, change: Change): boolean {
+  if (!isSwitch(change) || change.enabled) return false;
+  const saved = change.kind === 'tool' ? toolWithId(inventory, toolId(change)) : serverIn(inventory, change.name);
+  return saved !== undefined && isOffOnlyHere(saved);
+}
+
 /** Drops the changes that have become true, and those whose subject is gone. */
 export function stillWanted(inventory: Inventory, changes: readonly Change[]): Change[] {
   const selection = selectionOf(inventory, changes.some(({ kind }) => kind === 'autonomy') ? changes : []);
@@ -69,5 +78,8 @@ export function stillWanted(inventory: Inventory, changes: readonly Change[]): C
   const mayReturn = inventory.problems.some((problem) => problem.kind === 'broken');
   const isSettled = (change: Change): boolean => kindOf(change).isSatisfied(change, inventory, staysOn) ?? !mayReturn;
   // This inventory says nothing of another project.
-  return changes.filter((change) => change.project !== undefined || !isSettled(change));
+  const open = new Set(changes.filter((change) => change.project !== undefined || !isSettled(change)));
+  // The scope may yet be widened, and what is off here must then go off there too.
+  const mayWiden = [...open].some((change) => isSwitch(change) && !change.enabled);
+  return changes.filter((change) => open.has(change) || (mayWiden && isForWiderScope(inventory, change)));
 }

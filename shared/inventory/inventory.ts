@@ -298,3 +298,7 @@ export interface Inventory {
 /** Whether no file of the team's defines it. */
 export const isPersonal = ({ source, shadows }: Pick<Server, 'source' | 'shadows'>): boolean =>
   [source, ...shadows].every(({ scope }) => scope !== 'project' && scope !== 'managed');
+
+/** Off by a rule for this project alone, so that a wish to have it off in a wider scope is still a change. */
+export const isOffOnlyHere = ({ enabled, offBy }: Pick<Tool, 'enabled' | 'offBy'>): boolean =>
+  !enabled && (offBy?.scope === 'local' || offBy?.scope === 'project');

@@ -1,11 +1,17 @@
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
-import { changesForProfile, figuresOfProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
+import {
+  changesForProfile,
+  exportNotes,
+  figuresOfProfile,
+  profileOf,
+  withoutPersonal,
+} from '../../../shared/profile.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { unknownName } from '../../base/nearest.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
-import { profileEdit, profileNamed, readProfiles } from '../../engine/stores/profiles.ts';
+import { exportsOf, profileEdit, profileNamed, readProfiles } from '../../engine/stores/profiles.ts';
 import { saveOwn } from '../../features/budget/save.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { type Context, loadPriced, openContext } from '../common/context.ts';
@@ -27,6 +33,7 @@ async function store(
 ): Promise<number> {
   const { dryRun = false } = options;
   const files = await saveOwn(engine, target, (site) => [profileEdit(site, change)], dryRun);
+  if (files.length > 0) warn(exportNotes(exportsOf(engine.siteOf(target.project), change.name)));
   if (options.json)
     printJson({ name: change.name, shared: change.shared, written: !dryRun && files.length > 0, files });
   else if (files.length === 0) print(['Nothing to change: it is already so.']);
@@ -41,7 +48,7 @@ const ACTIONS: Record<string, Action> = {
       .map((server) => server.name);
     if (unlisted.length > 0)
       warn([
-        `The tools of ${formatList(unlisted)} are not known, so only those that rules name are saved. Add --connect.`,
+        `The tools of ${formatList(unlisted)} are not known, so the profile has them all on, but for those that a rule has off. Add --connect.`,
       ]);
     const whole = profileOf(inventory, selectionOf(inventory), options.newTools);
     const shared = options.scope === 'project';
@@ -55,9 +62,15 @@ const ACTIONS: Record<string, Action> = {
   },
 
   async use(context, priced, name, options): Promise<number> {
-    const { changes, missing, skipped } = changesForProfile(priced.inventory, profileNamed(priced.site, name));
+    const { changes, offOnlyHere, missing, skipped } = changesForProfile(
+      priced.inventory,
+      profileNamed(priced.site, name),
+    );
     warn([...(missing.length > 0 ? [`Not here, so left out: ${plainLine(missing.join(', '))}.`] : []), ...skipped]);
-    return writeChanges(context, priced, changes, options, { missing, skipped });
+    return writeChanges(context, priced, [...changes, ...(options.scope ? offOnlyHere : [])], options, {
+      missing,
+      skipped,
+    });
   },
 
   async list(_context, { site, inventory }, _name, options): Promise<number> {

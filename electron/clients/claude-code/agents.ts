@@ -1,17 +1,22 @@
 import type { Switch } from '../../../shared/changes/change.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { valueAt } from '../../base/json.ts';
-import type { AgentExport, AgentRequest } from '../kit/client.ts';
+import type { AgentExport, AgentRequest, Site } from '../kit/client.ts';
 import { agentFile } from '../kit/rules/agent-file.ts';
 import type { Config } from './config.ts';
+import { locate } from './locations.ts';
 import { type Rules, wireName } from './rules.ts';
 import { DISABLED } from './server-switches.ts';
 import type { ClaudeServer } from './servers.ts';
 
+export function agentPath(site: Site, scope: Scope, name: string): string {
+  const { userSettings, projectSettings } = locate(site);
+  return site.paths.join(site.paths.dirname(scope === 'user' ? userSettings : projectSettings), 'agents', `${name}.md`);
+}
+
 export function agentOf(request: AgentRequest, config: Config, rules: Rules, servers: ClaudeServer[]): AgentExport {
   const { name, scope, takeOut, known } = request;
-  const { dirname, join } = config.site.paths;
-  const { userSettings, projectSettings } = config.locations;
   // A subagent can start a server that is merely disabled here, but gets nothing that is denied.
   const reachable = servers.filter(({ blockers }) => blockers.every(({ item }) => item?.path.at(-1) === DISABLED));
   const tools = request.tools.filter(
@@ -20,26 +25,25 @@ export function agentOf(request: AgentRequest, config: Config, rules: Rules, ser
   const own = reachable.filter(
     (server) => (takeOut || !server.starts) && tools.some((tool) => tool.server === server.name),
   );
-  const names = tools.map(wireName);
-  const given = new Set(names);
+  const given = new Set(tools.map(wireName));
   // `tools` does not filter a server that the agent starts itself.
   const others = known
     .filter((tool) => own.some((server) => server.name === tool.server))
     .map(wireName)
     .filter((other) => !given.has(other));
-  const settings = [
-    `name: ${name}`,
-    `tools: ${names.join(', ')}`,
-    ...(others.length > 0 ? [`disallowedTools: ${others.join(', ')}`] : []),
-    ...(own.length > 0 ? [`mcpServers: ${JSON.stringify(own.map((server) => server.name))}`] : []),
-  ];
+  const settings = {
+    name,
+    tools: [...given].join(', '),
+    ...(others.length > 0 && { disallowedTools: others.join(', ') }),
+    ...(own.length > 0 && { mcpServers: own.map((server) => server.name) }),
+  };
   const untrusted = scope !== 'user' && valueAt(config.projectState, 'hasTrustDialogAccepted') !== true;
   const notes = [
     `Claude Code can keep only whole servers from the main agent: it loses all of ${formatList(own.map((server) => server.name))}. Tools that those add later will reach ${name}.`,
     ...(untrusted ? [`${name} gets them only once you have trusted this folder in Claude Code.`] : []),
   ];
   return {
-    file: join(dirname(scope === 'user' ? userSettings : projectSettings), 'agents', `${name}.md`),
+    file: agentPath(config.site, scope, name),
     text: agentFile(tools, settings),
     tools,
     takeOut: {

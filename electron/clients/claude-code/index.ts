@@ -4,8 +4,9 @@ import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { namesUnder } from '../kit/rules/names.ts';
-import { agentOf } from './agents.ts';
+import { agentOf, agentPath } from './agents.ts';
 import { autonomyCandidates } from './autonomy.ts';
+import { alsoReaches } from './checkouts.ts';
 import { configuredVariables, readConfig, settingsFile } from './config.ts';
 import { ClaudeEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
@@ -51,6 +52,7 @@ function read(site: Site, version: string): Setup {
     loadingSettings: loadingSettings(config, servers, entries, searchThreshold({ variables, version }, '') < 1),
     rulesForNewTools: [],
     agentOf: (request) => agentOf(request, config, rules, servers),
+    alsoReaches: (edit) => alsoReaches(config, edit),
     companionEdits: (file, action) => keepOutOfGit(site, file, action),
     reachesTeam,
     wireName,
@@ -86,6 +88,7 @@ export const claudeCode: Client = {
   },
   demoConfig: demoIn('.claude.json', (servers) => ({ mcpServers: plainEntries(servers) })),
   read,
+  agentPath,
   projectOf: ({ variables }) => variables.CLAUDE_PROJECT_DIR || undefined,
   history,
   verifyAdapter,

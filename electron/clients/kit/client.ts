@@ -308,6 +308,8 @@ export interface Setup extends RulesOnTool {
   carefulHomes?(tools: readonly ToolRef[]): CarefulHome[];
   agentOf?(request: AgentRequest): AgentExport;
   entries: EntryFormat;
+  /** The other checkouts for which this edit holds too, though it is for this project alone. */
+  alsoReaches?(edit: FileEdit): string[];
   /** What else has to be written when Tare creates or deletes this file. */
   companionEdits?(file: string, action: 'create' | 'delete'): FileEdit[];
 }
@@ -327,6 +329,8 @@ export interface Client {
   read(site: Site, version: string): Setup;
   /** The project that a server of this client was started for, where the client tells it. */
   projectOf?(environment: Environment): string | undefined;
+  /** Where an exported subagent goes. */
+  agentPath?(site: Site, scope: Scope, name: string): string;
   history?: HistoryReader;
   /** How Verify and the tests run the real program. */
   verifyAdapter?: VerifyAdapter;

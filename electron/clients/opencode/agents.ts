@@ -1,11 +1,17 @@
 import type { Switch } from '../../../shared/changes/change.ts';
-import type { AgentExport, AgentRequest } from '../kit/client.ts';
+import type { Scope, ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { AgentExport, AgentRequest, Site } from '../kit/client.ts';
 import { agentFile } from '../kit/rules/agent-file.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
 import type { Config } from './config.ts';
 import { globalFolder } from './locations.ts';
 import { type Rules, wireName } from './rules.ts';
 import type { OpenCodeServer } from './servers.ts';
+
+export function agentPath(site: Site, scope: Scope, name: string, major: Config['major'] = 2): string {
+  const { join } = site.paths;
+  return join(scope === 'user' ? globalFolder(site, major) : join(site.project, '.opencode'), 'agents', `${name}.md`);
+}
 
 export function agentOf(
   request: AgentRequest,
@@ -14,21 +20,21 @@ export function agentOf(
   servers: OpenCodeServer[],
 ): AgentExport {
   const { name, scope, takeOut } = request;
-  const { join } = site.paths;
   // An agent's own rules beat any deny, so it is not given what an administrator denied, and asks for what a person did.
   const tools = request.tools.filter((tool) => {
     const { offBy } = rules.verdict(tool);
     return (!offBy || isEditable(offBy)) && servers.some((server) => server.name === tool.server && server.starts);
   });
   // In a team's file, an allow would override each teammate's own ask.
-  const effects = tools.map((tool) => {
+  const runs = (tool: ToolRef): boolean => {
     const { offBy, autonomy } = rules.verdict(tool);
-    return `  "${wireName(tool)}": ${scope === 'user' && !offBy && autonomy === 'runs' ? 'allow' : 'ask'}`;
-  });
+    return scope === 'user' && !offBy && autonomy === 'runs';
+  };
+  const effects = Object.fromEntries(tools.map((tool) => [wireName(tool), runs(tool) ? 'allow' : 'ask']));
   const changes = tools.map(({ server, name: tool }): Switch => ({ kind: 'tool', server, name: tool, enabled: false }));
   return {
-    file: join(scope === 'user' ? globalFolder(site, major) : join(site.project, '.opencode'), 'agents', `${name}.md`),
-    text: agentFile(tools, ['mode: subagent', 'permission:', '  "*": deny', ...effects]),
+    file: agentPath(site, scope, name, major),
+    text: agentFile(tools, { mode: 'subagent', permission: { '*': 'deny', ...effects } }),
     tools,
     takeOut: { scope, changes: takeOut ? changes : [] },
     notes:

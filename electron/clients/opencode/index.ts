@@ -2,7 +2,7 @@ import { type Inventory, SCOPES, type Scope } from '../../../shared/inventory/in
 import type { Client, Setup, Site } from '../kit/client.ts';
 import { demoIn } from '../kit/config/demo.ts';
 import { namesUnder } from '../kit/rules/names.ts';
-import { agentOf } from './agents.ts';
+import { agentOf, agentPath } from './agents.ts';
 import { fileFor, readConfig, SEED } from './config.ts';
 import { editorOf } from './edit.ts';
 import { entryFormat } from './entries.ts';
@@ -101,6 +101,7 @@ export const opencode: Client = {
     ),
   })),
   read,
+  agentPath,
   history,
   verifyAdapter,
 };

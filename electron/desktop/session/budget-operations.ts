@@ -4,7 +4,7 @@ import type { Argument, Operations, VariedRun, View } from '../../../shared/ipc.
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import { ownProfiles, profileEdit, teamProfiles } from '../../engine/stores/profiles.ts';
+import { exportsOf, ownProfiles, profileEdit, teamProfiles } from '../../engine/stores/profiles.ts';
 import { preferencesIn } from '../../engine/stores/settings.ts';
 import { basisOf, readTeamFile } from '../../engine/stores/team-file.ts';
 import { reviewDraft } from '../../engine/write/review.ts';
@@ -52,7 +52,7 @@ export function budgetView(site: Site): Pick<View, 'teamBudget' | 'profiles' | '
   );
   return {
     teamBudget: team?.budget ? { budget: team.budget, basis: basisOf(team), file: team.file } : null,
-    profiles,
+    profiles: profiles.map((named) => ({ ...named, exports: exportsOf(site, named.name) })),
     fileErrors,
   };
 }

@@ -1,7 +1,7 @@
 import { type Change, changeId, labelOf, serverOf } from '../../../shared/changes/change.ts';
 import type { Draft, Refusal } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
-import { isPersonal, type Scope } from '../../../shared/inventory/inventory.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../base/collections.ts';
 import { personalScope } from '../../clients/kit/config/scopes.ts';
 import { keyOf } from '../../files/edits/edits.ts';
@@ -10,9 +10,9 @@ import { handlerOf } from '../changes/handlers.ts';
 import { planDraft } from '../plan/plan.ts';
 import type { Projects } from '../plan/projects.ts';
 import type { Plan } from '../plan/stage.ts';
-import type { PricedReading } from '../read/engine.ts';
 import { type Breach, breachesOf, exposuresOf } from './breaches.ts';
 import { intentOf } from './drift.ts';
+import { reachNotes } from './reach-notes.ts';
 
 export interface GatedPlan {
   plan: Plan;
@@ -59,32 +59,13 @@ function culpritsIn(projects: Projects, draft: Draft, journal: JournalState): Ch
   return culprits.length > 0 ? culprits : scoped;
 }
 
-/** A rule has to name its server, also one that only this person has. */
-function namedToTeam(before: PricedReading, plan: Plan): string[] {
-  const shared = new Set(plan.files.filter(({ reachesTeam }) => reachesTeam).map(({ path }) => path));
-  const named = new Set(
-    [...plan.candidates].flatMap(([change, { edits }]) =>
-      isRule(change) && edits.some(({ file, op }) => shared.has(file) && /^(?:add|set|put)$/.test(op))
-        ? [serverOf(change)]
-        : [],
-    ),
-  );
-  const own = plan.after(before).setup.servers.filter((server) => named.has(server.name) && isPersonal(server));
-  const scope = personalScope(before.setup);
-  return own.length > 0 && scope
-    ? [
-        `Your team will see the name of your own ${formatList(own.map(({ name }) => name))}. The ${scope} scope keeps it to you.`,
-      ]
-    : [];
-}
-
 /** Plans a draft, and lets it pass only where it keeps the rules. Changes leave a default scope that cannot keep them. */
 export function gatedPlan(projects: Projects, draft: Draft, journal: JournalState): GatedPlan {
   const priced = projects.open;
   const { setup } = priced;
   const plan = planDraft(projects, draft, journal);
   const breaches = breachesIn(projects, plan, draft);
-  if (breaches.length === 0) return { plan, scope: draft.scope, refusals: [], notes: namedToTeam(priced, plan) };
+  if (breaches.length === 0) return { plan, scope: draft.scope, refusals: [], notes: reachNotes(priced, plan) };
 
   const refused = (changes: Change[], instead?: string): GatedPlan => {
     const refusals = breaches.map(({ cause, step, rule, offers = [] }) => ({
@@ -117,6 +98,6 @@ export function gatedPlan(projects: Projects, draft: Draft, journal: JournalStat
     plan: second,
     scope: all ? scope : draft.scope,
     refusals: [],
-    notes: [note, ...namedToTeam(priced, second)],
+    notes: [note, ...reachNotes(priced, second)],
   };
 }

@@ -3,7 +3,9 @@ import * as z from 'zod/mini';
 import { isProfileName, type NamedProfile, type Profile, profileShape } from '../../../shared/profile.ts';
 import { TareError } from '../../base/errors.ts';
 import { unknownName } from '../../base/nearest.ts';
+import { CLIENTS } from '../../clients/index.ts';
 import type { FileEdit, Site } from '../../clients/kit/client.ts';
+import { isExported } from '../../clients/kit/rules/agent-file.ts';
 import { OWN_SEED, readChecked, readTeamFile, type TeamFile, teamFilePath } from './team-file.ts';
 
 const shape = z.lazy(() => z.object({ profiles: z.optional(z.record(z.string(), profileShape)) }));
@@ -38,6 +40,14 @@ export function readProfiles(site: Site): { profiles: NamedProfile[]; errors: Ta
     }
   });
   return { profiles, errors };
+}
+
+/** The subagents that were exported from a profile of this name, for any client. They do not follow the profile. */
+export function exportsOf(site: Site, name: string): string[] {
+  const files = CLIENTS.flatMap(({ agentPath }) =>
+    (['project', 'user'] as const).flatMap((scope) => agentPath?.(site, scope, name) ?? []),
+  );
+  return [...new Set(files)].filter((file) => isExported(site.files.text(file).text));
 }
 
 function nameRule(name: string): string {

@@ -7,8 +7,9 @@ import { openReview } from '../../state/reviewing.ts';
 import { addChanges, leaveOut, receiveView, replaceDraft, showNotice, useStore } from '../../state/store.ts';
 
 export function switchToProfile(inventory: Inventory, named: NamedProfile): void {
-  const { changes, missing, skipped } = changesForProfile(inventory, named);
-  if (changes.length === 0) {
+  const { changes: differing, offOnlyHere, missing, skipped } = changesForProfile(inventory, named);
+  const changes = [...differing, ...offOnlyHere];
+  if (differing.length === 0) {
     const absent = missing.length > 0 ? [`Not here: ${formatList(missing)}.`] : [];
     showNotice({ tone: 'done', text: plainLine(['Nothing to change.', ...absent, ...skipped].join(' ')) });
     return;

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { NamedProfile } from '../../../shared/profile.ts';
 import { Modal } from '../../common/modal.tsx';
+import { useProse } from '../../common/short-paths.ts';
 import { Switch } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { deleteProfile, exportProfile } from './actions.ts';
@@ -39,6 +40,8 @@ export function ExportDialog({ named, onClose }: DialogProps): ReactNode {
 }
 
 export function DeleteDialog({ named, onClose }: DialogProps): ReactNode {
+  const prose = useProse();
+  const stays = named.exports?.map((file) => ` So does the subagent in ${file}.`).join('') ?? '';
   const remove = (): void => {
     onClose();
     void deleteProfile(named);
@@ -46,7 +49,7 @@ export function DeleteDialog({ named, onClose }: DialogProps): ReactNode {
   return (
     <Modal
       title={`Delete the profile ${plainLine(named.name)}?`}
-      description={`${named.shared ? 'It goes from .tare.json, which reaches the team. ' : ''}Your switches stay as they are.`}
+      description={`${named.shared ? 'It goes from .tare.json, which reaches the team. ' : ''}Your switches stay as they are.${prose(stays)}`}
       onClose={onClose}
       confirm={{ label: 'Delete', onClick: remove }}
     />

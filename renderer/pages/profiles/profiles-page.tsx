@@ -6,19 +6,16 @@ import { figuresOfProfile, type NamedProfile } from '../../../shared/profile.ts'
 import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
 import { Button } from '../../parts/controls.tsx';
-import { useInventory } from '../../state/drafted-context.tsx';
+import { useFromDrafted, useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
+import { PRESETS, type Preset } from './presets.ts';
 import { ProfileCard } from './profile-card.tsx';
-import { SaveDialog } from './save-dialog.tsx';
+import { SaveDialog, type Start } from './save-dialog.tsx';
 
-const SUGGESTIONS = {
-  core: 'The few tools that you call every day.',
-  review: 'Tools that read, and none that change.',
-  full: 'Everything on, to come back to.',
-};
 const NONE: NamedProfile[] = [];
 
-function NoProfiles({ onSave }: { onSave(name: string): void }): ReactNode {
+function NoProfiles({ onSave }: { onSave(preset: Preset): void }): ReactNode {
+  const isKnown = useFromDrafted(({ unknown }) => unknown.length === 0);
   return (
     <section className="card vacant no-profiles" aria-label="No profiles yet">
       <span className="emblem tone-accent">
@@ -30,12 +27,12 @@ function NoProfiles({ onSave }: { onSave(name: string): void }): ReactNode {
         them here. Three make a good start:
       </p>
       <ul>
-        {Object.entries(SUGGESTIONS).map(([name, purpose]) => (
-          <li key={name} className="framed">
-            <b>{name}</b>
-            <small className="muted">{purpose}</small>
-            <Button look="small" onClick={() => onSave(name)}>
-              Save as {name}
+        {PRESETS.map((preset) => (
+          <li key={preset.name} className="framed">
+            <b>{preset.name}</b>
+            <small className="muted">{preset.purpose}</small>
+            <Button look="small" disabled={!!preset.keeps && !isKnown} onClick={() => onSave(preset)}>
+              {preset.keeps && !isKnown ? 'Connect first' : `Save as ${preset.name}`}
             </Button>
           </li>
         ))}
@@ -49,7 +46,7 @@ export function ProfilesPage(): ReactNode {
   const profiles = useStore(({ view }) => view?.profiles ?? NONE);
   const errors = useStore(({ view }) => view?.fileErrors);
   const prose = useProse();
-  const [saving, setSaving] = useState<Pick<NamedProfile, 'name' | 'shared'> | null>(null);
+  const [saving, setSaving] = useState<Start | null>(null);
   const cards = useMemo(
     () =>
       profiles
@@ -76,7 +73,9 @@ export function ProfilesPage(): ReactNode {
           Save the present switches
         </Button>
       </div>
-      {cards.length === 0 && !errors?.length && <NoProfiles onSave={(name) => setSaving({ name, shared: false })} />}
+      {cards.length === 0 && !errors?.length && (
+        <NoProfiles onSave={(preset) => setSaving({ ...preset, shared: false })} />
+      )}
       {cards.length > 0 && (
         <>
           <ul className="card divided" aria-label="Profiles">

@@ -1,7 +1,8 @@
 import { type ReactNode, useId, useState } from 'react';
 import { formatList, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { isPersonal } from '../../../shared/inventory/inventory.ts';
-import { isProfileName, type NamedProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
+import { exportNotes, isProfileName, type NamedProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
+import { weigh } from '../../../shared/totals/totals.ts';
 import { Modal } from '../../common/modal.tsx';
 import { TeamTag } from '../../common/scope-picker.tsx';
 import { useProse } from '../../common/short-paths.ts';
@@ -10,6 +11,7 @@ import { Field, Segments } from '../../parts/controls.tsx';
 import { useDrafted } from '../../state/drafted-context.tsx';
 import { failureText } from '../../state/engine.ts';
 import { receiveView, showNotice, useStore } from '../../state/store.ts';
+import { type Preset, selectionFor } from './presets.ts';
 
 const OWNERS = { mine: 'Me', team: 'The team' };
 const PERSONAL = { out: 'Leave out', in: 'Include' };
@@ -21,15 +23,19 @@ const EFFECTS = {
 };
 const NAME_RULE = 'Use up to 64 letters, digits, dots, hyphens and underscores, and start with a letter or digit.';
 
+export type Start = Pick<NamedProfile, 'name' | 'shared'> & Partial<NamedProfile & Preset>;
+
 interface SaveProps {
-  start: Pick<NamedProfile, 'name' | 'shared'> & Partial<NamedProfile>;
+  start: Start;
   profiles: readonly NamedProfile[];
   onClose(): void;
 }
 
 export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   const draftedInventory = useDrafted();
-  const { inventory, selection, drafted, unknown } = draftedInventory;
+  const { inventory, unknown } = draftedInventory;
+  const selection = selectionFor(inventory, draftedInventory.selection, start.keeps);
+  const drafted = start.keeps ? weigh(inventory, selection) : draftedInventory.drafted;
   const hasDraft = useStore(({ draft }) => draft.changes.length > 0);
   const form = useId();
   const prose = useProse();
@@ -45,7 +51,7 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   const [problem, setProblem] = useState<string | null>(null);
   const unsaved = unknown.filter((server) => !(shared && personal === 'out' && isPersonal(server)));
   const name = typed.trim();
-  const replaces = profiles.some((other) => other.name === name && other.shared === shared);
+  const replaces = profiles.find((other) => other.name === name && other.shared === shared);
   const tools = inventory.tools.filter((tool) => tool.server !== null && drafted.figures(tool).sent).length;
 
   const save = async (event: { preventDefault(): void }): Promise<void> => {
@@ -63,8 +69,8 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   return (
     <Modal
       guarded
-      title="Save the present switches"
-      description={`${plural(tools, 'MCP tool')} on · ${unknown.length > 0 ? 'at least ' : ''}${formatTokens(drafted.totals.mcpUpfront)} a request${hasDraft ? ', draft included' : ''}.`}
+      title={start.keeps ? `Save the ${start.name} profile` : 'Save the present switches'}
+      description={`${plural(tools, 'MCP tool')} on · ${unknown.length > 0 ? 'at least ' : ''}${formatTokens(drafted.totals.mcpUpfront)} a request${hasDraft && !start.keeps ? ', draft included' : ''}.`}
       onClose={onClose}
       confirm={{ label: replaces ? `Replace ${name}` : 'Save', type: 'submit', form }}
     >
@@ -121,10 +127,15 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
       </form>
       {unsaved.length > 0 && (
         <Callout tone="warning">
-          Not connected: {formatList(unsaved.map((server) => plainLine(server.name)))}. Of those tools, only the ones
-          that a rule names are saved.
+          Not connected: {formatList(unsaved.map((server) => plainLine(server.name)))}. The profile has all their tools
+          on, but for those that a rule has off.
         </Callout>
       )}
+      {exportNotes(replaces?.exports).map((note) => (
+        <Callout key={note} tone="warning">
+          {prose(note)}
+        </Callout>
+      ))}
       {problem && <Callout tone="danger">{prose(problem)}</Callout>}
     </Modal>
   );

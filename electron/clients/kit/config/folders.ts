@@ -56,3 +56,18 @@ export function filesUnder(site: Site, folder: string, endings: readonly string[
     return depth < DEEPEST ? filesUnder(site, file, endings, depth + 1) : [];
   });
 }
+
+/** The repository's other checkouts that still exist: its main one, and its worktrees. */
+export function otherCheckouts(site: Site): string[] {
+  const { dirname, join, resolve } = site.paths;
+  const checkout = checkoutOf(site);
+  if (!checkout) return [];
+  const records = join(checkout.gitDir, 'worktrees');
+  const worktrees = site.files.list(records).flatMap((name) => {
+    const dotGit = site.files.text(join(records, name, 'gitdir')).text?.trim();
+    return dotGit ? [dirname(resolve(records, name, dotGit))] : [];
+  });
+  return [checkout.main, ...worktrees].filter(
+    (folder) => site.files.exists(folder) && realPathOf(folder) !== realPathOf(checkout.root),
+  );
+}
