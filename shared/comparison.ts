@@ -1,7 +1,7 @@
 import type { Loading, Scope } from './inventory/inventory.ts';
 import type { Share, Totals } from './totals/totals.ts';
 
-/** The open client's servers, with the same tools off, as another client would send them with its own defaults. */
+/** The open client's servers, with the same tools off, as another client would send them with its own defaults. For the open client, as it does. */
 export interface Comparison {
   client: string;
   version: string;

@@ -13,11 +13,11 @@ import { fieldChangesShape } from './changes/entry.ts';
 import type { AlternativeFigure } from './changes/figure.ts';
 import { slimEditFields } from './changes/slim.ts';
 import type { Comparison } from './comparison.ts';
-import { type Inventory, type OtherSignIn, SCOPES, SESSIONS } from './inventory/inventory.ts';
+import { type Inventory, type OtherSignIn, SESSIONS } from './inventory/inventory.ts';
 import { PAGE_IDS, type PageId } from './pages.ts';
 import { type NamedProfile, profileShape } from './profile.ts';
 import { REPORT_FORMATS, type ReportFormat } from './report.ts';
-import type { SlimAdvice, SlimPreview } from './slim.ts';
+import type { SlimPreview } from './slim.ts';
 import type { Verification } from './verification.ts';
 
 export interface ClientChoice {
@@ -128,8 +128,7 @@ export const ENGINE_REQUESTS = {
   moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
   describeServer: z.strictObject({ name: z.string(), fields: z.optional(fieldChangesShape) }),
   /** Each mode's figures for a server that has been listed, with these edits. It writes and starts nothing. */
-  previewSlim: z.strictObject({ server: z.string(), ...slimEditFields }),
-  adviseSlim: nothing,
+  previewSlim: z.strictObject({ draft: draftShape, server: z.string(), ...slimEditFields }),
   review: z.strictObject({ draft: draftShape }),
   /** What each list of changes would do on top of the draft, which may be empty. */
   getFigures: z.strictObject({ draft: draftShape, alternatives: z.array(z.array(changeShape)) }),
@@ -145,7 +144,7 @@ export const ENGINE_REQUESTS = {
   shareBudget: nothing,
   saveProfile: z.strictObject({ name: z.string(), shared: z.boolean(), profile: profileShape }),
   deleteProfile: z.strictObject({ name: z.string(), shared: z.boolean() }),
-  getLoadingChoices: z.strictObject({ scope: z.enum(SCOPES) }),
+  getLoadingChoices: z.strictObject({ draft: draftShape }),
   /** What pays on top of the draft. */
   getAdvice: z.strictObject({ draft: draftShape, total: z.enum(TOTAL_NAMES) }),
   proposeFit: z.strictObject({
@@ -193,7 +192,6 @@ interface Replies {
   /** `drafted` is the entry with those of the given fields that still fit. Null where it is not the user's to edit. */
   describeServer: (ShownEntry & { drafted: ServerSpec }) | null;
   previewSlim: SlimPreview;
-  adviseSlim: SlimAdvice;
   review: Review;
   getFigures: AlternativeFigure[];
   connectDraft: Review;

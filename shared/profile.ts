@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { Change } from './changes/change.ts';
+import { CONSENTS } from './changes/draft.ts';
 import { selectionOf } from './changes/selection.ts';
 import { type Inventory, isOffOnlyHere, isPersonal, type Server, type Tool, toolId } from './inventory/inventory.ts';
 import { toolsOf, toolWithId } from './inventory/tool-index.ts';
@@ -170,10 +171,19 @@ export interface ProfileFigures {
   missing: string[];
 }
 
-export function figuresOfProfile(inventory: Inventory, named: NamedProfile): ProfileFigures {
+/** Enough to plan any profile. Its figure is that of the whole profile, and the review asks for what it takes. */
+export const PROFILE_CONSENTS = CONSENTS.filter((consent) => consent !== 'loosen');
+
+/** "62%", and for a profile that takes more than all tools on do, "no". */
+export const formatReduction = (reduction: number | null): string =>
+  reduction === null ? 'unknown' : reduction < 0 ? 'no' : `${Math.round(reduction * 100)}%`;
+
+/** `foreseen` is the engine's figure. Without it, the profile's switches are only added up. */
+export function figuresOfProfile(inventory: Inventory, named: NamedProfile, foreseen?: Totals): ProfileFigures {
   const { changes, missing } = changesForProfile(inventory, named);
   const selection = selectionOf(inventory, changes);
-  const { totals, figures } = weigh(inventory, selection);
+  const { totals: switched, figures } = weigh(inventory, selection);
+  const totals = foreseen ?? switched;
   const mcpTools = inventory.tools.filter((tool) => tool.server !== null);
   const measured = inventory.servers.filter(({ measuredAt }) => measuredAt !== null).map(({ name }) => name);
   const all = { tools: new Set([...selection.tools, ...mcpTools.map(({ id }) => id)]), servers: new Set(measured) };

@@ -26,6 +26,8 @@ export interface SlimChoice {
   /** The server's share of the request, and the whole request. */
   share: Share;
   totals: Totals;
+  /** Up front in the whole request, against `off`. Null where that is unknown. */
+  saving: number | null;
   /** How many tools the client is given. */
   tools: number;
   /** Rounds that the model needs before it can call an operation for the first time, at least and at most. */

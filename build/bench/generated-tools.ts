@@ -9,7 +9,7 @@ export const FILE_SERVER = path.resolve('e2e', 'support', 'file-server.js');
 export const VERBS = ['get', 'list', 'create', 'update', 'delete', 'run', 'search', 'send'];
 
 /** Tools of about 300 tokens, in the words of a real server's manual. No two share a text. */
-export function toolsOf(count: number): object[] {
+export function toolsOf(count: number): { name: string }[] {
   const docs = path.resolve('node_modules', '@modelcontextprotocol', 'server-everything', 'dist', 'docs');
   const manual = fs.readdirSync(docs).map((name) => fs.readFileSync(path.join(docs, name), 'utf8'));
   const words = manual.join(' ').match(/[A-Za-z]{2,}/g) ?? [];

@@ -6,6 +6,7 @@ import { Button } from '../parts/controls.tsx';
 import { OTHERS_COLOUR, splitParts } from '../parts/meter.tsx';
 import { formatSize } from '../state/budget-status.ts';
 import { useDrafted } from '../state/drafted-context.tsx';
+import { useFigure } from '../state/figure.ts';
 import { BudgetMark, useBudgetSpan } from './budget-mark.tsx';
 import { Prompt } from './prompt.tsx';
 import { WINDOW_QUESTION } from './questions.ts';
@@ -47,10 +48,11 @@ const LegendEntry = memo(function LegendEntry({ colour, text }: { colour: string
 
 /** The context window, split by server, with what the draft saves hatched. */
 export function ContextBar(): ReactNode {
-  const { inventory, saved, drafted, unknown } = useDrafted();
-  const { upfront, loaded } = drafted.totals;
+  const { inventory, saved, unknown } = useDrafted();
+  const drafted = useFigure();
+  const { upfront, loaded } = drafted.after;
   const size = inventory.model.window;
-  const saving = Math.max(0, saved.totals.upfront - upfront);
+  const saving = Math.max(0, drafted.saving ?? 0);
   const deferred = drafted.defers ? Math.max(0, loaded - upfront - saving) : 0;
   const budget = useBudgetSpan();
   const reach = Math.max(drafted.defers ? Math.max(loaded, saved.totals.loaded) : 0, budget?.to ?? 0);

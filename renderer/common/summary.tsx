@@ -13,9 +13,8 @@ import {
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 import { lookupCost } from '../../shared/totals/totals.ts';
 import { useNow } from '../parts/use-now.ts';
-import { entriesIn } from '../state/changes.ts';
 import { useDrafted, useInventory } from '../state/drafted-context.tsx';
-import { useStore } from '../state/store.ts';
+import { useFigure } from '../state/figure.ts';
 import { ContextBar } from './context-bar.tsx';
 
 function describeUnknown(count: number): string | null {
@@ -63,19 +62,14 @@ const Notes = memo(function Notes({ lookup }: { lookup: number | null }): ReactN
 export function Summary(): ReactNode {
   const { inventory, drafted } = useDrafted();
   const { model, counter } = inventory;
-  const { upfront, loaded, unknown } = drafted.totals;
+  const { after, defers } = useFigure();
+  const { upfront, loaded, unknown } = after;
   const now = useNow();
   const share = (tokens: number): string =>
     model.window === null ? '' : `, ${formatPercent(tokens, model.window)} of the window`;
   const atLeast = unknown > 0 && 'at least ';
   const range = formatRange(upfront, counter);
-  const editsServers = useStore((state) => entriesIn(state.draft.changes).length > 0);
-  const notes = [
-    plainLine(inventory.loadingNote),
-    describeUnknown(unknown),
-    describeAge(inventory, now),
-    editsServers && 'The draft also edits servers, which counts here once it is applied.',
-  ];
+  const notes = [plainLine(inventory.loadingNote), describeUnknown(unknown), describeAge(inventory, now)];
 
   return (
     <section className="card summary" aria-label="Total">
@@ -85,7 +79,7 @@ export function Summary(): ReactNode {
           <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong> in every request
           {share(upfront)}. {range && <small className="muted unbroken">An estimate, {range}.</small>}
         </p>
-        {drafted.defers && (
+        {defers && (
           <p>
             If all were loaded, they would take {atLeast}
             <b title={`${formatCount(loaded)} tokens`}>{formatTokens(loaded)}</b>

@@ -1,4 +1,5 @@
 import { once } from '../../shared/base/once.ts';
+import { weighSaved } from '../../shared/changes/selection.ts';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 
 export const subjectOf = ({ client, project }: Inventory): string =>
@@ -11,6 +12,8 @@ export const basisOf = once((inventory: Inventory): string =>
     inventory.counter.id,
     inventory.model.id,
     inventory.loading,
+    inventory.loadingOptions,
+    weighSaved(inventory).totals,
     inventory.servers.map(({ name, starts, measuredAt, slim }) => [name, starts, measuredAt, slim]),
     inventory.tools.filter((tool) => !tool.enabled).map((tool) => tool.id),
   ]),

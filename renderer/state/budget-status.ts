@@ -1,10 +1,8 @@
 import { type Budget, type BudgetStatus, budgetStatusOf } from '../../shared/budget/budget.ts';
-import { needsEngine } from '../../shared/changes/change.ts';
 import { formatShort } from '../../shared/inventory/format.ts';
 import type { Totals } from '../../shared/totals/totals.ts';
 import { useDrafted } from './drafted-context.tsx';
-import { useEntriesReview } from './entries.ts';
-import { isConfirmation } from './reviewing.ts';
+import { useFigure } from './figure.ts';
 import { useStore } from './store.ts';
 
 /** For a round figure that someone chose: "16 K", not "16.0 K". */
@@ -13,14 +11,8 @@ export const formatSize = (tokens: number): string => formatShort(tokens).replac
 export const useBudget = (): Budget | null =>
   useStore(({ view }) => view?.preferences.budget ?? view?.teamBudget?.budget ?? null);
 
-/** The draft has more than switches in it, which the drafted inventory does not weigh. */
-export const useBeyondSwitches = (): boolean => useStore(({ draft }) => draft.changes.some(needsEngine));
-
 /** The totals with the whole draft. */
-export function useTotals(): Totals {
-  const [{ drafted }, beyond, review] = [useDrafted(), useBeyondSwitches(), useEntriesReview()];
-  return beyond && review?.refusals.every(isConfirmation) ? review.after : drafted.totals;
-}
+export const useTotals = (): Totals => useFigure().after;
 
 export type StatusWithBudget = BudgetStatus & { budget: Budget };
 

@@ -15,10 +15,13 @@ const remembered = once((inventory: Inventory) =>
 const NO_EFFECTS: Switch[] = [];
 
 /** The same object for as long as it says the same. Most reviews find no side effects, and so redraw nothing. */
-function draftedIn(inventory: Inventory, { draft: { changes }, sideEffects }: State): DraftedInventory {
+export function draftedWith(inventory: Inventory, changes: Change[], sideEffects: Switch[]): DraftedInventory {
   if (changes.length + sideEffects.length === 0) return undrafted(inventory);
   return remembered(inventory)(changes)(sideEffects.length > 0 ? sideEffects : NO_EFFECTS);
 }
+
+const draftedIn = (inventory: Inventory, { draft, sideEffects }: State): DraftedInventory =>
+  draftedWith(inventory, draft.changes, sideEffects);
 
 /** For event handlers. */
 export function currentDrafted(): DraftedInventory | null {

@@ -40,6 +40,9 @@ export const isSame = <Flat extends ToolFigures>(a: Flat, b: Flat): boolean =>
 
 export const isSwitchable = (tool: Tool, state: ToolState): boolean => !tool.fixed && !state.serverOff;
 
+/** A switch for many tools leaves a loader alone, since without it every tool is sent whole. */
+export const goesWithOthers = (tool: Tool, state: ToolState): boolean => !tool.loader && isSwitchable(tool, state);
+
 export const isLocked = (tool: Tool, state: ToolState): boolean => !isSwitchable(tool, state) || state.follows;
 
 export const isAdjustable = (tool: Tool, state: ToolState): boolean => state.on && !tool.fixed && !state.follows;

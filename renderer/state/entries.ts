@@ -1,11 +1,10 @@
 // Opens the form for a server's entry, and finds what the engine has said of the entries in the draft.
 
-import { needsEngine } from '../../shared/changes/change.ts';
 import type { Review } from '../../shared/changes/draft.ts';
 import { plainLine } from '../../shared/inventory/format.ts';
 import type { Scope, Server } from '../../shared/inventory/inventory.ts';
 import type { PastedServer } from '../../shared/snippets/result.ts';
-import type { SavedEntry } from './changes.ts';
+import { entriesIn, type SavedEntry } from './changes.ts';
 import { attempt } from './engine.ts';
 import { type EntryTask, openDialog, useStore } from './store.ts';
 
@@ -42,11 +41,11 @@ export function reopenEntry(entry: SavedEntry): void {
 export const changeServer = ({ name }: Server, was: Scope, scope: Scope): Promise<void> =>
   openChange({ kind: 'entry', action: 'change', name, was, scope, fields: [] });
 
-/** The last review, for as long as it is of the same entries and loading. A switch that moves does not blank it. */
+/** The last review, for as long as it is of the same entries. A switch that moves does not blank it. */
 export const useEntriesReview = (): Review | null =>
   useStore(({ resolution, draft }) => {
     if (!resolution || !('review' in resolution)) return null;
-    const [reviewed, wanted] = [resolution.draft.changes.filter(needsEngine), draft.changes.filter(needsEngine)];
+    const [reviewed, wanted] = [entriesIn(resolution.draft.changes), entriesIn(draft.changes)];
     const same = reviewed.length === wanted.length && wanted.every((entry) => reviewed.includes(entry));
     return same ? resolution.review : null;
   });

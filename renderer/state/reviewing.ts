@@ -27,7 +27,12 @@ export const unobstructed = (resolution: Resolution | null): Review | null =>
 
 function settle(resolution: Resolution): void {
   if (getState().draft !== resolution.draft) return;
-  setState({ resolution, sideEffects: 'review' in resolution ? resolution.review.sideEffects : [] });
+  const review = unobstructed(resolution);
+  setState({
+    resolution,
+    sideEffects: 'review' in resolution ? resolution.review.sideEffects : [],
+    figured: review && { changes: resolution.draft.changes, review },
+  });
 }
 
 async function resolveDraft(turn: number): Promise<void> {

@@ -68,6 +68,8 @@ export interface State {
   resolution: Resolution | null;
   /** From the last review. They outlast it, so that switches do not flicker until the next. */
   sideEffects: Switch[];
+  /** The last review that priced a whole draft. It outlasts that draft too, so that the total does not flicker. */
+  figured: { changes: Change[]; review: Review } | null;
   /** Apply or Undo is under way. */
   writing: boolean;
 }
@@ -83,6 +85,7 @@ export const useStore = create<State>(() => ({
   origin: null,
   resolution: null,
   sideEffects: [],
+  figured: null,
   writing: false,
 }));
 
@@ -102,7 +105,13 @@ function setChanges(wanted: Change[]): void {
   const changes = view?.inventory ? stillWanted(view.inventory, wanted) : wanted;
   setState({ draft: { ...draft, changes, consents: [] }, notice: lasting(notice) });
   if (changes.length > 0) return;
-  setState({ sideEffects: [], resolution: null, origin: null, dialog: dialog?.kind === 'review' ? null : dialog });
+  setState({
+    sideEffects: [],
+    figured: null,
+    resolution: null,
+    origin: null,
+    dialog: dialog?.kind === 'review' ? null : dialog,
+  });
 }
 
 /** Any kind of change. One that the files already say takes back what the draft said of the same thing. */
@@ -112,7 +121,7 @@ export function addChanges(changes: readonly Change[]): void {
 }
 
 export function replaceDraft(changes: Change[], origin: Origin | null): void {
-  setState({ origin, sideEffects: [] });
+  setState({ origin, sideEffects: [], figured: null });
   setChanges(changes);
 }
 

@@ -18,5 +18,4 @@ export const agent: ChangeKind<AgentChange> = {
   subjects: () => ({}),
   isSatisfied: () => false,
   namesItsFile: false,
-  needsEngine: ({ takeOut }) => takeOut,
 };

@@ -32,5 +32,4 @@ export const autonomy: ChangeKind<AutonomyChange> = {
     );
   },
   namesItsFile: false,
-  needsEngine: () => false,
 };

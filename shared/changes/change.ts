@@ -34,5 +34,3 @@ export const labelOf = (change: Change): Label => kindOf(change).label(change);
 
 /** Null for a built-in, and undefined for a change that is about no server. */
 export const serverOf = (change: Change): string | null | undefined => kindOf(change).subjects(change).server;
-
-export const needsEngine = (change: Change): boolean => kindOf(change).needsEngine(change);

@@ -1,5 +1,12 @@
 import * as z from 'zod/mini';
-import { type LoadingOption, type Rule, SCOPES, type Scope, type Server } from '../inventory/inventory.ts';
+import {
+  type Inventory,
+  type LoadingOption,
+  type Rule,
+  SCOPES,
+  type Scope,
+  type Server,
+} from '../inventory/inventory.ts';
 import type { Share, Totals } from '../totals/totals.ts';
 import { type Change, changeShape, type Switch } from './change.ts';
 import type { Figure } from './figure.ts';
@@ -70,7 +77,7 @@ export interface Review extends Figure {
   takesEffect: string;
 }
 
-/** A loading option, with the totals that moving it would give. `after` is null where it cannot be moved. */
+/** A loading option, with the totals that moving it would give on top of a draft. `after` is null where it cannot be moved. */
 export interface LoadingChoice {
   option: LoadingOption;
   before: Totals;
@@ -88,3 +95,11 @@ export interface HistoryEntry {
   /** It is undone, and the journal holds what it takes to make it again. */
   redoable: boolean;
 }
+
+/** In the scope that a person gets who chooses none. */
+export const emptyDraft = ({ scopes }: Inventory): Draft => ({
+  changes: [],
+  scope: scopes[0]?.scope ?? 'user',
+  byDefault: true,
+  consents: [],
+});

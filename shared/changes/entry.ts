@@ -47,5 +47,4 @@ export const entry: ChangeKind<EntryChange> = {
   // An inventory does not show an entry as it is written, so only the planner can tell.
   isSatisfied: () => false,
   namesItsFile: true,
-  needsEngine: () => true,
 };

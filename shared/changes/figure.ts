@@ -1,4 +1,4 @@
-import type { Totals } from '../totals/totals.ts';
+import type { Share, Totals } from '../totals/totals.ts';
 
 /** What some changes do to the request, by a fresh reading of the files that they would write. */
 export interface Figure {
@@ -10,6 +10,8 @@ export interface Figure {
   caveat: string | null;
   /** A sentence for each large side effect, which names its cause. */
   causes: string[];
+  /** The rest of `after`'s weighing, for drawing it. */
+  drawn: { shares: [server: string | null, Share][]; defers: boolean };
 }
 
 /** Changes that could join a draft. `before` has the draft in it already. */

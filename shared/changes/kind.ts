@@ -38,8 +38,6 @@ export interface ChangeKind<Change> {
   isSatisfied(change: Change, inventory: Inventory, staysOn: (tool: Tool) => boolean): boolean | undefined;
   /** It is written to a server's entry, whatever the draft's scope. */
   namesItsFile: boolean;
-  /** The page cannot work out what it does to the totals. */
-  needsEngine(change: Change): boolean;
 }
 
 export const positionOf = ({ enabled }: { enabled: boolean }): string => (enabled ? 'on' : 'off');

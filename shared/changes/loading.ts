@@ -25,5 +25,4 @@ export const loading: ChangeKind<LoadingChange> = {
     return option && option.enabled === change.enabled;
   },
   namesItsFile: false,
-  needsEngine: () => true,
 };

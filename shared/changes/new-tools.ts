@@ -20,5 +20,4 @@ export const newTools: ChangeKind<NewToolsChange> = {
     return saved && saved.newTools === positionOf(change);
   },
   namesItsFile: false,
-  needsEngine: () => false,
 };

@@ -17,5 +17,4 @@ export const server: ChangeKind<ServerChange> = {
     return saved && saved.enabled === enabled;
   },
   namesItsFile: false,
-  needsEngine: () => false,
 };

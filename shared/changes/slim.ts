@@ -61,5 +61,4 @@ export const slim: ChangeKind<SlimChange> = {
     return saved && sameSlim(savedSlim(saved), settings);
   },
   namesItsFile: true,
-  needsEngine: () => true,
 };

@@ -26,5 +26,4 @@ export const tool: ChangeKind<ToolChange> = {
     return serverIn(inventory, change.server)?.measuredAt === null ? change.enabled : undefined;
   },
   namesItsFile: false,
-  needsEngine: () => false,
 };

@@ -1,9 +1,12 @@
+import { emptyDraft } from '../../../shared/changes/draft.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
 import {
   changesForProfile,
   exportNotes,
   figuresOfProfile,
+  formatReduction,
+  PROFILE_CONSENTS,
   profileOf,
   withoutPersonal,
 } from '../../../shared/profile.ts';
@@ -12,6 +15,7 @@ import { TareError } from '../../base/errors.ts';
 import { unknownName } from '../../base/nearest.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { exportsOf, profileEdit, profileNamed, readProfiles } from '../../engine/stores/profiles.ts';
+import { figuresOf } from '../../engine/write/figure.ts';
 import { saveOwn } from '../../features/budget/save.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { type Context, loadPriced, openContext } from '../common/context.ts';
@@ -73,23 +77,28 @@ const ACTIONS: Record<string, Action> = {
     });
   },
 
-  async list(_context, { site, inventory }, _name, options): Promise<number> {
+  async list({ engine }, priced, _name, options): Promise<number> {
+    const { site, inventory } = priced;
     const { profiles: found, errors } = readProfiles(site);
     warn(errors.map(({ message }) => message));
-    const profiles = found.map((named) => ({
+    const draft = { ...emptyDraft(inventory), consents: PROFILE_CONSENTS };
+    const wishes = found.map((named) => changesForProfile(inventory, named).changes);
+    const figures = await figuresOf(engine, priced, draft, wishes);
+    const profiles = found.map((named, at) => ({
       name: named.name,
       shared: named.shared,
-      ...figuresOfProfile(inventory, named),
+      ...figuresOfProfile(inventory, named, figures[at]?.after),
+      causes: figures[at]?.causes ?? [],
     }));
-    const rows = profiles.map(({ name, shared, tools, totals, reduction, active }) => ({
+    const rows = profiles.map(({ name, shared, tools, totals, reduction, active, causes }) => ({
       cost: totals.mcpUpfront,
-      note: active ? 'in use' : '',
+      note: active ? 'in use' : causes.join(' '),
       cells: [
         name,
         shared ? 'team' : 'mine',
         formatCount(tools),
         `${totals.unknown > 0 ? 'at least ' : ''}${formatCount(totals.mcpUpfront)}`,
-        reduction === null ? 'unknown' : `${Math.round(reduction * 100)}%`,
+        formatReduction(reduction),
       ],
     }));
     if (options.json) printJson({ client: inventory.client.id, counter: inventory.counter.id, profiles });

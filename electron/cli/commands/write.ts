@@ -15,13 +15,15 @@ import { hint } from '../lines/hints.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { paragraph } from '../terminal/prose.ts';
 
-function savingOf({ before, after }: Review): string {
-  const saved = before.upfront - after.upfront;
+function savingOf({ before, after, saving, caveat }: Review): string {
+  if (saving === null) return caveat ?? '';
   const change =
-    saved === 0 ? 'No change up front' : `${saved > 0 ? 'Saves' : 'Adds'} ${formatTokens(Math.abs(saved))} a request`;
+    saving === 0
+      ? 'No change up front'
+      : `${saving > 0 ? 'Saves' : 'Adds'} ${formatTokens(Math.abs(saving))} a request`;
   const unknown = Math.max(before.unknown, after.unknown);
-  const caveat = unknown === 0 ? '' : `, leaving out ${plural(unknown, 'server')} with tokens unknown`;
-  return `${change}: ${formatCount(before.upfront)} → ${formatCount(after.upfront)}${caveat}.`;
+  const leftOut = unknown === 0 ? '' : `, leaving out ${plural(unknown, 'server')} with tokens unknown`;
+  return `${change}: ${formatCount(before.upfront)} → ${formatCount(after.upfront)}${leftOut}. ${caveat ?? ''}`.trim();
 }
 
 function refusalLines({ refusals }: Review): string[] {
@@ -80,7 +82,7 @@ export async function writeChanges(
   warn(problemLines(priced.inventory.problems.filter(({ message }) => !said.includes(message))));
   if (refused) warn([...refusalLines(review), 'Nothing was written.']);
   if (options.json) {
-    const { id: _id, ...shown } = review;
+    const { id: _id, drawn: _drawn, ...shown } = review;
     printJson({ client: target.client.id, written, ...shown, ...extraJson });
   } else if (!refused && review.files.length === 0) print(['Nothing to change: it is already so.']);
   else if (!refused) {

@@ -13,11 +13,11 @@ export function previewLines(
   current: SlimMode,
 ): Line[] {
   const whole = choices.find(({ mode }) => mode === 'off')?.share.upfront ?? 0;
-  const rows = choices.map(({ mode, tools, share, price }) => ({
+  const rows = choices.map(({ mode, tools, share, saving, price }) => ({
     cells: [
       styled(mode === recommended ? 'strong' : undefined, mode === current ? `${mode} (now)` : mode),
       ...[tools, share.loaded, share.upfront].map(formatCount),
-      share.upfront < whole ? formatPercent(whole - share.upfront, whole) : '',
+      saving === null ? 'unknown' : saving > 0 ? formatPercent(saving, whole) : '',
     ],
     cost: share.upfront,
     note: price,

@@ -1,5 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
-import type { LoadingChoice } from '../../../shared/changes/draft.ts';
 import type { Argument, Operations, VariedRun, View } from '../../../shared/ipc.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
@@ -7,12 +5,11 @@ import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { exportsOf, ownProfiles, profileEdit, teamProfiles } from '../../engine/stores/profiles.ts';
 import { preferencesIn } from '../../engine/stores/settings.ts';
 import { basisOf, readTeamFile } from '../../engine/stores/team-file.ts';
-import { reviewDraft } from '../../engine/write/review.ts';
+import { loadingChoices } from '../../engine/write/loading-choices.ts';
 import { asTeamBudget } from '../../features/budget/budgets.ts';
 import { measure } from '../../features/budget/measurement.ts';
 import { budgetEdits, saveOwn, saveOwnBudget } from '../../features/budget/save.ts';
 import { vary } from '../../features/measure/vary.ts';
-import { NO_CHANGES } from '../../files/journal.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Jobs } from './jobs.ts';
 
@@ -55,24 +52,6 @@ export function budgetView(site: Site): Pick<View, 'teamBudget' | 'profiles' | '
     profiles: profiles.map((named) => ({ ...named, exports: exportsOf(site, named.name) })),
     fileErrors,
   };
-}
-
-async function loadingChoices(
-  engine: Engine,
-  priced: PricedReading,
-  { scope }: Argument<'getLoadingChoices'>,
-): Promise<LoadingChoice[]> {
-  // Only the figures are wanted, and no ownership record changes those.
-  const journal = engine.journal.readIfSound() ?? NO_CHANGES;
-  const choices: LoadingChoice[] = [];
-  for (const option of priced.inventory.loadingOptions) {
-    // There is an option for each server, and other requests must not wait for them all.
-    await setImmediate();
-    const changes = [{ kind: 'loading', name: option.id, enabled: !option.enabled } as const];
-    const { review } = await reviewDraft(engine, priced, { changes, scope, consents: [] }, journal);
-    choices.push({ option, before: review.before, after: review.refusals.length === 0 ? review.after : null });
-  }
-  return choices;
 }
 
 async function varyServer(
@@ -132,7 +111,7 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
       }),
     saveProfile: writeProfile,
     deleteProfile: writeProfile,
-    getLoadingChoices: async (argument) => loadingChoices(engine(), await current(), argument),
+    getLoadingChoices: async ({ draft }) => loadingChoices(engine(), await current(), draft),
     varyServer: async (argument) => {
       const signal = jobs.start('varyServer');
       return varyServer(engine(), await current(), argument, signal);

@@ -2,7 +2,7 @@ import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.
 import type { Comparison } from '../../../shared/comparison.ts';
 import { toolId } from '../../../shared/inventory/inventory.ts';
 import type { ApplyResult, Argument, EngineOperations, Reply, ToolDetail, View } from '../../../shared/ipc.ts';
-import type { SlimAdvice, SlimPreview } from '../../../shared/slim.ts';
+import type { SlimPreview } from '../../../shared/slim.ts';
 import type { Verification } from '../../../shared/verification.ts';
 import { assertCounter } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
@@ -167,14 +167,9 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     return entryForForm(name, await this.engine.load((await this.current()).target), fields);
   }
 
-  async previewSlim({ server, ...edits }: Argument<'previewSlim'>): Promise<SlimPreview> {
+  async previewSlim({ draft, server, ...edits }: Argument<'previewSlim'>): Promise<SlimPreview> {
     const { previewSlim } = await import('../../features/slim/preview.ts');
-    return previewSlim(this.engine, await this.current(), server, edits);
-  }
-
-  async adviseSlim(): Promise<SlimAdvice> {
-    const { adviseSlim } = await import('../../features/slim/advice.ts');
-    return adviseSlim(this.engine, await this.current());
+    return previewSlim(this.engine, await this.current(), server, edits, draft);
   }
 
   async review({ draft }: Argument<'review'>): Promise<Review> {

@@ -12,7 +12,7 @@ import type { Engine, PricedReading } from '../read/engine.ts';
 import { causesOf } from './causes.ts';
 import { type Side, sideOf } from './side.ts';
 
-const NO_SUBAGENTS = 'Subagents are not priced, so Tare claims no saving for an export.';
+const NO_SUBAGENTS = 'Subagents are not priced, so what an export saves or adds is unknown.';
 
 /** The servers that the client starts, and whether each has figures. */
 const measuredIn = ({ inventory }: Side): Map<string | null | undefined, boolean> =>
@@ -49,6 +49,7 @@ export function figureBetween(changes: readonly Change[], before: Side, after: S
     after: after.weighing.totals,
     ...savingBetween(changes, before, after),
     causes: causesOf(changes, before, after).map(({ sentence }) => sentence),
+    drawn: { shares: [...after.weighing.shares], defers: after.weighing.defers },
   };
 }
 

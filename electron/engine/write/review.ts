@@ -1,8 +1,6 @@
-import { cautionLines } from '../../../shared/budget/unverified.ts';
 import { type Change, changeId, type Switch } from '../../../shared/changes/change.ts';
 import type { Draft, FileDiff, Review } from '../../../shared/changes/draft.ts';
-import { formatList, formatTokens } from '../../../shared/inventory/format.ts';
-import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../base/collections.ts';
 import { TareError } from '../../base/errors.ts';
 import { type Mask, maskOf } from '../../base/secrets.ts';
@@ -21,6 +19,7 @@ import type { Engine, PricedReading, Reading } from '../read/engine.ts';
 import { untrustedOf } from '../read/entry-trust.ts';
 import { maskChange } from '../read/masked-spec.ts';
 import { figureBetween } from './figure.ts';
+import { notesOn } from './notes.ts';
 import { type Side, sideOf } from './side.ts';
 
 export interface ReviewedFile {
@@ -43,58 +42,6 @@ function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inv
   ];
   const earlier = new Map(switchesIn(before).map((position) => [changeId(position), position.enabled]));
   return switchesIn(after).filter((now) => !asked.has(changeId(now)) && earlier.get(changeId(now)) === !now.enabled);
-}
-
-/** What else happens to the request, in sentences. */
-function notesOn(draft: Draft, before: Side, after: Side): string[] {
-  const asked = new Set(draft.changes.map(changeId));
-  const earlier = new Map(before.inventory.tools.map((tool) => [tool.id, tool]));
-  const pairs = after.inventory.tools.flatMap((tool) => {
-    const was = earlier.get(tool.id);
-    return was ? [{ tool, was, old: before.weighing.figures(was), now: after.weighing.figures(tool) }] : [];
-  });
-  const unasked = pairs.filter(({ tool }) => !asked.has(tool.id) && !asked.has(`server:${tool.server}`));
-  const sentence = (tools: { tool: Tool }[], words: (names: string) => string): string[] =>
-    tools.length === 0 ? [] : [words(formatList(tools.map(({ tool }) => tool.name)))];
-  const switchedOn = pairs.filter(({ tool, was }) => asked.has(tool.id) && tool.enabled && !was.enabled);
-  const promptSaving = (before.inventory.systemPrompt ?? 0) - (after.inventory.systemPrompt ?? 0);
-  const added = draft.changes.filter(({ kind }) => kind === 'entry');
-  const known = new Set([...before.inventory.servers, ...added].map(({ name }) => name));
-  const removed = draft.changes.filter((change) => change.kind === 'entry' && change.action === 'remove');
-  return [
-    ...sentence(
-      unasked.filter(({ old, now }) => old.sent && !now.sent),
-      (names) => `Also leaves the request: ${names}.`,
-    ),
-    ...sentence(
-      unasked.filter(({ old, now }) => !old.sent && now.sent),
-      (names) => `Also joins the request: ${names}.`,
-    ),
-    ...pairs
-      .filter(
-        ({ tool, old, now }) => !asked.has(`slim:${tool.server}`) && now.sent && (now.tokens ?? 0) > (old.tokens ?? 0),
-      )
-      .map(
-        ({ tool, old, now }) => `${tool.name} grows from ${formatTokens(old.tokens)} to ${formatTokens(now.tokens)}.`,
-      ),
-    ...cautionLines(after.inventory, after.weighing),
-    ...(promptSaving > 0 ? [`The system prompt, which is in no total, also loses ${formatTokens(promptSaving)}.`] : []),
-    ...(promptSaving < 0
-      ? [`The system prompt, which is in no total, also gains ${formatTokens(-promptSaving)}.`]
-      : []),
-    ...(before.weighing.defers && !after.weighing.defers ? ['Every tool is then sent whole.'] : []),
-    ...sentence(
-      switchedOn.filter(({ tool, was }) => was.autonomy === 'runs' && tool.autonomy === 'asks'),
-      (names) => `Back as Asks, so that switching on grants nothing new: ${names}.`,
-    ),
-    ...sentence(
-      switchedOn.filter(({ now }) => !now.sent),
-      (names) => `Still not sent, since a server or tool that it needs is off: ${names}.`,
-    ),
-    ...after.inventory.servers
-      .filter(({ name }) => !known.has(name) || removed.some((change) => change.name === name))
-      .map(({ name, source }) => `The server ${name} from ${source.file} is then loaded in its place.`),
-  ];
 }
 
 function entriesIn({ changes }: Draft, { inventory, weighing }: Side): Review['entries'] {
@@ -167,12 +114,14 @@ export async function reviewDraft(
 
   const planned = plan.after(priced);
   const [before, after] = [sideOf(inventory), sideOf((await engine.price(planned)).inventory)];
+  const figure = figureBetween(draft.changes, before, after);
   const files = plan.files.map((file) => reviewFile(file, mask));
   const notes = [
     ...new Set([
+      ...figure.causes,
       ...gated.notes,
       ...[...plan.candidates.values()].flatMap((candidate) => candidate.note || []),
-      ...notesOn(draft, before, after),
+      ...notesOn(draft.changes, before, after),
     ]),
   ].map(mask);
   // Edits by meaning, not by text: a hand edit elsewhere in the file is no reason to ask again.
@@ -188,7 +137,8 @@ export async function reviewDraft(
     notes,
     takesEffect:
       own && another === undefined && files.length > 0 ? `${inventory.client.title} ${own}` : setup.takesEffect,
-    ...figureBetween(draft.changes, before, after),
+    ...figure,
+    causes: figure.causes.map(mask),
   };
   return { review, files, planned, outlooks, changes: plan.changes };
 }

@@ -1,8 +1,10 @@
 import { type Advice, suggestionsFor } from '../../../shared/budget/advice.ts';
 import type { TotalName } from '../../../shared/budget/budget.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import { changeFor, type SlimOffer } from '../../../shared/slim.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { loadingChoices } from '../../engine/write/loading-choices.ts';
 import { type TrialOptions, trialsOn } from './trials.ts';
 
 export interface AdviceOptions extends TrialOptions {
@@ -20,7 +22,12 @@ export async function advise(
   const { inventory, usage, keep, run } = await trialsOn(engine, priced, draft, options);
   const advice: Advice[] = [];
   const suggestions = suggestionsFor({ inventory, usage, keep: new Set(keep), slim: slim.map(changeFor) });
-  for (const suggestion of suggestions) {
+  // There is a loading option for each server, and most would only add.
+  const adding = (await loadingChoices(engine, priced, draft))
+    .filter(({ before, after }) => after !== null && after[total] >= before[total])
+    .map(({ option }) => option.id);
+  const mayPay = ({ kind, name }: Change): boolean => kind !== 'loading' || !adding.includes(name);
+  for (const suggestion of suggestions.filter(({ changes }) => changes.every(mayPay))) {
     const { before, after, saving, caveat, causes, blocked } = await run(suggestion.changes);
     const saves = before[total] - after[total];
     if (blocked.length > 0 || saving === null || saving < 0 || saves <= 0) continue;

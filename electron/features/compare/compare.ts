@@ -2,10 +2,11 @@ import path from 'node:path';
 import type { Change } from '../../../shared/changes/change.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import type { Comparison } from '../../../shared/comparison.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
 import { environmentOf } from '../../base/environment.ts';
 import { CLIENTS } from '../../clients/index.ts';
-import type { Client, Site } from '../../clients/kit/client.ts';
+import type { Client, Setup, Site } from '../../clients/kit/client.ts';
 import { siteIn } from '../../clients/kit/config/starting.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { buildInventory } from '../../engine/read/inventory.ts';
@@ -31,16 +32,18 @@ function bareSite(engine: Engine, client: Client, servers: string[]): Site {
   return { ...siteIn(environment, home, files), scopes: ['user'] };
 }
 
-async function compareIn(
+const comparedIn = ({ inventory, listings }: PricedReading): string[] =>
+  inventory.servers.filter(({ name, starts }) => starts && listings.has(name)).map(({ name }) => name);
+
+/** The open client's servers in another client, with its defaults. `here` is that client's own set-up. */
+async function withDefaults(
   engine: Engine,
-  { inventory, listings, site: real }: PricedReading,
-  client: Client,
-  version: string,
-): Promise<Comparison> {
-  const names = inventory.servers.filter(({ name, starts }) => starts && listings.has(name)).map(({ name }) => name);
+  priced: PricedReading,
+  { client, version, here }: { client: Client; version: string; here: Setup },
+): Promise<Inventory> {
+  const { inventory, listings } = priced;
   const { session } = inventory;
-  const site = { ...bareSite(engine, client, names), session };
-  const here = client.read(real, version);
+  const site = { ...bareSite(engine, client, comparedIn(priced)), session };
   // The person's own model for that client, since a model can change the wrapper and the way of loading.
   const model = here.model.configured ?? 'unknown';
   const target: Target = {
@@ -64,7 +67,20 @@ async function compareIn(
     }),
     movedRows: {},
   };
-  const there = (await engine.tokenizer.counting((vocabularies) => buildInventory(sources, vocabularies))).inventory;
+  return (await engine.tokenizer.counting((vocabularies) => buildInventory(sources, vocabularies))).inventory;
+}
+
+async function compareIn(
+  engine: Engine,
+  priced: PricedReading,
+  client: Client,
+  { version, title }: Client['versions'][number],
+): Promise<Comparison> {
+  const { inventory } = priced;
+  const names = comparedIn(priced);
+  const here = client.read(priced.site, version);
+  const isOpen = client.id === inventory.client.id && title === inventory.client.title;
+  const there = isOpen ? inventory : await withDefaults(engine, priced, { client, version, here });
   const off = inventory.tools.filter((tool) => tool.server !== null && !tool.enabled);
   const selection = selectionOf(
     there,
@@ -94,7 +110,7 @@ async function compareIn(
 export async function compareClients(engine: Engine, priced: PricedReading): Promise<Comparison[]> {
   const comparisons: Comparison[] = [];
   for (const client of CLIENTS) {
-    for (const { version } of client.versions) comparisons.push(await compareIn(engine, priced, client, version));
+    for (const line of client.versions) comparisons.push(await compareIn(engine, priced, client, line));
   }
   return comparisons;
 }

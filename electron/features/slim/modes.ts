@@ -1,8 +1,11 @@
+import type { Draft } from '../../../shared/changes/draft.ts';
+import type { SlimChange } from '../../../shared/changes/slim.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import { isSlimmed, type SlimMode, type SlimSettings } from '../../../shared/inventory/slim-settings.ts';
+import { isSlimmed, type SlimMode } from '../../../shared/inventory/slim-settings.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';
 import { gatewaySettings } from '../../engine/changes/slim.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { draftWith, foresee } from '../../engine/write/figure.ts';
 import { BARE_COMMAND } from '../../slim/entry/launcher.ts';
 
 /** What a mode has to save in every request, over the one before it, to be worth it. No other mode is ever advised. */
@@ -28,20 +31,28 @@ export function worthiestOf(figures: readonly ModeFigures[]): SlimMode {
   return best?.mode ?? 'off';
 }
 
-/** Prices the client as if these entries had these settings. No file is planned, so it also works where none could be. */
-export async function pricedWith(
-  engine: Engine,
-  priced: PricedReading,
-  chosen: readonly [server: string, settings: SlimSettings][],
-): Promise<Inventory> {
+/** No file can be planned for these, as for a plugin's server, so they are priced as if their entries said so. */
+function supposing(engine: Engine, priced: PricedReading, changes: readonly SlimChange[]): Promise<PricedReading> {
   const { target, site, setup } = priced;
-  const byServer = new Map(chosen);
   const servers = setup.servers.map((entry): ServerEntry => {
-    const own = byServer.get(entry.name);
+    const own = changes.find(({ name }) => name === entry.name);
     if (!own) return entry;
-    const settings = gatewaySettings(priced, entry.name, own);
+    const settings = gatewaySettings(priced, entry.name, own.settings);
     const gateway = { program: BARE_COMMAND, client: target.client.id, server: entry.name, settings, behind: [] };
     return { ...entry, gateway: isSlimmed(settings) ? gateway : undefined };
   });
-  return (await engine.price({ target, site, setup: { ...setup, servers } })).inventory;
+  return engine.price({ target, site, setup: { ...setup, servers } });
+}
+
+/** A fresh reading with these changes on top of the draft. */
+export async function slimmedBy(
+  engine: Engine,
+  priced: PricedReading,
+  draft: Draft,
+  changes: readonly SlimChange[],
+): Promise<{ inventory: Inventory; blocked: SlimChange[] }> {
+  const foreseen = await foresee(engine, priced, draftWith(draft, changes));
+  const blocked = changes.filter((change) => foreseen.blocked.includes(change));
+  const { inventory } = blocked.length === 0 ? foreseen.priced : await supposing(engine, foreseen.priced, blocked);
+  return { inventory, blocked };
 }

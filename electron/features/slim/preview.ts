@@ -1,5 +1,6 @@
+import { type Draft, emptyDraft } from '../../../shared/changes/draft.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
-import type { SlimEdits } from '../../../shared/changes/slim.ts';
+import { type SlimChange, type SlimEdits, settingsOf } from '../../../shared/changes/slim.ts';
 import { formatCount, formatList, formatPercent, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
 import { hidesNames, SLIM_MODES, type SlimMode, type SlimSettings } from '../../../shared/inventory/slim-settings.ts';
@@ -11,11 +12,14 @@ import { obstacleTo } from '../../clients/kit/slim/rewrite.ts';
 import { whyNameStays } from '../../engine/changes/kept-names.ts';
 import { gatewaySettings, slimNotes } from '../../engine/changes/slim.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { wokenServers } from '../../engine/write/causes.ts';
+import { figureBetween } from '../../engine/write/figure.ts';
+import type { Side } from '../../engine/write/side.ts';
 import type { RawTool } from '../../mcp/protocol/listing.ts';
 import { descriptionOf } from '../../mcp/protocol/mcp-tools.ts';
 import { domainsOf } from '../../slim/domains.ts';
 import { whyOwnName } from '../../slim/wrapping.ts';
-import { pricedWith, WORTH, worthiestOf } from './modes.ts';
+import { slimmedBy, WORTH, worthiestOf } from './modes.ts';
 
 const PRICES: Record<SlimMode, Pick<SlimChoice, 'extraRounds' | 'price'>> = {
   off: { extraRounds: [0, 0], price: 'No extra round.' },
@@ -58,23 +62,29 @@ function placementsOf(
   });
 }
 
-async function choiceOf(
-  engine: Engine,
-  priced: PricedReading,
-  server: string,
-  chosen: SlimSettings,
-): Promise<SlimChoice> {
-  const { mode } = chosen;
-  const inventory = await pricedWith(engine, priced, [[server, chosen]]);
+/** The request with one server in a mode. `unedited` has the server's own descriptions. */
+interface Trial extends Side {
+  change: SlimChange;
+  unedited: Inventory;
+}
+
+async function trialOf(engine: Engine, priced: PricedReading, draft: Draft, change: SlimChange): Promise<Trial> {
+  const { name, settings } = change;
+  const { inventory } = await slimmedBy(engine, priced, draft, [change]);
+  const plain = { ...change, settings: { ...settings, descriptions: [] } };
   const unedited =
-    chosen.descriptions.length === 0
-      ? inventory
-      : await pricedWith(engine, priced, [[server, { ...chosen, descriptions: [] }]]);
+    settings.descriptions.length === 0 ? inventory : (await slimmedBy(engine, priced, draft, [plain])).inventory;
   // A server that is off shows what it would take.
-  const { shares, totals } = weigh(
-    inventory,
-    selectionOf(inventory, [{ kind: 'server', name: server, enabled: true }]),
-  );
+  const weighing = weigh(inventory, selectionOf(inventory, [{ kind: 'server', name, enabled: true }]));
+  return { change, inventory, unedited, weighing };
+}
+
+function choiceOf(priced: PricedReading, trial: Trial, unslimmed: Trial): SlimChoice {
+  const { change, inventory, unedited, weighing } = trial;
+  const { name: server, settings: chosen } = change;
+  const { mode } = chosen;
+  const { shares, totals } = weighing;
+  const { saving, caveat, causes } = figureBetween([change], unslimmed, trial);
   const given = asPresented(inventory).tools.filter((tool) => tool.server === server && tool.enabled && !tool.dropped);
   const placements = placementsOf(priced, server, chosen, [inventory, unedited]);
   const named = placements.filter(({ keptWhole }) => keptWhole && keptWhole !== 'unwrapped').map(({ name }) => name);
@@ -83,6 +93,7 @@ async function choiceOf(
     mode,
     share: shares.get(server) ?? { upfront: 0, loaded: 0 },
     totals,
+    saving,
     tools: given.length,
     ...PRICES[
       placements.some(({ inside }) => inside)
@@ -92,6 +103,8 @@ async function choiceOf(
           : 'off'
     ],
     notes: [
+      ...causes,
+      ...(caveat === null ? [] : [caveat]),
       ...slimNotes(priced, server, chosen),
       ...(named.length > 0
         ? [`Under ${named.length === 1 ? 'its own name' : 'their own names'}, as in brief: ${formatList(named)}.`]
@@ -102,10 +115,12 @@ async function choiceOf(
   };
 }
 
-function recommendation(choices: SlimChoice[]): Pick<SlimPreview, 'recommended' | 'reason'> {
+function recommendation(choices: SlimChoice[], wakesCopy: boolean): Pick<SlimPreview, 'recommended' | 'reason'> {
   const [none] = choices.filter(({ mode }) => mode === 'off');
   const worthiest = worthiestOf(
-    choices.map(({ mode, totals, share }) => ({ mode, total: totals.upfront, share: share.upfront })),
+    choices
+      .filter(({ saving }) => saving !== null)
+      .map(({ mode, totals, share }) => ({ mode, total: totals.upfront, share: share.upfront })),
   );
   const best = choices.find(({ mode }) => mode === worthiest);
   if (!none || !best) return { recommended: null, reason: '' };
@@ -117,6 +132,7 @@ function recommendation(choices: SlimChoice[]): Pick<SlimPreview, 'recommended' 
       reason: `It saves ${formatTokens(saved)} in every request, ${part} of this server. ${best.price}`,
     };
   }
+  if (wakesCopy) return { recommended: null, reason: 'Neither trim nor brief pays while a copy of it is then loaded.' };
   const cause =
     none.share.upfront * 2 < none.share.loaded
       ? 'this client already defers these tools'
@@ -129,11 +145,22 @@ export async function previewSlim(
   priced: PricedReading,
   server: string,
   edits: SlimEdits,
+  draft: Draft = emptyDraft(priced.inventory),
 ): Promise<SlimPreview> {
   if (!priced.listings.has(server))
     throw new TareError('unmeasured', `The tools of ${server} are not known. Connect it first.`);
-  const choices: SlimChoice[] = [];
-  for (const mode of SLIM_MODES) choices.push(await choiceOf(engine, priced, server, { ...edits, mode }));
+  const trialIn = (mode: SlimMode): Promise<Trial> =>
+    trialOf(engine, priced, draft, { kind: 'slim', name: server, settings: settingsOf(mode, edits) });
+  const unslimmed = await trialIn('off');
+  const trials: Trial[] = [];
+  for (const mode of SLIM_MODES) trials.push(mode === 'off' ? unslimmed : await trialIn(mode));
+  const choices = trials.map((trial) => choiceOf(priced, trial, unslimmed));
+  const wakesCopy = trials.some(({ inventory }) => wokenServers(unslimmed.inventory, inventory).length > 0);
   const obstacle = obstacleTo(priced, server);
-  return { server, choices, ...recommendation(choices), obstacle: obstacle && `Cannot slim ${server}: ${obstacle}` };
+  return {
+    server,
+    choices,
+    ...recommendation(choices, wakesCopy),
+    obstacle: obstacle && `Cannot slim ${server}: ${obstacle}`,
+  };
 }

@@ -6,6 +6,7 @@ import { ServerUpdates } from '../../common/servers/server-updates.tsx';
 import { Summary } from '../../common/summary.tsx';
 import { Button, Segments } from '../../parts/controls.tsx';
 import { useDrafted, useFromDrafted, useInventory } from '../../state/drafted-context.tsx';
+import { useFigure } from '../../state/figure.ts';
 import { wrapperShare } from '../../state/wrappers.ts';
 import { search } from './arrange.ts';
 import { RowSections } from './row-sections.tsx';
@@ -43,10 +44,13 @@ function Footnote(): ReactNode {
   const { inventory, drafted } = draftedInventory;
   const wrappers = inventory.servers.reduce((sum, { name }) => sum + wrapperShare(inventory, drafted, name).upfront, 0);
   const around = drafted.totals.upfront - tally(draftedInventory, inventory.tools).upfront - wrappers;
+  const beyond = useFigure().after.upfront - drafted.totals.upfront;
   return (
     <p className="footnote">
       {around > 0 && `The total includes ${formatTokens(around)} of instructions and headings around the tools. `}
       {wrappers > 0 && `Slim's own tools take ${formatTokens(wrappers)}, which are in the total and in no row. `}
+      {beyond !== 0 &&
+        `Beyond its switches, the draft ${beyond > 0 ? 'adds' : 'saves'} ${formatTokens(Math.abs(beyond))}, which is in the total and not yet in the rows. `}
       {inventory.client.title}'s system prompt, {formatTokens(inventory.systemPrompt)}, is in no total.
     </p>
   );

@@ -3,8 +3,8 @@ import { formatCount, formatShort, formatTokens, plural } from '../../../shared/
 import type { Autonomy, Tool } from '../../../shared/inventory/inventory.ts';
 import {
   type DraftedInventory,
+  goesWithOthers,
   isAdjustable,
-  isSwitchable,
   type ToolState,
   undrafted,
 } from '../../state/drafted-inventory.ts';
@@ -33,9 +33,10 @@ export interface Tally {
 function add(sum: Tally, tool: Tool, state: ToolState, sign: number): void {
   const idle = state.unmet || Boolean(tool.dropped);
   if (!idle) sum.available += sign;
-  if (isSwitchable(tool, state))
+  if (goesWithOthers(tool, state))
     sum.switches[idle ? (state.on ? 'idleOn' : 'idleOff') : state.on ? 'on' : 'off'] += sign;
-  const tokens = state.sent ? sign * (state.tokens ?? 0) : 0;
+  // As in the total: with every tool loaded, a loader is not sent.
+  const tokens = state.sent && !tool.loader ? sign * (state.tokens ?? 0) : 0;
   sum.tokensByServer.set(tool.server, (sum.tokensByServer.get(tool.server) ?? 0) + tokens);
   if (!state.sent) return;
   sum.on += sign;

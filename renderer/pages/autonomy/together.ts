@@ -2,7 +2,7 @@
 import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
 import { currentDrafted } from '../../state/drafted-context.tsx';
-import { isAdjustable, isSwitchable, type ToolState } from '../../state/drafted-inventory.ts';
+import { goesWithOthers, isAdjustable, type ToolState } from '../../state/drafted-inventory.ts';
 import { setAutonomy, switchTools } from '../../state/store.ts';
 
 function those(tools: readonly Tool[], fits: (tool: Tool, state: ToolState) => boolean): Tool[] {
@@ -11,7 +11,7 @@ function those(tools: readonly Tool[], fits: (tool: Tool, state: ToolState) => b
 }
 
 export const switchTogether = (tools: readonly Tool[], on: boolean): void =>
-  switchTools(those(tools, isSwitchable), () => on);
+  switchTools(those(tools, goesWithOthers), () => on);
 
 export const adjustTogether = (tools: readonly Tool[], autonomy: AutonomyChange['autonomy']): void =>
   setAutonomy(

@@ -78,7 +78,7 @@ export function LoadingCard({ choices, error }: LoadingChoices): ReactNode {
         <h2>Loading</h2>
         <p>
           {plainLine(loadingNote)} {loadingOptions.length === 0 && 'It has no setting for that here.'}
-          {choices.length > 0 && switched && 'Each total below is for that setting alone, without the draft.'}
+          {choices.length > 0 && switched && 'Each total below includes the draft.'}
         </p>
       </header>
       {error && (

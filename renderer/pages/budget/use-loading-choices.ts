@@ -14,13 +14,13 @@ const NONE: LoadingChoice[] = [];
 
 export function useLoadingChoices(): LoadingChoices {
   const inventory = useInventory();
-  const scope = useStore(({ draft }) => draft.scope);
-  // An answer costs a plan for every option, so a view that changes no figure does not ask again.
-  const basis = `${basisOf(inventory)} ${JSON.stringify(inventory.loadingOptions)}`;
+  const draft = useStore((state) => state.draft);
+  // An answer costs several readings, so a view that changes no figure does not ask again.
+  const basis = basisOf(inventory);
   const answer = useAnswer(
     useCallback(
-      async () => (inventory.loadingOptions.length > 0 ? window.tare.getLoadingChoices({ scope }) : NONE),
-      [basis, scope],
+      async () => (inventory.loadingOptions.length > 0 ? window.tare.getLoadingChoices({ draft }) : NONE),
+      [basis, draft],
     ),
   );
   if (!answer) return { choices: NONE, error: null };

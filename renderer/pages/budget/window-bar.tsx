@@ -14,9 +14,10 @@ import { Dot, serverTitle } from '../../common/server-status.tsx';
 import { colourOf } from '../../parts/colours.ts';
 import { Segments } from '../../parts/controls.tsx';
 import { OTHERS_COLOUR, splitParts } from '../../parts/meter.tsx';
-import { formatSize, useBeyondSwitches, useBudget } from '../../state/budget-status.ts';
+import { formatSize, useBudget } from '../../state/budget-status.ts';
 import { useDrafted } from '../../state/drafted-context.tsx';
 import type { DraftedInventory } from '../../state/drafted-inventory.ts';
+import { type ShownFigure, useFigure } from '../../state/figure.ts';
 
 const SIZES = [32_000, 128_000, 200_000, 1_000_000];
 const SIZE_FOR_UNKNOWN_MODEL = 128_000;
@@ -30,9 +31,11 @@ interface Part {
 }
 
 /** What a budget can leave out comes first. The servers keep the saved order, so that they shrink in place. */
-function partsOf({ inventory, saved, drafted }: DraftedInventory, measure: 'upfront' | 'loaded'): Part[] {
+function partsOf({ inventory, saved }: DraftedInventory, drafted: ShownFigure, measure: 'upfront' | 'loaded'): Part[] {
   const savedWeight = (server: string): number => saved.shares.get(server)?.[measure] ?? 0;
-  const servers = inventory.servers.map(({ name }) => name).sort((a, b) => savedWeight(b) - savedWeight(a));
+  const servers = [...new Set([...inventory.servers.map(({ name }) => name), ...drafted.shares.keys()])]
+    .filter((server) => server !== null)
+    .sort((a, b) => savedWeight(b) - savedWeight(a));
   const counted = (server: string | null): boolean => saved.shares.has(server) || drafted.shares.has(server);
   const tools = [null, ...servers].filter(counted).map((server) => ({
     key: JSON.stringify(server),
@@ -91,8 +94,8 @@ function Legend({ parts }: { parts: Part[] }): ReactNode {
 /** The whole window before the first word. Picking a size only redraws it: the budget stays with the model's own. */
 export function WindowBar(): ReactNode {
   const draftedInventory = useDrafted();
-  const { inventory, saved, drafted, unknown } = draftedInventory;
-  const [budget, span, beyond] = [useBudget(), useBudgetSpan(), useBeyondSwitches()];
+  const { inventory, unknown } = draftedInventory;
+  const [budget, span, drafted] = [useBudget(), useBudgetSpan(), useFigure()];
   const [picked, pick] = useState(OWN);
   const own = inventory.model.window;
   const size = picked === OWN ? (own ?? SIZE_FOR_UNKNOWN_MODEL) : Number(picked);
@@ -100,9 +103,9 @@ export function WindowBar(): ReactNode {
   const titles = Object.fromEntries(own === null ? sizes : [...sizes, [OWN, `Model's ${formatSize(own)}`]]);
 
   const measure = budget && countsLoaded(budget.total) ? 'loaded' : 'upfront';
-  const parts = partsOf(draftedInventory, measure);
+  const parts = partsOf(draftedInventory, drafted, measure);
   const taken = sumOf(parts);
-  const saving = Math.max(0, saved.totals[measure] - drafted.totals[measure]);
+  const saving = drafted.saving === null ? 0 : Math.max(0, drafted.before[measure] - drafted.after[measure]);
   const scale = Math.max(size, taken);
   const width = (tokens: number): string => `${(tokens / scale) * 100}%`;
   const left =
@@ -119,7 +122,6 @@ export function WindowBar(): ReactNode {
             <span className={taken > size ? 'danger' : undefined}>{left}</span>
             {own === null && taken <= size && ` of ${formatSize(size)}`}.
             {own === null && " The model's own size is not known."}
-            {beyond && <span className="accent"> Drawn with the draft's switches only.</span>}
           </p>
         </div>
         <Segments

@@ -79,7 +79,7 @@ export function TotalsCard({ comparisons }: { comparisons: Comparison[] }): Reac
   const unknown = servers.filter(({ starts, measuredAt }) => starts && measuredAt === null);
   const names = formatList(unknown.map(({ name }) => plainLine(name)));
   const notes = [
-    'Each client is shown with its default settings and the same tools off. Built-ins are left out.',
+    `${client.title} is shown as it is set up here, and the others with their default settings and the same tools off. Built-ins are left out.`,
     unknown.length > 0 && `Not connected, and not counted: ${names}.`,
     drafting && 'The draft counts here once it is applied.',
   ];

@@ -1,14 +1,19 @@
+import { type Change, isSwitch } from '../../../shared/changes/change.ts';
 import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { changesForProfile, type NamedProfile } from '../../../shared/profile.ts';
 import { focusPage } from '../../parts/focus.ts';
+import { withChanges } from '../../state/changes.ts';
 import { attempt } from '../../state/engine.ts';
 import { openReview } from '../../state/reviewing.ts';
 import { addChanges, leaveOut, receiveView, replaceDraft, showNotice, useStore } from '../../state/store.ts';
 
+/** A profile takes the place of a draft's switches, and leaves its other changes. */
+export const besideProfiles = (changes: readonly Change[]): Change[] =>
+  changes.filter((change) => !isSwitch(change) && change.kind !== 'new-tools');
+
 export function switchToProfile(inventory: Inventory, named: NamedProfile): void {
   const { changes: differing, offOnlyHere, missing, skipped } = changesForProfile(inventory, named);
-  const changes = [...differing, ...offOnlyHere];
   if (differing.length === 0) {
     const absent = missing.length > 0 ? [`Not here: ${formatList(missing)}.`] : [];
     showNotice({ tone: 'done', text: plainLine(['Nothing to change.', ...absent, ...skipped].join(' ')) });
@@ -17,7 +22,10 @@ export function switchToProfile(inventory: Inventory, named: NamedProfile): void
   const { draft, origin } = useStore.getState();
   // Trying one profile after another must not lose the way back to a draft made by hand.
   const untouched = origin && draft.changes.every((change) => origin.changes.includes(change));
-  const replaced = untouched ? origin.replaced : draft.changes;
+  const kept = besideProfiles(draft.changes);
+  const byHand = kept.length === draft.changes.length ? [] : draft.changes;
+  const replaced = untouched ? origin.replaced : byHand;
+  const changes = withChanges(inventory, [...differing, ...offOnlyHere], kept);
   replaceDraft(changes, { profile: named.name, changes, missing, skipped, replaced });
   openReview();
 }

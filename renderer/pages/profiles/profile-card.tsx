@@ -1,5 +1,6 @@
 import { ChevronRight, Ellipsis } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import type { Figure } from '../../../shared/changes/figure.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import {
   formatCount,
@@ -10,7 +11,7 @@ import {
   plural,
 } from '../../../shared/inventory/format.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
-import { changesForProfile, type NamedProfile, type ProfileFigures } from '../../../shared/profile.ts';
+import { changesForProfile, formatReduction, type NamedProfile, type ProfileFigures } from '../../../shared/profile.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
 import { Dot } from '../../common/server-status.tsx';
 import { colourOf } from '../../parts/colours.ts';
@@ -68,6 +69,8 @@ function Contents({ named: { profile }, weighing }: { named: NamedProfile; weigh
 
 interface CardProps {
   named: NamedProfile;
+  /** The engine's, once it is there. */
+  figure: Figure | undefined;
   figures: ProfileFigures;
   /** The tokens that fill the bar. */
   scale: number;
@@ -76,7 +79,7 @@ interface CardProps {
   onReplace(): void;
 }
 
-export function ProfileCard({ named, figures, scale, shadowed, onReplace }: CardProps): ReactNode {
+export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace }: CardProps): ReactNode {
   const inventory = useInventory();
   const [open, setOpen] = useState(false);
   const [dialog, setDialog] = useState<'export' | 'delete' | null>(null);
@@ -86,7 +89,8 @@ export function ProfileCard({ named, figures, scale, shadowed, onReplace }: Card
   }, [inventory, named]);
   const { active, missing, reduction } = figures;
   const name = plainLine(named.name);
-  const upfronts = new Map(inventory.servers.map(({ name }) => [name, weighing.shares.get(name)?.upfront ?? 0]));
+  const shares = figure ? new Map(figure.drawn.shares) : weighing.shares;
+  const upfronts = new Map(inventory.servers.map(({ name }) => [name, shares.get(name)?.upfront ?? 0]));
   const more = (
     <Button look="icon" aria-label={`More for ${name}`}>
       <Ellipsis />
@@ -109,7 +113,7 @@ export function ProfileCard({ named, figures, scale, shadowed, onReplace }: Card
         </button>
         <Meter fill={fillOf(inventory, upfronts, scale)} />
         <span className="profile-reduction">
-          <b>{reduction === null ? 'unknown' : `${Math.round(reduction * 100)}%`}</b> <small>reduction</small>
+          <b>{formatReduction(reduction)}</b> <small>reduction</small>
         </span>
         <span className="profile-use">
           {active ? (
@@ -134,7 +138,7 @@ export function ProfileCard({ named, figures, scale, shadowed, onReplace }: Card
             It names what is not here: {formatList(missing.map(plainLine), open ? MOST_NAMES : 4)}.
           </p>
         )}
-        {skipped.map((sentence) => (
+        {[...skipped, ...(figure?.causes ?? [])].map((sentence) => (
           <p key={sentence} className="warning">
             {plainLine(sentence)}
           </p>

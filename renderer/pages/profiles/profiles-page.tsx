@@ -11,6 +11,7 @@ import { useStore } from '../../state/store.ts';
 import { PRESETS, type Preset } from './presets.ts';
 import { ProfileCard } from './profile-card.tsx';
 import { SaveDialog, type Start } from './save-dialog.tsx';
+import { useProfileFigures } from './use-profile-figures.ts';
 
 const NONE: NamedProfile[] = [];
 
@@ -47,12 +48,16 @@ export function ProfilesPage(): ReactNode {
   const errors = useStore(({ view }) => view?.fileErrors);
   const prose = useProse();
   const [saving, setSaving] = useState<Start | null>(null);
+  const foreseen = useProfileFigures(profiles);
   const cards = useMemo(
     () =>
       profiles
-        .map((named) => ({ named, figures: figuresOfProfile(inventory, named) }))
+        .map((named, at) => {
+          const figure = foreseen?.[at];
+          return { named, figure, figures: figuresOfProfile(inventory, named, figure?.after) };
+        })
         .sort((a, b) => a.figures.totals.mcpUpfront - b.figures.totals.mcpUpfront),
-    [inventory, profiles],
+    [inventory, profiles, foreseen],
   );
   const scale = Math.max(1, ...cards.map(({ figures }) => figures.totals.mcpUpfront));
 
@@ -79,10 +84,10 @@ export function ProfilesPage(): ReactNode {
       {cards.length > 0 && (
         <>
           <ul className="card divided" aria-label="Profiles">
-            {cards.map(({ named, figures }) => (
+            {cards.map(({ named, figure, figures }) => (
               <ProfileCard
                 key={`${named.shared} ${named.name}`}
-                {...{ named, figures, scale }}
+                {...{ named, figure, figures, scale }}
                 shadowed={named.shared && profiles.some(({ name, shared }) => !shared && name === named.name)}
                 onReplace={() => setSaving(named)}
               />

@@ -7,13 +7,14 @@ import { replaceDraft, useStore } from '../../state/store.ts';
 export function ProfileNote(): ReactNode {
   const origin = useStore((state) => state.origin);
   if (!origin) return null;
-  const { profile, missing, skipped, replaced } = origin;
+  const { profile, changes, missing, skipped, replaced } = origin;
+  const dropped = replaced.filter((change) => !changes.includes(change));
   const restore = replaced.length > 0 && { label: 'Back to my draft', onClick: () => replaceDraft(replaced, null) };
   return (
     <Callout tone={missing.length + skipped.length > 0 ? 'warning' : 'accent'} action={restore}>
       <p>
         From the profile <b>{plainLine(profile)}</b>
-        {replaced.length > 0 && `, in place of your draft of ${plural(replaced.length, 'change')}`}.
+        {dropped.length > 0 && `, in place of your draft of ${plural(dropped.length, 'change')}`}.
       </p>
       {missing.length > 0 && <p>Not here, so left out: {formatList(missing.map(plainLine), 20)}.</p>}
       {skipped.map((sentence) => (

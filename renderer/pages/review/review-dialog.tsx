@@ -14,11 +14,13 @@ import { Bullets } from '../../parts/bullets.tsx';
 import { Callout } from '../../parts/callout.tsx';
 import { Button } from '../../parts/controls.tsx';
 import { Loading } from '../../parts/loading.tsx';
-import { useDrafted, useInventory } from '../../state/drafted-context.tsx';
+import { useInventory } from '../../state/drafted-context.tsx';
+import { useFigure } from '../../state/figure.ts';
 import { applicable, apply, isConfirmation, reviewNow, unobstructed } from '../../state/reviewing.ts';
 import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../../state/store.ts';
+import { Causes } from './causes.tsx';
+import { caveatsOf } from './caveats.ts';
 import { DraftedSettings, settingsIn } from './drafted-settings.tsx';
-import { caveatsOf, figuresOf } from './figures.ts';
 import { Loosening } from './loosening.tsx';
 import { ProfileNote } from './profile-note.tsx';
 import { ReviewedEntries } from './reviewed-entries.tsx';
@@ -96,10 +98,11 @@ function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution,
           You agreed to {formatList(draft.consents.map((consent) => AGREED[consent]))}.
         </Callout>
       )}
+      {review.refusals.every(isConfirmation) && <Causes review={review} changes={draft.changes} />}
       <ReviewedEntries draft={draft} review={review} />
       <DraftedSettings settings={settingsIn(inventory, accepted, 12)} />
       {review.entries.length === draft.changes.length && <Overhead review={review} />}
-      <Bullets lines={review.notes.map(prose)} />
+      <Bullets lines={review.notes.filter((note) => !review.causes.includes(note)).map(prose)} />
       {review.refusals.length === 0 && (
         <p className="takes-effect">
           <Clock />
@@ -126,17 +129,12 @@ function Answer({ resolution }: { resolution: Resolution | null }): ReactNode {
 }
 
 export function ReviewDialog(): ReactNode {
-  const { inventory, saved, drafted } = useDrafted();
+  const [inventory, figure] = [useInventory(), useFigure()];
   const draft = useStore((state) => state.draft);
   const writing = useStore((state) => state.writing);
   const resolution = useStore((state) => (state.resolution?.draft === state.draft ? state.resolution : null));
   const ready = applicable(resolution);
-  const figures = figuresOf(
-    inventory,
-    draft.changes,
-    { before: saved.totals, after: drafted.totals },
-    unobstructed(resolution),
-  );
+  const claim = unobstructed(resolution) ?? figure;
 
   return (
     <Modal
@@ -144,8 +142,8 @@ export function ReviewDialog(): ReactNode {
       title="Review changes"
       description={
         <>
-          <Saving {...figures} />
-          <small>{caveatsOf(inventory, figures)}</small>
+          <Saving changes={draft.changes.length} claim={claim} />
+          <small>{caveatsOf(inventory, claim)}</small>
         </>
       }
       onClose={closeDialog}

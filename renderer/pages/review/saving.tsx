@@ -1,27 +1,27 @@
 import type { ReactNode } from 'react';
+import type { Figure } from '../../../shared/changes/figure.ts';
 import { formatCount, formatShort, formatTokens, plural } from '../../../shared/inventory/format.ts';
-import type { Figures } from './figures.ts';
+
+/** What is said of a draft. With neither a saving nor a caveat, the engine has yet to answer. */
+export type Claim = Omit<Figure, 'drawn'>;
 
 /** "7 changes save ~5.1 K tokens a request · 31.9 K → 26.8 K" */
-export function Saving({ changes, totals, unknown }: Figures): ReactNode {
-  const saved = totals ? totals.before.upfront - totals.after.upfront : 0;
+export function Saving({ changes, claim }: { changes: number; claim: Claim }): ReactNode {
+  const { before, after, saving, caveat } = claim;
   const count = <b>{plural(changes, 'change')}</b>;
   const ending = changes === 1 ? 's' : '';
-  const verb = `${saved < 0 ? 'add' : 'save'}${ending}`;
-  if (!totals || saved === 0) {
-    const even = totals && `make${ending} no difference up front`;
+  if (!saving) {
     return (
       <>
-        {count} {unknown > 0 ? `· ${formatTokens(null)}` : even}
+        {count} {saving === 0 ? `make${ending} no difference up front` : caveat && `· ${formatTokens(null)}`}
       </>
     );
   }
-  const { before, after } = totals;
   // Rounding would hide a small saving, or seem to contradict it.
-  const format = Math.abs(saved) < 1000 ? formatCount : formatShort;
+  const format = Math.abs(saving) < 1000 ? formatCount : formatShort;
   return (
     <>
-      {count} {verb} <b>{formatTokens(Math.abs(saved))}</b> a request{' '}
+      {count} {`${saving < 0 ? 'add' : 'save'}${ending}`} <b>{formatTokens(Math.abs(saving))}</b> a request{' '}
       <span className="muted unbroken">
         · {format(before.upfront)} → {format(after.upfront)}
       </span>

@@ -15,14 +15,20 @@ function formatRounds([least, most]: SlimChoice['extraRounds']): string {
   return least === 0 ? `Up to ${plural(most, 'extra round')}` : `${least} to ${most} extra rounds`;
 }
 
-function Difference({ tokens, plain }: { tokens: number; plain: number }): ReactNode {
-  if (tokens === plain) return <small className="muted">no saving</small>;
-  if (tokens > plain) return <small className="warning">adds ~{formatShort(tokens - plain)}</small>;
+/** What the whole request saves, and the server's share that it is held against. */
+interface Saved {
+  tokens: number | null;
+  of: number;
+}
+
+function Difference({ tokens, of }: Saved): ReactNode {
+  if (!tokens) return <small className="muted">{tokens === null ? 'saving unknown' : 'no saving'}</small>;
+  if (tokens < 0) return <small className="warning">adds ~{formatShort(-tokens)}</small>;
   // No mode may read as free.
-  const percent = Math.min(99, Math.round(((plain - tokens) / plain) * 100));
+  const percent = Math.min(99, Math.round((tokens / of) * 100));
   return (
-    <small className="accent" title={`${formatCount(plain - tokens)} tokens`}>
-      saves {percent > 0 ? `${percent}%` : `~${formatShort(plain - tokens)}`}
+    <small className="accent" title={`${formatCount(tokens)} tokens`}>
+      saves {percent > 0 ? `${percent}%` : `~${formatShort(tokens)}`}
     </small>
   );
 }
@@ -30,13 +36,13 @@ function Difference({ tokens, plain }: { tokens: number; plain: number }): React
 interface FigureProps {
   tokens: number;
   unit: string;
-  /** The same figure with no mode. Null on that very card. */
-  plain: number | null;
+  /** Against no mode. Null on that very card. */
+  saved: Saved | null;
   /** The tokens that fill the bar. */
   scale: number;
 }
 
-function Figure({ tokens, unit, plain, scale }: FigureProps): ReactNode {
+function Figure({ tokens, unit, saved, scale }: FigureProps): ReactNode {
   return (
     <span className="mode-figure">
       <span>
@@ -45,10 +51,15 @@ function Figure({ tokens, unit, plain, scale }: FigureProps): ReactNode {
       <span className="mode-bar">
         <span style={{ width: `${(tokens / scale) * 100}%` }} />
       </span>
-      {plain === null ? <small className="muted">as they are</small> : <Difference {...{ tokens, plain }} />}
+      {saved ? <Difference {...saved} /> : <small className="muted">as they are</small>}
     </span>
   );
 }
+
+const savedBy = (choice: SlimChoice, plain: SlimChoice, measure: 'upfront' | 'loaded'): Saved => ({
+  tokens: choice.saving === null ? null : plain.totals[measure] - choice.totals[measure],
+  of: plain.share[measure],
+});
 
 interface ModeCardsProps {
   preview: SlimPreview;
@@ -66,7 +77,7 @@ export function ModeCards({ preview: { choices, recommended }, mode, saved, onPi
     <Figure
       unit={unit}
       tokens={choice.share[measure]}
-      plain={plain && choice !== plain ? plain.share[measure] : null}
+      saved={plain && choice !== plain ? savedBy(choice, plain, measure) : null}
       scale={Math.max(1, ...choices.map(({ share }) => share[measure]))}
     />
   );

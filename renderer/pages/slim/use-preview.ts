@@ -3,6 +3,7 @@ import type { SlimEdits } from '../../../shared/changes/slim.ts';
 import type { SlimPreview } from '../../../shared/slim.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { failureText } from '../../state/engine.ts';
+import { useStore } from '../../state/store.ts';
 
 /** Each answer has the engine count every tool in every mode, so a run of keys makes one request. */
 const DELAY_MS = 200;
@@ -16,6 +17,7 @@ interface Answer {
 
 export function usePreview(server: string, edits: SlimEdits): Omit<Answer, 'edits'> & { stale: boolean } {
   const inventory = useInventory();
+  const draft = useStore((state) => state.draft);
   const [answer, setAnswer] = useState<Answer>({ preview: null, error: null, edits: null });
   const asked = useRef(false);
   // Also for a new inventory, which may bring other tools, rules or counts.
@@ -24,7 +26,7 @@ export function usePreview(server: string, edits: SlimEdits): Omit<Answer, 'edit
     const ask = async (): Promise<void> => {
       asked.current = true;
       const { groups, descriptions, unwrapped, maxResult } = edits;
-      const next = await window.tare.previewSlim({ server, groups, descriptions, unwrapped, maxResult }).then(
+      const next = await window.tare.previewSlim({ draft, server, groups, descriptions, unwrapped, maxResult }).then(
         (preview) => ({ preview, error: null }),
         (error) => ({ error: failureText(error) }),
       );
@@ -35,6 +37,6 @@ export function usePreview(server: string, edits: SlimEdits): Omit<Answer, 'edit
       wanted = false;
       window.clearTimeout(timer);
     };
-  }, [inventory, server, edits]);
+  }, [inventory, draft, server, edits]);
   return { preview: answer.preview, error: answer.error, stale: answer.edits !== edits };
 }

@@ -1,0 +1,69 @@
+// The draft's figure is the engine's. In the moment after a click, the switches that moved since are added to it.
+import { once } from '../../shared/base/once.ts';
+import { type Change, isSwitch } from '../../shared/changes/change.ts';
+import type { Figure } from '../../shared/changes/figure.ts';
+import type { Share, Totals, Weighing } from '../../shared/totals/totals.ts';
+import { draftedWith, useDrafted } from './drafted-context.tsx';
+import type { DraftedInventory } from './drafted-inventory.ts';
+import { type State, useStore } from './store.ts';
+
+export type ShownFigure = Omit<Figure, 'drawn'> & Pick<Weighing, 'shares' | 'defers'>;
+
+const NO_SHARE: Share = { upfront: 0, loaded: 0 };
+
+const beyondSwitches = once((changes: Change[]) => changes.filter((change) => !isSwitch(change)));
+
+function differInSwitchesOnly(one: Change[], other: Change[]): boolean {
+  const [own, others] = [beyondSwitches(one), beyondSwitches(other)];
+  return own.length === others.length && own.every((change, at) => change === others[at]);
+}
+
+function moved<Sums extends Share | Totals>(start: Sums, from: Sums, to: Sums): Sums {
+  const keys = Object.keys(start) as (keyof Sums)[];
+  const sums = keys.map((key) => [key, Number(start[key]) + Number(to[key]) - Number(from[key])]);
+  return { ...start, ...Object.fromEntries(sums) };
+}
+
+/** The engine's figure, moved by as much as the window's own sums have since. */
+function carried(
+  { after, drawn }: Figure,
+  from: Weighing,
+  to: Weighing,
+): Pick<ShownFigure, 'after' | 'shares' | 'defers'> {
+  const own = new Map(drawn.shares);
+  const shareOf = (server: string | null): Share =>
+    moved(own.get(server) ?? NO_SHARE, from.shares.get(server) ?? NO_SHARE, to.shares.get(server) ?? NO_SHARE);
+  return {
+    after: moved(after, from.totals, to.totals),
+    shares: new Map([...new Set([...own.keys(), ...to.shares.keys()])].map((server) => [server, shareOf(server)])),
+    defers: from.defers === to.defers ? drawn.defers : to.defers,
+  };
+}
+
+function figureOf(
+  { inventory, saved, drafted }: DraftedInventory,
+  { draft, figured, sideEffects }: Parts,
+): ShownFigure {
+  const before = saved.totals;
+  // A review of other files than those in view is about to be replaced.
+  const last = figured?.review.before.upfront === before.upfront ? figured : null;
+  const request = last
+    ? carried(last.review, draftedWith(inventory, last.changes, sideEffects).drafted, drafted)
+    : { after: drafted.totals, shares: drafted.shares, defers: drafted.defers };
+  const { saving = 0, caveat = null, causes = [] } = last?.review ?? {};
+  if (last?.changes === draft.changes) return { before, ...request, saving, caveat, causes };
+
+  // Only the engine can say that there is no difference, or weigh more than a switch.
+  const tells = saving !== null && differInSwitchesOnly(last?.changes ?? [], draft.changes);
+  const guess = before.upfront - request.after.upfront;
+  return { before, ...request, saving: tells && guess !== 0 ? guess : null, caveat, causes };
+}
+
+type Parts = Pick<State, 'draft' | 'figured' | 'sideEffects'>;
+
+export function useFigure(): ShownFigure {
+  const draft = useStore((state) => state.draft);
+  const figured = useStore((state) => state.figured);
+  const sideEffects = useStore((state) => state.sideEffects);
+  return figureOf(useDrafted(), { draft, figured, sideEffects });
+}
