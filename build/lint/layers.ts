@@ -14,7 +14,7 @@ const LAYERS = [
   ['electron/slim', ['entry', 'schemas', '']],
   ['electron/clients/kit', ['history', 'verify', '', 'config', 'rules', 'pricing', 'slim', 'documented']],
   ['electron/clients', ['*', '']],
-  ['electron/engine', ['stores', 'usage', 'read', 'changes', 'plan', 'gate', 'write']],
+  ['electron/engine', ['stores', 'usage', 'read', 'entries', 'changes', 'plan', 'gate', 'write']],
   ['electron/features', ['*']],
   ['electron/gateway', ['messages', 'cap', 'remote', '']],
   ['electron/cli', ['terminal', 'common', 'lines', 'completion', 'commands', '']],

@@ -1,6 +1,6 @@
-export type Pair = [name: string, value: string];
+export type Pair<Text = string> = [name: string, value: Text];
 
-/** A server's entry in no client's own shape, with its variables still unexpanded. */
-export type ServerSpec =
-  | { transport: 'stdio'; command: string; args: string[]; env: Pair[] }
-  | { transport: 'http' | 'sse'; url: string; headers: Pair[] };
+/** What starts or reaches a server, in no client's own shape. As a string, a text has its variables still unexpanded. */
+export type ServerSpec<Text = string> =
+  | { transport: 'stdio'; command: Text; args: Text[]; env: Pair<Text>[] }
+  | { transport: 'http' | 'sse'; url: Text; headers: Pair<Text>[] };

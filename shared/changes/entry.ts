@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { SCOPES } from '../inventory/inventory.ts';
+import { type Inventory, SCOPES, type Scope, type Server } from '../inventory/inventory.ts';
 import { type ChangeKind, common } from './kind.ts';
 
 const pairs = z.array(z.tuple([z.string(), z.string()]));
@@ -7,6 +7,18 @@ const spec = z.union([
   z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
   z.strictObject({ transport: z.enum(['http', 'sse']), url: z.string(), headers: pairs }),
 ]);
+const [text, whole] = [z.optional(z.string()), z.optional(z.int().check(z.positive()))];
+const settings = z.strictObject({
+  startMs: whole,
+  callMs: whole,
+  cwd: text,
+  signIn: z.optional(z.literal(false)),
+  clientId: text,
+  clientSecret: text,
+  scopes: text,
+  redirectUri: text,
+  callbackPort: whole,
+});
 const fieldValue = z.nullable(z.union([z.string(), z.array(z.string())]));
 export const fieldChangesShape = z.array(
   z.strictObject({ field: z.string(), from: fieldValue, to: fieldValue, seal: z.optional(z.string()) }),
@@ -16,21 +28,43 @@ const named = { ...common, kind: z.literal('entry') };
 const placed = { ...named, scope: z.enum(SCOPES) };
 
 const schema = z.union([
-  z.strictObject({ ...placed, action: z.literal('add'), spec }),
+  z.strictObject({ ...placed, action: z.literal('add'), spec, settings: z.optional(settings) }),
   // All but `fields` stays as the file has it by then. A `scope` other than the one where it `was` moves the entry.
   z.strictObject({ ...placed, action: z.literal('change'), was: z.enum(SCOPES), fields: fieldChangesShape }),
-  // Adds the entry that another client has under this name, and switches the tools in `off` off.
+  // Adds the entry that another client has under this name, with these tools off, and these as Asks.
   z.strictObject({
     ...placed,
     action: z.literal('copy'),
     from: z.strictObject({ client: z.string(), version: z.string() }),
     off: z.array(z.string()),
+    asks: z.optional(z.array(z.string())),
+    // It has not been connected, so only the tools that rules name are known.
+    unlisted: z.optional(z.boolean()),
   }),
   z.strictObject({ ...named, action: z.literal('remove') }),
 ]);
 
 /** Adds, changes, moves, copies or removes a server's entry. */
 export type EntryChange = z.infer<typeof schema>;
+
+export type CopyChange = Extract<EntryChange, { action: 'copy' }>;
+
+/** For another client's draft. A tool whose every call is refused goes as one that is off. */
+export function copyOf({ client, tools }: Inventory, { name, measuredAt }: Server, scope: Scope): CopyChange {
+  const own = tools.filter(({ server }) => server === name);
+  const off = own.filter(({ enabled, autonomy }) => !enabled || autonomy === 'refused');
+  const asks = own.filter(({ enabled, autonomy }) => enabled && autonomy === 'asks');
+  return {
+    kind: 'entry',
+    action: 'copy',
+    name,
+    scope,
+    from: { client: client.id, version: client.version },
+    off: off.map((tool) => tool.name),
+    asks: asks.map((tool) => tool.name),
+    unlisted: measuredAt === null,
+  };
+}
 
 export const ENTRY_DONE = { add: 'added', change: 'changed', copy: 'copied', remove: 'removed' };
 

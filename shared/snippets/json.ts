@@ -1,9 +1,10 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { Pair, ServerSpec } from '../base/server-spec.ts';
 import { type PastedServer, SnippetError } from './result.ts';
+import { pastedSettings } from './settings.ts';
 import { splitWords } from './words.ts';
 
-const WRAPPERS = ['mcpServers', 'servers', 'mcp', 'context_servers'];
+const WRAPPERS = ['mcpServers', 'servers', 'mcp', 'mcp_servers', 'context_servers'];
 const URL_KEYS = ['url', 'serverUrl', 'httpUrl'];
 const TYPES = ['stdio', 'local', 'remote', 'http', 'streamablehttp', 'sse'];
 const CAUSES: Record<string, string> = {
@@ -48,6 +49,19 @@ function wordsOf(command: Node, args: Node | undefined): string[] {
   return (isLine && splitWords(program)) || [program, ...listOf(args, 'args')];
 }
 
+/** Codex has keys that name a variable, where others write it into the value. */
+const variable = (name: string): string => `\${${name}}`;
+
+const passedOn = (names: Node | undefined): Pair[] =>
+  (names?.children ?? [])
+    .map((item) => textOf(membersOf(item).get('name') ?? item, 'each item of "env_vars"'))
+    .map((name) => [name, variable(name)]);
+
+const namedHeaders = (headers: Node | undefined, token: Node | undefined): Pair[] => [
+  ...pairsOf(headers, 'header').map(([header, name]): Pair => [header, variable(name)]),
+  ...(token ? [['Authorization', `Bearer ${variable(textOf(token, '"bearer_token_env_var"'))}`] as Pair] : []),
+];
+
 function serverOf(name: string, entry: Node): PastedServer {
   const members = membersOf(entry);
   const take = (...keys: string[]): Node | undefined => {
@@ -68,13 +82,19 @@ function serverOf(name: string, entry: Node): PastedServer {
   let spec: ServerSpec;
   if (command) {
     const [program = '', ...args] = wordsOf(command, take('args'));
-    spec = { transport: 'stdio', command: program, args, env: pairsOf(take('env', 'environment'), 'variable') };
+    const env = new Map([...passedOn(take('env_vars')), ...pairsOf(take('env', 'environment'), 'variable')]);
+    spec = { transport: 'stdio', command: program, args, env: [...env] };
   } else if (url) {
     const address = textOf(url, 'the URL');
     const sse = type === 'sse' || (type === undefined && /\/sse\/?(?:\?|$)/.test(address));
-    spec = { transport: sse ? 'sse' : 'http', url: address, headers: pairsOf(take('headers'), 'header') };
+    const headers = new Map([
+      ...pairsOf(take('headers', 'http_headers'), 'header'),
+      ...namedHeaders(take('env_http_headers'), take('bearer_token_env_var')),
+    ]);
+    spec = { transport: sse ? 'sse' : 'http', url: address, headers: [...headers] };
   } else throw new SnippetError(entry.offset, 'this entry has neither a "command" nor a "url".');
-  return { name, spec, leftOut: [...members.keys()] };
+  const others = Object.fromEntries([...members].map(([key, value]) => [key, getNodeValue(value)]));
+  return { name, spec, ...pastedSettings(others, spec.transport) };
 }
 
 function isEntry(node: Node): boolean {
@@ -82,12 +102,22 @@ function isEntry(node: Node): boolean {
   return ['command', ...URL_KEYS].some((key) => members.has(key) && members.get(key)?.type !== 'object');
 }
 
+/** VS Code's `inputs`, beside the servers. */
+function promptsIn(node: Node): PastedServer['prompts'] {
+  const inputs = (membersOf(node).get('inputs')?.children ?? []).map(membersOf);
+  const described = inputs.filter((input) => input.has('id') && input.has('description'));
+  const pairs = described.map((input) => ['id', 'description'].map((key) => String(input.get(key)?.value)));
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
 function serversIn(node: Node, wrapped: boolean): PastedServer[] {
   if (isEntry(node)) return [serverOf('', node)];
   const members = [...membersOf(node)];
   const wrappers = members.filter(([key, value]) => WRAPPERS.includes(key) && !isEntry(value));
-  if (wrappers.length > 0) return wrappers.flatMap(([, value]) => serversIn(value, true));
-  return members.filter(([, value]) => wrapped || isEntry(value)).map(([name, value]) => serverOf(name, value));
+  if (wrappers.length === 0)
+    return members.filter(([, value]) => wrapped || isEntry(value)).map(([name, value]) => serverOf(name, value));
+  const prompts = promptsIn(node);
+  return wrappers.flatMap(([, value]) => serversIn(value, true)).map((server) => ({ prompts, ...server }));
 }
 
 function treeOf(text: string): Node {

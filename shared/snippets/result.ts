@@ -1,3 +1,4 @@
+import type { EntrySettings } from '../base/entry-settings.ts';
 import type { ServerSpec } from '../base/server-spec.ts';
 import type { Scope } from '../inventory/inventory.ts';
 
@@ -5,6 +6,9 @@ export interface PastedServer {
   /** Empty for a bare entry. */
   name: string;
   spec: ServerSpec;
+  settings?: EntrySettings;
+  /** What the snippet says of each input that VS Code would ask for, by its id. */
+  prompts?: Record<string, string>;
   /** Where the snippet asks for one. */
   scope?: Scope;
   /** Its keys and flags for which a spec has no place. */

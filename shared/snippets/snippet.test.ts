@@ -16,6 +16,10 @@ test.each([
   `// yours\r\n\u00a0"s": ${ENTRY}, // more`,
   `Install it:\n\`\`\`sh\nnpm i s\n\`\`\`\nThen:\n\`\`\`json\n/* a */ { "s": ${ENTRY}, }\n\`\`\`\nDone.`,
   `"s": { "command": "npx -y 'a b'", "env": { "KEY": "x=1" } }`,
+  `Add this to your "settings" file:\n{ "mcpServers": {\n  "s": ${ENTRY} } }\nThen restart, or try:\nnpx other`,
+  `Add this: { "s": ${ENTRY} }`,
+  'In config.toml:\n[mcp_servers.s]\ncommand = "npx"\nargs = [\n"-y", "a b"]\n\n[mcp_servers.s.env]\nKEY = "x=1"\n\nThen restart.',
+  'codex mcp add s --env KEY=x=1 -- npx -y "a b"',
   'claude mcp add s -e KEY=x=1 -- npx -y "a b"',
   "# Add it\n$ claude mcp add --transport=stdio --env KEY=x=1 s \\ \r\n  -- npx -y a\\ b # that's all\nclaude mcp list",
   "cd app && claude mcp add s npx -y 'a b' -eKEY=x=1; claude",
@@ -38,11 +42,38 @@ test('several servers keep their order, their scope and any name, and say what w
   const lines = 'claude mcp add -s user a -e A=1 B=2 -- run -e x\nclaude mcp add -t sse b https://b --client-id me';
   expect(parseSnippet([json, lines, ENTRY].join('\n```\n')).servers).toMatchObject([
     { name: '__proto__', spec: NPX },
-    { name: 'mcp', spec: { transport: 'sse' }, leftOut: ['timeout'] },
+    { name: 'mcp', spec: { transport: 'sse' }, settings: { startMs: 9000, callMs: 9000 }, leftOut: [] },
     { name: 'a', scope: 'user', spec: { args: ['-e', 'x'], env: Object.entries({ A: '1', B: '2' }) } },
-    { name: 'b', spec: { transport: 'sse' }, leftOut: ['--client-id'] },
+    { name: 'b', spec: { transport: 'sse' }, settings: { clientId: 'me' }, leftOut: [] },
     { name: '', spec: NPX },
   ]);
+});
+
+test.each([
+  [
+    '"s": { "url": "https://a", "timeout": 90000, "oauth": { "client_id": "me", "scopes": ["a", "b"], "aud": "x" }, "cwd": "/" }',
+    { settings: { startMs: 90_000, callMs: 90_000, clientId: 'me', scopes: 'a b' }, leftOut: ['oauth.aud', 'cwd'] },
+  ],
+  [
+    '[mcp_servers.s]\ncommand = "a"\nenv_vars = ["KEY"]\nstartup_timeout_sec = 20\nrequired = true',
+    { spec: { env: [['KEY', '${KEY}']] }, settings: { startMs: 20_000 }, leftOut: ['required'] },
+  ],
+  [
+    'codex mcp add s --url https://a --bearer-token-env-var KEY --oauth-client-id me',
+    {
+      spec: { url: 'https://a', headers: [['Authorization', 'Bearer ${KEY}']] },
+      settings: { clientId: 'me' },
+      leftOut: [],
+    },
+  ],
+  ['claude mcp add s run --url https://a --timeout 5', { spec: { args: ['--url', 'https://a', '--timeout', '5'] } }],
+  ['Run it:\n$ KEY=x=1 \\\n  npx -y "a b"', { name: '', spec: NPX }],
+  [
+    `{ "inputs": [{ "id": "pat", "description": "A token" }], "servers": { "s": ${ENTRY} } }`,
+    { prompts: { pat: 'A token' } },
+  ],
+])('takes all that %j says', (text, server) => {
+  expect(parseSnippet(text).servers).toMatchObject([server]);
 });
 
 test('variables are left to the client, and Windows paths keep their backslashes', () => {
@@ -62,6 +93,7 @@ test.each([
   ['claude mcp add -s all s run', '--scope takes'],
   ['claude mcp add s', 'needs a name, and then a command or URL'],
   [`claude mcp add-json s '{"command" 1}'`, 'at character 12 of its JSON, a colon is missing'],
+  ['Use:\n[mcp_servers.s]\ncommand = hunter2', 'Line 3, column 11: this is not valid TOML'],
   ['npm install hunter2', 'No server found'],
   [`{"a":${'['.repeat(90_000)}`, 'nested too deeply'],
   [' '.repeat(100_001), 'over 100,000 characters'],

@@ -1,11 +1,17 @@
 // Reads what a server's README tells people to copy.
-import { ADD_COMMAND, readCommands } from './command.ts';
+import { ADD_COMMAND, readBareCommands, readCommands } from './command.ts';
 import { readJson } from './json.ts';
 import { type PastedServer, SnippetError } from './result.ts';
+import { readToml, TOML_TABLE } from './toml.ts';
 
 const LONGEST = 100_000;
 const FENCE = /^[ \t]*(?:```|~~~).*$/gm;
 const COMMENT_OR_SPACE = /\s|\/\/.*|\/\*[\s\S]*?\*\//y;
+const JSON_IN_PROSE = /^[ \t]*(?:\{\s*["/]|"[^"\n]*"\s*:)|(?<=:[ \t]+)\{\s*"/m;
+const ENTRY_KEY = /"(?:command|url|serverUrl|httpUrl)"\s*:/;
+/** A line at the margin that belongs to neither. */
+const AFTER_JSON = /(?<=\},?[ \t]*\n\s*)^[\p{L}#*>$-]/mu;
+const AFTER_TOML = /^(?![\w."'-]+[ \t]*=)\p{L}/mu;
 
 export type Snippet = { servers: PastedServer[] } | { error: string };
 
@@ -15,12 +21,37 @@ function firstMark(text: string): string | undefined {
   return text[position];
 }
 
+/** A failure's place is then counted from the start of the whole text. */
+function readAt(offset: number, read: () => PastedServer[]): PastedServer[] {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof SnippetError ? new SnippetError(offset + error.offset, error.message) : error;
+  }
+}
+
+/** A backslash with spaces after it is a slip of copying. */
+const joined = (block: string): string => block.replace(/\\([ \t]+)\n/g, '$1\\\n');
+
+function jsonStart(block: string): number {
+  const mark = firstMark(block);
+  if (mark === '{' || (mark === '"' && /"\s*:/.test(block))) return 0;
+  return ENTRY_KEY.test(block) ? block.search(JSON_IN_PROSE) : -1;
+}
+
 /** Prose, and commands of other kinds, hold no server. */
 function readBlock(block: string): PastedServer[] {
-  const mark = firstMark(block);
-  if (mark === '{' || (mark === '"' && /"\s*:/.test(block))) return readJson(block, mark === '"');
-  // A backslash with spaces after it is a slip of copying.
-  return block.search(ADD_COMMAND) < 0 ? [] : readCommands(block.replace(/\\([ \t]+)\n/g, '$1\\\n'));
+  const [json, toml, command] = [jsonStart(block), block.search(TOML_TABLE), block.search(ADD_COMMAND)];
+  const start = Math.min(...[json, toml, command].filter((offset) => offset >= 0));
+  if (start === Number.POSITIVE_INFINITY) return [];
+  if (start === command) return readCommands(joined(block));
+  const length = block.slice(start).search(start === json ? AFTER_JSON : AFTER_TOML);
+  const end = length > 0 ? start + length : block.length;
+  const part = block.slice(start, end).trimEnd();
+  return [
+    ...readAt(start, () => (start === json ? readJson(part, firstMark(part) === '"') : readToml(part))),
+    ...readAt(end, () => readBlock(block.slice(end))),
+  ];
 }
 
 function placeOf(text: string, offset: number): string {
@@ -34,16 +65,22 @@ export function parseSnippet(pasted: string): Snippet {
   const text = pasted.replace(/\r\n?/g, '\n').replace(/[\u00a0\ufeff]/g, ' ');
   const fences = [...text.matchAll(FENCE)];
   const starts = [0, ...fences.map((fence) => fence.index + fence[0].length)];
-  const servers: PastedServer[] = [];
-  for (const [position, start] of starts.entries()) {
-    try {
-      servers.push(...readBlock(text.slice(start, fences[position]?.index).trimEnd()));
-    } catch (error) {
-      if (error instanceof RangeError) return { error: 'That is nested too deeply to be a server.' };
-      if (!(error instanceof SnippetError)) throw error;
-      return { error: `${placeOf(text, start + error.offset)}: ${error.message}` };
-    }
+  const readAll = (read: (block: string) => PastedServer[]): PastedServer[] =>
+    starts.flatMap((start, position) =>
+      readAt(start, () => read(text.slice(start, fences[position]?.index).trimEnd())),
+    );
+  try {
+    const configured = readAll(readBlock);
+    // Beside an entry, such a line only shows how to try the server out.
+    const servers = configured.length > 0 ? configured : readAll((block) => readBareCommands(joined(block)));
+    if (servers.length > 0) return { servers };
+  } catch (error) {
+    if (error instanceof RangeError) return { error: 'That is nested too deeply to be a server.' };
+    if (!(error instanceof SnippetError)) throw error;
+    return { error: `${placeOf(text, error.offset)}: ${error.message}` };
   }
-  if (servers.length > 0) return { servers };
-  return { error: 'No server found. Paste JSON with a "command" or a "url", or a line that starts "claude mcp add".' };
+  return {
+    error:
+      'No server found. Paste JSON or TOML with a "command" or a "url", or a line such as "claude mcp add …" or "npx …".',
+  };
 }

@@ -1,18 +1,27 @@
+import type { SettingKey } from '../../../shared/base/entry-settings.ts';
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { type JsonObject, valueAt } from '../../base/json.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
-import { spell, variable } from '../kit/config/dollar-variables.ts';
+import { dollarSyntax } from '../kit/config/dollar-variables.ts';
 import { callbackPortOf, plainFields, plainSpec } from '../kit/config/entry-fields.ts';
 import type { Config } from './config.ts';
 import { nameFlaw } from './entry-check.ts';
+import { VARIABLE } from './launch.ts';
+
+const SETTINGS: SettingKey[] = [
+  { setting: 'callMs', key: 'timeout' },
+  { setting: 'clientId', key: 'oauth.clientId' },
+  { setting: 'scopes', key: 'oauth.scopes' },
+  { setting: 'callbackPort', key: 'oauth.callbackPort' },
+];
 
 function specOf(entry: unknown): ServerSpec {
   const type = valueAt(entry, 'type') ?? 'stdio';
   return plainSpec(entry, type === 'stdio' || type === 'sse' ? type : 'http');
 }
 
-const fieldsOf = (spec: ServerSpec): JsonObject => ({ type: spec.transport, ...plainFields(spec, spell) });
+const fieldsOf = (spec: ServerSpec): JsonObject => ({ type: spec.transport, ...plainFields(spec) });
 
 const remoteFields: EntryFormat['remoteFields'] = ({ oauth }) => ({
   oauth: oauth && { ...oauth, redirectUri: undefined, callbackPort: callbackPortOf(oauth.redirectUri) },
@@ -28,5 +37,14 @@ export function entryFormat({ site, locations, projectKey }: Config, servers: re
     const { scope, file = '' } = servers.find((server) => server.name === name)?.source ?? {};
     return scope === 'local' || scope === 'project' || scope === 'user' ? { ...placeIn(scope, name), file } : undefined;
   };
-  return { placeOf, placeIn, specOf, fieldsOf, remoteFields, nameFlaw, variable };
+  return {
+    placeOf,
+    placeIn,
+    specOf,
+    fieldsOf,
+    settingKeys: () => SETTINGS,
+    remoteFields,
+    nameFlaw,
+    ...dollarSyntax(VARIABLE),
+  };
 }

@@ -3,7 +3,7 @@ import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/clie
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
-import { namesUnder } from '../kit/rules/names.ts';
+import { namesUnder, patternsUnder } from '../kit/rules/names.ts';
 import { agentOf, agentPath } from './agents.ts';
 import { autonomyCandidates } from './autonomy.ts';
 import { alsoReaches } from './checkouts.ts';
@@ -60,6 +60,7 @@ function read(site: Site, version: string): Setup {
     verdict: (tool) => rules.verdict(tool),
     ...namingOf(config, rules),
     namedTools: (server) => namesUnder(server, servers, prefixOf, rules.names()),
+    patternsOn: (server) => patternsUnder(prefixOf(server), rules.names()),
     price: (input) =>
       price(
         { servers, variables, version, narrowed: !!rules.agent, isDenied: (tool) => !!rules.verdict(tool).offBy },

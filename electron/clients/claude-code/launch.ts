@@ -8,7 +8,7 @@ import { type Config, configuredVariables, envOf } from './config.ts';
 import { OPTION } from './plugin-servers.ts';
 import { reachOf, withHelper } from './reach.ts';
 
-const VARIABLE = /\$\{((?:user_config\.)?[A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+export const VARIABLE = /\$\{(?<name>(?:user_config\.)?[A-Za-z_]\w*)(?::-(?<fallback>[^}]*))?\}/g;
 
 /** Variables that tune Claude Code itself. A server gets them too, but they cannot change what it runs. */
 const tunesClient = (name: string): boolean =>

@@ -9,11 +9,14 @@ import { LAUNCH_KEYS } from './entry-check.ts';
 import { reachOf } from './reach.ts';
 
 function oauthOf(entry: unknown): OAuthSettings | undefined {
-  const [clientId, port] = ['client_id', 'callback_port'].map((key) => valueAt(entry, 'oauth', key));
+  const [clientId, secret, port] = ['client_id', 'client_secret', 'callback_port'].map((key) =>
+    valueAt(entry, 'oauth', key),
+  );
   const scope = stringsOf(valueAt(entry, 'scopes')).join(' ') || undefined;
   if (!isString(clientId) && !scope && !port) return undefined;
   return {
     clientId: isString(clientId) ? clientId : undefined,
+    ...(isString(secret) && { clientSecret: secret }),
     scope,
     redirectUri: port ? `http://127.0.0.1:${port}/callback` : undefined,
   };

@@ -1,5 +1,3 @@
-import { isObject, stringsOf } from '../../base/json.ts';
-import type { OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Client } from '../kit/client.ts';
 import type { ServerFile } from '../kit/documented/description.ts';
 import { documentedClient } from '../kit/documented/index.ts';
@@ -23,11 +21,11 @@ export const cursor: Client = documentedClient({
   urlKeys: ['url'],
   types: { stdio: 'stdio', sse: 'sse' },
   keys: ['envFile'],
-  oauthOf({ auth }, expand): OAuthSettings | undefined {
-    if (!isObject(auth)) return undefined;
-    const scope = stringsOf(auth.scopes).join(' ') || undefined;
-    return { clientId: expand(auth.CLIENT_ID), clientSecret: expand(auth.CLIENT_SECRET), scope };
-  },
+  signInKeys: [
+    { setting: 'clientId', key: 'auth.CLIENT_ID' },
+    { setting: 'clientSecret', key: 'auth.CLIENT_SECRET' },
+    { setting: 'scopes', key: 'auth.scopes', form: 'list' },
+  ],
   startsIn: 'project',
   handshake: {
     clientInfo: { name: 'cursor-vscode', version: '1.0.0' },

@@ -1,12 +1,25 @@
+import type { SettingKey } from '../../../shared/base/entry-settings.ts';
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { isObject, type JsonObject, valueAt } from '../../base/json.ts';
 import type { EntryFormat, EntryPlace, ServerEntry } from '../kit/client.ts';
-import { spell, variable } from '../kit/config/dollar-variables.ts';
+import { dollarSyntax } from '../kit/config/dollar-variables.ts';
 import { plainFields, plainSpec } from '../kit/config/entry-fields.ts';
 import { type Config, settingsFile } from './config.ts';
 import { entryFlaw, urlOf } from './entry-check.ts';
 import { ANY_PORT } from './launch.ts';
+import { DEFAULT_DEADLINE_MS } from './reach.ts';
+import { VARIABLE } from './variables.ts';
+
+const SETTINGS: SettingKey[] = [
+  { setting: 'startMs', key: 'timeout', usualMs: DEFAULT_DEADLINE_MS },
+  { setting: 'callMs', key: 'timeout', usualMs: DEFAULT_DEADLINE_MS },
+  { setting: 'cwd', key: 'cwd' },
+  { setting: 'clientId', key: 'oauth.clientId' },
+  { setting: 'clientSecret', key: 'oauth.clientSecret' },
+  { setting: 'scopes', key: 'oauth.scopes', form: 'list' },
+  { setting: 'redirectUri', key: 'oauth.redirectUri' },
+];
 
 function specOf(written: unknown): ServerSpec {
   const entry = isObject(written) ? written : {};
@@ -15,8 +28,11 @@ function specOf(written: unknown): ServerSpec {
   return plainSpec({ ...entry, url }, url ? remote : 'stdio');
 }
 
-function fieldsOf(spec: ServerSpec): JsonObject {
-  return { type: spec.transport === 'stdio' ? undefined : spec.transport, ...plainFields(spec, spell) };
+/** `httpUrl` wins over `url`, so an entry that has it keeps it for as long as it speaks HTTP. */
+function fieldsOf(spec: ServerSpec, written?: unknown): JsonObject {
+  const fields = { type: spec.transport === 'stdio' ? undefined : spec.transport, ...plainFields(spec) };
+  if (spec.transport !== 'http' || !valueAt(written, 'httpUrl')) return fields;
+  return { ...fields, url: valueAt(written, 'url'), httpUrl: spec.url };
 }
 
 const remoteFields: EntryFormat['remoteFields'] = ({ transport, oauth }) => ({
@@ -42,5 +58,5 @@ export function entryFormat(config: Config, servers: readonly ServerEntry[]): En
     // An entry with no command of its own only adjusts an extension's server.
     return isObject(entry) && !entryFlaw(entry) ? place : undefined;
   };
-  return { placeOf, placeIn, specOf, fieldsOf, remoteFields, variable };
+  return { placeOf, placeIn, specOf, fieldsOf, settingKeys: () => SETTINGS, remoteFields, ...dollarSyntax(VARIABLE) };
 }

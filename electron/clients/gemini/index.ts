@@ -49,6 +49,7 @@ function read(site: Site, version: string): Setup {
     verdict: (tool) => rules.verdict(tool),
     ...namingOf(config, servers, rules),
     namedTools: (server) => rules.namedTools(server),
+    patternsOn: (server) => rules.patternsOn(server),
     price: (input) => price(servers, rules, input),
     editor: (context) => new GeminiEditor(config, rules, servers, context).candidates,
   };

@@ -5,7 +5,7 @@ import { setting } from '../kit/config/layers.ts';
 import { networkRulesOf } from '../kit/config/networks.ts';
 import type { Config } from './config.ts';
 
-const DEFAULT_DEADLINE_MS = 600_000;
+export const DEFAULT_DEADLINE_MS = 600_000;
 
 const BASIC =
   /^(?:PATH|SYSTEMROOT|COMSPEC|PATHEXT|WINDIR|TEMP|TMP|USERPROFILE|SYSTEMDRIVE|HOME|LANG|SHELL|TMPDIR|USER|LOGNAME|(?:COLOR)?TERM)$/;

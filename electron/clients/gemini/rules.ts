@@ -1,7 +1,7 @@
 import type { Inventory, Rule, ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { Verdict } from '../kit/client.ts';
 import { ruleOf, setting } from '../kit/config/layers.ts';
-import { namesUnder } from '../kit/rules/names.ts';
+import { namesUnder, patternsUnder } from '../kit/rules/names.ts';
 import { type RuleIndex, ruleIndex } from '../kit/rules/rule-index.ts';
 import { BUILTINS, FORMER_NAMES, OTHER_NAMES, RUN_IN_AUTO_EDIT, RUN_UNASKED } from './builtins.ts';
 import { type Config, type Item, listsAt, type NameList, unionAt, winnerAt } from './config.ts';
@@ -116,6 +116,11 @@ export class Rules {
       onBy: this.config.distrust ?? (onBy ? ruleOf(onBy) : null),
       autonomy: runs ? 'runs' : 'asks',
     };
+  }
+
+  patternsOn(server: string): string[] {
+    const names = this.policies.map(({ toolName }) => toolName);
+    return patternsUnder(prefixOf(server), names);
   }
 
   namedTools(server: string): string[] {

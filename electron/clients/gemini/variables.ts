@@ -5,7 +5,7 @@ import { Expansion } from '../kit/config/expansion.ts';
 import { foldersUp } from '../kit/config/folders.ts';
 import { counts } from '../kit/config/scopes.ts';
 
-const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
+export const VARIABLE = /\$(?:(?<bare>\w+)|\{(?<name>[^}]+?)(?::-(?<fallback>[^}]*))?\})/g;
 
 export interface Dotenv {
   file: string;

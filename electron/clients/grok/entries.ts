@@ -1,14 +1,41 @@
-import type { ServerSpec } from '../../../shared/base/server-spec.ts';
+import type { SettingKey } from '../../../shared/base/entry-settings.ts';
+import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
-import { type JsonObject, valueAt } from '../../base/json.ts';
+import { isString, type JsonObject, valueAt } from '../../base/json.ts';
 import type { EntryFormat, EntryPlace } from '../kit/client.ts';
-import { spell, variable } from '../kit/config/dollar-variables.ts';
+import { dollarSyntax, variable } from '../kit/config/dollar-variables.ts';
 import { plainFields, plainSpec } from '../kit/config/entry-fields.ts';
+import { type Syntax, textWith, variableOf } from '../kit/references.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
 import type { Config } from './config.ts';
 import { isRemote } from './entry-check.ts';
+import { VARIABLE } from './launch.ts';
 import type { GrokServer } from './servers.ts';
 import { serverNameFlaw } from './wire.ts';
+
+const SETTINGS: SettingKey[] = [
+  { setting: 'startMs', key: 'startup_timeout_sec', form: 'seconds' },
+  { setting: 'callMs', key: 'tool_timeout_sec', form: 'seconds' },
+  { setting: 'clientId', key: 'oauth_client_id' },
+  { setting: 'clientId', key: 'oauth.clientId', readOnly: true },
+  { setting: 'clientSecret', key: 'oauth_client_secret_env_var', form: 'variable' },
+  { setting: 'scopes', key: 'oauth_scopes', form: 'list' },
+];
+
+/** Grok expands its own files twice, and each pass makes one dollar sign of two. */
+const SYNTAX: Syntax = {
+  ...dollarSyntax(VARIABLE),
+  read(text): ReturnType<Syntax['read']> {
+    const once = text.replaceAll('$$', () => '$');
+    return textWith(once, VARIABLE, (match) => variableOf(match) ?? '$');
+  },
+  escape: (text) => text.replaceAll('$', () => '$$$$'),
+};
+
+function impliedHeaders(entry: unknown): Pair[] {
+  const token = valueAt(entry, 'bearer_token_env_var');
+  return isString(token) ? [['Authorization', `Bearer ${variable(token)}`]] : [];
+}
 
 /** In the project: the nearest file that is there, or else a new one in the project folder. */
 export function fileFor({ locations, project }: Config, scope: Scope): string {
@@ -21,7 +48,7 @@ function specOf(entry: unknown): ServerSpec {
 }
 
 function fieldsOf(spec: ServerSpec): JsonObject {
-  const { headers, ...others } = plainFields(spec, spell);
+  const { headers, ...others } = plainFields(spec);
   return { ...others, type: spec.transport === 'sse' ? 'sse' : undefined, headers };
 }
 
@@ -39,5 +66,15 @@ export function entryFormat(config: Config, servers: readonly GrokServer[]): Ent
     file: fileFor(config, scope),
     path: ['mcp_servers', name],
   });
-  return { placeOf, placeIn, specOf, fieldsOf, remoteFields, nameFlaw: serverNameFlaw, variable };
+  return {
+    placeOf,
+    placeIn,
+    specOf,
+    impliedHeaders,
+    fieldsOf,
+    settingKeys: () => SETTINGS,
+    remoteFields,
+    nameFlaw: serverNameFlaw,
+    ...SYNTAX,
+  };
 }

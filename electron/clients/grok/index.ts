@@ -46,6 +46,7 @@ function read(site: Site, version: string): Setup {
     verdict,
     ...namingOf(config, permissions),
     namedTools: (server) => [...hiddenTools(config, server)],
+    patternsOn: (server) => permissions.patternsOn(server),
     price: (input) => price(variantOf(config, input.model), (tool) => !verdict(tool).offBy, input),
     editor: (context) => new GrokEditor(config, permissions, servers, context).candidates,
   };

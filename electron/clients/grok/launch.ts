@@ -9,7 +9,7 @@ import type { Config } from './config.ts';
 import type { Declared } from './declared.ts';
 import { isRemote } from './entry-check.ts';
 
-const VARIABLE = /\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})/g;
+export const VARIABLE = /\$(?:\$|(?<bare>[A-Za-z_]\w*)|\{(?<name>[A-Za-z_]\w*)(?::-(?<fallback>[^}]*))?\})/g;
 const DEFAULT_DEADLINE_MS = 30_000;
 const NAMING_KEYS = ['bearer_token_env_var', 'oauth_client_secret_env_var'];
 

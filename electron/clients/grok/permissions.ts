@@ -4,6 +4,7 @@ import type { Autonomy, Inventory, Source, ToolRef } from '../../../shared/inven
 import { isString, itemsOf, valueAt } from '../../base/json.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
+import { patternsUnder } from '../kit/rules/names.ts';
 import { globIndex } from '../kit/rules/rule-index.ts';
 import { type Config, readForeign } from './config.ts';
 import { readsClaudeFiles } from './declared.ts';
@@ -105,6 +106,7 @@ const MODE_NOTES: ReadonlyMap<string, string> = new Map([
 
 export class Permissions {
   readonly mode: Inventory['mode'];
+  private readonly patterns: string[];
   private readonly named: (name: string) => Permission[];
 
   constructor(config: Config) {
@@ -114,6 +116,7 @@ export class Permissions {
       ...own.flatMap((layer) => permissionsIn(layer, true)),
       ...claude.flatMap((layer) => permissionsIn(layer, false)),
     ];
+    this.patterns = all.filter(({ kind }) => kind === 'mcp' || kind === '*').map(({ pattern }) => pattern);
     this.named = globIndex(all, ({ pattern }) => pattern);
     const modes = [
       setting(config.layers, 'ui', 'permission_mode'),
@@ -122,6 +125,13 @@ export class Permissions {
     const chosen = modes.find(isString)?.replace('bypassPermissions', 'always-approve') ?? '';
     const name = MODE_NOTES.has(chosen) ? chosen : 'default';
     this.mode = { name, note: MODE_NOTES.get(name) ?? '' };
+  }
+
+  /** Whole names too, since only the list of hidden tools gives a server its named tools. */
+  patternsOn(server: string): string[] {
+    const prefix = wireName({ server, name: '' });
+    const own = this.patterns.filter((pattern) => pattern.startsWith(prefix) && pattern !== `${prefix}*`);
+    return [...new Set([...own, ...patternsUnder(prefix, this.patterns)])];
   }
 
   /** The rules that cover every call of this tool. */

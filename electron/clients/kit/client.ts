@@ -1,6 +1,7 @@
 import type { PlatformPath } from 'node:path';
+import type { SettingKey } from '../../../shared/base/entry-settings.ts';
 import type { Hints, Row } from '../../../shared/base/rows.ts';
-import type { ServerSpec } from '../../../shared/base/server-spec.ts';
+import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
 import type { Switch } from '../../../shared/changes/change.ts';
 import type { Consent, Offer } from '../../../shared/changes/draft.ts';
@@ -28,6 +29,7 @@ import type { Handshake, Launch, Listing, RemoteLaunch, StdioLaunch } from '../.
 import type { ServeCommand } from '../../slim/entry/command.ts';
 import type { HistoryReader } from './history/history.ts';
 import type { LoadingSetting } from './loading.ts';
+import type { Syntax } from './references.ts';
 import type { VerifyAdapter } from './verify-adapter.ts';
 
 /** Where a client's config is read from. */
@@ -212,6 +214,8 @@ export interface CandidateEdit {
   note?: string;
   /** Where the switch's position alone does not show that it worked. */
   works?(after: Setup): boolean;
+  /** Why the files, read back, will not do, in words that follow "Cannot …: ". */
+  flawIn?(after: { site: Site; setup: Setup }): string | undefined;
 }
 
 export interface EditContext {
@@ -233,7 +237,7 @@ export interface EntryPlace {
 }
 
 /** Where and how a client keeps a server's entry. */
-export interface EntryFormat {
+export interface EntryFormat extends Syntax {
   /** Of the entry that counts. Undefined where it is not the user's to edit. */
   placeOf(server: string): EntryPlace | undefined;
   /** `from` is where the entry is now, if it is being moved. */
@@ -241,18 +245,17 @@ export interface EntryFormat {
   /** Overrides that the client rejects once the server's entry is gone. */
   dependentsOf?(server: string): EntryPlace[];
   specOf(entry: unknown): ServerSpec;
-  /** The keys that a spec decides, and no others. Undefined where one has no place in it. */
-  fieldsOf(spec: ServerSpec): JsonObject;
+  /** Headers that other keys of the entry stand for, and that `specOf` leaves out. */
+  impliedHeaders?(entry: unknown): Pair[];
+  /** The keys that a spec decides, and no others. Undefined where one has no place in it. `written` is the entry so far. */
+  fieldsOf(spec: ServerSpec, written?: unknown): JsonObject;
+  settingKeys(place: EntryPlace): readonly SettingKey[];
   /** The keys for what a spec leaves unsaid of a remote server, such as its sign-in. They go over `fieldsOf`. */
-  remoteFields(launch: Pick<RemoteLaunch, 'transport' | 'oauth'>): JsonObject;
+  remoteFields(launch: Pick<RemoteLaunch, 'transport' | 'oauth'>, place: EntryPlace): JsonObject;
   /** Why its file cannot hold this server, if so. */
   flawOf?(spec: ServerSpec): string | undefined;
   /** Why the client would send nothing of a server with this name, if so. */
   nameFlaw?(name: string): string | undefined;
-  /** What it fills in for `${…}` beside environment variables. A name that ends in a colon takes an argument. */
-  placeholders?: readonly string[];
-  /** How this client names an environment variable. */
-  variable(name: string): string;
 }
 
 /** The full id for an alias, and the window's size where the config states it. */
@@ -292,6 +295,8 @@ export interface Setup extends RulesOnTool {
   verdict(tool: ToolRef): Verdict;
   /** Tools that rules name exactly, for a server that has not been listed. */
   namedTools(server: string): string[];
+  /** Rules that may single out other tools of it, as `get_*` does. */
+  patternsOn?(server: string): string[];
   price(input: PricingInput): Pricing;
   /** Returns the candidate edits for each change of one draft, best first. */
   editor(context: EditContext): (change: RuleChange) => CandidateEdit[];

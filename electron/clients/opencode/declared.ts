@@ -10,6 +10,9 @@ export interface Declared extends Source {
   whole: boolean;
 }
 
+/** The native shape has its entries under `mcp.servers`. */
+export const isNativePath = (path: readonly string[]): boolean => path.length === 3;
+
 export function mergedEntry(declared: Declared[]): JsonObject {
   return declared.reduce<JsonObject>((merged, { entry }) => {
     const deep = Object.entries(entry).map(([key, value]) => {

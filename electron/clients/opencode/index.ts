@@ -1,7 +1,7 @@
 import { type Inventory, SCOPES, type Scope } from '../../../shared/inventory/inventory.ts';
 import type { Client, Setup, Site } from '../kit/client.ts';
 import { demoIn } from '../kit/config/demo.ts';
-import { namesUnder } from '../kit/rules/names.ts';
+import { namesUnder, patternsUnder } from '../kit/rules/names.ts';
 import { agentOf, agentPath } from './agents.ts';
 import { fileFor, readConfig, SEED } from './config.ts';
 import { editorOf } from './edit.ts';
@@ -69,6 +69,7 @@ function read(site: Site, version: string): Setup {
     verdict: (tool) => rules.verdict(tool),
     ...namingOf(config, rules),
     namedTools: (server) => namesUnder(server, servers, prefixOf, ruleNames),
+    patternsOn: (server) => patternsUnder(prefixOf(server), ruleNames),
     price: (input) => price(config, rules, servers, input),
     editor: (context) => editorOf(config, rules, servers, context),
   };

@@ -4,18 +4,18 @@ import type { Launch } from '../../mcp/protocol/listing.ts';
 import type { Start } from '../kit/client.ts';
 import type { Expansion } from '../kit/config/expansion.ts';
 import { type Config, expansionIn, folderOf, VARIABLE } from './config.ts';
-import { type Declared, mergedEntry } from './declared.ts';
+import { type Declared, isNativePath, mergedEntry } from './declared.ts';
 import { oauthOf } from './oauth.ts';
 import { reachOf } from './reach.ts';
 
-function launchOf({ site, major }: Config, entry: JsonObject, expansion: Expansion): Launch {
+function launchOf({ site, major }: Config, entry: JsonObject, native: boolean, expansion: Expansion): Launch {
   if (entry.type === 'remote') {
     const [url, headers] = [expansion.text(String(entry.url)), expansion.map(entry.headers)];
     return {
       transport: 'auto',
       url,
       headers,
-      ...('oauth' in entry && { oauth: oauthOf(entry.oauth, major, expansion) }),
+      ...('oauth' in entry && { oauth: oauthOf(entry.oauth, major, native, expansion) }),
     };
   }
   const [command = '', ...args] = stringsOf(entry.command).map(expansion.text);
@@ -44,6 +44,6 @@ export function startOf(config: Config, declared: Declared[], main: Declared): S
   const naming = (written: string): Source =>
     declared.findLast((one) => JSON.stringify(one.entry).includes(written)) ?? main;
   const expansion = expansionIn(config.site, (written) => folderOf(config.site, naming(written)));
-  const launch = launchOf(config, entry, expansion);
+  const launch = launchOf(config, entry, isNativePath(main.path), expansion);
   return { launch, reach: reachOf(config, entry), fromProject: projectsSay(declared), ...expansion.findings() };
 }

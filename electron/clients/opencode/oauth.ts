@@ -11,23 +11,33 @@ function loopbackUri(major: number, clientId: string | undefined, port: unknown)
   return `http://127.0.0.1:${port ?? (clientId ? FIRST_PORT : 0)}/mcp/oauth/callback`;
 }
 
-/** An entry's `oauth` value. The native shape spells its keys in snake case. */
-export function oauthOf(block: unknown, major: number, expansion: Expansion): OAuthSettings | false | undefined {
+/** The native shape spells its keys in snake case. */
+export const oauthKey = (key: string, native: boolean): string =>
+  native ? key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`) : key;
+
+/** An entry's `oauth` value. Only OpenCode 1 reads the other shape's keys, and only in its own. */
+export function oauthOf(
+  block: unknown,
+  major: number,
+  native: boolean,
+  expansion: Expansion,
+): OAuthSettings | false | undefined {
   if (!isObject(block)) return block === false ? false : undefined;
-  const text = (value: unknown): string | undefined => (isString(value) ? expansion.text(value) : undefined);
-  const clientId = text(block.clientId ?? block.client_id);
-  const port = block.callbackPort ?? block.callback_port;
+  const value = (key: string): unknown => block[oauthKey(key, native)] ?? block[oauthKey(key, native || major === 1)];
+  const text = (key: string): string | undefined => [value(key)].filter(isString).map(expansion.text)[0];
+  const clientId = text('clientId');
   return {
     clientId,
-    clientSecret: text(block.clientSecret ?? block.client_secret),
-    scope: text(block.scope),
-    redirectUri: text(block.redirectUri ?? block.redirect_uri) ?? loopbackUri(major, clientId, port),
+    clientSecret: text('clientSecret'),
+    scope: text('scope'),
+    redirectUri: text('redirectUri') ?? loopbackUri(major, clientId, value('callbackPort')),
   };
 }
 
 /** The reverse: a port alone, where that says it all. */
-export function oauthBlock({ redirectUri, ...rest }: OAuthSettings, major: number): JsonObject {
+export function oauthBlock({ redirectUri, ...rest }: OAuthSettings, major: number, native: boolean): JsonObject {
   const callbackPort = callbackPortOf(redirectUri);
   const isUsual = redirectUri === loopbackUri(major, rest.clientId, callbackPort);
-  return isUsual ? { ...rest, callbackPort } : { ...rest, redirectUri };
+  const block = isUsual ? { ...rest, callbackPort } : { ...rest, redirectUri };
+  return Object.fromEntries(Object.entries(block).map(([key, value]) => [oauthKey(key, native), value]));
 }

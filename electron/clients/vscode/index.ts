@@ -1,4 +1,3 @@
-import { isObject } from '../../base/json.ts';
 import type { Client } from '../kit/client.ts';
 import type { ServerFile } from '../kit/documented/description.ts';
 import { documentedClient } from '../kit/documented/index.ts';
@@ -28,7 +27,7 @@ export const vscode: Client = documentedClient({
   urlKeys: ['url'],
   types: { stdio: 'stdio', http: 'http', sse: 'sse' },
   keys: ['cwd', 'envFile'],
-  oauthOf: ({ oauth }, expand) => (isObject(oauth) ? { clientId: expand(oauth.clientId) } : undefined),
+  signInKeys: [{ setting: 'clientId', key: 'oauth.clientId' }],
   startsIn: 'project',
   expandsHome: true,
   appendsPath: true,

@@ -91,7 +91,9 @@ export function planStage(priced: PricedReading, sofar: Plan, draft: Draft, jour
     const tried = after(priced);
     const missed = tasks.filter(
       ({ change, open: [candidate] }) =>
-        candidate && !(candidate.works?.(tried.setup) ?? handlerOf(change).isMade(change, tried, priced, candidate)),
+        candidate &&
+        (candidate.flawIn?.(tried) ||
+          !(candidate.works?.(tried.setup) ?? handlerOf(change).isMade(change, tried, priced, candidate))),
     );
     if (missed.length === 0) {
       return {
@@ -103,7 +105,7 @@ export function planStage(priced: PricedReading, sofar: Plan, draft: Draft, jour
       };
     }
     for (const task of missed) {
-      task.open.shift();
+      task.obstacle = task.open.shift()?.flawIn?.(tried) ?? task.obstacle;
       task.lastTry = tried.setup;
     }
   }

@@ -54,6 +54,6 @@ export function unmaskSpec(
 /** A change as a refusal names it. Its kind and name say which it is, so what was typed into it can go. */
 export function maskChange(change: Change, mask: Mask): Change {
   if (change.kind !== 'entry') return change;
-  if (change.action === 'add') return { ...change, spec: maskSpec(change.spec, mask) };
+  if (change.action === 'add') return { ...change, spec: maskSpec(change.spec, mask), settings: undefined };
   return change.action === 'change' ? { ...change, fields: [] } : change;
 }

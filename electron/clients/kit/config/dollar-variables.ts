@@ -1,6 +1,11 @@
-/** How every client but OpenCode names a variable in an entry. */
+import { type Syntax, textWith, variableOf } from '../references.ts';
+
+/** How most clients name a variable in an entry. */
 export const variable = (name: string): string => `\${${name}}`;
 
-/** A snippet may have been written for OpenCode or Cursor, whose `{env:NAME}` these clients do not know. */
-export const spell = (text: string): string =>
-  text.replace(/\$?\{env:(\w+)\}/g, (_written, name: string) => variable(name));
+/** `pattern` is the client's own, with the groups that `variableOf` takes. */
+export const dollarSyntax = (pattern: RegExp): Syntax => ({
+  read: (text) => textWith(text, pattern, variableOf),
+  variable,
+  withDefault: (name, fallback) => variable(`${name}:-${fallback}`),
+});

@@ -4,8 +4,8 @@ import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../
 export const pairsOf = (map: unknown): Pair[] => Object.entries(stringMapOf(map));
 
 /** An empty map is left out of an entry. */
-export const mapOf = (pairs: readonly Pair[], spell: (text: string) => string): Record<string, string> | undefined =>
-  pairs.length === 0 ? undefined : Object.fromEntries(pairs.map(([name, value]) => [name, spell(value)]));
+export const mapOf = (pairs: readonly Pair[]): Record<string, string> | undefined =>
+  pairs.length === 0 ? undefined : Object.fromEntries(pairs);
 
 /** Absent, or an object of strings, as `env` and `headers` have to be. */
 export const isTextMap = (value: unknown = {}): boolean => isObject(value) && Object.values(value).every(isString);
@@ -19,11 +19,11 @@ export function plainSpec(entry: unknown, transport: ServerSpec['transport']): S
 }
 
 /** The same keys for a spec. Those of the other kind are undefined. */
-export function plainFields(spec: ServerSpec, spell: (text: string) => string): JsonObject {
+export function plainFields(spec: ServerSpec): JsonObject {
   const none = { command: undefined, args: undefined, env: undefined, url: undefined, headers: undefined };
   return spec.transport === 'stdio'
-    ? { ...none, command: spell(spec.command), args: spec.args.map(spell), env: mapOf(spec.env, spell) }
-    : { ...none, url: spell(spec.url), headers: mapOf(spec.headers, spell) };
+    ? { ...none, command: spec.command, args: spec.args, env: mapOf(spec.env) }
+    : { ...none, url: spec.url, headers: mapOf(spec.headers) };
 }
 
 /** Undefined where the browser may return to any port. */

@@ -1,6 +1,7 @@
+import type { SettingKey } from '../../../../shared/base/entry-settings.ts';
 import type { Inventory, Source, ToolRef } from '../../../../shared/inventory/inventory.ts';
 import type { JsonObject } from '../../../base/json.ts';
-import type { Handshake, OAuthSettings } from '../../../mcp/protocol/listing.ts';
+import type { Handshake } from '../../../mcp/protocol/listing.ts';
 import type { Site, Verdict } from '../client.ts';
 
 export interface ServerFile extends Source {
@@ -32,7 +33,7 @@ export interface Description {
   types?: { stdio: string; http?: string; sse: string };
   /** Which of these keys of an entry it knows. */
   keys: readonly ('cwd' | 'envFile' | 'disabled' | 'disabledTools')[];
-  oauthOf?(entry: JsonObject, expand: (value: unknown) => string | undefined): OAuthSettings | undefined;
+  signInKeys?: readonly SettingKey[];
   startsIn: 'project' | 'home';
   /** The only variables that a server inherits. By default, all. */
   inherits?: readonly string[];

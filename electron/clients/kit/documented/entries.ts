@@ -1,15 +1,13 @@
+import { settingFields } from '../../../../shared/base/entry-settings.ts';
 import type { ServerSpec } from '../../../../shared/base/server-spec.ts';
-import { isObject, type JsonObject } from '../../../base/json.ts';
+import { isObject, type JsonObject, valueAt } from '../../../base/json.ts';
 import type { EntryFormat, EntryPlace } from '../client.ts';
 import { mapOf, plainSpec } from '../config/entry-fields.ts';
+import { type EntryText, textWith } from '../references.ts';
 import type { Config } from './config.ts';
 import type { Description } from './description.ts';
 import { environmentIn, urlOf } from './launch.ts';
 import type { DocumentedServer } from './servers.ts';
-
-/** An environment variable as any client spells it. */
-const VARIABLE = /\$?\{env:(\w+)\}|\$\{([A-Z_][A-Z\d_]*)\}/g;
-const WITH_DEFAULT = /\$\{\w+:-[^}]*\}/;
 
 const variable = (name: string): string => `\${env:${name}}`;
 
@@ -20,53 +18,42 @@ function specOf(client: Description, written: unknown): ServerSpec {
   return plainSpec({ ...entry, url, env: environmentIn(entry) }, url ? remote : 'stdio');
 }
 
-const textsOf = (spec: ServerSpec): string[] =>
-  spec.transport === 'stdio'
-    ? [spec.command, ...spec.args, ...spec.env.map(([, value]) => value)]
-    : [spec.url, ...spec.headers.map(([, value]) => value)];
+function read({ placeholders, expandsHome }: Description, text: string): EntryText {
+  return textWith(text, /^~(?=$|[\\/])|\$\{([^{}:]+:?)([^{}]*)\}/g, ([written, kind = '', name = '']) => {
+    if (!(written === '~' ? expandsHome : placeholders.includes(kind))) return undefined;
+    if (written === '~' || kind === 'userHome') return { kind: 'folder', folder: 'home', written };
+    return kind === 'env:' ? { kind: 'variable', name, written } : { kind: 'placeholder', written };
+  });
+}
 
 export function entryFormat({ client, targets }: Config, servers: readonly DocumentedServer[]): EntryFormat {
-  const { title, urlKeys, types, placeholders } = client;
-  const own = servers.filter(({ place }) => place);
-  // What already stands in its file means what it says there: `${HOME}` may be for a shell.
-  const written = new Set(own.flatMap(({ entry }) => textsOf(specOf(client, entry))));
-  const spell = (text: string): string =>
-    written.has(text)
-      ? text
-      : text.replace(VARIABLE, (_all, named?: string, bare?: string) => variable(named ?? bare ?? ''));
+  const { title, urlKeys, types, placeholders, keys, signInKeys = [] } = client;
 
-  function fieldsOf(spec: ServerSpec): JsonObject {
+  function fieldsOf(spec: ServerSpec, written?: unknown): JsonObject {
     const none = Object.fromEntries(['command', 'args', 'env', ...urlKeys, 'headers'].map((key) => [key, undefined]));
     const common = { ...(types && { type: types[spec.transport] }), ...none };
-    if (spec.transport === 'stdio') {
-      return { ...common, command: spell(spec.command), args: spec.args.map(spell), env: mapOf(spec.env, spell) };
-    }
-    const key = urlKeys.find((known) => own.some(({ entry }) => entry[known] === spec.url)) ?? urlKeys[0] ?? 'url';
-    return { ...common, [key]: spell(spec.url), headers: mapOf(spec.headers, spell) };
-  }
-
-  function flawOf(spec: ServerSpec): string | undefined {
-    if (spec.transport !== 'stdio' && urlKeys.length === 0)
-      return `${title}'s file takes only servers that it starts. Add a remote one in ${title} itself.`;
-    const [unfilled] = textsOf(spec)
-      .filter((text) => !written.has(text))
-      .flatMap(
-        (text) => text.match(WITH_DEFAULT) ?? (placeholders.includes('env:') ? [] : (text.match(VARIABLE) ?? [])),
-      );
-    return unfilled && `${title} would not fill in ${unfilled}. Write the value in its place.`;
+    if (spec.transport === 'stdio') return { ...common, command: spec.command, args: spec.args, env: mapOf(spec.env) };
+    const key = urlKeys.find((known) => valueAt(written, known)) ?? urlKeys[0] ?? 'url';
+    return { ...common, [key]: spec.url, headers: mapOf(spec.headers) };
   }
 
   return {
-    placeOf: (name) => own.find((server) => server.name === name)?.place,
+    placeOf: (name) => servers.find((server) => server.name === name)?.place,
     placeIn(scope, name): EntryPlace {
       const target = targets.get(scope) ?? targets.get('user');
       return { file: target?.file ?? '', path: [target?.key ?? '', name] };
     },
     specOf: (entry) => specOf(client, entry),
     fieldsOf,
-    remoteFields: ({ oauth }) => ({ oauth }),
-    flawOf,
-    placeholders,
+    settingKeys: () => (keys.includes('cwd') ? [{ setting: 'cwd', key: 'cwd' }, ...signInKeys] : signInKeys),
+    remoteFields: ({ oauth }) => (oauth ? settingFields({ ...oauth, scopes: oauth.scope }, signInKeys) : {}),
+    flawOf: ({ transport }) =>
+      transport !== 'stdio' && urlKeys.length === 0
+        ? `${title}'s file takes only servers that it starts. Add a remote one in ${title} itself.`
+        : undefined,
+    read: (text) => read(client, text),
     variable,
+    variableFlaw: () =>
+      placeholders.includes('env:') ? undefined : 'fills in no variables. Write the value in its place.',
   };
 }

@@ -184,8 +184,8 @@ describe('writing', () => {
 
   test.each([
     ['claude-desktop', remote, 'only servers that it starts'],
-    ['claude-desktop', { ...notes, args: ['${env:A}'] }, 'would not fill in ${env:A}'],
-    ['windsurf', { ...notes, args: ['${workspaceFolder}'] }, '${workspaceFolder}, which this client would not fill in'],
+    ['claude-desktop', { ...notes, args: ['${env:A}'] }, 'uses ${env:A}, and Claude Desktop fills in no variables'],
+    ['windsurf', { ...notes, args: ['${workspaceFolder}'] }, '${workspaceFolder}, which Windsurf would not fill in'],
   ] as const)('%s turns down a copy of %j', async (id, entry, cause) => {
     const { bench } = await setUp(id, {}, { [FILES.cursor]: { mcpServers: { notes: entry } } });
     expect((await bench.apply([copy('cursor')])).refusals[0]?.message).toContain(cause);

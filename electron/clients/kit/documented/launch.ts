@@ -1,8 +1,9 @@
 import { parseEnv } from 'node:util';
+import { settingsIn } from '../../../../shared/base/entry-settings.ts';
 import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../../base/json.ts';
 import { variableIn, variableKey } from '../../../base/processes/programs.ts';
 import type { Reach } from '../../../mcp/network/reach.ts';
-import type { Launch } from '../../../mcp/protocol/listing.ts';
+import type { Launch, OAuthSettings } from '../../../mcp/protocol/listing.ts';
 import type { Expansion } from '../config/expansion.ts';
 import { networkRulesOf } from '../config/networks.ts';
 import type { Config } from './config.ts';
@@ -55,11 +56,18 @@ export function envFileOf(config: Config, entry: JsonObject, expansion: Expansio
   return { file, values: text === null ? null : stringMapOf({ ...parseEnv(text) }) };
 }
 
+function oauthOf({ signInKeys = [] }: Description, entry: JsonObject, expansion: Expansion): OAuthSettings | undefined {
+  const { clientId, clientSecret, scopes: scope } = settingsIn(entry, signInKeys);
+  if (!clientId && !clientSecret && !scope) return undefined;
+  const text = (written?: string): string | undefined => written && expansion.text(written);
+  return { clientId: text(clientId), clientSecret: text(clientSecret), scope };
+}
+
 export function launchOf(config: Config, entry: JsonObject, expansion: Expansion, envFile: EnvFile | null): Launch {
   const { client, site } = config;
   const url = urlOf(client, entry);
   if (url) {
-    const oauth = client.oauthOf?.(entry, (value) => (isString(value) ? expansion.text(value) : undefined));
+    const oauth = oauthOf(client, entry, expansion);
     const transport = entry.type === 'sse' ? 'sse' : 'auto';
     return { transport, url: expansion.text(url), headers: expansion.map(entry.headers), ...(oauth && { oauth }) };
   }

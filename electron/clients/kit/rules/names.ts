@@ -30,6 +30,15 @@ export function namesUnder(
   return [...new Set(own.map((name) => name.slice(prefix.length)))].filter((name) => /^[\w-]+$/.test(name));
 }
 
+/** The rules that may meet some of the names with this prefix and not others, and that `namesUnder` does not give. */
+export function patternsUnder(prefix: string, names: Iterable<string>): string[] {
+  return [...names].filter((name) => {
+    const [, head = '', tail = ''] = /^([^*?]*)(.*)$/s.exec(name) ?? [];
+    if (prefix.startsWith(head)) return !/^\**$/.test(tail);
+    return head.startsWith(prefix) && !/^[\w-]+$/.test(name.slice(prefix.length));
+  });
+}
+
 const padded = (version: string): string => version.replace(/\d+/g, (digits) => digits.padStart(16, '0'));
 
 /** Without `localeCompare`, whose first use slows every start. */

@@ -96,7 +96,7 @@ function remoteEdits(
   const fields = setup.entries.fieldsOf(next);
   const holdsUrl = (key: string): boolean => spec.transport !== 'stdio' && entry[key] === spec.url;
   const replaced = [
-    ...Object.keys({ ...setup.entries.fieldsOf(spec), ...fields }),
+    ...Object.keys({ ...setup.entries.fieldsOf(spec, entry), ...fields }),
     ...Object.keys(entry).filter((key) => SIGN_IN_KEYS.test(key) || holdsUrl(key)),
   ];
   const entryWith = (own: JsonObject): JsonObject => withFields(entry, replaced, own);
@@ -106,7 +106,10 @@ function remoteEdits(
 
   // Where the text was not kept, the entry is built again from what the gateway was told.
   const oauth = launch.oauth && { ...launch.oauth, clientSecret: carriedSecret(spec) };
-  const rebuilt = entryWith({ ...fields, ...setup.entries.remoteFields({ transport: launch.transport, oauth }) });
+  const rebuilt = entryWith({
+    ...fields,
+    ...setup.entries.remoteFields({ transport: launch.transport, oauth }, place),
+  });
   const put: FileEdit[] = [{ ...place, op: 'put', value: JSON.parse(keyOf(rebuilt)) }];
   return release.length > 0 ? [release, put] : [put];
 }
