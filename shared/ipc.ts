@@ -3,9 +3,10 @@ import { ROWS } from './base/rows.ts';
 import type { ServerSpec } from './base/server-spec.ts';
 import type { ShownEntry } from './base/spec-fields.ts';
 import type { Advice } from './budget/advice.ts';
-import { type Budget, type Preferences, TOTAL_NAMES } from './budget/budget.ts';
+import { type Preferences, TOTAL_NAMES } from './budget/budget.ts';
+import type { BudgetCheck, SharePreview } from './budget/check.ts';
 import type { ProvenFit } from './budget/fit.ts';
-import { preferencesShape } from './budget/preferences-shape.ts';
+import { budgetShape, preferencesShape } from './budget/preferences-shape.ts';
 import type { UsageReport } from './budget/usage.ts';
 import { changeShape } from './changes/change.ts';
 import { draftShape, type HistoryEntry, type LoadingChoice, type Refusal, type Review } from './changes/draft.ts';
@@ -52,10 +53,12 @@ export interface View {
   lastChange: Omit<HistoryEntry, 'files'> | null;
   /** The one that was last undone here, until a new change is made. */
   lastUndone: Omit<HistoryEntry, 'files'> | null;
-  /** For this project. Its budget, if it has one, comes before the team's. */
+  /** For this project. */
   preferences: Preferences;
-  /** From the project's `.tare.json`. `basis` says which client, counter, window and scopes it is meant for. */
-  teamBudget: { budget: Budget; basis: string; file: string } | null;
+  /** What `tare check` says of the person's own budget, as the files stand. */
+  ownBudget: BudgetCheck | null;
+  /** The same of the one in the project's `.tare.json`. */
+  teamBudget: (BudgetCheck & { file: string }) | null;
   profiles: NamedProfile[];
   /** Why `.tare.json` or the profiles cannot be read. */
   fileErrors: string[];
@@ -79,6 +82,9 @@ export interface ToolDetail {
   /** What only the server's author can mend, in sentences. */
   hints: string[];
 }
+
+/** With the verdict that the team's budget, if there is one, would get after Apply. */
+export type ReviewInWindow = Review & { teamBudget?: BudgetCheck };
 
 export type ApplyResult =
   | { outcome: 'applied'; entry: HistoryEntry | null }
@@ -141,7 +147,8 @@ export const ENGINE_REQUESTS = {
   /** Changes only the keys that it is given. */
   setPreferences: z.partial(preferencesShape),
   /** Writes the budget, what it is meant for and a snapshot of the project's servers to `.tare.json`. */
-  shareBudget: nothing,
+  shareBudget: z.strictObject({ budget: budgetShape }),
+  previewShare: z.strictObject({ budget: budgetShape }),
   saveProfile: z.strictObject({ name: z.string(), shared: z.boolean(), profile: profileShape }),
   deleteProfile: z.strictObject({ name: z.string(), shared: z.boolean() }),
   getLoadingChoices: z.strictObject({ draft: draftShape }),
@@ -192,7 +199,8 @@ interface Replies {
   /** `drafted` is the entry with those of the given fields that still fit. Null where it is not the user's to edit. */
   describeServer: (ShownEntry & { drafted: ServerSpec }) | null;
   previewSlim: SlimPreview;
-  review: Review;
+  review: ReviewInWindow;
+  previewShare: SharePreview;
   getFigures: AlternativeFigure[];
   connectDraft: Review;
   /** Newest first, for every client and project. */

@@ -157,7 +157,7 @@ test('the verdict follows the budget, the treemap, advice and loading', async ({
   await button(page, 'Write .tare.json').click();
   await button(page, 'For all tools, up front').click();
   await page.getByRole('menuitem', { name: "Use the team's budget" }).click();
-  await expect(verdict).toContainText("This is the team's budget in .tare.json: 100 for all tools");
+  await expect(verdict).toContainText("against the team's budget of 100");
   await button(page, 'Autonomy').click();
   await expect(total(page)).toContainText('budget 100');
 

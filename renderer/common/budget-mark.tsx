@@ -15,7 +15,8 @@ export function useBudgetSpan(): BudgetSpan | null {
   const [status, { totals }] = [useBudgetStatus(), useDrafted().drafted];
   if (!status || status.limit === null) return null;
   const { total } = status.budget;
-  const from = (countsLoaded(total) ? totals.loaded : totals.upfront) - totals[total];
+  const counted = status.saved.scopes ? status.used : totals[total];
+  const from = Math.max(0, (countsLoaded(total) ? totals.loaded : totals.upfront) - counted);
   const of = total === 'upfront' ? '' : ` for ${TOTAL_TITLES[total]}`;
   return { from, to: from + status.limit, label: `budget ${formatSize(status.limit)}${of}` };
 }

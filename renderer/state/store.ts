@@ -6,7 +6,7 @@ import type { Change, Switch } from '../../shared/changes/change.ts';
 import type { Consent, Draft, Refusal, Review } from '../../shared/changes/draft.ts';
 import type { EntryChange } from '../../shared/changes/entry.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory/inventory.ts';
-import type { Argument, View } from '../../shared/ipc.ts';
+import type { Argument, ReviewInWindow, View } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';
 import { type SavedEntry, stillWanted, withChanges, withEntry, without, withServer, withTools } from './changes.ts';
 
@@ -39,7 +39,7 @@ export interface Notice {
 
 /** The engine's answer to a draft. It is current while `draft` is the very one in the store. */
 export type Resolution = { draft: Draft } & (
-  | { review: Review; stale: boolean; unproven?: Refusal[] }
+  | { review: ReviewInWindow; stale: boolean; unproven?: Refusal[] }
   | { error: string }
 );
 

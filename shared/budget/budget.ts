@@ -1,6 +1,6 @@
 import { formatShort } from '../inventory/format.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import type { ToolFigures, Totals, Weighing } from '../totals/totals.ts';
+import type { ToolFigures, Weighing } from '../totals/totals.ts';
 
 export const TOTAL_NAMES = ['upfront', 'loaded', 'mcpUpfront', 'mcpLoaded'] as const;
 export type TotalName = (typeof TOTAL_NAMES)[number];
@@ -66,10 +66,9 @@ export interface BudgetStatus {
   verdict: 'under' | 'over' | 'unknown';
 }
 
-export function budgetStatusOf(budget: Budget, totals: Totals, window: number | null): BudgetStatus {
-  const [limit, used] = [limitOf(budget, window), totals[budget.total]];
+export function budgetStatusOf(limit: number | null, used: number, inDoubt: boolean): BudgetStatus {
   if (limit !== null && used > limit) return { limit, used, verdict: 'over' };
-  return { limit, used, verdict: limit === null || totals.unknown > 0 ? 'unknown' : 'under' };
+  return { limit, used, verdict: limit === null || inDoubt ? 'unknown' : 'under' };
 }
 
 export const DEFAULT_REQUESTS_PER_QUESTION = 3.7;

@@ -1,3 +1,4 @@
+import type { Switch } from '../changes/change.ts';
 import type { Scope, SessionKind } from '../inventory/inventory.ts';
 import type { Budget } from './budget.ts';
 
@@ -27,4 +28,15 @@ export interface BudgetCheck {
   leftOut: { name: string; tokens: number | null }[];
   /** Files that keep the verdict in doubt, in sentences. */
   problems: string[];
+}
+
+/** What sharing a budget would give, before anything is written. */
+export interface SharePreview {
+  /** The verdict of a teammate with a fresh home. */
+  check: BudgetCheck;
+  /** Why it cannot be shared as things stand. */
+  refusal: string | null;
+  warnings: string[];
+  /** This person's own switches that the team lacks, as changes to its file, and the verdict with them. */
+  move: { changes: Switch[]; check: BudgetCheck } | null;
 }

@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import { TOTAL_NAMES } from './budget.ts';
 
 const amount = z.number().check(z.nonnegative());
+export const budgetShape = z.strictObject({ amount, unit: z.enum(['tokens', 'percent']), total: z.enum(TOTAL_NAMES) });
 export const preferencesShape = z.strictObject({
-  budget: z.nullable(z.strictObject({ amount, unit: z.enum(['tokens', 'percent']), total: z.enum(TOTAL_NAMES) })),
+  budget: z.nullable(budgetShape),
   keep: z.array(z.string()),
   requestsPerQuestion: z.nullable(z.number().check(z.positive())),
   price: z.nullable(amount),

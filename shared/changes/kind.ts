@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type Inventory, SCOPES, type Server, type Tool } from '../inventory/inventory.ts';
+import { type Inventory, type Rule, SCOPES, type Scope, type Server, type Tool } from '../inventory/inventory.ts';
 
 /** What every change has. Without a `project` it is for the open one, and without a `scope` it takes the draft's. */
 export const common = { name: z.string(), project: z.optional(z.string()), scope: z.optional(z.enum(SCOPES)) };
@@ -39,6 +39,10 @@ export interface ChangeKind<Change> {
   /** It is written to a server's entry, whatever the draft's scope. */
   namesItsFile: boolean;
 }
+
+/** A switch that names a scope is wanted there, though another scope's rule has the same effect for this person. */
+export const isOffElsewhere = ({ enabled, scope }: { enabled: boolean; scope?: Scope }, offBy: Rule | null): boolean =>
+  !enabled && scope !== undefined && offBy?.scope !== scope;
 
 export const positionOf = ({ enabled }: { enabled: boolean }): string => (enabled ? 'on' : 'off');
 

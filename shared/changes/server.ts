@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type ChangeKind, common, serverIn, switchLabel } from './kind.ts';
+import { type ChangeKind, common, isOffElsewhere, serverIn, switchLabel } from './kind.ts';
 
 const schema = z.strictObject({ ...common, kind: z.literal('server'), enabled: z.boolean() });
 
@@ -12,9 +12,9 @@ export const server: ChangeKind<ServerChange> = {
   label: (change) => switchLabel(`the server ${change.name}`, change),
   setting: () => null,
   subjects: ({ name }) => ({ server: name }),
-  isSatisfied({ name, enabled }, inventory): boolean | undefined {
-    const saved = serverIn(inventory, name);
-    return saved && saved.enabled === enabled;
+  isSatisfied(change, inventory): boolean | undefined {
+    const saved = serverIn(inventory, change.name);
+    return saved && saved.enabled === change.enabled && !isOffElsewhere(change, saved.offBy);
   },
   namesItsFile: false,
 };

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { toolId } from '../inventory/inventory.ts';
 import { hasArrived, toolWithId } from '../inventory/tool-index.ts';
-import { type ChangeKind, common, serverIn, switchLabel } from './kind.ts';
+import { type ChangeKind, common, isOffElsewhere, serverIn, switchLabel } from './kind.ts';
 
 const schema = z.strictObject({
   ...common,
@@ -21,6 +21,7 @@ export const tool: ChangeKind<ToolChange> = {
   subjects: ({ server, name }) => ({ server, tool: name }),
   isSatisfied(change, inventory): boolean | undefined {
     const saved = toolWithId(inventory, toolId(change));
+    if (saved && isOffElsewhere(change, saved.offBy)) return false;
     if (saved) return saved.enabled === change.enabled && !hasArrived(inventory, saved);
     // A profile can deny a tool of a server that has never been listed.
     return serverIn(inventory, change.server)?.measuredAt === null ? change.enabled : undefined;

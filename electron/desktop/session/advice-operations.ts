@@ -5,11 +5,12 @@ import type { Operations, Reply } from '../../../shared/ipc.ts';
 import type { SlimOffer } from '../../../shared/slim.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import type { UsageWatch } from '../../engine/read/usage-watch.ts';
+import { type Measurement, measure, scopeThatCounts } from '../../features/budget/measurement.ts';
 import type { SessionParts } from './budget-operations.ts';
 
 export type AdviceOperations = Operations<'getAdvice' | 'proposeFit'>;
 
-export function adviceOperations({ engine, current }: SessionParts, usage: UsageWatch): AdviceOperations {
+export function adviceOperations({ engine, current, leadingTeamBudget }: SessionParts, usage: UsageWatch): AdviceOperations {
   const offersWith = async (priced: PricedReading, draft?: Draft): Promise<SlimOffer[]> => {
     const { slimOffers } = await import('../../features/slim/advice.ts');
     return (await slimOffers(engine(), priced, draft)).offers;
@@ -30,7 +31,21 @@ export function adviceOperations({ engine, current }: SessionParts, usage: Usage
       const { fitDraft } = await import('../../features/budget/fit.ts');
       const priced = await current();
       const history = await usage.read(engine().environment, priced.target);
-      return fitDraft(engine(), priced, draft, { ...goal, history });
+      const team = leadingTeamBudget();
+      if (!team) return fitDraft(engine(), priced, draft, { ...goal, history });
+
+      // The team's budget sees only its own scopes, so the proposals name one of them, and the draft keeps its own.
+      const seen = ({ site }: PricedReading): Promise<Measurement> =>
+        measure(engine(), team, { files: site.files, open: priced });
+      const scope = scopeThatCounts(await seen(priced)) ?? draft.scope;
+      const changes = draft.changes.map((change) => ({ scope: draft.scope, ...change }));
+      const fit = await fitDraft(engine(), priced, scope === draft.scope ? draft : { ...draft, changes, scope }, {
+        ...goal,
+        history,
+        measure: async (planned) => (await seen(planned)).inventory,
+      });
+      if (scope === draft.scope) return fit;
+      return { ...fit, proposals: fit.proposals.map((own) => ({ ...own, change: { ...own.change, scope } })) };
     },
   };
 }

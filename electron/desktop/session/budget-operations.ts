@@ -1,14 +1,10 @@
 import type { Argument, Operations, VariedRun, View } from '../../../shared/ipc.ts';
 import { TareError } from '../../base/errors.ts';
-import type { Site } from '../../clients/kit/client.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import { exportsOf, ownProfiles, profileEdit, teamProfiles } from '../../engine/stores/profiles.ts';
-import { preferencesIn } from '../../engine/stores/settings.ts';
-import { basisOf, readTeamFile } from '../../engine/stores/team-file.ts';
+import { profileEdit } from '../../engine/stores/profiles.ts';
 import { loadingChoices } from '../../engine/write/loading-choices.ts';
-import { asTeamBudget } from '../../features/budget/budgets.ts';
-import { measure } from '../../features/budget/measurement.ts';
-import { budgetEdits, saveOwn, saveOwnBudget } from '../../features/budget/save.ts';
+import type { HeldBudget } from '../../features/budget/budgets.ts';
+import { saveOwn, saveOwnBudget } from '../../features/budget/save.ts';
 import { vary } from '../../features/measure/vary.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Jobs } from './jobs.ts';
@@ -17,12 +13,15 @@ import type { Jobs } from './jobs.ts';
 export interface SessionParts {
   engine(): Engine;
   current(): Promise<PricedReading>;
+  /** The team's budget, where it is for the open client and the person has none of their own. */
+  leadingTeamBudget(): HeldBudget | null;
   refresh(): Promise<View>;
   jobs: Jobs;
 }
 
 export type BudgetOperations = Operations<
   | 'setPreferences'
+  | 'previewShare'
   | 'shareBudget'
   | 'saveProfile'
   | 'deleteProfile'
@@ -30,29 +29,6 @@ export type BudgetOperations = Operations<
   | 'varyServer'
   | 'dismissUpdate'
 >;
-
-/** A broken file costs the window only what is in that file. */
-export function budgetView(site: Site): Pick<View, 'teamBudget' | 'profiles' | 'fileErrors'> {
-  const fileErrors: string[] = [];
-  const unlessBroken = <Value>(read: () => Value): Value | undefined => {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof TareError)) throw error;
-      fileErrors.push(error.message);
-      return undefined;
-    }
-  };
-  const team = unlessBroken(() => readTeamFile(site));
-  const profiles = [unlessBroken(() => ownProfiles(site)), team && unlessBroken(() => teamProfiles(team))].flatMap(
-    (list) => list ?? [],
-  );
-  return {
-    teamBudget: team?.budget ? { budget: team.budget, basis: basisOf(team), file: team.file } : null,
-    profiles: profiles.map((named) => ({ ...named, exports: exportsOf(site, named.name) })),
-    fileErrors,
-  };
-}
 
 async function varyServer(
   engine: Engine,
@@ -82,6 +58,9 @@ async function varyServer(
   return (await vary(engine, variation)).runs;
 }
 
+const sharing = (): Promise<typeof import('../../features/budget/share.ts')> =>
+  import('../../features/budget/share.ts');
+
 export function budgetOperations({ engine, current, refresh, jobs }: SessionParts): BudgetOperations {
   const then = async (work: (priced: PricedReading) => unknown): Promise<View> => {
     await work(await current());
@@ -100,15 +79,8 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
           preferences: { ...settings.preferences, [project]: { ...settings.preferences?.[project], ...changed } },
         }));
       }),
-    shareBudget: () =>
-      then(async (priced) => {
-        const { target, site } = priced;
-        const team = readTeamFile(site);
-        const budget = preferencesIn(engine().settings.read(), target.project).budget ?? team.budget;
-        if (!budget) throw new TareError('usage', 'Set a budget first.');
-        const shared = await measure(engine(), asTeamBudget(budget, priced, team));
-        await saveOwn(engine(), target, (fresh) => budgetEdits(fresh, shared));
-      }),
+    previewShare: async ({ budget }) => (await sharing()).previewShare(engine(), await current(), budget),
+    shareBudget: ({ budget }) => then(async (priced) => (await sharing()).shareBudget(engine(), priced, budget)),
     saveProfile: writeProfile,
     deleteProfile: writeProfile,
     getLoadingChoices: async ({ draft }) => loadingChoices(engine(), await current(), draft),

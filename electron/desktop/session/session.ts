@@ -16,6 +16,8 @@ import type { Settings } from '../../engine/stores/settings.ts';
 import { historyEntryOf } from '../../engine/write/history.ts';
 import type { Reviewed } from '../../engine/write/review.ts';
 import type { Direction } from '../../engine/write/undo.ts';
+import type { HeldBudget } from '../../features/budget/budgets.ts';
+import { checkOf, measure } from '../../features/budget/measurement.ts';
 import { demoEnvironment } from '../../features/demo/demo.ts';
 import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-in/actions.ts';
 import { signatureOf } from '../../files/config-files.ts';
@@ -36,6 +38,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   private readonly timer: NodeJS.Timeout;
   private engine: Engine;
   private priced: PricedReading | null = null;
+  private team: { held: HeldBudget; leads: boolean } | null = null;
   private watched: Watched | null = null;
   private queue: Promise<unknown> = Promise.resolve();
   /** Null while the next is being built. */
@@ -65,6 +68,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     const parts: SessionParts = {
       engine: () => this.engine,
       current: () => this.current(),
+      leadingTeamBudget: () => (this.team?.leads ? this.team.held : null),
       refresh: () => this.refresh(),
       jobs: this.jobs,
     };
@@ -172,9 +176,13 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     return previewSlim(this.engine, await this.current(), server, edits, draft);
   }
 
-  async review({ draft }: Argument<'review'>): Promise<Review> {
+  async review({ draft }: Argument<'review'>): Promise<Reply<'review'>> {
     const { withTrustQuestions } = await import('../../engine/write/proof.ts');
-    return withTrustQuestions(this.engine, draft, await this.reviewed(draft));
+    const reviewed = await this.reviewed(draft);
+    const review = await withTrustQuestions(this.engine, draft, reviewed);
+    if (!this.team) return review;
+    const planned = { files: reviewed.planned.site.files };
+    return { ...review, teamBudget: checkOf(await measure(this.engine, this.team.held, planned)) };
   }
 
   async getFigures({ draft, alternatives }: Argument<'getFigures'>): Promise<Reply<'getFigures'>> {
@@ -308,9 +316,10 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   private async buildView(): Promise<View> {
     this.watched = null;
     this.view = null;
-    const { view, priced, watched } = await readView(this.engine, this.choices, this.openClient);
+    const { view, priced, team, watched } = await readView(this.engine, this.choices, this.openClient);
     this.openClient = priced?.target.client.id ?? this.openClient;
     this.priced = priced;
+    this.team = team && { held: team, leads: !view.ownBudget && team.target.client === priced?.target.client };
     this.watched = watched;
     return this.show(view);
   }

@@ -11,10 +11,11 @@ import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { projectFolder } from '../../engine/read/target.ts';
 import { preferencesIn, type Settings } from '../../engine/stores/settings.ts';
 import { headOf, nextToRedo, nextToUndo } from '../../engine/write/history.ts';
+import type { HeldBudget } from '../../features/budget/budgets.ts';
 import { otherSignIns, shownSignIn } from '../../features/sign-in/others.ts';
 import { type ConfigFiles, signatureOf } from '../../files/config-files.ts';
 import { NO_CHANGES } from '../../files/journal.ts';
-import { budgetView } from './budget-operations.ts';
+import { budgetView } from './budget-view.ts';
 
 /** What a view was read from: it is out of date once any of this changes. */
 export interface Watched {
@@ -48,7 +49,7 @@ export async function readView(
   engine: Engine,
   launch: TargetFlags,
   openClient?: string,
-): Promise<{ view: View; priced: PricedReading | null; watched: Watched }> {
+): Promise<{ view: View; priced: PricedReading | null; team: HeldBudget | null; watched: Watched }> {
   const { environment } = engine;
   const view: View = {
     demo: launch.demo ?? false,
@@ -65,6 +66,7 @@ export async function readView(
     lastChange: null,
     lastUndone: null,
     preferences: NO_PREFERENCES,
+    ownBudget: null,
     teamBudget: null,
     profiles: [],
     fileErrors: [],
@@ -74,6 +76,7 @@ export async function readView(
   const watched: Watched = { files: [], journal: signatureOf(engine.journal.file) };
   const [file, signature] = [engine.settings.file, signatureOf(engine.settings.file)];
   let priced: PricedReading | null = null;
+  let team: HeldBudget | null = null;
   try {
     await engine.settle();
     const settings = engine.settings.read();
@@ -92,7 +95,9 @@ export async function readView(
     if (priced) watched.files.push(priced.site.files);
     view.inventory = priced?.inventory ?? null;
     view.otherSignIns = otherSignIns(engine, priced?.setup.servers ?? []).map(shownSignIn);
-    Object.assign(view, budgetView(site), { preferences: preferencesIn(settings, view.project) });
+    const budgets = await budgetView(engine, site, priced, launch);
+    team = budgets.team;
+    Object.assign(view, budgets.shown, { preferences: preferencesIn(settings, view.project) });
     view.chosenCounter = target?.counter ?? null;
     const [journal, place] = [engine.journal.readIfSound() ?? NO_CHANGES, { client, project: view.project }];
     const [last, undone] = client ? [nextToUndo(journal, place), nextToRedo(journal, place)] : [];
@@ -106,5 +111,5 @@ export async function readView(
   }
   view.readFiles = [...new Set(watched.files.flatMap(({ seen }) => [...seen.keys()]))].filter(isFile);
   view.configFiles = priced ? configFilesOf(priced).filter((file) => view.readFiles.includes(file)) : [];
-  return { view, priced, watched };
+  return { view, priced, team, watched };
 }

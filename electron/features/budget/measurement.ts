@@ -1,4 +1,4 @@
-import { countsLoaded, limitOf } from '../../../shared/budget/budget.ts';
+import { budgetStatusOf, countsLoaded, limitOf } from '../../../shared/budget/budget.ts';
 import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
@@ -27,25 +27,38 @@ export interface MeasureOptions {
   maxAgeHours?: number;
   /** Planned files, in place of those on the disk. */
   files?: ConfigFiles;
+  /** What a window has read of the same files already, with every scope. */
+  open?: PricedReading;
   /** Lists the servers first. */
   connect?(reading: Reading): Promise<void>;
   /** As on a machine that has measured nothing. */
   committedOnly?: boolean;
 }
 
+async function readFor(
+  engine: Engine,
+  { target, scopes }: HeldBudget,
+  options: MeasureOptions,
+): Promise<PricedReading> {
+  const { files, open, connect } = options;
+  if (!scopes && open?.target === target) return open;
+  const reading = await engine.read(target, { ...(files && { files }), scopes });
+  await connect?.(reading);
+  return engine.price(reading);
+}
+
 export async function measure(engine: Engine, held: HeldBudget, options: MeasureOptions = {}): Promise<Measurement> {
   const { target, scopes, committed } = held;
-  const { maxAgeHours = DEFAULT_MAX_AGE_HOURS, files, committedOnly } = options;
-  const planned = files && { files };
-  const reading = await engine.read(target, { ...planned, scopes });
-  await options.connect?.(reading);
-  const own = await engine.price(reading);
+  const { maxAgeHours = DEFAULT_MAX_AGE_HOURS, files, open, committedOnly } = options;
+  const whole = async (): Promise<PricedReading> =>
+    open?.target.client === target.client ? open : engine.price(await engine.read(target, files && { files }));
+  const own = await readFor(engine, held, options);
   const { priced, ...doubts } = await withCommittedCounts(engine, own, committed, { maxAgeHours, committedOnly });
   return {
     ...held,
     ...doubts,
     inventory: priced.inventory,
-    writable: scopes ? await engine.price(await engine.read(target, planned)) : priced,
+    writable: scopes ? await whole() : priced,
     isComplete: (server) => isComplete(priced, server),
     counts: (earlier) => renewedCounts(priced, earlier),
   };
@@ -61,7 +74,7 @@ export async function measureDraft(
   // A check runs in hooks, and plans nothing.
   const { foresee } = await import('../../engine/write/figure.ts');
   const { priced } = await foresee(engine, before.writable, draft);
-  return measure(engine, before, { ...options, files: priced.site.files });
+  return measure(engine, before, { ...options, files: priced.site.files, open: priced });
 }
 
 /** Where a change has to go for the budget to count it. Undefined where the default scope will do. */
@@ -101,8 +114,8 @@ export function leftOutOf({ inventory, writable, budget }: Measurement): BudgetC
 }
 
 function verdictOf(measurement: Measurement, used: number, limit: number | null): BudgetCheck['verdict'] {
-  if (limit !== null && used > limit) return 'over';
-  if (limit === null || isInDoubt(measurement)) return 'unmeasured';
+  const { verdict } = budgetStatusOf(limit, used, isInDoubt(measurement));
+  if (verdict !== 'under') return verdict === 'over' ? verdict : 'unmeasured';
   return withArrivals(measurement).length > 0 ? 'new-tools' : 'under';
 }
 

@@ -6,9 +6,9 @@ import {
   TOTAL_NAMES,
   TOTAL_TITLES,
   type TotalName,
+  unsoundness,
 } from '../../../shared/budget/budget.ts';
-import { formatCount, plainLine } from '../../../shared/inventory/format.ts';
-import { ConfigFile } from '../../common/config-file.tsx';
+import { formatCount } from '../../../shared/inventory/format.ts';
 import { Button, Field } from '../../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../../parts/menu.tsx';
 import { useBudget } from '../../state/budget-status.ts';
@@ -29,40 +29,39 @@ function typed(budget: Budget | null): string {
   return budget.unit === 'percent' ? formatBudget(budget) : formatCount(budget.amount);
 }
 
-function TeamNote(): ReactNode {
-  const team = useStore(({ view }) => view?.teamBudget);
-  const own = usePreferences().budget;
-  if (!team) return null;
-  const { budget, file, basis } = team;
-  return (
-    <p className="budget-team">
-      {own ? "Your own budget comes before the team's" : "This is the team's budget"} in <ConfigFile file={file} />:{' '}
-      {typed(budget)} for {TOTAL_TITLES[budget.total]}.
-      {basis && ` It is meant for ${plainLine(basis)}, which tare check follows. This page counts all that is on here.`}
-    </p>
-  );
-}
+const NOT_A_BUDGET =
+  'That is not a budget. Type tokens, such as 16000 or 16K, or a share of the window up to 100%, such as 10%.';
 
 export function BudgetForm(): ReactNode {
   const [budget, own] = [useBudget(), usePreferences().budget];
   const hasTeamBudget = useStore(({ view }) => Boolean(view?.teamBudget));
   const [edited, setEdited] = useState<string | null>(null);
   const [firstTotal, setFirstTotal] = useState<TotalName>('upfront');
-  const [refused, setRefused] = useState(false);
-  const [sharing, setSharing] = useState(false);
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const [sharing, setSharing] = useState<Budget | null>(null);
   const [field, complaint] = [useId(), useId()];
   const total = budget?.total ?? firstTotal;
 
   const save = async (next: Budget | null): Promise<void> => {
-    setRefused(false);
+    setRefusal(null);
     await savePreferences({ budget: next });
     setEdited(null);
   };
+  /** Goes on with what stands in the field, set or not. */
+  const withTyped = (next: (budget: Budget) => unknown): void => {
+    const size = parseBudget(edited ?? typed(budget));
+    const unsound = size ? unsoundness(size) : NOT_A_BUDGET;
+    setRefusal(unsound);
+    if (size && !unsound) next({ ...size, total });
+  };
   const submit = (event: { preventDefault(): void }): void => {
     event.preventDefault();
-    const size = parseBudget(edited ?? typed(budget));
-    if (size) void save({ ...size, total });
-    else setRefused(true);
+    withTyped(save);
+  };
+  /** The field shows a person's own budget before the team's, so that one follows what was typed. */
+  const afterSharing = (shared: Budget): void => {
+    if (own && edited !== null) void save(shared);
+    else setEdited(null);
   };
   const pickTotal = (picked: TotalName): void => {
     setFirstTotal(picked);
@@ -77,8 +76,8 @@ export function BudgetForm(): ReactNode {
           id={field}
           value={edited ?? typed(budget)}
           placeholder="16K or 10%"
-          aria-invalid={refused}
-          aria-describedby={refused ? complaint : undefined}
+          aria-invalid={refusal !== null}
+          aria-describedby={refusal ? complaint : undefined}
           onChange={setEdited}
         />
         <Menu trigger={`For ${TOTAL_TITLES[total]}`} align="start">
@@ -102,15 +101,14 @@ export function BudgetForm(): ReactNode {
           </Button>
         )}
         <span className="spacer" />
-        {budget && <Button onClick={() => setSharing(true)}>Share with the team</Button>}
+        {(budget || edited) && <Button onClick={() => withTyped(setSharing)}>Share with the team</Button>}
       </form>
-      {refused && (
+      {refusal && (
         <p id={complaint} className="danger" role="alert">
-          That is not a budget. Type tokens, such as 16000 or 16K, or a share of the window up to 100%, such as 10%.
+          {refusal}
         </p>
       )}
-      <TeamNote />
-      {sharing && budget && <ShareDialog budget={budget} onClose={() => setSharing(false)} />}
+      {sharing && <ShareDialog budget={sharing} onShared={afterSharing} onClose={() => setSharing(null)} />}
     </div>
   );
 }

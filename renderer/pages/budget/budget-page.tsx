@@ -13,6 +13,7 @@ import { AdviceCard } from './advice-card.tsx';
 import { BudgetForm } from './budget-form.tsx';
 import { CostCard } from './cost-card.tsx';
 import { LoadingCard } from './loading-card.tsx';
+import { TeamBudget } from './team-budget.tsx';
 import { TreemapCard } from './treemap-card.tsx';
 import { useAdvice } from './use-advice.ts';
 import { useLoadingChoices } from './use-loading-choices.ts';
@@ -39,6 +40,7 @@ function Budget(): ReactNode {
         <Verdict slim={slim} />
         <WindowBar />
         <BudgetForm />
+        <TeamBudget />
       </section>
       <TreemapCard />
       {tooMany && <Callout tone="warning">{tooMany}</Callout>}

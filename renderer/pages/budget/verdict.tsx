@@ -1,33 +1,20 @@
-import { CircleCheck, CircleHelp, Gauge, type LucideIcon, TriangleAlert, WandSparkles } from 'lucide-react';
+import { WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Advice } from '../../../shared/budget/advice.ts';
-import { budgetStatusOf, formatBudget, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
+import { formatBudget, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import { formatCount, formatList, formatShort, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import { Prompt } from '../../common/prompt.tsx';
 import { WINDOW_QUESTION } from '../../common/questions.ts';
 import { Button } from '../../parts/controls.tsx';
 import { formatSize, type StatusWithBudget, useBudgetStatus, useTotals } from '../../state/budget-status.ts';
 import { useDrafted } from '../../state/drafted-context.tsx';
+import { useStore } from '../../state/store.ts';
+import { headline, VERDICT_ICONS } from './check-line.tsx';
 import { FitDialog } from './fit-dialog.tsx';
-
-const ICONS: Record<StatusWithBudget['verdict'] | 'none', LucideIcon> = {
-  over: TriangleAlert,
-  under: CircleCheck,
-  unknown: CircleHelp,
-  none: Gauge,
-};
-
-function headline(status: StatusWithBudget | null, atLeast: string): string {
-  if (!status) return 'No budget yet';
-  const { limit, used, verdict } = status;
-  if (limit === null || verdict === 'unknown') return 'Not known yet';
-  return verdict === 'over'
-    ? `Over budget by ${atLeast}${formatTokens(used - limit)}`
-    : `Within budget, ${limit === used ? 'nothing' : formatTokens(limit - used)} to spare`;
-}
 
 function Figures({ status, atLeast }: { status: StatusWithBudget | null; atLeast: string }): ReactNode {
   const { upfront } = useTotals();
+  const hasTeamBudget = useStore(({ view }) => Boolean(view?.teamBudget));
   const used = status?.used ?? upfront;
   const figure = <b title={`${formatCount(used)} tokens`}>{formatTokens(used)}</b>;
   if (!status) {
@@ -38,12 +25,14 @@ function Figures({ status, atLeast }: { status: StatusWithBudget | null; atLeast
       </>
     );
   }
-  const { budget, limit } = status;
+  const { budget, limit, saved } = status;
+  const whose = saved.owner === 'team' ? "the team's" : hasTeamBudget ? 'your own' : 'a';
   const share = budget.unit === 'percent' ? `${formatBudget(budget)} of the window` : null;
   return (
     <>
       {atLeast && 'At least '}
-      {figure} for {TOTAL_TITLES[budget.total]}, against a budget of <b>{limit === null ? share : formatSize(limit)}</b>
+      {figure} for {TOTAL_TITLES[budget.total]}, against {whose} budget of{' '}
+      <b>{limit === null ? share : formatSize(limit)}</b>
       {limit !== null && share && ` (${share})`}.
     </>
   );
@@ -51,10 +40,17 @@ function Figures({ status, atLeast }: { status: StatusWithBudget | null; atLeast
 
 /** Whatever keeps the headline from being the whole truth. */
 function Doubts({ status }: { status: StatusWithBudget | null }): ReactNode {
-  const { inventory, saved, unknown } = useDrafted();
+  const { inventory, unknown } = useDrafted();
   const [asking, setAsking] = useState(false);
-  const before = status && budgetStatusOf(status.budget, saved.totals, inventory.model.window);
-  const names = formatList(unknown.map(({ name }) => plainLine(name)));
+  const before = status?.saved;
+  const unlisted = unknown.map(({ name }) => name);
+  const doubted = status?.unmeasured ?? unlisted;
+  const sentence = (opening: string, names: string[]): ReactNode =>
+    names.length > 0 && ` ${opening}: ${formatList(names.map(plainLine))}.`;
+  const isLeftOut = (name: string): boolean => before?.leftOut.some((server) => server.name === name) ?? false;
+  const committed = unlisted.filter((name) => !doubted.includes(name) && !isLeftOut(name));
+  const missing = doubted.filter((name) => unlisted.includes(name));
+  const old = doubted.filter((name) => !unlisted.includes(name));
   return (
     <>
       {before && before.used !== status.used && (
@@ -64,7 +60,11 @@ function Doubts({ status }: { status: StatusWithBudget | null }): ReactNode {
           {before.verdict === 'over' && ', over budget'}.
         </span>
       )}
-      {unknown.length > 0 && ` Not counted until connected: ${names}.`}
+      {sentence('Not counted until connected', missing)}
+      {sentence('Connect again to be sure of', old)}
+      {sentence("Counted from the team's snapshot", committed)}
+      {before && before.problems.length > 0 && ' A file that it depends on cannot be read.'}
+      {before?.verdict === 'new-tools' && ' The check fails until the new tools are settled.'}
       {inventory.unverified && ' Built-ins are not counted.'}
       {status?.limit === null && (
         <>
@@ -81,17 +81,18 @@ function Doubts({ status }: { status: StatusWithBudget | null }): ReactNode {
 
 export function Verdict({ slim }: { slim: Advice | null }): ReactNode {
   const status = useBudgetStatus();
-  const atLeast = useTotals().unknown > 0 ? 'at least ' : '';
+  const { unknown } = useTotals();
+  const atLeast = (status?.atLeast ?? unknown > 0) ? 'at least ' : '';
   const [fitting, setFitting] = useState(false);
   const verdict = status?.verdict ?? 'none';
   const limit = status?.limit ?? null;
-  const Icon = ICONS[verdict];
+  const Icon = VERDICT_ICONS[verdict];
   return (
     <div className="verdict" data-verdict={verdict}>
       <span className="verdict-icon">
         <Icon />
       </span>
-      <h2>{headline(status, atLeast)}</h2>
+      <h2>{status ? headline(status, status.atLeast) : 'No budget yet'}</h2>
       <Button
         look={verdict === 'over' ? 'primary' : 'plain'}
         disabled={limit === null}

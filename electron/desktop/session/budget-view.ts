@@ -1,0 +1,53 @@
+import type { View } from '../../../shared/ipc.ts';
+import { TareError } from '../../base/errors.ts';
+import type { Site } from '../../clients/kit/client.ts';
+import type { TargetFlags } from '../../engine/read/choices.ts';
+import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { exportsOf, ownProfiles, teamProfiles } from '../../engine/stores/profiles.ts';
+import { readTeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
+import { budgetsFor, type HeldBudget } from '../../features/budget/budgets.ts';
+import { checkOf, measure } from '../../features/budget/measurement.ts';
+
+type Shown = Pick<View, 'ownBudget' | 'teamBudget' | 'profiles' | 'fileErrors'>;
+
+/** A broken file costs the window only what is in that file. `site` comes to hold every file that the verdicts rest on. */
+export async function budgetView(
+  engine: Engine,
+  site: Site,
+  open: PricedReading | null,
+  choices: TargetFlags,
+): Promise<{ shown: Shown; team: HeldBudget | null }> {
+  const fileErrors: string[] = [];
+  const unlessBroken = async <Value>(read: () => Value | Promise<Value>): Promise<Value | undefined> => {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof TareError)) throw error;
+      fileErrors.push(error.message);
+      return undefined;
+    }
+  };
+  const file = await unlessBroken(() => readTeamFile(site));
+  const own = await unlessBroken(() => ownProfiles(site));
+  const shared = file && (await unlessBroken(() => teamProfiles(file)));
+  const profiles = [...(own ?? []), ...(shared ?? [])].map((named) => ({
+    ...named,
+    exports: exportsOf(site, named.name),
+  }));
+  const shown: Shown = { ownBudget: null, teamBudget: null, profiles, fileErrors };
+  if (!open) return { shown, team: null };
+
+  // With no flags, the team's verdict is that of a bare `tare check`.
+  const wishes = { project: site.project, flags: {}, open: { ...choices, client: open.target.client.id } };
+  let team: HeldBudget | null = null;
+  for (const found of budgetsFor(engine, wishes, file ?? { file: teamFilePath(site), budget: null })) {
+    await unlessBroken(async () => {
+      const isTeams = found.owner === 'team';
+      const held = { ...found, target: (isTeams && found.target()) || open.target };
+      const check = checkOf(await measure(engine, held, { open, files: site.files }));
+      if (isTeams) [team, shown.teamBudget] = [held, { ...check, file: teamFilePath(site) }];
+      else shown.ownBudget = check;
+    });
+  }
+  return { shown, team };
+}
