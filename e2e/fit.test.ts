@@ -6,9 +6,13 @@ import type { Change } from '../shared/changes/change.ts';
 import { weighSaved } from '../shared/changes/selection.ts';
 import { claudeHistory } from './support/histories.ts';
 import { newPerson, type Person } from './support/people.ts';
-import { PROGRAMS, type Program, plainTool } from './support/workbench.ts';
+import { tare } from './support/scratch.ts';
+import { flagsFor, PROGRAMS, type Program, plainTool } from './support/workbench.ts';
 
-const wordy = (name: string, words: number) => ({ ...plainTool(name), description: `${name} ${'word '.repeat(words)}` });
+const wordy = (name: string, words: number) => ({
+  ...plainTool(name),
+  description: `${name} ${'word '.repeat(words)}`,
+});
 const TOOLS = [wordy('heavy', 400), wordy('medium', 200), wordy('light', 10)];
 const add = (name: string, scope = 'user'): Change => ({
   kind: 'entry',
@@ -40,32 +44,36 @@ async function withDraft({ bench }: Person, changes: Change[] = []) {
   return [bench.engine, priced, draft] as const;
 }
 const upfront = async ({ bench }: Person) => weighSaved(await bench.inventory()).totals.upfront;
-const fit = async (me: Person, limit: number, options: Partial<FitOptions> = {}, draft: Change[] = []) =>
+const fitTo = async (me: Person, limit: number, options: Partial<FitOptions> = {}, draft: Change[] = []) =>
   fitDraft(...(await withDraft(me, draft)), { limit, total: 'upfront', ...options });
 const changesOf = ({ proposals }) => proposals.map(({ change }) => change);
 const titles = async (me: Person) => (await advise(...(await withDraft(me)))).map(({ title }) => title);
 
-test.each(Object.keys(PROGRAMS) as Program[])('%s: the nearest fit leaves what an agent works with', async (program) => {
-  const me = person(program);
-  await me.bench.apply([add('s')]);
-  await me.bench.listed(TOOLS);
-  const nearest = await fit(me, 0, { builtins: true });
-  expect(nearest).toMatchObject({ met: false, proposals: [] });
+test.each(Object.keys(PROGRAMS) as Program[])(
+  '%s: the nearest fit leaves what an agent works with',
+  async (program) => {
+    const me = person(program);
+    await me.bench.apply([add('s')]);
+    await me.bench.listed(TOOLS);
+    const nearest = await fitTo(me, 0, { builtins: true });
+    expect(nearest).toMatchObject({ met: false, proposals: [] });
 
-  const working = async () => {
-    const inventory = await me.bench.inventory();
-    const names = /^(bash|shell|exec|execute|exec_command|run_\w+_command|read|read_file|edit|write|write_file|(search_)?replace|(apply_)?patch|grep(_search)?|glob|search_tool|use_tool)$/i;
-    return inventory.tools.filter((tool) => names.test(tool.name) && weighSaved(inventory).figures(tool).sent);
-  };
-  const before = await working();
-  const met = await fit(me, nearest.after, { builtins: true });
-  await me.bench.apply(changesOf(met), undefined, ['edit']);
-  expect(await upfront(me)).toBe(met.after);
-  expect(met.proposals.reduce((sum, { saves }) => sum + saves, 0)).toBe(met.before - nearest.after);
-  expect(before.length).toBeGreaterThan(1);
-  expect((await working()).map(({ name }) => name)).toEqual(expect.arrayContaining(before.map(({ name }) => name)));
-  expect((await me.bench.inventory()).tools.filter(({ loader, enabled }) => loader && !enabled)).toEqual([]);
-});
+    const working = async () => {
+      const inventory = await me.bench.inventory();
+      const names =
+        /^(bash|shell|exec|execute|exec_command|run_\w+_command|read|read_file|edit|write|write_file|(search_)?replace|(apply_)?patch|grep(_search)?|glob|search_tool|use_tool)$/i;
+      return inventory.tools.filter((tool) => names.test(tool.name) && weighSaved(inventory).figures(tool).sent);
+    };
+    const before = await working();
+    const met = await fitTo(me, nearest.after, { builtins: true });
+    await me.bench.apply(changesOf(met), undefined, ['edit']);
+    expect(await upfront(me)).toBe(met.after);
+    expect(met.proposals.reduce((sum, { saves }) => sum + saves, 0)).toBe(met.before - nearest.after);
+    expect(before.length).toBeGreaterThan(1);
+    expect((await working()).map(({ name }) => name)).toEqual(expect.arrayContaining(before.map(({ name }) => name)));
+    expect((await me.bench.inventory()).tools.filter(({ loader, enabled }) => loader && !enabled)).toEqual([]);
+  },
+);
 
 test('the next advice, and Fit, count what is left once tool search is drafted', async () => {
   const me = await claudeWith(['used', 'idle'], { search: false });
@@ -77,7 +85,7 @@ test('the next advice, and Fit, count what is left once tool search is drafted',
   expect(deferred.saves).toBeLessThan(eager.saves / 10);
 
   const before = await upfront(me);
-  expect(await fit(me, before - search.saves, {}, search.changes)).toMatchObject({ met: true, proposals: [] });
+  expect(await fitTo(me, before - search.saves, {}, search.changes)).toMatchObject({ met: true, proposals: [] });
   await me.bench.apply([...search.changes, ...deferred.changes]);
   expect(await upfront(me)).toBe(before - search.saves - deferred.saves);
 });
@@ -89,7 +97,7 @@ test('a server that has just come is not unused, and goes after one that is', as
   await me.bench.listed(TOOLS);
   const neverCalled = async () => (await titles(me)).filter((title) => title.endsWith('never called'));
   expect(await neverCalled()).toEqual(['idle was never called']);
-  expect((await fit(me, (await upfront(me)) - 1350)).proposals).toMatchObject([
+  expect((await fitTo(me, (await upfront(me)) - 1335)).proposals).toMatchObject([
     { change: { name: 'idle' }, reason: 'never called in 10 days' },
     { change: { server: 'fresh', name: 'heavy' }, reason: 'use unknown, as it is new' },
   ]);
@@ -107,8 +115,32 @@ test('Fit goes on where the true figure falls short', async () => {
   const measure = async ({ inventory }) =>
     inventory.tools.every(({ enabled }) => enabled) ? inventory : { ...inventory, pieces: [...inventory.pieces, toll] };
   const limit = (await upfront(me)) - 400;
-  const found = await fit(me, limit, { measure });
+  const found = await fitTo(me, limit, { measure });
   await me.bench.apply(changesOf(found));
   expect(found).toMatchObject({ met: true, after: weighSaved(await measure(await me.bench.load())).totals.upfront });
   expect(found.after).toBeLessThanOrEqual(limit);
+});
+
+test.each([
+  ['delete_entities', 'heavy'],
+  ['heavy', 'heavy'],
+])("under a team's budget, with %s off in the person's own file, no tool comes on", async (own, proposed) => {
+  const me = person('codex');
+  const entry = '[mcp_servers.s]\ncommand = "s-server"\n';
+  const personal = `${me.scratch.read('home/.codex/config.toml')}${entry}disabled_tools = ["${own}"]\n`;
+  me.scratch.write('home/.codex/config.toml', personal);
+  me.scratch.write('project/.codex/config.toml', entry);
+  await me.bench.listed([...TOOLS, plainTool('delete_entities')]);
+  const run = async (...args: string[]) => {
+    const { status, stdout } = await tare(me.scratch, [...args, ...flagsFor('codex'), '--json']);
+    return { status, ...JSON.parse(stdout) };
+  };
+  me.scratch.write('project/.tare.json', { budget: 1, total: 'mcpLoaded', scopes: ['project'] });
+  const budget = (await run('check')).used - 300;
+  me.scratch.write('project/.tare.json', { budget, total: 'mcpLoaded', scopes: ['project'] });
+
+  const fitted = await run('fit', '--apply', '--override-teammates');
+  expect(fitted).toMatchObject({ status: 0, written: true, proposals: [{ tool: proposed }] });
+  expect(await me.bench.tool('s', own)).toMatchObject({ enabled: false });
+  expect(await run('check')).toMatchObject({ status: 0, used: fitted.fit.after });
 });

@@ -83,7 +83,7 @@ function idleServers({ inventory, usage: { here, everywhere }, keep }: AdviceInp
       {
         id: `idle ${name}`,
         title: `${name} was never called`,
-        detail: `None of its ${plural(own.length, 'tool')} was called in ${formatCoverage(exposure)}.${elsewhere}`,
+        detail: `Its ${plural(own.length, 'tool')} had no call in ${formatCoverage(exposure)}.${elsewhere}`,
         action: 'Switch off',
         changes: [{ kind: 'server', name, enabled: false }],
       },

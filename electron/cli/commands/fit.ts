@@ -1,17 +1,15 @@
 import { TOTAL_TITLES } from '../../../shared/budget/budget.ts';
-import { type Fit, proposeFit } from '../../../shared/budget/fit.ts';
-import { formatCoverage } from '../../../shared/budget/usage.ts';
-import { selectionOf, weighSaved } from '../../../shared/changes/selection.ts';
+import type { Fit } from '../../../shared/budget/fit.ts';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatCount, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { changeFor } from '../../../shared/slim.ts';
 import type { Environment } from '../../base/environment.ts';
 import { unknownName } from '../../base/nearest.ts';
-import { interruptibly } from '../../base/watchdog.ts';
-import { toolUseIn } from '../../engine/read/tool-use.ts';
+import type { PricedReading } from '../../engine/read/engine.ts';
 import { usageOf } from '../../engine/read/usage-watch.ts';
-import { preferencesIn } from '../../engine/stores/settings.ts';
-import { isInDoubt, measureDraft, problemsOf, scopeThatCounts } from '../../features/budget/measurement.ts';
+import { fitDraft } from '../../features/budget/fit.ts';
+import { isInDoubt, measure, measureDraft, problemsOf, scopeThatCounts } from '../../features/budget/measurement.ts';
 import { slimOffers } from '../../features/slim/advice.ts';
 import { type Budgeting, type BudgetOptions, measurementLines, openBudgeting } from '../common/budgeting.ts';
 import type { ConsentOptions } from '../common/consents.ts';
@@ -21,7 +19,7 @@ import { hint, repeatedFlags } from '../lines/hints.ts';
 import { paragraph } from '../terminal/prose.ts';
 import type { Line } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
-import { writeChanges } from './write.ts';
+import { draftOf, writeChanges } from './write.ts';
 
 export type FitOptions = BudgetOptions &
   ConsentOptions & { apply?: boolean; builtins?: boolean; keep?: string[]; days?: number };
@@ -40,6 +38,10 @@ function keptBy({ tools }: Inventory, names: readonly string[]): string[] {
 function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTitle: string): Line[] {
   const budget = `the budget of ${formatCount(limit)} (${totalTitle})`;
   if (before <= limit) return [`Nothing has to go: ${formatCount(before)} tokens is within ${budget}.`];
+  if (!met) {
+    const nearest = `The nearest is ${formatCount(after)} tokens, from ${formatCount(before)}, against ${budget}.`;
+    return paragraph(`The budget cannot be met. ${nearest} That is with everything off that Fit may touch.`, 'bad');
+  }
   const rows = proposals.map(({ change, saves, calls, reason }) => {
     const subject =
       change.kind === 'server' ? [change.name, '(the whole server)'] : [change.server ?? 'built in', change.name];
@@ -48,13 +50,10 @@ function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTi
     return { cells: ['', ...subject, formatCount(saves)], cost: saves, note };
   });
   const noteTitle = rows.some(({ note }) => note) ? 'why' : '';
-  const outcome = met
-    ? `That takes ${formatCount(before)} tokens to ${formatCount(after)}, within ${budget}.`
-    : `The budget cannot be met. The nearest is ${formatCount(after)} tokens, from ${formatCount(before)}, against ${budget}.`;
   return [
     ...table({ titles: ['', 'switch off', '', 'saves'], noteTitle, numeric: [3] }, rows),
     '',
-    ...paragraph(outcome, met ? 'strong' : 'bad'),
+    ...paragraph(`That takes ${formatCount(before)} tokens to ${formatCount(after)}, within ${budget}.`, 'strong'),
   ];
 }
 
@@ -75,21 +74,28 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
   const budgeting = await openBudgeting(environment, options, 'fit');
   const { context, inventory, writable, budget, limit } = budgeting;
   const { engine, target } = context;
-  const report = toolUseIn(await usageOf(engine.environment, target, options.days), writable);
-  // A change for all projects must not go by this project's calls alone.
-  const usage = options.scope === 'user' ? { ...report, here: report.everywhere } : report;
-  const keep = new Set([
-    ...preferencesIn(engine.settings.read(), target.project).keep,
-    ...keptBy(inventory, options.keep ?? []),
-  ]);
-  const request = { limit, total: budget.total, usage, keep, builtins: options.builtins ?? false };
-  const result = await interruptibly(() => proposeFit(inventory, selectionOf(inventory), request));
+  const keep = keptBy(inventory, options.keep ?? []);
+  const scope = options.scope ?? scopeThatCounts(budgeting);
+  const draft = draftOf(writable, [], { ...options, scope });
+  const seenBy = async (planned: PricedReading): Promise<Inventory> => {
+    if (planned === writable) return inventory;
+    if (!budgeting.scopes && !inventory.servers.some(({ fromSnapshot }) => fromSnapshot)) return planned.inventory;
+    return (await measure(engine, budgeting, { files: planned.site.files, maxAgeHours: options.maxAge })).inventory;
+  };
+  const result = await fitDraft(engine, writable, draft, {
+    limit,
+    total: budget.total,
+    builtins: options.builtins,
+    keep,
+    history: await usageOf(engine.environment, target, options.days),
+    measure: seenBy,
+  });
   const { proposals, before, after, met } = result;
   const writes = options.apply && met && proposals.length > 0;
 
   warn([
     ...(writes ? [] : problemLines(problemsOf(budgeting))),
-    ...report.warnings,
+    ...result.warnings,
     ...measurementLines(budgeting, Date.now()),
   ]);
   const json = {
@@ -100,22 +106,20 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
       ...why,
     })),
   };
-  const history = usage.here;
   if (!options.json) {
     const next = met
       ? 'Nothing was written. To write this, add --apply.'
       : `Nothing was written. Raise the budget${options.builtins ? '' : ', or add --builtins'}.`;
     print([
-      history
-        ? `The history covers ${formatCoverage(history)}.`
-        : 'There is no history here, so use is unknown and the heaviest go first.',
+      ...paragraph(result.evidence),
       ...fitLines(result, limit, TOTAL_TITLES[budget.total]),
+      ...(writes ? [] : result.notes.flatMap((note) => paragraph(note))),
       ...(writes ? [''] : before > limit ? [next, ...(await slimLines(budgeting))] : []),
     ]);
   } else if (!writes) printJson({ client: target.client.id, written: false, ...json });
   const status = writes
     ? await writeChanges(
-        { ...context, options: { ...options, scope: options.scope ?? scopeThatCounts(budgeting) } },
+        { ...context, options: { ...options, scope } },
         writable,
         proposals.map(({ change }) => change),
         options,

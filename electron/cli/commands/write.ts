@@ -1,6 +1,7 @@
 import type { Change } from '../../../shared/changes/change.ts';
 import { CONSENTS, type Draft, type Review } from '../../../shared/changes/draft.ts';
 import { formatCount, formatList, formatTokens, plural } from '../../../shared/inventory/format.ts';
+import type { Scope } from '../../../shared/inventory/inventory.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { applyProven } from '../../engine/write/proof.ts';
 import { reviewDraft } from '../../engine/write/review.ts';
@@ -56,6 +57,19 @@ async function applied(context: Context, draft: Draft): Promise<Review> {
   return { ...review, refusals: [...review.refusals, ...explained] };
 }
 
+export function draftOf(
+  { inventory }: PricedReading,
+  changes: Change[],
+  flags: ConsentOptions & { scope?: Scope },
+): Draft {
+  return {
+    changes,
+    scope: flags.scope ?? inventory.scopes[0]?.scope ?? 'user',
+    byDefault: flags.scope === undefined,
+    consents: CONSENTS.filter(hasFlag).filter((name) => flags[CONSENT_FLAGS[name].key]),
+  };
+}
+
 /** Plans the changes, writes them unless it is a dry run, and says what happened. */
 export async function writeChanges(
   context: Context,
@@ -66,12 +80,7 @@ export async function writeChanges(
 ): Promise<number> {
   const { engine, target, options } = context;
   const { dryRun = false } = options;
-  const draft: Draft = {
-    changes,
-    scope: options.scope ?? priced.inventory.scopes[0]?.scope ?? 'user',
-    byDefault: options.scope === undefined,
-    consents: CONSENTS.filter(hasFlag).filter((name) => consent[CONSENT_FLAGS[name].key]),
-  };
+  const draft = draftOf(priced, changes, { ...consent, scope: options.scope });
   const review = dryRun
     ? (await reviewDraft(engine, priced, draft, engine.journal.read())).review
     : await applied(context, draft);

@@ -40,12 +40,7 @@ async function idleIn({ run }: Trials, trial: Trial, changes: Switch[], total: T
   for (const suspect of suspects.slice(0, MOST.suspects)) {
     const { after } = await run(changes.filter((change) => change !== suspect));
     const wakesUnknown = trial.after.unknown > after.unknown;
-    if (
-      wakesUnknown ||
-      after[total] <= trial.after[total] ||
-      (!countsLoaded(total) && after.upfront < trial.after.upfront)
-    )
-      idle.push(suspect);
+    if (wakesUnknown || after[total] <= trial.after[total]) idle.push(suspect);
   }
   return idle;
 }
@@ -77,14 +72,14 @@ export async function fitDraft(
     if (changes.length === 0) break;
     const trial = await trials.run(changes);
     const after = trial.after[total];
-    const grows = !countsLoaded(total) && trial.after.upfront > trial.before.upfront;
-    const disappoints = after > found.after || grows || trial.saving === null;
+    // A total of the servers alone leaves out what their rules add to the request.
+    const growth = countsLoaded(total) ? 0 : trial.after.upfront - trial.before.upfront;
+    const disappoints = after > found.after || trial.saving === null;
     const unmade = unmadeIn(trial, changes);
     const useless = unmade.length === 0 && disappoints ? await idleIn(trials, trial, changes, total) : unmade;
     for (const change of useless) barred.add(changeId(change));
     if (useless.length > 0) continue;
-    if (grows) break;
-    if (after <= limit)
+    if (after <= limit && growth <= 0)
       return {
         ...common,
         after,
@@ -92,9 +87,9 @@ export async function fitDraft(
         proposals: apportioned(found.proposals, before - after),
         notes: notesOn(trial),
       };
-    nearest = Math.min(nearest, after);
+    if (growth <= 0) nearest = Math.min(nearest, after);
     if (!found.met) break;
-    goal = found.after - (after - limit);
+    goal = found.after - Math.max(after - limit, growth);
   }
   return { ...common, after: nearest, met: nearest <= limit, proposals: [], notes: [] };
 }

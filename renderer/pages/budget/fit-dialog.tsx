@@ -45,7 +45,7 @@ function Caveats({ fit, limit, total, builtins }: Goal & { fit: ProvenFit; built
       {!fit.met && (
         <Callout tone="warning">
           The budget cannot be met. The nearest is {formatTokens(fit.after)}, which is {formatTokens(fit.after - limit)}{' '}
-          over, with all switched off that Fit may touch. To get there, {ways.join(', or ')}.
+          over, with everything off that Fit may touch. To get there, {ways.join(', or ')}.
         </Callout>
       )}
       {notes.length > 0 && <Callout tone="accent">{notes.join('\n')}</Callout>}
@@ -113,7 +113,7 @@ export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | nu
             ) : fit.met ? (
               `Nothing has to go: ${formatTokens(fit.before)} is within the budget.`
             ) : (
-              'Nothing is proposed, since it would not be enough.'
+              'Switching off is not enough, so nothing is proposed.'
             )}
           </p>
           <Caveats fit={fit} {...goal} builtins={builtins} />
