@@ -121,13 +121,14 @@ test('Fit goes on where the true figure falls short', async () => {
   expect(found.after).toBeLessThanOrEqual(limit);
 });
 
+// A list in the team's file would replace the person's own, so with one of those only the server can go.
 test.each([
-  ['delete_entities', 'heavy'],
-  ['heavy', 'heavy'],
-])("under a team's budget, with %s off in the person's own file, no tool comes on", async (own, proposed) => {
+  ['disabled_tools = ["delete_entities"]', null],
+  ['', 'heavy'],
+])("under a team's budget, with '%s' in the person's own file, no tool comes on", async (own, proposed) => {
   const me = person('codex');
   const entry = '[mcp_servers.s]\ncommand = "s-server"\n';
-  const personal = `${me.scratch.read('home/.codex/config.toml')}${entry}disabled_tools = ["${own}"]\n`;
+  const personal = `${me.scratch.read('home/.codex/config.toml')}${entry}${own}\n`;
   me.scratch.write('home/.codex/config.toml', personal);
   me.scratch.write('project/.codex/config.toml', entry);
   await me.bench.listed([...TOOLS, plainTool('delete_entities')]);
@@ -141,6 +142,6 @@ test.each([
 
   const fitted = await run('fit', '--apply', '--override-teammates');
   expect(fitted).toMatchObject({ status: 0, written: true, proposals: [{ tool: proposed }] });
-  expect(await me.bench.tool('s', own)).toMatchObject({ enabled: false });
+  expect(await me.bench.tool('s', 'delete_entities')).toMatchObject({ enabled: !own });
   expect(await run('check')).toMatchObject({ status: 0, used: fitted.fit.after });
 });

@@ -113,6 +113,8 @@ export function rankedUnits(inventory: Inventory, start: Selection, request: Fit
     if (measuredAt === null || !start.servers.has(name) || own.some(mustStay) || barred?.has(changeId(change)))
       return [];
     const rest = own.filter((tool) => !alone.has(tool));
+    // A rule that cannot be written is no reason to take the tools in use along with the server.
+    if (own.some(({ id }) => barred?.has(id)) && needOf(own, usage).need >= NEED.calledElsewhere) return [];
     return [unitOf(change, name, rest)];
   });
   return inOrder([...ofTools, ...ofServers], inventory, usage);
