@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { advise } from '../electron/features/budget/advise.ts';
 import { type FitOptions, fitDraft } from '../electron/features/budget/fit.ts';
 import { DAY_MS } from '../shared/budget/usage.ts';
-import type { Change } from '../shared/changes/change.ts';
+import { type Change, serverOf } from '../shared/changes/change.ts';
 import { weighSaved } from '../shared/changes/selection.ts';
 import { claudeHistory } from './support/histories.ts';
 import { newPerson, type Person } from './support/people.ts';
@@ -97,10 +97,9 @@ test('a server that has just come is not unused, and goes after one that is', as
   await me.bench.listed(TOOLS);
   const neverCalled = async () => (await titles(me)).filter((title) => title.endsWith('never called'));
   expect(await neverCalled()).toEqual(['idle was never called']);
-  expect((await fitTo(me, (await upfront(me)) - 1335)).proposals).toMatchObject([
-    { change: { name: 'idle' }, reason: 'never called in 10 days' },
-    { change: { server: 'fresh', name: 'heavy' }, reason: 'use unknown, as it is new' },
-  ]);
+  const { proposals } = await fitTo(me, (await upfront(me)) - 1000);
+  const reasons = proposals.map(({ change, reason }) => `${serverOf(change)}: ${reason}`);
+  expect([...new Set(reasons)]).toEqual(['idle: never called in 10 days', 'fresh: use unknown, as it is new']);
 
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 12 * DAY_MS });
   onTestFinished(() => void vi.useRealTimers());

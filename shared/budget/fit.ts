@@ -59,7 +59,7 @@ class Fitter {
   }
 
   /** One weighing is much like the last, so only the units that differ from it are summed again. */
-  usedWithout(units: Iterable<Unit>): number {
+  usedWithout(units: Iterable<Unit>, total = this.request.total): number {
     const { tools, servers } = this.selection;
     const gone = new Set(switchedOf([...units]));
     const moved: Tool[] = [];
@@ -74,7 +74,7 @@ class Fitter {
     for (const unit of gone) if (!this.gone.has(unit)) move(unit, 'delete');
     this.gone = gone;
     this.plain = sumsAfter(this.plain, moved, ({ id }) => tools.has(id));
-    return weighSummed(this.inventory, this.selection, this.plain).totals[this.request.total];
+    return weighSummed(this.inventory, this.selection, this.plain).totals[total];
   }
 
   /** The fewest from the front of `ranked` that reach `goal`, less those that turn out not to be needed. */
@@ -111,6 +111,20 @@ class Fitter {
       ranked,
       goal,
     );
+  }
+
+  /** A server that is left with no tool goes whole, where that makes the request smaller than a rule for each does. */
+  tidied(units: Unit[], ranked: Unit[]): Unit[] {
+    const taken = new Set(units);
+    const withTools = new Set(
+      ranked.filter((unit) => !taken.has(unit) && unit.tools.length > 0).map(({ server }) => server),
+    );
+    const touched = new Set(units.map(({ server }) => server));
+    for (const unit of ranked.filter(isServer)) {
+      if (taken.has(unit) || withTools.has(unit.server) || !touched.has(unit.server)) continue;
+      if (this.usedWithout([...taken, unit], 'upfront') < this.usedWithout(taken, 'upfront')) taken.add(unit);
+    }
+    return ranked.filter((unit) => taken.has(unit));
   }
 
   /** What each saves once those before it are gone. A run that saves its plain sizes, or nothing, is weighed as one. */
@@ -158,7 +172,7 @@ export function proposeFit(inventory: Inventory, start: Selection, request: FitR
   const before = fitter.usedWithout([]);
   const ranked = before <= request.limit ? [] : rankedUnits(inventory, start, request);
   const goal = Math.max(request.limit, Math.min(before, fitter.usedWithout(ranked)));
-  const units = goal >= before ? [] : switchedOf(fitter.chosen(ranked, goal));
+  const units = goal >= before ? [] : switchedOf(fitter.tidied(fitter.chosen(ranked, goal), ranked));
   const savings = fitter.savingsOf(units);
   const after = fitter.usedWithout(units);
   const history = request.usage?.here;
