@@ -76,6 +76,8 @@ test('after Fit, Apply and Share on default settings, a check in a fresh home ag
   await button(page, 'Share with the team').click();
   await button(page, "Move to the team's file").click();
   await expect(dialog).toContainText('.claude/settings.json');
+  await expect(dialog).toContainText('which is within it');
+  await expect(dialog).not.toContainText('only me');
   await button(page, 'Apply').click();
   await expect(teammate).toContainText('within budget');
   const promised = digitsOf(await teammate.locator('b').textContent());

@@ -20,13 +20,15 @@ export function TeamTag(): ReactNode {
 }
 
 function headingFor(changes: readonly Change[]): string | null {
-  const scoped = changes.filter((change) => !kindOf(change).namesItsFile);
+  const scoped = changes.filter((change) => !kindOf(change).namesItsFile && change.scope === undefined);
   if (scoped.length === 0) return null;
   if (scoped.length === changes.length) return 'Save to';
-  return scoped.every(isSwitch) ? 'Save switches to' : 'Save the rest to';
+  return scoped.length === changes.filter(isSwitch).length && scoped.every(isSwitch)
+    ? 'Save switches to'
+    : 'Save the rest to';
 }
 
-/** For all but entries and Slim: a server's entry has its own scope. */
+/** For all but entries, Slim and changes that name a scope: each of those has its own. */
 export const ScopePicker = memo(function ScopePicker(): ReactNode {
   const { scopes } = useInventory();
   const current = useStore(({ draft, resolution }) =>

@@ -1,4 +1,5 @@
 import type { Switch } from '../changes/change.ts';
+import { formatCount } from '../inventory/format.ts';
 import type { Scope, SessionKind } from '../inventory/inventory.ts';
 import type { Budget } from './budget.ts';
 
@@ -39,4 +40,13 @@ export interface SharePreview {
   warnings: string[];
   /** This person's own switches that the team lacks, as changes to its file, and the verdict with them. */
   move: { changes: Switch[]; check: BudgetCheck } | null;
+}
+
+/** What a draft does to the team's verdict, where that moves, or stays over though the draft saves. */
+export function teamNotes(before: BudgetCheck, { used, limit, verdict }: BudgetCheck, saves: boolean): string[] {
+  if (limit === null) return [];
+  const outcome = { over: ', which is over', under: ', which is within it', unmeasured: '', 'new-tools': '' }[verdict];
+  const figure = `${formatCount(used)} of ${formatCount(limit)} tokens${outcome}`;
+  if (used !== before.used) return [`The team's budget goes from ${formatCount(before.used)} to ${figure}.`];
+  return saves && verdict === 'over' ? [`The team's budget does not count this, and stays at ${figure}.`] : [];
 }

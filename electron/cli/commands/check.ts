@@ -124,7 +124,13 @@ function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOp
   }));
   const { budget, loaded, mcpOnly, maxAge } = options;
   const budgetFlags = flagsOf({ budget, loaded, 'mcp-only': mcpOnly, 'max-age': maxAge });
-  return ['', 'The heaviest tools:', ...table({ numeric: [3] }, rows), '', ...waysDown(budgetFlags, options)];
+  return [
+    '',
+    'The heaviest tools:',
+    ...table({ numeric: [3] }, rows),
+    '',
+    ...waysDown(budgetFlags, budgeting.context.options),
+  ];
 }
 
 export async function check(environment: Environment, options: BudgetOptions): Promise<number> {
@@ -146,7 +152,7 @@ export async function check(environment: Environment, options: BudgetOptions): P
     ...problemLines(problemsOf(budgeting)),
     ...cautionLines(inventory, weighing),
     ...measurementLines(budgeting, Date.now()),
-    ...arrivals.flatMap(arrivalLines),
+    ...arrivals.flatMap((server) => arrivalLines(server, flagsOf({ client: budgeting.context.options.client }))),
   ];
   if (options.json) {
     warn([...savedForMe, ...notes]);

@@ -90,14 +90,15 @@ export async function writeChanges(
   const said = review.refusals.map(({ message }) => message).join();
   warn(problemLines(priced.inventory.problems.filter(({ message }) => !said.includes(message))));
   if (refused) warn([...refusalLines(review), 'Nothing was written.']);
+  const client = `Client: ${priced.inventory.client.title}`;
   if (options.json) {
     const { id: _id, drawn: _drawn, ...shown } = review;
     printJson({ client: target.client.id, written, ...shown, ...extraJson });
-  } else if (!refused && review.files.length === 0) print(['Nothing to change: it is already so.']);
+  } else if (!refused && review.files.length === 0) print([client, 'Nothing to change: it is already so.']);
   else if (!refused) {
     const undoing = hint('Take it back with:', `tare undo${options.demo ? ' --demo' : ''}`);
     print([
-      `Client: ${priced.inventory.client.title}`,
+      client,
       `Scope: ${review.scope}`,
       ...fileLines(review.files, dryRun),
       ...review.notes.flatMap((note) => paragraph(note)),

@@ -5,6 +5,7 @@ import type { Server } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
+import { chooseTarget } from '../../engine/read/choose-target.ts';
 import type { Engine, Reading } from '../../engine/read/engine.ts';
 import { readTeamFile, type TeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
 import { asTeamBudget, budgetsFor, type FoundBudget, type HeldBudget } from '../../features/budget/budgets.ts';
@@ -123,7 +124,11 @@ export async function openBudgeting(
 
   const target = { ...chosen.target, rowless: command === 'check' };
   const held = savesForTeam(options) ? await toShare(engine, chosen, file) : { ...chosen, target };
-  const context = { environment, engine, options, target: held.target };
+  // The commands that are suggested have to mean the team's client, where a bare one would take another.
+  const bare = { ...wishes, flags: { demo: options.demo, startsNothing: true } };
+  const isElsewhere = team !== null && chooseTarget(engine, bare)?.client !== target.client;
+  const meant = isElsewhere ? { ...options, client: target.client.id } : options;
+  const context = { environment, engine, options: meant, target: held.target };
   const connect = (reading: Reading): Promise<void> => connectIfAsked(context, reading);
   const measured = await measure(engine, held, { maxAgeHours: options.maxAge, connect });
   const limit = limitOf(held.budget, measured.inventory.model.window);

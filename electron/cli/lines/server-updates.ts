@@ -16,11 +16,11 @@ export function updateLines({ at, added, removed, changed, tokens }: ServerUpdat
   ];
 }
 
-export function arrivalLines({ name, arrived }: Server): string[] {
+export function arrivalLines({ name, arrived }: Server, flags = ''): string[] {
   if (arrived.length === 0) return [];
   return [
     `${plainLine(name)} has new tools that arrived on: ${plainLine(formatList(arrived))}.`,
-    `Deny them with: tare off ${[name, ...arrived].map(shellWord).join(' ')}`,
+    `Deny them with: tare off ${[name, ...arrived].map(shellWord).join(' ')}${flags}`,
     'Or keep them, with the same names after: tare on',
   ];
 }

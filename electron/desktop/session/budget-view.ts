@@ -1,3 +1,4 @@
+import type { BudgetCheck, BudgetOwner } from '../../../shared/budget/check.ts';
 import type { View } from '../../../shared/ipc.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
@@ -8,6 +9,13 @@ import { readTeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
 import { budgetsFor, type HeldBudget } from '../../features/budget/budgets.ts';
 import { checkOf, measure } from '../../features/budget/measurement.ts';
 
+export interface OpenTeamBudget {
+  held: HeldBudget;
+  saved: BudgetCheck;
+  /** It is for the open client, and the person has no budget of their own. */
+  leads: boolean;
+}
+
 type Shown = Pick<View, 'ownBudget' | 'teamBudget' | 'profiles' | 'fileErrors'>;
 
 /** A broken file costs the window only what is in that file. `site` comes to hold every file that the verdicts rest on. */
@@ -16,7 +24,7 @@ export async function budgetView(
   site: Site,
   open: PricedReading | null,
   choices: TargetFlags,
-): Promise<{ shown: Shown; team: HeldBudget | null }> {
+): Promise<{ shown: Shown; team: OpenTeamBudget | null }> {
   const fileErrors: string[] = [];
   const unlessBroken = async <Value>(read: () => Value | Promise<Value>): Promise<Value | undefined> => {
     try {
@@ -39,15 +47,17 @@ export async function budgetView(
 
   // With no flags, the team's verdict is that of a bare `tare check`.
   const wishes = { project: site.project, flags: {}, open: { ...choices, client: open.target.client.id } };
-  let team: HeldBudget | null = null;
-  for (const found of budgetsFor(engine, wishes, file ?? { file: teamFilePath(site), budget: null })) {
-    await unlessBroken(async () => {
-      const isTeams = found.owner === 'team';
-      const held = { ...found, target: (isTeams && found.target()) || open.target };
-      const check = checkOf(await measure(engine, held, { open, files: site.files }));
-      if (isTeams) [team, shown.teamBudget] = [held, { ...check, file: teamFilePath(site) }];
-      else shown.ownBudget = check;
+  const budgets = budgetsFor(engine, wishes, file ?? { file: teamFilePath(site), budget: null });
+  const checked = (owner: BudgetOwner): Promise<Omit<OpenTeamBudget, 'leads'> | undefined> =>
+    unlessBroken(async () => {
+      const found = budgets.find((budget) => budget.owner === owner);
+      if (!found) return undefined;
+      const held = { ...found, target: (owner === 'team' && found.target()) || open.target };
+      return { held, saved: checkOf(await measure(engine, held, { open, files: site.files })) };
     });
-  }
-  return { shown, team };
+  const [personal, team] = [await checked('personal'), await checked('team')];
+  shown.ownBudget = personal?.saved ?? null;
+  if (!team) return { shown, team: null };
+  shown.teamBudget = { ...team.saved, file: teamFilePath(site) };
+  return { shown, team: { ...team, leads: !personal && team.held.target.client === open.target.client } };
 }

@@ -1,3 +1,4 @@
+import { teamNotes } from '../../../shared/budget/check.ts';
 import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
 import type { Comparison } from '../../../shared/comparison.ts';
 import { toolId } from '../../../shared/inventory/inventory.ts';
@@ -16,13 +17,13 @@ import type { Settings } from '../../engine/stores/settings.ts';
 import { historyEntryOf } from '../../engine/write/history.ts';
 import type { Reviewed } from '../../engine/write/review.ts';
 import type { Direction } from '../../engine/write/undo.ts';
-import type { HeldBudget } from '../../features/budget/budgets.ts';
 import { checkOf, measure } from '../../features/budget/measurement.ts';
 import { demoEnvironment } from '../../features/demo/demo.ts';
 import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-in/actions.ts';
 import { signatureOf } from '../../files/config-files.ts';
 import { type AdviceOperations, adviceOperations } from './advice-operations.ts';
 import { type BudgetOperations, budgetOperations, type SessionParts } from './budget-operations.ts';
+import type { OpenTeamBudget } from './budget-view.ts';
 import { changeOfPicks, choicesAt, NO_PICKS, type PickChange, withPicks } from './choices.ts';
 import { Jobs } from './jobs.ts';
 import { describeTool } from './tool-detail.ts';
@@ -38,7 +39,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   private readonly timer: NodeJS.Timeout;
   private engine: Engine;
   private priced: PricedReading | null = null;
-  private team: { held: HeldBudget; leads: boolean } | null = null;
+  private team: OpenTeamBudget | null = null;
   private watched: Watched | null = null;
   private queue: Promise<unknown> = Promise.resolve();
   /** Null while the next is being built. */
@@ -180,9 +181,11 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     const { withTrustQuestions } = await import('../../engine/write/proof.ts');
     const reviewed = await this.reviewed(draft);
     const review = await withTrustQuestions(this.engine, draft, reviewed);
-    if (!this.team) return review;
-    const planned = { files: reviewed.planned.site.files };
-    return { ...review, teamBudget: checkOf(await measure(this.engine, this.team.held, planned)) };
+    const { team } = this;
+    if (!team) return review;
+    const teamBudget = checkOf(await measure(this.engine, team.held, { files: reviewed.planned.site.files }));
+    const notes = [...review.notes, ...teamNotes(team.saved, teamBudget, (review.saving ?? 0) > 0)];
+    return { ...review, notes, teamBudget };
   }
 
   async getFigures({ draft, alternatives }: Argument<'getFigures'>): Promise<Reply<'getFigures'>> {
@@ -319,7 +322,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     const { view, priced, team, watched } = await readView(this.engine, this.choices, this.openClient);
     this.openClient = priced?.target.client.id ?? this.openClient;
     this.priced = priced;
-    this.team = team && { held: team, leads: !view.ownBudget && team.target.client === priced?.target.client };
+    this.team = team;
     this.watched = watched;
     return this.show(view);
   }

@@ -11,11 +11,10 @@ import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { projectFolder } from '../../engine/read/target.ts';
 import { preferencesIn, type Settings } from '../../engine/stores/settings.ts';
 import { headOf, nextToRedo, nextToUndo } from '../../engine/write/history.ts';
-import type { HeldBudget } from '../../features/budget/budgets.ts';
 import { otherSignIns, shownSignIn } from '../../features/sign-in/others.ts';
 import { type ConfigFiles, signatureOf } from '../../files/config-files.ts';
 import { NO_CHANGES } from '../../files/journal.ts';
-import { budgetView } from './budget-view.ts';
+import { budgetView, type OpenTeamBudget } from './budget-view.ts';
 
 /** What a view was read from: it is out of date once any of this changes. */
 export interface Watched {
@@ -49,7 +48,7 @@ export async function readView(
   engine: Engine,
   launch: TargetFlags,
   openClient?: string,
-): Promise<{ view: View; priced: PricedReading | null; team: HeldBudget | null; watched: Watched }> {
+): Promise<{ view: View; priced: PricedReading | null; team: OpenTeamBudget | null; watched: Watched }> {
   const { environment } = engine;
   const view: View = {
     demo: launch.demo ?? false,
@@ -76,7 +75,7 @@ export async function readView(
   const watched: Watched = { files: [], journal: signatureOf(engine.journal.file) };
   const [file, signature] = [engine.settings.file, signatureOf(engine.settings.file)];
   let priced: PricedReading | null = null;
-  let team: HeldBudget | null = null;
+  let team: OpenTeamBudget | null = null;
   try {
     await engine.settle();
     const settings = engine.settings.read();

@@ -28,28 +28,33 @@ function teammateCheck(theirs: Measurement): BudgetCheck {
   return { ...checkOf(alone), leftOut: leftOutOf(theirs) };
 }
 
-function refusalOf({ budget, limit, unmeasured, problems }: BudgetCheck): string | null {
-  const names = formatList(unmeasured.map(plainLine));
+function refusalOf(theirs: Measurement): string | null {
+  const { budget, limit, unmeasured, problems } = teammateCheck(theirs);
+  const isOffForMe = unmeasured.some((name) => serverIn(theirs.writable.inventory, name)?.starts === false);
+  const step = isOffForMe
+    ? 'What is off only for you still counts for the team: switch it on, and connect.'
+    : 'Connect first.';
   const causes = [
     unsoundness(budget),
     limit === null &&
       `Nobody could check ${formatBudget(budget)} of a window whose size is not known. Set the window's size, or give the budget in tokens.`,
     ...problems,
     unmeasured.length > 0 &&
-      `A teammate's check could not tell, as there are no figures to commit for ${names}. Connect first. For a server that is off for you, run: tare check --budget ${budget.amount}${budget.unit === 'percent' ? '%' : ''} --connect --save`,
+      `Nobody could check this, as there are no figures to commit for ${formatList(unmeasured.map(plainLine))}. ${step}`,
   ];
   return causes.find((cause) => typeof cause === 'string') ?? null;
 }
 
 function warningsOn({ inventory }: Measurement, { leftOut, counter }: BudgetCheck): string[] {
-  const names = formatList(leftOut.map(({ name }) => plainLine(name)));
-  const own = leftOut.length > 0 ? ` Only you have ${names}.` : '';
-  const counted =
-    inventory.servers.length === 0
-      ? `None of the servers counts, as the project's own files define none.${own} Move a server to this project for the budget to hold it.`
-      : own && `Only the project's servers count.${own}`;
-  const vocabulary = counter === 'qwen' && "Each teammate has to install the qwen counter's vocabulary to check it.";
-  return [counted, vocabulary].filter((warning) => typeof warning === 'string').filter(Boolean);
+  const own = leftOut.length > 0 ? ` Only you have ${formatList(leftOut.map(({ name }) => plainLine(name)))}.` : '';
+  const warnings: string[] = [];
+  if (inventory.servers.length === 0)
+    warnings.push(
+      `None of the servers counts, as the project's own files define none.${own} Move a server to this project for the budget to hold it.`,
+    );
+  else if (own) warnings.push(`Only the project's servers count.${own}`);
+  if (counter === 'qwen') warnings.push("Each teammate has to install the qwen counter's vocabulary to check it.");
+  return warnings;
 }
 
 /** What is on for the team, and off for this person by a rule of their own. */
@@ -95,12 +100,12 @@ export async function previewShare(engine: Engine, open: PricedReading, budget: 
   const theirs = await asTeammate(engine, shared, open);
   const check = teammateCheck(theirs);
   const move = await moveFor(engine, shared, theirs);
-  return { check, refusal: refusalOf(check), warnings: warningsOn(theirs, check), move };
+  return { check, refusal: refusalOf(theirs), warnings: warningsOn(theirs, check), move };
 }
 
 export async function shareBudget(engine: Engine, open: PricedReading, budget: Budget): Promise<void> {
   const shared = await measureForTeam(engine, open, budget);
-  const refusal = refusalOf(teammateCheck(await asTeammate(engine, shared, open)));
+  const refusal = refusalOf(await asTeammate(engine, shared, open));
   if (refusal) throw new TareError('refused', refusal);
   await saveOwn(engine, open.target, (site) => budgetEdits(site, shared));
 }

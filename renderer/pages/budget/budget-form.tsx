@@ -59,8 +59,8 @@ export function BudgetForm(): ReactNode {
     withTyped(save);
   };
   /** The field shows a person's own budget before the team's, so that one follows what was typed. */
-  const afterSharing = (shared: Budget): void => {
-    if (own && edited !== null) void save(shared);
+  const beforeSharing = async (shared: Budget): Promise<void> => {
+    if (own && edited !== null) await save(shared);
     else setEdited(null);
   };
   const pickTotal = (picked: TotalName): void => {
@@ -108,7 +108,7 @@ export function BudgetForm(): ReactNode {
           {refusal}
         </p>
       )}
-      {sharing && <ShareDialog budget={sharing} onShared={afterSharing} onClose={() => setSharing(null)} />}
+      {sharing && <ShareDialog budget={sharing} onWrite={beforeSharing} onClose={() => setSharing(null)} />}
     </div>
   );
 }

@@ -16,7 +16,7 @@ import { basisOf, CheckLine } from './check-line.tsx';
 
 interface ShareProps {
   budget: Budget;
-  onShared(budget: Budget): void;
+  onWrite(budget: Budget): Promise<void>;
   onClose(): void;
 }
 
@@ -42,6 +42,7 @@ function Preview({ check, refusal, warnings, move }: SharePreview): ReactNode {
   return (
     <>
       <CheckLine label="For a teammate" check={check}>
+        <br />
         {basisOf(check)}.
       </CheckLine>
       {refusal && <Callout tone="danger">{prose(refusal)}</Callout>}
@@ -55,7 +56,7 @@ function Preview({ check, refusal, warnings, move }: SharePreview): ReactNode {
   );
 }
 
-function ShareModal({ budget, onShared, onClose }: ShareProps): ReactNode {
+function ShareModal({ budget, onWrite, onClose }: ShareProps): ReactNode {
   const inventory = useInventory();
   const prose = useProse();
   const ask = useCallback(
@@ -67,14 +68,15 @@ function ShareModal({ budget, onShared, onClose }: ShareProps): ReactNode {
   const write = (): void => {
     onClose();
     void attempt(async () => {
+      await onWrite(budget);
       receiveView(await window.tare.shareBudget({ budget }));
-      onShared(budget);
       showNotice({ tone: 'done', text: 'Saved in .tare.json. Commit it, and your team has the same budget.' });
     });
   };
   const isReady = answer?.ask === ask && preview?.refusal === null;
   return (
     <Modal
+      wide
       title="Share with the team"
       description="Tare writes the budget to .tare.json in the project, a file for you to commit."
       onClose={onClose}
