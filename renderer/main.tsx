@@ -10,11 +10,13 @@ import './styles/overlays.css';
 import { StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
+import { oneActionPerDoubleClick } from './parts/double-click.ts';
 import { App } from './shell/app.tsx';
 import { obey } from './shell/commands.ts';
 import { loadLater } from './shell/later.ts';
 import { followPage } from './state/desktop.ts';
 import { loadView } from './state/engine.ts';
+import { keepDrafts } from './state/kept-drafts.ts';
 import { followDraft } from './state/reviewing.ts';
 import { receiveView, useStore } from './state/store.ts';
 
@@ -33,6 +35,8 @@ void Promise.allSettled(FONTS.map((family) => document.fonts.load(`1em "${family
 
 followPage();
 followDraft();
+keepDrafts();
+oneActionPerDoubleClick();
 window.tare.onView(receiveView);
 window.tare.onCommand(obey);
 if (useStore.getState().page !== 'autonomy') void loadLater();

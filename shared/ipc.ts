@@ -9,7 +9,16 @@ import type { ProvenFit } from './budget/fit.ts';
 import { budgetShape, preferencesShape } from './budget/preferences-shape.ts';
 import type { UsageReport } from './budget/usage.ts';
 import { changeShape } from './changes/change.ts';
-import { draftShape, type HistoryEntry, type LoadingChoice, type Refusal, type Review } from './changes/draft.ts';
+import {
+  draftPlaceShape,
+  draftShape,
+  type HistoryEntry,
+  type KeptDraft,
+  keptDraftShape,
+  type LoadingChoice,
+  type Refusal,
+  type Review,
+} from './changes/draft.ts';
 import { fieldChangesShape } from './changes/entry.ts';
 import type { AlternativeFigure } from './changes/figure.ts';
 import { slimEditFields } from './changes/slim.ts';
@@ -170,6 +179,8 @@ export const ENGINE_REQUESTS = {
   /** The text of the report, as the files stand. The draft is no part of it. */
   exportReport: z.strictObject({ format: z.enum(REPORT_FORMATS) }),
   apply: z.strictObject({ draft: draftShape, reviewId: z.string() }),
+  getKeptDraft: draftPlaceShape,
+  keepDraft: z.strictObject({ place: draftPlaceShape, draft: keptDraftShape }),
   undo: z.strictObject({ id: z.string() }),
   redo: z.strictObject({ id: z.string() }),
 };
@@ -184,8 +195,8 @@ export const DESKTOP_REQUESTS = {
   /** Asks where to, and writes the report there. */
   saveReport: z.strictObject({ format: z.enum(REPORT_FORMATS) }),
   rememberPage: z.strictObject({ page: z.enum(PAGE_IDS) }),
-  /** So that closing the window can ask first. */
-  setDraftSize: z.strictObject({ changes: z.int() }),
+  /** For the menu. `unkept` counts the changes that a quit would spoil, so that closing the window can ask first. */
+  setDraftSize: z.strictObject({ changes: z.int(), unkept: z.int() }),
 };
 
 export const REQUESTS = { ...ENGINE_REQUESTS, ...DESKTOP_REQUESTS };
@@ -213,6 +224,9 @@ interface Replies {
   varyServer: VariedRun[];
   exportReport: string;
   apply: ApplyResult;
+  getKeptDraft: KeptDraft;
+  /** How many changes hold a secret, which is not kept. */
+  keepDraft: number;
   undo: HistoryEntry;
   redo: HistoryEntry;
   pickFolder: string | null;
@@ -239,7 +253,7 @@ export type EngineOperations = Operations<keyof typeof ENGINE_REQUESTS>;
 /** What the application menu, or a second launch, asks of the page. */
 export type Command =
   | { kind: 'search' }
-  | { kind: 'connect' | 'review' | 'open-folder' | 'config-files' }
+  | { kind: 'connect' | 'review' | 'open-folder' | 'config-files' | 'undo' | 'redo' }
   | { kind: 'page'; page: PageId }
   | { kind: 'export'; format: ReportFormat }
   | { kind: 'move'; choice: Argument<'choose'> }

@@ -76,10 +76,6 @@ test('the pages of tools, their dialogs and their menus pass the audit', async (
   await menu('row menu', named(/^When called, Read/));
   await menu('scope menu', named(/^Save to/));
   await dialog('review with questions', button(page, 'Review changes'), shows('run without asking?'));
-  await named(/^Client:/).press('Enter');
-  await page.getByRole('menuitemradio', { name: 'Codex' }).press('Enter');
-  await check('leave');
-  await button(page, 'Keep editing').press('Enter');
   await button(page, 'Discard').press('Enter');
   await page.getByRole('searchbox').clear();
   await page.getByRole('radio', { name: 'By server' }).press('Space');

@@ -110,7 +110,6 @@ test("an unknown model asks for its window's size, and the pickers keep or guard
 
   await page.getByRole('button', { name: 'Client:' }).click();
   await page.getByRole('menuitemradio', { name: 'Claude Code' }).click();
-  await button(page, 'Discard and go on').click();
   await expect(page.getByRole('button', { name: 'Client: Claude Code' })).toBeVisible();
   await expect(draftBar(page)).toBeHidden();
 });

@@ -46,8 +46,7 @@ test('prices a server in every client, copies it with its switches, and shows lo
   await expect(dialog.getByRole('radio', { name: /^Grok/ })).toBeDisabled();
   await dialog.getByRole('radio', { name: /^OpenCode/ }).check();
   await expect(dialog).toContainText('One tool stays off: delete_entities.');
-  await expect(dialog).toContainText('This discards your draft of 1 change');
-  await button(dialog, 'Discard and review the copy').click();
+  await button(dialog, 'Review the copy').click();
   await expect(dialog).toContainText('opencode.json');
   await button(dialog, 'Keep editing').click();
   await expect(page.getByRole('listitem', { name: 'memory' })).toContainText(/from Claude Code.*delete_entities/);

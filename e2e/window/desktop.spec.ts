@@ -61,11 +61,12 @@ test('the page cannot navigate, open a window, fetch, run inline script or get a
   site.close();
 });
 
-test('closing the window with a draft asks first', async ({ scratch, open }) => {
+test('closing the window asks first where the draft cannot be kept', async ({ scratch, open }) => {
   scratch.write(CLAUDE_JSON, claudeServers({}));
+  scratch.write('tare/drafts.json', '{');
   const { app, page } = await open();
   await (await findSwitch(page, 'WebFetch')).click();
-  await expect(button(page, 'Review changes')).toBeVisible();
+  await expect(page.getByRole('alert')).toContainText(/will not outlast a quit.*drafts\.json is damaged/);
 
   // Playwright cannot press a native dialog's buttons, so this answers in its place.
   const closeAndAnswer = (answer) =>
@@ -81,11 +82,11 @@ test('closing the window with a draft asks first', async ({ scratch, open }) => 
         }),
       answer,
     );
-  expect(await closeAndAnswer('Keep editing')).toBe('Close Tare and discard 1 change?');
+  expect(await closeAndAnswer('Keep editing')).toBe('Close Tare, though 1 change cannot be kept whole?');
   await expect(total(page)).toBeVisible();
 
   const closed = app.waitForEvent('close');
-  await closeAndAnswer('Discard and close');
+  await closeAndAnswer('Close anyway');
   await closed;
   expect(fs.readdirSync(scratch.project)).toEqual(['.git']);
 });

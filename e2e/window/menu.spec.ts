@@ -78,7 +78,7 @@ test('shortcuts connect, search, review and export, and the window comes back as
   await expect.poll(() => again.page.evaluate(() => innerWidth)).toBe(800);
 });
 
-test('a second launch, a dropped folder and Open Recent change the project, and mind the draft', async ({
+test('a second launch, a dropped folder and Open Recent change the project, and leave the draft behind', async ({
   scratch,
   open,
 }) => {
@@ -96,7 +96,6 @@ test('a second launch, a dropped folder and Open Recent change the project, and 
   await expect(button(page, 'Counter: o200k')).toBeVisible();
   await expect(draftBar(page)).toContainText('1 change');
   await launchAgain('--project', '../shop');
-  await button(page, 'Discard and go on').click();
   await expect(project).toContainText('shop');
 
   const session = await page.context().newCDPSession(page);

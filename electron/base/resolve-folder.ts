@@ -4,5 +4,6 @@ import { TareError } from './errors.ts';
 /** With links followed, since that is the folder that a client started there sees. */
 export function resolveFolder(folder: string): string {
   if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return fs.realpathSync.native(folder);
-  throw new TareError('usage', `${folder} is not a folder. Choose the folder in which you start your client.`);
+  const cause = fs.existsSync(folder) ? '' : ': it is gone, or was never there';
+  throw new TareError('usage', `${folder} is not a folder${cause}. Choose the folder in which you start your client.`);
 }

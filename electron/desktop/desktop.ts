@@ -24,6 +24,7 @@ export async function openDesktop(desktop: Desktop): Promise<void> {
   const { bundleDir, environment, engine, isQuitting } = desktop;
   let state = readWindowState(environment.dataDir);
   let draftSize = 0;
+  let unkeptChanges = 0;
 
   function remember(change: Partial<WindowState>): void {
     state = { ...state, ...change };
@@ -69,8 +70,9 @@ export async function openDesktop(desktop: Desktop): Promise<void> {
       remember(shown);
       return null;
     },
-    async setDraftSize({ changes }): Promise<null> {
+    async setDraftSize({ changes, unkept }): Promise<null> {
       draftSize = changes;
+      unkeptChanges = unkept;
       showMenu(engine.lastView(), draftSize);
       return null;
     },
@@ -83,7 +85,7 @@ export async function openDesktop(desktop: Desktop): Promise<void> {
   page.on('zoom-changed', (_event, direction) => zoom(direction === 'in' ? 1 : -1));
   followPlace(window, remember);
   // A quit that comes from outside (a signal, logging out, a script) has nobody to answer a question.
-  askBeforeClosing(window, () => (isQuitting() ? 0 : draftSize));
+  askBeforeClosing(window, () => (isQuitting() ? 0 : unkeptChanges));
 
   await loaded;
   await offerCommandOnce(window, await engine.environment);

@@ -80,7 +80,7 @@ export function createEngineRelay(entry: string, firstStart: EngineStart): Engin
     releaseOwnLocks(launch.environment.dataDir);
     if (closing) return;
     stopped = `Tare's engine stopped unexpectedly (${cause}). Try again to restart it.`;
-    if (lastView) show({ ...lastView, inventory: null, lastChange: null, error: stopped });
+    if (lastView) show({ ...lastView, inventory: null, lastChange: null, lastUndone: null, error: stopped });
     for (const settle of waiting.values()) settle({ ok: false, message: stopped });
     waiting.clear();
   }

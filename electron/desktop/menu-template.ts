@@ -12,12 +12,14 @@ export interface MenuFacts {
   hasInventory: boolean;
   hasServers: boolean;
   hasDraft: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
 }
 
 export interface MenuActions {
   send(command: Command): void;
   zoom(step: -1 | 0 | 1): void;
-  /** Closes the window, so that it asks about a draft as the close button does. */
+  /** Closes the window, so that it asks about a typed secret as the close button does. */
   quit(): void;
   /** Null where there is no command to install. */
   installCommand: (() => void) | null;
@@ -25,7 +27,7 @@ export interface MenuActions {
 
 const SEPARATOR: Item = { type: 'separator' };
 
-/** The usual menus of each system, without Reload, which would lose the draft. "&" marks the key that goes with Alt. */
+/** The usual menus of each system, without Reload, which would lose what is typed. "&" marks the key that goes with Alt. */
 export function menuTemplate(platform: NodeJS.Platform, facts: MenuFacts, actions: MenuActions): Item[] {
   const { send, zoom, installCommand } = actions;
   const onMac = platform === 'darwin';
@@ -69,6 +71,10 @@ export function menuTemplate(platform: NodeJS.Platform, facts: MenuFacts, action
   const edit: Item[] = [
     { role: 'undo' },
     { role: 'redo' },
+    SEPARATOR,
+    // No shortcut: a key that is meant for typed text must never write a config.
+    item('Undo &Last Change', { kind: 'undo' }, undefined, facts.canUndo),
+    item('Redo C&hange', { kind: 'redo' }, undefined, facts.canRedo),
     SEPARATOR,
     { role: 'cut' },
     { role: 'copy' },

@@ -15,6 +15,8 @@ export function createMenu(platform: NodeJS.Platform, actions: MenuActions): Sho
       hasInventory: Boolean(view?.inventory),
       hasServers: view?.inventory?.servers.some((server) => server.starts) ?? false,
       hasDraft: draftSize > 0,
+      canUndo: Boolean(view?.lastChange),
+      canRedo: Boolean(view?.lastUndone),
     };
     if (JSON.stringify(facts) === shown) return;
     shown = JSON.stringify(facts);

@@ -47,18 +47,20 @@ export function bringForward(window: BrowserWindow): void {
   window.focus();
 }
 
-export function askBeforeClosing(window: BrowserWindow, draftSize: () => number): void {
+/** A draft is kept, so this asks only where part of it cannot be. */
+export function askBeforeClosing(window: BrowserWindow, unkept: () => number): void {
   let asking = false;
   window.on('close', async (event) => {
-    if (draftSize() === 0) return;
+    if (unkept() === 0) return;
     event.preventDefault();
     if (asking) return;
     asking = true;
     const { response } = await dialog.showMessageBox(window, {
       type: 'question',
-      message: `Close Tare and discard ${plural(draftSize(), 'change')}?`,
-      detail: 'Nothing in the draft has been written to your files.',
-      buttons: ['Keep editing', 'Discard and close'],
+      message: `Close Tare, though ${plural(unkept(), 'change')} cannot be kept whole?`,
+      detail:
+        'Tare keeps a draft in its own folder, where that can be written, and without the secrets that you typed.',
+      buttons: ['Keep editing', 'Close anyway'],
       defaultId: 0,
       cancelId: 0,
     });

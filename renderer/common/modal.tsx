@@ -1,6 +1,6 @@
 import { LoaderCircle, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, type SyntheticEvent, useEffect, useRef, useState } from 'react';
 import { Button } from '../parts/controls.tsx';
 import { focusPage } from '../parts/focus.ts';
 import { Scrolling } from '../parts/scrolling.tsx';
@@ -10,7 +10,7 @@ export interface ModalProps {
   title: ReactNode;
   description: ReactNode;
   wide?: boolean;
-  /** It holds typed work, which a stray click beside it must not lose. */
+  /** It holds typed work, which a stray click beside it must not lose. Once it is edited, Escape asks. */
   guarded?: boolean;
   /** What stands in the foot, before any buttons of `confirm`. */
   footer?: ReactNode;
@@ -36,6 +36,24 @@ function dropGoodNews(): void {
 const isFilledSearch = (target: EventTarget | null): boolean =>
   target instanceof HTMLInputElement && target.type === 'search' && target.value !== '';
 
+const isEdit = ({ type, target }: SyntheticEvent): boolean =>
+  target instanceof Element &&
+  (type === 'click' ? target.closest('form button, [role=radio]') !== null : !target.matches('[type=search]'));
+
+function DiscardQuestion({ onKeep, onDiscard }: { onKeep(): void; onDiscard(): void }): ReactNode {
+  return (
+    <div className="modal-foot row wrapping">
+      <b className="spacer" role="alert">
+        Discard what you have entered here?
+      </b>
+      <Button onClick={onDiscard}>Discard</Button>
+      <Button look="primary" autoFocus onClick={onKeep}>
+        Keep editing
+      </Button>
+    </div>
+  );
+}
+
 function ConfirmButton({ label, busy, ...rest }: NonNullable<ModalProps['confirm']>): ReactNode {
   return (
     <Button look="primary" aria-disabled={busy} {...rest}>
@@ -49,8 +67,27 @@ export function Modal(props: ModalProps): ReactNode {
   const { title, description, wide, guarded, footer, confirm, cancel = 'Cancel', children, onClose } = props;
   const [opener] = useState(currentOpener);
   const content = useRef<HTMLDivElement>(null);
+  const edited = useRef(false);
+  /** While Escape's question stands: what had the focus. */
+  const [asking, setAsking] = useState<Element | null>(null);
 
   useEffect(dropGoodNews, []);
+
+  const noteEdit = (event: SyntheticEvent): void => {
+    if (!guarded || !isEdit(event)) return;
+    edited.current = true;
+    setAsking(null);
+  };
+  const keepEditing = (): void => {
+    setAsking(null);
+    if (asking instanceof HTMLElement) asking.focus();
+  };
+  const onEscape = (event: KeyboardEvent): void => {
+    if (isFilledSearch(event.target) || edited.current) event.preventDefault();
+    if (isFilledSearch(event.target) || !edited.current) return;
+    if (asking) keepEditing();
+    else setAsking(document.activeElement);
+  };
 
   // Never on a button, so that a held Enter cannot agree to anything.
   const takeFocus = (event: Event): void => {
@@ -68,14 +105,17 @@ export function Modal(props: ModalProps): ReactNode {
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         {/* Not Dialog.Overlay: it injects a style element, which the content security policy forbids. */}
-        <div className="backdrop" />
+        <div className="backdrop" aria-hidden onClick={guarded ? undefined : onClose} />
         <Dialog.Content
           ref={content}
           className={wide ? 'modal modal-wide' : 'modal'}
           onOpenAutoFocus={takeFocus}
           onCloseAutoFocus={returnFocus}
-          onEscapeKeyDown={(event) => isFilledSearch(event.target) && event.preventDefault()}
-          onInteractOutside={(event) => guarded && event.preventDefault()}
+          onEscapeKeyDown={onEscape}
+          // A press cannot tell that it is the second of a double click, so the backdrop's click closes.
+          onInteractOutside={(event) => event.preventDefault()}
+          onChange={noteEdit}
+          onClick={noteEdit}
         >
           <div className="modal-head">
             <Dialog.Title>{title}</Dialog.Title>
@@ -85,7 +125,8 @@ export function Modal(props: ModalProps): ReactNode {
             </Button>
           </div>
           {children && <Scrolling className="modal-body stack">{children}</Scrolling>}
-          {(footer || confirm) && (
+          {asking && <DiscardQuestion onKeep={keepEditing} onDiscard={onClose} />}
+          {!asking && (footer || confirm) && (
             <div className="modal-foot row wrapping">
               {footer}
               {confirm && <Button onClick={onClose}>{cancel}</Button>}

@@ -12,7 +12,6 @@ import { EmptyState, ErrorState, LoadingState } from './blank-states.tsx';
 import { DropZone } from './drop-zone.tsx';
 import { Header } from './header.tsx';
 import { useLater } from './later.ts';
-import { LeaveDialog } from './leave-dialog.tsx';
 import type { ClientPageId } from './pages.ts';
 import { Sidebar } from './sidebar.tsx';
 import { Toast } from './toast.tsx';
@@ -82,7 +81,6 @@ export function App(): ReactNode {
         <Content />
         <Toast />
       </div>
-      <LeaveDialog />
       <DropZone />
     </div>
   );

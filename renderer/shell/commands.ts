@@ -3,7 +3,7 @@ import type { Command } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';
 import { openFolder, saveReport } from '../state/desktop.ts';
 import { connectAll, moveTo } from '../state/engine.ts';
-import { openReview } from '../state/reviewing.ts';
+import { openReview, reverseLast } from '../state/reviewing.ts';
 import { openDialog, showNotice, showPage } from '../state/store.ts';
 
 const openModal = (): Element | null => document.querySelector('[role=dialog]');
@@ -23,6 +23,8 @@ function search(): void {
 const ACTIONS = {
   connect: connectAll,
   review: openReview,
+  undo: () => reverseLast('undo'),
+  redo: () => reverseLast('redo'),
   'open-folder': openFolder,
   'config-files': () => openDialog({ kind: 'config-files' }),
 };

@@ -1,5 +1,5 @@
 import './sidebar.css';
-import { Check, Download, FileCog, History, type LucideIcon, Scale, Undo2 } from 'lucide-react';
+import { Check, Download, FileCog, History, type LucideIcon, Redo2, Scale, Undo2 } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { formatAge, plainLine } from '../../shared/inventory/format.ts';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
@@ -11,7 +11,7 @@ import { Menu, MenuAction, MenuActions } from '../parts/menu.tsx';
 import { useNow } from '../parts/use-now.ts';
 import { saveReport } from '../state/desktop.ts';
 import { DraftedProvider } from '../state/drafted-context.tsx';
-import { undo } from '../state/reviewing.ts';
+import { reverse } from '../state/reviewing.ts';
 import { openDialog, showPage, useStore } from '../state/store.ts';
 import { type ClientPageId, PAGES } from './pages.ts';
 import { ClientPicker, ProjectPicker } from './place-pickers.tsx';
@@ -66,20 +66,38 @@ function ExportMenu(): ReactNode {
   );
 }
 
-function LastChange({ change }: { change: NonNullable<View['lastChange']> }): ReactNode {
+function LastChange({ view: { lastChange, lastUndone } }: { view: View }): ReactNode {
   const writing = useStore((state) => state.writing);
   const now = useNow();
+  const shown = lastChange ?? lastUndone;
+  if (!shown) return null;
+  const steps = [
+    { direction: 'undo', label: 'Undo', Icon: Undo2, change: lastChange },
+    { direction: 'redo', label: 'Redo', Icon: Redo2, change: lastUndone },
+  ] as const;
   return (
     <section className="last-change framed" aria-label="Last change">
       <h2 className="row">
-        <Check />
-        Saved {formatAge(change.at, now)}
+        {lastChange ? <Check /> : <Undo2 />}
+        {lastChange ? `Saved ${formatAge(lastChange.at, now)}` : 'Undone'}
       </h2>
-      <p title={plainLine(change.summary)}>{plainLine(change.summary)}</p>
-      <Button title={`Undo: ${plainLine(change.summary)}`} aria-disabled={writing} onClick={() => undo(change.id)}>
-        <Undo2 />
-        <span className="page-label">Undo</span>
-      </Button>
+      <p title={plainLine(shown.summary)}>{plainLine(shown.summary)}</p>
+      <div className="last-change-steps">
+        {steps.map(
+          ({ direction, label, Icon, change }) =>
+            change && (
+              <Button
+                key={direction}
+                title={`${label}: ${plainLine(change.summary)}`}
+                aria-disabled={writing}
+                onClick={() => reverse(direction, change.id)}
+              >
+                <Icon />
+                <span className="page-label">{label}</span>
+              </Button>
+            ),
+        )}
+      </div>
     </section>
   );
 }
@@ -109,7 +127,7 @@ export function Sidebar(): ReactNode {
         ))}
       {view && (
         <div className="sidebar-foot stack">
-          {view.lastChange && !inHistory && <LastChange change={view.lastChange} />}
+          {!inHistory && <LastChange view={view} />}
           {inventory && (
             <Link icon={FileCog} title="Config files" onClick={() => openDialog({ kind: 'config-files' })} />
           )}

@@ -12,9 +12,9 @@ export const denialsFor = ({ name: server, enabled, arrived }: Server): ToolChan
   enabled ? arrived.map((name) => ({ kind: 'tool', server, name, enabled: false })) : [];
 
 export function draftArrivals(): void {
-  const { view, draft, draftFor, dialog, writing } = useStore.getState();
-  // Nothing joins a draft that is being read or written.
-  if (!view?.inventory || writing || dialog?.kind === 'review') return;
+  const { view, draft, draftFor, dialog, writing, restoring } = useStore.getState();
+  // Nothing joins a draft that is being fetched, read or written.
+  if (!view?.inventory || restoring || writing || dialog?.kind === 'review') return;
   const keyOf = (change: ToolChange): string => `${draftFor} ${changeId(change)}`;
   const fresh = view.inventory.servers.flatMap(denialsFor).filter((change) => !drafted.has(keyOf(change)));
   for (const change of fresh) drafted.add(keyOf(change));

@@ -30,12 +30,13 @@ test('moving a switch back leaves no change, also through a tool that shares its
   expect(withServer(withServer([], memory, false), memory, true)).toEqual([]);
 });
 
-test('a new inventory drops what has become true and what is gone', () => {
+test('a new change is dropped where it is true, or has no subject', () => {
   expect(stillWanted(inventory, [off('edit'), off('read'), off('gone')])).toEqual([off('edit')]);
 });
 
-test('a change outlasts a file that is broken for a moment', () => {
-  expect(stillWanted({ ...inventory, problems: [{ kind: 'broken' }] }, [off('gone')])).toEqual([off('gone')]);
+test('a change that was drafted waits for its subject', () => {
+  const drafted = [off('gone')];
+  expect(stillWanted(inventory, drafted, new Set(drafted))).toEqual(drafted);
 });
 
 const asks = (name) => ({ kind: 'autonomy', server: null, name, autonomy: 'asks' });

@@ -39,11 +39,11 @@ export function withServer(changes: readonly Change[], server: Server, enabled: 
   return enabled === server.enabled ? others : [...others, change];
 }
 
-/** A server has one entry change at a time, and one that is removed has no switches left to move. */
-export function withEntry(changes: readonly Change[], entry: EntryChange): Change[] {
-  const isMoot = (change: Change): boolean => entry.action === 'remove' && serverOf(change) === entry.name;
-  return [...without(changes, [entry]).filter((change) => !isMoot(change)), entry];
-}
+/** A server has one entry change at a time. */
+export const withEntry = (changes: readonly Change[], entry: EntryChange): Change[] => [
+  ...without(changes, [entry]),
+  entry,
+];
 
 export function without(changes: readonly Change[], unwanted: readonly Change[]): Change[] {
   const ids = new Set(unwanted.map(changeId));
@@ -58,8 +58,7 @@ export function withChanges(inventory: Inventory, changes: readonly Change[], ad
     return rule ? `${change.kind} rule:${rule}` : changeId(change);
   };
   const replaced = new Set(added.map(subjectOf));
-  const kept = changes.filter((change) => !replaced.has(subjectOf(change)));
-  return entriesIn(added).reduce(withEntry, [...kept, ...added]);
+  return [...changes.filter((change) => !replaced.has(subjectOf(change))), ...added];
 }
 
 function isForWiderScope(inventory: Inventory, change: Change): boolean {
@@ -68,15 +67,20 @@ function isForWiderScope(inventory: Inventory, change: Change): boolean {
   return saved !== undefined && isOffOnlyHere(saved);
 }
 
-/** Drops the changes that have become true, and those whose subject is gone. */
-export function stillWanted(inventory: Inventory, changes: readonly Change[]): Change[] {
+/** Leaves out the changes that are true or moot. Of those whose subject is gone, only the `known` ones stay, and wait for it. */
+export function stillWanted(
+  inventory: Inventory,
+  changes: readonly Change[],
+  known: ReadonlySet<Change> = new Set(),
+): Change[] {
   const selection = selectionOf(inventory, changes.some(({ kind }) => kind === 'autonomy') ? changes : []);
   const stopped = new Set(changes.map((change) => change.kind === 'server' && !change.enabled && change.name));
   const staysOn = ({ id, server }: Tool): boolean =>
     selection.tools.has(id) && (server === null || !stopped.has(server));
-  // A file that is broken for a moment hides its servers. They come back once it is mended.
-  const mayReturn = inventory.problems.some((problem) => problem.kind === 'broken');
-  const isSettled = (change: Change): boolean => kindOf(change).isSatisfied(change, inventory, staysOn) ?? !mayReturn;
+  const removed = new Set<unknown>(entriesIn(changes).flatMap(({ action, name }) => (action === 'remove' ? name : [])));
+  const isSettled = (change: Change): boolean =>
+    (change.kind !== 'entry' && removed.has(serverOf(change))) ||
+    (kindOf(change).isSatisfied(change, inventory, staysOn) ?? !known.has(change));
   // This inventory says nothing of another project.
   const open = new Set(changes.filter((change) => change.project !== undefined || !isSettled(change)));
   // The scope may yet be widened, and what is off here must then go off there too.

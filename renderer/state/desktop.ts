@@ -14,7 +14,6 @@ export const openFolder = (): Promise<void> =>
     if (project !== null) moveTo({ project, demo: false });
   });
 
-/** Checked first, so that nobody discards a draft for what cannot be opened. */
 export const openDropped = (files: readonly File[]): Promise<void> =>
   attempt(async () => {
     const [path, ...others] = files.map((file) => window.tare.pathOf(file));

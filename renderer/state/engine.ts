@@ -3,7 +3,7 @@
 import type { Row } from '../../shared/base/rows.ts';
 import type { Server, Tool } from '../../shared/inventory/inventory.ts';
 import type { Argument, JobName, View } from '../../shared/ipc.ts';
-import { closeDialog, discardDraft, type OpenDialog, openDialog, receiveView, showNotice, useStore } from './store.ts';
+import { closeDialog, type OpenDialog, openDialog, receiveView, showNotice, useStore } from './store.ts';
 
 /** Dialogs that hold typed work which is not in the draft yet. */
 const FORMS: OpenDialog['kind'][] = ['entry', 'paste', 'slim'];
@@ -34,20 +34,12 @@ function leavesSubject({ project, client, demo }: Argument<'choose'>, view: View
   return differs(project, view.project) || differs(demo, view.demo) || differs(client, view.inventory?.client.id);
 }
 
-/** Goes to another project or client, asking first if that would lose a draft. */
+/** Goes to another project or client. The draft waits for the way back, but a form would be lost. */
 export function moveTo(choice: Argument<'choose'>): void {
-  const { view, draft, dialog } = useStore.getState();
-  if (!view || !leavesSubject(choice, view)) void choose(choice);
-  else if (dialog && FORMS.includes(dialog.kind))
+  const { view, dialog } = useStore.getState();
+  if (view && leavesSubject(choice, view) && dialog && FORMS.includes(dialog.kind))
     showNotice({ tone: 'error', text: 'Finish or close this form first, and then open the project again.' });
-  else if (draft.changes.length > 0) openDialog({ kind: 'leave', choice });
   else void choose(choice);
-}
-
-export function discardAndMoveTo(choice: Argument<'choose'>): void {
-  closeDialog();
-  discardDraft();
-  void choose(choice);
 }
 
 function askForTrust(servers: readonly Server[]): void {

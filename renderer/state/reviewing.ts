@@ -1,12 +1,16 @@
-// A draft's way into the files: review, apply, undo.
+// A draft's way into the files: review, apply, undo and redo.
+
+import { type Change, changeId, isSwitch } from '../../shared/changes/change.ts';
 import type { Draft, Refusal, Review } from '../../shared/changes/draft.ts';
 import { draftArrivals } from './arrivals.ts';
 import { attempt, failureText, loadView } from './engine.ts';
-import { discardDraft, type Resolution, showNotice, useStore } from './store.ts';
+import { forgetParked } from './kept-drafts.ts';
+import { closeDialog, type Resolution, setWishes, showNotice, useStore } from './store.ts';
 
 /** A run of clicks makes one review. Where reviews take long, a longer pause ends the run, so they never slow a click. */
 const [LEAST_PAUSE_MS, MOST_PAUSE_MS] = [200, 1000];
-const REPORT_DELAY_MS = 40;
+/** After a click, the button stands for another change. A second click this soon was still meant for the first. */
+const LEAST_REVERSAL_MS = 1000;
 
 const { getState, setState } = useStore;
 let timer: number | undefined;
@@ -55,20 +59,10 @@ export function reviewNow(): void {
   reviews = reviews.then(() => resolveDraft(turn));
 }
 
-/** Closing the window has to know at once whether there is a draft. Its exact size can wait until the switch is painted. */
-function reportDraftSize(changes: number, earlier: number): void {
-  if (changes === earlier) return;
-  const report = (): void => void attempt(() => window.tare.setDraftSize({ changes: getState().draft.changes.length }));
-  if (changes === 0 || earlier === 0) report();
-  else window.setTimeout(report, REPORT_DELAY_MS);
-}
-
 export function followDraft(): void {
   // Once the step that changed the store is over, since it may yet replace the draft.
   useStore.subscribe(() => queueMicrotask(draftArrivals));
   useStore.subscribe((state, previous) => {
-    reportDraftSize(state.draft.changes.length, previous.draft.changes.length);
-
     const reading = state.dialog?.kind === 'review';
     // A review that is ready to apply holds still while it is read. If the files move under it, Apply says so.
     const held = reading && applicable(state.resolution) !== null;
@@ -90,23 +84,47 @@ async function write(work: () => Promise<void>): Promise<void> {
   setState({ writing: false });
 }
 
+/** What was drafted while Apply was under way. A switch that was moved back meanwhile now has to move back in the files. */
+function wishedSince(applied: readonly Change[], earlier: readonly Change[]): Change[] {
+  const { wishes } = getState();
+  const [written, ids] = [new Set(earlier), new Set(wishes.map(changeId))];
+  const movedBack = applied.filter(isSwitch).filter((change) => !ids.has(changeId(change)));
+  return [
+    ...wishes.filter((change) => !written.has(change)),
+    ...movedBack.map((change) => ({ ...change, enabled: !change.enabled })),
+  ];
+}
+
 export const apply = (draft: Draft, review: Review): Promise<void> =>
   write(async () => {
+    const { wishes, draftFor } = getState();
     const result = await window.tare.apply({ draft, reviewId: review.id }).catch(failureText);
     if (typeof result === 'string') return settle({ draft, error: result });
     if (result.outcome === 'unproven') return settle({ draft, review, stale: false, unproven: result.refusals });
     if (result.outcome === 'stale') return settle({ draft, review: result.review, stale: true });
     await loadView();
-    discardDraft();
+    if (getState().draftFor === draftFor) setWishes(wishedSince(draft.changes, wishes));
+    else if (draftFor) forgetParked(draftFor);
+    if (getState().dialog?.kind === 'review') closeDialog();
     showNotice({ tone: 'done', text: result.entry ? `Saved. ${review.takesEffect}` : 'The files already say so.' });
   });
 
 const showRefusal = (text: string): void => showNotice({ tone: 'error', text });
 
-export const undo = (id: string, onRefusal = showRefusal): Promise<void> =>
+const REVERSED = { undo: 'Undone', redo: 'Redone' };
+
+export const reverse = (direction: keyof typeof REVERSED, id: string, onRefusal = showRefusal): Promise<void> =>
   write(async () => {
-    const entry = await window.tare.undo({ id }).catch(failureText);
+    const least = new Promise((resume) => window.setTimeout(resume, LEAST_REVERSAL_MS));
+    const entry = await window.tare[direction]({ id }).catch(failureText);
     if (typeof entry === 'string') return onRefusal(entry);
     await loadView();
-    showNotice({ tone: 'done', text: `Undone: ${entry.summary}` });
+    showNotice({ tone: 'done', text: `${REVERSED[direction]}: ${entry.summary}` });
+    await least;
   });
+
+export function reverseLast(direction: keyof typeof REVERSED): void {
+  const { view } = getState();
+  const change = direction === 'undo' ? view?.lastChange : view?.lastUndone;
+  if (change) void reverse(direction, change.id);
+}

@@ -6,7 +6,7 @@ import type { Change, Switch } from '../../shared/changes/change.ts';
 import type { Consent, Draft, Refusal, Review } from '../../shared/changes/draft.ts';
 import type { EntryChange } from '../../shared/changes/entry.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory/inventory.ts';
-import type { Argument, ReviewInWindow, View } from '../../shared/ipc.ts';
+import type { ReviewInWindow, View } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';
 import { type SavedEntry, stillWanted, withChanges, withEntry, without, withServer, withTools } from './changes.ts';
 
@@ -28,9 +28,7 @@ export type OpenDialog =
   | { kind: 'paste' }
   | { kind: 'config-files' }
   | { kind: 'slim'; name: string }
-  | { kind: 'entry'; tasks: EntryTask[] }
-  /** The choice would leave the draft behind. */
-  | { kind: 'leave'; choice: Argument<'choose'> };
+  | { kind: 'entry'; tasks: EntryTask[] };
 
 export interface Notice {
   tone: 'done' | 'error';
@@ -62,15 +60,21 @@ export interface State {
   dialog: OpenDialog | null;
   notice: Notice | null;
   draft: Draft;
+  /** The draft's changes, and those that the files or the rest of it make moot for now. These come back once that passes. */
+  wishes: Change[];
+  /** It outlasts a moment in which the client lacks that scope. */
+  chosenScope: Scope | null;
   /** The client and project that the draft belongs to. */
   draftFor: string | null;
+  /** The draft that was kept for them is still being fetched. */
+  restoring: boolean;
   origin: Origin | null;
   resolution: Resolution | null;
   /** From the last review. They outlast it, so that switches do not flicker until the next. */
   sideEffects: Switch[];
   /** The last review that priced a whole draft. It outlasts that draft too, so that the total does not flicker. */
   figured: { changes: Change[]; review: Review } | null;
-  /** Apply or Undo is under way. */
+  /** Apply, Undo or Redo is under way. */
   writing: boolean;
 }
 
@@ -81,7 +85,10 @@ export const useStore = create<State>(() => ({
   dialog: null,
   notice: null,
   draft: { changes: [], scope: 'local', consents: [] },
+  wishes: [],
+  chosenScope: null,
   draftFor: null,
+  restoring: false,
   origin: null,
   resolution: null,
   sideEffects: [],
@@ -100,10 +107,9 @@ export const closeDialog = (): void => setState({ dialog: null });
 export const showNotice = (notice: Notice | null): void => setState({ notice });
 
 /** Consent is given for the changes that were on screen, so it does not carry over to others. */
-function setChanges(wanted: Change[]): void {
-  const { view, draft, dialog, notice } = getState();
-  const changes = view?.inventory ? stillWanted(view.inventory, wanted) : wanted;
-  setState({ draft: { ...draft, changes, consents: [] }, notice: lasting(notice) });
+function showChanges(changes: Change[], wishes: Change[]): void {
+  const { draft, dialog, notice } = getState();
+  setState({ draft: { ...draft, changes, consents: [] }, wishes, notice: lasting(notice) });
   if (changes.length > 0) return;
   setState({
     sideEffects: [],
@@ -114,56 +120,91 @@ function setChanges(wanted: Change[]): void {
   });
 }
 
+/** A new change that has nothing to do is dropped. One that is `known` only rests or waits. */
+export function setWishes(wanted: Change[], known: readonly Change[] = getState().wishes): void {
+  const inventory = getState().view?.inventory;
+  const earlier = new Set(known);
+  const changes = inventory ? stillWanted(inventory, wanted, earlier) : wanted;
+  const active = new Set(changes);
+  showChanges(
+    changes,
+    wanted.filter((change) => active.has(change) || earlier.has(change)),
+  );
+}
+
 /** Any kind of change. One that the files already say takes back what the draft said of the same thing. */
 export function addChanges(changes: readonly Change[]): void {
-  const { view, draft } = getState();
-  if (view?.inventory) setChanges(withChanges(view.inventory, draft.changes, changes));
+  const { view, wishes } = getState();
+  if (view?.inventory) setWishes(withChanges(view.inventory, wishes, changes));
 }
 
 export function replaceDraft(changes: Change[], origin: Origin | null): void {
   setState({ origin, sideEffects: [], figured: null });
-  setChanges(changes);
+  setWishes(changes, origin ? [] : changes);
 }
 
 export const setAutonomy = (tools: readonly Tool[], autonomy: AutonomyChange['autonomy']): void =>
   addChanges(tools.map(({ server, name }) => ({ kind: 'autonomy', server, name, autonomy })));
 
 export function switchTools(tools: readonly Tool[], wanted: (tool: Tool) => boolean): void {
-  const { view, draft } = getState();
-  if (view?.inventory) setChanges(withTools(view.inventory, draft.changes, tools, wanted));
+  const { view, wishes } = getState();
+  if (view?.inventory) setWishes(withTools(view.inventory, wishes, tools, wanted));
 }
 
 export const switchServer = (server: Server, enabled: boolean): void =>
-  setChanges(withServer(getState().draft.changes, server, enabled));
+  setWishes(withServer(getState().wishes, server, enabled));
 
 /** `earlier` is what the form started from, which may be in the draft under another name. */
 export function draftEntry(entry: EntryChange, earlier?: EntryChange): void {
-  const others = getState().draft.changes.filter((change) => change !== earlier);
-  setChanges(withEntry(others, entry));
+  const others = getState().wishes.filter((change) => change !== earlier);
+  setWishes(withEntry(others, entry));
 }
 
-export const leaveOut = (changes: readonly Change[]): void => setChanges(without(getState().draft.changes, changes));
-export const discardDraft = (): void => setChanges([]);
+export const leaveOut = (changes: readonly Change[]): void => setWishes(without(getState().wishes, changes));
+export const discardDraft = (): void => setWishes([]);
 
-export const setScope = (scope: Scope, byDefault = false): void =>
+const showScope = (scope: Scope, byDefault: boolean): void =>
   setState(({ draft }) => ({ draft: { ...draft, scope, byDefault, consents: [] } }));
+
+export function setScope(scope: Scope): void {
+  setState({ chosenScope: scope });
+  showScope(scope, false);
+}
 
 export const setConsents = (consents: Consent[]): void =>
   setState(({ draft }) => ({ draft: { ...draft, consents: [...new Set(consents)] } }));
 
+/** Holds the draft against the files as they stand. It stays the very same object where they change nothing in it. */
+export function fitDraftToFiles(): void {
+  const { view, draft, wishes, chosenScope } = getState();
+  // An error may pass, so the draft waits for the next inventory.
+  if (!view?.inventory) return;
+  const changes = stillWanted(view.inventory, wishes, new Set(wishes));
+  const isSame = changes.length === draft.changes.length && changes.every((change, at) => change === draft.changes[at]);
+  if (!isSame) showChanges(changes, wishes);
+
+  const { scopes } = view.inventory;
+  const chosen = scopes.find(({ scope }) => scope === chosenScope);
+  const scope = (chosen ?? scopes[0])?.scope;
+  if (scope && (scope !== draft.scope || draft.byDefault !== !chosen)) showScope(scope, !chosen);
+}
+
 export function receiveView(view: View): void {
   const { draft, draftFor } = getState();
-  const { inventory } = view;
-  setState({ view, startError: null });
-  // An error may pass, so the draft waits for the next inventory.
-  if (!inventory) return;
-
-  const subject = JSON.stringify([inventory.client.id, inventory.project]);
-  const changes = subject === draftFor ? stillWanted(inventory, draft.changes) : [];
-  if (changes.length !== draft.changes.length) setChanges(changes);
-  if (subject !== draftFor) setState({ draftFor: subject, dialog: null });
-
-  const narrowest = inventory.scopes[0];
-  const scopeHolds = subject === draftFor && inventory.scopes.some(({ scope }) => scope === draft.scope);
-  if (narrowest && !scopeHolds) setScope(narrowest.scope, true);
+  const subject = view.inventory ? JSON.stringify([view.inventory.client.id, view.inventory.project]) : draftFor;
+  // In one step, so that nothing sees one place's draft beside another's view.
+  const moved = subject !== draftFor && {
+    draft: { ...draft, changes: [], consents: [] },
+    wishes: [],
+    chosenScope: null,
+    draftFor: subject,
+    restoring: true,
+    sideEffects: [],
+    figured: null,
+    resolution: null,
+    origin: null,
+    dialog: null,
+  };
+  setState({ view, startError: null, ...moved });
+  fitDraftToFiles();
 }

@@ -33,6 +33,13 @@ export const draftShape = z.strictObject({
 
 export type Draft = z.infer<typeof draftShape>;
 
+export const draftPlaceShape = z.strictObject({ client: z.string(), project: z.string() });
+export type DraftPlace = z.infer<typeof draftPlaceShape>;
+
+/** What outlasts a quit. A consent does not, and `scope` is null where nobody chose one. */
+export const keptDraftShape = z.strictObject({ changes: z.array(changeShape), scope: z.nullable(z.enum(SCOPES)) });
+export type KeptDraft = z.infer<typeof keptDraftShape>;
+
 export interface Offer {
   /** Add these to the draft and review again. */
   consents: Consent[];

@@ -25,6 +25,7 @@ import { type AdviceOperations, adviceOperations } from './advice-operations.ts'
 import { type BudgetOperations, budgetOperations, type SessionParts } from './budget-operations.ts';
 import type { OpenTeamBudget } from './budget-view.ts';
 import { changeOfPicks, choicesAt, NO_PICKS, type PickChange, withPicks } from './choices.ts';
+import { Drafts } from './drafts.ts';
 import { Jobs } from './jobs.ts';
 import { describeTool } from './tool-detail.ts';
 import { readView, type Watched } from './view.ts';
@@ -52,6 +53,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   private early = false;
   private launched = false;
   private readonly jobs = new Jobs();
+  private readonly drafts = new Drafts(() => this.engine);
   private readonly usage = new UsageWatch(() => this.view && this.show(this.view));
 
   constructor(
@@ -79,6 +81,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   async close(): Promise<void> {
     clearInterval(this.timer);
     this.jobs.cancelAll();
+    await this.drafts.settled();
     await this.engine.cancelAll();
   }
 
@@ -227,10 +230,19 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     const { applyProven } = await import('../../engine/write/proof.ts');
     const { target } = await this.current();
     const { accepted, review, entry, unproven } = await applyProven(this.engine, target, draft, { reviewId, signal });
+    if (accepted) await this.drafts.forget({ client: target.client.id, project: target.project }, draft.changes);
     await this.refresh();
     if (unproven.some(({ asks }) => asks)) return { outcome: 'stale', review: { ...review, refusals: unproven } };
     if (unproven.length > 0) return { outcome: 'unproven', refusals: unproven };
     return accepted ? { outcome: 'applied', entry } : { outcome: 'stale', review };
+  }
+
+  getKeptDraft(place: Argument<'getKeptDraft'>): Promise<Reply<'getKeptDraft'>> {
+    return this.drafts.read(place);
+  }
+
+  keepDraft({ place, draft }: Argument<'keepDraft'>): Promise<number> {
+    return this.drafts.keep(place, draft);
   }
 
   undo({ id }: Argument<'undo'>): Promise<HistoryEntry> {
@@ -251,7 +263,8 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   private async reviewed(draft: Draft): Promise<Reviewed> {
     const before = await this.engine.load((await this.current()).target);
     const { reviewDraft } = await import('../../engine/write/review.ts');
-    return reviewDraft(this.engine, before, draft, this.engine.journal.read());
+    const reviewed = await reviewDraft(this.engine, before, draft, this.engine.journal.read());
+    return { ...reviewed, review: this.drafts.withWaiting(reviewed.review, draft, before) };
   }
 
   private newEngine(): Engine {
@@ -323,6 +336,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     this.openClient = priced?.target.client.id ?? this.openClient;
     this.priced = priced;
     this.team = team;
+    if (priced) this.drafts.see(priced.inventory);
     this.watched = watched;
     return this.show(view);
   }

@@ -1,11 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import type { Comparison } from '../../../shared/comparison.ts';
-import { formatCount, formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Scope, Server } from '../../../shared/inventory/inventory.ts';
 import type { ClientChoice } from '../../../shared/ipc.ts';
 import { Modal } from '../../common/modal.tsx';
 import { scopeTitle, TeamTag } from '../../common/scope-picker.tsx';
-import { Callout } from '../../parts/callout.tsx';
 import { Segments } from '../../parts/controls.tsx';
 import { formatFigure } from '../../parts/figures.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
@@ -48,7 +47,6 @@ interface CopyDialogProps {
 export function CopyDialog({ server, comparisons, onClose }: CopyDialogProps): ReactNode {
   const inventory = useInventory();
   const clients = useStore((state) => state.view?.clients) ?? [];
-  const drafted = useStore((state) => state.draft.changes.length);
   const [pickedClient, pickClient] = useState<string | null>(null);
   const [pickedScope, pickScope] = useState<Scope | null>(null);
   const [leaving, setLeaving] = useState(false);
@@ -80,7 +78,7 @@ export function CopyDialog({ server, comparisons, onClose }: CopyDialogProps): R
       description="Tare opens the other client and shows the change. Nothing is written until you apply it."
       onClose={onClose}
       confirm={{
-        label: drafted > 0 ? 'Discard and review the copy' : 'Review the copy',
+        label: 'Review the copy',
         disabled: !scope,
         busy: leaving,
         onClick: copy,
@@ -110,12 +108,6 @@ export function CopyDialog({ server, comparisons, onClose }: CopyDialogProps): R
         </div>
       )}
       {scope && <p className="muted">{notes.filter(Boolean).join(' ')}</p>}
-      {scope && drafted > 0 && (
-        <Callout tone="warning">
-          This discards your draft of {plural(drafted, 'change')} for {inventory.client.title}, and the copy will not
-          have {drafted === 1 ? 'it' : 'them'}. To keep the draft, apply it first.
-        </Callout>
-      )}
     </Modal>
   );
 }

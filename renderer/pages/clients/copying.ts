@@ -14,7 +14,7 @@ export const scopesFor = ({ source }: Server, offered: readonly Scope[]): Scope[
 export const likelyScope = ({ source }: Server, scopes: readonly Scope[]): Scope | undefined =>
   scopes.find((scope) => scope === source.scope) ?? scopes.find((scope) => scope !== 'project') ?? scopes[0];
 
-/** Opens the other client, which ends any draft, and reviews the copy there. */
+/** Opens the other client, and reviews the copy there. */
 export const copyServer = (inventory: Inventory, server: Server, client: string, scope: Scope): Promise<void> =>
   attempt(async () => {
     const view = await window.tare.choose({ client });

@@ -1,4 +1,4 @@
-import { ChevronRight, Undo2 } from 'lucide-react';
+import { ChevronRight, Redo2, Undo2 } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { HistoryEntry } from '../../../shared/changes/draft.ts';
 import { formatAge, plainLine, plural } from '../../../shared/inventory/format.ts';
@@ -9,7 +9,7 @@ import { Callout } from '../../parts/callout.tsx';
 import { Button, Tag } from '../../parts/controls.tsx';
 import { fromHome } from '../../parts/paths.ts';
 import { useNow } from '../../parts/use-now.ts';
-import { undo } from '../../state/reviewing.ts';
+import { reverse } from '../../state/reviewing.ts';
 import { useStore } from '../../state/store.ts';
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -23,7 +23,7 @@ interface ItemProps {
 
 export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
   const [open, setOpen] = useState(number === 1);
-  const [refusal, setRefusal] = useState<string | null>(null);
+  const [refusal, setRefusal] = useState<{ direction: string; text: string } | null>(null);
   const writing = useStore((state) => state.writing);
   const prose = useProse();
   const now = useNow();
@@ -34,11 +34,14 @@ export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
     fromHome(entry.project, view.home),
     plural(entry.files.length, 'file'),
   ];
-  const takeBack = ({ currentTarget }: MouseEvent<HTMLElement>): void => {
-    // The button goes once it has worked, and would take the focus with it.
+  const [direction, label, Icon] = entry.undone
+    ? (['redo', 'Redo', Redo2] as const)
+    : (['undo', 'Undo', Undo2] as const);
+  const step = ({ currentTarget }: MouseEvent<HTMLElement>): void => {
+    // The button then does the opposite, which a held Enter must not reach.
     currentTarget.parentElement?.querySelector('button')?.focus();
     setRefusal(null);
-    void undo(entry.id, setRefusal);
+    void reverse(direction, entry.id, (text) => setRefusal({ direction, text }));
   };
 
   return (
@@ -54,17 +57,16 @@ export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
             <small className="muted unbroken">{formatAge(entry.at, now)}</small>
           </button>
         </h2>
-        {entry.undone ? (
-          <Tag>undone</Tag>
-        ) : (
-          <Button look="small" aria-label={`Undo: ${summary}`} aria-disabled={writing} onClick={takeBack}>
-            <Undo2 />
-            Undo
+        {entry.undone && <Tag>undone</Tag>}
+        {(!entry.undone || entry.redoable) && (
+          <Button look="small" aria-label={`${label}: ${summary}`} aria-disabled={writing} onClick={step}>
+            <Icon />
+            {label}
           </Button>
         )}
       </div>
       <div className="history-body stack if-filled">
-        {refusal && !entry.undone && <Callout tone="danger">{prose(refusal)}</Callout>}
+        {refusal?.direction === direction && <Callout tone="danger">{prose(refusal.text)}</Callout>}
         {open && entry.files.map((file) => <FileDiffCard key={file.path} file={file} when={`entry ${number}`} />)}
       </div>
     </li>
