@@ -32,6 +32,9 @@ test('the commands that write', async () => {
   await run('off notes add_note --connect', 0, 'write');
   await run('on notes delete_note', 2, 'write, refused');
   await run('undo', 0, 'undo');
+  await run('redo', 0, 'undo', 'redo');
+  await run('history', 0, 'history');
+  await run('undo', 0);
   await run('only notes get_note', 0, 'write');
   await run('profile save core', 0, 'profile save');
   await run('profile list', 0, 'profile list');

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { draftFor, drafts, rules, settleIn } from '../support/drafts.ts';
+import { draftFor, drafts, ruleChange, rules, settleIn } from '../support/drafts.ts';
 import { newPerson, type Person, TOOLS } from '../support/people.ts';
 import { PROGRAMS, type Program } from '../support/workbench.ts';
 
@@ -12,8 +12,8 @@ const story = fc.record({
   mine: rules,
   team: rules,
   steps: fc.array(
-    fc.record({ draft: drafts, scope: fc.constantFrom(undefined, undefined, 'project', 'user'), turn: fc.nat(99) }),
-    { minLength: 3, maxLength: 5 },
+    fc.record({ draft: fc.oneof(drafts, { weight: 3, arbitrary: drafts.map((changes) => changes.slice(0, 1)) }, { weight: 3, arbitrary: rules.map((some) => some.slice(0, 1).map(ruleChange)) }), scope: fc.constantFrom(undefined, undefined, 'project', 'user'), turn: fc.nat(99) }),
+    { minLength: 6, maxLength: 7 },
   ),
 });
 
@@ -37,14 +37,27 @@ async function standing({ bench }: Person) {
 const bytesOf = ({ scratch }: Person) =>
   Object.fromEntries(Object.entries(scratch.snapshot()).filter(([name]) => !name.startsWith('home/.local')));
 
+/** Does the work on a copy of the home as it was settled, at the same paths. */
+async function inSettledHome({ scratch: { root } }: Person, work: () => Promise<unknown>) {
+  fs.renameSync(root, `${root}.now`);
+  fs.cpSync(`${root}.settled`, root, { recursive: true });
+  try {
+    return await work();
+  } finally {
+    fs.rmSync(root, { recursive: true });
+    fs.renameSync(`${root}.now`, root);
+  }
+}
+
 async function inHome(program: Program, given, work: (person: Person) => Promise<unknown>) {
   const person = newPerson(program);
+  const { root } = person.scratch;
   try {
-    fs.mkdirSync(`${person.scratch.project}/.git/info`, { recursive: true });
     await settleIn(person, given);
+    fs.cpSync(root, `${root}.settled`, { recursive: true });
     return await work(person);
   } finally {
-    person.scratch.remove();
+    for (const folder of [root, `${root}.settled`]) fs.rmSync(folder, { recursive: true, force: true });
   }
 }
 
@@ -84,9 +97,9 @@ test.each(Object.keys(PROGRAMS) as Program[])(
           await bench.undo(entry.id);
           expect(bytesOf(me)).toEqual(undone);
           if (standingEntries.length === 0) return;
-          const alone = await inHome(program, given, async (twin) => {
-            for (const other of standingEntries) await apply(twin, other);
-            return standing(twin);
+          const alone = await inSettledHome(me, async () => {
+            for (const other of standingEntries) await apply(me, other);
+            return standing(me);
           });
           expect(await standing(me)).toEqual(alone);
         };

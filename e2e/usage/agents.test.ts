@@ -44,15 +44,16 @@ test.each([
       serverKeys: { memory: { codemode: false } },
     });
     const before = scratch.snapshot();
-    for (const args of [
-      ['only', 'memory', 'read_graph', 'open_nodes', '--connect'],
-      ['profile', 'save', 'core'],
-      ['undo'],
-      ['profile', 'export', 'core', '--scope', 'user', ...(takeOut ? ['--take-out'] : [])],
-      ['undo'],
-    ]) {
-      expect(await tare(scratch, [...args, ...flagsFor(program)], env)).toMatchObject({ status: 0 });
-    }
+    const run = async (...args: string[]) => {
+      const result = await tare(scratch, [...args, ...flagsFor(program)], env);
+      expect(result).toMatchObject({ status: 0 });
+      return result.stdout;
+    };
+    await run('only', 'memory', 'read_graph', 'open_nodes', '--connect');
+    await run('profile', 'save', 'core');
+    await run('undo', JSON.parse(await run('history', '--json')).entries.at(-1).id);
+    await run('profile', 'export', 'core', '--scope', 'user', ...(takeOut ? ['--take-out'] : []));
+    await run('undo');
     expect(scratch.snapshot()).toEqual(before);
     await tare(
       scratch,

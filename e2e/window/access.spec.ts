@@ -27,6 +27,9 @@ function listing(scratch, name, length, words = 'Works on one record.') {
 }
 
 /** Steps that open a menu or a dialog by keyboard, check it, and see that the focus comes back. */
+/** Escape asks there, since the walk enters something. */
+const EDITED_FORMS = ['paste', 'entry', 'slim'];
+
 async function walker(tare: Tare, findings: string[]) {
   const { page } = tare;
   const check = await auditor(tare, findings);
@@ -36,6 +39,10 @@ async function walker(tare: Tare, findings: string[]) {
     await inside?.();
     await check(name);
     await page.keyboard.press('Escape');
+    if (EDITED_FORMS.includes(name)) {
+      if (name === 'paste') await check('discard question');
+      await button(page.getByRole(role), 'Discard').press('Enter');
+    }
     await expect(page.getByRole(role)).toBeHidden();
     await expect(opener).toBeFocused();
   };

@@ -154,6 +154,7 @@ test('the form asks for trust, can cancel a connection, and says why one failed'
   await button(cost, 'Connect').click();
   const second = await pidIn(pidFile);
   await page.keyboard.press('Escape');
+  await button(page.getByRole('dialog'), 'Discard').click();
   await expect.poll(() => isRunning(second)).toBe(false);
 
   const script = scratch.write('broken.cjs', 'console.error("Bad key", process.argv[3]); process.exit(3);');
@@ -232,6 +233,7 @@ test("a project's server is moved, and started on the way, only once it is trust
   await button(cost, 'Trust and connect').click();
   const pid = await pidIn(pidFile);
   await page.keyboard.press('Escape');
+  await button(page.getByRole('dialog'), 'Discard').click();
   await expect.poll(() => isRunning(pid)).toBe(false);
 
   await move('other');
