@@ -12,7 +12,15 @@ const story = fc.record({
   mine: rules,
   team: rules,
   steps: fc.array(
-    fc.record({ draft: fc.oneof(drafts, { weight: 3, arbitrary: drafts.map((changes) => changes.slice(0, 1)) }, { weight: 3, arbitrary: rules.map((some) => some.slice(0, 1).map(ruleChange)) }), scope: fc.constantFrom(undefined, undefined, 'project', 'user'), turn: fc.nat(99) }),
+    fc.record({
+      draft: fc.oneof(
+        drafts,
+        { weight: 3, arbitrary: drafts.map((changes) => changes.slice(0, 1)) },
+        { weight: 3, arbitrary: rules.map((some) => some.slice(0, 1).map(ruleChange)) },
+      ),
+      scope: fc.constantFrom(undefined, undefined, 'project', 'user'),
+      turn: fc.nat(99),
+    }),
     { minLength: 6, maxLength: 7 },
   ),
 });
@@ -27,7 +35,10 @@ async function apply({ bench }: Person, { changes, scope }) {
 async function standing({ bench }: Person) {
   const { servers, tools, loadingOptions } = await (await bench.listed(TOOLS)).inventory();
   return Object.fromEntries([
-    ...servers.map(({ name, enabled, source, slim, newTools }) => [name, [enabled, source.scope, slim?.mode, newTools]]),
+    ...servers.map(({ name, enabled, source, slim, newTools }) => [
+      name,
+      [enabled, source.scope, slim?.mode, newTools],
+    ]),
     ...tools.map(({ id, enabled, autonomy }) => [id, enabled ? autonomy : 'off']),
     ...loadingOptions.map(({ id, enabled }) => [id, enabled]),
   ]);
@@ -72,7 +83,8 @@ test.each(Object.keys(PROGRAMS) as Program[])(
         let standingEntries = [];
         for (const { draft, scope, turn } of given.steps) {
           const step = { changes: draftFor(await bench.inventory(), draft), scope, turn };
-          if (await apply(me, step)) standingEntries.push({ ...step, id: bench.engine.journal.read().entries.at(-1).id });
+          if (await apply(me, step))
+            standingEntries.push({ ...step, id: bench.engine.journal.read().entries.at(-1).id });
         }
 
         const undo = async (entry) => {
@@ -111,5 +123,5 @@ test.each(Object.keys(PROGRAMS) as Program[])(
     console.log(program, outOfOrder);
     expect(outOfOrder.undone).toBeGreaterThan(0);
   },
-  3000000
+  3000000,
 );

@@ -29,7 +29,10 @@ describe.each(['claude-code', 'codex', 'opencode-1'] as const)('%s', (program) =
     ['added, then moved', [add('new', 'user')], [move]],
     ['added, then a tool off', [add('new', 'user')], [off('new', 'read')]],
     ['off, on, off', [off('s', 'read')], [on('s', 'read')], [off('s', 'read')]],
-    ['Runs or Asks, and back', ...(program === 'opencode-1' ? ['asks', 'runs'] : ['runs', 'asks']).map((to) => [set('read', to)])],
+    [
+      'Runs or Asks, and back',
+      ...(program === 'opencode-1' ? ['asks', 'runs'] : ['runs', 'asks']).map((to) => [set('read', to)]),
+    ],
   ])('%s: the oldest names the order, in which the first bytes come back', async (_story, ...drafts) => {
     const { scratch, bench, made, first } = await person(program);
     const [oldest, ...later] = await made(...drafts);
@@ -78,7 +81,11 @@ test('nothing makes a project again that is gone', async () => {
   const [kept, undone] = await made([off('s', 'read')], [off('s', 'write')]);
   await bench.undo();
   fs.renameSync(scratch.project, `${scratch.project}-renamed`);
-  for (const attempt of [() => bench.undo(kept), () => bench.redo(undone), () => bench.apply([off('s', 'erase')], 'local')])
+  for (const attempt of [
+    () => bench.undo(kept),
+    () => bench.redo(undone),
+    () => bench.apply([off('s', 'erase')], 'local'),
+  ])
     await expect(attempt()).rejects.toThrow(`${scratch.project} is gone`);
   // What was written for all projects needs no folder.
   await bench.undo(bench.engine.journal.read().entries[0].id);
@@ -97,7 +104,10 @@ test('the command line lists, narrows, undoes and redoes, profiles and budgets t
 
   expect((await run('undo --project .')).stdout).toContain("Undone: Saved the team's budget");
   expect((await run('undo --project .')).stdout).toContain('Undone: Deleted the profile core');
-  expect([scratch.read('project/.tare.json'), scratch.read('tare/profiles.json')]).toEqual([null, expect.stringContaining('core')]);
+  expect([scratch.read('project/.tare.json'), scratch.read('tare/profiles.json')]).toEqual([
+    null,
+    expect.stringContaining('core'),
+  ]);
   expect(await bench.denied()).toHaveLength(1);
   expect(await tare(scratch, ['undo', '--client=codex'])).toMatchObject({ status: 2 });
   expect(await run(`undo ${switched} --project ${other}`)).toMatchObject({ status: 2 });
@@ -135,7 +145,9 @@ describe("the window's engine", () => {
     const edit = { kind: 'entry', action: 'change', name: 's', was: 'user', scope: 'user', fields };
     const secretive = [edit, ...SECRETS.map((secret, index) => add(`new${index}`, 'user', secret))];
     const plain = [off('s', 'read'), add('plain', 'user')];
-    expect(await session.keepDraft({ place, draft: { changes: [...plain, ...secretive], scope: null } })).toBe(secretive.length);
+    expect(await session.keepDraft({ place, draft: { changes: [...plain, ...secretive], scope: null } })).toBe(
+      secretive.length,
+    );
     for (const value of ['typed-over', ...SECRETS.map((secret) => secret.value)])
       expect(scratch.read('tare/drafts.json')).not.toContain(value);
     expect(fs.statSync(`${scratch.root}/tare/drafts.json`).mode & 0o777).toBe(0o600);
@@ -143,6 +155,8 @@ describe("the window's engine", () => {
     const { changes } = await session.getKeptDraft(place);
     expect(changes.slice(0, 2)).toEqual(plain);
     const { refusals } = await session.review({ draft: { changes, scope: 'local', consents: [] } });
-    expect(refusals.map(({ message }) => message)).toEqual(secretive.map(() => expect.stringContaining('type it again')));
+    expect(refusals.map(({ message }) => message)).toEqual(
+      secretive.map(() => expect.stringContaining('type it again')),
+    );
   });
 });

@@ -25,7 +25,6 @@ test('a draft outlasts broken files, second thoughts, a move and a quit', async 
   await (await findSwitch(page, 'erase')).click();
   const write = await findSwitch(page, 'write');
   await page.getByRole('button', { name: /^When called, write/ }).click();
-  await page.getByRole('menuitemradio', { name: 'Runs' }).click();
   await write.click();
   await write.click();
   await expect(draftBar(page)).toContainText('2 changes');
@@ -44,7 +43,7 @@ test('a draft outlasts broken files, second thoughts, a move and a quit', async 
   await openServers(page);
   await button(page, 'Remove notes').click();
   await expect(draftBar(page)).toContainText('1 change');
-  await page.getByRole('button', { name: /^Keep/ }).click();
+  await page.getByRole('button', { name: /^Keep (?!editing)/ }).click();
   await expect(draftBar(page)).toContainText('2 changes');
 
   const moveTo = (choice) =>

@@ -112,10 +112,11 @@ export class CodexEditor {
             .map((value) => ({ file, op: own.has(value) ? 'drop' : 'add', path, value })),
         );
       } else if (!sameNames(wanted, start)) {
+        const names = { absent: below && [...below] };
         const whole: FileEdit =
           below && sameNames(wanted, below)
-            ? { file, op: 'delete', path }
-            : { file, op: 'set', path, value: [...wanted] };
+            ? { file, op: 'delete', path, names }
+            : { file, op: 'set', path, value: [...wanted], names };
         steps.push(() => [whole]);
       }
       below = wanted;

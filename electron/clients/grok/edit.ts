@@ -70,7 +70,11 @@ export class GrokEditor {
     const value = [...names];
     const owned = this.context.ownershipOf(place.file).value(path, this.valueOf(place));
     const before = owned && (owned.before === null ? inherited : JSON.parse(owned.before));
-    return [sameJson(before, value) ? { ...place, op: 'release' } : { ...place, op: 'set', value }];
+    return [
+      sameJson(before, value)
+        ? { ...place, op: 'release' }
+        : { ...place, op: 'set', value, names: { absent: inherited } },
+    ];
   }
 
   private addRule(tool: ToolRef, action: Action, file: string): FileEdit[] {

@@ -3,7 +3,7 @@ import { type Change, kindOf } from '../../../shared/changes/change.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../base/collections.ts';
 import { realPathOf } from '../../files/config-files.ts';
-import { type Edit, keyOf } from '../../files/edits/edits.ts';
+import { type Edit, isJsonEdit, keyOf } from '../../files/edits/edits.ts';
 import type { Entry, FileRecord, Topic } from '../../files/journal.ts';
 import type { Target } from '../read/target.ts';
 
@@ -43,13 +43,18 @@ function shareTopic(one: Entry, other: Entry): boolean {
 export const isCompanion = ({ inverse }: FileRecord): boolean =>
   inverse.length > 0 && inverse.every(({ op }) => op === 'add-line' || op === 'drop-line');
 
-/** The way to what an edit writes. An item is a place of its own, and two edits among arguments are merged or refused later. */
-function placeOf(edit: Edit, entry: Entry): unknown[] {
-  if (edit.op === 'add' || edit.op === 'drop') return [...edit.path, { item: edit.value }];
-  if (edit.op === 'items' || edit.op === 'lead') return [...edit.path, { entry: entry.id }];
-  // Spelling a shorthand out changes no meaning.
-  if (edit.op === 'expand') return [...edit.path, { entry: entry.id }];
-  return 'path' in edit ? [...edit.path] : [];
+/** The ways to what an edit writes. An item is a place of its own. */
+function placesOf(edit: Edit, { id }: Entry): unknown[][] {
+  if (!isJsonEdit(edit)) return [[]];
+  const { path } = edit;
+  if (edit.op === 'add' || edit.op === 'drop') return [[...path, { item: edit.value }]];
+  if (edit.op === 'names') {
+    const [from, to] = [new Set(edit.from), new Set(edit.to)];
+    return [...from, ...to].filter((item) => from.has(item) !== to.has(item)).map((item) => [...path, { item }]);
+  }
+  // Two edits among arguments are merged or refused as they are planned, and spelling out a shorthand changes no meaning.
+  const sharesItsPlace = edit.op === 'items' || edit.op === 'lead' || edit.op === 'expand';
+  return [sharesItsPlace ? [...path, { id }] : [...path]];
 }
 
 function placesIn(entry: Entry): unknown[][] {
@@ -57,7 +62,7 @@ function placesIn(entry: Entry): unknown[][] {
     .filter((record) => !isCompanion(record))
     .flatMap(({ path, inverse }) => {
       const file = realPathOf(path);
-      return inverse.map((edit) => [file, ...placeOf(edit, entry)]);
+      return inverse.flatMap((edit) => placesOf(edit, entry)).map((place) => [file, ...place]);
     });
 }
 

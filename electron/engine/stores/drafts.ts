@@ -29,7 +29,8 @@ const shape = z.lazy(() =>
 );
 type Drafts = z.infer<typeof shape>;
 
-const isPair = (item: unknown): item is [string, unknown] => Array.isArray(item) && item.length === 2 && isString(item[0]);
+const isPair = (item: unknown): item is [string, unknown] =>
+  Array.isArray(item) && item.length === 2 && isString(item[0]);
 
 function withoutSecrets(name: string, value: unknown): unknown {
   if (isString(value)) {

@@ -1,7 +1,14 @@
 // Plans the files that take back what a record of the journal wrote.
 import { ConfigFiles, realPathOf } from '../../files/config-files.ts';
 import { editText } from '../../files/edit-text.ts';
-import { EditConflict, type Edited, isJsonEdit, type OwnershipRecord } from '../../files/edits/edits.ts';
+import {
+  type Edit,
+  EditConflict,
+  type Edited,
+  isJsonEdit,
+  keyOf,
+  type OwnershipRecord,
+} from '../../files/edits/edits.ts';
 import { OwnershipList } from '../../files/edits/ownership-list.ts';
 import type { FileRecord, JournalState } from '../../files/journal.ts';
 import { digest } from '../../files/own/own-files.ts';
@@ -34,9 +41,14 @@ function ownershipReversed(
   return list.all();
 }
 
-/** The edits keep their own records of containers and texts. An item that they bring back lacks its purpose. */
-const editsLeaveOut = (owned: OwnershipRecord, list: OwnershipList): boolean =>
-  owned.kind === 'value' ? !isOfText(owned) : owned.kind === 'item' && !!list.item(owned.path, owned.wrote);
+/** The edits keep their own records of containers, texts and lists of names. An item that they bring back lacks its purpose. */
+function leftOutBy(edits: readonly Edit[]): (owned: OwnershipRecord, list: OwnershipList) => boolean {
+  const lists = new Set(edits.flatMap((edit) => (edit.op === 'names' ? keyOf(edit.path) : [])));
+  return (owned, list) =>
+    owned.kind === 'value'
+      ? !isOfText(owned) && !lists.has(keyOf(owned.path))
+      : owned.kind === 'item' && !!list.item(owned.path, owned.wrote);
+}
 
 function planRecord(record: FileRecord, state: JournalState, files: ConfigFiles): PlannedFile {
   const { path, reachesTeam, seed, inverse: edits } = record;
@@ -65,7 +77,7 @@ function planRecord(record: FileRecord, state: JournalState, files: ConfigFiles)
   const common = { path, realPath, reachesTeam, before, seed, ownershipBefore, edits, inverse: edited.inverse };
   // Where something else has edited the file since, only Tare's own entries are taken back.
   if (before.unreadable || (before.text === null ? null : digest(before.text)) !== record.after)
-    return { ...common, text: edited.text, ownership: ownershipReversed(edited.ownership, record, editsLeaveOut) };
+    return { ...common, text: edited.text, ownership: ownershipReversed(edited.ownership, record, leftOutBy(edits)) };
   const text = record.action === 'create' ? null : unsplice(before.text ?? '', record.splices);
   return { ...common, text, ownership: ownershipReversed(ownershipBefore, record, () => true) };
 }

@@ -6,6 +6,7 @@ import { formatList } from '../../../shared/inventory/format.ts';
 import { TareError } from '../../base/errors.ts';
 import { maskOf } from '../../base/secrets.ts';
 import { isWithin } from '../../clients/kit/config/folders.ts';
+import { isJsonEdit } from '../../files/edits/edits.ts';
 import type { Entry, FileRecord, JournalState } from '../../files/journal.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
 import { missingFolders } from '../../files/transaction.ts';
@@ -61,15 +62,17 @@ function entryFor(direction: Direction, state: JournalState, { id, ...place }: R
   return entry;
 }
 
-/** What it wrote for all projects can be taken back without the folder from which it was written. */
-function assertReachable(entry: Entry, records: readonly FileRecord[], platform: NodeJS.Platform): void {
-  for (const project of projectsIn(entry).filter((folder) => !fs.existsSync(folder))) {
-    const leadsThere = (key: unknown): boolean =>
-      typeof key === 'string' && path.isAbsolute(key) && isWithin(key, project, platform);
-    const isOfProject = ({ path: file, inverse }: FileRecord): boolean =>
-      missingFolders(file).some(leadsThere) || inverse.some((edit) => 'path' in edit && edit.path.some(leadsThere));
-    if (records.some(isOfProject)) throw refusal(entry, goneProject(project));
-  }
+/** The project whose folder this record needs, if that is gone. What was written for all projects needs none. */
+function goneFor(entry: Entry, { path: file, inverse }: FileRecord, platform: NodeJS.Platform): string | undefined {
+  return projectsIn(entry)
+    .filter((project) => !fs.existsSync(project))
+    .find((project) => {
+      const leadsThere = (key: unknown): boolean =>
+        typeof key === 'string' && path.isAbsolute(key) && isWithin(key, project, platform);
+      return (
+        missingFolders(file).some(leadsThere) || inverse.some((edit) => isJsonEdit(edit) && edit.path.some(leadsThere))
+      );
+    });
 }
 
 /** An undo needs no related entry to stand after it. A redo needs those that stood at its undo, and no others. */
@@ -125,9 +128,14 @@ const recordsOf = ({ undone, undoing, files }: Entry): FileRecord[] => (undone &
 async function reverse(engine: Engine, direction: Direction, options: Reversing): Promise<HistoryEntry> {
   const state = engine.journal.read();
   const entry = entryFor(direction, state, options);
-  assertReachable(entry, recordsOf(entry), engine.environment.platform);
-  const later = state.entries.slice(state.entries.indexOf(entry) + 1).filter(({ undone }) => !undone);
-  const related = relatedTo(entry, state.entries);
+  const goneIn = (one: Entry): (string | undefined)[] =>
+    recordsOf(one).map((record) => goneFor(one, record, engine.environment.platform));
+  const gone = goneIn(entry).find(Boolean);
+  if (gone) throw refusal(entry, goneProject(gone));
+  // An entry that went with its folder can never be undone, and would be in the way for ever.
+  const present = state.entries.filter((other) => other === entry || other.undone || !goneIn(other).every(Boolean));
+  const later = present.slice(present.indexOf(entry) + 1).filter(({ undone }) => !undone);
+  const related = relatedTo(entry, present);
   assertInOrder(entry, related, later);
 
   const load = (project: string): Promise<PricedReading> => engine.load(targetOfEntry(engine, entry, project));

@@ -2,24 +2,31 @@ import type { Surroundings } from '../jsonc/container.ts';
 import type { JsoncDocument, JsonPath } from '../jsonc/document.ts';
 import type { Comments } from '../jsonc/gaps.ts';
 
+/** Marks a value as a set of names that is written whole. `absent` is what holds without it, where that is a list too. */
+export interface NameList {
+  absent?: string[];
+}
+
 /** A change to one file, by meaning, so that it also fits a file that was reformatted since. */
 export type JsonEdit =
-  /** Appends to an array. `inherited`: the item stands for one that a person wrote, so it is not Tare's own. */
-  | { op: 'add'; path: JsonPath; value: unknown; inherited?: boolean; purpose?: string }
+  /** Adds to an array, before the item `next` or else last. `inherited`: the item stands for one that a person wrote, so it is not Tare's own. */
+  | { op: 'add'; path: JsonPath; value: unknown; inherited?: boolean; purpose?: string; next?: unknown }
   /** Removes every equal item from an array. */
   | { op: 'drop'; path: JsonPath; value: unknown }
   /** Makes in an array the changes that lead from one list to the other. Items that it has gained or lost since stay so. */
   | { op: 'items'; path: JsonPath; from: unknown[]; to: unknown[] }
+  /** Takes back a write of a `NameList`, name by name, so that later writes to the same list stay. */
+  | ({ op: 'names'; path: JsonPath; from: string[]; to: string[] } & NameList)
   /** Replaces the items that an array starts with. Journals of earlier releases hold it. */
   | { op: 'lead'; path: JsonPath; remove: unknown[]; insert: unknown[] }
   /** Replaces a value where it stands, or adds its key last. */
-  | { op: 'set'; path: JsonPath; value: unknown; purpose?: string }
+  | { op: 'set'; path: JsonPath; value: unknown; purpose?: string; names?: NameList }
   /** As `set`, for what a person typed: it leaves no ownership record. `text` and `comments`, or TOML's `section`, are as another file had them. */
   | { op: 'put'; path: JsonPath; value: unknown; text?: string; comments?: Comments; section?: string }
   /** Takes back Tare's last `set` at this path. */
   | { op: 'release'; path: JsonPath }
   /** `withComments`: those above the key and beside it go too. */
-  | { op: 'delete'; path: JsonPath; withComments?: boolean }
+  | { op: 'delete'; path: JsonPath; withComments?: boolean; names?: NameList }
   /** Spells a shorthand out as the object that it stands for, until that object holds nothing more. */
   | { op: 'expand'; path: JsonPath; value: unknown }
   /**

@@ -1,6 +1,6 @@
 import { stripComments } from 'jsonc-parser';
 import { groupedBy } from '../../base/collections.ts';
-import { itemsOf } from '../../base/json.ts';
+import { itemsOf, stringsOf } from '../../base/json.ts';
 import type { Container, Member } from '../jsonc/container.ts';
 import { JsoncDocument, type JsonPath, valueOfMember } from '../jsonc/document.ts';
 import { isBlank } from '../jsonc/parse.ts';
@@ -15,6 +15,7 @@ import {
 } from './edits.ts';
 import { hunksOnto, withHunks } from './hunks.ts';
 import { reshape, spliceItems } from './jsonc-reshape.ts';
+import { namesOnto } from './names.ts';
 import { OwnershipList } from './ownership-list.ts';
 
 const spell = (path: JsonPath): string => `"${path.join('.')}"`;
@@ -36,6 +37,18 @@ class Editor {
   }
 
   apply(edit: JsonEdit): void {
+    const list = edit.op === 'names' ? edit : edit.op === 'set' || edit.op === 'delete' ? edit.names : undefined;
+    const { path } = edit;
+    const namesNow = (): unknown => list && (this.document.value(path) ?? list.absent);
+    const [steps, before] = [this.inverse.length, namesNow()];
+    this.make(edit);
+    const after = namesNow();
+    if (!before || !after) return;
+    const [from, to] = [stringsOf(after), stringsOf(before)];
+    this.inverse.splice(steps, this.inverse.length, { op: 'names', path, from, to, absent: list?.absent });
+  }
+
+  private make(edit: JsonEdit): void {
     const { path } = edit;
     switch (edit.op) {
       case 'add':
@@ -46,6 +59,9 @@ class Editor {
         break;
       case 'items':
         this.items(path, edit.from, edit.to);
+        break;
+      case 'names':
+        this.names(edit);
         break;
       case 'lead':
         this.lead(edit);
@@ -129,11 +145,11 @@ class Editor {
     return index;
   }
 
-  private add({ path, value, inherited, purpose }: Extract<JsonEdit, { op: 'add' }>): void {
+  private add({ path, value, inherited, purpose, next }: Extract<JsonEdit, { op: 'add' }>): void {
     const array = this.fillable(path, []);
     const index = this.indexOf(path);
     if (index?.has(keyOf(value))) return;
-    const item = array.insert(null);
+    const item = array.insert(null, next === undefined ? undefined : index?.get(keyOf(next))?.[0]);
     item.value = array.format(item, value);
     index?.set(keyOf(value), [item]);
     if (!inherited) this.ownership.push({ kind: 'item', path, wrote: value, before: null, purpose });
@@ -144,10 +160,12 @@ class Editor {
     const index = this.indexOf(path);
     const items = index?.get(keyOf(value)) ?? [];
     const owned = this.ownership.item(path, value);
+    const following = items.at(-1)?.next;
     for (const item of items) this.document.container(path)?.remove(item);
     index?.delete(keyOf(value));
     if (owned) this.ownership.remove(owned);
-    if (items.length > 0) this.inverse.push({ op: 'add', path, value, inherited: !owned });
+    if (items.length > 0)
+      this.inverse.push({ op: 'add', path, value, inherited: !owned, next: following && valueOfMember(following) });
   }
 
   private items(path: JsonPath, from: unknown[], to: unknown[]): void {
@@ -158,6 +176,17 @@ class Editor {
     spliceItems(array, hunks);
     this.indexes.delete(array);
     this.inverse.push({ op: 'items', path, from: withHunks(current, hunks), to: current });
+  }
+
+  private names({ path, from, to, absent }: Extract<JsonEdit, { op: 'names' }>): void {
+    const written = this.document.value(path);
+    if (!Array.isArray(written ?? absent)) throw new EditConflict(`${spell(path)} has been changed since`);
+    const current = stringsOf(written ?? absent);
+    const value = namesOnto(current, from, to);
+    // A list that a person has edited is theirs, and stays where it is.
+    if (written !== undefined && !this.ownership.value(path, written)) this.items(path, current, value);
+    else if (sameJson(value.toSorted(), absent?.toSorted())) this.make({ op: 'delete', path });
+    else this.make({ op: 'set', path, value });
   }
 
   private lead({ path, remove, insert }: Extract<JsonEdit, { op: 'lead' }>): void {
