@@ -23,7 +23,7 @@ test('a draft outlasts broken files, second thoughts, a move and a quit', async 
   const { app, page } = await open();
   const dialog = page.getByRole('dialog');
   await (await findSwitch(page, 'erase')).click();
-  const write = await findSwitch(page, 'write');
+  const write = (await findSwitch(page, 'write')).and(page.getByLabel('(notes)'));
   await page.getByRole('button', { name: /^When called, write/ }).click();
   await write.click();
   await write.click();
@@ -43,7 +43,7 @@ test('a draft outlasts broken files, second thoughts, a move and a quit', async 
   await openServers(page);
   await button(page, 'Remove notes').click();
   await expect(draftBar(page)).toContainText('1 change');
-  await page.getByRole('button', { name: /^Keep (?!editing)/ }).click();
+  await page.getByRole('button', { name: 'Keep notes' }).click();
   await expect(draftBar(page)).toContainText('2 changes');
 
   const moveTo = (choice) =>
