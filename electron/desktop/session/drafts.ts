@@ -1,6 +1,6 @@
 // A draft outlives the files that it was made on, and the window.
-import { type Change, changeId, kindOf, labelOf, serverOf } from '../../../shared/changes/change.ts';
-import type { Draft, DraftPlace, KeptDraft, Refusal, Review } from '../../../shared/changes/draft.ts';
+import { type Change, kindOf, labelOf, serverOf } from '../../../shared/changes/change.ts';
+import type { DraftPlace, KeptDraft, Refusal } from '../../../shared/changes/draft.ts';
 import { formatList, formatPlace } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../base/collections.ts';
@@ -49,8 +49,8 @@ export class Drafts {
     return this.writes;
   }
 
-  /** Holds up the changes whose subject the files lack just now, and those that lost a secret in a quit. */
-  withWaiting(review: Review, { changes }: Draft, priced: PricedReading): Review {
+  /** Sets aside the changes whose subject the files lack just now, and those that lost a secret in a quit. */
+  sorted(changes: readonly Change[], priced: PricedReading): { ready: Change[]; waiting: Refusal[] } {
     const arriving = new Set(changes.flatMap((change) => (change.kind === 'entry' ? [change.name] : [])));
     const isAbsent = (change: Change): boolean =>
       change.project === undefined &&
@@ -71,10 +71,8 @@ export class Drafts {
         refusalOf([change], `Tare keeps no secret of a draft once it quits. Edit ${change.name}, and type it again.`),
       ),
     ];
-    if (waiting.length === 0) return review;
-    const held = new Set([...absent, ...lacking].map(changeId));
-    const others = review.refusals.filter((refusal) => !refusal.changes.every((change) => held.has(changeId(change))));
-    return { ...review, refusals: [...waiting, ...others] };
+    const held = new Set([...absent, ...lacking]);
+    return { ready: changes.filter((change) => !held.has(change)), waiting };
   }
 
   private whyAbsent(change: Change, { inventory, site }: PricedReading): string {
@@ -88,7 +86,7 @@ export class Drafts {
     if (server) return `The server ${name}, as ${server.source.file} has it now, has not listed that.`;
     const empty = site.files.parsedFiles().filter(({ text }) => text?.trim() === '');
     const files = file ? [file] : empty.map(({ path }) => path);
-    return `The server ${name} is no longer ${files.length > 0 ? `in ${formatList(files)}` : 'configured'}.`;
+    return `The server ${name} ${files.length > 0 ? `can no longer be read from ${formatList(files)}` : 'is no longer configured'}.`;
   }
 
   /** In the order of asking, and in the home that was open then. */

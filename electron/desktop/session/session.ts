@@ -263,8 +263,9 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   private async reviewed(draft: Draft): Promise<Reviewed> {
     const before = await this.engine.load((await this.current()).target);
     const { reviewDraft } = await import('../../engine/write/review.ts');
-    const reviewed = await reviewDraft(this.engine, before, draft, this.engine.journal.read());
-    return { ...reviewed, review: this.drafts.withWaiting(reviewed.review, draft, before) };
+    const { ready, waiting } = this.drafts.sorted(draft.changes, before);
+    const reviewed = await reviewDraft(this.engine, before, { ...draft, changes: ready }, this.engine.journal.read());
+    return { ...reviewed, review: { ...reviewed.review, refusals: [...waiting, ...reviewed.review.refusals] } };
   }
 
   private newEngine(): Engine {
