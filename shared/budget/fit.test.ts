@@ -62,8 +62,7 @@ test('with no history, use is unknown and the heaviest go', () => {
 
 test("other projects' calls protect a tool, and never make one count as unused here", () => {
   const { proposals } = fitted(inventory, { limit: 2800, usage: { ...usage, here: null } });
-  expect(proposals).toMatchObject([{ calls: null }, { calls: null }]);
-  expect(proposals.map(({ change }) => change.name)).not.toContain('busy');
+  expect(proposals).toMatchObject([{ change: { kind: 'server', name: 'b' }, calls: null }]);
 });
 
 test('a proposal gives the total that it says, and takes no called tool while the uncalled are enough', () => {
