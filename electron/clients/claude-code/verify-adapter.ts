@@ -3,9 +3,25 @@ import { readRequest, type Sent } from '../kit/verify/request.ts';
 import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
+import { CLEARED, DUMMY_KEY, runInteractive } from './verify-terminal.ts';
 
-/** The group holds the names, each with its newline. */
-const DEFERRED_LIST = /^The following deferred tools .*\n((?:[\w-]+(?:\n|$))+)/m;
+/** The group holds a line for each tool: its name, which a hint may follow. */
+const DEFERRED_LIST = /^The following deferred tools .*\n((?:[\w-]+(?:: .*)?(?:\n|$))+)/m;
+
+/** Whichever provider the run chooses, its request comes here, and no cloud is asked for credentials. */
+const everyProviderAt = (url: string): Run['env'] => ({
+  ANTHROPIC_API_KEY: DUMMY_KEY,
+  ANTHROPIC_BASE_URL: url,
+  ANTHROPIC_BEDROCK_BASE_URL: url,
+  CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1',
+  AWS_EC2_METADATA_DISABLED: 'true',
+  ANTHROPIC_VERTEX_BASE_URL: url,
+  ANTHROPIC_VERTEX_PROJECT_ID: 'dummy',
+  CLAUDE_CODE_SKIP_VERTEX_AUTH: '1',
+  METADATA_SERVER_DETECTION: 'none',
+  ANTHROPIC_FOUNDRY_BASE_URL: url,
+  ANTHROPIC_FOUNDRY_API_KEY: DUMMY_KEY,
+});
 
 function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const serverWait = String(PATIENCE_MS / 2);
@@ -16,10 +32,11 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
     CLAUDE_CODE_MCP_STARTUP_WAIT_MS: serverWait,
     MCP_TIMEOUT: serverWait,
     ...run.env,
-    ANTHROPIC_API_KEY: 'dummy',
-    ANTHROPIC_BASE_URL: mock.url,
+    ...everyProviderAt(mock.url),
   };
-  return runHeadless({ ...run, env }, ['-p', PROMPT, ...modelFlag(run), ...(run.flags ?? [])], mock);
+  const args = [PROMPT, ...modelFlag(run), ...(run.flags ?? [])];
+  if (run.session === 'headless') return runHeadless({ ...run, env }, ['-p', ...args], mock);
+  return runInteractive({ ...run, env }, args, mock);
 }
 
 export const verifyAdapter: VerifyAdapter = {
@@ -29,7 +46,8 @@ export const verifyAdapter: VerifyAdapter = {
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
   read(request): Sent {
     const sent = readRequest(request);
-    const names = DEFERRED_LIST.exec(sent.text)?.[1]?.trimEnd().split('\n') ?? [];
-    return { ...sent, lines: names.map((name) => ({ name, text: `${name}\n` })) };
+    const lines = DEFERRED_LIST.exec(sent.text)?.[1]?.trimEnd().split('\n') ?? [];
+    const text = sent.text.replace(CLEARED, '');
+    return { ...sent, text, lines: lines.map((line) => ({ name: line.replace(/:.*/, ''), text: `${line}\n` })) };
   },
 };

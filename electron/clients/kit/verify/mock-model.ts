@@ -12,6 +12,8 @@ export interface MockModel {
   url: string;
   /** The requests of the turn that just ended: the prompt's, then one for each call. The script then starts over. */
   takeTurn(): RequestBody[];
+  /** The conversation's requests so far. */
+  peekTurn(): readonly RequestBody[];
   /** The script has been played to its end. For a client that does not end with its turn. */
   isTurnOver(): boolean;
   close(): void;
@@ -78,6 +80,7 @@ export async function startMockModel(script: Script = {}): Promise<MockModel> {
       // With every tool off, the conversation looks like a side request, and comes last.
       return turn.length > 0 ? turn : others.slice(-1);
     },
+    peekTurn: () => main,
     isTurnOver: () =>
       main.length > calls.length || (main.length === 0 && side.length > 0 && Date.now() - answeredAt > SIDE_ONLY_MS),
     close(): void {

@@ -1,0 +1,66 @@
+// Claude Code's interactive session, from a scratch home to the request that a person's first prompt would make.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { entriesOf, valueAt } from '../../base/json.ts';
+import type { RequestBody } from '../kit/verify/answers.ts';
+import type { MockModel } from '../kit/verify/mock-model.ts';
+import { readRequest } from '../kit/verify/request.ts';
+import { type Outcome, PROMPT, type Run } from '../kit/verify/run.ts';
+import { runInTerminal, type Terminal } from '../kit/verify/terminal.ts';
+
+export const DUMMY_KEY = 'dummy';
+
+/** Keys that come closer together are taken for pasted text. */
+const KEY_PAUSE_MS = 200;
+
+/** What `/clear` leaves at the start of the next conversation. */
+export const CLEARED =
+  /<local-command-caveat>.*?<\/local-command-caveat>\s*<command-name>\/clear<.*?<\/local-command-stdout>\s*/s;
+
+const objectAt = (value: unknown, ...keys: string[]): object => Object.fromEntries(entriesOf(valueAt(value, ...keys)));
+
+/** Says yes to all that Claude Code asks before its first session in a folder. */
+function answerFirstRun({ env, project }: Run): void {
+  const folder = env.CLAUDE_CONFIG_DIR ?? env.HOME;
+  if (!folder) throw new Error('The run has no home of its own.');
+  const file = path.join(folder, '.claude.json');
+  const state: unknown = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {};
+  const trusted = { ...objectAt(state, 'projects', project), hasTrustDialogAccepted: true };
+  const answered = {
+    ...objectAt(state),
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY] },
+    projects: { ...objectAt(state, 'projects'), [project]: trusted },
+  };
+  fs.writeFileSync(file, JSON.stringify(answered));
+}
+
+function isEarly(request: RequestBody): boolean {
+  const { text, tools } = readRequest(request);
+  return (
+    text.includes('The following MCP servers are still connecting') ||
+    tools.some(({ name }) => name === 'WaitForMcpServers')
+  );
+}
+
+async function enter(terminal: Terminal, line: string): Promise<void> {
+  for (const keys of [line, '\r']) {
+    await sleep(KEY_PAUSE_MS);
+    terminal.type(keys);
+  }
+}
+
+/** In a terminal, nothing makes Claude Code wait for its servers. So the conversation starts over until they are there. */
+export function runInteractive(run: Run, args: string[], mock: MockModel): Promise<Outcome> {
+  answerFirstRun(run);
+  return runInTerminal(run, args, mock, async (terminal) => {
+    await terminal.until(mock.isTurnOver);
+    while (mock.peekTurn().some(isEarly)) {
+      mock.takeTurn();
+      await enter(terminal, '/clear');
+      await enter(terminal, PROMPT);
+      await terminal.until(mock.isTurnOver);
+    }
+  });
+}
