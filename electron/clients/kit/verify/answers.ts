@@ -113,7 +113,10 @@ export interface Format {
 const contentType = 'text/event-stream';
 
 export const FORMATS: readonly Format[] = [
-  { route: '/messages', contentType, write: (answer) => stream(anthropicMessages(answer)) },
+  // Anthropic's own, Vertex's and Bedrock's. A client of Bedrock makes nothing of the answer, but its request is kept.
+  ...['/messages', ':streamRawPredict', '/invoke-with-response-stream'].map(
+    (route): Format => ({ route, contentType, write: (answer) => stream(anthropicMessages(answer)) }),
+  ),
   { route: '/chat/completions', contentType, write: (answer) => `${stream(chatCompletions(answer))}data: [DONE]\n\n` },
   { route: '/responses', contentType, write: (answer) => stream(openAiResponses(answer)) },
   { route: ':streamGenerateContent', contentType, write: (answer) => stream([geminiContent(answer)]) },
