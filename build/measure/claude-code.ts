@@ -1,10 +1,13 @@
 import { type Configuration, listingServer } from '../../e2e/clients/configure.ts';
 import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
-import { sample } from '../../e2e/clients/sample.ts';
+import { type Settings, sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
 import type { Size } from '../../electron/base/counters/counter.ts';
-import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import { FEATURES } from '../../electron/clients/claude-code/features.ts';
+import { variantName } from '../../electron/clients/claude-code/models.ts';
+import type { Measured, MeasuredEffect, MeasuredTool } from '../../electron/clients/kit/measured.ts';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
+import { SESSIONS, type SessionKind } from '../../shared/inventory/inventory.ts';
 import { sortedByName, tryDenials } from './denials.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 
@@ -14,7 +17,10 @@ export const CLAUDE_MODELS = { current: undefined, legacy: 'claude-sonnet-4-5' }
 /** It declares resources and has no instructions, so it brings in the resource tools and no text. */
 const servers = { memory: REFERENCE_SERVERS.memory };
 
-type Send = (configuration: Configuration) => Promise<Sent>;
+type Send = (configuration: Configuration & Settings) => Promise<Sent>;
+
+/** Auto mode lists deny rules, which must not pass for the effect of one. It is measured as a setting. */
+export const inMode = (mode: 'default' | 'auto'): Settings => ({ flags: ['--permission-mode', mode] });
 
 const deferredIn = ({ lines }: Sent): string[] => lines.map(({ name }) => name);
 
@@ -37,10 +43,50 @@ async function measureServerTexts(send: Send, plain: Size): Promise<Record<strin
   };
 }
 
-async function measureVariant(variant: string, model: string | undefined): Promise<Measured> {
-  const searching: Send = (configuration) => sample('claude-code', { ...configuration, model });
+function effectBetween(before: Sent, after: Sent): MeasuredEffect {
+  const [was, now] = [builtinsOf(before), builtinsOf(after)];
+  const added = [...now.keys()].find((name) => !was.has(name));
+  if (added) throw new Error(`A setting adds ${added}, and only those that remove or reword can be measured.`);
+  return {
+    removes: [...was.keys()].filter((name) => !now.has(name)),
+    rewords: [...now.values()]
+      .map((tool) => ({ name: tool.name, ...subtract(tool, was.get(tool.name) ?? tool) }))
+      .filter(({ chars }) => chars !== 0),
+    prompt: subtract(sizeOf(after.text), sizeOf(before.text)),
+  };
+}
+
+async function measureEffects(send: Send, bare: Sent): Promise<Measured['effects']> {
+  const effects: Measured['effects'] = { 'auto-mode': effectBetween(bare, await send(inMode('auto'))) };
+  for (const [name, { variables }] of Object.entries(FEATURES))
+    effects[name] = effectBetween(bare, await send({ env: variables }));
+  return effects;
+}
+
+/** The wording around the rules that auto mode lists. The default model stands for all that have that mode. */
+async function measureRuleTexts(): Promise<Record<string, Size>> {
+  const sizeWith = async (settings: object): Promise<Size> => {
+    const files = { 'home/.claude/settings.json': settings };
+    return sizeOf((await sample('claude-code', { files, session: 'headless', ...inMode('auto') })).text);
+  };
+  const line = sizeOf('- Probe\n');
+  const [deny, hard] = [{ permissions: { deny: ['Probe'] } }, { autoMode: { hard_deny: ['Probe'] } }];
+  const [none, denied, hardDenied] = [await sizeWith({}), await sizeWith(deny), await sizeWith(hard)];
+  const both = await sizeWith({ ...deny, ...hard });
+  const deniedRules = subtract(both, hardDenied, line);
+  return {
+    rulesHeading: subtract(denied, none, deniedRules, line),
+    deniedRules,
+    hardRules: subtract(both, denied, line),
+    softRules: subtract(await sizeWith({ ...deny, autoMode: { soft_deny: ['Probe'] } }), denied, line),
+  };
+}
+
+async function measureVariant(family: string, model: string | undefined, session: SessionKind): Promise<Measured> {
+  const searching: Send = (configuration) =>
+    sample('claude-code', { ...inMode('default'), ...configuration, model, session });
   const eager: Send = (configuration) =>
-    sample('claude-code', { ...configuration, model, env: { ENABLE_TOOL_SEARCH: 'false' } });
+    searching({ ...configuration, env: { ...configuration.env, ENABLE_TOOL_SEARCH: 'false' } });
 
   const { tools, prompts } = await tryDenials({ send: (deny) => eager({ servers, deny }), builtinsOf });
   const bare = await eager({});
@@ -50,6 +96,8 @@ async function measureVariant(variant: string, model: string | undefined): Promi
   for (const tool of tools.values()) {
     const listed = tool.replaces ? deferredIn(await searching({ deny: [tool.replaces] })) : deferred;
     if ([...listed].includes(tool.name)) tool.deferred = true;
+    const line = byDefault.lines.find(({ name }) => name === tool.name)?.text;
+    if (line && line !== `${tool.name}\n`) tool.listing = sizeOf(line);
     if (!tool.replaces && !withoutServers.has(tool.name)) tool.forResources = true;
   }
   for (const [name, tool] of builtinsOf(byDefault)) {
@@ -59,10 +107,10 @@ async function measureVariant(variant: string, model: string | undefined): Promi
   }
 
   const plain = sizeOf(bare.text);
-  const names = [...deferred].map((name) => sizeOf(`${name}\n`));
+  const names = byDefault.lines.map(({ text }) => sizeOf(text));
   return {
     version: PROGRAMS['claude-code'].version,
-    variant,
+    variant: variantName(family, session),
     tools: sortedByName(tools.values()),
     prompts,
     texts: {
@@ -70,11 +118,16 @@ async function measureVariant(variant: string, model: string | undefined): Promi
       ...(await measureServerTexts(eager, plain)),
     },
     systemPrompt: subtract(plain, ...prompts),
+    effects: await measureEffects(eager, bare),
   };
 }
 
 export async function measureClaudeCode(): Promise<Measured[]> {
+  const ruleTexts = await measureRuleTexts();
   const variants: Measured[] = [];
-  for (const [variant, model] of Object.entries(CLAUDE_MODELS)) variants.push(await measureVariant(variant, model));
-  return variants;
+  for (const [family, model] of Object.entries(CLAUDE_MODELS))
+    variants.push(
+      ...(await Promise.all(SESSIONS.toReversed().map((session) => measureVariant(family, model, session)))),
+    );
+  return variants.map((measured) => ({ ...measured, texts: { ...measured.texts, ...ruleTexts } }));
 }

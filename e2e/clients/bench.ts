@@ -55,6 +55,7 @@ export function makeBench(program: Program, setup: Configuration & Settings): Be
   // Verify runs whichever program the PATH has.
   const bin = installIn(scratch, program);
   const options = ['--client', client, '--client-version', version, '--counter', 'o200k', '--json'];
+  if (setup.session) options.push('--session', setup.session);
   const env = { PATH: `${bin}:${scratch.env.PATH}`, ...setup.env, OPENCODE_CONFIG_CONTENT: providerConfig(setup) };
 
   const run = async (...args: string[]): Promise<string> => {

@@ -9,7 +9,11 @@ const wireName = (tool: string): string => `mcp__files__${tool}`;
 
 test('Claude Code gives its model a capped result, and sends the reader at the price shown', async () => {
   const env = { ENABLE_TOOL_SEARCH: 'false' };
-  const bench = makeBench('claude-code', { servers: { files: REFERENCE_SERVERS.filesystem }, env });
+  const bench = makeBench('claude-code', {
+    session: 'headless',
+    servers: { files: REFERENCE_SERVERS.filesystem },
+    env,
+  });
   bench.scratch.write('project/log.txt', LOG);
   bench.scratch.write('home/.claude/settings.json', { permissions: { allow: ['mcp__files'] } });
   const read = { name: wireName('read_text_file'), input: { path: 'log.txt' } };

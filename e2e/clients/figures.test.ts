@@ -4,6 +4,7 @@ import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
 import { REFERENCE_SERVERS as servers } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, namesIn, shownBy, tokensOf, withoutCodeMode } from './bench.ts';
 import { configure, listingServer } from './configure.ts';
+import { headlessIfClaude } from './sample.ts';
 
 const isMcp = (name) => /^(mcp__|filesystem_|memory_|everything_)/.test(name);
 
@@ -19,7 +20,7 @@ async function expectExactCounts(bench) {
 
 describe('a tool that is sent whole has the count of its captured definition', () => {
   test('claude-code with tool search off', async () => {
-    const bench = makeBench('claude-code', { servers, env: { ENABLE_TOOL_SEARCH: 'false' } });
+    const bench = makeBench('claude-code', { session: 'headless', servers, env: { ENABLE_TOOL_SEARCH: 'false' } });
     expect(await expectExactCounts(bench)).toHaveLength(39);
   });
 
@@ -32,6 +33,7 @@ describe('a tool that is sent whole has the count of its captured definition', (
       ],
     });
     const bench = makeBench('claude-code', {
+      session: 'headless',
       servers: { ...servers, notes },
       serverKeys: { memory: { alwaysLoad: true } },
     });
@@ -53,7 +55,7 @@ describe('a tool that is sent whole has the count of its captured definition', (
 test.each(['claude-code', 'opencode-1', 'opencode-2'])(
   'mcpUpfront is what the servers add to a default request of %s',
   async (program) => {
-    const bench = makeBench(program, { servers });
+    const bench = makeBench(program, { ...headlessIfClaude(program), servers });
     const { totals } = await bench.list('--connect');
     const withServers = tokensOf(await bench.capture());
     configure(bench.scratch, program, {});

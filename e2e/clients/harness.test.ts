@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, namesIn } from './bench.ts';
 import { NoRequestError } from './harness/capture.ts';
-import { captureIn } from './sample.ts';
+import { captureIn, headlessIfClaude } from './sample.ts';
 
 test.each([
   ['claude-code', 'mcp__memory__add_observations'],
@@ -13,7 +13,7 @@ test.each([
 });
 
 test('a client finds its managed settings in the scratch system folder', async () => {
-  const bench = makeBench('claude-code', {});
+  const bench = makeBench('claude-code', { session: 'headless' });
   expect(namesIn(await bench.capture())).toContain('WebFetch');
   bench.scratch.write('system/claude-code/managed-settings.json', { permissions: { deny: ['WebFetch'] } });
   expect(namesIn(await bench.capture())).not.toContain('WebFetch');
@@ -29,7 +29,7 @@ test.each([
   ['claude-code', '.claude.json'],
   ['opencode-1', '.config/opencode/opencode.json'],
 ])('when %s sends no request, its output is in the error', async (program, file) => {
-  const bench = makeBench(program, {});
+  const bench = makeBench(program, { ...headlessIfClaude(program) });
   bench.scratch.write(`home/${file}`, '{ "broken": ');
   const error = await bench.capture().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(NoRequestError);

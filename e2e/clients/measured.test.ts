@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { CLAUDE_MODELS } from '../../build/measure/claude-code.ts';
+import { CLAUDE_MODELS, inMode } from '../../build/measure/claude-code.ts';
 import { aroundCatalog } from '../../build/measure/opencode.ts';
 import { sizeOf, subtract } from '../../build/measure/size.ts';
 import claudeCode from '../../electron/clients/claude-code/measured.json';
+import { variantName } from '../../electron/clients/claude-code/models.ts';
 import openCode from '../../electron/clients/opencode/measured.json';
 import { catalogEntries } from '../../electron/clients/opencode/verify-request.ts';
 import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
+import { SESSIONS } from '../../shared/inventory/inventory.ts';
 import { PROGRAMS } from './harness/programs.ts';
 import { sample } from './sample.ts';
 
@@ -18,15 +20,19 @@ const sizesOf = (tools) => Object.fromEntries(tools.map(({ name, tokens, chars }
 const sizesIn = (sent) => Object.fromEntries(sent.tools.map(({ name, json }) => [name, sizeOf(json)]));
 const promptsOf = (data, tools) => data.prompts.filter((prompt) => tools.some(({ name }) => name === prompt.tool));
 
-test.each(Object.entries(CLAUDE_MODELS))('the %s data is what Claude Code sends', async (variant, model) => {
+const CLAUDE_RUNS = SESSIONS.flatMap((session) =>
+  Object.entries(CLAUDE_MODELS).map(([family, model]) => [variantName(family, session), model, session]),
+);
+
+test.each(CLAUDE_RUNS)('the %s data is what Claude Code sends', async (variant, model, session) => {
   const data = dataOf('claude-code', variant);
   const tools = data.tools.filter((tool) => !tool.forResources && !tool.replaces);
-  const sent = await sample('claude-code', { model });
+  const sent = await sample('claude-code', { model, session, ...inMode('default') });
 
   expect(sizesIn(sent), STALE).toEqual(sizesOf(tools.filter((tool) => !tool.deferred)));
   const deferred = sent.lines.map(({ name }) => name);
   expect(deferred, STALE).toEqual(tools.filter((tool) => tool.deferred).map(({ name }) => name));
-  const names = deferred.map((name) => sizeOf(`${name}\n`));
+  const names = tools.filter((tool) => tool.deferred).map(({ name, listing }) => listing ?? sizeOf(`${name}\n`));
   const parts = [data.systemPrompt, data.texts.deferredHeading, ...names, ...data.prompts];
   expect(subtract(sizeOf(sent.text), ...parts), STALE).toEqual(NOTHING);
 });

@@ -35,7 +35,11 @@ test('with tool search on auto, Claude Code stops deferring where Tare says', as
     description: 'word '.repeat(700),
     inputSchema: { type: 'object' },
   }));
-  const bench = makeBench('claude-code', { servers: { s: listing(...tools) }, env: { ENABLE_TOOL_SEARCH: 'auto:2' } });
+  const bench = makeBench('claude-code', {
+    session: 'headless',
+    servers: { s: listing(...tools) },
+    env: { ENABLE_TOOL_SEARCH: 'auto:2' },
+  });
   const defers = async () => [
     mcpToolsOf(await bench.list('--connect')).every((tool) => tool.upfront !== tool.tokens),
     !(await bench.capture()).tools.some(({ name }) => name.startsWith('mcp__')),

@@ -16,6 +16,7 @@ function steady(text: string, { root, home }: Scratch): string {
     .replaceAll(root, '/scratch')
     .replaceAll(dashed(root), '-scratch')
     .replaceAll(`${os.type()} ${os.release()}`, 'Linux 6.1.0')
+    .replace(/\w+(?=; cc_entrypoint=cli;)/g, 'abc')
     .replace(/(?<=Today's date: )\w+ \w+/g, 'Mon Jan')
     .replace(/(?<=Current branch: )\w+/g, 'main');
 }
@@ -38,3 +39,7 @@ export async function sample(program: Program, setup: Configuration & Settings =
     scratch.remove();
   }
 }
+
+/** For a test of what both of Claude Code's sessions share. The headless one starts sooner, and asks no questions. */
+export const headlessIfClaude = (program: string): Pick<Settings, 'session'> =>
+  program === 'claude-code' ? { session: 'headless' } : {};

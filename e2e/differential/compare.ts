@@ -5,6 +5,7 @@ import { ListingCache, listingKey } from '../../electron/mcp/cache.ts';
 import { selectionOf } from '../../shared/changes/selection.ts';
 import { weigh } from '../../shared/totals/totals.ts';
 import { captureEach, NoRequestError } from '../clients/harness/capture.ts';
+import { headlessIfClaude } from '../clients/sample.ts';
 import type { Scratch } from '../support/scratch.ts';
 import { type Program, Workbench } from '../support/workbench.ts';
 
@@ -15,6 +16,7 @@ export const NO_REQUEST = 'no request';
 export async function benchIn(scratch: Scratch, program: Program, project: string): Promise<Workbench> {
   const bench = new Workbench(scratch, program, {
     project,
+    ...headlessIfClaude(program),
     variables: { OPENCODE_CONFIG_CONTENT: providerConfig({}) },
   });
   const { setup } = await bench.load();
@@ -49,6 +51,9 @@ function toolsIn({ tools, lines }: Sent): string[] {
 /** What the real program sends in each of these folders. */
 export async function sentBy(scratch: Scratch, program: Program, projects: string[]): Promise<string[][]> {
   const { home, system, root } = scratch;
-  const requests = await captureEach({ program, home, system, project: path.join(root, 'project') }, projects);
+  const requests = await captureEach(
+    { program, home, system, project: path.join(root, 'project'), ...headlessIfClaude(program) },
+    projects,
+  );
   return requests.map((sent) => (sent instanceof NoRequestError ? [`${NO_REQUEST}: ${sent.output}`] : toolsIn(sent)));
 }

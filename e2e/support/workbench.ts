@@ -1,6 +1,6 @@
 import { entryForForm } from '../../electron/engine/changes/drafted-spec.ts';
 import { Engine, type PricedReading } from '../../electron/engine/read/engine.ts';
-import { type Target, targetOf } from '../../electron/engine/read/target.ts';
+import { type Target, type TargetChoices, targetOf } from '../../electron/engine/read/target.ts';
 import { applyDraft } from '../../electron/engine/write/apply.ts';
 import { reverseChange } from '../../electron/engine/write/undo.ts';
 import { ListingCache, listingKey } from '../../electron/mcp/cache.ts';
@@ -50,11 +50,11 @@ export class Workbench {
   constructor(
     scratch: Scratch,
     program: Program | Documented,
-    options: { variables?: Record<string, string>; project?: string } = {},
+    options: { variables?: Record<string, string>; project?: string } & Pick<TargetChoices, 'session' | 'counter'> = {},
   ) {
     const environment = { ...scratch.environment, variables: { ...scratch.env, ...options.variables } };
     const named = program in PROGRAMS ? PROGRAMS[program as Program] : { client: program };
-    const choices = { ...named, counter: 'chars:4' };
+    const choices = { ...named, session: options.session, counter: options.counter ?? 'chars:4' };
     this.engine = new Engine(environment);
     this.target = targetOf(environment, options.project ?? scratch.project, choices.client, choices);
   }

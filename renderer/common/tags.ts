@@ -1,4 +1,4 @@
-import { plainLine } from '../../shared/inventory/format.ts';
+import { formatShort, formatTokens, plainLine } from '../../shared/inventory/format.ts';
 import type { Rule, Tool } from '../../shared/inventory/inventory.ts';
 import type { Tone } from '../parts/controls.tsx';
 import { baseName } from '../parts/paths.ts';
@@ -54,6 +54,15 @@ function slimTag(tool: Tool): ToolTag | null {
   return tag(isFoundBySearch(tool) ? 'slim' : `in ${tool.inside}`, reason);
 }
 
+function growthTag({ server }: Tool, { offAdds }: ToolState): ToolTag | null {
+  if (offAdds === 0) return null;
+  const why =
+    server === null
+      ? 'Its rule, or what takes its place, costs more than it does.'
+      : 'In auto mode every deny rule is listed in the request, and that costs more than this tool does. Switching its whole server off needs no rule.';
+  return tag(`off adds ${formatShort(offAdds)}`, `Switching it off adds ${formatTokens(offAdds)}. ${why}`);
+}
+
 export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {
   const tags = [
     switchTag(tool, state),
@@ -65,6 +74,7 @@ export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {
     tool.cut ? tag('cut', tool.cut, 'warning') : null,
     tool.fixed ? tag('fixed', tool.fixed) : null,
     tool.guessed ? tag('guessed', 'The server does not say what it does, so Tare went by its name.') : null,
+    growthTag(tool, state),
   ];
   return tags.filter((entry) => entry !== null);
 }

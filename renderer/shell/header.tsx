@@ -1,13 +1,13 @@
 import { LoaderCircle, Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatShort, plainLine } from '../../shared/inventory/format.ts';
-import type { ModelInfo } from '../../shared/inventory/inventory.ts';
+import type { ModelInfo, SessionKind } from '../../shared/inventory/inventory.ts';
 import type { View } from '../../shared/ipc.ts';
 import { PAGE_TITLES } from '../../shared/pages.ts';
 import { Prompt, type Question } from '../common/prompt.tsx';
 import { MODEL_QUESTION, WINDOW_QUESTION } from '../common/questions.ts';
 import { Button } from '../parts/controls.tsx';
-import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
+import { type Choice, Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
 import { useInventory } from '../state/drafted-context.tsx';
 import { cancelConnect, choose, connectAll } from '../state/engine.ts';
 import { CounterPicker } from './counter-picker.tsx';
@@ -39,8 +39,26 @@ function ModelPicker({ model, ask }: { model: ModelInfo; ask: Ask }): ReactNode 
   );
 }
 
+const SESSION_CHOICES: Choice<SessionKind>[] = [
+  { value: 'interactive', title: 'Interactive', detail: 'As you run it, in a terminal' },
+  { value: 'headless', title: 'Headless', detail: 'As a script or CI runs it' },
+];
+
+function SessionPicker({ session }: { session: SessionKind }): ReactNode {
+  return (
+    <Menu trigger={`Session: ${session}`}>
+      <MenuChoices
+        heading="Session to price"
+        value={session}
+        choices={SESSION_CHOICES}
+        onPick={(picked) => choose({ session: picked })}
+      />
+    </Menu>
+  );
+}
+
 export function Header({ page, view }: { page: ClientPageId; view: View }): ReactNode {
-  const { model, counter, servers } = useInventory();
+  const { session, model, counter, servers } = useInventory();
   const [question, ask] = useState<Question | null>(null);
   const connecting = servers.some((server) => server.state === 'connecting');
   return (
@@ -49,6 +67,7 @@ export function Header({ page, view }: { page: ClientPageId; view: View }): Reac
         <span>{PAGES[page].group} ›</span> {PAGE_TITLES[page]}
       </h1>
       <div className="page-actions">
+        <SessionPicker session={session} />
         <ModelPicker model={model} ask={ask} />
         <CounterPicker label={`Counter: ${counter.id}`} chosen={view.chosenCounter} />
         {connecting && (

@@ -3,6 +3,7 @@ import { type Change, changeId, isSwitch, type Switch } from '../../shared/chang
 import { selectionOf } from '../../shared/changes/selection.ts';
 import { type Autonomy, type Inventory, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
 import { toolsOf, toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
+import { growthFrom } from '../../shared/totals/growth.ts';
 import { conditionalTools } from '../../shared/totals/sums.ts';
 import { type Selection, type ToolFigures, type Weighing, weigh } from '../../shared/totals/totals.ts';
 
@@ -17,6 +18,8 @@ export interface ToolState extends ToolFigures {
   serverOff: boolean;
   autonomy: Autonomy;
   autonomyPending: boolean;
+  /** How much larger the request gets when it is switched off. */
+  offAdds: number;
 }
 
 /** The inventory with the draft laid over it. */
@@ -98,6 +101,7 @@ export function draftedOf(
   const moved = named.filter((tool) => selection.tools.has(tool.id) !== tool.enabled);
   const drafted = switches.length > 0 ? weigh(inventory, selection, moved) : saved;
   const autonomy = draftedAutonomy(inventory, drafts);
+  const growthOf = growthFrom(inventory, selection, drafted, moved);
 
   const serversOn = new Map(inventory.servers.map((server) => [server.name, server.enabled]));
   for (const change of switches) if (change.kind === 'server') serversOn.set(change.name, change.enabled);
@@ -132,6 +136,7 @@ export function draftedOf(
         serverOff,
         autonomy: wanted ?? tool.autonomy,
         autonomyPending: wanted !== undefined,
+        offAdds: growthOf(tool),
       };
     },
   };

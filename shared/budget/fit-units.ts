@@ -101,7 +101,8 @@ export function rankedUnits(inventory: Inventory, start: Selection, request: Fit
     if (!first || tools.some(mustStay) || barred?.has(first.id)) return [];
     const { server, name } = first;
     const unit = unitOf({ kind: 'tool', server, name, enabled: false }, server, tools);
-    if (server !== null) return [unit];
+    // One whose rule costs as much as it does can only go with its server.
+    if (server !== null) return first.whileOff && unit.size <= first.whileOff ? [] : [unit];
     const size = request.builtins ? builtinSaving(tools) : 0;
     return size > 0 ? [{ ...unit, size }] : [];
   });

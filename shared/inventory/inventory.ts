@@ -82,6 +82,8 @@ export interface Tool extends ToolRef {
   variants?: { when: Condition; tokens: number }[];
   /** What stands in for the definition while the tool is deferred. Absent: always sent whole. 0: found only by search. */
   deferred?: { tokens: number; catalog?: CatalogEntry; bulk?: number };
+  /** What its rule adds to `Inventory.denyList` while it is off. Tools under one wide rule share that. */
+  whileOff?: number;
   /** What it adds to the history when a look-up finds it, where that is not its definition. */
   lookup?: number;
   /** The client sends it only while this holds. `why` is short enough for a tag. */
@@ -108,6 +110,16 @@ export interface Piece {
   server: string | null;
   tokens: number;
   when: Condition;
+}
+
+/** The tokens of the rules that a client lists in every request, as the files stand. */
+export interface DenyList {
+  /** A line for each deny rule. */
+  lines: number;
+  /** Sent while there is such a line. */
+  heading: number;
+  /** Listed rules that no switch moves. */
+  always: number;
 }
 
 export interface CatalogNamespace {
@@ -283,6 +295,7 @@ export interface Inventory {
   /** The gateway's own tools, less what the operations inside add. They have no switches, and count as `tools` do. */
   wrappers?: Tool[];
   pieces: Piece[];
+  denyList?: DenyList;
   /** Null where the client defers nothing. */
   defersWhile: Condition | null;
   catalog: Catalog | null;

@@ -1,7 +1,7 @@
 import type { Inventory, Tool } from './inventory.ts';
 
 /** The gateway's own tools that are presented while these tools are on. */
-export const wrappersOn = ({ wrappers = [] }: Inventory, toolsOn: ReadonlySet<string>): Tool[] =>
+export const wrappersOn = ({ wrappers = [] }: Inventory, toolsOn: Pick<ReadonlySet<string>, 'has'>): Tool[] =>
   wrappers.filter(({ wraps = [] }) => wraps.some((id) => toolsOn.has(id)));
 
 /** The inventory as the client sees it: each wrapper is a tool like any other, and has its operations' tokens. */

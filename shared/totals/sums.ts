@@ -17,6 +17,8 @@ export interface Sums {
   /** Those that a look-up can find, and what they would all add. */
   findable: number;
   lookups: number;
+  /** What their rules would add to a list of denies, were they off. */
+  spared: number;
   /** Catalog entries, by namespace. */
   entries: Map<string, number>;
 }
@@ -34,12 +36,14 @@ const NOTHING: Omit<Sums, 'entries'> = {
   lines: 0,
   findable: 0,
   lookups: 0,
+  spared: 0,
 };
 
 /** With `sign` −1, takes the tool out. */
 function add(sums: Sums, tool: Tool, tokens: number | null, sign: number): void {
   const { deferred } = tool;
   sums.tools += sign;
+  sums.spared += sign * (tool.whileOff ?? 0);
   if (deferred) {
     sums.deferrable += sign;
     sums.bulk += sign * (deferred.bulk ?? 0);
@@ -80,7 +84,7 @@ export function summedWith(
 
 /** Other switches decide whether it is sent, or how large it is. */
 const isConditional = (tool: Tool): boolean => tool.needs !== undefined || tool.variants !== undefined;
-const isPlain = (tool: Tool): boolean => !tool.dropped && !isConditional(tool);
+export const isPlain = (tool: Tool): boolean => !tool.dropped && !isConditional(tool);
 
 export const conditionalTools = once(({ tools }: Inventory) => tools.filter(isConditional));
 
@@ -89,7 +93,11 @@ const savedSums = once(({ tools }: Inventory) =>
 );
 
 /** The tools that are on and not conditional. `moved`, if given, has all those whose switch differs from the files. */
-export function plainSums(inventory: Inventory, on: ReadonlySet<string>, moved?: readonly Tool[]): SumsByServer {
+export function plainSums(
+  inventory: Inventory,
+  on: Pick<ReadonlySet<string>, 'has'>,
+  moved?: readonly Tool[],
+): SumsByServer {
   if (!moved) return summedWith(new Map(), inventory.tools, (tool) => Number(isPlain(tool) && on.has(tool.id)));
   return sumsAfter(savedSums(inventory), moved, (tool) => !tool.enabled);
 }

@@ -2,6 +2,7 @@ import { type Facts, holds } from '../inventory/conditions.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
 import { wrappersOn } from '../inventory/wrappers.ts';
 import { fillCatalog } from './catalog.ts';
+import { denyListTokens } from './deny-list.ts';
 import { type Listed, NAMES } from './listed.ts';
 import { conditionalTools, plainSums, type Sums, type SumsByServer, summedWith } from './sums.ts';
 
@@ -10,6 +11,9 @@ export interface Selection {
   tools: ReadonlySet<string>;
   servers: ReadonlySet<string>;
 }
+
+/** All that weighing asks of a selection, so that one switch can be tried without copying it. */
+type Switches = Pick<Selection, 'servers'> & { tools: Pick<Selection['tools'], 'has'> };
 
 export interface Totals {
   upfront: number;
@@ -43,6 +47,8 @@ export interface Weighing {
   defers: boolean;
   /** By server. The client's own share is under null. They add up to the totals. */
   shares: ReadonlyMap<string | null, Share>;
+  /** What the rules themselves add, where the client lists them. It is in the client's own share. */
+  denyList: number;
   /** The tools that have a line, where a catalog has no room for all. */
   winners: Listed['winners'];
   /** The tools that the model has to look up, and what finding them all would add. */
@@ -61,7 +67,7 @@ interface Request {
 const totalOf = (sums: SumsByServer, field: keyof Omit<Sums, 'entries'>): number =>
   [...sums.values()].reduce((total, own) => total + own[field], 0);
 
-function requestOf(inventory: Inventory, { tools, servers }: Selection, allPlain: SumsByServer): Request {
+function requestOf(inventory: Inventory, { tools, servers }: Switches, allPlain: SumsByServer): Request {
   const isStarted = (server: string | null): boolean => server === null || servers.has(server);
   const wrappers = wrappersOn(inventory, tools);
   const isWrapper = (tool: Tool): boolean => tool.wraps !== undefined && inventory.wrappers?.includes(tool) === true;
@@ -99,7 +105,12 @@ function listedIn(inventory: Inventory, { facts, sums, isSent }: Request): Liste
   return fillCatalog(inventory, inventory.catalog, counts, isSent);
 }
 
-function sharesOf({ pieces }: Inventory, { facts, sums, tokensOf }: Request, listed: Listed): Weighing['shares'] {
+function sharesOf(
+  { pieces }: Inventory,
+  { facts, sums, tokensOf }: Request,
+  listed: Listed,
+  denyList: number,
+): Weighing['shares'] {
   const shares = new Map<string | null, Share>();
   const charge = (server: string | null, upfront: number, loaded: number): void => {
     const share = shares.get(server) ?? { upfront: 0, loaded: 0 };
@@ -114,6 +125,7 @@ function sharesOf({ pieces }: Inventory, { facts, sums, tokensOf }: Request, lis
   for (const tool of listed.winners ?? [])
     if (tokensOf(tool) !== null) charge(tool.server, tool.deferred?.tokens ?? 0, 0);
   for (const heading of listed.headings) charge(heading.server, heading.tokens, 0);
+  if (denyList > 0) charge(null, denyList, denyList);
   const allLoaded: Facts = { ...facts, deferring: false };
   for (const { server, tokens, when } of pieces) {
     const upfront = holds(when, facts) ? tokens : 0;
@@ -125,13 +137,14 @@ function sharesOf({ pieces }: Inventory, { facts, sums, tokensOf }: Request, lis
 
 function weighRequest(
   inventory: Inventory,
-  selection: Selection,
+  selection: Switches,
   plain: SumsByServer,
 ): Omit<Weighing, 'totals'> & Share {
   const request = requestOf(inventory, selection, plain);
   const { facts, sums, isSent, tokensOf } = request;
   const listed = listedIn(inventory, request);
-  const shares = sharesOf(inventory, request, listed);
+  const denyList = denyListTokens(inventory, selection.tools, plain);
+  const shares = sharesOf(inventory, request, listed, denyList);
 
   const figures = (tool: Tool): ToolFigures => {
     const sent = isSent(tool);
@@ -150,6 +163,7 @@ function weighRequest(
     loaded: total('loaded'),
     defers,
     shares,
+    denyList,
     winners: listed.winners,
     findable,
     figures,
@@ -161,12 +175,12 @@ function weighRequest(
  * catalog refills, and instructions leave with a server's last tool.
  * Given `moved`, all the tools whose switch differs from the files, it does not go through the others again.
  */
-export function weigh(inventory: Inventory, selection: Selection, moved?: readonly Tool[]): Weighing {
+export function weigh(inventory: Inventory, selection: Switches, moved?: readonly Tool[]): Weighing {
   return weighSummed(inventory, selection, plainSums(inventory, selection.tools, moved));
 }
 
 /** For a caller that keeps the selection's `plain` sums up to date itself. */
-export function weighSummed(inventory: Inventory, selection: Selection, plain: SumsByServer): Weighing {
+export function weighSummed(inventory: Inventory, selection: Switches, plain: SumsByServer): Weighing {
   const { upfront, loaded, ...detail } = weighRequest(inventory, selection, plain);
   const bare = weighRequest(inventory, { tools: selection.tools, servers: new Set() }, plain);
   const unknown = inventory.servers.filter(

@@ -13,7 +13,7 @@ const openai = (window: number): KnownModel => ({ window, counter: 'o200k', exac
 /** The first match wins. Opus 4.7 brought a tokenizer that needs more tokens for the same text. */
 const MODELS: ReadonlyArray<readonly [RegExp, KnownModel]> = [
   [/claude-(?:3|(?:opus|sonnet|haiku)-4(?:[-.][0-6](?!\d)|-\d{8}|$|\[|@))/, claude(200_000, 'claude-legacy')],
-  [/claude-(?:opus|sonnet|haiku)-[4-9]/, claude(1_000_000, 'claude')],
+  [/claude-(?:opus|sonnet|haiku|fable|mythos)-[4-9]/, claude(1_000_000, 'claude')],
   // As much of the window as Codex uses by default. Their tokenizer is not known to be o200k.
   [/gpt-6/, { window: 272_000, counter: 'o200k', exact: false }],
   [/gemini-[2-9]/, { window: 1_048_576, counter: 'o200k', exact: false }],

@@ -123,8 +123,11 @@ export function restriction(config: Config, key: string): Layer | undefined {
 }
 
 /** Trust differs from person to person, so a reading of the project alone takes it as given. */
-export const isTrusted = ({ site, projectState }: Config): boolean =>
+export const hasTrust = ({ site, projectState }: Config): boolean =>
   !counts(site, 'local') || valueAt(projectState, 'hasTrustDialogAccepted') === true;
+
+/** An interactive session does not start until its folder is trusted. */
+export const isTrusted = (config: Config): boolean => config.site.session === 'interactive' || hasTrust(config);
 
 export function envOf(block: unknown): Record<string, string> {
   const scalars = entriesOf(valueAt(block, 'env')).filter(([, value]) => !isObject(value) && value !== null);

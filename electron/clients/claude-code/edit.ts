@@ -35,8 +35,28 @@ export class ClaudeEditor {
   /** Every tool under one wide rule shares these, for each file that they may go to. */
   private readonly splitOf = memoized((rule: PermissionRule) => {
     const kept = this.remainder(rule);
+    const inherited = !this.isShorthand(rule);
     return memoized((file: string) =>
-      kept.map((value): FileEdit => ({ file, op: 'add', path: DENY, value, inherited: true })),
+      kept.map((value): FileEdit => ({ file, op: 'add', path: DENY, value, inherited })),
+    );
+  });
+  /**
+   * Auto mode lists each rule in the request, so one for the server is cheaper than one for each tool. It has the same
+   * effect only where every tool goes off, and those that come later are to be off too.
+   */
+  private readonly goesWhole = memoized((server: string): boolean => {
+    const { changes, tools, unlisted, refusesNewTools } = this.context;
+    if (!refusesNewTools(server) || unlisted.includes(server)) return false;
+    const own = changes.filter((change) => change.kind === 'tool' && change.server === server);
+    const going = new Set(own.map(({ name }) => name));
+    const sharesPrefix = this.servers.some(
+      ({ name }) => name !== server && `${serverRule(name)}__`.startsWith(`${serverRule(server)}__`),
+    );
+    return (
+      own.length > 1 &&
+      !own.some(({ enabled }) => enabled) &&
+      !sharesPrefix &&
+      tools.every((tool) => tool.server !== server || going.has(tool.name) || this.isDeniedHere(tool))
     );
   });
   private readonly otherProjects = lazy(() => otherLocalSettings(this.config));
@@ -81,10 +101,14 @@ export class ClaudeEditor {
     return blockers.every(({ item }) => item) ? [{ edits, touches: blockers }] : [];
   }
 
+  private isDeniedHere(tool: ToolRef): boolean {
+    return this.rules.deny.matching(tool).some((rule) => reachesAsFar(rule, this.context.scope));
+  }
+
   private toolOff(tool: ToolChange): CandidateEdit[] {
-    const { scope } = this.context;
-    if (this.rules.deny.matching(tool).some((rule) => reachesAsFar(rule, scope))) return [{ edits: [] }];
-    return [{ edits: [{ file: settingsFile(this.config, scope), op: 'add', path: DENY, value: wireName(tool) }] }];
+    if (this.isDeniedHere(tool)) return [{ edits: [] }];
+    const value = tool.server !== null && this.goesWhole(tool.server) ? serverRule(tool.server) : wireName(tool);
+    return [{ edits: [{ file: settingsFile(this.config, this.context.scope), op: 'add', path: DENY, value }] }];
   }
 
   private toolOn(tool: ToolChange): CandidateEdit[] {
@@ -99,7 +123,8 @@ export class ClaudeEditor {
     const outside = denies.filter((rule) => rule.scope !== this.context.scope);
     const edits = denies.flatMap((rule) => this.lift(rule, tool, rule.file));
     const offer = { label: 'Split the rule', consequence: splitting };
-    const inPlace: CandidateEdit = { edits, touches: denies, needs: split, offer, note: splitting };
+    const reopens = denies.some((rule) => this.isShorthand(rule));
+    const inPlace: CandidateEdit = { edits, touches: denies, needs: split, offer, note: splitting, reopens };
     return outside.length > 0 && outside.every((rule) => rule.scope === 'user')
       ? [this.moved(denies, tool, split, splitting), inPlace]
       : [inPlace];
@@ -133,8 +158,13 @@ export class ClaudeEditor {
     return this.context.ownershipOf(rule.file).item(DENY, rule.text) !== undefined;
   }
 
+  /** Tare wrote it in place of a rule for each of a server's tools. */
+  private isShorthand(rule: PermissionRule): boolean {
+    return this.isOwn(rule) && this.servers.some(({ name }) => serverRule(name) === rule.pattern);
+  }
+
   private needsSplitting(rule: PermissionRule, tool: ToolRef): boolean {
-    if (rule.pattern === wireName(tool)) return false;
+    if (rule.pattern === wireName(tool) || this.isShorthand(rule)) return false;
     const server = tool.server === null ? null : serverRule(tool.server);
     // Switching on all of a server's tools is plainly a wish to be rid of the rule against that server.
     const wholeServer = rule.pattern === server || rule.pattern === `${server}__*`;
@@ -149,11 +179,15 @@ export class ClaudeEditor {
     const opening = new Set(
       this.context.changes.map((change) => (change.kind === 'tool' && change.enabled ? change.server : null)),
     );
+    const isShorthand = this.isShorthand(rule);
+    const hasOwnRule = (tool: ToolRef): boolean =>
+      isShorthand &&
+      this.rules.deny.matching(tool).some((other) => other !== rule && reachesAsFar(other, this.context.scope));
     const closed = this.servers.filter(({ name }) => !opening.has(name) && covers(anyToolOf(name)));
     return [
       ...closed.map(({ name }) => serverRule(name)),
       ...this.context.tools
-        .filter((tool) => covers(tool) && !closed.some(({ name }) => name === tool.server))
+        .filter((tool) => covers(tool) && !hasOwnRule(tool) && !closed.some(({ name }) => name === tool.server))
         .map(wireName)
         .filter((name) => !this.switchingOn.has(name)),
     ];

@@ -3,8 +3,10 @@ import type { CandidateEdit, Client, RuleChange, Setup, Site } from '../kit/clie
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
+import { unmodelledNotices } from '../kit/config/unmodelled.ts';
 import { namesUnder, patternsUnder } from '../kit/rules/names.ts';
 import { agentOf, agentPath } from './agents.ts';
+import { autoModeOf } from './auto-mode.ts';
 import { autonomyCandidates } from './autonomy.ts';
 import { alsoReaches } from './checkouts.ts';
 import { configuredVariables, readConfig, settingsFile } from './config.ts';
@@ -19,6 +21,7 @@ import { price, searchThreshold } from './price.ts';
 import { Rules, serverRule, wireName } from './rules.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { UNMODELLED } from './unmodelled.ts';
 import { verifyAdapter } from './verify-adapter.ts';
 
 function read(site: Site, version: string): Setup {
@@ -31,10 +34,12 @@ function read(site: Site, version: string): Setup {
   const inHome = locations.projectSettings === locations.userSettings;
   const reachesTeam = (file: string): boolean =>
     (file === locations.projectSettings && !inHome) || locations.projectServers.includes(file);
+  const model = modelOf(rules.agent?.model ?? setting(config.settings, 'model'), variables);
+  const modelId = model.resolve(model.configured ?? '').id;
   const prefixOf = (server: string): string => `${serverRule(server)}__`;
   return {
     servers,
-    problems: config.problems,
+    problems: [...config.problems, ...unmodelledNotices(UNMODELLED, { site, layers: config.settings, variables })],
     scopes: SCOPES.filter((scope) => scope !== 'project' || !inHome).map((scope) => {
       const file = settingsFile(config, scope);
       return { scope, file, reachesTeam: reachesTeam(file) };
@@ -43,13 +48,13 @@ function read(site: Site, version: string): Setup {
       clientInfo: { name: 'claude-code', title: 'Claude Code', version },
       capabilities: { roots: { listChanged: true }, elicitation: { form: {}, url: {} } },
     },
-    mode: rules.mode,
+    mode: rules.modeNote(autoModeOf(config, version, modelId) === 'on'),
     takesEffect:
       'A running Claude Code session notices a tool within seconds, but keeps a definition that it has already loaded. A server starts or stops with the next session.',
-    model: modelOf(rules.agent?.model ?? setting(config.settings, 'model'), variables),
+    model,
     seed: {},
     entries,
-    loadingSettings: loadingSettings(config, servers, entries, searchThreshold({ variables, version }, '') < 1),
+    loadingSettings: loadingSettings(config, servers, entries, searchThreshold({ variables, version }, modelId) < 1),
     rulesForNewTools: [],
     agentOf: (request) => agentOf(request, config, rules, servers),
     alsoReaches: (edit) => alsoReaches(config, edit),
@@ -61,11 +66,7 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, rules),
     namedTools: (server) => namesUnder(server, servers, prefixOf, rules.names()),
     patternsOn: (server) => patternsUnder(prefixOf(server), rules.names()),
-    price: (input) =>
-      price(
-        { servers, variables, version, narrowed: !!rules.agent, isDenied: (tool) => !!rules.verdict(tool).offBy },
-        input,
-      ),
+    price: (input) => price({ config, rules, servers, variables, version }, input),
     editor(context): (change: RuleChange) => CandidateEdit[] {
       const editor = new ClaudeEditor(config, rules, servers, context);
       return (change) => {

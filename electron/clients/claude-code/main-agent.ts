@@ -6,7 +6,7 @@ import { decidingLayer, type Layer } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { EDITING } from './builtins.ts';
 // The `agent` setting makes an agent's file the main session, with its tools, servers and model.
-import { type Config, isTrusted } from './config.ts';
+import { type Config, hasTrust, isTrusted } from './config.ts';
 import { localSettingsIn } from './locations.ts';
 import { enabledPlugins } from './plugins.ts';
 
@@ -75,7 +75,7 @@ function choosingLayers(config: Config): Layer[] {
   const { site, settings, state, locations } = config;
   const checkout = checkoutOf(site);
   const onlyHere =
-    checkout?.linked && !isTrusted(config) && valueAt(state, 'projects', checkout.root, 'hasTrustDialogAccepted');
+    checkout?.linked && !hasTrust(config) && valueAt(state, 'projects', checkout.root, 'hasTrustDialogAccepted');
   return onlyHere ? settings.filter(({ file }) => file !== localSettingsIn(site, locations.projectKey)) : settings;
 }
 

@@ -3,14 +3,16 @@ import type { Variables } from '../../base/environment.ts';
 import { valueAt } from '../../base/json.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
-import type { Measured } from '../kit/measured.ts';
-import { builtinOn, measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { builtinOn, measuredText, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { headingOver, pricedTool, whileStarted } from '../kit/pricing/servers.ts';
 import { isBefore } from '../kit/rules/names.ts';
+import { autoModeOf, denyListOf } from './auto-mode.ts';
 import { BUILTINS } from './builtins.ts';
-import MEASURED from './measured.json' with { type: 'json' };
-import { canSearch, variantOf, withheldFrom } from './models.ts';
-import { wireName } from './rules.ts';
+import type { Config } from './config.ts';
+import { isNo, isYes } from './features.ts';
+import { builtinsFor, type SessionBuiltins } from './measured.ts';
+import { canSearch, providerOf } from './models.ts';
+import { type Rules, wireName } from './rules.ts';
 import type { ClaudeServer } from './servers.ts';
 import { cutText, stripInvisible, wireOf } from './wire.ts';
 
@@ -23,12 +25,11 @@ const CHARACTERS_A_TOKEN = 2.5;
 const EAGERLY = 'so Claude Code sends every definition every time, called or not.';
 
 export interface PricingSetup {
+  config: Config;
+  rules: Rules;
   servers: ClaudeServer[];
   variables: Variables;
   version: string;
-  /** A main agent picks from the tools, after Claude Code has settled whether it defers any. */
-  narrowed: boolean;
-  isDenied(tool: ToolRef): boolean;
 }
 
 /** The share of the window above which tools are deferred: 0 always, 1 never. */
@@ -37,8 +38,8 @@ export function searchThreshold(
   model: string,
 ): number {
   const value = variables.ENABLE_TOOL_SEARCH?.trim().toLowerCase() ?? '';
-  const betasOff = /^(?:1|true|yes|on)$/i.test(variables.CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS ?? '');
-  if (betasOff || !canSearch(model) || /^(?:0|false|no|off)$/.test(value)) return 1;
+  const betasOff = isYes(variables.CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS);
+  if (betasOff || !canSearch(model, providerOf(variables)) || isNo(value)) return 1;
   if (value === '' && variables.ANTHROPIC_BASE_URL && isBefore(version, FIRST_RECENT)) return 1;
   const auto = /^auto(?::(\d+))?$/.exec(value);
   return auto ? Math.min(100, Number(auto[1] ?? 10)) / 100 : 0;
@@ -79,30 +80,26 @@ function priceServer(
   return { tools, notices, instructions: text ? [piece('Instructions', `## ${server.name}\n${text}\n\n`)] : [] };
 }
 
-function builtinsOf(measured: Measured, { listings, counter }: PricingInput, defers: Condition): PricedTool[] {
-  return priceBuiltins(measured.tools, BUILTINS, listings, counter).map(([tool, facts]) => {
+function builtinsOf(session: SessionBuiltins, { listings, counter }: PricingInput, defers: Condition): PricedTool[] {
+  return priceBuiltins(session.measured.tools, BUILTINS, listings, counter).map(([priced, facts]) => {
+    const setter = session.removedBy.get(priced.name);
+    const tool = { ...priced, dropped: setter && `${setter} leaves it out` };
     if (facts.forSearch) {
       return { ...tool, loader: true, needs: { when: defers, why: 'only while a tool is deferred' } };
     }
-    const deferred = { tokens: counter.count(`${tool.name}\n`), bulk: facts.chars };
-    return facts.deferred ? { ...tool, deferred, line: tool.name } : tool;
+    const tokens = facts.listing ? counter.scale(facts.listing) : counter.count(`${tool.name}\n`);
+    return facts.deferred ? { ...tool, deferred: { tokens, bulk: facts.chars }, line: tool.name } : tool;
   });
-}
-
-function measuredFor(model: string): Measured {
-  const measured = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(model));
-  const withheld = withheldFrom(model);
-  return {
-    ...measured,
-    tools: measured.tools.filter(({ name }) => !withheld.includes(name)),
-    prompts: measured.prompts.filter(({ tool }) => !withheld.includes(tool)),
-  };
 }
 
 export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const { listings, counter } = input;
   const model = input.model ?? '';
-  const measured = measuredFor(model);
+  const { config, rules } = setup;
+  const isGiven = (tool: ToolRef): boolean => !rules.verdict(tool).offBy;
+  const autoMode = autoModeOf(config, setup.version, model);
+  const session = builtinsFor(config, setup.variables, model, autoMode === 'on');
+  const { measured } = session;
   const context = { limit: textLimit(setup), taken: new Set<string>(), counter };
   const servers = setup.servers.flatMap((server) => {
     const listing = listings.get(server.name);
@@ -116,19 +113,25 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const threshold = searchThreshold(setup, model);
   const bulk = Math.round(threshold * (input.window ?? 200_000) * CHARACTERS_A_TOKEN);
   const defers: Condition = { kind: 'any-deferrable', bulk };
-  const isGiven = (tool: ToolRef): boolean => !setup.isDenied(tool);
   const anyGiven = (): boolean =>
     measured.tools.some(({ name, forSearch }) => !forSearch && isGiven({ server: null, name })) ||
     servers.some(({ server, tools }) => server.starts && tools.some(isGiven));
-  const settled = setup.narrowed && threshold === 0 && anyGiven();
-  const builtins = builtinsOf(measured, input, settled ? { kind: 'all', of: [] } : defers);
+  // A main agent picks from the tools, after Claude Code has settled whether it defers any.
+  const settled = rules.agent && threshold === 0 && anyGiven();
+  const builtins = builtinsOf(session, input, settled ? { kind: 'all', of: [] } : defers);
   const tools = [...builtins, ...servers.flatMap((priced) => priced.tools)];
   const pieces = [
     ...section('Heading of instructions', 'instructionsHeading', 'instructions'),
     ...section('Heading of dropped tools', 'unavailableNotice', 'notices'),
   ];
-  const isOn = (name: string): boolean => !setup.isDenied({ server: null, name });
-  const common = { catalog: null, systemPrompt: systemPromptOf(measured, counter, isOn), measuredOn: measured.version };
+  const isOn = (name: string): boolean => isGiven({ server: null, name });
+  const common = {
+    catalog: null,
+    systemPrompt: systemPromptOf(measured, counter, isOn),
+    measuredOn: measured.version,
+    circumstances: session.circumstances,
+    denyList: autoMode === 'off' ? undefined : denyListOf(config, rules, measured, counter),
+  };
 
   if (threshold === 1) {
     return {
@@ -141,7 +144,7 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
     };
   }
   const deferrable = [...builtins, ...servers.flatMap((priced) => (priced.server.starts ? priced.tools : []))]
-    .filter((tool) => !tool.dropped && !setup.isDenied(tool))
+    .filter((tool) => !tool.dropped && isGiven(tool))
     .reduce((sum, tool) => sum + (tool.deferred?.bulk ?? 0), 0);
   const idle = !isOn('ToolSearch')
     ? 'ToolSearch is off'

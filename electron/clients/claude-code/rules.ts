@@ -30,8 +30,14 @@ function patternOf(text: string): string {
   return FORMER_NAMES.get(name) ?? name;
 }
 
+/** Claude Code skips any other rule, and in a terminal stops to say so. */
+export const isSound = (rule: string): boolean =>
+  rule.startsWith('mcp__') ? !/[()]/.test(rule) : /^[^a-z()][^()]*(?:\(.+\))?$/s.test(rule);
+
 /** One effect's rules from every file. Exact names are looked up, since there may be thousands. */
 class RuleList {
+  /** Of every rule, each once. */
+  readonly patterns = new Set<string>();
   readonly byPattern = new Map<string, PermissionRule[]>();
   private readonly wildcards: PermissionRule[] = [];
   /** Rules such as `Bash(**)`, whose argument pattern takes in every command. */
@@ -41,6 +47,7 @@ class RuleList {
     for (const { file, scope, value } of layers.toReversed()) {
       for (const text of stringsOf(valueAt(value, 'permissions', effect))) {
         const rule = { file, scope, text, pattern: patternOf(text) };
+        this.patterns.add(rule.pattern);
         if (/^Bash\([*\s]+\)$/.test(rule.pattern) && text.includes('*')) this.everyCommand.push(rule);
         // A rule for some arguments only never removes a tool. An allow must name its server in full.
         if (rule.pattern.includes('(')) continue;
@@ -80,6 +87,9 @@ const MODE_NOTES: Readonly<Record<string, readonly [string, string]>> = {
   ],
 };
 
+const STARTS_IN_AUTO =
+  'In a terminal it starts in auto mode, where its own safety check answers for you unless a rule says to ask.';
+
 /** An agent's lists take a whole name or a whole server, and no other wildcard. */
 function isListed(names: string[], tool: ToolRef): boolean {
   const servers = tool.server === null ? [] : [serverRule(tool.server), `${serverRule(tool.server)}__*`];
@@ -107,9 +117,10 @@ export class Rules {
     this.modeId = isString(mode) && Object.hasOwn(MODE_NOTES, mode) ? mode : 'default';
   }
 
-  get mode(): { name: string; note: string } {
+  /** Where no file names a mode, Runs and Asks are those of the stricter one, which holds for scripts and for a person who leaves auto mode. */
+  modeNote(startsInAuto: boolean): { name: string; note: string } {
     const [name = '', note = ''] = MODE_NOTES[this.modeId] ?? [];
-    return { name, note };
+    return { name, note: startsInAuto && this.modeId === 'default' ? `${note} ${STARTS_IN_AUTO}` : note };
   }
 
   /** Every name that some rule spells out. */

@@ -40,6 +40,7 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
 }
 
 export const verifyAdapter: VerifyAdapter = {
+  needsTerminal: true,
   policyStores: { domain: 'com.anthropic.claudecode', registryKey: 'ClaudeCode' },
   refusal,
   copy,

@@ -1,12 +1,17 @@
 import path from 'node:path';
-import { entriesOf, isString, itemsOf, type JsonObject, stringMapOf, valueAt } from '../../base/json.ts';
+import { entriesOf, isString, itemsOf, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
 import type { ServerEntry, Site } from '../kit/client.ts';
 import { isBefore } from '../kit/rules/names.ts';
 import { pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
+import { autoModeOf } from './auto-mode.ts';
 import { type Config, configuredVariables, envOf, readConfig } from './config.ts';
+import { FEATURES, featuresOf, hidesWorkflowSkill, WORKFLOW_SKILL } from './features.ts';
 import { type MainAgent, mainAgentOf } from './main-agent.ts';
+import { TASK_LIST_VARIABLE } from './measured.ts';
+import { PROVIDERS } from './models.ts';
 import { FIRST_RECENT } from './price.ts';
+import { isSound } from './rules.ts';
 import { describes } from './server-switches.ts';
 import { isOfPlugin } from './servers.ts';
 
@@ -15,6 +20,10 @@ const VARIABLES = [
   'ENABLE_TOOL_SEARCH',
   'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS',
   'CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH',
+  'CLAUDE_CODE_DISABLE_1M_CONTEXT',
+  'CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP',
+  TASK_LIST_VARIABLE,
+  ...Object.values(PROVIDERS),
 ];
 
 /** Managed keys that start a program, or bring in code that can. */
@@ -65,7 +74,7 @@ function settingsOf(config: Config, scope: string, stage: Stage): JsonObject {
   return {
     ...Object.assign({}, ...layers.map((layer) => pick(layer, APPROVALS))),
     ...(has('disabledMcpjsonServers') && { disabledMcpjsonServers: all('disabledMcpjsonServers') }),
-    permissions: { deny: all('permissions', 'deny') },
+    permissions: { deny: stringsOf(all('permissions', 'deny')).filter(isSound) },
     ...(has(allowed) && { [allowed]: allowList(all(allowed), stage) }),
     ...(has(denied) && { [denied]: policyOf(all(denied), stage) }),
   };
@@ -120,6 +129,19 @@ function pluginFiles(stage: Stage): { files: Copy['files']; enabledPlugins: Json
 const agentCopy = ({ tools, disallowed }: MainAgent): string =>
   `---\n${JSON.stringify({ name: 'main', description: 'Main', tools, disallowedTools: disallowed })}\n---\nAnswer.\n`;
 
+/** All that words the built-ins, and that lets a session start without a question. */
+function userSettingsOf(config: Config, stage: Stage): JsonObject {
+  const { client, model } = stage.inventory;
+  const own = settingsOf(config, 'user', stage);
+  const isAuto = autoModeOf(config, client.version, model.id ?? '') === 'on';
+  return {
+    ...own,
+    permissions: { ...pick(own.permissions, ['deny']), defaultMode: isAuto ? 'auto' : 'default' },
+    skipAutoPermissionPrompt: true,
+    ...(hidesWorkflowSkill(config) && { skillOverrides: { [WORKFLOW_SKILL]: 'off' } }),
+  };
+}
+
 export function copy(stage: Stage): Copy {
   const { site, setup, inventory, home, project } = stage;
   const config = readConfig(site);
@@ -131,6 +153,8 @@ export function copy(stage: Stage): Copy {
     );
   const own = pick(config.projectState, [...APPROVALS, 'disabledMcpServers', 'hasTrustDialogAccepted']);
   const agent = mainAgentOf(config);
+  const variables = { ...site.environment.variables, ...configuredVariables(config) };
+  const features = [...featuresOf(config, variables).keys()].map((name) => FEATURES[name]?.variables);
   const { files, enabledPlugins } = pluginFiles(stage);
   return {
     files: {
@@ -140,25 +164,30 @@ export function copy(stage: Stage): Copy {
         projects: { [project.replaceAll(path.sep, '/')]: { ...own, mcpServers: serversIn('local') } },
       },
       [path.join(home, '.claude', 'settings.json')]: {
-        ...settingsOf(config, 'user', stage),
+        ...userSettingsOf(config, stage),
         enabledPlugins,
         ...(agent && { agent: 'main' }),
       },
       ...(agent && { [path.join(home, '.claude', 'agents', 'main.md')]: agentCopy(agent) }),
       [path.join(project, '.mcp.json')]: { mcpServers: serversIn('project') },
       [path.join(project, '.claude', 'settings.json')]: settingsOf(config, 'project', stage),
-      [path.join(project, '.claude', 'settings.local.json')]: settingsOf(config, 'local', stage),
+      [path.join(project, '.claude', 'settings.local.json')]: {
+        ...settingsOf(config, 'local', stage),
+        // Tare takes a server that waits for approval as on, and a terminal would stop to ask.
+        ...(site.session === 'interactive' && { enableAllProjectMcpServers: true }),
+      },
     },
     variables: {
       // Older releases take the mock's address for a gateway, behind which they leave tool search off.
       ...(inventory.loading === 'names' &&
         isBefore(inventory.client.version, FIRST_RECENT) && { ENABLE_TOOL_SEARCH: 'true' }),
-      ...stringMapOf(pick({ ...site.environment.variables, ...configuredVariables(config) }, VARIABLES)),
+      ...stringMapOf(pick(variables, VARIABLES)),
+      ...Object.assign({}, ...features),
     },
     model: inventory.model.id ?? undefined,
     unseen: [
       'Connectors and settings that come with a claude.ai account, since the run is not signed in.',
-      'Built-ins that only an interactive session has, and the skills and agents of your own files.',
+      'The skills and agents of your own files.',
     ],
   };
 }

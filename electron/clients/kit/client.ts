@@ -8,6 +8,7 @@ import type { Consent, Offer } from '../../../shared/changes/draft.ts';
 import type { NewToolsChange } from '../../../shared/changes/new-tools.ts';
 import type {
   Autonomy,
+  DenyList,
   Inventory,
   Problem,
   Rule,
@@ -160,6 +161,10 @@ export interface Pricing
   tools: PricedTool[];
   /** The release on which the built-ins were measured. */
   measuredOn: string;
+  /** What else the built-ins depend on here. What Verify learns holds only under the same. */
+  circumstances?: string[];
+  /** Set where the client lists deny rules in the request. It is given every tool that has a switch. */
+  denyList?(tools: readonly ToolRef[]): DenyList & { whileOff(tool: ToolRef): number };
 }
 
 export interface PricingInput {
@@ -208,6 +213,8 @@ export interface CandidateEdit {
   /** Where it was made for another scope than the change's. */
   scope?: Scope;
   needs?: Consent[];
+  /** It takes back a rule for a whole server that Tare wrote in place of one for each tool. */
+  reopens?: boolean;
   /** For one that needs consent: what to offer the user. */
   offer?: { label: string; consequence: string };
   /** For the review. */
@@ -228,6 +235,8 @@ export interface EditContext {
   tools: readonly ToolRef[];
   /** Servers whose tools are not known. */
   unlisted: readonly string[];
+  /** The person has asked, in this scope, that the tools which the server adds later be off. */
+  refusesNewTools(server: string): boolean;
   ownershipOf(file: string): OwnershipList;
 }
 

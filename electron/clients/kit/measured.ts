@@ -4,6 +4,8 @@ export interface MeasuredTool extends Size {
   name: string;
   /** Left out of `tools` in the client's default mode. The size is then of the whole definition. */
   deferred?: boolean;
+  /** Its line among the deferred tools, with the newline, where that is more than its name. */
+  listing?: Size;
   /** Its catalog entry, with the newline that ends it. */
   line?: Size & { path: string; pinned: boolean };
   /** Sent only with a server that declares resources. */
@@ -20,6 +22,13 @@ export interface MeasuredTool extends Size {
   whenOff?: (Size & { off: string })[];
 }
 
+/** What one setting does to a request that has none. Sizes are differences. */
+export interface MeasuredEffect {
+  removes: string[];
+  rewords: (Size & { name: string })[];
+  prompt: Size;
+}
+
 /** One client release with one family of models and one wire format. */
 export interface Measured {
   version: string;
@@ -31,4 +40,6 @@ export interface Measured {
   texts: Record<string, Size | undefined>;
   /** All other text of a first request in an empty project. */
   systemPrompt: Size;
+  /** By the client's own name for the setting. */
+  effects?: Record<string, MeasuredEffect | undefined>;
 }

@@ -50,6 +50,8 @@ export interface Copy extends Pick<Run, 'model' | 'wire'> {
 export interface VerifyAdapter extends SideRequests {
   /** Why the client must not run at all: managed settings that start hooks or servers whatever the copy says. */
   refusal(site: Site, version: string): string | undefined;
+  /** Its interactive session sends another request, and is run in a pseudo-terminal. */
+  needsTerminal?: boolean;
   policyStores?: PolicyStores;
   copy(stage: Stage): Copy;
   /**

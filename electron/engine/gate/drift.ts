@@ -88,7 +88,7 @@ export function intentOf(before: PricedReading, plan: Plan, consents: readonly C
   // A rule against all of a server's tools goes when it is split, or when the last of them is switched on.
   const opensUp = memoized(
     (server: string | null): boolean =>
-      [...plan.candidates.values()].some(({ needs }) => needs?.includes('split')) ||
+      [...plan.candidates.values()].some(({ needs, reopens }) => reopens || needs?.includes('split')) ||
       (plan.changes.some((change) => change.kind === 'tool' && change.enabled && change.server === server) &&
         toolsOf(inventory, server).every((tool) => !plan.after(before).setup.verdict(tool).offBy)),
   );

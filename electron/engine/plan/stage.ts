@@ -11,6 +11,7 @@ import { type PlannedFile, writeObstacle } from '../../files/planned-file.ts';
 import type { Planning } from '../changes/handler.ts';
 import { handlerOf } from '../changes/handlers.ts';
 import type { PricedReading, Reading } from '../read/engine.ts';
+import { hasListIn } from '../read/new-tools.ts';
 import { obstacleAt, planFiles } from './plan-files.ts';
 import { underPolicy } from './policy.ts';
 
@@ -51,6 +52,7 @@ function planningOf(priced: PricedReading, sofar: Plan, draft: Draft, { marks }:
     changes: draft.changes.filter(isSwitch),
     tools: inventory.tools,
     unlisted: inventory.servers.filter(({ measuredAt }) => measuredAt === null).map(({ name }) => name),
+    refusesNewTools: (server) => hasListIn(reading, draft.scope, server),
     ownershipOf: memoized((file: string) => {
       const real = realPathOf(file);
       return new OwnershipList(sofar.files.find(({ realPath }) => realPath === real)?.ownership ?? marks[real]);

@@ -12,7 +12,7 @@ import { counterOf, describeCounter, type Vocabularies } from '../../base/counte
 import { knownModel } from '../../base/counters/models.ts';
 import { hasQwen } from '../../base/counters/qwen.ts';
 import { type Mask, maskOf, maskOfValues, secretsAmong } from '../../base/secrets.ts';
-import type { PricedTool, ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
+import type { PricedTool, Pricing, ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
 import { counts } from '../../clients/kit/config/scopes.ts';
 import { isBefore } from '../../clients/kit/rules/names.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
@@ -32,6 +32,7 @@ export interface Priced {
   listings: ReadonlyMap<string, Listing>;
   /** What the client is given, where the gateway stands in front of a server. */
   presented: ReadonlyMap<string, Listing>;
+  circumstances: Pricing['circumstances'];
   /** For anything that comes from a config, or from a server that failed. */
   mask: Mask;
   /** For what a server lists, which would lose its meaning under a broader mask. */
@@ -50,7 +51,7 @@ function unlisted(tool: ToolRef): PricedTool {
   return { ...tool, description: '', placement: { hints: {} }, tokens: null, json: null, line: null };
 }
 
-function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): Tool {
+function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask, whileOff?: number): Tool {
   const { description, placement, wireName, json: _json, line: _line, endless: _endless, ...figures } = priced;
   const id = toolId(priced);
   const { offBy, autonomy, byHints, refusedBy } = setup.verdict(priced);
@@ -71,6 +72,7 @@ function toolOf(priced: PricedTool, { setup, movedRows }: Sources, mask: Mask): 
     offBy: off,
     autonomy: byHints && 'hints' in placement ? byHints(placement.hints) : autonomy,
     refusedBy,
+    whileOff,
     // Last, since Node 20 takes many times as long for an object that starts with a spread and goes on.
     ...figures,
   };
@@ -156,9 +158,10 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   const { model, counter } = modelOf(sources);
   const basis = { model: model.id, window: model.window, counter: counterOf(counter.id, vocabularies) };
   const servers = setup.servers.map((entry) => knownServer(sources, entry, sources.factsOf(entry)));
-  const { tools, wrappers, measuredOn, ...pricing } = priceRequest(sources, servers, basis);
+  const { tools, wrappers, measuredOn, circumstances, denyList, ...pricing } = priceRequest(sources, servers, basis);
   const updates = updatesOf(sources, servers, basis, tools, maskListed);
   const all = everyTool(sources, servers, tools);
+  const listed = denyList?.(all);
   const problems = [
     ...setup.problems,
     ...damagedLists(sources),
@@ -194,7 +197,8 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       ...newToolsOf(sources, entry.name, ofServer(tools, entry.name)),
       update: updates.get(entry.name) ?? null,
     })),
-    tools: all.map((tool) => toolOf(tool, sources, maskListed)),
+    denyList: listed && { lines: listed.lines, heading: listed.heading, always: listed.always },
+    tools: all.map((tool) => toolOf(tool, sources, maskListed, listed?.whileOff(tool))),
     wrappers: wrappers.map(({ wraps, ...wrapper }) => ({
       ...toolOf(wrapper, sources, maskListed),
       wraps: wraps.map(toolId),
@@ -206,6 +210,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
     details: new Map([...all, ...wrappers].map((tool) => [toolId(tool), tool])),
     listings: byServer(servers, ({ facts }) => facts.listing),
     presented: byServer(servers, presentedBy),
+    circumstances,
     mask,
     maskListed,
   };

@@ -58,6 +58,11 @@ export function listsFor(reading: Reading, server: string): { place: Place; name
   });
 }
 
+export function hasListIn(reading: Reading, scope: Scope, server: string): boolean {
+  const { file, path: keys } = placeIn(reading, scope, server);
+  return Array.isArray(valueAt(reading.site.files.json(file).value, ...keys));
+}
+
 export function newToolsOf(
   reading: Reading,
   server: string,

@@ -67,8 +67,9 @@ export function priceRequest(
 ): Pricing & Pick<ReturnType<typeof splitFront>, 'wrappers'> {
   const { model, counter } = basis;
   const listings = byServer(servers, ({ loaded, front }) => (loaded && front ? listingToPrice(loaded, front) : loaded));
-  const release = { client: target.client.id, version: target.version, model };
-  const learnt = withLessons(setup.price({ ...basis, listings }), site.environment.dataDir, release, counter);
+  const measured = setup.price({ ...basis, listings });
+  const release = { client: target.client.id, version: target.version, model, circumstances: measured.circumstances };
+  const learnt = withLessons(measured, site.environment.dataDir, release, counter);
   const standIns = byServer(servers, ({ facts }) => facts.standIn);
   const pricing = withStandIns(inTemplate(learnt, counter), standIns);
 

@@ -27,10 +27,11 @@ export interface Release {
   client: string;
   version: string;
   model: string | null;
+  circumstances?: Pricing['circumstances'];
 }
 
-const fileOf = (dataDir: string, { client, version, model }: Release): string =>
-  path.join(dataDir, 'learnt', `${client}-${digest(JSON.stringify([version, model]))}.json`);
+const fileOf = (dataDir: string, { client, version, model, circumstances = [] }: Release): string =>
+  path.join(dataDir, 'learnt', `${client}-${digest(JSON.stringify([version, model, ...circumstances]))}.json`);
 
 /** Undefined until Verify has run on this release. A damaged file, or one in a newer format, has none. */
 function lessonsOn(dataDir: string, release: Release): Lesson[] | undefined {

@@ -5,6 +5,7 @@ import { formatList, formatTokens, plural } from '../../../shared/inventory/form
 import type { Inventory, Server, Tool } from '../../../shared/inventory/inventory.ts';
 import { hidesNames } from '../../../shared/inventory/slim-settings.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';
+import { listedRulesSentence } from './listed-rules.ts';
 import { isAskedIn, pairsOf, type Side, type ToolPair } from './side.ts';
 
 /** Tools that come or go unasked are a large side effect from this many, or from this many tokens. */
@@ -120,8 +121,13 @@ function toolsMove(changes: readonly Change[], pairs: readonly ToolPair[]): Caus
   });
 }
 
+const rulesAreListed: Finder = (changes, before, after) => {
+  const sentence = listedRulesSentence(changes, before, after);
+  return sentence ? [{ sentence, explains: () => false }] : [];
+};
+
 export const causesOf: Finder = (changes, before, after) => {
-  const causes = [deferringEnds, groupingStops, serversWake].flatMap((find) => find(changes, before, after));
+  const causes = [deferringEnds, groupingStops, serversWake, rulesAreListed].flatMap((find) => find(changes, before, after));
   const others = pairsOf(before)(after).filter(({ tool }) => !causes.some((cause) => cause.explains(tool)));
   return [...causes, ...toolsMove(changes, others)];
 };

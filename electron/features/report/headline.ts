@@ -3,9 +3,9 @@ import { formatPercent, formatRange, formatShort, formatTokens, plural } from '.
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { lookupCost, type Weighing } from '../../../shared/totals/totals.ts';
 
-export function clientTitle({ client }: Inventory): string {
+export function clientTitle({ client, session }: Inventory): string {
   const assumed = client.versionFrom === 'assumed' ? ', assumed: it is not on the PATH' : '';
-  return `${client.title}${client.version && ` (${client.version}${assumed})`}`;
+  return `${client.title}${client.version && ` (${client.version}${assumed})`}${session === 'headless' ? ', headless' : ''}`;
 }
 
 /** The total in sentences, with all that qualifies it. */
@@ -26,6 +26,9 @@ export function headline(inventory: Inventory, weighing: Weighing): string[] {
       ? [`That leaves out ${plural(totals.unknown, 'server')} with tokens unknown.`]
       : []),
     ...cautionLines(inventory, weighing),
+    ...(weighing.denyList > 0
+      ? [`Of that, ${formatTokens(weighing.denyList)} are the rules that auto mode lists in the request.`]
+      : []),
     inventory.loadingNote,
     ...(lookup === null
       ? []

@@ -6,6 +6,7 @@ import { type Environment, environmentOf } from '../../base/environment.ts';
 import { findProgram } from '../../base/processes/programs.ts';
 import { prefixesIn } from '../../clients/kit/rules/candidates.ts';
 import { unreadPolicy } from '../../clients/kit/verify/policy-stores.ts';
+import { hasTerminal } from '../../clients/kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../../clients/kit/verify-adapter.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { learn } from '../../engine/stores/learnt.ts';
@@ -16,6 +17,8 @@ import { flawIn, makeRoot, ownCommand, type ScratchCopy, withoutScratchPaths, wr
 
 const DEFAULT_DEADLINE_MS = 120_000;
 const OUTPUT_LINES = 20;
+const NO_TERMINAL =
+  "The interactive session, which takes Linux's `script`. Verify ran a headless one, against the headless figures.";
 
 export interface VerifyOptions {
   signal?: AbortSignal;
@@ -65,7 +68,8 @@ async function judged(engine: Engine, priced: PricedReading, turn: Turn, copy: S
       prefixOf,
     });
   });
-  learn(engine.environment.dataDir, { client: client.id, version: client.version, model: model.id }, lessons);
+  const release = { client: client.id, version: client.version, model: model.id, circumstances: priced.circumstances };
+  learn(engine.environment.dataDir, release, lessons);
 
   const unknown = servers.filter(({ measuredAt }) => measuredAt === null);
   const unlisted = unknown.filter(({ starts }) => starts).map(({ name }) => name);
@@ -155,6 +159,12 @@ async function findingsOn(engine: Engine, priced: PricedReading, options: Verify
   if (!binary)
     return notRun(`${client.command} is not on the PATH. Install ${client.title}, or add its folder to the PATH.`);
   if (broken) return notRun(`${broken.file} has to be mended first. ${broken.message}`);
+
+  if (priced.target.session === 'interactive' && verifyAdapter.needsTerminal && !hasTerminal(environment)) {
+    const headless = await engine.load({ ...priced.target, session: 'headless' });
+    const findings = await findingsOn(engine, headless, options);
+    return { ...findings, unseen: [NO_TERMINAL, ...(findings.unseen ?? [])] };
+  }
 
   const isolated = await canIsolate(environment);
   const root = makeRoot(environment);

@@ -1,0 +1,73 @@
+// The built-ins of one session: those that were measured, as its model, provider and settings change them.
+import type { SessionKind } from '../../../shared/inventory/inventory.ts';
+import type { Size } from '../../base/counters/counter.ts';
+import type { Variables } from '../../base/environment.ts';
+import type { Measured, MeasuredTool } from '../kit/measured.ts';
+import { pickMeasured } from '../kit/pricing/builtins.ts';
+import type { Config } from './config.ts';
+import { featuresOf, hidesWorkflowSkill, isYes, WORKFLOW_SKILL } from './features.ts';
+import MEASURED from './measured.json' with { type: 'json' };
+import { familyOf, hasTaskList, isRewordedByAutoMode, PROVIDERS, providerOf, variantName } from './models.ts';
+
+export const TASK_LIST_VARIABLE = 'CLAUDE_CODE_ENABLE_TODO_TOOLS';
+
+const TASK_LIST = ['TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate'];
+
+export interface SessionBuiltins {
+  measured: Measured;
+  /** By a built-in's name: the setting that leaves it out. */
+  removedBy: ReadonlyMap<string, string>;
+  /** All that tells these built-ins from those of a headless session with no settings. */
+  circumstances: string[];
+}
+
+const plus = (size: Size, more: Size): Size => ({ tokens: size.tokens + more.tokens, chars: size.chars + more.chars });
+
+const variantFor = (family: string, session: SessionKind): Measured =>
+  pickMeasured(MEASURED, ({ variant }) => variant === variantName(family, session));
+
+function reworded(tool: MeasuredTool, changes: (Size & { name: string })[]): MeasuredTool {
+  const own = changes.filter(({ name }) => name === tool.name);
+  const changed = <Sized extends Size>(size: Sized): Sized => ({ ...size, ...own.reduce<Size>(plus, size) });
+  return { ...changed(tool), whenOff: tool.whenOff?.map(changed) };
+}
+
+/** Without its skill, Workflow carries the skill's text, as it does while Skill is off. */
+function withoutSkill(tool: MeasuredTool): MeasuredTool {
+  const size = tool.name === 'Workflow' && tool.whenOff?.find(({ off }) => off === 'Skill');
+  return size ? { name: tool.name, tokens: size.tokens, chars: size.chars } : tool;
+}
+
+export function builtinsFor(config: Config, variables: Variables, model: string, inAutoMode: boolean): SessionBuiltins {
+  const { session } = config.site;
+  const base = variantFor(familyOf(model), session);
+  const features = featuresOf(config, variables);
+  if (inAutoMode && isRewordedByAutoMode(model)) features.set('auto-mode', 'auto mode');
+  const effects = [...features].flatMap(([name, setter]) => {
+    const effect = base.effects?.[name];
+    return effect ? [{ ...effect, name, setter }] : [];
+  });
+
+  const asksForTasks = isYes(variables[TASK_LIST_VARIABLE]);
+  const tasks = variantFor('legacy', session).tools.filter(({ name }) => TASK_LIST.includes(name));
+  const own = [
+    ...base.tools.filter(({ name }) => !TASK_LIST.includes(name)),
+    ...(asksForTasks || hasTaskList(model) ? tasks : []),
+  ].sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  const lacksSkill = features.has('no-bundled-skills') || hidesWorkflowSkill(config);
+  const rewordings = effects.flatMap(({ name, rewords }) => (name === 'no-bundled-skills' ? [] : rewords));
+  const tools = own.map((tool) => reworded(lacksSkill ? withoutSkill(tool) : tool, rewordings));
+
+  const provider = providerOf(variables);
+  const removedBy = new Map(effects.flatMap(({ removes, setter }) => removes.map((name) => [name, setter] as const)));
+  if (provider === 'bedrock') removedBy.set('WebSearch', PROVIDERS.bedrock);
+  const systemPrompt = effects.map(({ prompt }) => prompt).reduce(plus, base.systemPrompt);
+  const circumstances = [
+    session !== 'headless' && session,
+    provider !== 'anthropic' && provider,
+    asksForTasks && TASK_LIST_VARIABLE,
+    lacksSkill && WORKFLOW_SKILL,
+    ...features.keys(),
+  ].filter((word) => word !== false);
+  return { measured: { ...base, tools, systemPrompt }, removedBy, circumstances };
+}
