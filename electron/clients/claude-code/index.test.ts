@@ -139,7 +139,7 @@ describe('a wrong value in settings', () => {
     { cleanupPeriodDays: 0 },
     { statusLine: { command: 'x' } },
     { enabledPlugins: { 'kit@market': 'true' } },
-    { sandbox: { enabled: 'true' } },
+    { sandbox: { enabled: 0 } },
     { autoUpdatesChannel: 'beta' },
     { disabledMcpjsonServers: 5 },
   ])("%j voids a user's file, and not a managed one", async (wrong) => {
@@ -218,6 +218,7 @@ describe('models', () => {
   const builtins = async (model: string) => {
     const { tools } = await new Workbench(scratch, 'claude-code', {
       variables: { ANTHROPIC_MODEL: model },
+      session: 'headless',
     }).inventory();
     return tools.map(({ name, tokens }) => `${name} ${tokens}`);
   };

@@ -11,7 +11,7 @@ import { familyOf, hasTaskList, isRewordedByAutoMode, PROVIDERS, providerOf, var
 
 export const TASK_LIST_VARIABLE = 'CLAUDE_CODE_ENABLE_TODO_TOOLS';
 
-const TASK_LIST = ['TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate'];
+const isOfTaskList = ({ name }: MeasuredTool): boolean => /^Task(?:Create|Get|List|Update)$/.test(name);
 
 export interface SessionBuiltins {
   measured: Measured;
@@ -45,18 +45,22 @@ export function builtinsFor(config: Config, variables: Variables, model: string,
   if (inAutoMode && isRewordedByAutoMode(model)) features.set('auto-mode', 'auto mode');
   const effects = [...features].flatMap(([name, setter]) => {
     const effect = base.effects?.[name];
-    return effect ? [{ ...effect, name, setter }] : [];
+    return effect ? [{ ...effect, setter }] : [];
   });
 
-  const asksForTasks = isYes(variables[TASK_LIST_VARIABLE]);
-  const tasks = variantFor('legacy', session).tools.filter(({ name }) => TASK_LIST.includes(name));
-  const own = [
-    ...base.tools.filter(({ name }) => !TASK_LIST.includes(name)),
-    ...(asksForTasks || hasTaskList(model) ? tasks : []),
-  ].sort((a, b) => a.name.localeCompare(b.name, 'en'));
   const lacksSkill = features.has('no-bundled-skills') || hidesWorkflowSkill(config);
-  const rewordings = effects.flatMap(({ name, rewords }) => (name === 'no-bundled-skills' ? [] : rewords));
-  const tools = own.map((tool) => reworded(lacksSkill ? withoutSkill(tool) : tool, rewordings));
+  const toolsOf = (variant: Measured): MeasuredTool[] => {
+    const rewordings = [...features.keys()]
+      .filter((name) => name !== 'no-bundled-skills')
+      .flatMap((name) => variant.effects?.[name]?.rewords ?? []);
+    return variant.tools.map((tool) => reworded(lacksSkill ? withoutSkill(tool) : tool, rewordings));
+  };
+  // Only the older models have the task list by default, so it was measured on them.
+  const asksForTasks = isYes(variables[TASK_LIST_VARIABLE]);
+  const tasks = asksForTasks || hasTaskList(model) ? toolsOf(variantFor('legacy', session)).filter(isOfTaskList) : [];
+  const tools = [...toolsOf(base).filter((tool) => !isOfTaskList(tool)), ...tasks].sort((a, b) =>
+    a.name.localeCompare(b.name, 'en'),
+  );
 
   const provider = providerOf(variables);
   const removedBy = new Map(effects.flatMap(({ removes, setter }) => removes.map((name) => [name, setter] as const)));

@@ -127,7 +127,9 @@ const rulesAreListed: Finder = (changes, before, after) => {
 };
 
 export const causesOf: Finder = (changes, before, after) => {
-  const causes = [deferringEnds, groupingStops, serversWake, rulesAreListed].flatMap((find) => find(changes, before, after));
+  const causes = [deferringEnds, groupingStops, serversWake, rulesAreListed].flatMap((find) =>
+    find(changes, before, after),
+  );
   const others = pairsOf(before)(after).filter(({ tool }) => !causes.some((cause) => cause.explains(tool)));
   return [...causes, ...toolsMove(changes, others)];
 };
