@@ -5,9 +5,10 @@ import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { createSession } from '../electron/desktop/session/session.ts';
 import type { TargetFlags } from '../electron/engine/read/choices.ts';
 import type { Budget } from '../shared/budget/budget.ts';
+import type { Draft } from '../shared/changes/draft.ts';
 import { listingServer } from './clients/configure.ts';
 import { makeScratch, type Scratch, tare } from './support/scratch.ts';
-import { plainTool } from './support/workbench.ts';
+import { PROGRAMS, plainTool } from './support/workbench.ts';
 
 const OPENCODE = 'home/.config/opencode/opencode.json';
 const TEAM = 'project/.tare.json';
@@ -124,6 +125,36 @@ test("under the team's budget alone, the window's Fit proposes switches that the
   const { teamBudget } = await window.review({ draft: { ...draft, changes: proposals.map(({ change }) => change) } });
   expect(teamBudget).toMatchObject({ verdict: 'under', used: after });
 });
+
+const TOML = `[mcp_servers.s]\ncommand = ${JSON.stringify(SERVER[0])}\nargs = ${JSON.stringify(SERVER.slice(1))}\n`;
+
+test.each(['opencode-1', 'opencode-2', 'codex'] as const)(
+  "%s: switches in the user's file move to the team's, and a fresh home gets the figure that Share promised",
+  async (program) => {
+    scratch.write(OPENCODE, { permission: { s_drop: 'deny', webfetch: 'deny' } });
+    scratch.write('project/opencode.json', { mcp });
+    scratch.write('project/.codex/config.toml', TOML);
+    const trust = `[projects.${JSON.stringify(scratch.project)}]\ntrust_level = "trusted"\n`;
+    scratch.write('home/.codex/config.toml', `web_search = "disabled"\n${trust}${TOML}disabled_tools = ["drop"]\n`);
+    const window = await openWindow({ client: PROGRAMS[program].client });
+    const { inventory } = await window.choose({ clientVersion: PROGRAMS[program].clientVersion });
+    await window.trust({
+      fingerprints: inventory?.servers.flatMap(({ untrusted }) => untrusted?.fingerprint ?? []) ?? [],
+    });
+    await window.connect({});
+    const budget: Budget = { amount: 10, unit: 'tokens', total: 'loaded' };
+    const { ownBudget } = await window.setPreferences({ budget });
+    const { move } = await window.previewShare({ budget });
+    expect(move).toMatchObject({ changes: { length: 2 }, check: { used: ownBudget?.used } });
+
+    const draft: Draft = { changes: move?.changes ?? [], scope: 'user', consents: ['override'] };
+    await window.apply({ draft, reviewId: (await window.review({ draft })).id });
+    await window.shareBudget({ budget });
+    for (const folder of ['tare', 'home/.config', 'home/.codex'])
+      fs.rmSync(path.join(scratch.root, folder), { recursive: true });
+    expect(await json('check')).toMatchObject({ used: ownBudget?.used, unmeasured: [] });
+  },
+);
 
 test('leaving the demo returns to the project and client that were open', async () => {
   const other = path.dirname(scratch.write('other/README.md', ''));

@@ -182,8 +182,8 @@ export async function check(environment: Environment, options: BudgetOptions): P
       ...verdictLines(budgeting, personal ? "The team's budget · " : ''),
       ...basisLines(budgeting),
       ...notes,
-      ...(personal ? personalLines(personal, notes) : []),
       ...(verdict === 'over' ? remedyLines(budgeting, weighing, options) : []),
+      ...(personal ? personalLines(personal, notes) : []),
     ]);
   }
   return VERDICTS[verdict].status;

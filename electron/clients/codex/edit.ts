@@ -4,7 +4,7 @@ import { memoized } from '../../base/collections.ts';
 import { valueAt } from '../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit, RuleChange } from '../kit/client.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
-import { isEditable } from '../kit/rules/candidates.ts';
+import { isEditable, isOffForTeam } from '../kit/rules/candidates.ts';
 import { switchOf } from './builtins.ts';
 import { entryIn, entryPath } from './config.ts';
 import { definesServer } from './entry-check.ts';
@@ -30,7 +30,13 @@ export class CodexEditor {
 
   readonly candidates = (change: RuleChange): CandidateEdit[] => {
     if (change.kind === 'server')
-      return this.valueCandidates(change.name, entryPath(change.name, 'enabled'), change.enabled, true);
+      return this.valueCandidates(
+        change.name,
+        entryPath(change.name, 'enabled'),
+        change.enabled,
+        true,
+        isOffForTeam(change),
+      );
     if (change.kind === 'new-tools') return this.newToolsCandidates(change);
     const { server, name } = change;
     if (change.kind === 'autonomy') {
@@ -42,7 +48,13 @@ export class CodexEditor {
     // A value other than Tare's, such as web_search = "live", is on too.
     if (change.enabled && !verdictOf(this.layers, change).offBy) return [{ edits: [] }];
     return lever
-      ? this.valueCandidates(null, lever.path, lever.values[change.enabled ? 'on' : 'off'], lever.values.on)
+      ? this.valueCandidates(
+          null,
+          lever.path,
+          lever.values[change.enabled ? 'on' : 'off'],
+          lever.values.on,
+          isOffForTeam(change),
+        )
       : [];
   };
 
@@ -75,10 +87,12 @@ export class CodexEditor {
     path: readonly string[],
     value: unknown,
     byDefault?: unknown,
+    forTeam = false,
   ): CandidateEdit[] {
+    const heard = (layer: Layer): Layer[] => this.upTo(layer).filter(({ scope }) => !forTeam || scope === 'project');
     return this.reaches(server).map((reach) => {
       const holders = reach.filter((layer, index) =>
-        index === 0 ? (setting(this.upTo(layer), ...path) ?? byDefault) !== value : this.differs(layer, path, value),
+        index === 0 ? (setting(heard(layer), ...path) ?? byDefault) !== value : this.differs(layer, path, value),
       );
       return this.candidateOf(holders.map(({ file }) => ({ file, op: 'set', path, value, releaseFirst: true })));
     });
@@ -92,7 +106,7 @@ export class CodexEditor {
    * A list replaces the one below it, so a new list starts as a copy of that one. Tare writes a list of its own
    * whole, and removes it once it says no more than the one below. A person's list is changed only in `names`.
    */
-  private listEdits(server: string, key: string, reach: Layer[], listing: Listing): ListEdits {
+  private listEdits(server: string, key: string, reach: Layer[], listing: Listing, forTeam = false): ListEdits {
     const path = entryPath(server, key);
     const steps: ListEdits[] = [];
     let below: Names | undefined = key === DENIED ? new Set() : undefined;
@@ -111,10 +125,10 @@ export class CodexEditor {
             .filter((name) => own.has(name) !== wanted.has(name))
             .map((value) => ({ file, op: own.has(value) ? 'drop' : 'add', path, value })),
         );
-      } else if (!sameNames(wanted, start)) {
+      } else if (!sameNames(wanted, start) || (forTeam && !own)) {
         const names = { absent: below && [...below] };
         const whole: FileEdit =
-          below && sameNames(wanted, below)
+          below && sameNames(wanted, below) && !forTeam
             ? { file, op: 'delete', path, names }
             : { file, op: 'set', path, value: [...wanted], names };
         steps.push(() => [whole]);
@@ -130,7 +144,10 @@ export class CodexEditor {
     const denying: Listing = new Map(switches.map(({ name, enabled }) => [name, !enabled]));
     const allowing: Listing = new Map(switches.filter(({ enabled }) => enabled).map(({ name }) => [name, true]));
     return this.reaches(server).map((reach) => {
-      const lists = [this.listEdits(server, DENIED, reach, denying), this.listEdits(server, ALLOWED, reach, allowing)];
+      const lists = [
+        this.listEdits(server, DENIED, reach, denying, switches.some(isOffForTeam)),
+        this.listEdits(server, ALLOWED, reach, allowing),
+      ];
       return (names) => lists.flatMap((editsFor) => editsFor(names));
     });
   }

@@ -2,7 +2,7 @@ import type { ServerChange } from '../../../shared/changes/server.ts';
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
 import { lazy } from '../../base/collections.ts';
 import type { CandidateEdit, EditContext, FileEdit, RuleChange, Setup } from '../kit/client.ts';
-import { anyToolOf, isEditable } from '../kit/rules/candidates.ts';
+import { anyToolOf, isEditable, isOffForTeam } from '../kit/rules/candidates.ts';
 import { type Config, fileFor } from './config.ts';
 import type { Declared } from './declared.ts';
 import { newToolsCandidates } from './new-tools.ts';
@@ -66,13 +66,15 @@ export function editorOf(
     ];
   }
 
-  function serverCandidates({ name, enabled }: ServerChange): CandidateEdit[] {
+  function serverCandidates(change: ServerChange): CandidateEdit[] {
+    const { name, enabled } = change;
     const server = servers.find((candidate) => candidate.name === name);
     if (!server) return [];
     const { inScope, outside } = entryCandidates(server, enabled);
     const starts = (after: Setup): boolean => after.servers.some((other) => other.name === name && other.starts);
     if (!enabled) {
-      const alreadyOff = server.offBy && (scope === 'project' || server.offBy.scope !== 'project');
+      const isTeams = server.offBy?.scope === 'project';
+      const alreadyOff = server.offBy && (isOffForTeam(change) ? isTeams : scope === 'project' || !isTeams);
       if (alreadyOff && !(server.starts && inScope.length > 0)) return [{ edits: [] }];
       const candidates = [
         ...inScope,
@@ -132,7 +134,9 @@ export function editorOf(
       case 'server':
         return serverCandidates(change);
       case 'tool':
-        return (change.enabled ? toolOnCandidates(change) : ruleEditor.deny(ruleName(change))).map((candidate) => ({
+        return (
+          change.enabled ? toolOnCandidates(change) : ruleEditor.deny(ruleName(change), isOffForTeam(change))
+        ).map((candidate) => ({
           ...candidate,
           edits: [...candidate.edits, ...unattendedEdits(ruleName(change), change.enabled)],
         }));

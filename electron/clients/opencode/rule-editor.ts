@@ -21,11 +21,12 @@ export class RuleEditor {
     private readonly context: EditContext,
   ) {}
 
-  deny(name: string): CandidateEdit[] {
+  deny(name: string, forTeam = false): CandidateEdit[] {
     const { scope } = this.context;
     const matching = this.rules.matching(name);
     const last = matching.at(-1);
-    if (last && isBlanketDeny(last) && (scope === 'project' || last.scope !== 'project')) return [{ edits: [] }];
+    const reaches = forTeam ? last?.scope === 'project' : scope === 'project' || last?.scope !== 'project';
+    if (last && isBlanketDeny(last) && reaches) return [{ edits: [] }];
     const overrides = this.releaseExceptions(name);
     const released: CandidateEdit[] = overrides.length > 0 ? [{ edits: overrides }] : [];
     const inScope = this.placements(name, DENIED, fileFor(this.config, scope));

@@ -1,3 +1,4 @@
+import type { Switch } from '../../../../shared/changes/change.ts';
 import { SCOPES, type Source, type ToolRef } from '../../../../shared/inventory/inventory.ts';
 import type { Setup } from '../client.ts';
 
@@ -11,3 +12,6 @@ export const prefixesIn =
     setup.wireName({ server, name: 'x' }).slice(0, -1);
 
 export const isEditable = (source: Source): boolean => SCOPES.some((scope) => scope === source.scope);
+
+/** It has to stand in the team's file, though a rule of this person's may have the same effect for them already. */
+export const isOffForTeam = ({ enabled, scope }: Switch): boolean => !enabled && scope === 'project';
