@@ -9,6 +9,7 @@ export interface Size {
 }
 
 export interface Counter {
+  id: string;
   count(text: string): number;
   /** For a text of which only the size was kept. */
   scale(size: Size): number;
@@ -45,14 +46,14 @@ export function assertCounter(id: string): void {
 export function counterOf(id: string, { o200k, qwen }: Vocabularies): Counter {
   if (id === 'qwen') {
     const template = { count: (json: string) => qwen(inQwenTemplate(json)), fixed: QWEN_TEMPLATE_TOKENS };
-    return { count: qwen, scale: (size) => Math.round(size.tokens * QWEN_FACTOR), template };
+    return { id, count: qwen, scale: (size) => Math.round(size.tokens * QWEN_FACTOR), template };
   }
   const factor = FACTORS.get(id);
   if (factor !== undefined) {
-    return { count: (text) => Math.round(o200k(text) * factor), scale: (size) => Math.round(size.tokens * factor) };
+    return { id, count: (text) => Math.round(o200k(text) * factor), scale: (size) => Math.round(size.tokens * factor) };
   }
   const divisor = divisorOf(id);
-  return { count: (text) => Math.ceil(text.length / divisor), scale: (size) => Math.ceil(size.chars / divisor) };
+  return { id, count: (text) => Math.ceil(text.length / divisor), scale: (size) => Math.ceil(size.chars / divisor) };
 }
 
 /** `exact`: the model is known to use o200k. */

@@ -5,6 +5,7 @@ import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import { builtinOn, measuredText, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { headingOver, pricedTool, whileStarted } from '../kit/pricing/servers.ts';
+import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { isBefore } from '../kit/rules/names.ts';
 import { autoModeOf, denyListOf } from './auto-mode.ts';
 import { BUILTINS } from './builtins.ts';
@@ -59,17 +60,23 @@ function priceServer(
   const { limit, taken, counter } = context;
   const piece = (label: string, text: string): Piece => whileStarted(server.name, label, counter.count(text));
   const notices: Piece[] = [];
-  const tools = listing.tools.map((tool): PricedTool => {
-    const name = wireName({ server: server.name, name: tool.name });
-    const { json, cut, reported, dropped: flaw } = wireOf(tool, name, limit);
+  const spelt = speltOnce(listing, counter, ['claude-code', server.name, limit], () =>
+    listing.tools.map((tool) => {
+      const name = wireName({ server: server.name, name: tool.name });
+      const wire = wireOf(tool, name, limit);
+      return { tool, name, wire, tokens: counter.count(wire.json), lineTokens: counter.count(`${name}\n`) };
+    }),
+  );
+  const tools = spelt.map(({ tool, name, wire, tokens, lineTokens }): PricedTool => {
+    const { json, cut, reported, dropped: flaw } = wire;
     const dropped = flaw ?? (taken.has(name) ? `another tool is also sent as ${name}` : undefined);
     if (!dropped && server.starts) taken.add(name);
     if (reported)
       notices.push(piece('Notice of a dropped tool', `- "${tool.name}" (MCP server "${server.name}"): "${flaw}"\n`));
     const always = server.alwaysLoad ?? valueAt(tool._meta, 'anthropic/alwaysLoad') === true;
     return pricedTool(server.name, tool, {
-      tokens: counter.count(json),
-      deferred: always ? undefined : { tokens: counter.count(`${name}\n`), bulk: json.length },
+      tokens,
+      deferred: always ? undefined : { tokens: lineTokens, bulk: json.length },
       dropped,
       cut,
       json,

@@ -59,6 +59,7 @@ class RuleList {
   }
 
   matching(tool: ToolRef): PermissionRule[] {
+    if (this.byPattern.size + this.wildcards.length === 0) return [];
     const name = wireName(tool);
     // "mcp__a" also covers a server called "a__b", since the two cannot be told apart in a name.
     const servers = tool.server === null ? [] : [serverRule(tool.server), name.split('__', 2).join('__')];

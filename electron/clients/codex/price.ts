@@ -1,4 +1,5 @@
 import type { Condition, Piece, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { lazy } from '../../base/collections.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
@@ -6,6 +7,7 @@ import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { anyStarted, builtinOn, not, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { pricedTool } from '../kit/pricing/servers.ts';
+import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS, OPENAI_ONLY } from './builtins.ts';
 import { deferredLines } from './deferred-list.ts';
 import { loadingModeOf, type Mode, measuredFor } from './models.ts';
@@ -79,14 +81,22 @@ const isActive = ({ server, on, lost }: Pick<Loaded, 'server' | 'on' | 'lost'>):
 function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
   const { server, listing, route, namespace, on } = loaded;
   const sentNameOf = sentNamesAmong(server.name, namespace, on);
-  return listing.tools.map((tool) => {
-    const sent = sentNameOf(tool.name);
-    const { whole, found, cut, dropped, endless } = wireOf(tool, sent, loaded);
+  const named = listing.tools.map((tool) => ({ tool, sent: sentNameOf(tool.name) }));
+  const { scripted, instructions, schemaBytes } = loaded;
+  const inputs = ['codex', scripted, instructions, schemaBytes, named.map(({ sent }) => sent)];
+  const spelt = speltOnce(listing, counter, inputs, () =>
+    named.map(({ tool, sent }) => {
+      const wire = wireOf(tool, sent, loaded);
+      return { tool, sent, wire, tokens: counter.count(wire.whole), lookup: lazy(() => counter.count(wire.found)) };
+    }),
+  );
+  return spelt.map(({ tool, sent, wire, tokens, lookup }) => {
+    const { whole, found, cut, dropped, endless } = wire;
     const deferred = route === 'deferred' && !dropped && !loaded.lost;
     return pricedTool(server.name, tool, {
       wireName: joinName(sent),
-      tokens: counter.count(whole),
-      ...(deferred && { deferred: { tokens: 0 }, lookup: counter.count(found) }),
+      tokens,
+      ...(deferred && { deferred: { tokens: 0 }, lookup: lookup() }),
       dropped: loaded.lost ?? dropped,
       cut,
       endless,

@@ -1,3 +1,4 @@
+import { once } from '../../../shared/base/once.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { isObject, isTooDeep } from '../../base/json.ts';
 import type { RawTool } from '../../mcp/protocol/listing.ts';
@@ -33,10 +34,10 @@ function toolFlaw(tool: RawTool): string | undefined {
 }
 
 /** One malformed tool, even one that is off, costs a server all its tools. */
-export function listingFlaw(tools: readonly RawTool[]): string | undefined {
+export const listingFlaw = once((tools: readonly RawTool[]): string | undefined => {
   const flawed = tools.find(toolFlaw);
   return flawed && `Codex rejects the server's whole list because of ${flawed.name}: ${toolFlaw(flawed)}`;
-}
+});
 
 export interface Wire {
   /** The definition when it is sent whole. */

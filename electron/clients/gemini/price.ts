@@ -5,6 +5,7 @@ import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
 import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { headingOver, instructionPieces, pricedTool } from '../kit/pricing/servers.ts';
+import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { variantOf } from './models.ts';
@@ -20,13 +21,18 @@ const firstPageOf = ({ tools, firstPage }: Listing): Listing['tools'] => tools.s
 function priceServer(server: string, listing: Listing, rules: Rules, { counter }: PricingInput): PricedTool[] {
   const { length: read } = firstPageOf(listing);
   const rejected = listFlaw(firstPageOf(listing));
-  return listing.tools.map((tool, index) => {
+  const spelt = speltOnce(listing, counter, ['gemini', server], () =>
+    listing.tools.map((tool) => {
+      const json = definitionOf(tool, wireName({ server, name: tool.name }));
+      return { tool, json, tokens: counter.count(json) };
+    }),
+  );
+  return spelt.map(({ tool, json, tokens }, index) => {
     const unread = index < read ? undefined : "Gemini CLI reads only the first page of a server's tools";
     const ref = { server, name: tool.name };
-    const json = definitionOf(tool, wireName(ref));
     const policy = rules.hidingPolicy(ref, hintsOf(tool));
     return pricedTool(server, tool, {
-      tokens: counter.count(json),
+      tokens,
       dropped:
         rejected ?? unread ?? (policy && !rules.verdict(ref).offBy ? `a policy in ${policy.file} hides it` : undefined),
       cut: cutOf(server, tool.name),

@@ -1,4 +1,6 @@
+import { once } from '../../../shared/base/once.ts';
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { memoized } from '../../base/collections.ts';
 import { entriesOf, isObject, isString, type JsonObject, valueAt } from '../../base/json.ts';
 import type { RawTool } from '../../mcp/protocol/listing.ts';
 import { descriptionOf, inSdkOrder, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
@@ -16,13 +18,14 @@ const WAIT_FOR_PREVIOUS = {
 const fullName = (server: string, tool: string): string =>
   `${server}_${tool}`.replace(/^(?:mcp_)?/, 'mcp_').replace(/[^\w.:-]/g, '_');
 
-export function wireName({ server, name }: ToolRef): string {
+/** Remembered, since each verdict asks for it several times. */
+export const wireName = once(({ server, name }: ToolRef): string => {
   if (server === null) return name;
   const full = fullName(server, name);
   return full.length > LONGEST_NAME ? `${full.slice(0, KEPT_AT_EACH_END)}...${full.slice(-KEPT_AT_EACH_END)}` : full;
-}
+});
 
-export const prefixOf = (server: string): string => wireName({ server, name: '' });
+export const prefixOf = memoized((server: string): string => wireName({ server, name: '' }));
 
 /** The wire name less its server's prefix. `tools.exclude` knows a tool by this too. */
 export function shortName(tool: ToolRef): string {

@@ -5,6 +5,7 @@ import { descriptionOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { headingOver, pricedTool } from '../kit/pricing/servers.ts';
+import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS } from './builtins.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import type { Variant } from './models.ts';
@@ -21,10 +22,9 @@ interface PricedServer {
 
 type IsOn = (tool: ToolRef) => boolean;
 
-function priceServer(server: string, listing: Listing, counter: Counter, isOn: IsOn): PricedServer {
-  const failure = listingFlaw(listing.tools);
+function priceTools(server: string, listing: Listing, counter: Counter, failure: string | undefined): PricedTool[] {
   const taken = new Set<string>();
-  const tools = listing.tools.map((tool): PricedTool => {
+  return listing.tools.map((tool): PricedTool => {
     const [description, hit] = [descriptionOf(tool), searchHit(server, tool)];
     const tokens = counter.count(`${hit},\n`);
     const repeated = taken.has(tool.name) ? 'its server lists another tool of this name first' : undefined;
@@ -39,6 +39,11 @@ function priceServer(server: string, listing: Listing, counter: Counter, isOn: I
       line: hit,
     });
   });
+}
+
+function priceServer(server: string, listing: Listing, counter: Counter, isOn: IsOn): PricedServer {
+  const failure = listingFlaw(listing.tools);
+  const tools = speltOnce(listing, counter, ['grok', server], () => priceTools(server, listing, counter, failure));
   const found = tools.filter((tool) => !tool.dropped && isOn(tool)).length;
   const line: Piece = {
     label: failure

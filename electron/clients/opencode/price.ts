@@ -8,6 +8,7 @@ import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { builtinOn, measuredText, pickMeasured, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { headingOver, pricedTool } from '../kit/pricing/servers.ts';
+import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { sanitise } from '../kit/rules/names.ts';
 import { builtinsOf, OWN_NAMESPACE } from './builtins.ts';
 import type { Config } from './config.ts';
@@ -125,7 +126,11 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
   const isRemoved = (name: string): boolean => removalOf(config, pluginOfTool(name)) !== null;
   const tools = [
     ...builtinsOf(measured, target, counts(site, 'environment') ? site.environment.variables : {}, input, isRemoved),
-    ...listed.flatMap(({ server, listing }) => toolsOf(server, listing, target, counter)),
+    ...listed.flatMap(({ server, listing }) =>
+      speltOnce(listing, counter, ['opencode', server.name, server.codemode, target], () =>
+        toolsOf(server, listing, target, counter),
+      ),
+    ),
   ];
   const instructions = listed.flatMap(({ server, listing }) => instructionsOf(server, listing, target, counter));
   const isOn = (name: string): boolean => !rules.verdict({ server: null, name }).offBy;

@@ -1,5 +1,5 @@
 import type { Rule, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
-import { groupedBy } from '../../base/collections.ts';
+import { groupedBy, lazy } from '../../base/collections.ts';
 import { entriesOf, isObject, isString, itemsOf, valueAt } from '../../base/json.ts';
 import { parseJsonc } from '../../files/jsonc/parse.ts';
 import type { Verdict } from '../kit/client.ts';
@@ -102,8 +102,8 @@ function mergeByKey(groups: Group[], by: 'key' | 'name' = 'name'): Group[] {
   for (const group of groups) {
     const earlier = merged.get(group[by]);
     const adds = earlier && !earlier.whole && !group.whole;
-    const byPattern = new Map([...(adds ? earlier.rules : []), ...group.rules].map((rule) => [rule.pattern, rule]));
-    merged.set(group[by], { ...group, rules: [...byPattern.values()] });
+    const byPattern = adds && new Map([...earlier.rules, ...group.rules].map((rule) => [rule.pattern, rule]));
+    merged.set(group[by], byPattern ? { ...group, rules: [...byPattern.values()] } : group);
   }
   return [...merged.values()];
 }
@@ -189,6 +189,7 @@ function defaultsOf({ name, builtIn }: Agent, major: Major): PermissionRule[] {
 }
 
 const AUTONOMY = { allow: 'runs', ask: 'asks', deny: 'refused' } as const;
+const NO_PATTERNS: Verdict['byArgument'] = new Map();
 
 /** The main agent's rules, in order. The last that matches wins. */
 export class Rules {
@@ -199,7 +200,7 @@ export class Rules {
   readonly policies: ToolPolicies;
   /** What keeps every written permission from counting. */
   private readonly voidedBy: Rule | null;
-  private readonly byName: ReadonlyMap<string, PermissionRule[]>;
+  private readonly byName: () => ReadonlyMap<string, PermissionRule[]>;
 
   constructor(
     private readonly config: Config,
@@ -212,30 +213,35 @@ export class Rules {
       ? DEFAULTS
       : [...defaultsOf(agent, config.major), ...(config.major === 1 ? rulesOf1 : rulesOf2)(config, agent)];
     this.matching = globIndex(this.all, ({ name }) => name);
-    const written = config.layers.flatMap((layer) => everyRuleIn(layer, config.major, this.agent));
-    this.byName = groupedBy(written, ({ name }) => name);
+    const written = (): PermissionRule[] =>
+      config.layers.flatMap((layer) => everyRuleIn(layer, config.major, this.agent));
+    this.byName = lazy(() => groupedBy(written(), ({ name }) => name));
   }
 
   /** The rules written under these names, also those that a later file's key replaces. */
   written(names: readonly string[]): PermissionRule[] {
-    return names.flatMap((name) => this.byName.get(name) ?? []);
+    return names.flatMap((name) => this.byName().get(name) ?? []);
   }
 
   verdict(tool: ToolRef): Verdict {
-    const rules = this.matching(ruleName(tool));
+    const name = ruleName(tool);
+    const rules = this.matching(name);
     const last = rules.at(-1);
     const general = rules.filter((rule) => rule.pattern === '*');
     const denied = last?.pattern === '*' && last.effect === 'deny';
     const deciding = denied ? general.findLast((rule) => rule.effect !== 'deny') : general.at(-1);
     const narrower = rules.slice(deciding ? rules.indexOf(deciding) : 0).filter((rule) => rule.pattern !== '*');
     const removal = tool.server === null ? removalOf(this.config, pluginOfTool(tool.name)) : null;
-    const policy = this.policies.refusing(tool, ruleName(tool));
+    const policy = this.policies.refusing(tool, name);
     return {
       offBy: removal ?? (denied ? ruleOf(last) : null),
       onBy: !denied && last && last.form !== 'default' ? ruleOf(last) : this.voidedBy,
       autonomy: policy ? 'refused' : AUTONOMY[deciding?.effect ?? 'allow'],
       refusedBy: policy && ruleOf(policy),
-      byArgument: new Map(narrower.map(({ pattern, effect }) => [pattern, AUTONOMY[effect]])),
+      byArgument:
+        narrower.length === 0
+          ? NO_PATTERNS
+          : new Map(narrower.map(({ pattern, effect }) => [pattern, AUTONOMY[effect]])),
     };
   }
 

@@ -8,7 +8,7 @@ import { keyOf } from '../../files/edits/edits.ts';
 import type { PlannedFile } from '../../files/planned-file.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { PricedReading, Reading } from '../read/engine.ts';
-import { type Drift, driftsIn, type Intent, isFuture, loosens } from './drift.ts';
+import { type Drift, driftsIn, type Intent, isFuture, looseningsIn, loosens, toolsAtStake } from './drift.ts';
 import { exposureIn } from './secrets.ts';
 import { type Teammate, teammatesOf } from './teammates.ts';
 
@@ -42,7 +42,7 @@ const breach = (found: readonly unknown[], cause: string, step = BY_HAND, rule: 
 
 function forMe(priced: PricedReading, plan: Outcome, intent: Intent): Breach[] {
   const [before, after] = [priced.setup, plan.after.setup];
-  const drifts = driftsIn(priced, after)(before, after).filter((drift) => !intent.allows(drift, 'me'));
+  const drifts = driftsIn(toolsAtStake(priced, after), before, after).filter((drift) => !intent.allows(drift, 'me'));
   const moved = drifts.filter(({ pattern }) => pattern === undefined);
   const lost = drifts.filter(({ kind }) => kind === 'lost-pattern');
   const stopped = before.servers.filter(
@@ -88,13 +88,14 @@ function forTeam(priced: PricedReading, plan: Outcome, intent: Intent): Breach[]
   );
   if (shared === '') return [];
   const { newcomer, careful } = teammatesOf(priced, plan.files);
-  const driftsOf = driftsIn(priced, plan.after.setup);
-  const unasked = ({ before, after }: Teammate): Drift[] =>
-    driftsOf(before, after).filter((drift) => !intent.allows(drift, 'teammate'));
-  const fresh = unasked(newcomer);
+  const tools = toolsAtStake(priced, plan.after.setup);
+  const unasked = (drifts: Drift[]): Drift[] => drifts.filter((drift) => !intent.allows(drift, 'teammate'));
+  const fresh = unasked(driftsIn(tools, newcomer.before, newcomer.after));
+  const loosenedFor = (teammate: Teammate): Drift[] =>
+    teammate === newcomer ? fresh.filter(loosens) : unasked(looseningsIn(tools, teammate.before, teammate.after));
   const overridden = [newcomer, ...careful]
     .filter(({ offer }) => !offer?.consents.every((consent) => intent.consents.includes(consent)))
-    .map((teammate) => ({ ...teammate, drifts: (teammate === newcomer ? fresh : unasked(teammate)).filter(loosens) }))
+    .map((teammate) => ({ ...teammate, drifts: loosenedFor(teammate) }))
     .filter(({ drifts }) => drifts.length > 0);
   const loosened = overridden.flatMap(({ drifts }) => drifts);
   // The newcomer has no rules, so any that they gain unasked came from this person's files.

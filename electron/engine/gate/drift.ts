@@ -30,6 +30,8 @@ export const loosens = ({ kind }: Drift): boolean => kind === 'on' || kind === '
 function driftOf(tool: ToolRef, was: Verdict, now: Verdict): Drift[] {
   if (now.offBy) return was.offBy ? [] : [{ tool, kind: 'off' }];
   const shift = cautionOf(now) - cautionOf(was);
+  if (shift === 0 && !was.offBy && was.autonomy === now.autonomy && !was.byArgument?.size && !now.byArgument?.size)
+    return [];
   // A tool whose every call was refused, and that now asks, has in effect come on.
   const opened = was.autonomy === 'refused' && now.autonomy === 'asks';
   const lost = [...(was.byArgument ?? [])].filter(
@@ -58,22 +60,31 @@ export interface Intent {
   consents: readonly Consent[];
 }
 
-/** Finds how each tool differs between two readings, with those that these servers add later. */
-export function driftsIn(
-  { setup, inventory }: PricedReading,
-  planned: Setup,
-): (before: Setup, after: Setup) => Drift[] {
+/** Every tool, with those that these servers add later. */
+export function toolsAtStake({ setup, inventory }: PricedReading, planned: Setup): ToolRef[] {
   const servers = new Set([...setup.servers, ...planned.servers].map(({ name }) => name));
-  const tools = [...inventory.tools, ...[...servers].map(anyToolOf)];
-  return (before, after) => tools.flatMap((tool) => driftOf(tool, before.verdict(tool), after.verdict(tool)));
+  return [...inventory.tools, ...[...servers].map(anyToolOf)];
 }
+
+/** How each tool differs between two readings. */
+export const driftsIn = (tools: readonly ToolRef[], before: Setup, after: Setup): Drift[] =>
+  tools.flatMap((tool) => driftOf(tool, before.verdict(tool), after.verdict(tool)));
+
+/** Only the drifts that loosen, which a tool that ends up off cannot have. */
+export const looseningsIn = (tools: readonly ToolRef[], before: Setup, after: Setup): Drift[] =>
+  tools.flatMap((tool) => {
+    const now = after.verdict(tool);
+    return now.offBy ? [] : driftOf(tool, before.verdict(tool), now).filter(loosens);
+  });
 
 export const isFuture = ({ server, name }: ToolRef): boolean => server !== null && name === anyToolOf(server).name;
 
 export function intentOf(before: PricedReading, plan: Plan, consents: readonly Consent[]): Intent {
   const { setup, inventory } = before;
   const fixed = new Set<ToolRef>(inventory.tools.filter((tool) => tool.fixed));
-  const [licences, servers] = [new Set<string>(), new Set<string | null>()];
+  // By subject, for this person and for a teammate.
+  const licences = { me: new Map<string, Shift[]>(), teammate: new Map<string, Shift[]>() };
+  const servers = new Set<string | null>();
   for (const change of plan.changes) {
     const [handler, candidate, server] = [handlerOf(change), plan.candidates.get(change), serverOf(change)];
     const returning = handler.isRule && candidate && onlyTakesBack(candidate) ? RETURNING : [];
@@ -81,7 +92,7 @@ export function intentOf(before: PricedReading, plan: Plan, consents: readonly C
       const { tool, shifts, startsOrStops } = handler.mayAffect(change, who);
       if (!tool && server === undefined) continue;
       const subject = tool ? `rule:${setup.ruleName(tool)}` : `server:${server}`;
-      for (const shift of [...shifts, ...returning]) licences.add(`${who} ${shift} ${subject}`);
+      licences[who].set(subject, [...(licences[who].get(subject) ?? []), ...shifts, ...returning]);
       if (startsOrStops && server) servers.add(server);
     }
   }
@@ -97,10 +108,8 @@ export function intentOf(before: PricedReading, plan: Plan, consents: readonly C
     // No switch moves it, but a rule for another tool can take its question away.
     if (fixed.has(tool) && kind !== 'looser') return true;
     if (isFuture(tool) && (!loosens(drift) || (kind === 'on' && opensUp(tool.server)))) return true;
-    return (
-      licences.has(`${who} ${kind} rule:${setup.ruleName(tool)}`) ||
-      licences.has(`${who} ${kind} server:${tool.server}`)
-    );
+    const isLicensed = (subject: string): boolean => licences[who].get(subject)?.includes(kind) ?? false;
+    return isLicensed(`rule:${setup.ruleName(tool)}`) || isLicensed(`server:${tool.server}`);
   };
   return { allows, servers, consents };
 }

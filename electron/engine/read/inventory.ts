@@ -124,7 +124,9 @@ function everyTool({ setup }: Sources, servers: KnownServer[], priced: PricedToo
     .filter(({ loaded }) => !loaded)
     .flatMap(({ entry: { name: server } }) => setup.namedTools(server).map((name) => unlisted({ server, name })));
   const skipped: Map<string | null, string> = byServer(servers, ({ entry }) => entry.skipped);
-  return [...priced, ...named].map((tool) => ({ ...tool, dropped: skipped.get(tool.server) ?? tool.dropped }));
+  return [...priced, ...named].map((tool) =>
+    skipped.has(tool.server) ? { ...tool, dropped: skipped.get(tool.server) } : tool,
+  );
 }
 
 /** An update is the server's own doing, so it is told without the gateway. */

@@ -1,5 +1,7 @@
 // What a client sends for its servers' listings, with the gateway, the lessons of Verify and committed counts.
+import { once } from '../../../shared/base/once.ts';
 import type { Piece } from '../../../shared/inventory/inventory.ts';
+import { groupedBy } from '../../base/collections.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { PricedTool, Pricing, ServerEntry, Setup } from '../../clients/kit/client.ts';
 import { type Front, frontOf, listingToPrice, splitFront } from '../../clients/kit/slim/pricing.ts';
@@ -42,8 +44,10 @@ export function byServer<Value>(
   );
 }
 
+const byOwnServer = once((tools: readonly PricedTool[]) => groupedBy(tools, ({ server }) => server));
+
 export const ofServer = (tools: readonly PricedTool[], name: string): PricedTool[] =>
-  tools.filter(({ server }) => server === name);
+  byOwnServer(tools).get(name) ?? [];
 
 function inTemplate(pricing: Pricing, { template }: Counter): Pricing {
   if (!template) return pricing;

@@ -1,6 +1,6 @@
 // A config may hold thousands of rules, and each tool is held against them several times.
 
-import { groupedBy } from '../../../base/collections.ts';
+import { groupedBy, memoized } from '../../../base/collections.ts';
 import { stringsOf } from '../../../base/json.ts';
 import { matchesGlob } from './names.ts';
 
@@ -20,11 +20,14 @@ export type RuleIndex<Item> = (...keys: string[]) => Item[];
 /** Finds the rules that have any of some keys, in the order in which they were given. */
 export function ruleIndex<Item>(rules: readonly Item[], keyOf: (rule: Item) => string): RuleIndex<Item> {
   const byKey = groupedBy(rules.entries(), ([, rule]) => keyOf(rule));
-  return (...keys) =>
-    [...new Set(keys)]
-      .flatMap((key) => byKey.get(key) ?? [])
-      .sort(([a], [b]) => a - b)
-      .map(([, rule]) => rule);
+  if (rules.length === 0) return () => [];
+  return (...keys) => {
+    const found: [number, Item][] = [];
+    for (const key of new Set(keys)) for (const entry of byKey.get(key) ?? []) found.push(entry);
+    // Nearly always there is one or none, and sorting is slow to start.
+    if (found.length > 1) found.sort(([a], [b]) => a - b);
+    return found.map(([, rule]) => rule);
+  };
 }
 
 /** Finds the rules whose pattern matches a name, with `*` and `?` as wildcards. */
@@ -33,8 +36,10 @@ export function globIndex<Item>(rules: readonly Item[], patternOf: (rule: Item) 
   const keyOf = (rule: Item): string => (/\*|\?.*\?/s.test(patternOf(rule)) ? '*' : patternOf(rule));
   const find = ruleIndex(rules, keyOf);
   const places = [...new Set(rules.map((rule) => keyOf(rule).indexOf('?')))].filter((at) => at !== -1);
-  return (name) =>
-    find(name, '*', ...places.map((at) => `${name.slice(0, at)}?${name.slice(at + 1)}`)).filter((rule) =>
-      matchesGlob(patternOf(rule), name, true),
-    );
+  return memoized((name: string) =>
+    find(name, '*', ...places.map((at) => `${name.slice(0, at)}?${name.slice(at + 1)}`)).filter((rule) => {
+      const pattern = patternOf(rule);
+      return pattern === name || pattern === '*' || matchesGlob(pattern, name, true);
+    }),
+  );
 }
