@@ -7,7 +7,7 @@ import { weighSaved } from '../shared/changes/selection.ts';
 import { claudeHistory } from './support/histories.ts';
 import { newPerson, type Person } from './support/people.ts';
 import { tare } from './support/scratch.ts';
-import { flagsFor, PROGRAMS, type Program, plainTool } from './support/workbench.ts';
+import { flagsFor, PROGRAMS, type Program, plainTool, serverOff } from './support/workbench.ts';
 
 const wordy = (name: string, words: number) => ({
   ...plainTool(name),
@@ -105,6 +105,17 @@ test('a server that has just come is not unused, and goes after one that is', as
   onTestFinished(() => void vi.useRealTimers());
   claudeHistory(me.scratch, ['mcp__used__heavy'], 'later');
   expect((await neverCalled()).sort()).toEqual(['fresh was never called', 'idle was never called']);
+});
+
+test('where the rules are listed in the request, a server goes whole, and no deferred tool by itself', async () => {
+  const me = await claudeWith(['used', 'idle', 'rare']);
+  claudeHistory(me.scratch, ['mcp__used__heavy', 'mcp__used__medium', 'mcp__rare__light']);
+  expect(await titles(me)).toEqual(['idle was never called']);
+  const { totals } = weighSaved(await me.bench.inventory());
+  for (const total of ['upfront', 'mcpUpfront', 'loaded'] as const)
+    expect(changesOf(await fitTo(me, totals[total] - 1, { total })), total).toEqual([serverOff('idle')]);
+  const [{ saves }] = await advise(...(await withDraft(me)));
+  expect(changesOf(await fitTo(me, totals.upfront - saves - 1))).toEqual([serverOff('idle'), serverOff('rare')]);
 });
 
 test('Fit goes on where the true figure falls short', async () => {

@@ -107,7 +107,7 @@ const toolRef = { server: z.nullable(z.string()), name: z.string() };
 /** Left out: stays as it is. Null: back to its default. */
 const choice = z.optional(z.nullable(z.string()));
 
-const job = z.enum(['connectDraft', 'varyServer', 'apply', 'verify']);
+const job = z.enum(['connectDraft', 'getAdvice', 'varyServer', 'apply', 'verify']);
 /** A long job goes by the name of its request. Of `apply`, only the proof of new entries can be cancelled. */
 export type JobName = z.infer<typeof job>;
 

@@ -1,6 +1,6 @@
 import { once } from '../base/once.ts';
 import { wordsOf } from '../base/rows.ts';
-import type { Change, ChangeOf } from '../changes/change.ts';
+import { type Change, type ChangeOf, changeId } from '../changes/change.ts';
 import { weighSaved } from '../changes/selection.ts';
 import { formatList, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
@@ -171,5 +171,9 @@ function slimming({ inventory, slim }: AdviceInput): Suggestion[] {
   ];
 }
 
-export const suggestionsFor = (input: AdviceInput): Suggestion[] =>
-  [slimming, idleServers, repetitions, loadingSettings].flatMap((find) => find(input));
+/** Of two that come to the same changes, the first. */
+export function suggestionsFor(input: AdviceInput): Suggestion[] {
+  const all = [slimming, idleServers, repetitions, loadingSettings].flatMap((find) => find(input));
+  const keys = all.map(({ changes }) => changes.map(changeId).join());
+  return all.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
+}

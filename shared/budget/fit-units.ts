@@ -71,16 +71,16 @@ function inOrder(units: Unit[], { tools }: Inventory, usage: UsageReport | null)
   ];
 }
 
-export function rankedUnits(inventory: Inventory, start: Selection, request: FitRequest): Unit[] {
+/** With `mayGrow`, a tool goes by itself if that lowers a loaded total, though its rule adds more up front than it saves. */
+export function rankedUnits(inventory: Inventory, start: Selection, request: FitRequest, mayGrow = false): Unit[] {
   const { total, usage, keep, barred } = request;
   const { figures, totals } = weigh(inventory, start);
   const sent = inventory.tools.filter((tool) => figures(tool).sent);
   const mustStay = ({ id, tokens, essential, loader }: Tool): boolean =>
     keep.has(id) || tokens === null || essential === true || loader === true;
-  const sizeOf = (tool: Tool): number => {
-    const { form, tokens } = figures(tool);
-    return (countsLoaded(total) || form === 'whole' ? tokens : tool.deferred?.tokens) ?? 0;
-  };
+  const upfrontOf = (tool: Tool): number =>
+    (figures(tool).form === 'whole' ? figures(tool).tokens : tool.deferred?.tokens) ?? 0;
+  const sizeOf = (tool: Tool): number => (countsLoaded(total) ? (figures(tool).tokens ?? 0) : upfrontOf(tool));
   const unitOf = (change: Switch, server: string | null, tools: Tool[]): Unit => {
     const size = tools.reduce((sum, tool) => sum + sizeOf(tool), 0);
     return { change, server, tools, size, ...needOf(tools, usage) };
@@ -102,7 +102,8 @@ export function rankedUnits(inventory: Inventory, start: Selection, request: Fit
     const { server, name } = first;
     const unit = unitOf({ kind: 'tool', server, name, enabled: false }, server, tools);
     // One whose rule costs as much as it does can only go with its server.
-    if (server !== null) return first.whileOff && unit.size <= first.whileOff ? [] : [unit];
+    const saves = mayGrow ? unit.size : tools.reduce((sum, tool) => sum + upfrontOf(tool), 0);
+    if (server !== null) return first.whileOff && saves <= first.whileOff ? [] : [unit];
     const size = request.builtins ? builtinSaving(tools) : 0;
     return size > 0 ? [{ ...unit, size }] : [];
   });

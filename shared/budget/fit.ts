@@ -4,6 +4,7 @@ import type { Inventory, Tool } from '../inventory/inventory.ts';
 import { toolsOf } from '../inventory/tool-index.ts';
 import { plainSums, type SumsByServer, sumsAfter } from '../totals/sums.ts';
 import { type Selection, weighSummed } from '../totals/totals.ts';
+import { countsLoaded } from './budget.ts';
 import { type FitRequest, isServer, NEED, rankedUnits, type Unit } from './fit-units.ts';
 import { callsOf, exposureOf, formatCoverage, type Usage, type UsageReport } from './usage.ts';
 
@@ -51,7 +52,7 @@ class Fitter {
 
   constructor(
     private readonly inventory: Inventory,
-    start: Selection,
+    private readonly start: Selection,
     private readonly request: FitRequest,
   ) {
     this.selection = { tools: new Set(start.tools), servers: new Set(start.servers) };
@@ -75,6 +76,15 @@ class Fitter {
     this.gone = gone;
     this.plain = sumsAfter(this.plain, moved, ({ id }) => tools.has(id));
     return weighSummed(this.inventory, this.selection, this.plain).totals[total];
+  }
+
+  /** Under a budget for loaded tools, rules that add tokens up front come in only where the unused are not enough. */
+  ranked(): Unit[] {
+    const { inventory, start, request } = this;
+    const ranked = rankedUnits(inventory, start, request);
+    if (!countsLoaded(request.total) || !inventory.denyList) return ranked;
+    const unused = ranked.filter(({ need }) => need < NEED.unknown);
+    return this.usedWithout(unused) <= request.limit ? ranked : rankedUnits(inventory, start, request, true);
   }
 
   /** The fewest from the front of `ranked` that reach `goal`, less those that turn out not to be needed. */
@@ -170,7 +180,7 @@ function reasonFor(tools: readonly Tool[], history: Usage | null | undefined): s
 export function proposeFit(inventory: Inventory, start: Selection, request: FitRequest): Fit {
   const fitter = new Fitter(inventory, start, request);
   const before = fitter.usedWithout([]);
-  const ranked = before <= request.limit ? [] : rankedUnits(inventory, start, request);
+  const ranked = before <= request.limit ? [] : fitter.ranked();
   const goal = Math.max(request.limit, Math.min(before, fitter.usedWithout(ranked)));
   const units = goal >= before ? [] : switchedOf(fitter.tidied(fitter.chosen(ranked, goal), ranked));
   const savings = fitter.savingsOf(units);

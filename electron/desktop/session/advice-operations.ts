@@ -10,7 +10,10 @@ import type { SessionParts } from './budget-operations.ts';
 
 export type AdviceOperations = Operations<'getAdvice' | 'proposeFit'>;
 
-export function adviceOperations({ engine, current, leadingTeamBudget }: SessionParts, usage: UsageWatch): AdviceOperations {
+export function adviceOperations(
+  { engine, current, jobs, leadingTeamBudget }: SessionParts,
+  usage: UsageWatch,
+): AdviceOperations {
   const offersWith = async (priced: PricedReading, draft?: Draft): Promise<SlimOffer[]> => {
     const { slimOffers } = await import('../../features/slim/advice.ts');
     return (await slimOffers(engine(), priced, draft)).offers;
@@ -21,11 +24,13 @@ export function adviceOperations({ engine, current, leadingTeamBudget }: Session
     draft.changes.every(isSwitch) ? savedOffers(priced) : offersWith(priced, draft);
   return {
     async getAdvice({ draft, total }): Promise<Reply<'getAdvice'>> {
+      // The window asks at every change of the draft, and wants only the last answer.
+      const signal = jobs.start('getAdvice');
       const { advise } = await import('../../features/budget/advise.ts');
       const priced = await current();
       const { environment } = engine();
       const history = usage.reportFor(environment, priced.target) ?? (await usage.read(environment, priced.target));
-      return advise(engine(), priced, draft, { total, history, slim: await slimOffersFor(priced, draft) });
+      return advise(engine(), priced, draft, { total, history, signal, slim: await slimOffersFor(priced, draft) });
     },
     async proposeFit({ draft, ...goal }): Promise<Reply<'proposeFit'>> {
       const { fitDraft } = await import('../../features/budget/fit.ts');

@@ -10,6 +10,8 @@ import { type TrialOptions, trialsOn } from './trials.ts';
 export interface AdviceOptions extends TrialOptions {
   total?: TotalName;
   slim?: readonly SlimOffer[];
+  /** Ends the trials early, with what has been found so far. */
+  signal?: AbortSignal;
 }
 
 /** What pays on top of a draft, the largest saving first. To take a piece, add its changes to the draft and ask again. */
@@ -17,7 +19,7 @@ export async function advise(
   engine: Engine,
   priced: PricedReading,
   draft: Draft,
-  { total = 'upfront', slim = [], ...options }: AdviceOptions = {},
+  { total = 'upfront', slim = [], signal, ...options }: AdviceOptions = {},
 ): Promise<Advice[]> {
   const { inventory, usage, keep, run } = await trialsOn(engine, priced, draft, options);
   const advice: Advice[] = [];
@@ -28,6 +30,7 @@ export async function advise(
     .map(({ option }) => option.id);
   const mayPay = ({ kind, name }: Change): boolean => kind !== 'loading' || !adding.includes(name);
   for (const suggestion of suggestions.filter(({ changes }) => changes.every(mayPay))) {
+    if (signal?.aborted) break;
     const { before, after, saving, caveat, causes, blocked } = await run(suggestion.changes);
     const saves = before[total] - after[total];
     if (blocked.length > 0 || saving === null || saving < 0 || saves <= 0) continue;
