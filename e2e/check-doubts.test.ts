@@ -124,3 +124,15 @@ test.each(['{"version": 1, "entr', '{"version":1,"entries":[{"files":[7]}],"mark
     expect(scratch.read('tare/profiles.json')).toContain('mine');
   },
 );
+
+test('a client that is slow to say its version is waited for, and one that does not say it fails the check', async () => {
+  const check = async (script: string) => {
+    const program = scratch.write('bin/opencode', `#!/bin/sh\n${script}\n`);
+    fs.chmodSync(program, 0o755);
+    const env = { PATH: `${path.dirname(program)}:${scratch.env.PATH}` };
+    const { status, stdout } = await tare(scratch, ['check', '--client=opencode', '--budget=100000'], env);
+    return { status, stdout: stdout.replace(/\s+/g, ' ') };
+  };
+  expect(await check('sleep 5.5; echo 1.19.5')).toEqual({ status: 0, stdout: expect.stringContaining('OpenCode 1') });
+  expect(await check('exit 1')).toEqual({ status: 3, stdout: expect.stringContaining('OpenCode is unknown') });
+});

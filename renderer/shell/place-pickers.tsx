@@ -61,6 +61,7 @@ function Versions({ client, choice }: { client: Inventory['client']; choice: Cli
   const found = {
     installed: `${version} is installed`,
     assumed: `Not found, so Tare assumes ${version}`,
+    unknown: `Its version is unknown, so Tare assumes ${version}`,
     chosen: 'Ask the installed program',
   };
   const lines = (choice?.versions ?? []).map((line) => ({

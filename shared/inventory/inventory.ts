@@ -230,7 +230,7 @@ export interface Server {
 export interface Problem {
   /**
    * `broken`: it does not parse, or stops the client. `ignored`: the client skips all or part of it.
-   * `damaged`: a file of Tare's own cannot be read, and a budget's verdict depends on it.
+   * `damaged`: a file of Tare's own, or the client's version, cannot be read, and a budget's verdict depends on it.
    */
   kind: 'broken' | 'ignored' | 'damaged' | 'notice';
   file: string;
@@ -273,7 +273,8 @@ export interface Inventory {
     id: string;
     title: string;
     version: string;
-    versionFrom: 'chosen' | 'installed' | 'assumed';
+    /** The newest known version stands in where the program is missing (`assumed`) or does not say (`unknown`). */
+    versionFrom: 'chosen' | 'installed' | 'assumed' | 'unknown';
     /** It is newer than any release that Tare has measured. */
     unmeasured: boolean;
   };

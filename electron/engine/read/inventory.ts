@@ -18,6 +18,7 @@ import { isBefore } from '../../clients/kit/rules/names.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import { damagedLists, newToolsOf } from './new-tools.ts';
+import { unknownVersion } from './notices.ts';
 import { type Basis, byServer, type KnownServer, knownServer, ofServer, priceRequest } from './priced-request.ts';
 import { updateBetween } from './server-updates.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
@@ -166,6 +167,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   const listed = denyList?.(all);
   const problems = [
     ...setup.problems,
+    ...unknownVersion(target),
     ...damagedLists(sources),
     ...(pricing.problems ?? []),
     ...endlessProblems(sources, [...tools, ...wrappers]),

@@ -3,6 +3,7 @@ import type { Problem } from '../../../shared/inventory/inventory.ts';
 import type { Setup, Site } from '../../clients/kit/client.ts';
 import { anyToolOf } from '../../clients/kit/rules/candidates.ts';
 import { entryProblems } from './entry-health.ts';
+import type { Target } from './target.ts';
 
 const BYTE_ORDER_MARK =
   'This file starts with a byte order mark (BOM), which Tare keeps. This client reads past it, but some programs reject it.';
@@ -39,6 +40,11 @@ export const tornFile = (file: string): Problem => ({
   message:
     'Tare was stopped while changing this file and others, and they have been edited since. This one has the change and the rest do not. Check the switches, and apply it again.',
 });
+
+export function unknownVersion({ client, version, silentProgram }: Target): Problem[] {
+  const message = `This program did not answer --version, so the version of ${client.title} is unknown. The figures are for ${version}, and another may send much more. Mend the program, or choose the version (--client-version).`;
+  return silentProgram ? [{ kind: 'damaged', file: silentProgram, message }] : [];
+}
 
 /** What is worth saying about any client's config. */
 export const noticesOn = (site: Site, setup: Setup): Problem[] => [

@@ -7,7 +7,7 @@ import { unknownName } from '../../base/nearest.ts';
 import { resolveFolder } from '../../base/resolve-folder.ts';
 import { CLIENT_IDS, findClient } from '../../clients/index.ts';
 import type { Client, Site } from '../../clients/kit/client.ts';
-import { installedVersion } from '../../clients/kit/config/installed.ts';
+import { findInstalled } from '../../clients/kit/config/installed.ts';
 import { ABSENT } from '../../files/config-files.ts';
 import type { TargetFlags } from './choices.ts';
 
@@ -16,6 +16,8 @@ export interface Target extends Pick<TargetFlags, 'model' | 'counter' | 'window'
   client: Client;
   version: string;
   versionFrom: Inventory['client']['versionFrom'];
+  /** The program on the PATH, where it did not say its version. */
+  silentProgram?: string;
   project: string;
   session: SessionKind;
   /** The work neither shows nor goes by the rows that tools were moved to, so it can do without Tare's settings. */
@@ -34,7 +36,7 @@ function versionOf(
   client: Client,
   environment: Environment,
   { clientVersion: chosen, startsNothing }: TargetChoices,
-): Pick<Target, 'version' | 'versionFrom'> {
+): Pick<Target, 'version' | 'versionFrom' | 'silentProgram'> {
   const known = client.versions.map(({ version }) => version);
   if (chosen !== undefined) {
     const given = chosen.replace(/^v/, '');
@@ -46,10 +48,11 @@ function versionOf(
     }
     return { version: known.findLast((version) => version.startsWith(`${given}.`)) ?? given, versionFrom: 'chosen' };
   }
-  const installed = installedVersion(client, environment, !startsNothing);
-  return installed
-    ? { version: installed, versionFrom: 'installed' }
-    : { version: known.at(-1) ?? '', versionFrom: 'assumed' };
+  const [installed, newest] = [findInstalled(client, environment, !startsNothing), known.at(-1) ?? ''];
+  if (!installed) return { version: newest, versionFrom: 'assumed' };
+  return installed.version
+    ? { version: installed.version, versionFrom: 'installed' }
+    : { version: newest, versionFrom: 'unknown', silentProgram: installed.program };
 }
 
 export function targetOf(environment: Environment, project: string, id: string, choices: TargetChoices): Target {

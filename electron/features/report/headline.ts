@@ -3,8 +3,13 @@ import { formatPercent, formatRange, formatShort, formatTokens, plural } from '.
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { lookupCost, type Weighing } from '../../../shared/totals/totals.ts';
 
+const VERSION_DOUBTS: Partial<Record<Inventory['client']['versionFrom'], string>> = {
+  assumed: ', assumed: it is not on the PATH',
+  unknown: ', assumed: its version is unknown',
+};
+
 export function clientTitle({ client, session }: Inventory): string {
-  const assumed = client.versionFrom === 'assumed' ? ', assumed: it is not on the PATH' : '';
+  const assumed = VERSION_DOUBTS[client.versionFrom] ?? '';
   return `${client.title}${client.version && ` (${client.version}${assumed})`}${session === 'headless' ? ', headless' : ''}`;
 }
 
