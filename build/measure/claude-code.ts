@@ -9,6 +9,7 @@ import type { Measured, MeasuredEffect, MeasuredTool } from '../../electron/clie
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { SESSIONS, type SessionKind } from '../../shared/inventory/inventory.ts';
 import { sortedByName, tryDenials } from './denials.ts';
+import { effectBetween } from './effects.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 
 /** The model that stands for each variant. */
@@ -43,23 +44,17 @@ async function measureServerTexts(send: Send, plain: Size): Promise<Record<strin
   };
 }
 
-function effectBetween(before: Sent, after: Sent): MeasuredEffect {
-  const [was, now] = [builtinsOf(before), builtinsOf(after)];
-  const added = [...now.keys()].find((name) => !was.has(name));
+function effectOn(before: Sent, after: Sent): MeasuredEffect {
+  const effect = effectBetween(before, after, { builtinsOf });
+  const added = effect.adds?.[0]?.name;
   if (added) throw new Error(`A setting adds ${added}, and only those that remove or reword can be measured.`);
-  return {
-    removes: [...was.keys()].filter((name) => !now.has(name)),
-    rewords: [...now.values()]
-      .map((tool) => ({ name: tool.name, ...subtract(tool, was.get(tool.name) ?? tool) }))
-      .filter(({ chars }) => chars !== 0),
-    prompt: subtract(sizeOf(after.text), sizeOf(before.text)),
-  };
+  return effect;
 }
 
 async function measureEffects(send: Send, bare: Sent): Promise<Measured['effects']> {
-  const effects: Measured['effects'] = { 'auto-mode': effectBetween(bare, await send(inMode('auto'))) };
+  const effects: Measured['effects'] = { 'auto-mode': effectOn(bare, await send(inMode('auto'))) };
   for (const [name, { variables }] of Object.entries(FEATURES))
-    effects[name] = effectBetween(bare, await send({ env: variables }));
+    effects[name] = effectOn(bare, await send({ env: variables }));
   return effects;
 }
 

@@ -4,11 +4,15 @@ import { sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
 import type { Size } from '../../electron/base/counters/counter.ts';
 import { OTHER_NAMES } from '../../electron/clients/gemini/builtins.ts';
-import { IN_TERMINAL } from '../../electron/clients/gemini/verify-adapter.ts';
+import { VARIATIONS } from '../../electron/clients/gemini/settings.ts';
 import { instructionsOf } from '../../electron/clients/gemini/wire.ts';
+import { merged } from '../../electron/clients/kit/config/layers.ts';
 import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import { configWith } from '../../electron/clients/kit/pricing/effects.ts';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
+import type { SessionKind } from '../../shared/inventory/inventory.ts';
 import { sortedByName, tryDenials } from './denials.ts';
+import { effectBetween, effectsOf } from './effects.ts';
 import { definitionsOf, sizeOf, subtract } from './size.ts';
 
 /** A model for each variant of the built-ins. */
@@ -18,13 +22,15 @@ const INSTRUCTIONS = 'Take notes.';
 export const entriesFor = (servers: Record<string, string[]>): Record<string, object> =>
   Object.fromEntries(Object.entries(servers).map(([name, [command, ...args]]) => [name, { command, args }]));
 
+interface Trial {
+  deny?: string[];
+  servers?: Record<string, string[]>;
+  session?: SessionKind;
+  variations?: string[];
+}
+
 /** The first request, by default of an interactive session. */
-function send(
-  model: string,
-  deny: string[],
-  servers: Record<string, string[]> = {},
-  wire = IN_TERMINAL,
-): Promise<Sent> {
+function send(model: string, { deny = [], servers = {}, session, variations = [] }: Trial = {}): Promise<Sent> {
   const settings = {
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { usageStatisticsEnabled: false },
@@ -32,23 +38,31 @@ function send(
     tools: { useRipgrep: false, exclude: deny.flatMap((name) => OTHER_NAMES.get(name) ?? name) },
     mcpServers: entriesFor(servers),
   };
-  const files = { 'home/.gemini/settings.json': settings };
-  return sample('gemini', { model, wire, files, env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
+  const files = { 'home/.gemini/settings.json': JSON.stringify(merged(settings, configWith(variations, VARIATIONS))) };
+  return sample('gemini', { model, session, files, env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
 }
 
 const proseOf = ({ text }: Sent): Size => sizeOf(text.replace(/(?<=Today's date is ).*?\d{4}/, 'Monday'));
 
+export async function measureGeminiEffects(model: string): Promise<Measured['effects']> {
+  const bare = await send(model);
+  return effectsOf(['headless', ...Object.keys(VARIATIONS)], async (name) => {
+    const sent = await send(model, name === 'headless' ? { session: name } : { variations: [name] });
+    return effectBetween(bare, sent, { proseOf });
+  });
+}
+
 async function measureVariant(variant: string, model: string): Promise<Measured> {
-  const bare = await send(model, []);
+  const bare = await send(model);
   const { tools, prompts } = await tryDenials({
-    send: (deny) => (deny.length === 0 ? Promise.resolve(bare) : send(model, deny)),
+    send: (deny) => (deny.length === 0 ? Promise.resolve(bare) : send(model, { deny })),
     builtinsOf: definitionsOf,
     proseOf,
   });
   const notes = listingServer({ tools: [], instructions: INSTRUCTIONS });
   // Only a headless run waits for the servers' instructions.
-  const served = await send(model, [], { memory: REFERENCE_SERVERS.memory, notes }, 'headless');
-  const unserved = await send(model, [], {}, 'headless');
+  const served = await send(model, { servers: { memory: REFERENCE_SERVERS.memory, notes }, session: 'headless' });
+  const unserved = await send(model, { session: 'headless' });
   const forResources = [...definitionsOf(served).values()]
     .filter(({ name }) => !tools.has(name) && !name.startsWith('mcp_'))
     .map((tool): MeasuredTool => ({ ...tool, forResources: true }));
@@ -64,6 +78,7 @@ async function measureVariant(variant: string, model: string): Promise<Measured>
     prompts,
     texts: { instructionsHeading },
     systemPrompt: subtract(proseOf(bare), ...prompts),
+    effects: await measureGeminiEffects(model),
   };
 }
 

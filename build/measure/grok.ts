@@ -6,20 +6,35 @@ import type { Size } from '../../electron/base/counters/counter.ts';
 import type { JsonObject } from '../../electron/base/json.ts';
 import { FEATURES, type Feature } from '../../electron/clients/grok/builtins.ts';
 import { BACKENDS, type Variant } from '../../electron/clients/grok/models.ts';
-import { mockModel, nested } from '../../electron/clients/grok/verify-copy.ts';
+import { VARIATIONS } from '../../electron/clients/grok/settings.ts';
+import { mockModel } from '../../electron/clients/grok/verify-copy.ts';
 import { failureLine, serverLine } from '../../electron/clients/grok/wire.ts';
-import { merged } from '../../electron/clients/kit/config/layers.ts';
+import { merged, nested } from '../../electron/clients/kit/config/layers.ts';
 import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
+import { configWith } from '../../electron/clients/kit/pricing/effects.ts';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
+import type { SessionKind } from '../../shared/inventory/inventory.ts';
 import { sortedByName } from './denials.ts';
+import { effectBetween, effectsOf } from './effects.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 
 /** The part of a user's config that picks a variant. */
 export const modelFor = (variant: Variant): JsonObject =>
   variant === 'xai' ? {} : { models: { default: 'own' }, model: { own: mockModel('own', variant) } };
 
-function send(variant: Variant, settings: unknown = {}): Promise<Sent> {
-  return sample('grok', { files: { 'home/.grok/config.toml': stringify(merged(modelFor(variant), settings)) } });
+function send(variant: Variant, settings: unknown = {}, session: SessionKind = 'headless'): Promise<Sent> {
+  const files = { 'home/.grok/config.toml': stringify(merged(modelFor(variant), settings)) };
+  return sample('grok', { session, files });
+}
+
+export async function measureGrokEffects(variant: Variant): Promise<Measured['effects']> {
+  const base = await send(variant);
+  return effectsOf(['interactive', ...Object.keys(VARIATIONS)], async (name) => {
+    const sent = await (name === 'interactive'
+      ? send(variant, {}, name)
+      : send(variant, configWith([name], VARIATIONS)));
+    return effectBetween(base, sent, { fixed: true });
+  });
 }
 
 async function measureTexts(variant: Variant, plain: Size): Promise<Record<string, Size>> {
@@ -67,6 +82,7 @@ async function measureVariant(variant: Variant): Promise<Measured> {
     prompts,
     texts: await measureTexts(variant, plain),
     systemPrompt: subtract(plain, ...prompts.filter(({ tool }) => before.has(tool))),
+    effects: await measureGrokEffects(variant),
   };
 }
 

@@ -4,9 +4,11 @@ import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
 import type { Size } from '../../electron/base/counters/counter.ts';
 import type { Measured, MeasuredTool } from '../../electron/clients/kit/measured.ts';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
+import { EXPERIMENTS } from '../../electron/clients/opencode/settings.ts';
 import { catalogEntries } from '../../electron/clients/opencode/verify-request.ts';
 import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
 import { type Findings, type Subject, sortedByName, tryDenials } from './denials.ts';
+import { effectBetween, effectsOf } from './effects.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 
 /** An id for which OpenCode sends a patch tool in place of `edit` and `write`. */
@@ -53,6 +55,13 @@ async function forEachWire(
   return variants;
 }
 
+export async function measureExperiments(wire: string): Promise<Measured['effects']> {
+  const bare = await sample('opencode-1', { wire });
+  return effectsOf(EXPERIMENTS, async (name) =>
+    effectBetween(bare, await sample('opencode-1', { wire, env: { [name]: '1' } })),
+  );
+}
+
 export async function measureOpenCode1(): Promise<Measured[]> {
   const env = { OPENCODE_ENABLE_EXA: '1' };
   // It declares resources and has no instructions, so it brings in the resource tools and no text.
@@ -71,7 +80,10 @@ export async function measureOpenCode1(): Promise<Measured[]> {
 
   const definitions: Definitions = async (settings) =>
     builtinsOf(await sample('opencode-1', { ...everyTool, ...settings }));
-  return forEachWire('opencode-1', tools, definitions, { prompts, texts: {}, systemPrompt: restOf(bare, prompts) });
+  const wording = { prompts, texts: {}, systemPrompt: restOf(bare, prompts) };
+  const variants = await forEachWire('opencode-1', tools, definitions, wording);
+  for (const measured of variants) measured.effects = await measureExperiments(measured.variant);
+  return variants;
 }
 
 /** The text of a request without the prompts of the tools that it has. */

@@ -64,7 +64,7 @@ test.each([
   ['tool search', 'search', 'gpt-5.5', {}, false],
   ['everything sent', 'eager', 'local-model', {}, true],
 ] as const)('%s: the figures are true, and off is off', async (_title, mode, model, keys, sentWhole) => {
-  const bench = makeBench('codex', { files: { [USER]: configOf(servers, model, keys) } });
+  const bench = makeBench('codex', { session: 'headless', files: { [USER]: configOf(servers, model, keys) } });
   await bench.list('--connect');
   await bench.tare('off', 'filesystem', 'write_file', 'move_file');
   const report = await bench.list();
@@ -98,7 +98,7 @@ test("a switch on the user's server stays out of a trusted project's file, and a
       disabled_tools: ['a'],
     },
   );
-  const bench = makeBench('codex', {});
+  const bench = makeBench('codex', { session: 'headless' });
   const trust = stringify({ projects: { [bench.scratch.project]: { trust_level: 'trusted' } } });
   bench.scratch.write(USER, config + trust);
   const expectSent = async (names) => {
@@ -125,7 +125,7 @@ test("a switch on the user's server stays out of a trusted project's file, and a
 test('a look-up adds what Tare says, and usage counts the calls in the history that it leaves', async () => {
   const keys = { default_tools_approval_mode: 'approve' };
   const config = configOf({ 'odd-one': awkward, memory: REFERENCE_SERVERS.memory }, DEFAULT_MODEL, keys);
-  const bench = makeBench('codex', { files: { [USER]: config } });
+  const bench = makeBench('codex', { session: 'headless', files: { [USER]: config } });
   const tools = mcpToolsOf(await bench.list('--connect')).filter((tool) => tool.lookup);
   const { results } = await bench.capture({
     calls: [

@@ -8,7 +8,7 @@ import { makeCertificate, remoteServer } from '../support/network.ts';
 import { plainTool } from '../support/workbench.ts';
 import { makeBench, namesIn } from './bench.ts';
 import { listingServer } from './configure.ts';
-import { headlessIfClaude } from './sample.ts';
+import { quickSession } from './sample.ts';
 
 const NOTES = listingServer({ tools: ['get_note', 'list_notes', 'delete_note'].map(plainTool) });
 /** A shell's own, and the session's. */
@@ -18,7 +18,7 @@ test.each(['claude-code', 'codex'] as const)(
   "%s: the gateway goes by the client's home, and the server gets the variables that it did",
   async (program) => {
     const env: Record<string, string> = { ENABLE_TOOL_SEARCH: 'false' };
-    const { scratch, capture, tare } = makeBench(program, { ...headlessIfClaude(program), env });
+    const { scratch, capture, tare } = makeBench(program, { ...quickSession(program), env });
     const noted = `${scratch.root}/noted`;
     const note = `require('fs').writeFileSync('${noted}', Object.entries(process.env).map((pair) => pair.join('=')).join('\\n'))`;
     const [node = '', ...rest] = NOTES;
@@ -60,7 +60,7 @@ test.each(['claude-code', 'codex'] as const)(
 
 test('Gemini CLI reaches a server with a private authority through the gateway', async () => {
   const env: Record<string, string> = {};
-  const { scratch, capture, tare } = makeBench('gemini', { env });
+  const { scratch, capture, tare } = makeBench('gemini', { session: 'headless', env });
   const tls = makeCertificate(scratch.root);
   const { url, close } = await remoteServer({ tls });
   onTestFinished(close);

@@ -4,7 +4,7 @@ import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
 import { REFERENCE_SERVERS as servers } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, namesIn, shownBy, tokensOf, withoutCodeMode } from './bench.ts';
 import { configure, listingServer } from './configure.ts';
-import { headlessIfClaude } from './sample.ts';
+import { quickSession } from './sample.ts';
 
 const isMcp = (name) => /^(mcp__|filesystem_|memory_|everything_)/.test(name);
 
@@ -55,7 +55,7 @@ describe('a tool that is sent whole has the count of its captured definition', (
 test.each(['claude-code', 'opencode-1', 'opencode-2'])(
   'mcpUpfront is what the servers add to a default request of %s',
   async (program) => {
-    const bench = makeBench(program, { ...headlessIfClaude(program), servers });
+    const bench = makeBench(program, { ...quickSession(program), servers });
     const { totals } = await bench.list('--connect');
     const withServers = tokensOf(await bench.capture());
     configure(bench.scratch, program, {});

@@ -1,12 +1,13 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { entriesFor } from '../../build/measure/gemini.ts';
-import { IN_TERMINAL } from '../../electron/clients/gemini/verify-adapter.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, namesIn, tokensOf } from './bench.ts';
 import { listingServer } from './configure.ts';
 
 const USER = 'home/.gemini/settings.json';
+/** Only a headless session waits for the servers' instructions. */
+const HEADLESS = { session: 'headless' } as const;
 const tool = (name, keys = {}) => ({ name, description: `Does ${name}.`, inputSchema: { type: 'object' }, ...keys });
 
 const properties = {
@@ -49,11 +50,11 @@ const countsOf = (tools) =>
 
 test('the figures for reference and awkward servers are those of the request', async () => {
   const bench = benchWith({});
-  const without = tokensOf(await bench.capture());
+  const without = tokensOf(await bench.capture(HEADLESS));
   for (const servers of [REFERENCE_SERVERS, AWKWARD]) {
     bench.scratch.write(USER, settingsWith(servers));
     const report = await bench.list('--connect');
-    const sent = await bench.capture();
+    const sent = await bench.capture(HEADLESS);
     expect(countsOf(mcpToolsOf(report))).toEqual(countsIn(sent.tools.filter(({ name }) => name.startsWith('mcp_'))));
     const added = tokensOf(sent) - without;
     expect(added).toBeGreaterThan(2000);
@@ -63,7 +64,7 @@ test('the figures for reference and awkward servers are those of the request', a
 
 test('the built-ins are those of an interactive session', async () => {
   const bench = benchWith({});
-  const { tools } = await bench.capture({ wire: IN_TERMINAL });
+  const { tools } = await bench.capture();
   expect(countsOf((await bench.list()).builtins), 'The data is stale: npm run measure').toEqual(countsIn(tools));
 });
 
@@ -86,7 +87,7 @@ test('what is off is not sent, in each scope and by each kind of rule, and Verif
   await bench.tare('off', 'mail', '--scope=project');
   await bench.tare('off', '--builtin', 'read_file', '--scope=project');
 
-  const sent = await bench.capture();
+  const sent = await bench.capture(HEADLESS);
   const names = namesIn(sent);
   expect(names.filter((name) => name.startsWith('mcp_')).sort()).toEqual(['mcp_kit_drill', 'mcp_notes_read_file']);
   expect(names).not.toContain('read_file');

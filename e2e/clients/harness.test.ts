@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, namesIn } from './bench.ts';
 import { NoRequestError } from './harness/capture.ts';
-import { captureIn, headlessIfClaude } from './sample.ts';
+import { captureIn, quickSession } from './sample.ts';
 
 test.each([
   ['claude-code', 'mcp__memory__add_observations'],
@@ -29,7 +29,7 @@ test.each([
   ['claude-code', '.claude.json'],
   ['opencode-1', '.config/opencode/opencode.json'],
 ])('when %s sends no request, its output is in the error', async (program, file) => {
-  const bench = makeBench(program, { ...headlessIfClaude(program) });
+  const bench = makeBench(program, { ...quickSession(program) });
   bench.scratch.write(`home/${file}`, '{ "broken": ');
   const error = await bench.capture().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(NoRequestError);

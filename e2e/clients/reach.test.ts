@@ -4,7 +4,7 @@ import { writeServer } from '../support/entries.ts';
 import { remoteServer } from '../support/network.ts';
 import { Workbench } from '../support/workbench.ts';
 import { makeBench } from './bench.ts';
-import { headlessIfClaude } from './sample.ts';
+import { quickSession } from './sample.ts';
 
 const PLANTED = {
   PLAIN: 'plain',
@@ -23,7 +23,7 @@ test.each([
   ['codex', 'http_headers_helper'],
   ['claude-code', 'headersHelper'],
 ] as const)('%s and Tare give its %s the same folder and variables', async (program, what) => {
-  const { scratch, capture } = makeBench(program, { ...headlessIfClaude(program), env: PLANTED });
+  const { scratch, capture } = makeBench(program, { ...quickSession(program), env: PLANTED });
   const script = scratch.write('note.sh', `{ pwd; env; } > ${scratch.root}/noted`);
   // A real client has a loopback of its own, where nothing answers. The helper runs before the first request.
   const { url, close } = await remoteServer();

@@ -10,7 +10,7 @@ import { makeScratch, type Scratch } from '../support/scratch.ts';
 import { off, on, type Program, serverOff, serverOn, Workbench } from '../support/workbench.ts';
 import { makeBench } from './bench.ts';
 import { binaryOf } from './harness/programs.ts';
-import { headlessIfClaude } from './sample.ts';
+import { quickSession } from './sample.ts';
 
 const OPENCODE = 'home/.config/opencode/opencode.json';
 const $schema = 'https://opencode.ai/config.json';
@@ -246,7 +246,7 @@ test.each([
   ],
 ] as const)("Verify's copy for %s starts the same agent", async (program, files) => {
   const servers = { docs: commandOf('docs', 'user'), other: commandOf('other', 'user') };
-  const bench = makeBench(program, { ...headlessIfClaude(program), servers, files });
+  const bench = makeBench(program, { ...quickSession(program), servers, files });
   await bench.list('--connect');
   await bench.tare('verify');
 });

@@ -40,6 +40,6 @@ export async function sample(program: Program, setup: Configuration & Settings =
   }
 }
 
-/** For a test of what both of Claude Code's sessions share. The headless one starts sooner, and asks no questions. */
-export const headlessIfClaude = (program: string): Pick<Settings, 'session'> =>
-  program === 'claude-code' ? { session: 'headless' } : {};
+/** For a test of what both sessions share. A headless one starts sooner and asks no questions, but OpenCode needs no terminal. */
+export const quickSession = (program: string): Pick<Settings, 'session'> =>
+  program.startsWith('opencode') ? {} : { session: 'headless' };

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import type { Call } from '../../electron/clients/kit/verify/answers.ts';
 import { type Bench, makeBench } from './bench.ts';
 import type { Program } from './harness/programs.ts';
-import { headlessIfClaude, type Settings } from './sample.ts';
+import { quickSession, type Settings } from './sample.ts';
 
 const WITNESS = fileURLToPath(new URL('witness-server.js', import.meta.url));
 const RULED = ['plain', 'brief', 'group', 'search'];
@@ -33,7 +33,7 @@ class Trial {
 
   constructor(program: Program, forbidden: string[], env: Record<string, string> = {}) {
     this.env = env;
-    this.bench = makeBench(program, { ...headlessIfClaude(program), env });
+    this.bench = makeBench(program, { ...quickSession(program), env });
     this.tools = ['free', 'spare', 'guard', ...forbidden];
     const { root } = this.bench.scratch;
     // A home of the server's own, in which no rule lies.

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { REFERENCE_SERVERS as servers } from '../support/scratch.ts';
 import { makeBench, shownBy, tokensOf } from './bench.ts';
-import { headlessIfClaude } from './sample.ts';
+import { quickSession } from './sample.ts';
 
 const MODES = { everything: 'brief', filesystem: 'group', memory: 'search' };
 const entities = [{ name: 'Åsa', entityType: 'person', observations: ['says "hi"'] }];
@@ -23,7 +23,7 @@ test.each([
 ] as const)(
   '%s gets the same results through each mode, and sends less by what Tare showed',
   async (program, wireName) => {
-    const bench = makeBench(program, { ...headlessIfClaude(program), servers, env: { ENABLE_TOOL_SEARCH: 'false' } });
+    const bench = makeBench(program, { ...quickSession(program), servers, env: { ENABLE_TOOL_SEARCH: 'false' } });
     const { scratch } = bench;
     scratch.write('project/note.txt', 'A note in the project.');
     const graph = scratch.write('graph.jsonl', JSON.stringify({ type: 'entity', ...entities[0] }));

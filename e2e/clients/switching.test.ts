@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { REFERENCE_SERVERS as servers } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, namesIn, shownBy, tokensOf, withoutCodeMode } from './bench.ts';
-import { headlessIfClaude } from './sample.ts';
+import { quickSession } from './sample.ts';
 
 const CASES = [
   {
@@ -44,7 +44,7 @@ describe.each(CASES)('$program', ({ program, scopes, prefix, builtins, serverKey
   const targets = [['memory', ...TOOLS], ['everything'], ['--builtin', ...builtins]];
 
   test('after off in each scope, exactly those tools are missing', async () => {
-    const bench = makeBench(program, { ...headlessIfClaude(program), servers, serverKeys });
+    const bench = makeBench(program, { ...quickSession(program), servers, serverKeys });
     const report = await bench.list('--connect');
     const everything = mcpToolsOf(report)
       .map((tool) => tool.wireName)
@@ -67,7 +67,7 @@ describe.each(CASES)('$program', ({ program, scopes, prefix, builtins, serverKey
   });
 
   test('off then on in each scope gives back the same bytes', async () => {
-    const bench = makeBench(program, { ...headlessIfClaude(program), servers, serverKeys });
+    const bench = makeBench(program, { ...quickSession(program), servers, serverKeys });
     await bench.list('--connect');
     const original = bench.scratch.snapshot();
     for (const scope of scopes) {
@@ -86,7 +86,7 @@ test.each([
   ['opencode-1', ['edit', 'skill'], ['edit', 'skill', 'write'], []],
   ['opencode-2', ['edit', 'shell'], ['edit', 'opencode_worktree_remove', 'shell', 'write'], []],
 ])('the saving holds in %s without %j, which change other built-ins', async (program, off, gone, come) => {
-  const bench = makeBench(program, { ...headlessIfClaude(program) });
+  const bench = makeBench(program, { ...quickSession(program) });
   const change = await watchRequests(bench, await bench.list());
   await bench.tare('off', '--builtin', ...off);
   expect(await change()).toEqual({ gone, come });

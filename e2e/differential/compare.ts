@@ -5,7 +5,7 @@ import { ListingCache, listingKey } from '../../electron/mcp/cache.ts';
 import { selectionOf } from '../../shared/changes/selection.ts';
 import { weigh } from '../../shared/totals/totals.ts';
 import { captureEach, NoRequestError } from '../clients/harness/capture.ts';
-import { headlessIfClaude } from '../clients/sample.ts';
+import { quickSession } from '../clients/sample.ts';
 import type { Scratch } from '../support/scratch.ts';
 import { type Program, Workbench } from '../support/workbench.ts';
 
@@ -16,7 +16,7 @@ export const NO_REQUEST = 'no request';
 export async function benchIn(scratch: Scratch, program: Program, project: string): Promise<Workbench> {
   const bench = new Workbench(scratch, program, {
     project,
-    ...headlessIfClaude(program),
+    ...quickSession(program),
     variables: { OPENCODE_CONFIG_CONTENT: providerConfig({}) },
   });
   const { setup } = await bench.load();
@@ -37,9 +37,7 @@ export async function expectedBy(bench: Workbench): Promise<string[]> {
   const { figures } = weigh(inventory, selection);
   return inventory.tools.flatMap((tool) => {
     const { sent, form, tokens } = figures(tool);
-    // The harness holds an interactive session, so it gets the tools that only those have.
-    const interactive = tool.needs?.why.startsWith('interactive') && selection.tools.has(tool.id);
-    if (!(sent || interactive) || form === 'nothing' || tokens === null) return [];
+    if (!sent || form === 'nothing' || tokens === null) return [];
     return form === 'line' ? `${tool.wireName} (line)` : tool.wireName;
   });
 }
@@ -52,7 +50,7 @@ function toolsIn({ tools, lines }: Sent): string[] {
 export async function sentBy(scratch: Scratch, program: Program, projects: string[]): Promise<string[][]> {
   const { home, system, root } = scratch;
   const requests = await captureEach(
-    { program, home, system, project: path.join(root, 'project'), ...headlessIfClaude(program) },
+    { program, home, system, project: path.join(root, 'project'), ...quickSession(program) },
     projects,
   );
   return requests.map((sent) => (sent instanceof NoRequestError ? [`${NO_REQUEST}: ${sent.output}`] : toolsIn(sent)));

@@ -70,13 +70,6 @@ function isTrusted(site: Site, own: readonly Layer[], folder: string, root: stri
   return names.map((name) => levels.get(spell(name))).find(Boolean) === 'trusted';
 }
 
-function unseenModels(layers: readonly Layer[]): Problem[] {
-  const file = decidingLayer(layers, 'model_catalog_json')?.file;
-  const message =
-    'Tare goes by the models that come with Codex, and model_catalog_json can change how a model loads tools.';
-  return file === undefined ? [] : [{ kind: 'notice', file, message }];
-}
-
 export function readConfig(site: Site): Config {
   const problems: Problem[] = [];
   const read = (file: string, scope: Source['scope']): Layer[] => {
@@ -122,7 +115,6 @@ export function readConfig(site: Site): Config {
       ...problems,
       ...settingProblems(layers, WILL_NOT_START),
       ...requirementProblems(requirements, WILL_NOT_START),
-      ...unseenModels(layers),
     ],
   };
 }

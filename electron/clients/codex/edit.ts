@@ -5,10 +5,9 @@ import { valueAt } from '../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit, RuleChange } from '../kit/client.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
 import { isEditable, isOffForTeam } from '../kit/rules/candidates.ts';
-import { switchOf } from './builtins.ts';
 import { entryIn, entryPath } from './config.ts';
 import { definesServer } from './entry-check.ts';
-import { ALLOWED, approvalPath, DENIED, listIn, verdictOf } from './rules.ts';
+import { ALLOWED, approvalPath, DENIED, decidingSwitch, listIn, verdictOf } from './rules.ts';
 
 /** Names to put on a list (true) or take off it (false). */
 type Listing = ReadonlyMap<string, boolean>;
@@ -44,7 +43,7 @@ export class CodexEditor {
       return server === null ? [] : this.valueCandidates(server, approvalPath(server, name), mode);
     }
     if (server !== null) return this.toolCandidates(server, change);
-    const lever = switchOf(name);
+    const lever = decidingSwitch(this.layers, name);
     // A value other than Tare's, such as web_search = "live", is on too.
     if (change.enabled && !verdictOf(this.layers, change).offBy) return [{ edits: [] }];
     return lever

@@ -2,7 +2,8 @@ import { SCOPES, type ScopeChoice, type ToolRef } from '../../../shared/inventor
 import type { Client, Setup, Site } from '../kit/client.ts';
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { checkoutOf } from '../kit/config/folders.ts';
-import { switchOf } from './builtins.ts';
+import { unmodelledNotices } from '../kit/config/unmodelled.ts';
+import { approvedPrefixes } from './approved-prefixes.ts';
 import { carefulHomes } from './careful-homes.ts';
 import { projectFile, readConfig, userFile } from './config.ts';
 import { CodexEditor } from './edit.ts';
@@ -13,13 +14,11 @@ import { loadingModeOf, measuredFor, modelOf, usesOpenAi } from './models.ts';
 import { wireName } from './names.ts';
 import { throughPlugins } from './plugins.ts';
 import { price } from './price.ts';
-import { ALLOWED, DENIED, listIn, modeOf, verdictOf } from './rules.ts';
+import { ALLOWED, builtinSwitches, DENIED, listIn, modeOf, verdictOf } from './rules.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { effectsIn, UNMODELLED } from './settings.ts';
 import { verifyAdapter } from './verify-adapter.ts';
-
-const ruleName = ({ server, name }: ToolRef): string =>
-  server === null ? (switchOf(name)?.path.join('.') ?? name) : JSON.stringify([server, name]);
 
 function read(site: Site, version: string): Setup {
   const config = readConfig(site);
@@ -33,9 +32,13 @@ function read(site: Site, version: string): Setup {
   const shared = projectFile(site, site.project);
   const scopes: ScopeChoice[] = reachesTeam(shared) ? [{ scope: 'project', file: shared, reachesTeam: true }] : [];
   const isOff = (tool: ToolRef): boolean => verdictOf(layers, tool).offBy !== null;
+  const ruleName = ({ server, name }: ToolRef): string =>
+    server === null ? (builtinSwitches(layers, name)[0]?.path.join('.') ?? name) : JSON.stringify([server, name]);
+  const approved = approvedPrefixes(config);
+  const pricing = { servers, openAi: usesOpenAi(layers), isOff, effects: effectsIn(config), approved: approved.text };
   return {
     servers,
-    problems: config.problems,
+    problems: [...config.problems, ...approved.problems, ...unmodelledNotices(UNMODELLED, config)],
     scopes: [...scopes, { scope: 'user', file: userFile(site), reachesTeam: false }],
     handshake: {
       clientInfo: { name: 'codex-mcp-client', title: 'Codex', version },
@@ -59,7 +62,7 @@ function read(site: Site, version: string): Setup {
     verdict: (tool) => verdictOf(layers, tool),
     ...namingOf(config),
     namedTools: (server) => [...new Set([DENIED, ALLOWED].flatMap((key) => [...(listIn(layers, server, key) ?? [])]))],
-    price: (input) => price({ servers, openAi: usesOpenAi(layers), isOff }, input),
+    price: (input) => price(pricing, input),
     editor: (given) => throughPlugins(config.plugins, given, (context) => new CodexEditor(layers, context).candidates),
   };
 }

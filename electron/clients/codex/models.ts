@@ -1,5 +1,5 @@
 import { isString } from '../../base/json.ts';
-import type { Setup } from '../kit/client.ts';
+import type { ResolvedModel, Setup } from '../kit/client.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
 import type { Measured } from '../kit/measured.ts';
 import { pickMeasured } from '../kit/pricing/builtins.ts';
@@ -29,6 +29,9 @@ export const WINDOWS: Readonly<Record<string, number>> = {
   'gpt-5.5': 272_000,
 };
 
+/** The most that `model_context_window` can give a model that Codex knows. */
+const largestWindow = (known: string): number | undefined => (known === 'gpt-5.5' ? WINDOWS[known] : 872_000);
+
 /** Codex knows a model by the start of its name, also after one prefix such as "openai/". */
 const knownAs = (model: string): string =>
   Object.keys(WINDOWS).find((known) => model.replace(/^[\w-]+\//, '').startsWith(known)) ?? OTHER_MODEL;
@@ -53,9 +56,10 @@ export function modelOf(layers: readonly Layer[]): Setup['model'] {
   return {
     configured: isString(named) ? named : DEFAULT_MODEL,
     choices: Object.keys(WINDOWS),
-    resolve: (id) => ({
-      id,
-      window: typeof stated === 'number' && stated > 0 ? stated : (WINDOWS[knownAs(id)] ?? null),
-    }),
+    resolve(id): ResolvedModel {
+      const known = knownAs(id);
+      if (typeof stated !== 'number' || stated <= 0) return { id, window: WINDOWS[known] ?? null };
+      return { id, window: known === OTHER_MODEL ? stated : Math.min(stated, largestWindow(known) ?? stated) };
+    },
   };
 }

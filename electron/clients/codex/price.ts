@@ -6,6 +6,7 @@ import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { anyStarted, builtinOn, not, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { withEffects } from '../kit/pricing/effects.ts';
 import { pricedTool } from '../kit/pricing/servers.ts';
 import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS, OPENAI_ONLY } from './builtins.ts';
@@ -18,6 +19,10 @@ import { frameOf, listingFlaw, type Route, routeOf, type WireContext, wireOf } f
 export interface PricingSetup {
   servers: CodexServer[];
   openAi: boolean;
+  /** The names of the measured effects that hold. */
+  effects: string[];
+  /** What the request says of the commands that rules allow. */
+  approved: string;
   isOff(tool: ToolRef): boolean;
 }
 
@@ -134,7 +139,10 @@ function builtinsOf(
   counter: Counter,
 ): { tools: PricedTool[]; pieces: Piece[] } {
   const servers = setup.servers.filter(({ skipped }) => !skipped).map(({ name }) => name);
+  // The terminal interface has a server of its own.
+  const alwaysServed = setup.effects.includes('interactive');
   const sent = measured.tools
+    .map((tool) => (alwaysServed ? { ...tool, forResources: false } : tool))
     .filter(({ name }) => setup.openAi || name !== OPENAI_ONLY)
     .filter(({ forResources }) => !forResources || servers.length > 0);
   // Any server brings in the resource tools, whether it has resources or not.
@@ -155,18 +163,24 @@ function builtinsOf(
   return { tools, pieces };
 }
 
+function approvedPieces({ approved }: PricingSetup, counter: Counter): Piece[] {
+  const when: Condition = { kind: 'all', of: [] };
+  return approved ? [{ label: 'Commands that rules allow', server: null, tokens: counter.count(approved), when }] : [];
+}
+
 export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const { counter } = input;
-  const measured = measuredFor(input.model);
+  const measured = withEffects(measuredFor(input.model), setup.effects);
   const mode = loadingModeOf(measured);
   const builtins = builtinsOf(measured, setup, counter);
   const loaded = loadedServers(setup, input, mode);
   return {
     ...LOADING[mode],
     tools: [...builtins.tools, ...loaded.flatMap((server) => priceTools(server, counter))],
-    pieces: [...builtins.pieces, ...serverPieces(loaded, measured, counter)],
+    pieces: [...builtins.pieces, ...approvedPieces(setup, counter), ...serverPieces(loaded, measured, counter)],
     catalog: null,
     systemPrompt: systemPromptOf(measured, counter, (name) => !setup.isOff({ server: null, name })),
+    circumstances: setup.effects,
     measuredOn: measured.version,
   };
 }

@@ -3,8 +3,9 @@ import type { Autonomy, Inventory, Rule, ToolRef } from '../../../shared/invento
 import type { Verdict } from '../kit/client.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
 import { namesIn } from '../kit/rules/rule-index.ts';
-import { switchOf } from './builtins.ts';
+import { type BuiltinSwitch, switchesOf } from './builtins.ts';
 import { entryPath, ruleAt } from './config.ts';
+import { loadingModeOf, measuredFor, modelOf } from './models.ts';
 
 export const DENIED = 'disabled_tools';
 export const ALLOWED = 'enabled_tools';
@@ -17,7 +18,7 @@ export function listIn(layers: readonly Layer[], server: string, key: string): R
 export const approvalPath = (server: string, tool: string): string[] =>
   entryPath(server, 'tools', tool, 'approval_mode');
 
-const neverAsks = (layers: readonly Layer[]): boolean => setting(layers, 'approval_policy') === 'never';
+export const neverAsks = (layers: readonly Layer[]): boolean => setting(layers, 'approval_policy') === 'never';
 
 const hasFullAccess = (layers: readonly Layer[]): boolean =>
   neverAsks(layers) && setting(layers, 'sandbox_mode') === 'danger-full-access';
@@ -46,8 +47,17 @@ function autonomyOf(layers: readonly Layer[], server: string, name: string): Pic
   return { autonomy, byHints: (hints) => (runs(hints) ? 'runs' : autonomy) };
 }
 
+export const builtinSwitches = (layers: readonly Layer[], name: string): BuiltinSwitch[] =>
+  switchesOf(name, loadingModeOf(measuredFor(modelOf(layers).configured)));
+
+/** The one that has the built-in off, else the one that Tare would write. */
+export function decidingSwitch(layers: readonly Layer[], name: string): BuiltinSwitch | undefined {
+  const levers = builtinSwitches(layers, name);
+  return levers.find(({ path, values }) => setting(layers, ...path) === values.off) ?? levers[0];
+}
+
 function builtinVerdict(layers: readonly Layer[], name: string): Verdict {
-  const lever = switchOf(name);
+  const lever = decidingSwitch(layers, name);
   const rule = lever ? ruleAt(layers, lever.path) : null;
   const off = lever && setting(layers, ...lever.path) === lever.values.off;
   return { offBy: off ? rule : null, onBy: off ? null : rule, autonomy: 'runs' };

@@ -1,11 +1,15 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
+import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, OTHER_PROVIDER, refusal } from './verify-copy.ts';
 import { foundIn, readCodexRequest } from './verify-request.ts';
 
 const QUIET = {
   check_for_update_on_startup: false,
+  'tui.animations': false,
   'analytics.enabled': false,
   'feedback.enabled': false,
   'features.plugins': false,
@@ -30,19 +34,36 @@ function providerAt(url: string, wire: string | undefined): Record<string, strin
   };
 }
 
+/** With an older model, the terminal interface first offers a newer one. This is its second choice. */
+const KEEP_MODEL = /Use\s*existing\s*model/;
+
+/** The folder has to be trusted already. */
+function runInteractive(run: Run, args: string[], mock: MockModel): Promise<Outcome> {
+  // The terminal interface asks for a sign-in, whatever key the variables hold.
+  const signIn = path.join(run.env.CODEX_HOME ?? path.join(run.env.HOME ?? run.project, '.codex'), 'auth.json');
+  fs.mkdirSync(path.dirname(signIn), { recursive: true });
+  if (!fs.existsSync(signIn)) fs.writeFileSync(signIn, JSON.stringify({ OPENAI_API_KEY: 'dummy' }));
+  // It discards keys that come just as the question is drawn, so the answer is repeated.
+  return runInTerminal(run, ['--no-daemon', ...args], mock, ({ shown, type, until }) =>
+    until(() => {
+      if (KEEP_MODEL.test(shown())) type('2');
+      return mock.isTurnOver();
+    }),
+  );
+}
+
 function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const settings = { ...QUIET, ...providerAt(`${mock.url}/v1`, run.wire), ...(run.model && { model: run.model }) };
   const options = Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
   const env = { ...run.env, CODEX_API_KEY: 'dummy' };
-  return runHeadless(
-    { ...run, env },
-    ['exec', '--skip-git-repo-check', ...options, ...(run.flags ?? []), PROMPT],
-    mock,
-  );
+  const args = [...options, ...(run.flags ?? []), PROMPT];
+  if (run.session === 'interactive') return runInteractive({ ...run, env }, args, mock);
+  return runHeadless({ ...run, env }, ['exec', '--skip-git-repo-check', ...args], mock);
 }
 
 export const verifyAdapter: VerifyAdapter = {
   policyStores: { domain: 'com.openai.codex' },
+  needsTerminal: true,
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),

@@ -3,6 +3,7 @@ import { stringify } from 'smol-toml';
 import { entriesOf, type JsonObject, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { type Layer, merged } from '../kit/config/layers.ts';
+import { configWith, variationsIn } from '../kit/pricing/effects.ts';
 import type { Call } from '../kit/verify/answers.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
@@ -10,6 +11,7 @@ import { readConfig, systemFolder } from './config.ts';
 import { definesServer } from './entry-check.ts';
 import { loadingModeOf, type Mode, measuredFor, usesOpenAi } from './models.ts';
 import { pluginLists } from './requirements.ts';
+import { VARIATIONS } from './settings.ts';
 
 /** As `Run.wire`: any provider but OpenAI's own, which gets one more built-in. */
 export const OTHER_PROVIDER = 'other';
@@ -47,6 +49,7 @@ function copyOfLayer({ value }: Pick<Layer, 'value'>, { setup, replay }: Stage):
   const features = entriesOf(valueAt(value, 'features')).filter(([name]) => FEATURES.test(name));
   return {
     ...pick(value, ['web_search']),
+    agents: pick(valueAt(value, 'agents'), ['enabled']),
     features: Object.fromEntries(features.filter(([, flag]) => typeof flag === 'boolean')),
     mcp_servers: mapValues(pick(valueAt(value, 'mcp_servers'), valid), (entry, name) => ({
       ...(definesServer(entry) && replay(name)),
@@ -68,10 +71,11 @@ export function copy(stage: Stage): Copy {
   // The run has no plugins, so their servers go into the user's file.
   const own = layers.filter(({ scope }) => scope === 'plugin' || scope === 'user');
   const value = own.map((layer) => layer.value).reduce(merged, undefined);
-  files[path.join(home, '.codex', 'config.toml')] = stringify({
-    ...copyOfLayer({ value }, stage),
-    projects: { [project]: { trust_level: 'trusted' } },
-  });
+  const varied = configWith(variationsIn(layers, VARIATIONS), VARIATIONS);
+  const projects = { [project]: { trust_level: 'trusted' } };
+  files[path.join(home, '.codex', 'config.toml')] = stringify(
+    merged(copyOfLayer({ value }, stage), { ...varied, projects }),
+  );
   const names = inventory.tools.flatMap(({ server, name }) => (server === null ? [] : [server, name]));
   return {
     files,

@@ -1,6 +1,7 @@
 import { isObject, itemsOf, valueAt } from '../../base/json.ts';
 import type { RequestBody } from '../kit/verify/answers.ts';
 import { readRequest, type Sent, type SentTool } from '../kit/verify/request.ts';
+import { OWN_SERVER } from './builtins.ts';
 import { joinName } from './names.ts';
 import { escaped } from './wire.ts';
 
@@ -64,5 +65,5 @@ export function foundIn(results: string[]): string[] {
       ),
     );
   });
-  return names.filter((name) => name.startsWith('mcp__'));
+  return names.filter((name) => name.startsWith('mcp__') && !name.startsWith(OWN_SERVER));
 }

@@ -1,6 +1,8 @@
 import { SCOPES } from '../../../shared/inventory/inventory.ts';
 import type { Client, Setup, Site } from '../kit/client.ts';
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
+import { counts } from '../kit/config/scopes.ts';
+import { unmodelledNotices } from '../kit/config/unmodelled.ts';
 import { readConfig, settingsFile } from './config.ts';
 import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
@@ -10,6 +12,7 @@ import { price } from './price.ts';
 import { Rules } from './rules.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { effectsIn, UNMODELLED } from './settings.ts';
 import { verifyAdapter } from './verify-adapter.ts';
 import { wireName } from './wire.ts';
 
@@ -17,10 +20,11 @@ function read(site: Site, version: string): Setup {
   const config = readConfig(site);
   const servers = readServers(config);
   const rules = new Rules(config, servers);
+  const variables = counts(site, 'environment') ? config.variables : {};
   const reachesTeam = (file: string): boolean => file === config.locations.projectSettings && !config.inHome;
   return {
     servers,
-    problems: config.problems,
+    problems: [...config.problems, ...unmodelledNotices(UNMODELLED, { site, layers: config.layers, variables })],
     scopes: (config.inHome ? (['user'] as const) : (['project', 'user'] as const)).map((scope) => {
       const file = settingsFile(config, scope);
       return { scope, file, reachesTeam: reachesTeam(file) };
@@ -50,7 +54,7 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, servers, rules),
     namedTools: (server) => rules.namedTools(server),
     patternsOn: (server) => rules.patternsOn(server),
-    price: (input) => price(servers, rules, input),
+    price: (input) => price(servers, rules, effectsIn(config), input),
     editor: (context) => new GeminiEditor(config, rules, servers, context).candidates,
   };
 }

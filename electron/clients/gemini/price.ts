@@ -4,6 +4,7 @@ import { hintsOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
 import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { withEffects } from '../kit/pricing/effects.ts';
 import { headingOver, instructionPieces, pricedTool } from '../kit/pricing/servers.ts';
 import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS } from './builtins.ts';
@@ -12,9 +13,6 @@ import { variantOf } from './models.ts';
 import type { Rules } from './rules.ts';
 import type { GeminiServer } from './servers.ts';
 import { cutOf, definitionOf, instructionsOf, listFlaw, wireName } from './wire.ts';
-
-/** Tare's figures are those of an interactive session, so this always holds. Verify's run is not one. */
-const INTERACTIVE: PricedTool['needs'] = { when: { kind: 'all', of: [] }, why: 'only in an interactive session' };
 
 const firstPageOf = ({ tools, firstPage }: Listing): Listing['tools'] => tools.slice(0, firstPage);
 
@@ -66,15 +64,14 @@ function piecesOf(measured: Measured, input: PricingInput): Piece[] {
   return pieces.length === 0 ? [] : [headingOver(pieces, 'Heading of instructions', tokens), ...pieces];
 }
 
-export function price(servers: readonly GeminiServer[], rules: Rules, input: PricingInput): Pricing {
+export function price(servers: readonly GeminiServer[], rules: Rules, effects: string[], input: PricingInput): Pricing {
   const { listings, counter } = input;
-  const measured = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(input.model));
+  const plain = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(input.model));
+  const measured = withEffects(plain, effects);
   const accepted = new Map(
     [...listings].filter(([, listing]) => !listFlaw(firstPageOf(listing)) && !listing.noResources),
   );
-  const builtins = priceBuiltins(measured.tools, BUILTINS, accepted, counter).map(([tool]) =>
-    tool.name === 'ask_user' ? { ...tool, needs: INTERACTIVE } : tool,
-  );
+  const builtins = priceBuiltins(measured.tools, BUILTINS, accepted, counter).map(([tool]) => tool);
   const tools = [...listings].flatMap(([server, listing]) => priceServer(server, listing, rules, input));
   return {
     tools: [...builtins, ...withoutReplaced(tools, servers, rules)],
@@ -85,6 +82,7 @@ export function price(servers: readonly GeminiServer[], rules: Rules, input: Pri
     loadingNote:
       'Gemini CLI sends every definition every time, called or not, and adds a parameter of its own to each.',
     systemPrompt: systemPromptOf(measured, counter, (name) => !rules.verdict({ server: null, name }).offBy),
+    circumstances: effects,
     measuredOn: measured.version,
   };
 }

@@ -5,9 +5,6 @@ import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
 
-/** As `Run.wire`: an interactive session, which has one more built-in and another prompt. It needs Linux's `script`. */
-export const IN_TERMINAL = 'terminal';
-
 function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   const env = {
     ...run.env,
@@ -16,12 +13,13 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
     GEMINI_API_KEY: 'dummy',
     GOOGLE_GEMINI_BASE_URL: mock.url,
   };
-  if (run.wire === IN_TERMINAL) return runInTerminal({ ...run, env }, [...modelFlag(run), '-i', PROMPT], mock);
+  if (run.session === 'interactive') return runInTerminal({ ...run, env }, [...modelFlag(run), '-i', PROMPT], mock);
   // With nobody to ask, any other mode leaves out each tool that would ask. The mock model calls none.
   return runHeadless({ ...run, env }, [...modelFlag(run), '--approval-mode', 'yolo', '-p', PROMPT], mock);
 }
 
 export const verifyAdapter: VerifyAdapter = {
+  needsTerminal: true,
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),

@@ -3,7 +3,8 @@ import { stringify } from 'smol-toml';
 import type { Scope, Source } from '../../../shared/inventory/inventory.ts';
 import { isObject, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
-import type { Layer } from '../kit/config/layers.ts';
+import { type Layer, merged } from '../kit/config/layers.ts';
+import { configWith, variationsIn } from '../kit/pricing/effects.ts';
 import { pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { type Config, readConfig } from './config.ts';
@@ -11,6 +12,7 @@ import { holdsIn, readPolicyFiles } from './policies.ts';
 import { Rules } from './rules.ts';
 import { enablementPath } from './server-switches.ts';
 import { type GeminiServer, readServers } from './servers.ts';
+import { VARIATIONS } from './settings.ts';
 
 /** Managed keys that start a program, reach another host, or rule out the way in which the run is made. */
 const IN_THE_WAY = [
@@ -23,6 +25,12 @@ const IN_THE_WAY = [
   'security.auth',
   'security.disableYoloMode',
 ];
+
+const OFFLINE = {
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  privacy: { usageStatisticsEnabled: false },
+  advanced: { ignoreLocalEnv: true },
+};
 
 const isSet = (value: unknown): boolean =>
   typeof value === 'object' ? Object.values(value ?? {}).some(isSet) : !!value;
@@ -101,26 +109,21 @@ export function copy(stage: Stage): Copy {
   // The run needs a trusted folder, so what a lack of trust stops is stopped here.
   const stopped = servers.filter(({ blockers }) => blockers.disabled || config.distrust);
   const disabled = stopped.map(({ name }) => [enablementPath(name)[0], { enabled: false }]);
+  const varied = configWith(variationsIn(config.layers, VARIATIONS), VARIATIONS);
+  const user = [settingsOf(config, 'user', servers, stage), varied, OFFLINE];
   return {
     files: {
       ...Object.fromEntries(extensions),
-      [path.join(own, 'settings.json')]: {
-        ...settingsOf(config, 'user', servers, stage),
-        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-        privacy: { usageStatisticsEnabled: false },
-        advanced: { ignoreLocalEnv: true },
-      },
+      [path.join(own, 'settings.json')]: user.reduce((all, part) => merged(all, part) as JsonObject),
       [path.join(own, 'trustedFolders.json')]: { [project]: 'TRUST_FOLDER' },
       [path.join(own, 'mcp-server-enablement.json')]: Object.fromEntries(disabled),
       [path.join(own, 'policies', 'copy.toml')]: policiesOf(({ scope }) => scope === 'user'),
       [path.join(project, '.gemini', 'settings.json')]: settingsOf(config, 'project', servers, stage),
     },
     model: inventory.model.id ?? undefined,
-    atypical: ['run_shell_command'],
     unseen: [
       'Servers and limits that an administrator sets through a Google account, since the run is not signed in.',
       'The skills and agents of your own files.',
-      "How an interactive session differs: it has ask_user and a slightly longer run_shell_command, and may start without the servers' instructions.",
     ],
   };
 }

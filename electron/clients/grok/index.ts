@@ -1,6 +1,7 @@
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import type { Client, Setup, Site } from '../kit/client.ts';
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
+import { unmodelledNotices } from '../kit/config/unmodelled.ts';
 import { featureOf } from './builtins.ts';
 import { readConfig } from './config.ts';
 import { GrokEditor } from './edit.ts';
@@ -11,6 +12,7 @@ import { Permissions } from './permissions.ts';
 import { price } from './price.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { effectsIn, UNMODELLED } from './settings.ts';
 import { hiddenTools, verdictOf } from './verdict.ts';
 import { verifyAdapter } from './verify-adapter.ts';
 import { wireName } from './wire.ts';
@@ -30,7 +32,7 @@ function read(site: Site, version: string): Setup {
   const scopes: Scope[] = config.locations.project.length > 0 ? ['user', 'project'] : ['user'];
   return {
     servers,
-    problems: config.problems,
+    problems: [...config.problems, ...unmodelledNotices(UNMODELLED, config)],
     scopes: scopes.map((scope) => ({ scope, file: fileFor(config, scope), reachesTeam: scope === 'project' })),
     handshake: { clientInfo: { name: 'grok-shell', version }, capabilities: CAPABILITIES },
     mode: permissions.mode,
@@ -47,7 +49,7 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, permissions),
     namedTools: (server) => [...hiddenTools(config, server)],
     patternsOn: (server) => permissions.patternsOn(server),
-    price: (input) => price(variantOf(config, input.model), (tool) => !verdict(tool).offBy, input),
+    price: (input) => price(variantOf(config, input.model), effectsIn(config), (tool) => !verdict(tool).offBy, input),
     editor: (context) => new GrokEditor(config, permissions, servers, context).candidates,
   };
 }

@@ -10,8 +10,15 @@ const OWN_MODELS = ['grok-4.6', 'grok-4.5'] as const;
 export const BACKENDS = ['chat_completions', 'responses', 'messages'] as const;
 export type Variant = (typeof BACKENDS)[number] | 'xai';
 
+/** A model takes from its provider's table what its own leaves unsaid. */
+function fieldOf({ layers }: Config, key: string, field: string): unknown {
+  const provider = setting(layers, 'model', key, 'model_provider');
+  const inherited = isString(provider) ? setting(layers, 'model_providers', provider, field) : undefined;
+  return setting(layers, 'model', key, field) ?? inherited;
+}
+
 function resolve(config: Config, key: string): ResolvedModel {
-  const [id, window] = ['model', 'context_window'].map((field) => setting(config.layers, 'model', key, field));
+  const [id, window] = ['model', 'context_window'].map((field) => fieldOf(config, key, field));
   return { id: isString(id) ? id : key, window: typeof window === 'number' ? window : null };
 }
 
@@ -32,7 +39,5 @@ export function variantOf(config: Config, id: string | null): Variant {
     (name) => custom.includes(name) && resolve(config, name).id === id,
   );
   if (key === undefined || OWN_MODELS.some((own) => own === key)) return 'xai';
-  return (
-    BACKENDS.find((backend) => backend === setting(config.layers, 'model', key, 'api_backend')) ?? 'chat_completions'
-  );
+  return BACKENDS.find((backend) => backend === fieldOf(config, key, 'api_backend')) ?? 'chat_completions';
 }

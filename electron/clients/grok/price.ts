@@ -4,6 +4,7 @@ import type { Listing } from '../../mcp/protocol/listing.ts';
 import { descriptionOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { withEffects } from '../kit/pricing/effects.ts';
 import { headingOver, pricedTool } from '../kit/pricing/servers.ts';
 import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS } from './builtins.ts';
@@ -58,8 +59,9 @@ function priceServer(server: string, listing: Listing, counter: Counter, isOn: I
   return { tools, line, fails: failure !== undefined };
 }
 
-export function price(variant: Variant, isOn: IsOn, { listings, counter }: PricingInput): Pricing {
-  const measured = pickMeasured(MEASURED, (candidate) => candidate.variant === variant);
+export function price(variant: Variant, effects: string[], isOn: IsOn, { listings, counter }: PricingInput): Pricing {
+  const plain = pickMeasured(MEASURED, (candidate) => candidate.variant === variant);
+  const measured = withEffects(plain, effects);
   const servers = [...listings].map(([name, listing]) => priceServer(name, listing, counter, isOn));
   const lines = servers.map(({ line }) => line);
   const failed = servers.filter(({ fails }) => fails).map(({ line }) => line);
@@ -85,6 +87,7 @@ export function price(variant: Variant, isOn: IsOn, { listings, counter }: Prici
       note: `A search returns ${HITS} tools unless the model asks for more, each with its whole input schema as indented JSON, and they stay in the history.`,
     },
     systemPrompt: systemPromptOf(measured, counter, (name) => isOn({ server: null, name })),
+    circumstances: effects,
     measuredOn: measured.version,
   };
 }

@@ -1,6 +1,7 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { readRequest, type Sent } from '../kit/verify/request.ts';
 import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
+import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, MOCK_VARIABLE, refusal } from './verify-copy.ts';
 
@@ -28,13 +29,17 @@ async function runOnce(run: Run, mock: MockModel, triesLeft = TRIES - 1): Promis
     GROK_CLI_CHAT_PROXY_BASE_URL: api,
     [MOCK_VARIABLE]: api,
   };
-  const { requests, output } = await runHeadless({ ...run, env }, ['-p', PROMPT, ...modelFlag(run)], mock);
+  const args = [PROMPT, ...modelFlag(run)];
+  const { requests, output } = await (run.session === 'interactive'
+    ? runInTerminal({ ...run, env }, args, mock)
+    : runHeadless({ ...run, env }, ['-p', ...args], mock));
   if (!STILL_CONNECTING.test(readRequest(requests[0] ?? {}).text)) return { requests, output };
   if (triesLeft > 0) return runOnce(run, mock, triesLeft - 1);
   return { requests: [], output: `${output}\nGrok had not connected its servers in time, in each of ${TRIES} runs.` };
 }
 
 export const verifyAdapter: VerifyAdapter = {
+  needsTerminal: true,
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),

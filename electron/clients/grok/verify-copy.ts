@@ -3,7 +3,7 @@ import { stringify } from 'smol-toml';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, isObject, type JsonObject, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
-import { merged } from '../kit/config/layers.ts';
+import { merged, nested } from '../kit/config/layers.ts';
 import type { Call } from '../kit/verify/answers.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
@@ -13,6 +13,7 @@ import { type Declared, declaredServers } from './declared.ts';
 import { entryFlaw } from './entry-check.ts';
 import { modelOf, variantOf } from './models.ts';
 import { isStub, STUB } from './servers.ts';
+import { OVERRIDES, VARIATIONS } from './settings.ts';
 
 /** Grok expands variables in its config, so a model of the user's can be pointed at a port that is not known yet. */
 export const MOCK_VARIABLE = 'TARE_MOCK_URL';
@@ -29,17 +30,16 @@ const SWITCHES = [
   ['compat', 'claude', 'mcps'],
   ['compat', 'cursor', 'mcps'],
   ...FEATURES.map(({ path: key }) => key),
+  ...Object.keys(VARIATIONS).map((key) => key.split('.')),
 ];
 const VARIABLES = [
   'GROK_FOLDER_TRUST',
   'GROK_CLAUDE_MCPS_ENABLED',
   'GROK_CURSOR_MCPS_ENABLED',
   ...FEATURES.flatMap(({ variable }) => variable ?? []),
+  ...Object.values(OVERRIDES),
 ];
 const OFFLINE = { cli: { auto_update: false }, features: { telemetry: false, remote_fetch: false } };
-
-export const nested = (keys: string[], value: unknown): unknown =>
-  keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 
 export function refusal(site: Site): string | undefined {
   const { locations } = readConfig(site);

@@ -25,6 +25,9 @@ export interface MeasuredTool extends Size {
 /** What one setting does to a request that has none. Sizes are differences. */
 export interface MeasuredEffect {
   removes: string[];
+  adds?: MeasuredTool[];
+  /** In place of those of `Measured.texts`. */
+  texts?: Measured['texts'];
   rewords: (Size & { name: string })[];
   prompt: Size;
 }

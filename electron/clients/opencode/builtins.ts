@@ -1,15 +1,14 @@
 import { catalogCost } from '../../../shared/totals/catalog.ts';
-import type { Variables } from '../../base/environment.ts';
 import type { PricedTool, PricingInput } from '../kit/client.ts';
 import type { Measured, MeasuredTool } from '../kit/measured.ts';
 import { type BuiltinTable, priceBuiltins } from '../kit/pricing/builtins.ts';
-import { bringsWebSearch, splitModel, usesPatch } from './models.ts';
+import type { Config } from './config.ts';
+import { splitModel, usesPatch } from './models.ts';
 import { ruleName } from './rules.ts';
+import { hasQuestion, hasWebSearch } from './settings.ts';
 import { EAGER_STREAMING, streamsEagerly, type Target } from './wire.ts';
 
 export const OWN_NAMESPACE = 'opencode';
-
-export const WEB_SEARCH_VARIABLES = ['OPENCODE_ENABLE_EXA', 'OPENCODE_ENABLE_PARALLEL'];
 
 const BUILTINS: BuiltinTable = {
   apply_patch: ['change', 'Applies a patch to files', 'essential'],
@@ -20,6 +19,7 @@ const BUILTINS: BuiltinTable = {
   grep: ['read', 'Searches inside files', 'essential'],
   list_mcp_resource_templates: ['read', "Lists the servers' resource templates"],
   list_mcp_resources: ['read', "Lists the servers' resources"],
+  lsp: ['read', 'Asks a language server about the code'],
   opencode_list_mcp_resources: ['read', "Lists the servers' resources"],
   opencode_models: ['read', 'Lists the available models'],
   opencode_read_mcp_resource: ['read', "Reads one of a server's resources"],
@@ -48,23 +48,22 @@ function editingTool({ major, modelId }: Target): string {
   return major === 1 ? 'apply_patch' : 'patch';
 }
 
-function isOffered({ name }: MeasuredTool, target: Target, model: string | null, variables: Variables): boolean {
+function isOffered({ name }: MeasuredTool, target: Target, model: string | null, config: Config): boolean {
   if (ruleName({ server: null, name }) === 'edit') return name.endsWith('patch') === usesPatch(target.modelId);
-  if (name !== 'websearch' || target.major === 2) return true;
-  const isEnabled = WEB_SEARCH_VARIABLES.some((variable) => /^(?:1|true)$/i.test(variables[variable] ?? ''));
-  return isEnabled || bringsWebSearch(splitModel(model).provider);
+  if (name === 'question') return hasQuestion(config);
+  return name !== 'websearch' || hasWebSearch(config, splitModel(model).provider);
 }
 
 export function builtinsOf(
   measured: Measured,
   target: Target,
-  variables: Variables,
+  config: Config,
   input: PricingInput,
   isRemoved: (name: string) => boolean,
 ): PricedTool[] {
   const { counter, listings, model } = input;
   const offered = measured.tools
-    .filter((tool) => isOffered(tool, target, model, variables))
+    .filter((tool) => isOffered(tool, target, model, config))
     .map((tool): MeasuredTool => {
       // The editing tools share one rule, so each of them is a switch for all.
       // One that has gone with its plugin is off, whatever holds for it otherwise.
@@ -86,7 +85,7 @@ export function builtinsOf(
 
   return priceBuiltins(offered, BUILTINS, listings, counter).map(([tool, { line }]): PricedTool => {
     const priced = { ...tool, tokens: (tool.tokens ?? 0) + extra };
-    if (target.major === 1 && tool.name === 'question') {
+    if (target.major === 1 && tool.name === 'question' && config.site.session === 'headless') {
       return {
         ...priced,
         needs: { when: { kind: 'any', of: [] }, why: 'interactive sessions only; not in the total' },

@@ -122,7 +122,10 @@ export function readConfig(site: Site, major: Major): Config {
   const choice = decidingLayer(layers, 'default_agent');
   const written = valueAt(choice?.value, 'default_agent');
   const chosen = choice && isString(written) && expansionIn(site, () => folderOf(site, choice)).text(written);
-  return { site, major, layers, sources, problems, ...startingAgents(layers, major, chosen, problems) };
+  const { agent, otherAgent } = startingAgents(layers, major, chosen, problems);
+  const starting =
+    site.session === 'headless' && otherAgent ? { agent: otherAgent, otherAgent: agent } : { agent, otherAgent };
+  return { site, major, layers, sources, problems, ...starting };
 }
 
 /** The file that takes a scope's changes: the one with the last word among those that are there. */

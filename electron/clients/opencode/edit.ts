@@ -26,7 +26,7 @@ export function editorOf(
   context: EditContext,
 ): (change: RuleChange) => CandidateEdit[] {
   const { scope } = context;
-  const unattended = config.unattended && new Rules(config, config.unattended);
+  const other = config.otherAgent && new Rules(config, config.otherAgent);
   const ruleEditor = new RuleEditor(config, rules, context);
 
   function flip(declared: Pick<Declared, 'file' | 'path' | 'entry'>, enabled: boolean): CandidateEdit {
@@ -101,10 +101,10 @@ export function editorOf(
   }
 
   /** `opencode run` may start another agent than a session does, whose own rules would keep the tool on. */
-  function unattendedEdits(name: string, enabled: boolean): FileEdit[] {
-    if (!unattended) return [];
-    const [file, block] = [fileFor(config, scope), ['agent', unattended.agent]];
-    const last = unattended.matching(name).at(-1);
+  function otherAgentEdits(name: string, enabled: boolean): FileEdit[] {
+    if (!other) return [];
+    const [file, block] = [fileFor(config, scope), ['agent', other.agent]];
+    const last = other.matching(name).at(-1);
     if (!last || last.path.length <= 2) return [];
     if (last.effect !== 'deny' || last.pattern !== '*')
       return enabled ? [] : (placementsIn(config, file, block, name, DENIED).at(-1)?.edits ?? []);
@@ -138,7 +138,7 @@ export function editorOf(
           change.enabled ? toolOnCandidates(change) : ruleEditor.deny(ruleName(change), isOffForTeam(change))
         ).map((candidate) => ({
           ...candidate,
-          edits: [...candidate.edits, ...unattendedEdits(ruleName(change), change.enabled)],
+          edits: [...candidate.edits, ...otherAgentEdits(ruleName(change), change.enabled)],
         }));
       case 'autonomy':
         return ruleEditor.setEffect(ruleName(change), change.autonomy === 'runs' ? 'allow' : 'ask');

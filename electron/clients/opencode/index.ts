@@ -14,6 +14,7 @@ import { price } from './price.ts';
 import { prefixOf, Rules, ruleName, wildcardOf, wireName } from './rules.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
+import { unmodelledIn } from './settings.ts';
 import { verifyAdapter } from './verify-adapter.ts';
 
 function modeOf(rules: Rules): Inventory['mode'] {
@@ -41,7 +42,7 @@ function read(site: Site, version: string): Setup {
   );
   return {
     servers,
-    problems: config.problems,
+    problems: [...config.problems, ...unmodelledIn(config)],
     scopes: scopes.map((scope) => ({ scope, file: fileFor(config, scope), reachesTeam: scope === 'project' })),
     handshake: {
       clientInfo: { name: 'opencode', version },

@@ -22,10 +22,10 @@ export interface Agent {
 }
 
 export interface Starting {
-  /** The one that an interactive session starts with. */
+  /** The one that the session starts with. */
   agent: Agent;
-  /** The one that `opencode run` takes, where that is another. */
-  unattended?: Agent;
+  /** The one that the other kind of session takes, where that is another. */
+  otherAgent?: Agent;
 }
 
 const BUILT_IN = {
@@ -76,7 +76,7 @@ function agentsIn(layers: Layer[], major: Major): Agent[] {
   return [...agents.values()].filter(({ blocks }) => blocks.map(switchOf).findLast((on) => on !== undefined) !== true);
 }
 
-/** `chosen` is the value of `default_agent`. */
+/** For an interactive session. `chosen` is the value of `default_agent`. */
 export function startingAgents(layers: Layer[], major: Major, chosen: unknown, problems: Problem[]): Starting {
   const able = agentsIn(layers, major).filter(({ mode, hidden }) => mode !== 'subagent' && hidden !== true);
   const [named, [first]] = [able.find(({ name }) => name === chosen), able];
@@ -96,5 +96,5 @@ export function startingAgents(layers: Layer[], major: Major, chosen: unknown, p
     const message = `"default_agent" names ${JSON.stringify(chosen)}, which is missing, disabled, hidden or a subagent. ${effect} starts with ${agent.name}. Name a primary agent.`;
     problems.push({ kind: 'notice', file: decidingLayer(layers, 'default_agent')?.file ?? '', message });
   }
-  return { agent, unattended: major === 1 && !chosen && agent !== first ? first : undefined };
+  return { agent, otherAgent: major === 1 && !chosen && agent !== first ? first : undefined };
 }

@@ -3,10 +3,10 @@ import { catalogCost, catalogHeading } from '../../../shared/totals/catalog.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
-import { counts } from '../kit/config/scopes.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { builtinOn, measuredText, pickMeasured, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { withEffects } from '../kit/pricing/effects.ts';
 import { headingOver, pricedTool } from '../kit/pricing/servers.ts';
 import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { sanitise } from '../kit/rules/names.ts';
@@ -17,6 +17,7 @@ import { splitModel, wireFormatOf } from './models.ts';
 import { pluginOfTool, removalOf } from './own-plugins.ts';
 import { type Rules, wireName } from './rules.ts';
 import type { OpenCodeServer } from './servers.ts';
+import { effectsIn } from './settings.ts';
 import { catalogLine } from './signature.ts';
 import { dropReasons, type Target, wireOf } from './wire.ts';
 
@@ -113,19 +114,21 @@ function loadingOf(
 
 export function price(config: Config, rules: Rules, servers: OpenCodeServer[], input: PricingInput): Pricing {
   const { listings, counter, model } = input;
-  const { site, major } = config;
+  const { major } = config;
   const target: Target = { major, format: wireFormatOf(config, model), modelId: splitModel(model).id };
-  const measured = pickMeasured(
+  const plain = pickMeasured(
     MEASURED,
     ({ version, variant }) => version.startsWith(`${major}.`) && variant === target.format,
   );
+  const effects = effectsIn(config);
+  const measured = withEffects(plain, effects);
   const listed = servers.flatMap((server) => {
     const listing = listings.get(server.name);
     return listing ? [{ server, listing }] : [];
   });
   const isRemoved = (name: string): boolean => removalOf(config, pluginOfTool(name)) !== null;
   const tools = [
-    ...builtinsOf(measured, target, counts(site, 'environment') ? site.environment.variables : {}, input, isRemoved),
+    ...builtinsOf(measured, target, config, input, isRemoved),
     ...listed.flatMap(({ server, listing }) =>
       speltOnce(listing, counter, ['opencode', server.name, server.codemode, target], () =>
         toolsOf(server, listing, target, counter),
@@ -143,6 +146,7 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
     catalog: major === 2 ? catalogOf(measured, servers, counter) : null,
     ...loadingOf(major, servers, isOn('execute')),
     systemPrompt: systemPromptOf(measured, counter, isOn),
+    circumstances: effects,
     measuredOn: measured.version,
   };
 }

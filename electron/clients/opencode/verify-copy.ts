@@ -4,7 +4,6 @@ import type { Site } from '../kit/client.ts';
 import type { Layer } from '../kit/config/layers.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
-import { WEB_SEARCH_VARIABLES } from './builtins.ts';
 import { type Config, expansionIn, folderOf, readConfig, SEED } from './config.ts';
 import { majorOf } from './locations.ts';
 import { bringsWebSearch, splitModel, wireFormatOf } from './models.ts';
@@ -12,6 +11,7 @@ import { ownPluginItems } from './own-plugins.ts';
 import { policiesIn } from './policies.ts';
 import { Rules } from './rules.ts';
 import { type OpenCodeServer, readServers } from './servers.ts';
+import { TOOL_VARIABLES } from './settings.ts';
 import { SEARCH_ALL } from './verify-request.ts';
 
 const RULES = ['tools', 'permission', 'permissions'];
@@ -56,6 +56,7 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
   );
   const rules = {
     ...pick(layer.value, RULES),
+    ...(valueAt(layer.value, 'websearch') === false && { websearch: false }),
     default_agent: agent,
     // A policy on calls changes no request, and could refuse the look-up.
     policies: policiesIn(layer).flatMap(({ action, item }) => (action === 'mcp.use' ? [item] : [])),
@@ -94,7 +95,7 @@ export function copy(stage: Stage): Copy {
     startIn: folders.at(-1),
     variables: {
       ...(bringsWebSearch(provider) && { OPENCODE_ENABLE_EXA: '1' }),
-      ...stringMapOf(pick(site.environment.variables, WEB_SEARCH_VARIABLES)),
+      ...stringMapOf(pick(site.environment.variables, TOOL_VARIABLES)),
     },
     calls: inventory.loading === 'catalog' ? [SEARCH_ALL] : [],
     model: id || undefined,

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { itemsOf, valueAt } from '../../base/json.ts';
 import type { MockModel } from '../kit/verify/mock-model.ts';
-import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, startClient } from '../kit/verify/run.ts';
+import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless, startClient } from '../kit/verify/run.ts';
+import { runInTerminal } from '../kit/verify/terminal.ts';
 import { majorOf } from './locations.ts';
 import { read } from './verify-request.ts';
 
@@ -13,6 +14,9 @@ const PACKAGES: Record<string, string> = {
 };
 
 export const WIRES = Object.keys(PACKAGES);
+
+/** As `Run.flags`: prompt release 1 through its terminal interface itself, to show that its server stands for it. */
+export const IN_TERMINAL = ['--prompt', PROMPT];
 
 /** A session that has a title does not ask the model for one. */
 const TITLE = 'Tare';
@@ -90,7 +94,7 @@ function call(url: string, { env, project }: Run, body?: object): Promise<Respon
   return fetch(url, { headers, signal, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
 }
 
-/** Prompts through the server, since `opencode run` withholds the `question` tool that an interactive session has. */
+/** The terminal interface prompts through this server, so the request is the same, and comes much sooner. */
 function runOpenCode1(plain: Run, projects: string[], mock: MockModel): Promise<Outcome[]> {
   return withServer(offline(plain, mock, 1), projects, async (url, launch) => {
     const session = await call(`${url}/session`, launch, { title: TITLE });
@@ -143,6 +147,10 @@ async function promptUntilSettled(url: string, launch: Run, mock: MockModel): Pr
 }
 
 export function run(plain: Run, projects: string[], mock: MockModel): Promise<Outcome[]> {
-  if (majorOf(plain.version) === 1) return runOpenCode1(plain, projects, mock);
-  return withServer(offline(plain, mock, 2), projects, (url, launch) => promptUntilSettled(url, launch, mock));
+  if (majorOf(plain.version) === 2)
+    return withServer(offline(plain, mock, 2), projects, (url, launch) => promptUntilSettled(url, launch, mock));
+  const { flags } = plain;
+  if (flags) return inEach(plain, projects, (one) => runInTerminal(offline(one, mock, 1), flags, mock));
+  if (plain.session === 'interactive') return runOpenCode1(plain, projects, mock);
+  return inEach(plain, projects, (one) => runHeadless(offline(one, mock, 1), ['run', '--title', TITLE, PROMPT], mock));
 }

@@ -26,6 +26,10 @@ export function merged(weaker: unknown, stronger: unknown): unknown {
   return Object.fromEntries(keys.map((key) => [key, merged(valueAt(weaker, key), valueAt(stronger, key))]));
 }
 
+/** An object with just this value, under these keys. */
+export const nested = (keys: readonly string[], value: unknown): unknown =>
+  keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+
 // Sources and rules leave the engine, and a layer's value may hold secrets. These two keep only what may be shown.
 
 export const sourceOf = ({ file, scope }: Source): Source => ({ file, scope });

@@ -16,7 +16,7 @@ export interface Run {
   model?: string;
   /** For a client that speaks several formats: which, in its own words. */
   wire?: string;
-  /** More flags for Claude Code or Codex, as a person might give them. */
+  /** More flags for Claude Code, Codex or OpenCode 1, as a person might give them. */
   flags?: string[];
   /** Also write what it prints to this process's stderr, so that it is known even if the client never ends. */
   echo?: boolean;
