@@ -40,7 +40,7 @@ test('a pasted server is priced before it is saved, and then weighs what was pro
   await expect(button(page, 'Continue')).toBeDisabled();
   const lines = [
     `claude mcp add -s project memory -e API_KEY=${SECRET} \\\n  -- ${joinWords(memory)}`,
-    'claude mcp add -t http other http://127.0.0.1/mcp --callback-port 8080',
+    'claude mcp add -t http other http://127.0.0.1/mcp --client-secret',
   ];
   await page.getByLabel('Snippet').fill(lines.join('\n'));
   await expect(dialog).toContainText('Found 2 servers: memory and other.');
@@ -56,7 +56,7 @@ test('a pasted server is priced before it is saved, and then weighs what was pro
   await expect(cost).toContainText(/connected · 9 tools · ~\d+ tokens up front · ~.* tokens loaded/);
   await expect(cost).toContainText('On top of that, Claude Code adds');
   await button(page, 'Add to draft').click();
-  await expect(dialog).toContainText('Left out of the snippet: --callback-port');
+  await expect(dialog).toContainText('Left out of the snippet: --client-secret');
   await page.getByLabel('Name', { exact: true }).fill('memory');
   await button(page, 'Add to draft').click();
   await expect(dialog.getByRole('alert')).toContainText('Choose another name');
@@ -79,6 +79,32 @@ test('a pasted server is priced before it is saved, and then weighs what was pro
   });
   expect(promised).toBeGreaterThan(builtInsOnly);
   expect(JSON.parse((await tare(scratch, ['list', '--json'])).stdout).totals.upfront).toBe(promised);
+});
+
+test("a snippet's inputs are asked for, and its timeout and sign-in are kept", async ({ scratch, open }) => {
+  scratch.write(CLAUDE_JSON, claudeServers({}));
+  const { page } = await open();
+  const dialog = page.getByRole('dialog');
+  await openServers(page);
+  const headers = { Authorization: `Bearer \${input:pat}` };
+  const oauth = { clientId: 'me', clientSecret: SECRET };
+  const servers = { docs: { url: 'http://127.0.0.1:9/mcp', headers, timeout: 90_000, oauth } };
+  await paste(page, `Add this:\n${JSON.stringify({ inputs: [{ id: 'pat', description: 'Access token' }], servers })}`);
+  await button(page, 'Continue').click();
+  await button(page, 'Add to draft').click();
+  await expect(dialog.getByRole('alert')).toContainText('The snippet asks for pat');
+  await page.getByLabel('Access token').fill(SECRET);
+  await expect(dialog.getByRole('alert')).toContainText('has no place for its client secret');
+  await button(page, 'Remove Client secret').click();
+  await page.getByLabel('Call timeout, in seconds', { exact: true }).fill('120');
+  await page.getByRole('radio', { name: 'All my projects' }).click();
+  await button(page, 'Add to draft').click();
+  await reviewAndApply(page);
+  expect(JSON.parse(scratch.read(CLAUDE_JSON) ?? '').mcpServers.docs).toMatchObject({
+    headers: { Authorization: `Bearer ${SECRET}` },
+    timeout: 120_000,
+    oauth: { clientId: 'me' },
+  });
 });
 
 test('servers are changed, moved and removed in one draft, beside a switch', async ({ scratch, open }) => {

@@ -14,9 +14,9 @@ export function addServers(servers: readonly PastedServer[] = [BLANK]): void {
   const scopes = useStore.getState().view?.inventory?.scopes ?? [];
   // A new server often comes with a key, so it starts out of the team's sight.
   const fallback = scopes.find(({ reachesTeam }) => !reachesTeam)?.scope ?? 'user';
-  const tasks = servers.map(({ name, spec, scope: asked, leftOut }): EntryTask => {
+  const tasks = servers.map(({ name, spec, settings, prompts, scope: asked, leftOut }): EntryTask => {
     const scope = scopes.find((offered) => offered.scope === asked)?.scope ?? fallback;
-    return { entry: { kind: 'entry', action: 'add', name, scope, spec }, spec, leftOut };
+    return { entry: { kind: 'entry', action: 'add', name, scope, spec, settings }, spec, leftOut, prompts };
   });
   openDialog({ kind: 'entry', tasks });
 }

@@ -19,6 +19,7 @@ export interface EntryTask {
   shown?: ShownEntry;
   /** What a pasted snippet held beyond the entry. */
   leftOut?: string[];
+  prompts?: Record<string, string>;
 }
 
 export type OpenDialog =

@@ -90,6 +90,12 @@ export function DraftedFacts({ change }: { change: SavedEntry | ArrivingEntry })
             <dd>{formatList(change.off.map(plainLine), 8)}</dd>
           </>
         )}
+        {change.action === 'copy' && !!change.asks?.length && (
+          <>
+            <dt>Asks</dt>
+            <dd>{formatList(change.asks.map(plainLine), 8)}</dd>
+          </>
+        )}
         <dt>Cost</dt>
         <dd>
           <EntryCost entry={entry} />

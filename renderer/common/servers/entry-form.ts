@@ -1,9 +1,11 @@
 import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
 import { fieldChanges } from '../../../shared/base/spec-fields.ts';
+import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { joinWords, splitWords } from '../../../shared/snippets/words.ts';
 import type { SavedEntry } from '../../state/changes.ts';
 import type { EntryTask } from '../../state/store.ts';
+import { type Options, optionsOf, settingsOf } from './entry-options.ts';
 
 export const TRANSPORTS = { stdio: 'stdio', http: 'HTTP', sse: 'SSE' };
 /** Tare lists a WebSocket server, and its form does not write one. */
@@ -18,10 +20,34 @@ export interface EntryForm {
   env: Pair[];
   url: string;
   headers: Pair[];
+  options: Options;
+  /** By the id of each input that a snippet leaves to VS Code to ask for. */
+  answers: Pair[];
 }
 
-export function formOf({ entry: { name, scope }, spec }: EntryTask): EntryForm {
-  const blank = { name, scope, transport: spec.transport, commandLine: '', env: [], url: '', headers: [] };
+const INPUT = /\$\{input:([^}"]+)\}/g;
+
+const inputsIn = (values: unknown): string[] => [
+  ...new Set([...JSON.stringify(values).matchAll(INPUT)].map(([, id = '']) => id)),
+];
+
+/** Those that the form still uses. */
+export function openAnswers({ transport, commandLine, env, url, headers, options, answers }: EntryForm): Pair[] {
+  const used = inputsIn([transport === 'stdio' ? [commandLine, env] : [url, headers], options]);
+  return answers.filter(([id]) => used.includes(id));
+}
+
+/** After the command line is split, so that an answer with a space or a quote stays in its word. */
+const answered = <Value>(value: Value, answers: ReadonlyMap<string, string>): Value =>
+  JSON.parse(JSON.stringify(value), (_key, text: unknown) =>
+    typeof text === 'string' ? text.replace(INPUT, (written, id: string) => answers.get(id) ?? written) : text,
+  );
+
+export function formOf({ entry, spec }: EntryTask): EntryForm {
+  const { name, scope } = entry;
+  const options = optionsOf(entry.action === 'add' ? entry.settings : {});
+  const answers = inputsIn(entry.action === 'add' ? [spec, options] : []).map((id): Pair => [id, '']);
+  const blank = { name, scope, transport: spec.transport, commandLine: '', env: [], url: '', headers: [], options, answers };
   if (spec.transport !== 'stdio') return { ...blank, ...spec };
   return { ...blank, commandLine: spec.command === '' ? '' : joinWords([spec.command, ...spec.args]), env: spec.env };
 }
@@ -51,6 +77,11 @@ export function entryOf(form: EntryForm, { entry, shown }: EntryTask): SavedEntr
   if (name === '') return 'Give the server a name.';
   const spec = specOf(form);
   if (typeof spec === 'string') return spec;
-  if (entry.action === 'add') return { ...entry, name, scope, spec };
-  return { ...entry, scope, fields: shown ? fieldChanges(shown, spec) : entry.fields };
+  if (entry.action === 'change') return { ...entry, scope, fields: shown ? fieldChanges(shown, spec) : entry.fields };
+  const settings = settingsOf(form.options);
+  if (typeof settings === 'string') return settings;
+  const answers = openAnswers(form);
+  const [missing] = answers.find(([, answer]) => answer === '') ?? [];
+  if (missing !== undefined) return `The snippet asks for ${plainLine(missing)}. Type its value, or name a variable that holds it.`;
+  return { ...entry, name, scope, ...answered({ spec, settings }, new Map(answers)) };
 }

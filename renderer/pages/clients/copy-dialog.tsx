@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
+import { type CopyChange, copyOf } from '../../../shared/changes/entry.ts';
 import type { Comparison } from '../../../shared/comparison.ts';
-import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
+import { formatCount, formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Scope, Server } from '../../../shared/inventory/inventory.ts';
 import type { ClientChoice } from '../../../shared/ipc.ts';
 import { Modal } from '../../common/modal.tsx';
@@ -9,7 +10,7 @@ import { Segments } from '../../parts/controls.tsx';
 import { formatFigure } from '../../parts/figures.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
-import { copyServer, likelyScope, scopesFor, toolsOff } from './copying.ts';
+import { copyServer, likelyScope, scopesFor } from './copying.ts';
 
 interface Destination {
   id: string;
@@ -32,10 +33,12 @@ function destinationOf({ id, title }: ClientChoice, server: Server, comparisons:
   return { id, title, scopes, detail: obstacle || cost, possible: !obstacle };
 }
 
-function describeOff(off: string[]): string {
-  if (off.length === 0) return 'None of its tools is off here, so none will be there.';
+function describeSwitches({ off, asks = [], unlisted }: CopyChange): string {
+  if (unlisted) return 'It has not been connected, so only rules that name a tool can go along. If it has others, the review asks you to connect it first.';
   const count = off.length === 1 ? 'One tool stays' : `${formatCount(off.length)} tools stay`;
-  return `${count} off: ${formatList(off.map(plainLine))}.`;
+  const stayOff = off.length === 0 ? 'None of its tools is off.' : `${count} off: ${formatList(off.map(plainLine))}.`;
+  if (asks.length === 0) return stayOff;
+  return `${stayOff} Asks goes along for ${asks.length === 1 ? plainLine(asks.join()) : plural(asks.length, 'tool')}.`;
 }
 
 interface CopyDialogProps {
@@ -60,8 +63,8 @@ export function CopyDialog({ server, comparisons, onClose }: CopyDialogProps): R
   const scope = scopes.find((offered) => offered === pickedScope) ?? likelyScope(server, scopes);
   const titles = Object.fromEntries(scopes.map((offered) => [offered, scopeTitle(offered)])) as Record<Scope, string>;
   const notes = [
-    describeOff(toolsOff(inventory, server)),
-    !server.starts && 'The server is switched off here, and will be on there.',
+    scope && describeSwitches(copyOf(inventory, server, scope)),
+    !server.enabled && 'The server is switched off here, and will be off there.',
     server.source.scope === 'project' && "It is the project's own, so it stays in the project's files.",
   ];
 

@@ -1,10 +1,8 @@
+import { copyOf } from '../../../shared/changes/entry.ts';
 import type { Inventory, Scope, Server } from '../../../shared/inventory/inventory.ts';
 import { attempt } from '../../state/engine.ts';
 import { openReview } from '../../state/reviewing.ts';
 import { draftEntry, receiveView, showPage } from '../../state/store.ts';
-
-export const toolsOff = ({ tools }: Inventory, { name }: Server): string[] =>
-  tools.filter((tool) => tool.server === name && !tool.enabled).map((tool) => tool.name);
 
 /** A project's own server stays the project's: in the user's files it would start unasked. */
 export const scopesFor = ({ source }: Server, offered: readonly Scope[]): Scope[] =>
@@ -20,8 +18,7 @@ export const copyServer = (inventory: Inventory, server: Server, client: string,
     const view = await window.tare.choose({ client });
     receiveView(view);
     if (view.inventory?.client.id !== client) return;
-    const from = { client: inventory.client.id, version: inventory.client.version };
-    draftEntry({ kind: 'entry', action: 'copy', name: server.name, scope, from, off: toolsOff(inventory, server) });
+    draftEntry(copyOf(inventory, server, scope));
     showPage('servers');
     openReview();
   });

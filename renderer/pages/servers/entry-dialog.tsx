@@ -93,6 +93,7 @@ function EntryStep({ task, place, onDone }: StepProps): ReactNode {
         <fieldset className="entry-fields" disabled={trial.connecting}>
           <EntryFields
             form={form}
+            prompts={task.prompts}
             nameIsFixed={action === 'change'}
             harmless={task.shown ? [...fieldsIn(task.shown.spec).values()].flat() : []}
             destination={<Destination files={trial.review?.files ?? []} />}

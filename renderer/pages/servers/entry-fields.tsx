@@ -1,15 +1,17 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import { type EntrySettings, SETTING_TITLES, type Setting, settingsFor, settingsGiven } from '../../../shared/base/entry-settings.ts';
 import type { Pair } from '../../../shared/base/server-spec.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { scopeTitle } from '../../common/scope-picker.tsx';
-import { type EntryForm, TRANSPORTS } from '../../common/servers/entry-form.ts';
+import { type EntryForm, openAnswers, TRANSPORTS } from '../../common/servers/entry-form.ts';
+import { isTimeout } from '../../common/servers/entry-options.ts';
 import { Button, Field, Segments } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useEditing, Veiled } from './veiled.tsx';
 
-const VARIABLE = /^(?:\w+ )?\$?\{[\w:]+\}$/;
+const VARIABLE = /^(?:\w+ )?\$?\{(?:input:[\w-]+|[\w:]+)\}$/;
 
 interface ValueProps {
   label: string;
@@ -72,7 +74,82 @@ function PairFields({ noun, pairs, harmless, onChange }: PairsProps): ReactNode 
   );
 }
 
+interface PartProps {
+  form: EntryForm;
+  onChange(fields: Partial<EntryForm>): void;
+}
+
+function AnswerFields({ form, prompts, onChange }: PartProps & Pick<FieldsProps, 'prompts'>): ReactNode {
+  const answers = openAnswers(form);
+  if (answers.length === 0) return null;
+  const described = new Map(Object.entries(prompts ?? {}));
+  return (
+    <>
+      <span>Asks for</span>
+      <div className="pairs">
+        {answers.map(([id, answer]) => {
+          const title = plainLine(described.get(id) ?? id);
+          const withAnswer = (typed: string): Pair[] => [...new Map(form.answers).set(id, typed)];
+          return (
+            <div key={id} className="pair titled-pair">
+              <span className="muted">{title}</span>
+              <PairValue
+                label={title}
+                value={answer}
+                harmless={VARIABLE.test(answer)}
+                onChange={(typed) => onChange({ answers: withAnswer(typed) })}
+              />
+            </div>
+          );
+        })}
+      </div>
+    </>
+  );
+}
+
+function optionTitle(setting: Setting): string {
+  if (setting === 'signIn') return 'Never sign in';
+  const title = SETTING_TITLES[setting].replace(/^./, (letter) => letter.toUpperCase());
+  return isTimeout(setting) ? `${title}, in seconds` : title;
+}
+
+function OptionFields({ form: { transport, options }, onChange }: PartProps): ReactNode {
+  const given = settingsGiven(settingsFor(transport, options as EntrySettings));
+  if (given.length === 0) return null;
+  return (
+    <>
+      <span>Options</span>
+      <div className="pairs">
+        {given.map((setting) => {
+          const { [setting]: value = '', ...others } = options;
+          const title = optionTitle(setting);
+          return (
+            <div key={setting} className="pair titled-pair">
+              <span className="muted">{title}</span>
+              {setting === 'signIn' ? (
+                <span />
+              ) : (
+                <PairValue
+                  label={title}
+                  value={value}
+                  harmless={setting !== 'clientSecret' || VARIABLE.test(value)}
+                  onChange={(typed) => onChange({ options: { ...options, [setting]: typed } })}
+                />
+              )}
+              <Button look="icon" aria-label={`Remove ${title}`} onClick={() => onChange({ options: others })}>
+                <X />
+              </Button>
+            </div>
+          );
+        })}
+      </div>
+    </>
+  );
+}
+
 interface FieldsProps {
+  /** What a snippet says of the inputs that it asks for. */
+  prompts?: Record<string, string>;
   form: EntryForm;
   nameIsFixed: boolean;
   harmless: readonly string[];
@@ -81,7 +158,7 @@ interface FieldsProps {
   onChange(form: EntryForm): void;
 }
 
-export function EntryFields({ form, nameIsFixed, harmless, destination, onChange }: FieldsProps): ReactNode {
+export function EntryFields({ form, prompts, nameIsFixed, harmless, destination, onChange }: FieldsProps): ReactNode {
   const { scopes } = useInventory();
   const id = useId();
   const set = (fields: Partial<EntryForm>): void => onChange({ ...form, ...fields });
@@ -130,6 +207,8 @@ export function EntryFields({ form, nameIsFixed, harmless, destination, onChange
           <PairFields noun="Header" pairs={form.headers} harmless={harmless} onChange={(headers) => set({ headers })} />
         </>
       )}
+      <AnswerFields form={form} prompts={prompts} onChange={set} />
+      <OptionFields form={form} onChange={set} />
       <span>Save to</span>
       <div className="entry-scope">
         <Segments

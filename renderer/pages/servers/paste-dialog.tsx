@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { secretsUnder } from '../../../shared/base/secrets.ts';
 import { formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { parseSnippet } from '../../../shared/snippets/snippet.ts';
 import { Modal } from '../../common/modal.tsx';
@@ -26,7 +27,7 @@ export function PasteDialog(): ReactNode {
       title="Paste from a README"
       description={
         <>
-          The JSON for any client, or a <code>claude mcp add</code> line. Tare only reads it, and runs nothing.
+          Any client's JSON or TOML, an <code>mcp add</code> line, or the server's own command. Tare only reads it, and runs nothing.
         </>
       }
       onClose={closeDialog}
@@ -35,7 +36,7 @@ export function PasteDialog(): ReactNode {
       <Veiled
         as="textarea"
         text={text}
-        known={servers.flatMap(({ spec }) => secretsInSpec(spec))}
+        known={servers.flatMap(({ spec, settings }) => [...secretsInSpec(spec), ...secretsUnder('clientSecret', settings?.clientSecret ?? '')])}
         className="field mono snippet"
         aria-label="Snippet"
         aria-invalid={error !== null}
@@ -45,7 +46,7 @@ export function PasteDialog(): ReactNode {
       />
       <p className={error ? 'snippet-status danger' : 'snippet-status muted'} role="status">
         {error ??
-          (snippet ? `Found ${plural(servers.length, 'server')}: ${names}.` : 'Comments and code fences may stay.')}
+          (snippet ? `Found ${plural(servers.length, 'server')}: ${names}.` : 'Prose, comments and code fences may stay.')}
       </p>
     </Modal>
   );
