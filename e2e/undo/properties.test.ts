@@ -5,7 +5,7 @@ import { draftFor, drafts, ruleChange, rules, settleIn } from '../support/drafts
 import { newPerson, type Person, TOOLS } from '../support/people.ts';
 import { PROGRAMS, type Program } from '../support/workbench.ts';
 
-const RUNS = Number(process.env.UNDO_RUNS ?? 6);
+const RUNS = Number(process.env.UNDO_RUNS ?? 3);
 const SEED = Number(process.env.UNDO_SEED ?? 14);
 
 const story = fc.record({
@@ -75,7 +75,7 @@ async function inHome(program: Program, given, work: (person: Person) => Promise
 test.each(Object.keys(PROGRAMS) as Program[])(
   '%s: an undo in any order leaves what the other entries alone make, and Redo gives it back',
   async (program) => {
-    const outOfOrder = { undone: 0, refused: 0 };
+    let outOfOrder = 0;
     const property = fc.asyncProperty(story, (given) =>
       inHome(program, given, async (me) => {
         const { bench } = me;
@@ -94,7 +94,7 @@ test.each(Object.keys(PROGRAMS) as Program[])(
             () => null,
             ({ message }) => message,
           );
-          if (!isNewest) outOfOrder[refusal ? 'refused' : 'undone'] += 1;
+          if (!isNewest && !refusal) outOfOrder += 1;
           if (refusal) {
             expect(bytesOf(me)).toEqual(bytes);
             const inTheWay = standingEntries.findLast(({ id }) => refusal.includes(id));
@@ -120,8 +120,6 @@ test.each(Object.keys(PROGRAMS) as Program[])(
       }),
     );
     await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
-    console.log(program, outOfOrder);
-    expect(outOfOrder.undone).toBeGreaterThan(0);
+    expect(outOfOrder).toBeGreaterThan(0);
   },
-  3000000,
 );

@@ -2,6 +2,7 @@
 import { ConfigFiles, realPathOf } from '../../files/config-files.ts';
 import { editText } from '../../files/edit-text.ts';
 import {
+  type Contents,
   type Edit,
   EditConflict,
   type Edited,
@@ -50,6 +51,20 @@ function leftOutBy(edits: readonly Edit[]): (owned: OwnershipRecord, list: Owner
       : owned.kind === 'item' && !!list.item(owned.path, owned.wrote);
 }
 
+function attemptEdits(
+  path: string,
+  before: Contents,
+  ownership: OwnershipRecord[],
+  { inverse, seed }: FileRecord,
+): Edited | EditConflict {
+  try {
+    return editText(path, before, ownership, inverse, seed);
+  } catch (error) {
+    if (error instanceof EditConflict) return error;
+    throw error;
+  }
+}
+
 function planRecord(record: FileRecord, state: JournalState, files: ConfigFiles): PlannedFile {
   const { path, reachesTeam, seed, inverse: edits } = record;
   const realPath = realPathOf(path);
@@ -67,19 +82,19 @@ function planRecord(record: FileRecord, state: JournalState, files: ConfigFiles)
       `${path}:${error.line ?? 1}:${error.column ?? 1} does not parse: ${error.cause}. Mend it first.`,
     );
 
-  let edited: Edited;
-  try {
-    edited = editText(path, before, ownershipBefore, edits, seed);
-  } catch (conflict) {
-    if (!(conflict instanceof EditConflict)) throw conflict;
-    throw new Obstacle(`in ${path}, ${conflict.message}, and that edit would be lost. Change it by hand.`, path);
+  const common = { path, realPath, reachesTeam, before, seed, ownershipBefore, edits };
+  const edited = attemptEdits(path, before, ownershipBefore, record);
+  if (!before.unreadable && (before.text === null ? null : digest(before.text)) === record.after) {
+    const text = record.action === 'create' ? null : unsplice(before.text ?? '', record.splices);
+    // The bytes go back even where the edits do not fit. Then only an untouched file can be redone.
+    const whole: Edit = { op: 'write', whole: before.text, expect: text };
+    const inverse = edited instanceof EditConflict ? [whole] : edited.inverse;
+    return { ...common, text, inverse, ownership: ownershipReversed(ownershipBefore, record, () => true) };
   }
-  const common = { path, realPath, reachesTeam, before, seed, ownershipBefore, edits, inverse: edited.inverse };
-  // Where something else has edited the file since, only Tare's own entries are taken back.
-  if (before.unreadable || (before.text === null ? null : digest(before.text)) !== record.after)
-    return { ...common, text: edited.text, ownership: ownershipReversed(edited.ownership, record, leftOutBy(edits)) };
-  const text = record.action === 'create' ? null : unsplice(before.text ?? '', record.splices);
-  return { ...common, text, ownership: ownershipReversed(ownershipBefore, record, () => true) };
+  // Something else has edited the file since, so only Tare's own entries are taken back.
+  if (edited instanceof EditConflict)
+    throw new Obstacle(`in ${path}, ${edited.message}, and that edit would be lost. Change it by hand.`, path);
+  return { ...common, ...edited, ownership: ownershipReversed(edited.ownership, record, leftOutBy(edits)) };
 }
 
 export function planReversal(records: readonly FileRecord[], state: JournalState, reading: Reading): PlannedFile[] {

@@ -228,3 +228,9 @@ test.each([`a = ${'['.repeat(3000)}${']'.repeat(3000)}`, `${'a.'.repeat(3000)}a 
   'nesting too deep meets the stated limit: %#',
   (text) => expect(parseToml(text).error?.cause).toBe('it nests more than 200 deep, the most that Tare reads'),
 );
+
+test('a table is taken back though its text has put its keys in another order', () => {
+  const value = { command: 'x', env: { A: '1' }, enabled: true };
+  const { text, inverse } = editToml({ text: 'a = 1\n' }, [], [{ op: 'put', path: ['servers', 's'], value }]);
+  expect(editToml({ text: `# mine\n${text}` }, [], inverse).text).not.toContain('command');
+});

@@ -87,6 +87,15 @@ function withSections(inverse: Edit[], edits: readonly JsonEdit[], text: string)
   return inverse.map((edit) => (edit.op === 'restore' ? { ...edit, section: sections.get(keyOf(edit.path)) } : edit));
 }
 
+/** A table is still the one that was written, however the text has ordered its keys. */
+function forValue(edit: JsonEdit, before: JsonObject): JsonEdit {
+  if (edit.op === 'put') return { ...edit, text: undefined, comments: undefined };
+  if (edit.op !== 'restore' || !isObject(edit.expect)) return edit;
+  const found = valueAt(before, ...edit.path);
+  const isSame = isObject(found) && meaningOf(withoutEmptyTables(found)) === meaningOf(withoutEmptyTables(edit.expect));
+  return isSame ? { ...edit, expect: found } : edit;
+}
+
 /**
  * Applies edits to a TOML file. They are made on its value, as for JSON, and the text is patched to
  * match. When the value comes back to one that it had since the last outside edit, so does the text.
@@ -102,7 +111,7 @@ export function editToml(
   const edited = editJsonc(
     { text: keyOf(before) },
     ofValues,
-    edits.map((edit) => (edit.op === 'put' ? { ...edit, text: undefined, comments: undefined } : edit)),
+    edits.map((edit) => forValue(edit, before)),
     {},
   );
   const after: JsonObject = JSON.parse(edited.text ?? '{}');

@@ -54,10 +54,10 @@ export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
               <b className={entry.undone ? 'muted' : undefined}>{summary}</b>
               <span>{facts.join(' · ')}</span>
             </span>
+            {entry.undone && <Tag>undone</Tag>}
             <small className="muted unbroken">{formatAge(entry.at, now)}</small>
           </button>
         </h2>
-        {entry.undone && <Tag>undone</Tag>}
         {(!entry.undone || entry.redoable) && (
           <Button look="small" aria-label={`${label}: ${summary}`} aria-disabled={writing} onClick={step}>
             <Icon />
