@@ -27,7 +27,12 @@ const HOMES = {
 };
 
 const nameOf = (program: Program): string => `from${program.replace('-', '')}`;
-const set = (server: string, name: string, autonomy: 'runs' | 'asks'): Change => ({ kind: 'autonomy', server, name, autonomy });
+const set = (server: string, name: string, autonomy: 'runs' | 'asks'): Change => ({
+  kind: 'autonomy',
+  server,
+  name,
+  autonomy,
+});
 
 /** Copies a server that notes its variables, and takes the source's files away, since Grok would read Claude Code's. */
 async function copy(scratch: Scratch, from: Program, to: Workbench, env: Record<string, string>): Promise<string[]> {
@@ -37,7 +42,9 @@ async function copy(scratch: Scratch, from: Program, to: Workbench, env: Record<
   const args = ['--require', scratch.write(`${name}.cjs`, noting), WITNESS, `${scratch.root}/ran`, name, '1', ...TOOLS];
   const spec = { transport: 'stdio', command: process.execPath, args, env: Object.entries(env) } as const;
   const source = new Workbench(scratch, from, { variables });
-  await source.apply([{ kind: 'entry', action: 'add', name, scope: 'user', spec, settings: { startMs: 90_000, callMs: 90_000 } }]);
+  await source.apply([
+    { kind: 'entry', action: 'add', name, scope: 'user', spec, settings: { startMs: 90_000, callMs: 90_000 } },
+  ]);
   await source.listed(TOOLS);
   const switches = [set(name, 'find', 'runs'), set(name, 'edit', 'asks'), off(name, 'erase')];
   expect((await source.apply(switches, 'user', ['loosen'])).refusals).toEqual([]);
@@ -45,7 +52,8 @@ async function copy(scratch: Scratch, from: Program, to: Workbench, env: Record<
   const inventory = await source.inventory();
   const server = inventory.servers.find((one) => one.name === name);
   const { refusals } = await to.apply([copyOf(inventory, server, 'user')]);
-  for (const file of HOMES[PROGRAMS[from].client]) fs.rmSync(path.join(scratch.home, file), { recursive: true, force: true });
+  for (const file of HOMES[PROGRAMS[from].client])
+    fs.rmSync(path.join(scratch.home, file), { recursive: true, force: true });
   return refusals.map(({ message }) => message);
 }
 
@@ -80,7 +88,10 @@ test.each(ALL)('%s starts the servers that are copied from every other client', 
   await target.listed(TOOLS);
   for (const [server, env] of given) {
     expect(JSON.parse(scratch.read(`${server}.json`) ?? 'null'), server).toMatchObject(env);
-    expect(TOOLS.filter((tool) => new RegExp(`${server}[_.]+${tool}`).test(offered)), server).toEqual(['find', 'edit']);
+    expect(
+      TOOLS.filter((tool) => new RegExp(`${server}[_.]+${tool}`).test(offered)),
+      server,
+    ).toEqual(['find', 'edit']);
     // A real call would wait for a person.
     expect((await target.tool(server, 'edit'))?.autonomy).toBe('asks');
   }

@@ -47,7 +47,17 @@ export function formOf({ entry, spec }: EntryTask): EntryForm {
   const { name, scope } = entry;
   const options = optionsOf(entry.action === 'add' ? entry.settings : {});
   const answers = inputsIn(entry.action === 'add' ? [spec, options] : []).map((id): Pair => [id, '']);
-  const blank = { name, scope, transport: spec.transport, commandLine: '', env: [], url: '', headers: [], options, answers };
+  const blank = {
+    name,
+    scope,
+    transport: spec.transport,
+    commandLine: '',
+    env: [],
+    url: '',
+    headers: [],
+    options,
+    answers,
+  };
   if (spec.transport !== 'stdio') return { ...blank, ...spec };
   return { ...blank, commandLine: spec.command === '' ? '' : joinWords([spec.command, ...spec.args]), env: spec.env };
 }
@@ -82,6 +92,7 @@ export function entryOf(form: EntryForm, { entry, shown }: EntryTask): SavedEntr
   if (typeof settings === 'string') return settings;
   const answers = openAnswers(form);
   const [missing] = answers.find(([, answer]) => answer === '') ?? [];
-  if (missing !== undefined) return `The snippet asks for ${plainLine(missing)}. Type its value, or name a variable that holds it.`;
+  if (missing !== undefined)
+    return `The snippet asks for ${plainLine(missing)}. Type its value, or name a variable that holds it.`;
   return { ...entry, name, scope, ...answered({ spec, settings }, new Map(answers)) };
 }

@@ -1,5 +1,10 @@
 // The settings that a pasted entry brings, as the form's fields hold them.
-import { type EntrySettings, SETTING_TITLES, type Setting, settingsGiven } from '../../../shared/base/entry-settings.ts';
+import {
+  type EntrySettings,
+  SETTING_TITLES,
+  type Setting,
+  settingsGiven,
+} from '../../../shared/base/entry-settings.ts';
 
 /** As typed, with timeouts in seconds. */
 export type Options = Partial<Record<Setting, string>>;
@@ -25,6 +30,7 @@ export function settingsOf(options: Options): EntrySettings | string {
   const values = (Object.entries(options) as [Setting, string][])
     .filter(([, text]) => text.trim() !== '')
     .map(([setting, text]) => [setting, valueOfOption(setting, text)] as const);
-  const [wrong] = values.find(([, value]) => typeof value === 'number' && !(Number.isSafeInteger(value) && value > 0)) ?? [];
+  const [wrong] =
+    values.find(([, value]) => typeof value === 'number' && !(Number.isSafeInteger(value) && value > 0)) ?? [];
   return wrong ? `The ${SETTING_TITLES[wrong]} has to be a number above 0.` : Object.fromEntries(values);
 }

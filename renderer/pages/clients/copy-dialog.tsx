@@ -34,7 +34,8 @@ function destinationOf({ id, title }: ClientChoice, server: Server, comparisons:
 }
 
 function describeSwitches({ off, asks = [], unlisted }: CopyChange): string {
-  if (unlisted) return 'It has not been connected, so only rules that name a tool can go along. If it has others, the review asks you to connect it first.';
+  if (unlisted)
+    return 'It has not been connected, so only rules that name a tool can go along. If it has others, the review asks you to connect it first.';
   const count = off.length === 1 ? 'One tool stays' : `${formatCount(off.length)} tools stay`;
   const stayOff = off.length === 0 ? 'None of its tools is off.' : `${count} off: ${formatList(off.map(plainLine))}.`;
   if (asks.length === 0) return stayOff;

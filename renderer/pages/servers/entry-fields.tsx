@@ -1,6 +1,12 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
-import { type EntrySettings, SETTING_TITLES, type Setting, settingsFor, settingsGiven } from '../../../shared/base/entry-settings.ts';
+import {
+  type EntrySettings,
+  SETTING_TITLES,
+  type Setting,
+  settingsFor,
+  settingsGiven,
+} from '../../../shared/base/entry-settings.ts';
 import type { Pair } from '../../../shared/base/server-spec.ts';
 import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';

@@ -27,7 +27,8 @@ export function PasteDialog(): ReactNode {
       title="Paste from a README"
       description={
         <>
-          Any client's JSON or TOML, an <code>mcp add</code> line, or the server's own command. Tare only reads it, and runs nothing.
+          Any client's JSON or TOML, an <code>mcp add</code> line, or the server's own command. Tare only reads it, and
+          runs nothing.
         </>
       }
       onClose={closeDialog}
@@ -36,7 +37,10 @@ export function PasteDialog(): ReactNode {
       <Veiled
         as="textarea"
         text={text}
-        known={servers.flatMap(({ spec, settings }) => [...secretsInSpec(spec), ...secretsUnder('clientSecret', settings?.clientSecret ?? '')])}
+        known={servers.flatMap(({ spec, settings }) => [
+          ...secretsInSpec(spec),
+          ...secretsUnder('clientSecret', settings?.clientSecret ?? ''),
+        ])}
         className="field mono snippet"
         aria-label="Snippet"
         aria-invalid={error !== null}
@@ -46,7 +50,9 @@ export function PasteDialog(): ReactNode {
       />
       <p className={error ? 'snippet-status danger' : 'snippet-status muted'} role="status">
         {error ??
-          (snippet ? `Found ${plural(servers.length, 'server')}: ${names}.` : 'Prose, comments and code fences may stay.')}
+          (snippet
+            ? `Found ${plural(servers.length, 'server')}: ${names}.`
+            : 'Prose, comments and code fences may stay.')}
       </p>
     </Modal>
   );
