@@ -12,7 +12,7 @@ const LAYERS = [
   ['electron/files', ['own', 'jsonc', 'edits', 'toml', '']],
   ['electron/mcp', ['protocol', 'network', 'channels', '', 'sign-in']],
   ['electron/slim', ['entry', 'schemas', '']],
-  ['electron/clients/kit', ['history', 'verify', '', 'config', 'rules', 'pricing', 'slim', 'documented']],
+  ['electron/clients/kit', ['history', 'verify', '', 'config', 'rules', 'pricing', 'items', 'slim', 'documented']],
   ['electron/clients', ['*', '']],
   ['electron/engine', ['stores', 'usage', 'read', 'entries', 'changes', 'plan', 'gate', 'write']],
   ['electron/features', ['*']],

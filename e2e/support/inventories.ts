@@ -36,6 +36,7 @@ export function inventoryOf(
     defersWhile: null,
     catalog: null,
     loadingOptions: [],
+    items: [],
     systemPrompt: 1000,
   } as Inventory;
 }

@@ -1,4 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { ITEM_LABELS } from '../../shared/inventory/items.ts';
 import { CAP_VALUES, capIn } from '../../shared/inventory/result-cap.ts';
 import { SLIM_MODES } from '../../shared/inventory/slim-settings.ts';
 import { REPORT_FORMATS } from '../../shared/report.ts';
@@ -29,6 +30,7 @@ const writing = (self: Command): Command =>
 const budgeted = (self: Command): Command =>
   self
     .option('--budget <tokens|percent>', "default: the one in .tare.json, else this project's in the window")
+    .option('--request', 'count the whole request, and not only its tools')
     .option('--loaded', 'count every tool that is on as loaded')
     .option('--mcp-only', 'count only what the servers add')
     .option('--max-age <hours>', 'older figures count as unmeasured (default: 24)', numberOf('hours', 0, 1e6));
@@ -43,10 +45,13 @@ function cap(text: string): number | 'off' {
 }
 
 const switching = (position: 'on' | 'off', examples: string[]): Definition => ({
-  description: `switch tools ${position}; with no tool, the whole server`,
+  description: `switch tools, a whole server, skills, subagents, plugins or instruction files ${position}`,
   examples,
   declare: (self) =>
-    writing(self).arguments('[server] [tools...]').option('--builtin <names...>', "the client's own tools"),
+    Object.values(ITEM_LABELS).reduce(
+      (result, { flag, title }) => result.option(`--${flag} <names...>`, title.toLowerCase()),
+      writing(self).arguments('[server] [tools...]').option('--builtin <names...>', "the client's own tools"),
+    ),
   load: async () => async (environment, options, args) =>
     (await import('./commands/switch.ts')).switchTo(environment, options, args, position === 'on'),
 });
@@ -82,6 +87,7 @@ export const COMMANDS: Record<string, Definition> = {
     'tare off github create_issue fork_repository',
     'tare off notion --scope user',
     'tare off --builtin WebSearch --dry-run',
+    'tare off --skill release-notes --file docs/style.md',
   ]),
   on: switching('on', ['tare on github create_issue', 'tare on notion']),
   only: {

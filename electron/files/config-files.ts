@@ -116,6 +116,7 @@ export class ConfigFiles {
   readonly seen = new Map<string, string>();
   /** Folders that are there, and could not be listed. */
   readonly unlisted = new Set<string>();
+  private readonly plainFiles = new Set<string>();
   private readonly cache: Map<string, Cached>;
   private readonly realPathOf = memoized((file: string) => realPathOf(file));
 
@@ -160,6 +161,16 @@ export class ConfigFiles {
     return [...new Set([...kept, ...made])].sort();
   }
 
+  /** Whether `list` has shown it to be a file, and neither a folder nor a link. */
+  isPlainFile(file: string): boolean {
+    return this.plainFiles.has(file);
+  }
+
+  /** In bytes, without reading it. 0 for one that is not there. */
+  sizeOf(file: string): number {
+    return this.isVisible(file) ? Number(this.signatureOnce(file).split(':')[1]) || 0 : 0;
+  }
+
   /** The configs that this look has read. */
   parsedFiles(): ConfigFile[] {
     return [...this.seen.keys()]
@@ -182,7 +193,9 @@ export class ConfigFiles {
     if (!this.isVisible(folder)) return [];
     this.seen.set(folder, signatureOf(folder));
     try {
-      return fs.readdirSync(folder);
+      const entries = fs.readdirSync(folder, { withFileTypes: true });
+      for (const entry of entries) if (entry.isFile()) this.plainFiles.add(path.join(folder, entry.name));
+      return entries.map(({ name }) => name);
     } catch (error) {
       if (!['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) this.unlisted.add(folder);
       return [];
@@ -202,12 +215,17 @@ export class ConfigFiles {
     return { made, deleted };
   }
 
+  /** One look at the disk stays consistent: a file that it has read is not read a second time. */
+  private signatureOnce(file: string): string {
+    const signature = this.seen.get(file) ?? signatureOf(this.realPathOf(file));
+    this.seen.set(file, signature);
+    return signature;
+  }
+
   private entry(file: string): Cached {
     const real = this.realPathOf(file);
     if (!this.isVisible(file)) return this.overlay.get(real) ?? { file: NO_FILE };
-    // One look at the disk stays consistent: a file that it has read is not read a second time.
-    const signature = this.seen.get(file) ?? signatureOf(real);
-    this.seen.set(file, signature);
+    const signature = this.signatureOnce(file);
     const known = this.overlay.get(real) ?? this.cache.get(real);
     if (known && (this.overlay.has(real) || known.file.signature === signature)) return known;
     const loaded = { file: loadText(real, signature) };

@@ -2,10 +2,11 @@ import { formatShort } from '../inventory/format.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { ToolFigures, Weighing } from '../totals/totals.ts';
 
-export const TOTAL_NAMES = ['upfront', 'loaded', 'mcpUpfront', 'mcpLoaded'] as const;
+export const TOTAL_NAMES = ['request', 'upfront', 'loaded', 'mcpUpfront', 'mcpLoaded'] as const;
 export type TotalName = (typeof TOTAL_NAMES)[number];
 
 export const TOTAL_TITLES: Record<TotalName, string> = {
+  request: 'the whole request',
   upfront: 'all tools, up front',
   loaded: 'all tools, loaded',
   mcpUpfront: 'MCP servers, up front',

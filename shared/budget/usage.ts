@@ -1,6 +1,8 @@
 import { once } from '../base/once.ts';
 import { formatAge, plural } from '../inventory/format.ts';
-import type { Tool } from '../inventory/inventory.ts';
+import type { Inventory, Tool } from '../inventory/inventory.ts';
+import { descendantsOf, type Item } from '../inventory/items.ts';
+import { toolsOf } from '../inventory/tool-index.ts';
 
 export const USAGE_DAYS = 30;
 export const DAY_MS = 86_400_000;
@@ -9,7 +11,7 @@ export const DAY_MS = 86_400_000;
 export const EVIDENCE = { days: 7, activeDays: 3, questions: 20 };
 
 export interface ToolUse {
-  /** As in `Tool.wireName`. */
+  /** As in `Tool.wireName`. An item's use goes by its id. */
   wireName: string;
   calls: number;
   /** Milliseconds since 1970. */
@@ -51,6 +53,15 @@ type Named = Pick<Tool, 'wireName'>;
 
 export const callsOf = (usage: Usage | null | undefined, tools: readonly Named[]): number =>
   usage ? tools.reduce((sum, { wireName }) => sum + (usesOf(usage).get(wireName)?.calls ?? 0), 0) : 0;
+
+/** The names that an item's use goes by, for `callsOf` and `exposureOf`: its own, and those of all that it brings. */
+export function namesOfItem(inventory: Inventory, item: Item): Named[] {
+  const servers = inventory.servers.filter(({ parent }) => parent === item.id);
+  return [
+    ...[item, ...descendantsOf(inventory, item)].map(({ id }) => ({ wireName: id })),
+    ...servers.flatMap(({ name }) => toolsOf(inventory, name)),
+  ];
+}
 
 const newcomersOf = once(({ newcomers }: Usage) => new Map(newcomers));
 

@@ -3,6 +3,7 @@ import { once } from '../base/once.ts';
 import { agent } from './agent.ts';
 import { autonomy } from './autonomy.ts';
 import { entry } from './entry.ts';
+import { item } from './item.ts';
 import type { ChangeKind, Label } from './kind.ts';
 import { loading } from './loading.ts';
 import { newTools } from './new-tools.ts';
@@ -10,7 +11,7 @@ import { server } from './server.ts';
 import { slim } from './slim.ts';
 import { tool } from './tool.ts';
 
-const KINDS = { tool, server, entry, autonomy, loading, 'new-tools': newTools, agent, slim };
+const KINDS = { tool, server, item, entry, autonomy, loading, 'new-tools': newTools, agent, slim };
 
 export const changeShape = z.union(Object.values(KINDS).map(({ schema }) => schema));
 

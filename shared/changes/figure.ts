@@ -4,7 +4,7 @@ import type { Share, Totals } from '../totals/totals.ts';
 export interface Figure {
   before: Totals;
   after: Totals;
-  /** Up front, and negative where the request grows. Null where the two totals do not tell. */
+  /** Of the whole request, and negative where that grows. Null where the two totals do not tell. */
   saving: number | null;
   /** What the saving leaves out, or why there is none, in a sentence. */
   caveat: string | null;

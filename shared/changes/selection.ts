@@ -31,7 +31,11 @@ export function selectionOf(inventory: Inventory, changes: readonly Change[] = [
     const enabled = wanted.get(together.findLast((tool) => wanted.has(tool.id))?.id ?? id) === true;
     for (const tool of together) if (!tool.fixed) put(tools, tool.id, enabled);
   }
-  return { servers, tools };
+  const items = new Map<string, boolean>();
+  for (const change of changes)
+    if (change.kind === 'item' && change.project === undefined) items.set(changeId(change), change.enabled);
+  for (const { name, parent } of inventory.servers) if (parent && items.get(parent) === false) servers.delete(name);
+  return { servers, tools, ...(items.size > 0 && { items }) };
 }
 
 /** As the files stand. */

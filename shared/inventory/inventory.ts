@@ -1,4 +1,5 @@
 import type { Row } from '../base/rows.ts';
+import type { Item, ItemKind } from './items.ts';
 import type { SlimSettings } from './slim-settings.ts';
 
 export const SCOPES = ['local', 'project', 'user'] as const;
@@ -200,6 +201,8 @@ export interface Server {
   starts: boolean;
   offBy: Rule | null;
   source: Source;
+  /** The id of the plugin that brings it. */
+  parent?: string;
   /** Entries of the same name that this one hides. */
   shadows: Source[];
   transport: 'stdio' | 'http' | 'sse' | 'ws';
@@ -238,6 +241,8 @@ export interface Problem {
   column?: number;
   /** The cause, what the client does about it, and the next step. */
   message: string;
+  /** There may be items that Tare has not found, so the request may be larger. */
+  hidesItems?: boolean;
 }
 
 export interface ScopeChoice {
@@ -296,13 +301,17 @@ export interface Inventory {
   /** The gateway's own tools, less what the operations inside add. They have no switches, and count as `tools` do. */
   wrappers?: Tool[];
   pieces: Piece[];
+  /** All else that has a name and a cost. */
+  items: Item[];
+  /** A clause on a kind as a whole, such as how full its listing is. */
+  itemNotes?: Partial<Record<ItemKind, string>>;
   denyList?: DenyList;
   /** Null where the client defers nothing. */
   defersWhile: Condition | null;
   catalog: Catalog | null;
-  /** The client's own prompt, without the user's instruction files. In no total. Null where it is unknown. */
+  /** The client's own text that belongs to no tool or item. Null where it is unknown. */
   systemPrompt: number | null;
-  /** The figures rest on the client's documentation alone, and leave out its built-ins, which are unknown. */
+  /** The figures rest on the client's documentation alone, and count only the servers' tools. */
   unverified?: boolean;
   /** The most tools that the client itself takes, and a sentence on it. */
   toolLimit?: { most: number; note: string };

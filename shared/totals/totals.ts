@@ -3,6 +3,7 @@ import type { Inventory, Tool } from '../inventory/inventory.ts';
 import { wrappersOn } from '../inventory/wrappers.ts';
 import { fillCatalog } from './catalog.ts';
 import { denyListTokens } from './deny-list.ts';
+import { type ItemSwitches, type ItemWeighing, weighItems } from './items.ts';
 import { type Listed, NAMES } from './listed.ts';
 import { conditionalTools, plainSums, type Sums, type SumsByServer, summedWith } from './sums.ts';
 
@@ -10,12 +11,16 @@ import { conditionalTools, plainSums, type Sums, type SumsByServer, summedWith }
 export interface Selection {
   tools: ReadonlySet<string>;
   servers: ReadonlySet<string>;
+  /** By default, the items are as the files have them. */
+  items?: ItemSwitches;
 }
 
 /** All that weighing asks of a selection, so that one switch can be tried without copying it. */
-type Switches = Pick<Selection, 'servers'> & { tools: Pick<Selection['tools'], 'has'> };
+type Switches = Omit<Selection, 'tools'> & { tools: Pick<Selection['tools'], 'has'> };
 
 export interface Totals {
+  /** All that is sent before the first word: the tools up front, the items and the system prompt. */
+  request: number;
   upfront: number;
   loaded: number;
   /** A request with the servers, less one without. */
@@ -23,6 +28,8 @@ export interface Totals {
   mcpLoaded: number;
   /** Servers that are on and have no figures. They are in no total. */
   unknown: number;
+  /** The same of items, which only `request` would count. */
+  unknownItems: number;
 }
 
 export interface Share {
@@ -43,6 +50,7 @@ export interface ToolFigures {
 
 export interface Weighing {
   totals: Totals;
+  items: ItemWeighing;
   /** Whether any tool that is on is sent as less than its definition. */
   defers: boolean;
   /** By server. The client's own share is under null. They add up to the totals. */
@@ -139,7 +147,7 @@ function weighRequest(
   inventory: Inventory,
   selection: Switches,
   plain: SumsByServer,
-): Omit<Weighing, 'totals'> & Share {
+): Omit<Weighing, 'totals' | 'items'> & Share {
   const request = requestOf(inventory, selection, plain);
   const { facts, sums, isSent, tokensOf } = request;
   const listed = listedIn(inventory, request);
@@ -186,10 +194,11 @@ export function weighSummed(inventory: Inventory, selection: Switches, plain: Su
   const unknown = inventory.servers.filter(
     (server) => selection.servers.has(server.name) && server.measuredAt === null,
   ).length;
-  return {
-    ...detail,
-    totals: { upfront, loaded, mcpUpfront: upfront - bare.upfront, mcpLoaded: loaded - bare.loaded, unknown },
-  };
+  const items = weighItems(inventory, selection.items);
+  const request = upfront + items.total + (inventory.systemPrompt ?? 0);
+  const [mcpUpfront, mcpLoaded] = [upfront - bare.upfront, loaded - bare.loaded];
+  const totals = { request, upfront, loaded, mcpUpfront, mcpLoaded, unknown, unknownItems: items.unknown };
+  return { ...detail, items, totals };
 }
 
 /** What one look-up adds to the history, where the model has to search for tools: so many hits of the average size. */

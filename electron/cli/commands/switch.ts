@@ -1,10 +1,13 @@
 import type { Change } from '../../../shared/changes/change.ts';
+import { itemChange } from '../../../shared/changes/item.ts';
 import type { Inventory, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { ITEM_KINDS, ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
+import { stringsOf, valueAt } from '../../base/json.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { loadPriced, openRowlessContext } from '../common/context.ts';
-import { serverNamed, toolsNamed } from '../common/names.ts';
+import { itemNamed, serverNamed, toolsNamed } from '../common/names.ts';
 import type { Options } from '../common/options.ts';
 import { writeChanges } from './write.ts';
 
@@ -35,10 +38,13 @@ export async function switchTo(
   enabled: boolean,
 ): Promise<number> {
   const [serverName, ...toolNames] = names;
-  if (serverName === undefined && !options.builtin) {
+  const items = ITEM_KINDS.flatMap((kind) =>
+    stringsOf(valueAt(options, ITEM_LABELS[kind].flag)).map((name) => ({ kind, name })),
+  );
+  if (serverName === undefined && !options.builtin && items.length === 0) {
     throw new TareError(
       'usage',
-      `Name a server, or built-ins with --builtin. See: tare ${enabled ? 'on' : 'off'} --help`,
+      `Name a server, built-ins with --builtin, or items with --skill and the like. See: tare ${enabled ? 'on' : 'off'} --help`,
     );
   }
   const context = await openRowlessContext(environment, options);
@@ -70,6 +76,9 @@ export async function switchTo(
   const changes = [
     ...(server && toolNames.length === 0 ? wholeServer(inventory, server, enabled) : []),
     ...tools.map((tool) => toolChange(tool, enabled)),
+    ...[...new Set(items.map(({ kind, name }) => itemNamed(inventory, kind, name, environment.cwd)))].map((item) =>
+      itemChange(item, enabled),
+    ),
   ];
   return writeChanges(context, priced, changes, options);
 }

@@ -24,7 +24,7 @@ function savingOf({ before, after, saving, caveat }: Review): string {
       : `${saving > 0 ? 'Saves' : 'Adds'} ${formatTokens(Math.abs(saving))} a request`;
   const unknown = Math.max(before.unknown, after.unknown);
   const leftOut = unknown === 0 ? '' : `, leaving out ${plural(unknown, 'server')} with tokens unknown`;
-  return `${change}: ${formatCount(before.upfront)} → ${formatCount(after.upfront)}${leftOut}. ${caveat ?? ''}`.trim();
+  return `${change}: ${formatCount(before.request)} → ${formatCount(after.request)}${leftOut}. ${caveat ?? ''}`.trim();
 }
 
 function refusalLines({ refusals }: Review): string[] {

@@ -17,6 +17,7 @@ import { warn } from './output.ts';
 
 export type BudgetOptions = Options & {
   budget?: string;
+  request?: boolean;
   loaded?: boolean;
   mcpOnly?: boolean;
   maxAge?: number;
@@ -33,7 +34,10 @@ export interface Budgeting extends Measurement {
   personal: Measurement | null;
 }
 
-function totalFrom({ loaded, mcpOnly }: BudgetOptions): TotalName | undefined {
+function totalFrom({ request, loaded, mcpOnly }: BudgetOptions): TotalName | undefined {
+  if (request && (loaded || mcpOnly))
+    throw new TareError('usage', `Give either --request or ${loaded ? '--loaded' : '--mcp-only'}.`);
+  if (request) return 'request';
   if (mcpOnly) return loaded ? 'mcpLoaded' : 'mcpUpfront';
   return loaded ? 'loaded' : undefined;
 }

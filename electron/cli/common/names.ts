@@ -1,6 +1,9 @@
+import path from 'node:path';
 import type { Inventory, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { ITEM_LABELS, type Item, type ItemKind } from '../../../shared/inventory/items.ts';
 import { TareError } from '../../base/errors.ts';
 import { unknownName } from '../../base/nearest.ts';
+import { realPathOf } from '../../files/config-files.ts';
 import { warn } from './output.ts';
 import { problemLines } from './problems.ts';
 
@@ -38,4 +41,22 @@ export function toolsNamed(inventory: Inventory, server: Server | null, names: r
     return given;
   });
   return [...new Set(resolved)].map((name) => ({ server: owner, name }));
+}
+
+/** An instruction file goes by a path from the working folder or the project, and a plugin also without its marketplace. */
+export function itemNamed({ items, project }: Inventory, kind: ItemKind, given: string, cwd: string): Item {
+  const own = items.filter((item) => item.kind === kind);
+  const files = [cwd, project].map((folder) => realPathOf(path.resolve(folder, given)));
+  const exact = own.find(({ name }) => name === given);
+  const [match, another] = own.filter(({ name }) => name.startsWith(`${given}@`));
+  const [file] = files.flatMap((wanted) =>
+    own.filter(({ name }) => path.isAbsolute(name) && realPathOf(name) === wanted),
+  );
+  const item = exact ?? file ?? (another ? undefined : match);
+  if (item) return item;
+  throw unknownName(
+    ITEM_LABELS[kind].noun,
+    given,
+    own.map(({ name }) => name),
+  );
 }

@@ -5,6 +5,7 @@ import type { Pair, ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { AutonomyChange } from '../../../shared/changes/autonomy.ts';
 import type { Switch } from '../../../shared/changes/change.ts';
 import type { Consent, Offer } from '../../../shared/changes/draft.ts';
+import type { ItemChange } from '../../../shared/changes/item.ts';
 import type { NewToolsChange } from '../../../shared/changes/new-tools.ts';
 import type {
   Autonomy,
@@ -29,6 +30,7 @@ import type { Reach } from '../../mcp/network/reach.ts';
 import type { Handshake, Launch, Listing, RemoteLaunch, StdioLaunch } from '../../mcp/protocol/listing.ts';
 import type { ServeCommand } from '../../slim/entry/command.ts';
 import type { HistoryReader } from './history/history.ts';
+import type { ItemSource } from './item-source.ts';
 import type { LoadingSetting } from './loading.ts';
 import type { Syntax } from './references.ts';
 import type { VerifyAdapter } from './verify-adapter.ts';
@@ -51,6 +53,8 @@ export interface Site {
 export interface ServerEntry {
   name: string;
   source: Source;
+  /** The name of the plugin that brings it, as an item. */
+  plugin?: string;
   shadows: Source[];
   launch: Launch;
   reach: Reach;
@@ -231,6 +235,7 @@ export interface EditContext {
   byDefault?: boolean;
   /** The whole draft. */
   changes: readonly Switch[];
+  items: readonly ItemChange[];
   /** Every tool that Tare knows of. */
   tools: readonly ToolRef[];
   /** Servers whose tools are not known. */
@@ -238,6 +243,11 @@ export interface EditContext {
   /** The person has asked, in this scope, that the tools which the server adds later be off. */
   refusesNewTools(server: string): boolean;
   ownershipOf(file: string): OwnershipList;
+}
+
+export interface ItemProvider extends ItemSource {
+  /** Best first, or why there are none, in words that follow "Cannot …: ". Left out where none has a switch. */
+  candidates?(change: ItemChange, context: EditContext): CandidateEdit[] | string;
 }
 
 export interface EntryPlace {
@@ -307,6 +317,8 @@ export interface Setup extends RulesOnTool {
   /** Rules that may single out other tools of it, as `get_*` does. */
   patternsOn?(server: string): string[];
   price(input: PricingInput): Pricing;
+  /** One for each kind of item that the client has. */
+  items?: ItemProvider[];
   /** Returns the candidate edits for each change of one draft, best first. */
   editor(context: EditContext): (change: RuleChange) => CandidateEdit[];
   /** Why `editor` has no way for this switch, where it knows more than which rule is in the way. */

@@ -3,6 +3,7 @@ import { agent } from './agent.ts';
 import { autonomy } from './autonomy.ts';
 import { entry } from './entry.ts';
 import type { ChangeHandler } from './handler.ts';
+import { item } from './item.ts';
 import { loading } from './loading.ts';
 import { newTools } from './new-tools.ts';
 import { server } from './server.ts';
@@ -12,6 +13,7 @@ import { tool } from './tool.ts';
 const HANDLERS: { [Kind in Change['kind']]: ChangeHandler<ChangeOf<Kind>> } = {
   tool,
   server,
+  item,
   entry,
   autonomy,
   loading,

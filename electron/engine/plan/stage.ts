@@ -50,6 +50,7 @@ function planningOf(priced: PricedReading, sofar: Plan, draft: Draft, { marks }:
     scope: draft.scope,
     byDefault: draft.byDefault,
     changes: draft.changes.filter(isSwitch),
+    items: draft.changes.filter((change) => change.kind === 'item'),
     tools: inventory.tools,
     unlisted: inventory.servers.filter(({ measuredAt }) => measuredAt === null).map(({ name }) => name),
     refusesNewTools: (server) => hasListIn(reading, draft.scope, server),

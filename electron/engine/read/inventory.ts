@@ -8,6 +8,7 @@ import {
   type ToolRef,
   toolId,
 } from '../../../shared/inventory/inventory.ts';
+import { itemId } from '../../../shared/inventory/items.ts';
 import { counterOf, describeCounter, type Vocabularies } from '../../base/counters/counter.ts';
 import { knownModel } from '../../base/counters/models.ts';
 import { hasQwen } from '../../base/counters/qwen.ts';
@@ -17,6 +18,7 @@ import { counts } from '../../clients/kit/config/scopes.ts';
 import { isBefore } from '../../clients/kit/rules/names.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
+import { type PricedItems, priceItems } from './items.ts';
 import { damagedLists, newToolsOf } from './new-tools.ts';
 import { unknownVersion } from './notices.ts';
 import { type Basis, byServer, type KnownServer, knownServer, ofServer, priceRequest } from './priced-request.ts';
@@ -30,6 +32,8 @@ export interface Priced {
   inventory: Inventory;
   /** By tool id, with the texts that are too long to send along with every inventory. */
   details: ReadonlyMap<string, PricedTool>;
+  /** The same for items. */
+  declared: PricedItems['declared'];
   listings: ReadonlyMap<string, Listing>;
   /** What the client is given, where the gateway stands in front of a server. */
   presented: ReadonlyMap<string, Listing>;
@@ -165,11 +169,13 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   const updates = updatesOf(sources, servers, basis, tools, maskListed);
   const all = everyTool(sources, servers, tools);
   const listed = denyList?.(all);
+  const { items, itemNotes, declared, frames, problems: ofItems } = priceItems(setup, basis, maskListed);
   const problems = [
     ...setup.problems,
     ...unknownVersion(target),
     ...damagedLists(sources),
     ...(pricing.problems ?? []),
+    ...ofItems,
     ...endlessProblems(sources, [...tools, ...wrappers]),
   ];
 
@@ -183,6 +189,9 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       versionFrom: target.versionFrom,
       unmeasured: isBefore(measuredOn, target.version),
     },
+    items,
+    itemNotes,
+    systemPrompt: pricing.systemPrompt === null ? null : pricing.systemPrompt + frames,
     project: target.project,
     session: target.session,
     model,
@@ -200,6 +209,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       ...serverView(entry, facts, mask),
       ...newToolsOf(sources, entry.name, ofServer(tools, entry.name)),
       update: updates.get(entry.name) ?? null,
+      parent: entry.plugin && itemId({ kind: 'plugin', name: entry.plugin }),
     })),
     denyList: listed && { lines: listed.lines, heading: listed.heading, always: listed.always },
     tools: all.map((tool) => toolOf(tool, sources, maskListed, listed?.whileOff(tool))),
@@ -212,6 +222,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   return {
     inventory,
     details: new Map([...all, ...wrappers].map((tool) => [toolId(tool), tool])),
+    declared,
     listings: byServer(servers, ({ facts }) => facts.listing),
     presented: byServer(servers, presentedBy),
     circumstances,

@@ -1,5 +1,5 @@
 // The side effects that move a figure by far more than the change itself, each in one sentence.
-import { type Change, labelOf } from '../../../shared/changes/change.ts';
+import { type Change, changeId, labelOf } from '../../../shared/changes/change.ts';
 import { serverIn } from '../../../shared/changes/kind.ts';
 import { formatList, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory, Server, Tool } from '../../../shared/inventory/inventory.ts';
@@ -83,9 +83,10 @@ function wakingSentence(server: Server, changes: readonly Change[], before: Side
 }
 
 const serversWake: Finder = (changes, before, after) => {
-  const isAsked = ({ name }: Server): boolean =>
+  const isAsked = ({ name, parent }: Server): boolean =>
     changes.some(
       (change) =>
+        changeId(change) === parent ||
         (change.kind === 'tool' && change.enabled && change.server === name) ||
         (change.name === name && (change.kind === 'server' || (change.kind === 'entry' && change.action !== 'remove'))),
     );

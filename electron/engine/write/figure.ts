@@ -4,12 +4,14 @@ import { type Change, changeId, serverOf } from '../../../shared/changes/change.
 import type { Draft } from '../../../shared/changes/draft.ts';
 import type { AlternativeFigure, Figure } from '../../../shared/changes/figure.ts';
 import { plural } from '../../../shared/inventory/format.ts';
+import { descendantsOf, itemWithId } from '../../../shared/inventory/items.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';
 import { NO_CHANGES } from '../../files/journal.ts';
 import { gatedPlan } from '../gate/gate.ts';
 import { projectsOf } from '../plan/projects.ts';
 import type { Engine, PricedReading } from '../read/engine.ts';
 import { causesOf } from './causes.ts';
+import { itemCauses } from './item-causes.ts';
 import { type Side, sideOf } from './side.ts';
 
 const NO_SUBAGENTS = 'Subagents are not priced, so what an export saves or adds is unknown.';
@@ -18,14 +20,24 @@ const NO_SUBAGENTS = 'Subagents are not priced, so what an export saves or adds 
 const measuredIn = ({ inventory }: Side): Map<string | null | undefined, boolean> =>
   new Map(inventory.servers.filter(({ starts }) => starts).map(({ name, measuredAt }) => [name, measuredAt !== null]));
 
+/** Whether an item, or anything that it brings, is on with no figure. */
+function hasUnknownPart({ inventory }: Side, id: string): boolean {
+  const parts = [itemWithId(inventory, id), ...descendantsOf(inventory, { id })];
+  return (
+    parts.some((part) => part?.upfront === null) ||
+    inventory.servers.some(({ parent, starts, measuredAt }) => parent === id && starts && measuredAt === null)
+  );
+}
+
 function savingBetween(changes: readonly Change[], before: Side, after: Side): Pick<Figure, 'saving' | 'caveat'> {
   if (changes.some(({ kind }) => kind === 'agent')) return { saving: null, caveat: NO_SUBAGENTS };
-  const saving = before.weighing.totals.upfront - after.weighing.totals.upfront;
+  const saving = before.weighing.totals.request - after.weighing.totals.request;
   const [was, now] = [measuredIn(before), measuredIn(after)];
   const isUnknown = (change: Change): boolean => {
     const option = change.kind === 'loading' && before.inventory.loadingOptions.find(({ id }) => id === change.name);
     if (option && option.server === null) return before.weighing.totals.unknown > 0 && saving === 0;
     if (change.kind === 'autonomy' || change.kind === 'new-tools') return false;
+    if (change.kind === 'item') return [before, after].some((side) => hasUnknownPart(side, changeId(change)));
     const server = option ? option.server : serverOf(change);
     if (was.get(server) === false || now.get(server) === false) return true;
     return change.kind === 'tool' && toolWithId(before.inventory, changeId(change))?.tokens === null;
@@ -34,10 +46,19 @@ function savingBetween(changes: readonly Change[], before: Side, after: Side): P
   // A server that is counted on one side only would pass for a saving, or for a cost.
   const lopsided = [...now].some(([name, measured]) => was.get(name) === !measured);
   const named = new Set(changes.map(serverOf));
+  const asked = new Set(changes.map(changeId));
+  for (const { name, parent } of after.inventory.servers) if (parent && asked.has(parent)) named.add(name);
   const woken = [...now].some(([name, measured]) => !measured && !was.has(name) && !named.has(name));
   if (woken) return { saving: null, caveat: 'The cost is unknown until the server that is then loaded is connected.' };
   if (unknown === 0 && !lopsided) return { saving, caveat: null };
   const count = plural(Math.max(unknown, 1), 'change');
+  if (!lopsided && changes.filter(isUnknown).every(({ kind }) => kind === 'item'))
+    return saving === 0
+      ? { saving: null, caveat: `The cost of ${count} is unknown.` }
+      : {
+          saving,
+          caveat: "Leaves out what has no figure yet, such as a hook's output or a server that is not connected.",
+        };
   return lopsided || unknown === changes.length || saving === 0
     ? { saving: null, caveat: `The cost of ${count} is unknown until its server is connected.` }
     : { saving, caveat: `Leaves out ${count} whose cost is unknown.` };
@@ -48,7 +69,10 @@ export function figureBetween(changes: readonly Change[], before: Side, after: S
     before: before.weighing.totals,
     after: after.weighing.totals,
     ...savingBetween(changes, before, after),
-    causes: causesOf(changes, before, after).map(({ sentence }) => sentence),
+    causes: [
+      ...causesOf(changes, before, after).map(({ sentence }) => sentence),
+      ...itemCauses(changes, before, after),
+    ],
     drawn: { shares: [...after.weighing.shares], defers: after.weighing.defers },
   };
 }

@@ -19,14 +19,6 @@ function growthOf(grown: readonly ToolPair[]): string[] {
   return sentence(grown, (names) => `${names} grow by ${formatTokens(added)} together.`);
 }
 
-function promptChange({ inventory: before }: Side, { inventory: after }: Side): string[] {
-  const saving = (before.systemPrompt ?? 0) - (after.systemPrompt ?? 0);
-  const verb = saving > 0 ? 'loses' : 'gains';
-  return saving === 0
-    ? []
-    : [`The system prompt, which is in no total, also ${verb} ${formatTokens(Math.abs(saving))}.`];
-}
-
 /** What else happens to the request, in sentences, beyond what has a cause named. */
 export function notesOn(changes: readonly Change[], before: Side, after: Side): string[] {
   const [asked, isAsked] = [new Set(changes.map(changeId)), isAskedIn(changes)];
@@ -50,7 +42,6 @@ export function notesOn(changes: readonly Change[], before: Side, after: Side): 
       ),
     ),
     ...cautionLines(after.inventory, after.weighing),
-    ...promptChange(before, after),
     ...sentence(
       switchedOn.filter(({ tool, was }) => was.autonomy === 'runs' && tool.autonomy === 'asks'),
       (names) => `Back as Asks, so that switching on grants nothing new: ${names}.`,

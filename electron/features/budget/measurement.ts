@@ -92,8 +92,12 @@ export function problemsOf({ inventory: { problems }, writable }: Measurement): 
 const gravestOf = (measurement: Measurement): Problem[] =>
   problemsOf(measurement).filter(({ kind }) => kind === 'broken' || kind === 'damaged');
 
+/** Whether the budget is for the whole request, and some of that has no figure. */
+const lacksItems = ({ budget, inventory }: Measurement): boolean =>
+  budget.total === 'request' && (inventory.unverified === true || weighSaved(inventory).totals.unknownItems > 0);
+
 export const isInDoubt = (measurement: Measurement): boolean =>
-  measurement.unmeasured.length > 0 || gravestOf(measurement).length > 0;
+  measurement.unmeasured.length > 0 || gravestOf(measurement).length > 0 || lacksItems(measurement);
 
 /** A person's own list of known tools holds whichever scopes the budget reads. */
 export function withArrivals({ inventory, writable }: Measurement): Server[] {
@@ -130,7 +134,7 @@ export function checkOf(measurement: Measurement): BudgetCheck {
     verdict: verdictOf(measurement, used, limit),
     limit,
     used,
-    atLeast: totals.unknown > 0 || (Boolean(unverified) && !budget.total.startsWith('mcp')),
+    atLeast: totals.unknown > 0 || lacksItems(measurement) || (Boolean(unverified) && !budget.total.startsWith('mcp')),
     client: { id: client.id, title: client.title },
     session,
     model: model.id,

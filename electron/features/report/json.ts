@@ -1,14 +1,40 @@
 import { clientLimitWarning } from '../../../shared/budget/budget.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import type { Inventory, Server, Tool } from '../../../shared/inventory/inventory.ts';
+import { type Item, itemWithId } from '../../../shared/inventory/items.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { asPresented } from '../../../shared/inventory/wrappers.ts';
+import { figuresOfItem } from '../../../shared/totals/items.ts';
+import type { Totals } from '../../../shared/totals/totals.ts';
 import { lookupCost, type Weighing } from '../../../shared/totals/totals.ts';
 
 export const cautionJson = (inventory: Inventory, weighing: Weighing): object => ({
   unverified: inventory.unverified ?? false,
   limitWarning: clientLimitWarning(inventory, weighing),
 });
+
+/** Where only the tools are counted, the request is unknown. */
+export const totalsJson = ({ unverified }: Inventory, totals: Totals): object =>
+  unverified ? { ...totals, request: null } : totals;
+
+function itemJson(inventory: Inventory, weighing: Weighing, item: Item): object {
+  const { kind, name, summary, source, offBy, fixed, reduced, later, inTool, seenAt } = item;
+  return {
+    kind,
+    name,
+    summary,
+    ...figuresOfItem(inventory, weighing, item),
+    parent: itemWithId(inventory, item.parent ?? '')?.name ?? null,
+    file: source?.file ?? null,
+    scope: source?.scope ?? null,
+    offBy,
+    fixed,
+    reduced,
+    later,
+    inTool,
+    seenAt: seenAt && new Date(seenAt).toISOString(),
+  };
+}
 
 export function reportJson(inventory: Inventory): object {
   const weighing = weighSaved(inventory);
@@ -78,10 +104,11 @@ export function reportJson(inventory: Inventory): object {
     range: inventory.counter.range?.map((factor) => Math.round(totals.upfront * factor)) ?? null,
     loading: inventory.loading,
     lookup: lookupCost(inventory, weighing),
-    totals,
+    totals: totalsJson(inventory, totals),
     systemPrompt: inventory.systemPrompt,
     problems: inventory.problems,
     servers: inventory.servers.map(serverJson),
     builtins: inventory.unverified ? null : toolsOf(inventory, null).map(toolJson),
+    items: inventory.unverified ? null : inventory.items.map((item) => itemJson(inventory, weighing, item)),
   };
 }

@@ -17,6 +17,7 @@ import { savePreferences, usePreferences } from './preferences.ts';
 import { ShareDialog } from './share-dialog.tsx';
 
 const TOTAL_DETAILS: Record<TotalName, string> = {
+  request: 'The whole request',
   upfront: 'What every request carries',
   loaded: 'If every tool that is on were loaded',
   mcpUpfront: 'What the servers add to every request',

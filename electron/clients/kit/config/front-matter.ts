@@ -30,3 +30,5 @@ export function settingsOf(file: TextFile): JsonObject {
   parsed.set(file, value);
   return value;
 }
+
+export const bodyOf = (text: string): string => text.replace(FRONT_MATTER, '');

@@ -1,0 +1,37 @@
+import type { Problem, Rule } from '../../../shared/inventory/inventory.ts';
+import type { Item, ItemKind, ItemRef } from '../../../shared/inventory/items.ts';
+import type { Size } from '../../base/counters/counter.ts';
+
+/** Of the client's own wording only the size is kept. The engine counts each piece, and adds them up. */
+export type Wording = string | Size | readonly (string | Size)[];
+
+export interface DeclaredItem extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'seenAt'> {
+  parent?: ItemRef;
+  fixed?: string;
+  /** As it is sent while on, with its heading and the newline that ends it. Null: unknown. A bundle's is empty. */
+  text: Wording | null;
+  /** What stands for it while on, where that is not `text`: a name alone, or nothing. */
+  sent?: Wording;
+  /** `text` is what then loads, where that is not the item's own, as with a skill's body. */
+  later?: { when: string; text?: string };
+  /** The part of what is sent that the client's `price` counts in this built-in's definition. */
+  inTool?: { name: string; text: Wording };
+}
+
+export interface ItemListing {
+  /** Those that are off too, and what they bring. No two have the same name. */
+  items: DeclaredItem[];
+  /** The client's wording around them, where its measured system prompt leaves that out. */
+  frame?: Wording;
+  /** As in `Inventory.itemNotes`. */
+  note?: string;
+  problems?: Problem[];
+}
+
+/** One kind of item in one client. It reads nothing until it is asked, since most readings never ask. */
+export interface ItemSource {
+  kind: ItemKind;
+  list(basis: { model: string | null; window: number | null }): ItemListing;
+  /** The rule that has this one itself off. The engine sees to those whose parent is off. */
+  offBy(name: string): Rule | null;
+}
