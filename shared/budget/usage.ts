@@ -1,7 +1,7 @@
 import { once } from '../base/once.ts';
-import { formatAge, plural } from '../inventory/format.ts';
+import { formatAge, formatShort, formatTokens, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
-import { descendantsOf, type Item } from '../inventory/items.ts';
+import { descendantsOf, type Item, type ItemKind } from '../inventory/items.ts';
 import { toolsOf } from '../inventory/tool-index.ts';
 
 export const USAGE_DAYS = 30;
@@ -10,12 +10,21 @@ export const DAY_MS = 86_400_000;
 /** The least history in which a tool with no call counts as unused. */
 export const EVIDENCE = { days: 7, activeDays: 3, questions: 20 };
 
+/** What a tool's results have added to conversations. The tokens are an estimate from their size. */
+export interface Results {
+  count: number;
+  tokens: number;
+  largest: number;
+}
+
 export interface ToolUse {
   /** As in `Tool.wireName`. An item's use goes by its id. */
   wireName: string;
   calls: number;
   /** Milliseconds since 1970. */
   lastUsed: number;
+  /** Absent where the history has none of its own, as for a tool that only scripts called. */
+  results?: Results;
 }
 
 /** What a client's own history says of one period. Only names, counts and dates. */
@@ -32,7 +41,9 @@ export interface Usage {
   requests: number;
   /** Only those that were called. */
   tools: ToolUse[];
-  /** Tools that came or were switched on within the period, each with the whole days since. */
+  /** The kinds of item whose every use this history shows. That of any other is unknown, short of a call. */
+  itemKinds?: readonly ItemKind[];
+  /** Tools and items that came or were switched on within the period, each with the whole days since. */
   newcomers?: [wireName: string, days: number][];
 }
 
@@ -98,4 +109,10 @@ export function formatUse(usage: Usage | null, wireName: string, now: number): s
   const { coveredDays, isNew, telling } = exposureOf(usage, [{ wireName }]);
   if (isNew && !telling) return 'new, not called yet';
   return `never called in ${plural(coveredDays, 'day')}`;
+}
+
+/** "results ~48.2 K tokens, the largest ~9.1 K" */
+export function formatResults({ count, tokens, largest }: Results): string {
+  const all = `${count === 1 ? 'result' : 'results'} ${formatTokens(tokens)}`;
+  return count === 1 ? all : `${all}, the largest ~${formatShort(largest)}`;
 }

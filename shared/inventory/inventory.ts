@@ -1,5 +1,6 @@
 import type { Row } from '../base/rows.ts';
 import type { Item, ItemKind } from './items.ts';
+import type { LastSession } from './last-session.ts';
 import type { SlimSettings } from './slim-settings.ts';
 
 export const SCOPES = ['local', 'project', 'user'] as const;
@@ -305,6 +306,8 @@ export interface Inventory {
   items: Item[];
   /** A clause on a kind as a whole, such as how full its listing is. */
   itemNotes?: Partial<Record<ItemKind, string>>;
+  /** For `tare list` and the window, where the client's history has one. */
+  lastSession?: LastSession;
   denyList?: DenyList;
   /** Null where the client defers nothing. */
   defersWhile: Condition | null;

@@ -20,7 +20,7 @@ const LABELS = {
   subagent: { noun: 'subagent', title: 'Subagents', flag: 'subagent', hasUse: true },
   plugin: { noun: 'plugin', title: 'Plugins', flag: 'plugin', hasUse: true, isBundle: true },
   hook: { noun: 'hook', title: "Hooks' output", flag: 'hook' },
-  connector: { noun: 'connector', title: 'Connectors', flag: 'connector' },
+  connector: { noun: 'connector', title: 'Connectors', flag: 'connector', hasUse: true },
   other: { noun: 'part', title: 'Other parts', flag: 'other' },
 } satisfies Record<string, KindLabel>;
 
@@ -60,6 +60,8 @@ export interface Item extends ItemRef {
   inTool?: { name: string; tokens: number };
   /** The date of the session that its figure is from, where no file tells. */
   seenAt?: number;
+  /** Of a bundle: what it brings that is no item, and whose use no history shows, such as "hooks". */
+  unrecorded?: string[];
 }
 
 const byId = once(({ items }: Inventory) => new Map(items.map((item) => [item.id, item])));

@@ -5,7 +5,7 @@ import type { Size } from '../../base/counters/counter.ts';
 /** Of the client's own wording only the size is kept. The engine counts each piece, and adds them up. */
 export type Wording = string | Size | readonly (string | Size)[];
 
-export interface DeclaredItem extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'seenAt'> {
+export interface DeclaredItem extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'seenAt' | 'unrecorded'> {
   parent?: ItemRef;
   fixed?: string;
   /** As it is sent while on, with its heading and the newline that ends it. Null: unknown. A bundle's is empty. */

@@ -43,6 +43,7 @@ function itemOf(kind: ItemKind, declared: DeclaredItem, offBy: Rule | null, coun
     later: later?.when,
     inTool: inTool && !offBy ? { name: inTool.name, tokens: tokensIn(inTool.text, counter) } : undefined,
     seenAt,
+    unrecorded: declared.unrecorded,
   };
 }
 
