@@ -86,16 +86,20 @@ test('a profile that stops grouping lists what it will take, and one sentence sa
   expect(used.notes.join()).not.toContain('grow');
 });
 
-test.each(['opencode-1', 'claude-code'] as const)('%s: an export claims no saving', async (program) => {
-  const { bench, run, save } = await home(program);
-  await bench.apply([slim('one', 'group')]);
-  save({ servers: ['one', 'two'].map((name) => ({ name, on: NAMES })) });
-  const said = await run('profile export mine --take-out --dry-run');
-  expect(said).toContain('Subagents are not priced');
-  expect(said).not.toMatch(/Saves|No change|→/);
-  const review = await bench.apply([{ kind: 'agent', name: 'mine', takeOut: false }]);
-  expect(review).toMatchObject({ refusals: [], saving: null, after: await totalsOf(bench) });
-});
+test.each(['opencode-1', 'claude-code'] as const)(
+  '%s: an export shows what the request loses and gains',
+  async (program) => {
+    const { bench, run, save } = await home(program);
+    await bench.apply([slim('one', 'group')]);
+    save({ servers: ['one', 'two'].map((name) => ({ name, on: NAMES })) });
+    const said = await run('profile export mine --take-out --dry-run');
+    expect(said).toMatch(/(?:Saves|Adds) .* a request: .* → /);
+    const before = await totalsOf(bench);
+    const review = await bench.apply([{ kind: 'agent', name: 'mine', takeOut: false }]);
+    const after = await totalsOf(bench);
+    expect(review).toMatchObject({ refusals: [], saving: before.request - after.request, after });
+  },
+);
 
 test("Slim saves nothing where it wakes a plugin's copy", async () => {
   const { scratch, bench } = await home('claude-code');
@@ -164,7 +168,7 @@ test('loading on demand is held to the catalog that is really sent', async () =>
   await bench.listed(toolsNamed(Array.from({ length: 70 }, (_, at) => `get_item_${at}`)));
   const inventory = await bench.inventory();
   const weighing = weighSaved(inventory);
-  const request = (inventory.systemPrompt ?? 0) + weighing.totals.upfront;
+  const { request } = weighing.totals;
   const { onDemand = 0, definition = 0 } = breakEvenFor(inventory, weighing, 3, null) ?? {};
   expect(onDemand / (4 * request + 3 * 2 * definition)).toBeCloseTo(1, 1);
 });

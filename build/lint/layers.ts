@@ -29,6 +29,10 @@ const ORDER = LAYERS.flatMap(([top, folders]) => folders.map((folder) => path.po
 const PROGRAM = /^electron\/(gateway|cli|desktop)(?:\/|$)/;
 const isSource = (file: string): boolean => /\.tsx?$/.test(file) && !/\.test\.|\/fixtures\//.test(file);
 
+/** A client's `items/` counts as its own folder. */
+const folderOf = (file: string): string =>
+  path.posix.dirname(file).replace(/^(electron\/clients\/(?!kit\/)[^/]+)\/items$/, '$1');
+
 function rankOf(folder: string): number {
   const own = ORDER.indexOf(folder);
   return own === -1 ? ORDER.indexOf(`${path.posix.dirname(folder)}/*`) : own;
@@ -56,11 +60,11 @@ function importsIn(file: string, text: string): string[] {
 }
 
 function faultsIn(file: string): string[] {
-  const folder = path.posix.dirname(file);
+  const folder = folderOf(file);
   if (rankOf(folder) === -1) return [`${file}: ${folder}/ is in no layer. Give it a place in build/lint/layers.ts.`];
   return importsIn(file, fs.readFileSync(file, 'utf8'))
-    .map((specifier) => path.posix.join(folder, specifier))
-    .filter((target) => !mayImport(folder, path.posix.dirname(target)))
+    .map((specifier) => path.posix.join(path.posix.dirname(file), specifier))
+    .filter((target) => !mayImport(folder, folderOf(target)))
     .map((target) => `${file} imports ${target}, against the order of the layers. Move what both need down.`);
 }
 

@@ -1,13 +1,15 @@
-import { type Configuration, listingServer } from '../../e2e/clients/configure.ts';
+import { listingServer } from '../../e2e/clients/configure.ts';
 import { PROGRAMS } from '../../e2e/clients/harness/programs.ts';
 import { type Settings, sample } from '../../e2e/clients/sample.ts';
 import { REFERENCE_SERVERS } from '../../e2e/support/scratch.ts';
 import type { Size } from '../../electron/base/counters/counter.ts';
 import { FEATURES } from '../../electron/clients/claude-code/features.ts';
+import type { ClaudeMeasured } from '../../electron/clients/claude-code/measured.ts';
 import { variantName } from '../../electron/clients/claude-code/models.ts';
 import type { Measured, MeasuredEffect, MeasuredTool } from '../../electron/clients/kit/measured.ts';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { SESSIONS, type SessionKind } from '../../shared/inventory/inventory.ts';
+import { measureFileTexts, measureSkillTraits, measureStyles, type Send, withItems } from './claude-items.ts';
 import { sortedByName, tryDenials } from './denials.ts';
 import { effectBetween } from './effects.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
@@ -17,8 +19,6 @@ export const CLAUDE_MODELS = { current: undefined, legacy: 'claude-sonnet-4-5' }
 
 /** It declares resources and has no instructions, so it brings in the resource tools and no text. */
 const servers = { memory: REFERENCE_SERVERS.memory };
-
-type Send = (configuration: Configuration & Settings) => Promise<Sent>;
 
 /** Auto mode lists deny rules, which must not pass for the effect of one. It is measured as a setting. */
 export const inMode = (mode: 'default' | 'auto'): Settings => ({ flags: ['--permission-mode', mode] });
@@ -77,9 +77,13 @@ async function measureRuleTexts(): Promise<Record<string, Size>> {
   };
 }
 
-async function measureVariant(family: string, model: string | undefined, session: SessionKind): Promise<Measured> {
-  const searching: Send = (configuration) =>
+const senderFor =
+  (model: string | undefined, session: SessionKind): Send =>
+  (configuration) =>
     sample('claude-code', { ...inMode('default'), ...configuration, model, session });
+
+async function measureVariant(family: string, model: string | undefined, session: SessionKind): Promise<Measured> {
+  const searching = senderFor(model, session);
   const eager: Send = (configuration) =>
     searching({ ...configuration, env: { ...configuration.env, ENABLE_TOOL_SEARCH: 'false' } });
 
@@ -117,6 +121,27 @@ async function measureVariant(family: string, model: string | undefined, session
   };
 }
 
+/** Takes the items out of variants that were measured whole. */
+export async function measureItems(variants: Measured[]): Promise<ClaudeMeasured[]> {
+  const send = senderFor(undefined, 'headless');
+  const hiding = Object.entries(FEATURES).filter(([name]) => (variants[0]?.effects?.[name]?.prompt.chars ?? 0) < 0);
+  const [traits, fileTexts] = await Promise.all([
+    measureSkillTraits(send, Object.fromEntries(hiding.map(([name, { variables }]) => [name, variables]))),
+    measureFileTexts(send),
+  ]);
+  const families = Object.entries(CLAUDE_MODELS).map(async ([family, model]) => {
+    const { styles, texts } = await measureStyles(senderFor(model, 'headless'));
+    const common = { traits, styles, texts: { ...fileTexts, ...texts } };
+    return Promise.all(
+      SESSIONS.toReversed().map((session) => {
+        const whole = variants.find(({ variant }) => variant === variantName(family, session));
+        return withItems(found(whole, 'such variant'), senderFor(model, session), common);
+      }),
+    );
+  });
+  return (await Promise.all(families)).flat();
+}
+
 export async function measureClaudeCode(): Promise<Measured[]> {
   const ruleTexts = await measureRuleTexts();
   const variants: Measured[] = [];
@@ -124,5 +149,5 @@ export async function measureClaudeCode(): Promise<Measured[]> {
     variants.push(
       ...(await Promise.all(SESSIONS.toReversed().map((session) => measureVariant(family, model, session)))),
     );
-  return variants.map((measured) => ({ ...measured, texts: { ...measured.texts, ...ruleTexts } }));
+  return measureItems(variants.map((measured) => ({ ...measured, texts: { ...measured.texts, ...ruleTexts } })));
 }

@@ -25,6 +25,7 @@ export interface Report {
   systemPrompt: number;
   servers: { name: string; tools: ListedTool[] }[];
   builtins: ListedTool[];
+  items: (Omit<ListedTool, 'wireName'> & { kind: string; parent: string | null; fixed: string | null })[];
 }
 
 /** Tare and a real client, on the same files and variables. */
@@ -73,8 +74,7 @@ export function makeBench(program: Program, setup: Configuration & Settings): Be
 
 export const mcpToolsOf = (report: Report): ListedTool[] => report.servers.flatMap((server) => server.tools);
 
-/** Tare shows the system prompt apart from the totals, and some of it leaves with a built-in. */
-export const shownBy = ({ totals, systemPrompt }: Report): number => totals.upfront + systemPrompt;
+export const shownBy = ({ totals }: Report): number => totals.request;
 
 export const tokensOf = ({ tools, text }: Sent): number =>
   tools.reduce((sum, tool) => sum + countTokens(tool.json), countTokens(text));

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CLAUDE_MODELS, inMode } from '../../build/measure/claude-code.ts';
+import { MEMORY_FOLDER } from '../../build/measure/claude-items.ts';
 import { aroundCatalog } from '../../build/measure/opencode.ts';
 import { sizeOf, subtract } from '../../build/measure/size.ts';
 import claudeCode from '../../electron/clients/claude-code/measured.json';
@@ -33,7 +34,9 @@ test.each(CLAUDE_RUNS)('the %s data is what Claude Code sends', async (variant, 
   const deferred = sent.lines.map(({ name }) => name);
   expect(deferred, STALE).toEqual(tools.filter((tool) => tool.deferred).map(({ name }) => name));
   const names = tools.filter((tool) => tool.deferred).map(({ name, listing }) => listing ?? sizeOf(`${name}\n`));
-  const parts = [data.systemPrompt, data.texts.deferredHeading, ...names, ...data.prompts];
+  const { deferredHeading, skillsFrame, subagentsFrame, memorySection, gitStatus } = data.texts;
+  const items = [...data.skills, ...data.subagents, memorySection, sizeOf(MEMORY_FOLDER), gitStatus];
+  const parts = [data.systemPrompt, deferredHeading, skillsFrame, subagentsFrame, ...items, ...names, ...data.prompts];
   expect(subtract(sizeOf(sent.text), ...parts), STALE).toEqual(NOTHING);
 });
 

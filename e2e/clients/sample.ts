@@ -5,7 +5,10 @@ import { type Configuration, configure } from './configure.ts';
 import { type CaptureOptions, capture, temporaryFolderOf } from './harness/capture.ts';
 import type { Program } from './harness/programs.ts';
 
-export type Settings = Pick<CaptureOptions, 'env' | 'session' | 'model' | 'wire' | 'flags' | 'calls'>;
+export type Settings = Pick<CaptureOptions, 'env' | 'session' | 'model' | 'wire' | 'flags' | 'calls'> & {
+  /** The request as it was sent, with this run's own paths. */
+  keepsPaths?: boolean;
+};
 
 const dashed = (folder: string): string => folder.replace(/[^a-zA-Z0-9]/g, '-');
 
@@ -25,6 +28,7 @@ function steady(text: string, { root, home }: Scratch): string {
 export async function captureIn(scratch: Scratch, program: Program, settings: Settings = {}): Promise<Turn> {
   const { home, project, system } = scratch;
   const sent = await capture({ program, home, project, system, ...settings });
+  if (settings.keepsPaths) return sent;
   const tools = sent.tools.map(({ name, json }) => ({ name, json: steady(json, scratch) }));
   return { ...sent, tools, text: steady(sent.text, scratch) };
 }

@@ -25,6 +25,7 @@ export interface ConfigFile extends TextFile, Parsed {
   exists: boolean;
 }
 
+export const NOT_A_FILE = 'it is not a file';
 export const ABSENT = 'absent';
 const NO_FILE: TextFile = { text: null, encoding: 'utf8', hasStrayBytes: false, signature: ABSENT, unreadable: null };
 
@@ -79,7 +80,7 @@ function loadText(file: string, signature: string): TextFile {
   try {
     const stats = statOf(file);
     if (!stats) return missing;
-    if (!stats.isFile()) return { ...missing, unreadable: 'it is not a file' };
+    if (!stats.isFile()) return { ...missing, unreadable: NOT_A_FILE };
     if (stats.size > MAX_BYTES) return { ...missing, unreadable: 'it is larger than 256 MB, the most that Tare reads' };
     const decoded = readText(file);
     return { ...missing, ...decoded, outline: decoded.text.length >= LARGE ? outlineOf(decoded.text) : undefined };

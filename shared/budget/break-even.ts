@@ -102,7 +102,7 @@ export function breakEvenFor(
       (tool) => tool.deferred?.tokens ?? (tool.wireName.length + Math.min(tool.summary.length, LINE_CHARACTERS)) / 4,
     ),
     mostLines: mostLinesIn(inventory, weighing, tools),
-    other: (inventory.systemPrompt ?? 0) + (weighing.shares.get(null)?.upfront ?? 0),
+    other: (inventory.systemPrompt ?? 0) + weighing.items.total + (weighing.shares.get(null)?.upfront ?? 0),
     // A client that already defers its own tools has paid for its loader.
     loader: weighing.defers ? 0 : LOADER_TOKENS,
     requestsPerQuestion,

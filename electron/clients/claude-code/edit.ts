@@ -14,7 +14,7 @@ import { type PermissionRule, type Rules, serverRule, wireName } from './rules.t
 import { disabledPath } from './server-switches.ts';
 import type { ClaudeServer } from './servers.ts';
 
-const DENY = ['permissions', 'deny'];
+export const DENY = ['permissions', 'deny'];
 const ASK = ['permissions', 'ask'];
 
 /** Those of every other project that Claude Code knows. */
@@ -27,7 +27,7 @@ function otherLocalSettings({ site, locations, state }: Config): string[] {
 }
 
 /** Whether a rule holds wherever one written in `scope` would. */
-const reachesAsFar = (rule: Source, scope: Scope): boolean =>
+export const reachesAsFar = (rule: Source, scope: Scope): boolean =>
   rule.scope === scope || rule.scope === 'managed' || (scope === 'local' && isEditable(rule));
 
 export class ClaudeEditor {

@@ -14,8 +14,10 @@ import { ClaudeEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { keepOutOfGit } from './git-exclude.ts';
 import { history } from './history.ts';
+import { itemProviders } from './items/index.ts';
 import { loadingSettings } from './loading.ts';
 import { locate } from './locations.ts';
+import { shippedWith } from './measured.ts';
 import { modelOf } from './models.ts';
 import { price, searchThreshold } from './price.ts';
 import { Rules, serverRule, wireName } from './rules.ts';
@@ -67,6 +69,7 @@ function read(site: Site, version: string): Setup {
     namedTools: (server) => namesUnder(server, servers, prefixOf, rules.names()),
     patternsOn: (server) => patternsUnder(prefixOf(server), rules.names()),
     price: (input) => price({ config, rules, servers, variables, version }, input),
+    items: itemProviders({ config, rules, variables, shipped: (id) => shippedWith(id ?? modelId, site.session) }),
     editor(context): (change: RuleChange) => CandidateEdit[] {
       const editor = new ClaudeEditor(config, rules, servers, context);
       return (change) => {

@@ -1,14 +1,15 @@
+// The `agent` setting makes an agent's file the main session, with its tools, servers and model.
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { entriesOf, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
-import { checkoutOf, filesUnder, foldersUp } from '../kit/config/folders.ts';
-import { settingsOf } from '../kit/config/front-matter.ts';
+import { entriesOf, isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
+import { checkoutOf } from '../kit/config/folders.ts';
 import { decidingLayer, type Layer } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
+import { ItemFiles } from '../kit/items/item-files.ts';
+import { agentFiles, toolsIn } from './agent-files.ts';
 import { EDITING } from './builtins.ts';
-// The `agent` setting makes an agent's file the main session, with its tools, servers and model.
 import { type Config, hasTrust, isTrusted } from './config.ts';
 import { localSettingsIn } from './locations.ts';
-import { enabledPlugins } from './plugins.ts';
+import { loadedPlugins } from './plugins.ts';
 
 export interface MainAgent {
   /** An agent's file is read and never written. */
@@ -22,42 +23,10 @@ export interface MainAgent {
   model: string | undefined;
 }
 
-interface Holder {
-  folder: string;
-  scope: Source['scope'];
-  /** What its agents' names start with. */
-  prefix?: string;
-}
+/** Without the arguments that a name may have after it. */
+const namesIn = (value: unknown): string[] => toolsIn(value).map((tool) => tool.replace(/\(.*/s, ''));
 
-/** Highest priority first. */
-function holdersOf(config: Config): Holder[] {
-  const { site, locations } = config;
-  const { dirname, join } = site.paths;
-  const user = dirname(locations.userSettings);
-  const checkout = checkoutOf(site);
-  // A worktree with no agents of its own has those of its main checkout.
-  const borrows = checkout?.linked && !site.files.exists(join(checkout.root, '.claude', 'agents'));
-  const nearby = [...foldersUp(site, checkout?.root), ...(borrows ? [checkout.main] : [])].map((folder) =>
-    join(folder, '.claude'),
-  );
-  return [
-    { folder: join(dirname(locations.managedServers), '.claude'), scope: 'managed' },
-    ...nearby.filter((folder) => folder !== user).map((folder): Holder => ({ folder, scope: 'project' })),
-    { folder: user, scope: 'user' },
-    ...enabledPlugins({ ...config, problems: [] }).map(
-      ({ root, name }): Holder => ({ folder: root, scope: 'plugin', prefix: `${name}:` }),
-    ),
-  ];
-}
-
-/** From a list or from one text, without the arguments that a name may have after it. */
-const namesIn = (value: unknown): string[] =>
-  stringsOf([value].flat())
-    .join()
-    .replace(/\([^)]*\)/g, '')
-    .match(/[^\s,]+/g) ?? [];
-
-function agentIn(config: Config, file: string, settings: JsonObject, scope: Holder['scope']): MainAgent {
+function agentIn(config: Config, file: string, settings: JsonObject, scope: Source['scope']): MainAgent {
   const tools = namesIn(settings.tools);
   const hasServers = scope !== 'plugin' && (scope !== 'project' || isTrusted(config));
   return {
@@ -85,13 +54,10 @@ export function mainAgentOf(config: Config): MainAgent | undefined {
   const layer = decidingLayer(choosingLayers(config), 'agent');
   const name = valueAt(layer?.value, 'agent');
   if (!layer) return undefined;
-  for (const { folder, scope, prefix = '' } of holdersOf(config).filter(({ scope }) => counts(site, scope))) {
-    for (const file of filesUnder(site, site.paths.join(folder, 'agents'), ['.md'])) {
-      const settings = settingsOf(site.files.text(file));
-      if ([settings.name, prefix + settings.name].includes(name) && settings.description)
-        return agentIn(config, file, settings, scope);
-    }
-  }
+  const agent = agentFiles(config, new ItemFiles(site), counts(site, 'plugin') ? loadedPlugins(config) : []).find(
+    (found) => [found.name, found.settings.name].includes(name),
+  );
+  if (agent) return agentIn(config, agent.file, agent.settings, agent.scope);
   const readOnly = { disallowedTools: ['Agent', ...EDITING] };
   return name === 'Explore' || name === 'Plan' ? agentIn(config, layer.file, readOnly, 'plugin') : undefined;
 }

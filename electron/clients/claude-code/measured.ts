@@ -3,7 +3,7 @@ import type { SessionKind } from '../../../shared/inventory/inventory.ts';
 import type { Size } from '../../base/counters/counter.ts';
 import type { Variables } from '../../base/environment.ts';
 import type { Measured, MeasuredTool } from '../kit/measured.ts';
-import { pickMeasured } from '../kit/pricing/builtins.ts';
+import { pickMeasured, sizeOfText } from '../kit/pricing/builtins.ts';
 import type { Config } from './config.ts';
 import { featuresOf, hidesWorkflowSkill, isYes, WORKFLOW_SKILL } from './features.ts';
 import MEASURED from './measured.json' with { type: 'json' };
@@ -21,10 +21,37 @@ export interface SessionBuiltins {
   circumstances: string[];
 }
 
+type Named = Size & { name: string };
+
+/** The size is of its line in the listing. */
+export interface ShippedSkill extends Named {
+  /** It loses its description to a full listing, as a person's own skill does. */
+  yields?: boolean;
+  /** The features that take it away. */
+  leavesWith?: string[];
+}
+
+/** Neither these nor the wording around them is in `systemPrompt`. */
+export interface ClaudeMeasured extends Measured {
+  skills: ShippedSkill[];
+  subagents: Named[];
+  styles: Named[];
+}
+
+export interface Shipped extends Pick<ClaudeMeasured, 'skills' | 'subagents' | 'styles'> {
+  text(name: string): Size;
+}
+
 const plus = (size: Size, more: Size): Size => ({ tokens: size.tokens + more.tokens, chars: size.chars + more.chars });
 
-const variantFor = (family: string, session: SessionKind): Measured =>
-  pickMeasured(MEASURED, ({ variant }) => variant === variantName(family, session));
+const variantFor = (family: string, session: SessionKind): ClaudeMeasured =>
+  pickMeasured<ClaudeMeasured>(MEASURED, ({ variant }) => variant === variantName(family, session));
+
+export function shippedWith(model: string, session: SessionKind): Shipped {
+  const measured = variantFor(familyOf(model), session);
+  const { skills, subagents, styles } = measured;
+  return { skills, subagents, styles, text: (name) => sizeOfText(measured, name) };
+}
 
 function reworded(tool: MeasuredTool, changes: (Size & { name: string })[]): MeasuredTool {
   const own = changes.filter(({ name }) => name === tool.name);

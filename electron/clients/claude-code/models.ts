@@ -93,3 +93,7 @@ export const isRewordedByAutoMode = (model: string): boolean => model.includes(F
 
 export const canSearch = (model: string, provider: Provider): boolean =>
   !/claude-3.*haiku/.test(model) && !(provider === 'vertex' && BEFORE_4_5.test(model));
+
+/** What Claude Code reckons with where it turns a share of the window into characters. */
+export const charactersPerToken = (model: string): number =>
+  /claude-(?:opus-4[-.]7|sonnet-5)/.test(model) || (familyOf(model) === 'current' && model.includes('claude-')) ? 3 : 4;

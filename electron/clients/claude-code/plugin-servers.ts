@@ -1,10 +1,11 @@
 import { entriesOf, isObject, isString, valueAt } from '../../base/json.ts';
 import { setting } from '../kit/config/layers.ts';
 import { type Config, readStrict } from './config.ts';
-import { enabledPlugins, type Plugin } from './plugins.ts';
+import { type Plugin, pluginReading } from './plugins.ts';
 
 export interface PluginServer {
   name: string;
+  plugin: string;
   file: string;
   entry: unknown;
   /** What its entry can name beside the environment's variables. */
@@ -61,7 +62,7 @@ function serversOf(config: Config, plugin: Plugin): PluginServer[] {
     // A plugin's file may leave out the "mcpServers" wrapper.
     for (const [key, entry] of entriesOf(valueAt(map, 'mcpServers') ?? map)) {
       const name = `plugin:${plugin.name}:${key}`;
-      if (isObject(entry)) servers.set(key, { name, file, entry, variables, ofProject });
+      if (isObject(entry)) servers.set(key, { name, plugin: plugin.id, file, entry, variables, ofProject });
     }
   }
   return [...servers.values()].filter(({ name, file, entry }) => {
@@ -72,5 +73,8 @@ function serversOf(config: Config, plugin: Plugin): PluginServer[] {
   });
 }
 
-export const readPluginServers = (config: Config): PluginServer[] =>
-  enabledPlugins(config).flatMap((plugin) => serversOf(config, plugin));
+export function readPluginServers(config: Config): PluginServer[] {
+  const { plugins, problems } = pluginReading(config);
+  config.problems.push(...problems);
+  return plugins.flatMap((plugin) => serversOf(config, plugin));
+}

@@ -1,8 +1,11 @@
 // Which plugins Claude Code loads, and from where.
+import { once } from '../../../shared/base/once.ts';
+import type { Problem } from '../../../shared/inventory/inventory.ts';
 import { lazy, memoized } from '../../base/collections.ts';
 import { entriesOf, isObject, isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 import { checkoutOf, isWithin } from '../kit/config/folders.ts';
 import { decidingLayer } from '../kit/config/layers.ts';
+import { counts } from '../kit/config/scopes.ts';
 import { type Config, isTrusted, readStrict } from './config.ts';
 import { manifestFlaw, SERVERS } from './manifest-check.ts';
 
@@ -76,11 +79,14 @@ function readManifest({ site, problems }: Config, file: string, listed?: unknown
   return undefined;
 }
 
+const installsFile = ({ site, locations }: Config): string =>
+  site.paths.join(locations.plugins, 'installed_plugins.json');
+
 function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
-  const { site, locations, problems } = config;
-  const { join, resolve } = site.paths;
+  const { site, problems } = config;
+  const { resolve } = site.paths;
   const marketplaces = memoized((name: string) => marketplaceOf(config, name));
-  const installed = lazy(() => readStrict(site, join(locations.plugins, 'installed_plugins.json'), problems));
+  const installed = lazy(() => readStrict(site, installsFile(config), problems));
   return ids.flatMap((id): Plugin[] => {
     const [name = '', from = ''] = id.split('@');
     const marketplace = marketplaces(from);
@@ -110,8 +116,8 @@ function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
   });
 }
 
-/** A folder among the skills that has a manifest is a plugin, and is on unless something says otherwise. */
-function amongSkills(config: Config, switches: ReadonlyMap<string, unknown>): Plugin[] {
+/** A folder among the skills that has a manifest is a plugin. */
+function amongSkills(config: Config): Plugin[] {
   const { site, locations } = config;
   const { dirname, join } = site.paths;
   const beside = new Set([locations.userSettings, ...(isTrusted(config) ? [locations.projectSettings] : [])]);
@@ -123,15 +129,13 @@ function amongSkills(config: Config, switches: ReadonlyMap<string, unknown>): Pl
       const manifest = site.files.exists(file) ? readManifest(config, file) : undefined;
       const [name, ofProject] = [String(manifest?.name), settings !== locations.userSettings];
       const id = `${name}@skills-dir`;
-      return manifest && (switches.get(id) ?? manifest.defaultEnabled ?? true)
-        ? [{ id, name, root, manifest, file, ofProject }]
-        : [];
+      return manifest ? [{ id, name, root, manifest, file, ofProject }] : [];
     });
   });
 }
 
 /** A plugin loads only together with those that it depends on. */
-function withDependenciesMet(plugins: Plugin[]): Plugin[] {
+export function withDependenciesMet(plugins: Plugin[]): Plugin[] {
   const ids = new Set(plugins.map(({ id }) => id));
   const met = plugins.filter(({ id, manifest }) =>
     itemsOf(valueAt(manifest, 'dependencies')).every((dependency) => {
@@ -144,10 +148,40 @@ function withDependenciesMet(plugins: Plugin[]): Plugin[] {
   return met.length === plugins.length ? met : withDependenciesMet(met);
 }
 
-export function enabledPlugins(config: Config): Plugin[] {
+const switchesIn = ({ settings }: Config): Map<string, unknown> =>
+  new Map(settings.flatMap((layer) => entriesOf(valueAt(layer.value, 'enabledPlugins'))));
+
+/** With what is wrong in their files. Reading the servers reports that, and nothing else needs to. */
+export const pluginReading = once((given: Config): { plugins: Plugin[]; loose: Plugin[]; problems: Problem[] } => {
+  const config: Config = { ...given, problems: [] };
+  const loose = amongSkills(config);
+  return { plugins: enabledPlugins(config, loose), loose, problems: config.problems };
+});
+
+/** The plugins that are on. */
+export const loadedPlugins = (config: Config): Plugin[] => pluginReading(config).plugins;
+
+/** Those that are off too: named in the settings, installed for this project, or among the skills. The ones that are on come first. */
+export const knownPlugins = once((given: Config): Plugin[] => {
+  const config: Config = { ...given, problems: [] };
+  const { site, locations } = config;
+  if (!counts(site, 'plugin')) return [];
+  const { plugins, loose } = pluginReading(given);
+  const here = [undefined, site.project, locations.projectKey];
+  const installed = entriesOf(valueAt(site.files.json(installsFile(config)).value, 'plugins')).filter(([, installs]) =>
+    [installs].flat().some((install) => here.some((project) => project === valueAt(install, 'projectPath'))),
+  );
+  const named = new Set([...switchesIn(config), ...installed].map(([id]) => id));
+  const isIdle = (id: string): boolean => !plugins.some((plugin) => plugin.id === id);
+  const idle = [...fromMarketplaces(config, [...named].filter(isIdle)), ...loose.filter(({ id }) => isIdle(id))];
+  return [...plugins, ...new Map(idle.map((plugin) => [plugin.id, plugin])).values()];
+});
+
+/** One among the skills is on unless something says otherwise. */
+function enabledPlugins(config: Config, amongSkills: Plugin[]): Plugin[] {
   const { site, locations } = config;
   const { home, platform } = site.environment;
-  const switches = new Map(config.settings.flatMap((layer) => entriesOf(valueAt(layer.value, 'enabledPlugins'))));
+  const switches = switchesIn(config);
   const listed = fromMarketplaces(
     config,
     [...switches].filter(([, on]) => on === true).map(([id]) => id),
@@ -156,9 +190,11 @@ export function enabledPlugins(config: Config): Plugin[] {
   const locked = config.settings
     .filter(({ scope }) => scope === 'managed')
     .flatMap(({ value }) => entriesOf(valueAt(value, 'enabledPlugins')).map(([id]) => ({ name: id.split('@')[0] })));
-  const loose = amongSkills(config, switches).filter(
-    (plugin, index, all) => ![...locked, ...listed, ...all.slice(0, index)].some(({ name }) => name === plugin.name),
-  );
+  const loose = amongSkills
+    .filter(({ id, manifest }) => switches.get(id) ?? valueAt(manifest, 'defaultEnabled') ?? true)
+    .filter(
+      (plugin, index, all) => ![...locked, ...listed, ...all.slice(0, index)].some(({ name }) => name === plugin.name),
+    );
   const checkout = checkoutOf(site)?.root ?? site.project;
   const inCheckout = (root: string): boolean =>
     !isWithin(checkout, home, platform) &&

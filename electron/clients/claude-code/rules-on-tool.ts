@@ -8,7 +8,7 @@ import { mentionsIn, type Spellings } from '../kit/rules/mentions.ts';
 import { RuleFiles, stringsIn } from '../kit/rules/rule-files.ts';
 import type { Config } from './config.ts';
 import { nestedFolders } from './nested-folders.ts';
-import { enabledPlugins } from './plugins.ts';
+import { loadedPlugins } from './plugins.ts';
 import { type Rules, wireName } from './rules.ts';
 
 function ruleFilesOf(config: Config): RuleFiles {
@@ -33,7 +33,7 @@ function ruleFilesOf(config: Config): RuleFiles {
   const around = [dirname(locations.managedServers), ...foldersUp(site), checkoutOf(site)?.main ?? site.project];
   for (const holder of new Set([own, ...around.map((folder) => join(folder, '.claude'))])) found.addHolder(holder);
 
-  for (const { root, file, manifest, listed } of enabledPlugins({ ...config, problems: [] }))
+  for (const { root, file, manifest, listed } of loadedPlugins(config))
     found.addPlugin(root, [{ file, value: manifest }, ...(listed ? [listed] : [])]);
   return found;
 }

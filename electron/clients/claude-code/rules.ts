@@ -39,6 +39,8 @@ class RuleList {
   /** Of every rule, each once. */
   readonly patterns = new Set<string>();
   readonly byPattern = new Map<string, PermissionRule[]>();
+  /** Those such as `Agent(Plan)`, by their text. */
+  readonly byArgument = new Map<string, PermissionRule[]>();
   private readonly wildcards: PermissionRule[] = [];
   /** Rules such as `Bash(**)`, whose argument pattern takes in every command. */
   readonly everyCommand: PermissionRule[] = [];
@@ -50,8 +52,8 @@ class RuleList {
         this.patterns.add(rule.pattern);
         if (/^Bash\([*\s]+\)$/.test(rule.pattern) && text.includes('*')) this.everyCommand.push(rule);
         // A rule for some arguments only never removes a tool. An allow must name its server in full.
-        if (rule.pattern.includes('(')) continue;
-        if (!rule.pattern.includes('*'))
+        if (rule.pattern.includes('(')) this.byArgument.set(text, [...(this.byArgument.get(text) ?? []), rule]);
+        else if (!rule.pattern.includes('*'))
           this.byPattern.set(rule.pattern, [...(this.byPattern.get(rule.pattern) ?? []), rule]);
         else if (effect !== 'allow' || /^mcp__[^*]+__/.test(text)) this.wildcards.push(rule);
       }
@@ -103,7 +105,7 @@ export class Rules {
   readonly ask: RuleList;
   readonly allow: RuleList;
   private readonly modeId: string;
-  private readonly managedOnly: Rule | null;
+  readonly managedOnly: Rule | null;
 
   constructor(config: Config) {
     const managed = config.settings.filter(({ scope }) => scope === 'managed');

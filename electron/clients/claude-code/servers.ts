@@ -21,6 +21,7 @@ interface Declared {
   name: string;
   source: Source;
   entry: unknown;
+  plugin?: string;
   variables?: Record<string, string>;
   /** The project decides what it runs, though its scope is another. */
   ofProject?: boolean;
@@ -72,6 +73,7 @@ function resolve(config: Config, declared: Declared, shadows: Source[], rejected
   return {
     name,
     source,
+    plugin: declared.plugin,
     shadows,
     ...start,
     offBy: blockers[0] ?? null,

@@ -14,8 +14,6 @@ import { causesOf } from './causes.ts';
 import { itemCauses } from './item-causes.ts';
 import { type Side, sideOf } from './side.ts';
 
-const NO_SUBAGENTS = 'Subagents are not priced, so what an export saves or adds is unknown.';
-
 /** The servers that the client starts, and whether each has figures. */
 const measuredIn = ({ inventory }: Side): Map<string | null | undefined, boolean> =>
   new Map(inventory.servers.filter(({ starts }) => starts).map(({ name, measuredAt }) => [name, measuredAt !== null]));
@@ -30,7 +28,6 @@ function hasUnknownPart({ inventory }: Side, id: string): boolean {
 }
 
 function savingBetween(changes: readonly Change[], before: Side, after: Side): Pick<Figure, 'saving' | 'caveat'> {
-  if (changes.some(({ kind }) => kind === 'agent')) return { saving: null, caveat: NO_SUBAGENTS };
   const saving = before.weighing.totals.request - after.weighing.totals.request;
   const [was, now] = [measuredIn(before), measuredIn(after)];
   const isUnknown = (change: Change): boolean => {

@@ -2,7 +2,7 @@ import { load } from 'js-yaml';
 import { isObject, type JsonObject } from '../../../base/json.ts';
 import type { TextFile } from '../../../files/config-files.ts';
 
-const FRONT_MATTER = /^\uFEFF?---\r?\n(.*?)(?<=\n)---/s;
+const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n(.*?)(?<=\n)---/s;
 
 const frontMatterOf = (text: string | null): string => FRONT_MATTER.exec(text ?? '')?.[1] ?? '';
 

@@ -1,7 +1,7 @@
 // Finds and reads the files that items are made of, within limits that no folder or file can get round.
 import type { Problem } from '../../../../shared/inventory/inventory.ts';
 import type { JsonObject } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
+import { NOT_A_FILE, realPathOf } from '../../../files/config-files.ts';
 import type { Site } from '../client.ts';
 import { bodyOf, settingsOf } from '../config/front-matter.ts';
 
@@ -44,7 +44,8 @@ export class ItemFiles {
     }
     const contents = files.text(file);
     const { text, unreadable } = contents;
-    if (unreadable) this.report(file, `This is not counted, as ${unreadable}. Mend it, or move it away.`);
+    if (unreadable && unreadable !== NOT_A_FILE)
+      this.report(file, `This is not counted, as ${unreadable}. Mend it, or move it away.`);
     return text === null ? undefined : { file, text, settings: () => settingsOf(contents), body: () => bodyOf(text) };
   }
 

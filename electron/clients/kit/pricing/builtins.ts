@@ -1,6 +1,6 @@
 import type { Row } from '../../../../shared/base/rows.ts';
 import { type Condition, toolId } from '../../../../shared/inventory/inventory.ts';
-import type { Counter } from '../../../base/counters/counter.ts';
+import type { Counter, Size } from '../../../base/counters/counter.ts';
 import type { Listing } from '../../../mcp/protocol/listing.ts';
 import { declaresResources } from '../../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool } from '../client.ts';
@@ -18,7 +18,7 @@ export const anyStarted = (servers: readonly string[]): Condition => ({
   of: servers.map((server) => ({ kind: 'server-started', server })),
 });
 
-export function pickMeasured(all: readonly Measured[], wanted: (measured: Measured) => boolean): Measured {
+export function pickMeasured<Own extends Measured>(all: readonly Own[], wanted: (measured: Own) => boolean): Own {
   const measured = all.find(wanted);
   if (!measured) throw new Error('The built-in figures lack a variant. Regenerate them with `npm run measure`.');
   return measured;
@@ -69,8 +69,11 @@ export function systemPromptOf(measured: Measured, counter: Counter, isOn: (buil
   return parts.reduce((sum, part) => sum + counter.scale(part), 0);
 }
 
-export function measuredText(measured: Measured, name: string, counter: Counter): number {
+export function sizeOfText(measured: Measured, name: string): Size {
   const size = measured.texts[name];
   if (!size) throw new Error(`The built-in figures lack "${name}". Regenerate them with \`npm run measure\`.`);
-  return counter.scale(size);
+  return size;
 }
+
+export const measuredText = (measured: Measured, name: string, counter: Counter): number =>
+  counter.scale(sizeOfText(measured, name));

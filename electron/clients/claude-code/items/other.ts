@@ -1,0 +1,58 @@
+// Auto memory, git status and the output style, each of which has one key in the settings.
+import type { Rule } from '../../../../shared/inventory/inventory.ts';
+import type { CandidateEdit, EditContext, ItemProvider } from '../../kit/client.ts';
+import { checkoutOf } from '../../kit/config/folders.ts';
+import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
+import type { Config } from '../config.ts';
+import type { ItemContext } from './context.ts';
+import { offByFeature } from './feature-rule.ts';
+import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
+import { MEMORY, MEMORY_KEY, memoryOffBy, memorySection } from './memory.ts';
+import { forcedStyle, STYLE, styleKey, styleListing } from './output-style.ts';
+
+export const GIT_STATUS = 'git-status';
+const GIT_KEY: KeySwitch = { path: ['includeGitInstructions'], on: true, off: [false] };
+
+/** Where Tare wrote over the style's name, only its own record still has that. */
+function styleOn(config: Config, editing: EditContext): CandidateEdit[] | string {
+  const key = styleKey(config);
+  const rule = offByKey(config, key);
+  if (!rule) return [{ edits: [] }];
+  const isOwn = editing.ownershipOf(rule.file).value(key.path, key.off[0]) !== undefined;
+  const released: CandidateEdit = { edits: [{ file: rule.file, op: 'release', path: key.path }], touches: [rule] };
+  const named = key.on === undefined ? [] : keyCandidates(config, key, { enabled: true, isOn: false }, editing);
+  if (isOwn) return [released, ...named];
+  return named.length > 0 ? named : 'no file names a style. Choose one under /config in Claude Code.';
+}
+
+export function otherItems(context: ItemContext): ItemProvider {
+  const { config } = context;
+  const keyOf = (name: string): KeySwitch =>
+    ({ [MEMORY]: MEMORY_KEY, [GIT_STATUS]: GIT_KEY })[name] ?? styleKey(config);
+  function offBy(name: string): Rule | null {
+    if (name === MEMORY) return memoryOffBy(context);
+    if (name === GIT_STATUS) return offByFeature(context, 'no-git-instructions');
+    return forcedStyle(config) ? null : offByKey(config, styleKey(config));
+  }
+  return {
+    kind: 'other',
+    list({ model }): ItemListing {
+      const shipped = context.shipped(model);
+      const gitStatus: DeclaredItem = {
+        name: GIT_STATUS,
+        summary: 'An estimate: the status of a clean repository. Changed files and recent commits add to it',
+        source: null,
+        text: shipped.text('gitStatus'),
+      };
+      const own = [memorySection(config, shipped), ...(checkoutOf(config.site) ? [gitStatus] : [])];
+      const style = styleListing(config, shipped);
+      const items = own.map((item) => ({ ...item, fixed: managedKey(config, keyOf(item.name)) }));
+      return { ...style, items: [...items, ...style.items] };
+    },
+    offBy,
+    candidates({ name, enabled }, editing): CandidateEdit[] | string {
+      if (name === STYLE && enabled) return styleOn(config, editing);
+      return keyCandidates(config, keyOf(name), { enabled, isOn: !offBy(name) }, editing);
+    },
+  };
+}
