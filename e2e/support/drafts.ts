@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { profileEdit } from '../../electron/engine/stores/profiles.ts';
 import { saveOwn } from '../../electron/features/budget/save.ts';
 import type { Change } from '../../shared/changes/change.ts';
+import { itemChange } from '../../shared/changes/item.ts';
 import { type Person, TOOLS } from './people.ts';
 import { off, on, serverOff, serverOn } from './workbench.ts';
 
@@ -50,10 +51,20 @@ const change = fc.oneof(
   ]),
   fc.boolean().map((takeOut) => [{ kind: 'agent', name: 'review', takeOut }]),
   fc.constant([{ kind: 'loading', name: 'the first', enabled: true }]),
+  { weight: 2, arbitrary: fc.nat().map((pick) => [{ kind: 'item', pick }]) },
 );
 
 /** Pass each through `draftFor` before it is applied. */
 export const drafts = fc.array(change, { minLength: 1, maxLength: 3, size: 'max' }).map((lists) => lists.flat());
+
+/** Moves one item's switch. One that is off is picked more often, or few would ever come on again. */
+function anyItem({ items }, pick): Change[] {
+  const free = items.filter(({ fixed }) => !fixed);
+  const idle = free.filter(({ enabled }) => !enabled);
+  const among = idle.length > 0 && pick % 2 === 0 ? idle : free;
+  const item = among[(pick >> 1) % among.length];
+  return item ? [itemChange(item, !item.enabled)] : [];
+}
 
 /** Puts the client's own names in, and keeps one change for each thing. */
 export function draftFor(inventory, changes): Change[] {
@@ -64,6 +75,7 @@ export function draftFor(inventory, changes): Change[] {
   const named = changes.flatMap((one) => {
     if (one.name === 'the shell') return shell ? [{ ...one, name: shell.name }] : [];
     if (one.kind === 'loading') return option ? [{ ...one, name: option.id, enabled: !option.enabled }] : [];
+    if (one.kind === 'item') return anyItem(inventory, one.pick);
     return [one];
   });
   return [...new Map(named.map((one) => [`${one.kind} ${one.server} ${one.name}`, one])).values()];
@@ -76,6 +88,13 @@ export async function addRules({ bench }: Person, own, scope) {
 
 /** The servers and the profile that the drafts name, with the person's own rules and the team's. */
 export async function settleIn(me: Person, given: { secret?; mine; team }) {
+  for (const file of [
+    'AGENTS.md',
+    '.claude/rules/tests.md',
+    '.claude/skills/notes/SKILL.md',
+    '.agents/skills/notes/SKILL.md',
+  ])
+    me.scratch.write(`project/${file}`, '---\nname: notes\ndescription: Takes notes.\n---\nKeep them short.\n');
   await me.bench.apply([add('personal', 'user', given.secret), add('shared', 'project')]);
   await addRules(me, given.mine, 'user');
   await addRules(
