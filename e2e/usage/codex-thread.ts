@@ -7,10 +7,12 @@ import { binaryOf } from '../clients/harness/programs.ts';
 export interface Thread extends Pick<Script, 'calls'> {
   project: string;
   historyMode: 'legacy' | 'paginated';
+  text?: string;
 }
 
 /** One turn and then a fork, through the server that Codex's editor extensions use, and that lets them pick the mode. */
-export async function playThread({ project, historyMode, calls }: Thread, env: Record<string, string>): Promise<void> {
+export async function playThread(thread: Thread, env: Record<string, string>): Promise<void> {
+  const { project, historyMode, calls, text = 'hi' } = thread;
   const mock = await startMockModel({ calls });
   const provider = `model_providers.mock={name="mock",base_url="${mock.url}/v1"}`;
   const child = spawn(binaryOf('codex'), ['app-server', '-c', 'model_provider="mock"', '-c', provider], {
@@ -25,7 +27,7 @@ export async function playThread({ project, historyMode, calls }: Thread, env: R
     const { id, method, params, result, error } = JSON.parse(line);
     if (error) throw new Error(line);
     if (id === 'initialize') ask('thread/start', { historyMode, cwd: project });
-    if (id === 'thread/start') ask('turn/start', { threadId: result.thread.id, input: [{ type: 'text', text: 'hi' }] });
+    if (id === 'thread/start') ask('turn/start', { threadId: result.thread.id, input: [{ type: 'text', text }] });
     if (method === 'turn/completed') ask('thread/fork', { threadId: params.threadId });
     if (id === 'thread/fork') break;
   }

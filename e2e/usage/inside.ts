@@ -4,9 +4,12 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import os from 'node:os';
 import { createInterface } from 'node:readline';
+import { CLIENTS } from '../../electron/clients/index.ts';
+import type { Call } from '../../electron/clients/kit/verify/answers.ts';
+import { startMockModel } from '../../electron/clients/kit/verify/mock-model.ts';
 import { PATIENCE_MS, runToEnd } from '../../electron/clients/kit/verify/run.ts';
 import { providerConfig } from '../../electron/clients/opencode/verify-run.ts';
-import { binaryOf, type Program } from '../clients/harness/programs.ts';
+import { binaryOf, PROGRAMS, type Program } from '../clients/harness/programs.ts';
 import { spareInstall, WITHOUT_CATALOG } from '../clients/harness/spare.ts';
 import { playThread, type Thread } from './codex-thread.ts';
 import { startScriptedModel } from './scripted-model.ts';
@@ -16,6 +19,7 @@ export type Order =
   | { kind: 'serve'; project: string; program: Program }
   | { kind: 'api'; project: string; route: string; body?: object }
   | ({ kind: 'codex' } & Thread)
+  | { kind: 'turn'; project: string; program: Program; calls: Call[]; model?: string }
   | { kind: 'stop' }
   | { kind: 'requests' }
   | { kind: 'offered' }
@@ -72,12 +76,23 @@ async function api(project: string, route: string, body?: object): Promise<unkno
   return text && JSON.parse(text);
 }
 
+/** One headless turn, as Verify runs it. */
+async function turn({ project, program, calls, model }: Extract<Order, { kind: 'turn' }>): Promise<unknown> {
+  const { client, version } = PROGRAMS[program];
+  const adapter = CLIENTS.find(({ id }) => id === client)?.verifyAdapter;
+  const mock = await startMockModel({ ...adapter, calls });
+  const run = { binary: binaryOf(program), version, project, session: 'headless' as const, env, model };
+  return adapter?.run(run, [project], mock).then(([outcome]) => outcome).finally(mock.close);
+}
+
 async function obey(order: Order): Promise<unknown> {
   switch (order.kind) {
     case 'claude':
       return runToEnd({ binary: binaryOf('claude-code'), project: order.project, env }, order.args);
     case 'codex':
       return playThread(order, env);
+    case 'turn':
+      return turn(order);
     case 'serve':
       return serve(order.program, order.project);
     case 'api':

@@ -34,7 +34,7 @@ function nextCalls(messages: Message[]): Call[] {
 
 function answer(model: string, calls: Call[]): string {
   const idOf = (kind: string): string => `${kind}_${randomUUID().replaceAll('-', '')}`;
-  const usage = { input_tokens: 1, output_tokens: 1 };
+  const usage = { input_tokens: 1, cache_creation_input_tokens: 20, cache_read_input_tokens: 300, output_tokens: 1 };
   const blocks = [
     [
       { type: 'text', text: '' },
