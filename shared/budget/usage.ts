@@ -23,7 +23,7 @@ export interface ToolUse {
   calls: number;
   /** Milliseconds since 1970. */
   lastUsed: number;
-  /** Absent where the history has none of its own, as for a tool that only scripts called. */
+  /** Absent where the history has none. */
   results?: Results;
 }
 
@@ -54,6 +54,22 @@ export interface UsageReport {
   everywhere: Usage | null;
   /** Histories that could not be read, each with its file and the cause. */
   warnings: string[];
+}
+
+/** Several uses as one, under this name. */
+export function joinedUse(wireName: string, uses: readonly ToolUse[]): ToolUse {
+  const results = { count: 0, tokens: 0, largest: 0 };
+  for (const { count, tokens, largest } of uses.flatMap((use) => use.results ?? [])) {
+    results.count += count;
+    results.tokens += tokens;
+    results.largest = Math.max(results.largest, largest);
+  }
+  return {
+    wireName,
+    calls: uses.reduce((sum, { calls }) => sum + calls, 0),
+    lastUsed: Math.max(...uses.map(({ lastUsed }) => lastUsed)),
+    ...(results.count > 0 && { results }),
+  };
 }
 
 export const usesOf = once(

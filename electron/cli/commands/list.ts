@@ -2,6 +2,7 @@ import type { Inventory, Server } from '../../../shared/inventory/inventory.ts';
 import type { ReportFormat } from '../../../shared/report.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
+import { withLastSession } from '../../engine/read/last-session.ts';
 import { loadPriced, openContext } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
 import { EXIT, print, warn } from '../common/output.ts';
@@ -15,7 +16,7 @@ const afterConnecting = (server: Server): Server =>
 export async function list(environment: Environment, options: Options & { format?: ReportFormat }): Promise<number> {
   const format = options.format ?? (options.json ? 'json' : undefined);
   if (options.json && format !== 'json') throw new TareError('usage', `Give either --json or --format ${format}.`);
-  const loaded = (await loadPriced(await openContext(environment, options))).inventory;
+  const loaded = await withLastSession(await loadPriced(await openContext(environment, options)));
   const inventory: Inventory = options.connect ? { ...loaded, servers: loaded.servers.map(afterConnecting) } : loaded;
   if (format) {
     warn(problemLines(inventory.problems));

@@ -1,5 +1,7 @@
+import { formatItemUse, type ItemUse, itemUseOf } from '../../../shared/budget/item-use.ts';
 import {
   formatCoverage,
+  formatResults,
   formatUse,
   type ToolUse,
   USAGE_DAYS,
@@ -8,6 +10,7 @@ import {
 } from '../../../shared/budget/usage.ts';
 import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { ITEM_KINDS, ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import type { HistoryReader } from '../../clients/kit/history/history.ts';
@@ -31,6 +34,7 @@ interface Groups {
   builtins: UsedTool[];
   /** Called, and not in the inventory. */
   others: UsedTool[];
+  items: { item: Item; use: ItemUse }[];
 }
 
 function groupsOf(inventory: Inventory, found: Usage | null, aliases: HistoryReader['aliases']): Groups {
@@ -40,7 +44,7 @@ function groupsOf(inventory: Inventory, found: Usage | null, aliases: HistoryRea
       .filter((tool) => tool.server === server)
       .map(({ name, wireName }) => ({ name, wireName, use: uses.get(wireName) }))
       .sort((a, b) => (b.use?.calls ?? 0) - (a.use?.calls ?? 0));
-  const known = new Set(inventory.tools.map(({ wireName }) => wireName));
+  const known = new Set([...inventory.tools.map(({ wireName }) => wireName), ...inventory.items.map(({ id }) => id)]);
   const isOther = ({ wireName }: ToolUse): boolean => {
     const names = aliases.find((group) => group.includes(wireName)) ?? [wireName];
     return wireName === names[0] && !names.some((name) => known.has(name));
@@ -53,17 +57,28 @@ function groupsOf(inventory: Inventory, found: Usage | null, aliases: HistoryRea
     })),
     builtins: toolsOf(null),
     others: [...uses.values()].filter(isOther).map((use) => ({ name: use.wireName, wireName: use.wireName, use })),
+    items: inventory.items
+      .filter(({ kind }) => ITEM_LABELS[kind].hasUse)
+      .map((item) => ({ item, use: itemUseOf(inventory, found, item) }))
+      .sort((a, b) => (b.use.calls ?? 0) - (a.use.calls ?? 0)),
   };
 }
 
 const requestsPerQuestion = ({ requests, questions }: Usage): number => Number((requests / questions).toFixed(2));
 
-function usageJson({ servers, builtins, others }: Groups, found: Usage | null): object {
+function itemJson({ item: { kind, name, enabled }, use }: Groups['items'][number]): object {
+  const { calls, lastUsed, exposure, unrecorded, isUnused: unused } = use;
+  const last = lastUsed === null ? null : new Date(lastUsed).toISOString();
+  return { kind, name, enabled, calls, lastUsed: last, new: exposure?.isNew ?? null, unused, unrecorded };
+}
+
+function usageJson({ servers, builtins, others, items }: Groups, found: Usage | null): object {
   const toolJson = ({ name, wireName, use }: UsedTool): object => ({
     name,
     wireName,
     calls: found && (use?.calls ?? 0),
     lastUsed: use ? new Date(use.lastUsed).toISOString() : null,
+    results: use?.results ?? null,
   });
   return {
     coveredDays: found?.coveredDays ?? null,
@@ -73,6 +88,7 @@ function usageJson({ servers, builtins, others }: Groups, found: Usage | null): 
     servers: servers.map(({ name, tools }) => ({ name, tools: tools.map(toolJson) })),
     builtins: builtins.map(toolJson),
     others: others.map(toolJson),
+    items: items.map(itemJson),
   };
 }
 
@@ -87,12 +103,13 @@ function coverageLines(found: Usage | null, everywhere: Usage | null, days: numb
   return [
     `The history covers ${formatCoverage(found)}.`,
     `That took ${plural(found.requests, 'request')} to the model, ${each} per question.`,
+    ...(found.tools.some(({ results }) => results) ? ['What results added is an estimate from their size.'] : []),
   ];
 }
 
 function toolLines({ servers, builtins, others }: Groups, found: Usage | null, now: number): Line[] {
   const rowOf = ({ name, wireName, use }: UsedTool): Row => ({
-    cells: ['', name, styled(use ? undefined : 'faint', formatUse(found, wireName, now))],
+    cells: ['', name, styled(use ? undefined : 'faint', formatUse(found, wireName, now)), use?.results ? formatResults(use.results) : ''],
     cost: use?.calls,
   });
   const linesOf = layOut({}, [...servers.flatMap(({ tools }) => tools), ...builtins, ...others].map(rowOf));
@@ -108,6 +125,18 @@ function toolLines({ servers, builtins, others }: Groups, found: Usage | null, n
     ...section('Built in', builtins),
     ...(others.length > 0 ? section('Also called, and not among the tools above', others) : []),
   ];
+}
+
+function itemLines({ items }: Groups, now: number): Line[] {
+  const rowOf = ({ item, use }: Groups['items'][number]): Row => ({
+    cells: ['', item.name, styled(use.calls ? undefined : 'faint', formatItemUse(use, now)), item.enabled ? '' : 'off'],
+    cost: use.calls || undefined,
+  });
+  const linesOf = layOut({}, items.map(rowOf));
+  return ITEM_KINDS.flatMap((kind) => {
+    const rows = items.filter(({ item }) => item.kind === kind).map(rowOf);
+    return rows.length > 0 ? ['', styled('strong', ITEM_LABELS[kind].title), ...linesOf(rows)] : [];
+  });
 }
 
 export async function usage(
@@ -133,7 +162,7 @@ export async function usage(
   if (options.json) printJson({ client: client.id, days, ...usageJson(groups, found) });
   else {
     const heading = [styled('strong', client.title), ` in ${allProjects ? 'all projects' : project}`];
-    print([heading, '', ...coverageLines(found, everywhere, days), ...toolLines(groups, found, now)]);
+    print([heading, '', ...coverageLines(found, everywhere, days), ...toolLines(groups, found, now), ...itemLines(groups, now)]);
   }
   return EXIT.done;
 }

@@ -80,5 +80,6 @@ export const codex: Client = {
   demoConfig: demoIn('.codex/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   read,
   history,
+  lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
   verifyAdapter,
 };

@@ -6,6 +6,7 @@ import { unmodelledNotices } from '../kit/config/unmodelled.ts';
 import { readConfig, settingsFile } from './config.ts';
 import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
+import { history } from './history.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
 import { price } from './price.ts';
@@ -75,5 +76,7 @@ export const gemini: Client = {
     mcpServers: plainEntries(servers),
   })),
   read,
+  history,
+  lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
   verifyAdapter,
 };

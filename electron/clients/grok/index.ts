@@ -67,5 +67,6 @@ export const grok: Client = {
   },
   demoConfig: demoIn('.grok/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   read,
+  lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
   verifyAdapter,
 };

@@ -30,6 +30,7 @@ import type { Reach } from '../../mcp/network/reach.ts';
 import type { Handshake, Launch, Listing, RemoteLaunch, StdioLaunch } from '../../mcp/protocol/listing.ts';
 import type { ServeCommand } from '../../slim/entry/command.ts';
 import type { HistoryReader } from './history/history.ts';
+import type { Opening } from './history/opening.ts';
 import type { ItemSource } from './item-source.ts';
 import type { LoadingSetting } from './loading.ts';
 import type { Syntax } from './references.ts';
@@ -358,6 +359,8 @@ export interface Client {
   /** Where an exported subagent goes. */
   agentPath?(site: Site, scope: Scope, name: string): string;
   history?: HistoryReader;
+  /** The first request of the newest session that was started in the project's folder. */
+  lastSession?(site: Site): Promise<Opening | undefined>;
   /** How Verify and the tests run the real program. */
   verifyAdapter?: VerifyAdapter;
 }

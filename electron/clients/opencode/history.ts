@@ -6,6 +6,7 @@ import { EventLog } from '../kit/history/events.ts';
 import type { Extract, HistoryPart, HistoryReader, HistorySearch } from '../kit/history/history.ts';
 import { pace } from '../kit/history/pace.ts';
 import { entriesIn, parseRecord } from '../kit/history/records.ts';
+import { sizeOfValue } from '../kit/history/result-size.ts';
 import { sanitise } from '../kit/rules/names.ts';
 
 interface Session {
@@ -27,6 +28,8 @@ interface Layout {
 const OPEN_ROWS = 16;
 const ROWS_AT_ONCE = 32;
 
+const RESULT_KEYS = ['output', 'attachments', 'content', 'error'];
+
 const timeAt = (record: unknown, ...keys: string[]): number => Number(valueAt(record, ...keys) ?? Number.NaN);
 
 /** Forks and imports give messages new ids, and keep their times. */
@@ -40,14 +43,23 @@ function logMessage(role: unknown, message: JsonObject, session: Session, log: E
 function logCall(id: unknown, name: unknown, time: number, state: unknown, log: EventLog): void {
   if (!isString(id) || !isString(name)) return;
   // Some providers number their calls from zero in every answer.
-  log.call(`${id} ${time}`, time, name, valueAt(state, 'input'));
-  if (name !== 'execute') return;
-  for (const [index, inner] of itemsOf(valueAt(state, 'metadata', 'toolCalls')).entries()) {
-    const tool = valueAt(inner, 'tool');
-    // `server.tool`. The catalog's own `search` is listed too, and is no tool.
-    if (isString(tool) && tool.includes('.'))
-      log.call(`${id} ${time} ${index}`, time, sanitise(tool), valueAt(inner, 'input'));
-  }
+  const [own, input] = [`${id} ${time}`, valueAt(state, 'input')];
+  log.call(own, time, name, input);
+  if (name === 'skill') log.use(own, time, 'skill', valueAt(input, 'id') ?? valueAt(input, 'name'));
+  else if (name === 'task' || name === 'subagent')
+    log.use(own, time, 'subagent', valueAt(input, 'subagent_type') ?? valueAt(input, 'agent'));
+  const made = name === 'execute' ? itemsOf(valueAt(state, 'metadata', 'toolCalls')) : [];
+  const inner = made.flatMap((call, index) => {
+    const tool = valueAt(call, 'tool');
+    // The catalog's own `search` is listed too, and is no tool.
+    if (!isString(tool) || tool === 'search') return [];
+    log.call(`${own} ${index}`, time, sanitise(tool), valueAt(call, 'input'));
+    return [`${own} ${index}`];
+  });
+  // Only what a script returns reaches the model, and nothing says which of its calls that came from.
+  const size = RESULT_KEYS.reduce((sum, key) => sum + sizeOfValue(valueAt(state, key)), 0);
+  for (const call of inner) log.result(call, size / made.length);
+  if (inner.length === 0 || inner.length < made.length) log.result(own, size * (1 - inner.length / (made.length || 1)));
 }
 
 /** A shell command that a person ran is stored as an answer, though no model gave it. */
@@ -141,7 +153,8 @@ function* sessionsIn(database: Database, file: string, since: number): Generator
   }
 }
 
-function databasesOf({ environment: { variables, home }, warn }: HistorySearch): Set<string> {
+export function databasesOf({ environment, warn }: Pick<HistorySearch, 'environment' | 'warn'>): Set<string> {
+  const { variables, home } = environment;
   const folder = path.join(variables.XDG_DATA_HOME || path.join(home, '.local', 'share'), 'opencode');
   const found = entriesIn(folder, warn).flatMap(({ name }) => (/^opencode.*\.db$/.test(name) ? [name] : []));
   const chosen = variables.OPENCODE_DB ? [variables.OPENCODE_DB] : [];
@@ -169,4 +182,5 @@ export const history: HistoryReader = {
     ['opencode_list_mcp_resources', 'list_mcp_resources'],
     ['opencode_read_mcp_resource', 'read_mcp_resource'],
   ],
+  itemKinds: ['skill', 'subagent'],
 };

@@ -105,5 +105,6 @@ export const opencode: Client = {
   read,
   agentPath,
   history,
+  lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
   verifyAdapter,
 };

@@ -20,7 +20,7 @@ import { Tokenizer } from '../stores/tokenizer.ts';
 import { missesCalledTools } from './called-tools.ts';
 import { listingFrom } from './committed-counts.ts';
 import { throughEntry, withEntry } from './entry-health.ts';
-import { noteServers } from './first-seen.ts';
+import { noteItems, noteServers } from './first-seen.ts';
 import { buildInventory, type Priced, type Sources } from './inventory.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import { Updates } from './server-updates.ts';
@@ -67,6 +67,8 @@ export class Engine {
   private readonly pool: Pool;
   readonly tokenizer: Tokenizer;
   private readonly torn: Problem[] = [];
+  /** The looks at every scope of the files as they are saved. */
+  private readonly whole = new WeakSet<Site>();
 
   /** `onProgress` is called whenever a connection moves on. */
   constructor(
@@ -104,7 +106,10 @@ export class Engine {
         await sleep(100);
         continue;
       }
-      if (!look.scopes && !look.files) noteServers(this.environment.dataDir, target, setup.servers, Date.now());
+      if (!look.scopes && !look.files) {
+        noteServers(this.environment.dataDir, target, setup.servers, Date.now());
+        this.whole.add(site);
+      }
       const problems = [...this.torn, ...setup.problems, ...noticesOn(site, setup)];
       return { target, site, setup: { ...setup, problems } };
     }
@@ -112,7 +117,11 @@ export class Engine {
 
   async price(reading: Reading): Promise<PricedReading> {
     const sources = this.sourcesOf(reading);
-    return { ...reading, ...(await this.tokenizer.counting((vocabularies) => buildInventory(sources, vocabularies))) };
+    const priced = await this.tokenizer.counting((vocabularies) => buildInventory(sources, vocabularies));
+    // A check runs in hooks, and says nothing of use.
+    if (this.whole.has(reading.site) && !reading.target.rowless)
+      noteItems(this.environment.dataDir, reading.target, priced.inventory.items, Date.now());
+    return { ...reading, ...priced };
   }
 
   /** Counts the texts of these servers and of the client, so that the next `price` finds them counted. */

@@ -6,7 +6,7 @@ import type { Extract } from '../../clients/kit/history/history.ts';
 import { replaceOwnFile } from '../../files/own/own-files.ts';
 
 /** Goes up whenever the format changes, or a reader takes something else from the same records. */
-const VERSION = 2;
+const VERSION = 3;
 const NUMBER = Float64Array.BYTES_PER_ELEMENT;
 
 export interface KeptExtract extends Extract {

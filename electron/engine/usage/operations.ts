@@ -1,6 +1,6 @@
 // A call through the gateway is recorded under the wrapper's name. Its arguments say which operation it was.
 
-import type { ToolUse, Usage, UsageReport } from '../../../shared/budget/usage.ts';
+import { joinedUse, type ToolUse, type Usage } from '../../../shared/budget/usage.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import type { Setup } from '../../clients/kit/client.ts';
 import { BETWEEN } from '../../clients/kit/history/operation-name.ts';
@@ -27,34 +27,34 @@ function operationsIn(
   return entries.sort(([a], [b]) => b.length - a.length);
 }
 
-function folded(usage: Usage, inventory: Inventory, prefixOf: (server: string) => string): Usage {
+/** What is left to a wrapper. Its largest result may have been the operation's, so the rest bounds that. */
+function without(through: ToolUse, { calls, results: taken }: ToolUse): ToolUse {
+  const { count = 0, tokens = 0, largest = 0 } = through.results ?? {};
+  const left = tokens - (taken?.tokens ?? 0);
+  const results = { count: count - (taken?.count ?? 0), tokens: left, largest: Math.min(largest, left) };
+  return joinedUse(through.wireName, [{ ...through, calls: through.calls - calls, results }]);
+}
+
+/** Counts each call through a gateway for its operation, also one from before Slim was changed or switched off. */
+export function byOperation(usage: Usage, { inventory, setup }: { inventory: Inventory; setup: Setup }): Usage {
   const inner = usage.tools.filter(({ wireName }) => wireName.includes(BETWEEN));
   if (inner.length === 0) return usage;
-  const servers = operationsIn(inventory, prefixOf);
+  const servers = operationsIn(inventory, prefixesIn(setup));
   const real = new Set(inventory.tools.map(({ wireName }) => wireName));
   const uses = new Map(
-    usage.tools.filter(({ wireName }) => !wireName.includes(BETWEEN)).map((use) => [use.wireName, { ...use }]),
+    usage.tools.filter(({ wireName }) => !wireName.includes(BETWEEN)).map((use) => [use.wireName, use]),
   );
-  for (const { wireName: name, calls, lastUsed } of inner) {
-    const [wrapper = '', resource, action = ''] = name.split(BETWEEN);
+  for (const operation of inner) {
+    const [wrapper = '', resource, action = ''] = operation.wireName.split(BETWEEN);
     const [, known] = servers.find(([prefix]) => wrapper.startsWith(prefix)) ?? [];
     const wireName = real.has(wrapper)
       ? undefined
       : (known?.get([resource, action].join(BETWEEN)) ?? known?.get(action));
     const through = uses.get(wrapper);
     if (wireName === undefined || !through) continue;
-    const use: ToolUse = uses.get(wireName) ?? { wireName, calls: 0, lastUsed };
-    uses.set(wireName, { wireName, calls: use.calls + calls, lastUsed: Math.max(use.lastUsed, lastUsed) });
-    through.calls -= calls;
+    const own = uses.get(wireName);
+    uses.set(wireName, joinedUse(wireName, own ? [own, operation] : [operation]));
+    uses.set(wrapper, without(through, operation));
   }
   return { ...usage, tools: [...uses.values()].filter(({ calls }) => calls > 0).sort((a, b) => b.calls - a.calls) };
-}
-
-/** Counts each call through a gateway for its operation, also one from before Slim was changed or switched off. */
-export function byOperation(
-  report: UsageReport,
-  { inventory, setup }: { inventory: Inventory; setup: Setup },
-): UsageReport {
-  const fold = (usage: Usage | null): Usage | null => usage && folded(usage, inventory, prefixesIn(setup));
-  return { ...report, here: fold(report.here), everywhere: fold(report.everywhere) };
 }

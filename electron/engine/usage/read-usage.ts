@@ -64,9 +64,9 @@ export async function readUsage(reader: HistoryReader, options: UsageOptions): P
     const own = new Set([...folders].filter((folder) => folder !== null && isOfProject(folder, options)));
     const tally = new Tally(options, extracts);
     await tally.add(extracts.filter(({ folder }) => own.has(folder)));
-    const here = tally.usage(reader.aliases);
+    const here = tally.usage(reader);
     await tally.add(extracts.filter(({ folder }) => !own.has(folder)));
-    return { here, everywhere: tally.usage(reader.aliases), warnings: [...warnings] };
+    return { here, everywhere: tally.usage(reader), warnings: [...warnings] };
   } catch (error) {
     warn(`The history of ${options.client}`, error);
     return { here: null, everywhere: null, warnings: [...warnings] };

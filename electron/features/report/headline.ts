@@ -1,6 +1,7 @@
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import { formatPercent, formatRange, formatShort, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { formatLastSession, formatUnexpected } from '../../../shared/inventory/last-session.ts';
 import { lookupCost, type Weighing } from '../../../shared/totals/totals.ts';
 
 const VERSION_DOUBTS: Partial<Record<Inventory['client']['versionFrom'], string>> = {
@@ -11,6 +12,12 @@ const VERSION_DOUBTS: Partial<Record<Inventory['client']['versionFrom'], string>
 export function clientTitle({ client, session }: Inventory): string {
   const assumed = VERSION_DOUBTS[client.versionFrom] ?? '';
   return `${client.title}${client.version && ` (${client.version}${assumed})`}${session === 'headless' ? ', headless' : ''}`;
+}
+
+/** What a real session adds to the figures, or what stays unknown without one. */
+function sessionLines({ lastSession, itemNotes }: Inventory): string[] {
+  if (!lastSession) return itemNotes?.connector ? [`Connectors are ${itemNotes.connector}.`] : [];
+  return [formatLastSession(lastSession, Date.now()), formatUnexpected(lastSession) ?? []].flat();
 }
 
 /** The total in sentences, with all that qualifies it. */
@@ -48,5 +55,6 @@ export function headline(inventory: Inventory, weighing: Weighing): string[] {
     ...(inventory.systemPrompt === null
       ? []
       : [`The system prompt takes another ${formatTokens(inventory.systemPrompt)}.`]),
+    ...sessionLines(inventory),
   ];
 }

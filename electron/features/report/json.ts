@@ -61,6 +61,7 @@ export function reportJson(inventory: Inventory): object {
       inside: tool.inside,
     };
   };
+  const { lastSession } = inventory;
   const presented = asPresented(inventory);
   const wrapperJson = ({ name, wireName, tokens }: Tool): object => ({ name, wireName, tokens });
   const serverJson = (server: Server): object => {
@@ -106,6 +107,7 @@ export function reportJson(inventory: Inventory): object {
     lookup: lookupCost(inventory, weighing),
     totals: totalsJson(inventory, totals),
     systemPrompt: inventory.systemPrompt,
+    lastSession: lastSession ? { ...lastSession, at: new Date(lastSession.at).toISOString() } : null,
     problems: inventory.problems,
     servers: inventory.servers.map(serverJson),
     builtins: inventory.unverified ? null : toolsOf(inventory, null).map(toolJson),

@@ -19,6 +19,10 @@ export function isWithin(folder: string, inner: string, platform: NodeJS.Platfor
   return candidate.split(sep)[0] !== '..' && !isAbsolute(candidate);
 }
 
+/** Whether a record names the project's folder itself. */
+export const isProjectFolder = ({ paths, project }: Site, folder: unknown): boolean =>
+  typeof folder === 'string' && paths.isAbsolute(folder) && paths.relative(project, folder) === '';
+
 export interface Checkout {
   root: string;
   /** For a linked worktree, the checkout that it was made from. Otherwise `root`. */

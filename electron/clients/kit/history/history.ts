@@ -1,3 +1,4 @@
+import type { ItemKind } from '../../../../shared/inventory/items.ts';
 import type { Environment } from '../../../base/environment.ts';
 
 /** What is kept of one part of a history. */
@@ -40,4 +41,6 @@ export interface HistoryReader {
   parts(search: HistorySearch): AsyncIterable<HistoryPart>;
   /** The names that one tool has had, newest first. A call under any of them counts under all. */
   aliases: readonly (readonly string[])[];
+  /** As in `Usage`. */
+  itemKinds: readonly ItemKind[];
 }

@@ -7,13 +7,23 @@ import { signatureOfStats } from './records.ts';
 
 const CHUNK = 2 ** 18;
 const NEWLINE = 10;
-export const HEAD = 400;
+const HEAD = 400;
 const SAMPLE = 4096;
 
 export interface LineFormat {
-  /** Whether a line that starts like this can be passed over, which spares decoding and holding the rest. */
-  skips(head: string): boolean;
+  /** By how a line starts. Passing one over spares decoding and holding the rest, and sizing one spares decoding. */
+  treats(head: string): 'skip' | 'size' | 'read';
+  size?(line: Buffer, log: EventLog): void;
   read(line: string, log: EventLog): void;
+}
+
+const treatmentOf = (format: LineFormat, bytes: Buffer, start: number, end: number): ReturnType<LineFormat['treats']> =>
+  format.treats(bytes.toString('latin1', start, Math.min(end, start + HEAD)));
+
+export function takeLine(format: LineFormat, bytes: Buffer, start: number, end: number, log: EventLog): void {
+  const treatment = treatmentOf(format, bytes, start, end);
+  if (treatment === 'size') format.size?.(bytes.subarray(start, end), log);
+  else if (treatment === 'read') format.read(bytes.toString('utf8', start, end), log);
 }
 
 /** Of the inode and both ends of what has been read, which tells a file that grew from one that was rewritten. */
@@ -28,26 +38,24 @@ function digestUpTo(file: number, offset: number): string {
 /** Returns the offset after the last whole line. */
 async function readLines(file: number, from: number, format: LineFormat, log: EventLog): Promise<number> {
   let buffer = Buffer.allocUnsafe(CHUNK);
-  const skips = (start: number, end: number): boolean =>
-    format.skips(buffer.toString('latin1', start, Math.min(end, start + HEAD)));
   let [position, done, held] = [from, from, 0];
   for (;;) {
     if (held === buffer.length) {
       // Of a long line that will be skipped, its head is enough.
-      if (skips(0, held)) held = HEAD;
+      if (treatmentOf(format, buffer, 0, held) === 'skip') held = HEAD;
       else buffer = Buffer.concat([buffer], 2 * held);
     }
     await pace();
     const bytesRead = fs.readSync(file, buffer, held, Math.min(CHUNK, buffer.length - held), position);
     if (bytesRead === 0) {
       // A last line may lack only its line break. It is read again next time, and still counts once.
-      if (held > 0 && !skips(0, held)) format.read(buffer.toString('utf8', 0, held), log);
+      if (held > 0) takeLine(format, buffer, 0, held, log);
       return done;
     }
     const filled = buffer.subarray(0, held + bytesRead);
     let start = 0;
     for (let end = filled.indexOf(NEWLINE, held); end !== -1; end = filled.indexOf(NEWLINE, start)) {
-      if (!skips(start, end)) format.read(filled.toString('utf8', start, end), log);
+      takeLine(format, filled, start, end, log);
       start = end + 1;
     }
     position += bytesRead;
