@@ -82,7 +82,10 @@ async function turn({ project, program, calls, model }: Extract<Order, { kind: '
   const adapter = CLIENTS.find(({ id }) => id === client)?.verifyAdapter;
   const mock = await startMockModel({ ...adapter, calls });
   const run = { binary: binaryOf(program), version, project, session: 'headless' as const, env, model };
-  return adapter?.run(run, [project], mock).then(([outcome]) => outcome).finally(mock.close);
+  return adapter
+    ?.run(run, [project], mock)
+    .then(([outcome]) => outcome)
+    .finally(mock.close);
 }
 
 async function obey(order: Order): Promise<unknown> {

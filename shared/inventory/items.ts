@@ -12,6 +12,8 @@ interface KindLabel {
   hasUse?: true;
   /** It has no text of its own: its figure is the sum of what it brings. */
   isBundle?: true;
+  /** No file tells what it adds: only a session's record does. */
+  needsSession?: true;
 }
 
 const LABELS = {
@@ -19,8 +21,8 @@ const LABELS = {
   skill: { noun: 'skill', title: 'Skills', flag: 'skill', hasUse: true },
   subagent: { noun: 'subagent', title: 'Subagents', flag: 'subagent', hasUse: true },
   plugin: { noun: 'plugin', title: 'Plugins', flag: 'plugin', hasUse: true, isBundle: true },
-  hook: { noun: 'hook', title: "Hooks' output", flag: 'hook' },
-  connector: { noun: 'connector', title: 'Connectors', flag: 'connector', hasUse: true },
+  hook: { noun: 'hook', title: "Hooks' output", flag: 'hook', needsSession: true },
+  connector: { noun: 'connector', title: 'Connectors', flag: 'connector', hasUse: true, needsSession: true },
   other: { noun: 'part', title: 'Other parts', flag: 'other' },
 } satisfies Record<string, KindLabel>;
 

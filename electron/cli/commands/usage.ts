@@ -109,7 +109,12 @@ function coverageLines(found: Usage | null, everywhere: Usage | null, days: numb
 
 function toolLines({ servers, builtins, others }: Groups, found: Usage | null, now: number): Line[] {
   const rowOf = ({ name, wireName, use }: UsedTool): Row => ({
-    cells: ['', name, styled(use ? undefined : 'faint', formatUse(found, wireName, now)), use?.results ? formatResults(use.results) : ''],
+    cells: [
+      '',
+      name,
+      styled(use ? undefined : 'faint', formatUse(found, wireName, now)),
+      use?.results ? formatResults(use.results) : '',
+    ],
     cost: use?.calls,
   });
   const linesOf = layOut({}, [...servers.flatMap(({ tools }) => tools), ...builtins, ...others].map(rowOf));
@@ -162,7 +167,13 @@ export async function usage(
   if (options.json) printJson({ client: client.id, days, ...usageJson(groups, found) });
   else {
     const heading = [styled('strong', client.title), ` in ${allProjects ? 'all projects' : project}`];
-    print([heading, '', ...coverageLines(found, everywhere, days), ...toolLines(groups, found, now), ...itemLines(groups, now)]);
+    print([
+      heading,
+      '',
+      ...coverageLines(found, everywhere, days),
+      ...toolLines(groups, found, now),
+      ...itemLines(groups, now),
+    ]);
   }
   return EXIT.done;
 }

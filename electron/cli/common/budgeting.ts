@@ -2,6 +2,7 @@
 import { type Budget, limitOf, parseBudget, type TotalName } from '../../../shared/budget/budget.ts';
 import { formatAge, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
+import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
@@ -134,7 +135,7 @@ export async function openBudgeting(
   const meant = isElsewhere ? { ...options, client: target.client.id } : options;
   const context = { environment, engine, options: meant, target: held.target };
   const connect = (reading: Reading): Promise<void> => connectIfAsked(context, reading);
-  const measured = await measure(engine, held, { maxAgeHours: options.maxAge, connect });
+  const measured = await measure(engine, held, { maxAgeHours: options.maxAge, connect, renews: savesForTeam(options) });
   const limit = limitOf(held.budget, measured.inventory.model.window);
   if (limit === null)
     throw new TareError(
@@ -158,6 +159,19 @@ function ageOf(measuredAt: number | null, now: number): string {
     : `was measured ${formatAge(measuredAt, now)}, which is too old`;
 }
 
+/** A problem tells why an item of any other kind has no figure. */
+function unseenLines({ inventory: { items, client }, budget, scopes }: Measurement): string[] {
+  const [lack, next] = scopes
+    ? ['in .tare.json', 'then commit its figure with: tare check --save']
+    : ['yet', 'and Tare takes the figure from its history.'];
+  return items
+    .filter(({ kind, upfront }) => budget.total === 'request' && upfront === null && ITEM_LABELS[kind].needsSession)
+    .map(
+      ({ kind, name }) =>
+        `The ${ITEM_LABELS[kind].noun} ${plainLine(name)} has no figure ${lack}, as only a session shows what it adds. Ask ${client.title} something in a new session here, ${next}`,
+    );
+}
+
 /** Why the verdict is in doubt, and what stands in for a measurement. */
 export function measurementLines(measurement: Measurement, now: number): string[] {
   const { inventory, unmeasured, lapses, scopes, isComplete } = measurement;
@@ -178,6 +192,7 @@ export function measurementLines(measurement: Measurement, now: number): string[
       ? [`Not counted, as this budget is for the ${scopes?.join(' and ')} scope only: ${leftOut.join(', ')}.`]
       : []),
     ...unmeasured.map(why),
+    ...unseenLines(measurement),
     ...standIns.map(
       ({ name, measuredAt }) =>
         `${plainLine(name)} has no newer figures here: the snapshot in .tare.json, taken ${formatAge(measuredAt ?? now, now)}, stands in for it.`,

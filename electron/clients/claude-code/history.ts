@@ -87,7 +87,8 @@ export function transcriptsFolder({ environment, project }: Pick<HistorySearch, 
 }
 
 export const history: HistoryReader = {
-  parts: (search): AsyncIterable<HistoryPart> => transcriptsIn(transcriptsFolder(search), () => TRANSCRIPT, search.warn, true),
+  parts: (search): AsyncIterable<HistoryPart> =>
+    transcriptsIn(transcriptsFolder(search), () => TRANSCRIPT, search.warn, true),
   aliases: [...FORMER_NAMES].map(([former, name]) => [name, former]),
   itemKinds: ['skill', 'subagent', 'plugin', 'connector'],
 };

@@ -15,6 +15,7 @@ import { entryFormat } from './entries.ts';
 import { keepOutOfGit } from './git-exclude.ts';
 import { history } from './history.ts';
 import { itemProviders } from './items/index.ts';
+import { lastSessionOf } from './last-session.ts';
 import { loadingSettings } from './loading.ts';
 import { locate } from './locations.ts';
 import { shippedWith } from './measured.ts';
@@ -96,5 +97,6 @@ export const claudeCode: Client = {
   agentPath,
   projectOf: ({ variables }) => variables.CLAUDE_PROJECT_DIR || undefined,
   history,
+  lastSession: async (site) => lastSessionOf(site),
   verifyAdapter,
 };

@@ -106,7 +106,8 @@ function readCall(call: unknown, time: number, log: EventLog, legacy: boolean): 
   if (!hasItem) log.call(id, time, whole);
   if (!legacy) return;
   readLegacyScript(call, time, log);
-  if (name !== 'apply_patch') readSkillFiles(String(valueAt(call, 'input') ?? valueAt(call, 'arguments')), id, time, log);
+  if (name !== 'apply_patch')
+    readSkillFiles(String(valueAt(call, 'input') ?? valueAt(call, 'arguments')), id, time, log);
 }
 
 /** A skill that a person names with `$` comes as a message of its own. */
@@ -117,7 +118,11 @@ function readMessage(message: unknown, time: number, log: EventLog): void {
 }
 
 function readMeta(meta: unknown, time: number, log: EventLog): void {
-  const [id, cwd, spawn] = [valueAt(meta, 'id'), valueAt(meta, 'cwd'), valueAt(meta, 'source', 'subagent', 'thread_spawn')];
+  const [id, cwd, spawn] = [
+    valueAt(meta, 'id'),
+    valueAt(meta, 'cwd'),
+    valueAt(meta, 'source', 'subagent', 'thread_spawn'),
+  ];
   if (isString(cwd)) log.folder ??= cwd;
   if (spawn) log.use(String(id), time, 'subagent', valueAt(spawn, 'agent_role') ?? 'default');
 }

@@ -25,7 +25,10 @@ function openingIn(file: string, log: readonly string[]): Opening | undefined {
 
 export function lastSession(site: Site): Opening | undefined {
   const { home } = locate(site);
-  const [sessions, file] = [path.join(home, 'sessions', encodeURIComponent(site.project)), path.join(home, 'logs', 'unified.jsonl')];
+  const [sessions, file] = [
+    path.join(home, 'sessions', encodeURIComponent(site.project)),
+    path.join(home, 'logs', 'unified.jsonl'),
+  ];
   const summaries = namesIn(sessions).map((name) => path.join(sessions, name, 'summary.json'));
   const isWanted = (): boolean => summaries.length > 0 && fs.statSync(file).size <= LONGEST_LOG;
   const log = unlessUnreadable(() => isWanted() && fs.readFileSync(file, 'utf8').split('\n'));

@@ -8,6 +8,8 @@ export type Wording = string | Size | readonly (string | Size)[];
 export interface DeclaredItem extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'seenAt' | 'unrecorded'> {
   parent?: ItemRef;
   fixed?: string;
+  /** Where only a session shows its text: a digest of what makes it, by which a team's snapshot knows it. */
+  basis?: string;
   /** As it is sent while on, with its heading and the newline that ends it. Null: unknown. A bundle's is empty. */
   text: Wording | null;
   /** What stands for it while on, where that is not `text`: a name alone, or nothing. */

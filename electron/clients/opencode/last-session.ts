@@ -22,9 +22,16 @@ function openingIn(row: string): Opening | undefined {
   return openingOf(Number(field('time', 'created')), field('modelID') ?? field('model', 'id'), ...counts);
 }
 
-function openingsIn(database: Database, { sessions, messages, order }: (typeof LAYOUTS)[number], site: Site): Opening[] {
+function openingsIn(
+  database: Database,
+  { sessions, messages, order }: (typeof LAYOUTS)[number],
+  site: Site,
+): Opening[] {
   return database
-    .select<[string, string]>('id, directory', `from (select * from ${sessions} where parent_id is null order by time_created desc)`)
+    .select<[string, string]>(
+      'id, directory',
+      `from (select * from ${sessions} where parent_id is null order by time_created desc)`,
+    )
     .filter(([, directory]) => isProjectFolder(site, directory))
     .slice(0, MOST_SESSIONS)
     .flatMap(([id]) => {

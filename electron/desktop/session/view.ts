@@ -8,6 +8,7 @@ import type { TargetFlags } from '../../engine/read/choices.ts';
 import { chooseTarget } from '../../engine/read/choose-target.ts';
 import { clientChoices } from '../../engine/read/client-choices.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
+import { withLastSession } from '../../engine/read/last-session.ts';
 import { projectFolder } from '../../engine/read/target.ts';
 import { preferencesIn, type Settings } from '../../engine/stores/settings.ts';
 import { headOf, nextToRedo, nextToUndo } from '../../engine/write/history.ts';
@@ -92,7 +93,7 @@ export async function readView(
     const client = target?.client.id;
     priced = target && (await engine.load(target));
     if (priced) watched.files.push(priced.site.files);
-    view.inventory = priced?.inventory ?? null;
+    view.inventory = priced && (await withLastSession(priced));
     view.otherSignIns = otherSignIns(engine, priced?.setup.servers ?? []).map(shownSignIn);
     const budgets = await budgetView(engine, site, priced, launch);
     team = budgets.team;

@@ -15,7 +15,7 @@ import { SignIns } from '../../mcp/sign-in/sign-ins.ts';
 import { fingerprintOf, Trust } from '../../mcp/trust.ts';
 import { mendLauncher } from '../../slim/entry/launcher.ts';
 import { type Settings, settingsIn } from '../stores/settings.ts';
-import type { ServerSnapshot } from '../stores/team-file.ts';
+import type { ItemSnapshot, ServerSnapshot } from '../stores/team-file.ts';
 import { Tokenizer } from '../stores/tokenizer.ts';
 import { missesCalledTools } from './called-tools.ts';
 import { listingFrom } from './committed-counts.ts';
@@ -36,6 +36,8 @@ export interface Reading {
   setup: Setup;
   /** By server: counts from the project's snapshot, to take in place of a listing. */
   standIns?: ReadonlyMap<string, ServerSnapshot>;
+  /** The same for items that only a session shows, where the history is left out. */
+  seen?: readonly ItemSnapshot[];
 }
 
 export type PricedReading = Reading & Priced;
@@ -154,7 +156,7 @@ export class Engine {
       };
     };
     const settings = target.rowless ? this.settings.readIfSound() : this.settings.read();
-    return { target, site, setup, factsOf, movedRows: settings?.rows ?? {} };
+    return { target, site, setup, factsOf, movedRows: settings?.rows ?? {}, seen: reading.seen };
   }
 
   async load(target: Target): Promise<PricedReading> {

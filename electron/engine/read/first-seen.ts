@@ -19,7 +19,12 @@ type Subject = 'servers' | 'items';
 const FIRST_TRUE_DATE = Date.UTC(2020, 0);
 
 const fileOf = (dataDir: string, { client, project }: Target, subject: Subject): string =>
-  path.join(dataDir, 'cache', 'first-seen', `${digest(JSON.stringify([client.id, project]))}${subject === 'items' ? '-items' : ''}.json`);
+  path.join(
+    dataDir,
+    'cache',
+    'first-seen',
+    `${digest(JSON.stringify([client.id, project]))}${subject === 'items' ? '-items' : ''}.json`,
+  );
 
 const sightingsIn = (file: string): Sightings | undefined => sightingsShape.safeParse(readCache(file)).data;
 

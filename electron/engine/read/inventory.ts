@@ -18,10 +18,12 @@ import { counts } from '../../clients/kit/config/scopes.ts';
 import { isBefore } from '../../clients/kit/rules/names.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
+import type { ItemSnapshot } from '../stores/team-file.ts';
 import { type PricedItems, priceItems } from './items.ts';
 import { damagedLists, newToolsOf } from './new-tools.ts';
 import { unknownVersion } from './notices.ts';
 import { type Basis, byServer, type KnownServer, knownServer, ofServer, priceRequest } from './priced-request.ts';
+import { withSnapshots } from './seen-items.ts';
 import { updateBetween } from './server-updates.ts';
 import { type ServerFacts, serverView } from './server-view.ts';
 import type { Target } from './target.ts';
@@ -50,6 +52,7 @@ export interface Sources {
   setup: Setup;
   factsOf(entry: ServerEntry): ServerFacts;
   movedRows: Readonly<Record<string, Row>>;
+  seen?: readonly ItemSnapshot[];
 }
 
 function unlisted(tool: ToolRef): PricedTool {
@@ -189,7 +192,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       versionFrom: target.versionFrom,
       unmeasured: isBefore(measuredOn, target.version),
     },
-    items,
+    items: withSnapshots({ items, declared }, counter.id, sources.seen),
     itemNotes,
     systemPrompt: pricing.systemPrompt === null ? null : pricing.systemPrompt + frames,
     project: target.project,

@@ -47,6 +47,10 @@ function itemOf(kind: ItemKind, declared: DeclaredItem, offBy: Rule | null, coun
   };
 }
 
+/** What a session held is counted, and goes no further. */
+const withoutSessionText = (item: DeclaredItem): DeclaredItem =>
+  item.seenAt === undefined ? item : { ...item, text: null, sent: undefined };
+
 export function priceItems({ items: providers = [] }: Setup, { counter, ...basis }: Basis, mask: Mask): PricedItems {
   const listings = providers.map((provider) => ({ provider, ...provider.list(basis) }));
   const all = new Map(
@@ -61,7 +65,7 @@ export function priceItems({ items: providers = [] }: Setup, { counter, ...basis
   return {
     items: [...all].map(([id, { provider, item }]) => itemOf(provider.kind, item, offByOf(id), counter, mask)),
     itemNotes: Object.fromEntries(listings.flatMap(({ provider, note }) => (note ? [[provider.kind, note]] : []))),
-    declared: new Map([...all].map(([id, { item }]) => [id, item])),
+    declared: new Map([...all].map(([id, { item }]) => [id, withoutSessionText(item)])),
     frames: listings.reduce((sum, { frame = [] }) => sum + tokensIn(frame, counter), 0),
     problems: listings.flatMap(({ problems = [] }) => problems),
   };

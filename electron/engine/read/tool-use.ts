@@ -37,7 +37,9 @@ function inCounter({ inventory }: PricedReading): (use: ToolUse) => ToolUse {
   const { scale } = counterOf(inventory.counter.id, { o200k: uncounted, qwen: uncounted });
   const scaled = (tokens: number): number => scale({ tokens, chars: tokens * BYTES_A_TOKEN });
   return ({ results, ...use }) =>
-    results ? { ...use, results: { ...results, tokens: scaled(results.tokens), largest: scaled(results.largest) } } : use;
+    results
+      ? { ...use, results: { ...results, tokens: scaled(results.tokens), largest: scaled(results.largest) } }
+      : use;
 }
 
 /** A history as it bears on this inventory: with each use under its own tool or item, and the new ones marked. */

@@ -28,6 +28,12 @@ const serverSnapshot = z.lazy(() =>
 );
 export type ServerSnapshot = z.infer<typeof serverSnapshot>;
 
+/** The figure of an item that only a session shows. `basis` is a digest of what makes it. */
+const itemSnapshot = z.lazy(() =>
+  z.object({ name: z.string(), basis: z.string(), counter: z.string(), tokens: count, seenAt: z.iso.datetime() }),
+);
+export type ItemSnapshot = z.infer<typeof itemSnapshot>;
+
 /** Names and numbers only: nothing in it is ever run, or written into a rule as it stands. */
 const shape = z.lazy(() =>
   z.object({
@@ -43,6 +49,7 @@ const shape = z.lazy(() =>
     profiles: z.optional(z.record(z.string(), profileShape)),
     knownTools: z.optional(z.record(z.string(), z.record(z.string(), z.array(z.string())))),
     snapshot: z.optional(z.array(serverSnapshot)),
+    seen: z.optional(z.array(itemSnapshot)),
   }),
 );
 

@@ -37,7 +37,9 @@ function finderIn({ inventory, site }: Known): (use: ToolUse) => Item[] {
     const files = new ItemFiles({ ...site, files: site.files.again() });
     const pairs = inventory.items
       .filter(({ kind }) => ITEM_LABELS[kind].hasUse)
-      .flatMap((item) => [...new Set(otherNamesOf(item, files).map((name) => keyOf(item.kind, name)))].map((key) => ({ key, item })));
+      .flatMap((item) =>
+        [...new Set(otherNamesOf(item, files).map((name) => keyOf(item.kind, name)))].map((key) => ({ key, item })),
+      );
     return groupedBy(pairs, ({ key }) => key);
   });
   return ({ wireName }) => {
@@ -67,8 +69,16 @@ export function itemUsesIn(known: Known): (usage: Usage, recorded: readonly Tool
   return (usage, recorded) => {
     const pairs = recorded.flatMap((use) => find(use).map((item) => ({ item, use })));
     const isTrace = ({ use }: { use: ToolUse }): boolean => use.wireName.startsWith(TRACE);
-    const direct = groupedBy(pairs.filter((pair) => !isTrace(pair)), ({ item }) => item.id);
-    const uses = [...direct].map(([id, own]) => joinedUse(id, own.map(({ use }) => use)));
+    const direct = groupedBy(
+      pairs.filter((pair) => !isTrace(pair)),
+      ({ item }) => item.id,
+    );
+    const uses = [...direct].map(([id, own]) =>
+      joinedUse(
+        id,
+        own.map(({ use }) => use),
+      ),
+    );
     let whole = { ...usage, tools: [...usage.tools, ...uses, ...connectorUses(usage.tools, known)] };
     // A trace counts as one use, where nothing else shows any. A skill's goes first, since it also counts for its plugin.
     const rank = ({ item }: { item: Item }): number => (ITEM_LABELS[item.kind].isBundle ? 1 : 0);

@@ -6,7 +6,7 @@ import { chooseTarget, type Wishes } from '../../engine/read/choose-target.ts';
 import type { Engine } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
 import { preferencesIn } from '../../engine/stores/settings.ts';
-import type { ServerSnapshot, TeamFile } from '../../engine/stores/team-file.ts';
+import type { ItemSnapshot, ServerSnapshot, TeamFile } from '../../engine/stores/team-file.ts';
 
 /** A budget, with all that its verdict depends on. */
 export interface HeldBudget {
@@ -17,6 +17,7 @@ export interface HeldBudget {
   scopes?: readonly Scope[];
   /** The counts in the team's file. */
   committed: readonly ServerSnapshot[];
+  seen?: readonly ItemSnapshot[];
 }
 
 /** A budget that holds, whose target is null where no client is evident. */
@@ -34,7 +35,7 @@ export function budgetsFor(engine: Engine, wishes: Wishes, file: TeamFile, given
   const budgets: FoundBudget[] = [];
   if (file.budget) {
     const target = (): Target | null => chooseTarget(engine, wishes, file);
-    budgets.push({ owner: 'team', budget: file.budget, scopes: file.scopes, committed, target });
+    budgets.push({ owner: 'team', budget: file.budget, scopes: file.scopes, committed, seen: file.seen, target });
   }
   if (own) {
     const inTeamsClient = { ...wishes, flags: { ...wishes.flags, client: file.client } };
@@ -56,5 +57,6 @@ export function asTeamBudget(
     target: { ...target, model: model.id ?? undefined, counter: counter.id, window: model.window ?? undefined },
     scopes: file.scopes ?? ['project'],
     committed: file.snapshot ?? [],
+    seen: file.seen,
   };
 }

@@ -4,7 +4,8 @@ import type { Draft } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import type { Inventory, Problem, Scope, Server } from '../../../shared/inventory/inventory.ts';
 import type { Engine, PricedReading, Reading } from '../../engine/read/engine.ts';
-import type { ServerSnapshot } from '../../engine/stores/team-file.ts';
+import { snapshotsOf } from '../../engine/read/seen-items.ts';
+import type { ItemSnapshot, ServerSnapshot } from '../../engine/stores/team-file.ts';
 import type { ConfigFiles } from '../../files/config-files.ts';
 import type { HeldBudget } from './budgets.ts';
 import { DEFAULT_MAX_AGE_HOURS, isComplete, type Lapse, renewedCounts, withCommittedCounts } from './status.ts';
@@ -21,6 +22,8 @@ export interface Measurement extends HeldBudget {
   isComplete(server: string): boolean;
   /** The counts to commit in place of `earlier`. */
   counts(earlier: readonly ServerSnapshot[]): ServerSnapshot[];
+  /** The same of the items that only a session shows. */
+  seenCounts(): ItemSnapshot[];
 }
 
 export interface MeasureOptions {
@@ -33,18 +36,23 @@ export interface MeasureOptions {
   connect?(reading: Reading): Promise<void>;
   /** As on a machine that has measured nothing. */
   committedOnly?: boolean;
+  /** It is about to be saved for the team, so this person's last session goes before what is committed. */
+  renews?: boolean;
 }
+
+const seenIn = ({ inventory: { items, counter }, declared }: PricedReading): ItemSnapshot[] =>
+  snapshotsOf({ items, declared }, counter.id);
 
 async function readFor(
   engine: Engine,
-  { target, scopes }: HeldBudget,
+  { target, scopes, seen }: HeldBudget,
   options: MeasureOptions,
 ): Promise<PricedReading> {
   const { files, open, connect } = options;
   if (!scopes && open?.target === target) return open;
   const reading = await engine.read(target, { ...(files && { files }), scopes });
   await connect?.(reading);
-  return engine.price(reading);
+  return engine.price(scopes ? { ...reading, seen } : reading);
 }
 
 export async function measure(engine: Engine, held: HeldBudget, options: MeasureOptions = {}): Promise<Measurement> {
@@ -52,7 +60,8 @@ export async function measure(engine: Engine, held: HeldBudget, options: Measure
   const { maxAgeHours = DEFAULT_MAX_AGE_HOURS, files, open, committedOnly } = options;
   const whole = async (): Promise<PricedReading> =>
     open?.target.client === target.client ? open : engine.price(await engine.read(target, files && { files }));
-  const own = await readFor(engine, held, options);
+  const seen = options.renews ? [...seenIn(await whole()), ...(held.seen ?? [])] : held.seen;
+  const own = await readFor(engine, { ...held, seen }, options);
   const { priced, ...doubts } = await withCommittedCounts(engine, own, committed, { maxAgeHours, committedOnly });
   return {
     ...held,
@@ -61,6 +70,7 @@ export async function measure(engine: Engine, held: HeldBudget, options: Measure
     writable: scopes ? await whole() : priced,
     isComplete: (server) => isComplete(priced, server),
     counts: (earlier) => renewedCounts(priced, earlier),
+    seenCounts: () => seenIn(priced),
   };
 }
 

@@ -81,11 +81,12 @@ export function saveOwnBudget(engine: Engine, target: Target, budget: Budget | n
 }
 
 /** The budget, all that its verdict depends on, and the counts of each server that has some. */
-export function budgetEdits(site: Site, { budget, inventory, scopes, counts }: Measurement): FileEdit[] {
+export function budgetEdits(site: Site, { budget, inventory, scopes, counts, seenCounts }: Measurement): FileEdit[] {
   const unsound = unsoundness(budget);
   if (unsound) throw new TareError('usage', unsound);
   const { client, session, model, counter } = inventory;
   const { file, snapshot: earlier = [] } = readTeamFile(site);
+  const seen = seenCounts();
   const values = {
     budget: budget.unit === 'percent' ? `${budget.amount}%` : budget.amount,
     total: budget.total,
@@ -97,6 +98,7 @@ export function budgetEdits(site: Site, { budget, inventory, scopes, counts }: M
     window: model.window ?? undefined,
     scopes,
     snapshot: counts(earlier),
+    seen: seen.length > 0 ? seen : undefined,
   };
   return Object.entries(values).map(([key, value]): FileEdit => {
     const place = { file, path: [key], seed: OWN_SEED, reachesTeam: true };

@@ -93,7 +93,7 @@ async function moveFor(engine: Engine, shared: Measurement, theirs: Measurement)
 }
 
 const measureForTeam = (engine: Engine, open: PricedReading, budget: Budget): Promise<Measurement> =>
-  measure(engine, asTeamBudget(budget, open, readTeamFile(open.site)), { open });
+  measure(engine, asTeamBudget(budget, open, readTeamFile(open.site)), { open, renews: true });
 
 export async function previewShare(engine: Engine, open: PricedReading, budget: Budget): Promise<SharePreview> {
   const shared = await measureForTeam(engine, open, budget);
