@@ -4,14 +4,14 @@ import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { history } from '../../electron/clients/codex/history.ts';
 import { makeScratch, REFERENCE_SERVERS } from '../support/scratch.ts';
-import { countsOf, usageIn } from './reading.ts';
+import { countsOf, lastSessionIn, resultsOf, usageIn } from './reading.ts';
 import { startRecorder } from './recorder.ts';
 
-const input =
-  'await tools.mcp__m__read_graph({}); await tools.mcp__m__read_graph({}); await tools.exec_command({cmd: "true"})';
+const NOTES = '.agents/skills/read/SKILL.md';
+const input = `text(await tools.mcp__m__read_graph({})); await tools.mcp__m__read_graph({}); await tools.exec_command({cmd: "cat ${NOTES}"})`;
 const calls = [
   { item: { type: 'custom_tool_call', name: 'exec', input } },
-  { item: { type: 'function_call', name: 'exec_command', arguments: '{"cmd":"true"}' } },
+  { item: { type: 'function_call', name: 'exec_command', arguments: '{"cmd":"seq 1000 1999"}' } },
 ];
 
 /** A Zstandard frame of stored blocks, small enough for lines to span them. */
@@ -36,11 +36,19 @@ test.each(['legacy', 'paginated'])('a %s thread and its fork count once, also wh
     mcp_servers: { m: { command, args, default_tools_approval_mode: 'approve' } },
   };
   scratch.write('home/.codex/config.toml', stringify(config));
+  for (const name of ['read', 'named'])
+    scratch.write(`project/.agents/skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: Notes\n---\n`);
   const recorder = startRecorder(scratch);
   onTestFinished(() => recorder.close().then(scratch.remove));
-  await recorder.order({ kind: 'codex', project: scratch.project, historyMode, calls });
-  const counts = { questions: 1, requests: 3, mcp__m__read_graph: 2, exec: 1, exec_command: 2 };
-  expect(countsOf((await usageIn(scratch, history)).here)).toEqual(counts);
+  await recorder.order({ kind: 'codex', project: scratch.project, historyMode, calls, text: '$named' });
+  const skills = { 'skill:named': 1, [`skill:${NOTES}`]: 1 };
+  const counts = { questions: 1, requests: 3, mcp__m__read_graph: 2, exec: 1, exec_command: 2, ...skills };
+  const { here } = await usageIn(scratch, history);
+  expect(countsOf(here)).toEqual(counts);
+  // A thousand lines of five bytes, or of six as JSON.
+  expect((resultsOf(here, 'exec_command')?.largest ?? 0) / 1400).toBeCloseTo(1, 0.5);
+  expect(resultsOf(here, 'mcp__m__read_graph')?.count).toBe(2);
+  expect(await lastSessionIn(scratch, 'codex')).toMatchObject({ tokens: 1, model: expect.stringMatching(/^gpt/) });
 
   const sessions = path.join(scratch.home, '.codex', 'sessions');
   for (const name of fs.readdirSync(sessions, { recursive: true, encoding: 'utf8' })) {

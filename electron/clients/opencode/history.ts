@@ -32,12 +32,27 @@ const RESULT_KEYS = ['output', 'attachments', 'content', 'error'];
 
 const timeAt = (record: unknown, ...keys: string[]): number => Number(valueAt(record, ...keys) ?? Number.NaN);
 
+const SKILL_FOLDER = /^Base directory for this skill: (.+)$/m;
+
+/** A skill's slash command in version 1 leaves only its expansion, which ends with the skill's folder. */
+function logExpansion(text: unknown, time: number, log: EventLog): void {
+  const folder = isString(text) ? SKILL_FOLDER.exec(text)?.[1] : undefined;
+  if (folder) log.use(String(time), time, 'skill', path.join(folder, 'SKILL.md'));
+}
+
 /** Forks and imports give messages new ids, and keep their times. */
 function logMessage(role: unknown, message: JsonObject, session: Session, log: EventLog): void {
   const time = timeAt(message, 'time', 'created');
   if (role === 'user' && !session.parent) log.question(String(time), time);
+  if (role === 'user') logExpansion(message.text, time, log);
+  const skills = role === 'skill' ? [message.skill] : itemsOf(message.skills).map((skill) => valueAt(skill, 'id'));
+  for (const skill of skills) log.use(String(time), time, 'skill', skill);
+  if (role !== 'assistant') return;
   // Subagents that start together can share a millisecond.
-  if (role === 'assistant') log.request(`${time} ${session.parent ? session.id : ''}`, time);
+  log.request(`${time} ${session.parent ? session.id : ''}`, time);
+  // One whose mode is `all` can also lead a session.
+  if (message.agent !== log.turn) log.trace(String(time), time, 'subagent', message.agent);
+  log.turn = message.agent;
 }
 
 function logCall(id: unknown, name: unknown, time: number, state: unknown, log: EventLog): void {
@@ -96,7 +111,8 @@ const VERSION_1: Layout = {
     }
     for await (const [messageId, part] of recordsOf(database, ['message_id', 'part'], session)) {
       const prompt = prompts.get(messageId);
-      if (prompt && !part.synthetic && part.type !== 'compaction') logMessage('user', prompt, session, log);
+      if (prompt && !part.synthetic && part.type !== 'compaction') 
+        logMessage('user', { ...prompt, text: part.text }, session, log);
       if (part.type === 'tool' && !(part.tool === 'bash' && commands.has(messageId)))
         logCall(part.callID, part.tool, timeAt(part, 'state', 'time', 'start'), part.state, log);
     }

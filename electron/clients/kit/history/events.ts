@@ -25,7 +25,7 @@ const digestOf = (id: string): number => Number.parseInt(hash('sha1', id).slice(
 /** Collects what happened in one part of a history. Events with the same id count once, wherever they are. */
 export class EventLog {
   folder: string | null;
-  /** For a format that names a turn only in its first line. It is not kept between readings. */
+  /** For a format that names a turn only in its first line, or in each. It is not kept between readings. */
   turn: unknown;
   /** For a format that gives the size of a result later, by the call's own id. Neither is this. */
   readonly open = new Map<string, { id: string; size: number }>();
