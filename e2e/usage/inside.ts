@@ -23,6 +23,7 @@ export type Order =
   | { kind: 'stop' }
   | { kind: 'requests' }
   | { kind: 'offered' }
+  | { kind: 'bodies' }
   | { kind: 'wasSent'; text: string };
 
 if (Object.keys(os.networkInterfaces()).join() !== 'lo') throw new Error('A client may only run with loopback alone');
@@ -106,6 +107,8 @@ async function obey(order: Order): Promise<unknown> {
       return model.offered.length;
     case 'offered':
       return model.offered;
+    case 'bodies':
+      return model.bodies.splice(0).map((body) => JSON.parse(body));
     case 'wasSent':
       return model.bodies.at(-1)?.includes(order.text) ?? false;
   }

@@ -11,7 +11,7 @@ import { anyToolOf, isEditable } from '../kit/rules/candidates.ts';
 import { type Config, comparablePath, settingsFile } from './config.ts';
 import { localSettingsIn } from './locations.ts';
 import { type PermissionRule, type Rules, serverRule, wireName } from './rules.ts';
-import { disabledPath } from './server-switches.ts';
+import { liftingOf, serverOffEdit } from './server-switches.ts';
 import type { ClaudeServer } from './servers.ts';
 
 export const DENY = ['permissions', 'deny'];
@@ -73,7 +73,7 @@ export class ClaudeEditor {
   }
 
   candidates(change: Switch): CandidateEdit[] {
-    if (change.kind === 'server') return change.enabled ? this.serverOn(change) : this.serverOff(change);
+    if (change.kind === 'server') return change.enabled ? liftingOf(this.blockers(change.name)) : this.serverOff(change);
     return change.enabled ? this.toolOn(change) : this.toolOff(change);
   }
 
@@ -84,21 +84,7 @@ export class ClaudeEditor {
   private serverOff({ name }: ServerChange): CandidateEdit[] {
     const { scope } = this.context;
     if (this.blockers(name).some((blocker) => reachesAsFar(blocker, scope))) return [{ edits: [] }];
-    const file = settingsFile(this.config, scope);
-    const denied: CandidateEdit = {
-      edits: [{ file, op: 'add', path: ['deniedMcpServers'], value: { serverName: name } }],
-    };
-    // The list that Claude Code's own /mcp menu edits, so that it can be switched back from there too.
-    const disabled: CandidateEdit = {
-      edits: [{ file: this.config.locations.state, op: 'add', path: disabledPath(this.config), value: name }],
-    };
-    return [scope === 'local' ? disabled : denied];
-  }
-
-  private serverOn({ name }: ServerChange): CandidateEdit[] {
-    const blockers = this.blockers(name);
-    const edits = blockers.flatMap(({ file, item }): FileEdit[] => (item ? [{ file, op: 'drop', ...item }] : []));
-    return blockers.every(({ item }) => item) ? [{ edits, touches: blockers }] : [];
+    return [{ edits: [serverOffEdit(this.config, scope, name)] }];
   }
 
   private isDeniedHere(tool: ToolRef): boolean {

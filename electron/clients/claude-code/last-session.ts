@@ -32,9 +32,11 @@ export interface SeenSession extends Required<Opening> {
   /** By name, as they were sent: a whole definition, or a line in the list of deferred ones. */
   tools: ReadonlyMap<string, string>;
   attachments(type: string): Attachment[];
+  /** As SessionStart's matchers know it. */
+  start: 'startup' | 'clear';
 }
 
-function sessionOf(opening: Opening, all: Attachment[], definitions: unknown[]): SeenSession {
+function sessionOf(opening: Opening, all: Attachment[], definitions: unknown[]): Omit<SeenSession, 'start'> {
   const attachments = (type: string): Attachment[] => all.filter(({ value }) => valueAt(value, 'type') === type);
   const deferred = attachments('deferred_tools_delta').flatMap(({ value }) => stringsOf(valueAt(value, 'addedNames')));
   const tools = new Map([
@@ -63,12 +65,14 @@ function answered({ message, timestamp }: JsonObject): Opening | undefined {
 function readSession(file: string, site: Site): SeenSession | undefined {
   const attachments: Attachment[] = [];
   let definitions: unknown[] = [];
+  let start: SeenSession['start'] = 'startup';
   for (const line of headLines(file)) {
     if (COPIES.test(line.toString('latin1', 0, HEAD))) continue;
     const record = parseRecord(line.toString());
     const { type, cwd, attachment, rendered, shape, message } = record;
     if (record.isSidechain || record.isCompactSummary || (isString(cwd) && !isProjectFolder(site, cwd)))
       return undefined;
+    if (type === 'user' && line.includes('<command-name>/clear<')) start = 'clear';
     if (type === 'api-request-shape') definitions = itemsOf(valueAt(shape, 'tools'));
     if (type === 'attachment') {
       const texts = stringsOf(itemsOf(rendered).map((block) => valueAt(block, 'content')));
@@ -77,7 +81,7 @@ function readSession(file: string, site: Site): SeenSession | undefined {
     // Claude Code words some errors as answers.
     if (type !== 'assistant' || valueAt(message, 'model') === '<synthetic>') continue;
     const opening = answered(record);
-    return opening && sessionOf(opening, attachments, definitions);
+    return opening && { ...sessionOf(opening, attachments, definitions), start };
   }
   return undefined;
 }

@@ -1,9 +1,10 @@
-import type { Rule, Source } from '../../../shared/inventory/inventory.ts';
+import type { Rule, Scope, Source } from '../../../shared/inventory/inventory.ts';
 import { isString, itemsOf, valueAt } from '../../base/json.ts';
 import { sameJson } from '../../files/edits/edits.ts';
 import type { Launch } from '../../mcp/protocol/listing.ts';
+import type { CandidateEdit, FileEdit } from '../kit/client.ts';
 import { matchesGlob, sanitise } from '../kit/rules/names.ts';
-import { type Config, restriction } from './config.ts';
+import { type Config, restriction, settingsFile } from './config.ts';
 
 /** Something that keeps a server from starting. */
 export interface Blocker extends Rule {
@@ -92,6 +93,27 @@ export function isApproved(config: Config, name: string): boolean {
       itemsOf(valueAt(value, 'enabledMcpjsonServers')).includes(name),
   );
 }
+
+/** For a server that has no entry, and so only a name. */
+export function blockersByName(config: Config, name: string): Blocker[] {
+  const matches = (item: unknown): boolean => isMatcher(item) && valueAt(item, 'serverName') === name;
+  return [
+    ...config.settings.toReversed().flatMap((layer) => listed(layer, layer.value, ['deniedMcpServers'], matches)),
+    ...listedInState(config, DISABLED, name),
+  ];
+}
+
+/** What takes them all away, if that can be done. */
+export function liftingOf(blockers: readonly Blocker[]): CandidateEdit[] {
+  const edits = blockers.flatMap(({ file, item }): FileEdit[] => (item ? [{ file, op: 'drop', ...item }] : []));
+  return blockers.every(({ item }) => item) ? [{ edits, touches: blockers }] : [];
+}
+
+/** For this project alone it is the list that Claude Code's own /mcp menu edits, so that it can be switched back there too. */
+export const serverOffEdit = (config: Config, scope: Scope, name: string): FileEdit =>
+  scope === 'local'
+    ? { file: config.locations.state, op: 'add', path: disabledPath(config), value: name }
+    : { file: settingsFile(config, scope), op: 'add', path: ['deniedMcpServers'], value: { serverName: name } };
 
 export function blockersOf(config: Config, name: string, source: Source, launch: Launch): Blocker[] {
   const matches = (item: unknown): boolean => describes(item, name, launch);

@@ -11,6 +11,7 @@ import type { Rules } from '../rules.ts';
 export interface ItemContext {
   config: Config;
   rules: Rules;
+  servers: readonly { name: string }[];
   variables: Variables;
   /** What Claude Code brings along for this model. Null stands for the one in the config. */
   shipped(model: string | null): Shipped;

@@ -4,6 +4,8 @@ import type { CandidateEdit, EditContext, ItemProvider } from '../../kit/client.
 import { checkoutOf } from '../../kit/config/folders.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import type { Config } from '../config.ts';
+import { entriesOf, valueAt } from '../../../base/json.ts';
+import { lastSessionOf } from '../last-session.ts';
 import type { ItemContext } from './context.ts';
 import { offByFeature } from './feature-rule.ts';
 import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
@@ -25,6 +27,16 @@ function styleOn(config: Config, editing: EditContext): CandidateEdit[] | string
   return named.length > 0 ? named : 'no file names a style. Choose one under /config in Claude Code.';
 }
 
+/** It shares its block with whatever else Claude Code says of the session. */
+function seenGitStatus({ site }: Config): Partial<DeclaredItem> {
+  const session = lastSessionOf(site);
+  const block = session?.attachments('session_context').find(({ value }) => valueAt(value, 'context', 'gitStatus'));
+  if (!block?.text) return {};
+  const others = entriesOf(valueAt(block.value, 'context')).filter(([key]) => key !== 'gitStatus');
+  const text = others.reduce((rest, [key, value]) => rest.replace(`# ${key}\n${value}\n`, ''), block.text);
+  return { summary: 'The branch, changed files and recent commits, as in the last session', text, seenAt: session?.at };
+}
+
 export function otherItems(context: ItemContext): ItemProvider {
   const { config } = context;
   const keyOf = (name: string): KeySwitch =>
@@ -43,6 +55,7 @@ export function otherItems(context: ItemContext): ItemProvider {
         summary: 'An estimate: the status of a clean repository. Changed files and recent commits add to it',
         source: null,
         text: shipped.text('gitStatus'),
+        ...seenGitStatus(config),
       };
       const own = [memorySection(config, shipped), ...(checkoutOf(config.site) ? [gitStatus] : [])];
       const style = styleListing(config, shipped);

@@ -7,12 +7,14 @@ import type { DeclaredItem } from '../../kit/item-source.ts';
 import { knownPlugins, loadedPlugins, type Plugin, withDependenciesMet } from '../plugins.ts';
 import type { ItemContext } from './context.ts';
 import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
+import { unrecordedIn } from './unrecorded.ts';
 
 const keyOf = (id: string): KeySwitch => ({ path: ['enabledPlugins', id], on: true, off: [false] });
 
 export function pluginItems({ config }: ItemContext): ItemProvider {
   const isLoaded = (name: string): boolean => loadedPlugins(config).some(({ id }) => id === name);
-  const itemOf = ({ id, file, manifest }: Plugin): DeclaredItem => {
+  const itemOf = (plugin: Plugin): DeclaredItem => {
+    const { id, file, manifest } = plugin;
     const description = valueAt(manifest, 'description');
     return {
       name: id,
@@ -20,6 +22,7 @@ export function pluginItems({ config }: ItemContext): ItemProvider {
       source: { file, scope: 'plugin' },
       fixed: managedKey(config, keyOf(id)),
       text: '',
+      unrecorded: unrecordedIn(config, plugin),
     };
   };
   return {
