@@ -59,18 +59,25 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   const tool = (name, input = {}) => ({ name: `mcp__claude_ai_Team_Notes__${name}`, input });
   const calls = [{ name: 'Skill', input: { skill: 'titled' } }, tool('get-tiny-image'), tool('echo', { message: 'x '.repeat(1000) })];
   const sent = await ask(play(calls));
-  fs.writeFileSync('/tmp/history-sent.txt', sent);
   const seen = await figures('hook');
-  console.log(seen, await figures('connector'), await figures('other'));
-  const between = (first, last) => sent.indexOf(last, sent.indexOf(first)) - sent.indexOf(first);
-  expect(seen).toMatchObject({ 'project:SessionStart-2': 0, 'project:SessionStart-3': 0 });
-  expect(Object.keys(seen)).toHaveLength(6);
+  const sizeOf = (pattern) => pattern.exec(sent)?.[0].length;
+  expect(seen).toEqual({
+    'project:SessionStart': sizeOf(/SessionStart:startup hook.*?\n\n/s),
+    'project:SessionStart-2': 0,
+    'project:SessionStart-3': 0,
+    'project:UserPromptSubmit': sizeOf(/UserPromptSubmit hook success.*\n\n/),
+    'project:UserPromptSubmit-2': sizeOf(/UserPromptSubmit hook additional.*\n\n/),
+    'kit:SessionStart': sizeOf(/SessionStart hook additional.*?<\/persisted-output>\n\n/s),
+  });
+  expect((await figures('other'))['git-status']).toBe(sizeOf(/<system-reminder>\n.*\n# gitStatus[^<]*<.*\n/));
   const priced = await bench.load();
   expect(JSON.stringify([priced.inventory, [...priced.declared]])).not.toMatch(/7100|changed-file|Server Instructions/);
 
   const list = JSON.parse((await run('list', '--json')).stdout);
   expect(list.lastSession).toMatchObject({ tokens: 321, model: expect.stringMatching(/^claude/), unexpected: { sections: [] } });
-  expect(new Set(list.lastSession.unexpected.tools.map((name) => name.split('__')[1]))).toEqual(new Set(['stray']));
+  const unexpected = list.lastSession.unexpected.tools.filter((name) => !name.startsWith('mcp__stray__'));
+  expect(list.lastSession.unexpected.tools).toContain('mcp__stray__read_graph');
+  expect(unexpected).toEqual(['ListMcpResourcesTool', 'ReadMcpResourceDirTool', 'ReadMcpResourceTool']);
   expect(list.items.find(({ name }) => name === 'kit:SessionStart')).toMatchObject({ parent: 'kit@skills-dir', seenAt: list.lastSession.at });
   expect(list.totals.unknownItems).toBe(0);
 
@@ -85,14 +92,15 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   const theirs = await tare(scratch, ['check', '--json'], teammate);
   expect(theirs.status, theirs.stderr).toBe(0);
   scratch.write(teamFile, { ...team, seen: team.seen.slice(1) });
-  const lacking = JSON.parse((await check('--json').then((result) => {
-    expect(result.stderr).toMatch(/hook project:SessionStart has no figure.*tare check --save/s);
-    return result;
-  })).stdout);
+  const { stdout, stderr } = await check('--json');
+  expect(stderr).toMatch(/hook project:SessionStart has no figure.*tare check --save/s);
+  const lacking = JSON.parse(stdout);
   expect(lacking).toMatchObject({ verdict: 'unmeasured', used: JSON.parse(theirs.stdout).used - (seen['project:SessionStart'] ?? 0) });
 
   const before = scratch.snapshot();
-  const size = (await figures('connector'))[CONNECTOR.name];
+  const lines = sent.match(/^mcp__claude_ai_Team_Notes__.*\n/gm) ?? [];
+  const instructions = sent.slice(sent.indexOf(`## ${CONNECTOR.name}`), sent.indexOf('The following skills are'));
+  expect(await figures('connector')).toEqual({ [CONNECTOR.name]: expect.closeTo([...lines, instructions].join('').length, -1) });
   await bench.apply([itemChange(CONNECTOR, false)], 'project');
   await bench.apply([itemChange(CONNECTOR, true)], 'project');
   expect(scratch.snapshot()).toEqual(before);
@@ -100,7 +108,6 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   expect(await figures('hook')).toEqual(seen);
   await bench.apply([itemChange(CONNECTOR, false)], 'project');
   const without = await ask('/inner go');
-  fs.writeFileSync('/tmp/history-without.txt', without);
   expect(without).not.toMatch(/claude.ai.Team/);
   await bench.apply([itemChange(CONNECTOR, true)], 'project');
   expect(await figures('connector')).toEqual({ [CONNECTOR.name]: null });

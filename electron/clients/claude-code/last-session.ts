@@ -56,6 +56,13 @@ function sessionOf(opening: Opening, all: Attachment[], definitions: unknown[]):
   return { ...opening, parts, tools, attachments };
 }
 
+/** In a system message the blocks lose their tags, and a blank line parts them. */
+function sentTextOf({ rendered, renderedRole }: JsonObject): string {
+  return stringsOf(itemsOf(rendered).map((block) => valueAt(block, 'content')))
+    .map((text) => `${renderedRole === 'system' ? text.replace(/^<system-reminder>\n|<\/system-reminder>$/g, '') : text}\n`)
+    .join('');
+}
+
 function answered({ message, timestamp }: JsonObject): Opening | undefined {
   const counts = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
   const usage = counts.map((key) => valueAt(message, 'usage', key));
@@ -69,15 +76,12 @@ function readSession(file: string, site: Site): SeenSession | undefined {
   for (const line of headLines(file)) {
     if (COPIES.test(line.toString('latin1', 0, HEAD))) continue;
     const record = parseRecord(line.toString());
-    const { type, cwd, attachment, rendered, shape, message } = record;
+    const { type, cwd, attachment, shape, message } = record;
     if (record.isSidechain || record.isCompactSummary || (isString(cwd) && !isProjectFolder(site, cwd)))
       return undefined;
     if (type === 'user' && line.includes('<command-name>/clear<')) start = 'clear';
     if (type === 'api-request-shape') definitions = itemsOf(valueAt(shape, 'tools'));
-    if (type === 'attachment') {
-      const texts = stringsOf(itemsOf(rendered).map((block) => valueAt(block, 'content')));
-      attachments.push({ value: attachment, text: texts.map((text) => `${text}\n`).join('') });
-    }
+    if (type === 'attachment') attachments.push({ value: attachment, text: sentTextOf(record) });
     // Claude Code words some errors as answers.
     if (type !== 'assistant' || valueAt(message, 'model') === '<synthetic>') continue;
     const opening = answered(record);

@@ -16,7 +16,7 @@ function contextsOf(session: SeenSession, event: string): { own: string; sent: s
     .filter(({ value }) => valueAt(value, 'hookEvent') === event)
     .flatMap(({ value, text }) => {
       const contexts = stringsOf(valueAt(value, 'content'));
-      const around = text.replace(contexts.join('\n'), '');
+      const around = text.replace(`${contexts.join('\n')}\n`, '');
       const frame = around === text ? '' : around;
       return contexts.map((own, index) => ({ own, sent: `${own}\n${partOf(frame, index, contexts.length)}` }));
     });
