@@ -124,5 +124,4 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   const own = fs.readdirSync(scratch.environment.dataDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const kept = own.filter(({ parentPath }) => parentPath.includes('cache')).map(({ parentPath, name }) => fs.readFileSync(path.join(parentPath, name), 'latin1'));
   expect(kept.join()).not.toMatch(/7100\W+7101|changed-file|Mind the tests|From a plugin/);
-  console.log((await run('usage')).stdout.split('Built in')[1], (await run('list')).stdout.slice(0, 2500));
 });
