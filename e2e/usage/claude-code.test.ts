@@ -60,7 +60,13 @@ afterAll(scratch.remove);
 test("counts a subagent's calls, and a fork's once, and keeps nothing that was said", async () => {
   const before = scratch.snapshot();
   const report = await read();
-  const calls = { mcp__memory__read_graph: 3, mcp__memory__search_nodes: 1, Agent: 1, Task: 1, 'subagent:general-purpose': 1 };
+  const calls = {
+    mcp__memory__read_graph: 3,
+    mcp__memory__search_nodes: 1,
+    Agent: 1,
+    Task: 1,
+    'subagent:general-purpose': 1,
+  };
   expect(countsOf(report.here)).toEqual({ questions: 2, requests: requests.here, ...calls });
   expect(countsOf(report.everywhere)).toEqual({
     questions: 3,

@@ -29,7 +29,9 @@ test("Gemini CLI: each call once, a subagent's too, with results and the first r
   await recorder.order({ kind: 'turn', program: 'gemini', project, model, calls });
 
   const { here } = await usageIn(scratch, history);
-  const once = Object.fromEntries([...calls.map(({ name }) => name), 'skill:notes', 'subagent:reviewer'].map((name) => [name, 1]));
+  const once = Object.fromEntries(
+    [...calls.map(({ name }) => name), 'skill:notes', 'subagent:reviewer'].map((name) => [name, 1]),
+  );
   expect(countsOf(here)).toEqual({ questions: 1, requests: 6, ...once });
   expect(resultsOf(here, 'mcp_m_echo')?.tokens).toBeCloseTo(1000, -2);
   // The picture has 5,380 characters.
@@ -42,6 +44,11 @@ test("Gemini CLI: each call once, a subagent's too, with results and the first r
 test("Grok: the first request's count, and not the turn's", async () => {
   const { scratch, recorder, project } = recording();
   expect(await lastSessionIn(scratch, 'grok')).toBeUndefined();
-  await recorder.order({ kind: 'turn', program: 'grok', project, calls: [{ name: 'list_dir', input: { target_directory: '.' } }] });
+  await recorder.order({
+    kind: 'turn',
+    program: 'grok',
+    project,
+    calls: [{ name: 'list_dir', input: { target_directory: '.' } }],
+  });
   expect(await lastSessionIn(scratch, 'grok')).toMatchObject({ model: expect.stringMatching(/^grok/), tokens: 1 });
 });

@@ -30,7 +30,10 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   scratch.write('home/.claude/skills/kit/hooks/hooks.json', { hooks: { SessionStart: long } });
   scratch.write('home/.claude/skills/guard/hooks/hooks.json', { hooks: { Stop: commands('true') } });
   const hooks = {
-    SessionStart: [...commands('seq 7000 7199', 'true', 'exit 1'), { ...commands('echo later')[0], matcher: 'compact' }],
+    SessionStart: [
+      ...commands('seq 7000 7199', 'true', 'exit 1'),
+      { ...commands('echo later')[0], matcher: 'compact' },
+    ],
     UserPromptSubmit: commands('echo with each prompt', adding('UserPromptSubmit', 'Mind the tests. '.repeat(20))),
   };
   scratch.write('project/.claude/settings.json', { hooks });
@@ -48,16 +51,23 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
     return bodies.map(readRequest).find(({ tools }) => tools.length > 0)?.text ?? '';
   };
   const bench = new Workbench(scratch, 'claude-code', { session: 'headless', counter: 'chars:1' });
-  const run = (...words) => tare(scratch, [...words, ...flagsFor('claude-code'), '--session=headless', '--counter=chars:1']);
+  const run = (...words) =>
+    tare(scratch, [...words, ...flagsFor('claude-code'), '--session=headless', '--counter=chars:1']);
   const figures = async (kind) =>
-    Object.fromEntries((await bench.inventory()).items.flatMap((item) => (item.kind === kind ? [[item.name, item.upfront]] : [])));
+    Object.fromEntries(
+      (await bench.inventory()).items.flatMap((item) => (item.kind === kind ? [[item.name, item.upfront]] : [])),
+    );
 
   const unseen = await bench.inventory();
   expect(weighSaved(unseen).totals.unknownItems).toBe(6);
   expect(unseen.itemNotes?.connector).toContain('unknown');
 
   const tool = (name, input = {}) => ({ name: `mcp__claude_ai_Team_Notes__${name}`, input });
-  const calls = [{ name: 'Skill', input: { skill: 'titled' } }, tool('get-tiny-image'), tool('echo', { message: 'x '.repeat(1000) })];
+  const calls = [
+    { name: 'Skill', input: { skill: 'titled' } },
+    tool('get-tiny-image'),
+    tool('echo', { message: 'x '.repeat(1000) }),
+  ];
   const sent = await ask(play(calls));
   const seen = await figures('hook');
   const sizeOf = (pattern) => pattern.exec(sent)?.[0].length;
@@ -74,11 +84,18 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   expect(JSON.stringify([priced.inventory, [...priced.declared]])).not.toMatch(/7100|changed-file|Server Instructions/);
 
   const list = JSON.parse((await run('list', '--json')).stdout);
-  expect(list.lastSession).toMatchObject({ tokens: 321, model: expect.stringMatching(/^claude/), unexpected: { sections: [] } });
+  expect(list.lastSession).toMatchObject({
+    tokens: 321,
+    model: expect.stringMatching(/^claude/),
+    unexpected: { sections: [] },
+  });
   const unexpected = list.lastSession.unexpected.tools.filter((name) => !name.startsWith('mcp__stray__'));
   expect(list.lastSession.unexpected.tools).toContain('mcp__stray__read_graph');
   expect(unexpected).toEqual(['ListMcpResourcesTool', 'ReadMcpResourceDirTool', 'ReadMcpResourceTool']);
-  expect(list.items.find(({ name }) => name === 'kit:SessionStart')).toMatchObject({ parent: 'kit@skills-dir', seenAt: list.lastSession.at });
+  expect(list.items.find(({ name }) => name === 'kit:SessionStart')).toMatchObject({
+    parent: 'kit@skills-dir',
+    seenAt: list.lastSession.at,
+  });
   expect(list.totals.unknownItems).toBe(0);
 
   const check = (...words) => run('check', '--request', ...words);
@@ -95,12 +112,17 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   const { stdout, stderr } = await check('--json');
   expect(stderr).toMatch(/hook project:SessionStart has no figure.*tare check --save/s);
   const lacking = JSON.parse(stdout);
-  expect(lacking).toMatchObject({ verdict: 'unmeasured', used: JSON.parse(theirs.stdout).used - (seen['project:SessionStart'] ?? 0) });
+  expect(lacking).toMatchObject({
+    verdict: 'unmeasured',
+    used: JSON.parse(theirs.stdout).used - (seen['project:SessionStart'] ?? 0),
+  });
 
   const before = scratch.snapshot();
   const lines = sent.match(/^mcp__claude_ai_Team_Notes__.*\n/gm) ?? [];
   const instructions = sent.slice(sent.indexOf(`## ${CONNECTOR.name}`), sent.indexOf('The following skills are'));
-  expect(await figures('connector')).toEqual({ [CONNECTOR.name]: expect.closeTo([...lines, instructions].join('').length, -1) });
+  expect(await figures('connector')).toEqual({
+    [CONNECTOR.name]: expect.closeTo([...lines, instructions].join('').length, -1),
+  });
   await bench.apply([itemChange(CONNECTOR, false)], 'project');
   await bench.apply([itemChange(CONNECTOR, true)], 'project');
   expect(scratch.snapshot()).toEqual(before);
@@ -121,7 +143,11 @@ test("Claude Code's last session gives the figures of hooks and connectors, and 
   const resultsOf = (name) => usage.others.find((other) => other.name === tool(name).name).results.tokens;
   expect(resultsOf('echo')).toBeCloseTo(2050, -2);
   expect(resultsOf('get-tiny-image') / 4000).toBeCloseTo(1.05, 0.7);
-  const own = fs.readdirSync(scratch.environment.dataDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const kept = own.filter(({ parentPath }) => parentPath.includes('cache')).map(({ parentPath, name }) => fs.readFileSync(path.join(parentPath, name), 'latin1'));
+  const own = fs
+    .readdirSync(scratch.environment.dataDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile());
+  const kept = own
+    .filter(({ parentPath }) => parentPath.includes('cache'))
+    .map(({ parentPath, name }) => fs.readFileSync(path.join(parentPath, name), 'latin1'));
   expect(kept.join()).not.toMatch(/7100\W+7101|changed-file|Mind the tests|From a plugin/);
 });

@@ -81,7 +81,9 @@ test('counts each call once through forks, code mode and the import into OpenCod
   const prompt = play([execute(`${SUM_IN_CODE} throw new Error("after the call");`)]);
   const subagent = { name: 'subagent', input: { description: 'Add', agent: 'general', prompt } };
   const skill = { name: 'skill', input: { id: 'notes' } };
-  await ask(session.id, play([script, { name: 'shell', input: { command: 'true' } }], [subagent, skill]), [{ id: 'notes' }]);
+  await ask(session.id, play([script, { name: 'shell', input: { command: 'true' } }], [subagent, skill]), [
+    { id: 'notes' },
+  ]);
   const { data: fork } = await api<Created>(`/api/session/${session.id}/fork`, {});
   const more = { 'my_kit_get-sum': 4, execute: 2, opencode_models: 1, bash: 2, shell: 2, task: 2, subagent: 2 };
   Object.assign(more, { skill: 2, 'skill:notes': 3, 'subagent:general': 2 });

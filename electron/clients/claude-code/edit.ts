@@ -73,7 +73,8 @@ export class ClaudeEditor {
   }
 
   candidates(change: Switch): CandidateEdit[] {
-    if (change.kind === 'server') return change.enabled ? liftingOf(this.blockers(change.name)) : this.serverOff(change);
+    if (change.kind === 'server')
+      return change.enabled ? liftingOf(this.blockers(change.name)) : this.serverOff(change);
     return change.enabled ? this.toolOn(change) : this.toolOff(change);
   }
 

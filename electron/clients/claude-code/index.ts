@@ -70,7 +70,13 @@ function read(site: Site, version: string): Setup {
     namedTools: (server) => namesUnder(server, servers, prefixOf, rules.names()),
     patternsOn: (server) => patternsUnder(prefixOf(server), rules.names()),
     price: (input) => price({ config, rules, servers, variables, version }, input),
-    items: itemProviders({ config, rules, servers, variables, shipped: (id) => shippedWith(id ?? modelId, site.session) }),
+    items: itemProviders({
+      config,
+      rules,
+      servers,
+      variables,
+      shipped: (id) => shippedWith(id ?? modelId, site.session),
+    }),
     editor(context): (change: RuleChange) => CandidateEdit[] {
       const editor = new ClaudeEditor(config, rules, servers, context);
       return (change) => {

@@ -59,7 +59,10 @@ function sessionOf(opening: Opening, all: Attachment[], definitions: unknown[]):
 /** In a system message the blocks lose their tags, and a blank line parts them. */
 function sentTextOf({ rendered, renderedRole }: JsonObject): string {
   return stringsOf(itemsOf(rendered).map((block) => valueAt(block, 'content')))
-    .map((text) => `${renderedRole === 'system' ? text.replace(/^<system-reminder>\n|<\/system-reminder>$/g, '') : text}\n`)
+    .map(
+      (text) =>
+        `${renderedRole === 'system' ? text.replace(/^<system-reminder>\n|<\/system-reminder>$/g, '') : text}\n`,
+    )
     .join('');
 }
 

@@ -111,7 +111,7 @@ const VERSION_1: Layout = {
     }
     for await (const [messageId, part] of recordsOf(database, ['message_id', 'part'], session)) {
       const prompt = prompts.get(messageId);
-      if (prompt && !part.synthetic && part.type !== 'compaction') 
+      if (prompt && !part.synthetic && part.type !== 'compaction')
         logMessage('user', { ...prompt, text: part.text }, session, log);
       if (part.type === 'tool' && !(part.tool === 'bash' && commands.has(messageId)))
         logCall(part.callID, part.tool, timeAt(part, 'state', 'time', 'start'), part.state, log);

@@ -13,7 +13,8 @@ import { toolUseIn } from '../read/tool-use.ts';
 import { usageOf } from '../read/usage-watch.ts';
 import { readUsage } from './read-usage.ts';
 
-const lines = (...records) => records.map((record) => `${typeof record === 'string' ? record : JSON.stringify(record)}\n`).join('');
+const lines = (...records) =>
+  records.map((record) => `${typeof record === 'string' ? record : JSON.stringify(record)}\n`).join('');
 
 function setUp() {
   const scratch = makeScratch();
@@ -29,16 +30,32 @@ function setUp() {
 test('only an item that has been on for long, and whose every use would show, is unused', async () => {
   const { scratch, aged, at, bench } = setUp();
   const skill = (name, days?) => aged(`home/.claude/skills/${name}/SKILL.md`, '---\ndescription: Does it\n---\n', days);
-  for (const name of ['idle', 'with space', 'traced', 'switched', 'kit/skills/inner', 'hooked/skills/part']) skill(name);
+  for (const name of ['idle', 'with space', 'traced', 'switched', 'kit/skills/inner', 'hooked/skills/part'])
+    skill(name);
   skill('fresh', 1);
-  for (const name of ['kit', 'hooked', 'empty']) aged(`home/.claude/skills/${name}/.claude-plugin/plugin.json`, { name });
+  for (const name of ['kit', 'hooked', 'empty'])
+    aged(`home/.claude/skills/${name}/.claude-plugin/plugin.json`, { name });
   aged('home/.claude/skills/hooked/hooks/hooks.json', { hooks: { Stop: [] } });
   scratch.write('home/.claude/settings.json', { skillOverrides: { switched: 'off' } });
   claudeHistory(scratch, []);
-  const uses = ['with space', '/with space', 'inner', 'a prompt\nin its place', 7].map((name, id) => ({ type: 'tool_use', id: `${id}`, name: 'Skill', input: { skill: name } }));
-  const answer = { type: 'assistant', message: { id: 'm', content: uses }, attributionSkill: 'traced', attributionPlugin: 'kit', ...at() };
+  const uses = ['with space', '/with space', 'inner', 'a prompt\nin its place', 7].map((name, id) => ({
+    type: 'tool_use',
+    id: `${id}`,
+    name: 'Skill',
+    input: { skill: name },
+  }));
+  const answer = {
+    type: 'assistant',
+    message: { id: 'm', content: uses },
+    attributionSkill: 'traced',
+    attributionPlugin: 'kit',
+    ...at(),
+  };
   const clear = { type: 'user', uuid: 'c', message: { content: '<command-name>/clear</command-name>' }, ...at() };
-  scratch.write('home/.claude/projects/p/odd.jsonl', lines(answer, clear, '{"type":"user","message":{"role":"user","content":[{"tool_use_id":"0'));
+  scratch.write(
+    'home/.claude/projects/p/odd.jsonl',
+    lines(answer, clear, '{"type":"user","message":{"role":"user","content":[{"tool_use_id":"0'),
+  );
   await bench.load();
   skill('copied');
   await bench.apply([itemChange({ kind: 'skill', name: 'switched' }, true)], 'user');
@@ -47,7 +64,9 @@ test('only an item that has been on for long, and whose every use would show, is
   const { here } = toolUseIn(await usageOf(scratch.environment, priced.target), priced);
   const wordsWith = (usage) => {
     const own = priced.inventory.items.filter(({ source }) => source);
-    return Object.fromEntries(own.map((item) => [item.name, formatItemUse(itemUseOf(priced.inventory, usage, item), Date.now())]));
+    return Object.fromEntries(
+      own.map((item) => [item.name, formatItemUse(itemUseOf(priced.inventory, usage, item), Date.now())]),
+    );
   };
   const [never, isNew] = ['never used in 10 days', 'new, not used yet'];
   expect(wordsWith(here)).toEqual({
@@ -63,7 +82,9 @@ test('only an item that has been on for long, and whose every use would show, is
     copied: isNew,
     switched: isNew,
   });
-  const unused = priced.inventory.items.filter((item) => item.source && itemUseOf(priced.inventory, here, item).isUnused);
+  const unused = priced.inventory.items.filter(
+    (item) => item.source && itemUseOf(priced.inventory, here, item).isUnused,
+  );
   expect(unused.map(({ name }) => name).sort()).toEqual(['empty@skills-dir', 'hooked:part', 'idle']);
   expect(wordsWith({ ...here, itemKinds: [] })).toMatchObject({ idle: 'use unknown', traced: '1 use, last just now' });
   expect(here?.tools.map(({ wireName }) => wireName).join()).not.toMatch(/clear|prompt|~/);
@@ -72,14 +93,32 @@ test('only an item that has been on for long, and whose every use would show, is
 test('the last session is the newest that began here with an answer, and explains only the hooks that it knew', async () => {
   const { scratch, aged, at, bench } = setUp();
   const folder = `home/.claude/projects/${scratch.project.replace(/[^A-Za-z0-9]/g, '-')}`;
-  const answer = (input_tokens, days, more = {}) => ({ type: 'assistant', message: { model: 'm', usage: { input_tokens }, ...more }, ...at(days) });
+  const answer = (input_tokens, days, more = {}) => ({
+    type: 'assistant',
+    message: { model: 'm', usage: { input_tokens }, ...more },
+    ...at(days),
+  });
   const attached = (attachment, content) => ({ type: 'attachment', attachment, rendered: [{ content }] });
-  const hooks = (event, ...all) => ({ hooks: { [event]: [{ hooks: all.map((command) => ({ type: 'command', command })) }] } });
+  const hooks = (event, ...all) => ({
+    hooks: { [event]: [{ hooks: all.map((command) => ({ type: 'command', command })) }] },
+  });
   aged('project/.claude/settings.json', hooks('UserPromptSubmit', 'one', 'two'));
   aged('home/.claude/settings.json', hooks('SessionStart', 'added since'), 0);
-  const context = attached({ type: 'hook_additional_context', hookEvent: 'UserPromptSubmit', content: ['x'.repeat(78)] }, 'x'.repeat(78));
-  const deferred = attached({ type: 'deferred_tools_delta', addedNames: ['Novel', 'not a name', 'mcp__claude_ai_a_b__c'] }, '-');
-  const head = ['{"torn', context, deferred, attached({ type: 'novelty' }, 'text'), answer(5, 2, { model: '<synthetic>' })];
+  const context = attached(
+    { type: 'hook_additional_context', hookEvent: 'UserPromptSubmit', content: ['x'.repeat(78)] },
+    'x'.repeat(78),
+  );
+  const deferred = attached(
+    { type: 'deferred_tools_delta', addedNames: ['Novel', 'not a name', 'mcp__claude_ai_a_b__c'] },
+    '-',
+  );
+  const head = [
+    '{"torn',
+    context,
+    deferred,
+    attached({ type: 'novelty' }, 'text'),
+    answer(5, 2, { model: '<synthetic>' }),
+  ];
   aged(`${folder}/wanted.jsonl`, lines(...head, answer(100, 2), answer(200, 1)), 1);
   scratch.write(`${folder}/resumed.jsonl`, lines(answer(1, 9), answer(2, 0)));
   scratch.write(`${folder}/compacted.jsonl`, lines({ type: 'user', isCompactSummary: true }, answer(3, 0)));
@@ -88,9 +127,17 @@ test('the last session is the newest that began here with an answer, and explain
   scratch.write(`${folder}/folder.jsonl/file`, '');
 
   const { lastSession, items } = await withLastSession(await bench.load());
-  expect(lastSession).toMatchObject({ tokens: 100, model: 'm', unexpected: { tools: ['Novel'], sections: ['novelty'] } });
+  expect(lastSession).toMatchObject({
+    tokens: 100,
+    model: 'm',
+    unexpected: { tools: ['Novel'], sections: ['novelty'] },
+  });
   const figures = items.filter(({ kind }) => kind === 'hook').map(({ name, upfront }) => [name, upfront]);
-  expect(Object.fromEntries(figures)).toEqual({ 'user:SessionStart': null, 'project:UserPromptSubmit': 10, 'project:UserPromptSubmit-2': 10 });
+  expect(Object.fromEntries(figures)).toEqual({
+    'user:SessionStart': null,
+    'project:UserPromptSubmit': 10,
+    'project:UserPromptSubmit-2': 10,
+  });
 
   // Its true name may be `a b` or `a.b`, so only a rule on its tools is sure to meet it.
   await bench.apply([itemChange({ kind: 'connector', name: 'claude.ai a b' }, false)]);
@@ -102,7 +149,11 @@ test('a thread that Codex spawned is a use of its role, however often a fork rep
   const { scratch, at } = setUp();
   const source = { subagent: { thread_spawn: { agent_role: 'reviewer' } } };
   const meta = { ...at(), type: 'session_meta', payload: { id: 'child', cwd: scratch.project, source } };
-  const asked = { ...at(), type: 'event_msg', payload: { type: 'item_completed', item: { type: 'UserMessage', id: 'q' } } };
+  const asked = {
+    ...at(),
+    type: 'event_msg',
+    payload: { type: 'item_completed', item: { type: 'UserMessage', id: 'q' } },
+  };
   for (const name of ['a', 'b']) scratch.write(`home/.codex/sessions/rollout-${name}.jsonl`, lines(meta, asked));
   const { here } = await readUsage(codexHistory, { ...scratch, client: 'codex', days: 30, now: Date.now() });
   expect(here?.tools).toMatchObject([{ wireName: 'subagent:reviewer', calls: 1 }]);

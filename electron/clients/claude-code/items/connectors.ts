@@ -23,10 +23,14 @@ const ALL_ON_VARIABLE = 'ENABLE_CLAUDEAI_MCP_SERVERS';
 
 /** The names that are spelled out somewhere. A tool's name has lost its server's spaces and punctuation. */
 function spelledNames({ config }: ItemContext, session: SeenSession | undefined): string[] {
-  const inSession = ['mcp_instructions_delta', 'deferred_tools_delta'].flatMap((type) => session?.attachments(type) ?? []);
+  const inSession = ['mcp_instructions_delta', 'deferred_tools_delta'].flatMap(
+    (type) => session?.attachments(type) ?? [],
+  );
   const denied = config.settings.flatMap(({ value }) => itemsOf(valueAt(value, 'deniedMcpServers')));
   return stringsOf([
-    ...inSession.flatMap(({ value }) => ['addedNames', 'pendingMcpServers'].flatMap((key) => itemsOf(valueAt(value, key)))),
+    ...inSession.flatMap(({ value }) =>
+      ['addedNames', 'pendingMcpServers'].flatMap((key) => itemsOf(valueAt(value, key))),
+    ),
     ...denied.map((item) => valueAt(item, 'serverName')),
     ...itemsOf(valueAt(config.projectState, DISABLED)),
   ]).filter((name) => name.startsWith(PREFIX));
@@ -44,7 +48,9 @@ function namesOf(context: ItemContext, session: SeenSession | undefined): string
 }
 
 function instructionsOf(session: SeenSession, name: string): string {
-  const blocks = session.attachments('mcp_instructions_delta').flatMap(({ value }) => stringsOf(valueAt(value, 'addedBlocks')));
+  const blocks = session
+    .attachments('mcp_instructions_delta')
+    .flatMap(({ value }) => stringsOf(valueAt(value, 'addedBlocks')));
   const block = blocks.find((text) => text.startsWith(`## ${name}\n`));
   return block === undefined ? '' : `${block}\n\n`;
 }
@@ -59,7 +65,10 @@ function blockersOf({ config, rules, variables }: ItemContext, name: string): Bl
   const denies = session && instructionsOf(session, name) ? [] : rules.deny.matching(anyToolOf(name));
   return [
     ...blockersByName(config, name),
-    ...denies.map((rule) => ({ ...ruleOf(rule), item: rule.pattern.startsWith(serverRule(name)) ? { path: DENY, value: rule.text } : null })),
+    ...denies.map((rule) => ({
+      ...ruleOf(rule),
+      item: rule.pattern.startsWith(serverRule(name)) ? { path: DENY, value: rule.text } : null,
+    })),
     ...wide.map((rule) => ({ ...rule, item: null })),
   ];
 }
@@ -70,7 +79,9 @@ function itemOf(context: ItemContext, session: SeenSession | undefined, name: st
   const instructions = session ? instructionsOf(session, name) : '';
   const known = { name, summary: 'A connector of your claude.ai account', source: null };
   if (tools.length === 0 && instructions === '') return { ...known, text: null };
-  const given = tools.filter(([wireName]) => !context.rules.verdict({ server: name, name: wireName.slice(prefix.length) }).offBy);
+  const given = tools.filter(
+    ([wireName]) => !context.rules.verdict({ server: name, name: wireName.slice(prefix.length) }).offBy,
+  );
   const textOf = (own: typeof tools): string[] => [...own.map(([, text]) => text), instructions];
   return { ...known, text: textOf(tools), sent: textOf(given), seenAt: session?.at };
 }
@@ -78,12 +89,17 @@ function itemOf(context: ItemContext, session: SeenSession | undefined, name: st
 function offCandidate(context: ItemContext, name: string, { scope }: EditContext): CandidateEdit {
   const { config } = context;
   if (blockersOf(context, name).some((blocker) => reachesAsFar(blocker, scope))) return { edits: [] };
-  if (spelledNames(context, lastSessionOf(config.site)).includes(name)) return { edits: [serverOffEdit(config, scope, name)] };
+  if (spelledNames(context, lastSessionOf(config.site)).includes(name))
+    return { edits: [serverOffEdit(config, scope, name)] };
   return { edits: [{ file: settingsFile(config, scope), op: 'add', path: DENY, value: serverRule(name) }] };
 }
 
 function hasAccount({ variables, config }: ItemContext): boolean {
-  const keys = [variables.ANTHROPIC_API_KEY, variables.ANTHROPIC_AUTH_TOKEN, ...config.settings.map(({ value }) => valueAt(value, 'apiKeyHelper'))];
+  const keys = [
+    variables.ANTHROPIC_API_KEY,
+    variables.ANTHROPIC_AUTH_TOKEN,
+    ...config.settings.map(({ value }) => valueAt(value, 'apiKeyHelper')),
+  ];
   return !keys.some((key) => isString(key) && key !== '') && providerOf(variables) === 'anthropic';
 }
 
@@ -95,13 +111,24 @@ export function connectorItems(context: ItemContext): ItemProvider {
       if (site.scopes) return { items: [] };
       const session = lastSessionOf(site);
       const items = namesOf(context, session).map((name) => itemOf(context, session, name));
-      const isOff = ({ name }: DeclaredItem): boolean => blockersByName(context.config, name).length > 0 || context.rules.deny.patterns.has(serverRule(name));
+      const isOff = ({ name }: DeclaredItem): boolean =>
+        blockersByName(context.config, name).length > 0 || context.rules.deny.patterns.has(serverRule(name));
       // One that was off in that session stays listed once it is back on, so that its figure is unknown and not zero.
-      const absent = noted(site, 'connectors', session?.at ?? 0, items.filter((item) => item.text === null && isOff(item)).map(({ name }) => name));
+      const absent = noted(
+        site,
+        'connectors',
+        session?.at ?? 0,
+        items.filter((item) => item.text === null && isOff(item)).map(({ name }) => name),
+      );
       const seen = items.filter(({ text }) => text !== null);
-      const unseen = [...absent].filter((name) => !seen.some((item) => item.name === name)).map((name) => itemOf(context, session, name));
+      const unseen = [...absent]
+        .filter((name) => !seen.some((item) => item.name === name))
+        .map((name) => itemOf(context, session, name));
       const isOpen = !session && hasAccount(context) && blockersOf(context, PREFIX).length === 0;
-      return { items: [...seen, ...unseen], note: isOpen ? 'unknown until a session has run here, and in no total' : undefined };
+      return {
+        items: [...seen, ...unseen],
+        note: isOpen ? 'unknown until a session has run here, and in no total' : undefined,
+      };
     },
     offBy(name): Rule | null {
       const [blocker] = blockersOf(context, name);

@@ -71,7 +71,9 @@ function hooksIn(layer: Layer, plugin?: Plugin): Omit<Hook, 'name'>[] {
 export const hooksOf = once((config: Config): Hook[] => {
   const all = [
     ...config.settings.flatMap((layer) => hooksIn({ ...layer, value: valueAt(layer.value, 'hooks') })),
-    ...knownPlugins(config).flatMap((plugin) => hookLayersOf(config, plugin).flatMap((layer) => hooksIn(layer, plugin))),
+    ...knownPlugins(config).flatMap((plugin) =>
+      hookLayersOf(config, plugin).flatMap((layer) => hooksIn(layer, plugin)),
+    ),
   ];
   const taken = new Map<string, number>();
   return [...new Map(all.map((hook) => [hook.basis, hook])).values()].map((hook) => {

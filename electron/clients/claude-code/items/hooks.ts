@@ -46,7 +46,12 @@ function hasBeenOnSince(config: Config, hook: Hook, at: number): boolean {
 function outputsIn(config: Config, session: SeenSession): Map<Hook, Output> {
   const hooks = hooksOf(config);
   const sure = hooks.filter((hook) => runsAt(hook, session.start) && hasBeenOnSince(config, hook, session.at));
-  const were = noted(config.site, 'hooks', session.at, sure.map(({ basis }) => basis));
+  const were = noted(
+    config.site,
+    'hooks',
+    session.at,
+    sure.map(({ basis }) => basis),
+  );
   const byEvent = [...groupedBy(hooks, ({ event }) => event).values()];
   return new Map(byEvent.flatMap((own) => [...outputsOf(session, own, ({ basis }) => were.has(basis))]));
 }

@@ -1,10 +1,10 @@
 // Auto memory, git status and the output style, each of which has one key in the settings.
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
+import { entriesOf, valueAt } from '../../../base/json.ts';
 import type { CandidateEdit, EditContext, ItemProvider } from '../../kit/client.ts';
 import { checkoutOf } from '../../kit/config/folders.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import type { Config } from '../config.ts';
-import { entriesOf, valueAt } from '../../../base/json.ts';
 import { lastSessionOf } from '../last-session.ts';
 import type { ItemContext } from './context.ts';
 import { offByFeature } from './feature-rule.ts';

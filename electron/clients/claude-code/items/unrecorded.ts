@@ -18,7 +18,10 @@ const PARTS = [
 
 export function unrecordedIn(config: Config, plugin: Plugin): string[] {
   const names = config.site.files.list(plugin.root);
-  const holders = [plugin.manifest, plugin.listed?.value].flatMap((holder) => [holder, valueAt(holder, 'experimental')]);
+  const holders = [plugin.manifest, plugin.listed?.value].flatMap((holder) => [
+    holder,
+    valueAt(holder, 'experimental'),
+  ]);
   const parts = PARTS.filter(
     ([, key, place]) => (place !== null && names.includes(place)) || holders.some((holder) => valueAt(holder, key)),
   );
