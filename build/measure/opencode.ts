@@ -9,6 +9,7 @@ import { catalogEntries } from '../../electron/clients/opencode/verify-request.t
 import { WIRES } from '../../electron/clients/opencode/verify-run.ts';
 import { type Findings, type Subject, sortedByName, tryDenials } from './denials.ts';
 import { effectBetween, effectsOf } from './effects.ts';
+import { withItemsApart } from './opencode-items.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
 
 /** An id for which OpenCode sends a patch tool in place of `edit` and `write`. */
@@ -83,7 +84,7 @@ export async function measureOpenCode1(): Promise<Measured[]> {
   const wording = { prompts, texts: {}, systemPrompt: restOf(bare, prompts) };
   const variants = await forEachWire('opencode-1', tools, definitions, wording);
   for (const measured of variants) measured.effects = await measureExperiments(measured.variant);
-  return variants;
+  return withItemsApart(1, variants);
 }
 
 /** The text of a request without the prompts of the tools that it has. */
@@ -141,5 +142,6 @@ export async function measureOpenCode2(): Promise<Measured[]> {
     if (settings.model) return byDefault;
     return new Map([...definitionsOf(await sample('opencode-2', { ...settings, deny: ['execute'] })), ...byDefault]);
   };
-  return forEachWire('opencode-2', tools, definitions, { prompts, texts, systemPrompt: restOf(direct, prompts) });
+  const wording = { prompts, texts, systemPrompt: restOf(direct, prompts) };
+  return withItemsApart(2, await forEachWire('opencode-2', tools, definitions, wording));
 }

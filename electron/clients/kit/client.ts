@@ -220,6 +220,11 @@ export interface CandidateEdit {
   needs?: Consent[];
   /** It takes back a rule for a whole server that Tare wrote in place of one for each tool. */
   reopens?: boolean;
+  /**
+   * For an item's switch: the one pattern of a tool's rules that it writes or lifts. `mayRevive`: the client has no
+   * other way, and a teammate who has that tool off is sent it again, with every call refused.
+   */
+  argument?: { tool: ToolRef; pattern: string; mayRevive?: boolean };
   /** For one that needs consent: what to offer the user. */
   offer?: { label: string; consequence: string };
   /** For the review. */

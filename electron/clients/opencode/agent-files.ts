@@ -2,7 +2,7 @@ import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
 import { isString, type JsonObject } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { filesUnder } from '../kit/config/folders.ts';
-import { settingsOf } from '../kit/config/front-matter.ts';
+import { bodyOf, settingsOf } from '../kit/config/front-matter.ts';
 import type { Layer } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { agentFlaw } from './config-check.ts';
@@ -18,7 +18,15 @@ function isNative(settings: JsonObject): boolean {
 
 function layerOf(site: Site, major: Major, folder: string, file: string, problems: Problem[]): Layer[] {
   const { basename, relative, sep } = site.paths;
-  const settings = settingsOf(site.files.text(file));
+  const contents = site.files.text(file);
+  if (contents.text === null) return [];
+  const settings = settingsOf(contents);
+  const body = bodyOf(contents.text);
+  if (Object.keys(settings).length === 0 && /^\w/m.test(contents.text.slice(0, contents.text.length - body.length))) {
+    const message = 'Its front matter is not valid YAML. Until that is mended, OpenCode ignores this agent.';
+    problems.push({ kind: 'notice', file, message });
+    return [];
+  }
   const isMode = basename(folder).startsWith('mode');
   const key = major === 2 && isNative(settings) ? 'agents' : 'agent';
   const flaw = agentFlaw(settings, key, major);
@@ -30,8 +38,13 @@ function layerOf(site: Site, major: Major, folder: string, file: string, problem
   }
   const name =
     major === 1 && isString(settings.name) ? settings.name : relative(folder, file).replaceAll(sep, '/').slice(0, -3);
+  const block = {
+    ...settings,
+    [key === 'agents' ? 'system' : 'prompt']: body.trim(),
+    ...(isMode && { mode: 'primary' }),
+  };
   // Like a plugin's files, these are read and never written.
-  return [{ file, scope: 'plugin', value: { [key]: { [name]: { ...settings, ...(isMode && { mode: 'primary' }) } } } }];
+  return [{ file, scope: 'plugin', value: { [key]: { [name]: block } } }];
 }
 
 function layersIn(site: Site, major: Major, holder: string, problems: Problem[]): Layer[] {

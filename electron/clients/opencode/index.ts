@@ -1,4 +1,5 @@
 import { type Inventory, SCOPES, type Scope } from '../../../shared/inventory/inventory.ts';
+import { lazy } from '../../base/collections.ts';
 import type { Client, Setup, Site } from '../kit/client.ts';
 import { demoIn } from '../kit/config/demo.ts';
 import { namesUnder, patternsUnder } from '../kit/rules/names.ts';
@@ -7,6 +8,12 @@ import { fileFor, readConfig, SEED } from './config.ts';
 import { editorOf } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { history } from './history.ts';
+import { instructions } from './items/instructions.ts';
+import { other } from './items/other.ts';
+import { Places } from './items/places.ts';
+import { Plugins } from './items/plugins.ts';
+import { skills } from './items/skills.ts';
+import { Subagents } from './items/subagents.ts';
 import { loadingSettings } from './loading.ts';
 import { globalFolder, locate, majorOf } from './locations.ts';
 import { modelOf } from './models.ts';
@@ -33,6 +40,8 @@ function read(site: Site, version: string): Setup {
   const rules = new Rules(config);
   const servers = readServers(config, rules);
   const entries = entryFormat(config, servers);
+  const places = lazy(() => new Places(config));
+  const subagents = new Subagents(config, rules, places);
   const reachesTeam = (file: string): boolean =>
     config.sources.some((source) => source.file === file && source.scope === 'project');
   const scopes: Scope[] = reachesTeam(fileFor(config, 'project')) ? ['project', 'user'] : ['user'];
@@ -71,7 +80,14 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, rules),
     namedTools: (server) => namesUnder(server, servers, prefixOf, ruleNames),
     patternsOn: (server) => patternsUnder(prefixOf(server), ruleNames),
-    price: (input) => price(config, rules, servers, input),
+    price: (input) => price(config, rules, servers, subagents, input),
+    items: [
+      instructions(config, places),
+      skills(config, rules, places),
+      subagents,
+      new Plugins(config, places),
+      other(config, rules, places),
+    ],
     editor: (context) => editorOf(config, rules, servers, context),
   };
 }

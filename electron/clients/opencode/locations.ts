@@ -16,20 +16,23 @@ export function globalFolder({ environment, project, paths }: Site, major: Major
   return join(XDG_CONFIG_HOME || join(environment.home, '.config'), 'opencode');
 }
 
+export function readsProject({ environment: { variables } }: Site, major: Major): boolean {
+  const newer = major === 2 ? variables.OPENCODE_CONFIG_PROJECT_DISABLE : undefined;
+  return !/^(?:1|true)$/i.test(newer ?? variables.OPENCODE_DISABLE_PROJECT_CONFIG ?? '');
+}
+
 /** Every place that this release reads, lowest priority first. */
 export function locate(site: Site, major: Major): Source[] {
   const { environment, project, paths } = site;
   const { join, resolve } = paths;
-  const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_DISABLE_PROJECT_CONFIG } = environment.variables;
+  const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR } = environment.variables;
   const inFolder = (folder: string, scope: Source['scope']): Source[] =>
     ['opencode.json', 'opencode.jsonc'].map((name) => ({ file: join(folder, name), scope }));
   // What lies in the home folder holds for every project below it.
   const scopeOf = (folder: string): Source['scope'] => (folder === environment.home ? 'user' : 'project');
 
   const global = globalFolder(site, major);
-  const newer = major === 2 ? environment.variables.OPENCODE_CONFIG_PROJECT_DISABLE : undefined;
-  const noProject = /^(?:1|true)$/i.test(newer ?? OPENCODE_DISABLE_PROJECT_CONFIG ?? '');
-  const upward = noProject ? [] : foldersUp(site, major === 1 ? checkoutOf(site)?.root : undefined);
+  const upward = readsProject(site, major) ? foldersUp(site, major === 1 ? checkoutOf(site)?.root : undefined) : [];
   const downward = upward.toReversed();
   const sources: Source[] = [
     ...(major === 1 ? [{ file: join(global, 'config.json'), scope: 'user' } as const] : []),

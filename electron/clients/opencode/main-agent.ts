@@ -19,6 +19,7 @@ export interface Agent {
   hidden: unknown;
   /** Those that count, lowest priority first. */
   blocks: AgentBlock[];
+  disabledBy?: AgentBlock;
 }
 
 export interface Starting {
@@ -53,32 +54,43 @@ function blocksIn(layer: Layer, keys: string[], major: Major): AgentBlock[] {
   return [...new Map(order).values()];
 }
 
-const fieldOf = ({ layer, path }: AgentBlock, key: string): unknown => valueAt(layer.value, ...path, key);
-const switchOf = (block: AgentBlock): unknown => fieldOf(block, block.path[0] === 'agents' ? 'disabled' : 'disable');
+export const fieldOf = ({ layer, path }: AgentBlock, key: string): unknown => valueAt(layer.value, ...path, key);
 
-/** In OpenCode's own order. Release 1 merges all blocks first, and release 2 applies them one by one. */
-function agentsIn(layers: Layer[], major: Major): Agent[] {
+export const disablingKey = ({ path }: AgentBlock): string => (path[0] === 'agents' ? 'disabled' : 'disable');
+
+const switchOf = (block: AgentBlock): unknown => fieldOf(block, disablingKey(block));
+
+/** The last that sets this key. */
+export const blockWith = ({ blocks }: Agent, key: string): AgentBlock | undefined =>
+  blocks.findLast((block) => fieldOf(block, key) !== undefined);
+
+/** In OpenCode's own order, with the disabled ones. Release 1 merges all blocks first, and release 2 applies them one by one. */
+export function agentsIn(layers: Layer[], major: Major): Agent[] {
   const agents = new Map(BUILT_IN[major].map((name) => [name, builtIn(name)]));
   const passes = major === 1 ? [['agent', 'agents'], ['mode']] : [['agent', 'mode', 'agents']];
   for (const block of passes.flatMap((keys) => layers.flatMap((layer) => blocksIn(layer, keys, major)))) {
     const [key, name] = block.path;
+    const disables = switchOf(block);
+    // In release 2, a block after one that disables the agent makes a new one.
+    if (major === 2 && disables !== true && agents.get(name)?.disabledBy) agents.delete(name);
     const earlier = agents.get(name);
-    if (major === 2 && switchOf(block) === true) agents.delete(name);
-    else
-      agents.set(name, {
-        name,
-        builtIn: earlier?.builtIn ?? false,
-        mode: key === 'mode' ? 'primary' : (fieldOf(block, 'mode') ?? earlier?.mode),
-        hidden: fieldOf(block, 'hidden') ?? earlier?.hidden,
-        blocks: [...(earlier?.blocks ?? []), block],
-      });
+    agents.set(name, {
+      name,
+      builtIn: earlier?.builtIn ?? false,
+      mode: key === 'mode' ? 'primary' : (fieldOf(block, 'mode') ?? earlier?.mode),
+      hidden: fieldOf(block, 'hidden') ?? earlier?.hidden,
+      blocks: [...(earlier?.blocks ?? []), block],
+      disabledBy: disables === undefined ? earlier?.disabledBy : disables === true ? block : undefined,
+    });
   }
-  return [...agents.values()].filter(({ blocks }) => blocks.map(switchOf).findLast((on) => on !== undefined) !== true);
+  return [...agents.values()];
 }
 
 /** For an interactive session. `chosen` is the value of `default_agent`. */
 export function startingAgents(layers: Layer[], major: Major, chosen: unknown, problems: Problem[]): Starting {
-  const able = agentsIn(layers, major).filter(({ mode, hidden }) => mode !== 'subagent' && hidden !== true);
+  const able = agentsIn(layers, major).filter(
+    ({ mode, hidden, disabledBy }) => mode !== 'subagent' && hidden !== true && !disabledBy,
+  );
   const [named, [first]] = [able.find(({ name }) => name === chosen), able];
   if (named) return { agent: named };
   if (!first) {

@@ -54,6 +54,13 @@ export function modelOf(config: Config): Setup['model'] {
   };
 }
 
+/** The id that the provider is sent, which a config can set apart from the model's name. */
+export function apiIdOf(config: Config, model: string | null): string {
+  const { provider, id } = splitModel(model);
+  const given = ofProvider(config, provider, 'models', id, 'id');
+  return isString(given) ? given : id;
+}
+
 export function wireFormatOf(config: Config, model: string | null): WireFormat {
   const { provider, id } = splitModel(model);
   const library =

@@ -1,17 +1,19 @@
 import type { Catalog, CatalogNamespace, Condition, Piece } from '../../../shared/inventory/inventory.ts';
 import { catalogCost, catalogHeading } from '../../../shared/totals/catalog.ts';
 import type { Counter } from '../../base/counters/counter.ts';
+import { isString } from '../../base/json.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
-import { builtinOn, measuredText, pickMeasured, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { builtinOn, measuredText, pickMeasured } from '../kit/pricing/builtins.ts';
 import { withEffects } from '../kit/pricing/effects.ts';
 import { headingOver, pricedTool } from '../kit/pricing/servers.ts';
 import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { sanitise } from '../kit/rules/names.ts';
 import { builtinsOf, OWN_NAMESPACE } from './builtins.ts';
 import type { Config } from './config.ts';
+import { launcherOf, type Subagents } from './items/subagents.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { splitModel, wireFormatOf } from './models.ts';
 import { pluginOfTool, removalOf } from './own-plugins.ts';
@@ -19,6 +21,7 @@ import { type Rules, wireName } from './rules.ts';
 import type { OpenCodeServer } from './servers.ts';
 import { effectsIn } from './settings.ts';
 import { catalogLine } from './signature.ts';
+import { systemPrompt } from './system-prompt.ts';
 import { dropReasons, type Target, wireOf } from './wire.ts';
 
 const CATALOG_BUDGET = 2000;
@@ -112,7 +115,13 @@ function loadingOf(
   };
 }
 
-export function price(config: Config, rules: Rules, servers: OpenCodeServer[], input: PricingInput): Pricing {
+export function price(
+  config: Config,
+  rules: Rules,
+  servers: OpenCodeServer[],
+  subagents: Subagents,
+  input: PricingInput,
+): Pricing {
   const { listings, counter, model } = input;
   const { major } = config;
   const target: Target = { major, format: wireFormatOf(config, model), modelId: splitModel(model).id };
@@ -127,8 +136,14 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
     return listing ? [{ server, listing }] : [];
   });
   const isRemoved = (name: string): boolean => removalOf(config, pluginOfTool(name)) !== null;
+  const ofSubagents = subagents
+    .listing()
+    .reduce((sum: number, part) => sum + (isString(part) ? counter.count(part) : counter.scale(part)), 0);
+  const builtins = builtinsOf(measured, target, config, input, isRemoved).map((tool) =>
+    tool.name === launcherOf(config) ? { ...tool, tokens: (tool.tokens ?? 0) + ofSubagents } : tool,
+  );
   const tools = [
-    ...builtinsOf(measured, target, config, input, isRemoved),
+    ...builtins,
     ...listed.flatMap(({ server, listing }) =>
       speltOnce(listing, counter, ['opencode', server.name, server.codemode, target], () =>
         toolsOf(server, listing, target, counter),
@@ -145,7 +160,12 @@ export function price(config: Config, rules: Rules, servers: OpenCodeServer[], i
     defersWhile: major === 2 ? builtinOn('execute') : null,
     catalog: major === 2 ? catalogOf(measured, servers, counter) : null,
     ...loadingOf(major, servers, isOn('execute')),
-    systemPrompt: systemPromptOf(measured, counter, isOn),
+    systemPrompt: systemPrompt(
+      config,
+      measured,
+      input,
+      (name) => isOn(name) && builtins.some((tool) => tool.name === name),
+    ),
     circumstances: effects,
     measuredOn: measured.version,
   };

@@ -184,6 +184,7 @@ function defaultsOf({ name, builtIn }: Agent, major: Major): PermissionRule[] {
     ...(builtIn && name === 'plan'
       ? [byDefault('edit', major === 1 ? '.opencode/plans/*.md' : '~/.opencode/plan/*', 'allow')]
       : []),
+    ...(builtIn && name === 'plan' && major === 1 ? [byDefault('task', 'general', 'deny')] : []),
     ...(builtIn && name === 'explore' ? EXPLORING.map((tool) => byDefault(tool, '*', 'allow')) : []),
   ];
 }

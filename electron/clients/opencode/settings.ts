@@ -1,13 +1,11 @@
 // The settings and variables that change what OpenCode sends, beside its servers, rules and own plugins.
-import type { Problem } from '../../../shared/inventory/inventory.ts';
+import type { Problem, Rule } from '../../../shared/inventory/inventory.ts';
 import type { Variables } from '../../base/environment.ts';
-import { itemsOf, valueAt } from '../../base/json.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { type Unmodelled, unmodelledNotices } from '../kit/config/unmodelled.ts';
 import type { Config } from './config.ts';
 import { bringsWebSearch } from './models.ts';
-import { ownPluginItems, PLUGIN_KEYS } from './own-plugins.ts';
 
 /** Stands for each experiment of release 1 whose own variable is not set. */
 const EVERY_EXPERIMENT = 'OPENCODE_EXPERIMENTAL';
@@ -37,6 +35,12 @@ const isYes = (text = ''): boolean => /^(?:1|true|yes|on)$/i.test(text);
 
 const variablesOf = ({ site }: Config): Variables => (counts(site, 'environment') ? site.environment.variables : {});
 
+/** The first of these variables that says yes. */
+export function variableRule(config: Config, ...names: string[]): Rule | null {
+  const name = names.find((candidate) => isYes(variablesOf(config)[candidate]));
+  return name ? { file: name, scope: 'environment', text: `${name}=${variablesOf(config)[name]}` } : null;
+}
+
 /** The names of the measured effects that hold. */
 export function effectsIn(config: Config): string[] {
   const variables = variablesOf(config);
@@ -53,21 +57,11 @@ export function hasQuestion(config: Config): boolean {
   return config.major === 2 || ['app', 'cli', 'desktop'].includes(client) || isYes(asked);
 }
 
-const PLUGINS: Unmodelled = { keys: PLUGIN_KEYS.join(' '), effect: 'loads code that can add and reword tools' };
-
 const IN_RELEASE_1: readonly Unmodelled[] = [
   { variables: `${CODE_MODE} ${EVERY_EXPERIMENT}`, effect: "can put the servers' tools behind one tool, execute" },
   { variables: 'OPENCODE_EXPERIMENTAL_PLAN_MODE', effect: 'gives the plan agent one more tool' },
   { variables: 'OPENCODE_EXPERIMENTAL_NATIVE_LLM', effect: "can change the request's format" },
 ];
 
-/** Each file is taken alone, since the lists of plugins add up. Items that switch OpenCode's own are modelled. */
-export function unmodelledIn({ site, major, layers }: Config): Problem[] {
-  const loadingCode = layers.filter(
-    (layer) => PLUGIN_KEYS.flatMap((key) => itemsOf(valueAt(layer.value, key))).length > ownPluginItems(layer).length,
-  );
-  return [
-    ...loadingCode.flatMap((layer) => unmodelledNotices([PLUGINS], { site, layers: [layer] })),
-    ...(major === 1 ? unmodelledNotices(IN_RELEASE_1, { site, layers }) : []),
-  ];
-}
+export const unmodelledIn = ({ site, major, layers }: Config): Problem[] =>
+  major === 1 ? unmodelledNotices(IN_RELEASE_1, { site, layers }) : [];

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import { isObject, isString, type JsonObject, stringMapOf, valueAt } from '../../base/json.ts';
+import { entriesOf, isObject, isString, type JsonObject, stringMapOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
-import type { Layer } from '../kit/config/layers.ts';
+import { type Layer, merged } from '../kit/config/layers.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { type Config, expansionIn, folderOf, readConfig, SEED } from './config.ts';
+import { launcherOf } from './items/subagents.ts';
 import { majorOf } from './locations.ts';
 import { bringsWebSearch, splitModel, wireFormatOf } from './models.ts';
 import { ownPluginItems } from './own-plugins.ts';
@@ -15,8 +16,8 @@ import { TOOL_VARIABLES } from './settings.ts';
 import { SEARCH_ALL } from './verify-request.ts';
 
 const RULES = ['tools', 'permission', 'permissions'];
-/** What decides whether an agent can be the main one. */
-const STANDING = ['mode', 'hidden', 'disable', 'disabled'];
+/** What decides whether an agent can be the main one, and how it is listed as a subagent. */
+const STANDING = ['mode', 'hidden', 'disable', 'disabled', 'description'];
 const SWITCHES = ['enabled', 'disabled', 'codemode'];
 /** Managed keys that bring in code, or would lead the request past the mock model. */
 const OVERRULING = ['plugin', 'plugins', 'provider', 'providers', 'model', 'enabled_providers'];
@@ -52,7 +53,9 @@ function serversIn({ file }: Layer, servers: OpenCodeServer[], { replay }: Stage
 function rulesIn(config: Config, layer: Layer): JsonObject {
   const agent = config.agent.name;
   const agents = mapValues(pick(layer.value, ['agent', 'agents', 'mode']), (blocks) =>
-    mapValues(pick(blocks, [agent]), (block) => pick(block, [...RULES, ...STANDING])),
+    Object.fromEntries(
+      entriesOf(blocks).map(([name, block]) => [name, pick(block, [...(name === agent ? RULES : []), ...STANDING])]),
+    ),
   );
   const rules = {
     ...pick(layer.value, RULES),
@@ -74,15 +77,23 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
   return mapValues(rules, expanded);
 }
 
+/** Each layer gets a folder inside the one before, and a hundred agents' files would make too long a path. */
+function joinedAgentFiles(layers: Layer[], layer: Layer): Layer[] {
+  const last = layers.at(-1);
+  const namesIn = ({ value }: Layer): string[] =>
+    entriesOf(value).flatMap(([, blocks]) => entriesOf(blocks).map(([name]) => name));
+  const joins =
+    last?.scope === 'plugin' &&
+    layer.scope === 'plugin' &&
+    !namesIn(layer).some((name) => namesIn(last).includes(name));
+  return joins ? [...layers.slice(0, -1), { ...last, value: merged(last.value, layer.value) }] : [...layers, layer];
+}
+
 export function copy(stage: Stage): Copy {
   const { site, inventory, project } = stage;
   const config = configOf(site, inventory.client.version);
   const servers = readServers(config, new Rules(config));
-  const layers = config.layers.filter(
-    (layer) =>
-      layer.scope !== 'managed' &&
-      (layer.scope !== 'plugin' || config.agent.blocks.some((block) => block.layer === layer)),
-  );
+  const layers = config.layers.filter(({ scope }) => scope !== 'managed').reduce(joinedAgentFiles, []);
   // OpenCode reads a config in each folder on the way down to where it starts, so nested folders keep any order.
   const folders = layers.map((_layer, index) => path.join(project, ...Array<string>(index).fill('in')));
   const files = layers.map((layer, index) => [
@@ -98,6 +109,8 @@ export function copy(stage: Stage): Copy {
       ...stringMapOf(pick(site.environment.variables, TOOL_VARIABLES)),
     },
     calls: inventory.loading === 'catalog' ? [SEARCH_ALL] : [],
+    // Its size follows this project's subagents, and what is learnt holds for every project.
+    atypical: [launcherOf(config)],
     model: id || undefined,
     wire: wireFormatOf(config, inventory.model.id),
     unseen: ['Tools that plugins and your own tool files add, since none of their code is run.'],

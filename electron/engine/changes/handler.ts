@@ -23,6 +23,10 @@ export interface Licence {
   /** The tools under this one's rule. By default, all of the change's server. */
   tool?: ToolRef;
   shifts: Shift[];
+  /** The shifts are for this pattern of the tool only. */
+  pattern?: string;
+  /** The tool may come on, as long as every call of it is refused. */
+  mayRevive?: boolean;
   /** Its server may start or stop. */
   startsOrStops?: boolean;
 }
@@ -38,7 +42,7 @@ export interface ChangeHandler<Own> {
   isMade(change: Own, after: Reading, before: PricedReading, candidate: CandidateEdit): boolean;
   /** The rule in the way, once no candidate has worked. */
   blocker(change: Own, lastTry: Setup): Rule | null;
-  mayAffect(change: Own, who: Who): Licence;
+  mayAffect(change: Own, who: Who, candidate?: CandidateEdit): Licence;
   /** When the client notices, where that is not as for its rules. It follows the client's name. */
   takesEffect?: string;
   /** The changes that it brings with it. They are planned last. */

@@ -2,7 +2,7 @@ import { changeId } from '../../../shared/changes/change.ts';
 import type { ItemChange } from '../../../shared/changes/item.ts';
 import { ITEM_LABELS, itemWithId } from '../../../shared/inventory/items.ts';
 import type { CandidateEdit, ItemProvider, Setup } from '../../clients/kit/client.ts';
-import type { ChangeHandler } from './handler.ts';
+import type { ChangeHandler, Licence } from './handler.ts';
 
 const providerOf = ({ items }: Setup, change: ItemChange): ItemProvider | undefined =>
   items?.find(({ kind }) => kind === change.item);
@@ -22,7 +22,11 @@ export const item: ChangeHandler<ItemChange> = {
   },
   isMade: (change, { setup }) => (providerOf(setup, change)?.offBy(change.name) === null) === change.enabled,
   blocker: (change, lastTry) => providerOf(lastTry, change)?.offBy(change.name) ?? null,
-  mayAffect: () => ({ shifts: [] }),
+  mayAffect({ enabled }, who, candidate): Licence {
+    const { tool, pattern, mayRevive } = candidate?.argument ?? {};
+    if (!enabled) return { tool, pattern, shifts: ['gained-pattern'], mayRevive: mayRevive && who === 'teammate' };
+    return { tool, pattern, shifts: who === 'me' ? ['lost-pattern', 'gained-pattern'] : [] };
+  },
   takesEffect: 'takes this up with its next session.',
   followUps: () => [],
 };

@@ -17,6 +17,8 @@ export interface Drift {
   kind: Shift;
   /** Of arguments, for a rule that holds for some only. */
   pattern?: string;
+  /** It comes on, and every call of it is refused. */
+  isIdle?: boolean;
 }
 
 const CAUTION: Record<Autonomy, number> = { runs: 0, asks: 1, refused: 2 };
@@ -38,8 +40,9 @@ function driftOf(tool: ToolRef, was: Verdict, now: Verdict): Drift[] {
     ([pattern, autonomy]) => CAUTION[now.byArgument?.get(pattern) ?? now.autonomy] < CAUTION[autonomy],
   );
   const gained = [...(now.byArgument ?? [])].filter(([pattern]) => !was.byArgument?.has(pattern));
+  const isIdle = [now.autonomy, ...(now.byArgument?.values() ?? [])].every((autonomy) => autonomy === 'refused');
   return [
-    ...(was.offBy || opened ? [{ tool, kind: 'on' } as const] : []),
+    ...(was.offBy || opened ? [{ tool, kind: 'on', isIdle } as const] : []),
     ...(shift === 0 || opened ? [] : [{ tool, kind: shift < 0 ? 'looser' : 'stricter' } as const]),
     ...lost.map(([pattern]): Drift => ({ tool, kind: 'lost-pattern', pattern })),
     ...gained.map(([pattern]): Drift => ({ tool, kind: 'gained-pattern', pattern })),
@@ -84,14 +87,18 @@ export function intentOf(before: PricedReading, plan: Plan, consents: readonly C
   const fixed = new Set<ToolRef>(inventory.tools.filter((tool) => tool.fixed));
   // By subject, for this person and for a teammate.
   const licences = { me: new Map<string, Shift[]>(), teammate: new Map<string, Shift[]>() };
+  const revivable = { me: new Set<string>(), teammate: new Set<string>() };
+  const subjectOf = (tool: ToolRef, pattern?: string): string =>
+    `rule:${setup.ruleName(tool)}${pattern === undefined ? '' : `(${pattern})`}`;
   const servers = new Set<string | null>();
   for (const change of plan.changes) {
     const [handler, candidate, server] = [handlerOf(change), plan.candidates.get(change), serverOf(change)];
     const returning = handler.isRule && candidate && onlyTakesBack(candidate) ? RETURNING : [];
     for (const who of ['me', 'teammate'] as const) {
-      const { tool, shifts, startsOrStops } = handler.mayAffect(change, who);
+      const { tool, shifts, startsOrStops, pattern, mayRevive } = handler.mayAffect(change, who, candidate);
       if (!tool && server === undefined) continue;
-      const subject = tool ? `rule:${setup.ruleName(tool)}` : `server:${server}`;
+      const subject = tool ? subjectOf(tool, pattern) : `server:${server}`;
+      if (tool && mayRevive) revivable[who].add(subjectOf(tool));
       licences[who].set(subject, [...(licences[who].get(subject) ?? []), ...shifts, ...returning]);
       if (startsOrStops && server) servers.add(server);
     }
@@ -109,7 +116,8 @@ export function intentOf(before: PricedReading, plan: Plan, consents: readonly C
     if (fixed.has(tool) && kind !== 'looser') return true;
     if (isFuture(tool) && (!loosens(drift) || (kind === 'on' && opensUp(tool.server)))) return true;
     const isLicensed = (subject: string): boolean => licences[who].get(subject)?.includes(kind) ?? false;
-    return isLicensed(`rule:${setup.ruleName(tool)}`) || isLicensed(`server:${tool.server}`);
+    if (drift.isIdle && revivable[who].has(subjectOf(tool))) return true;
+    return [subjectOf(tool), subjectOf(tool, drift.pattern), `server:${tool.server}`].some(isLicensed);
   };
   return { allows, servers, consents };
 }
