@@ -1,16 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { markdown } from '../support/claude-items.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, tokensOf, withoutCodeMode } from './bench.ts';
-import {
-  expectNear,
-  expectTrueRequest,
-  expectTrueSaving,
-  expectTrueSwitch,
-  markdown,
-  requestOf,
-} from './item-checks.ts';
+import { expectNear, expectTrueRequest, expectTrueSaving, expectTrueSwitch, requestOf } from './item-checks.ts';
 
 const GLOBAL = 'home/.config/opencode';
 const prose = (mark, times = 12) =>

@@ -40,13 +40,23 @@ test.each(CLAUDE_RUNS)('the %s data is what Claude Code sends', async (variant, 
   expect(subtract(sizeOf(sent.text), ...parts), STALE).toEqual(NOTHING);
 });
 
+const textsLike = ({ texts }, names) => Object.keys(texts).flatMap((name) => (names.test(name) ? [texts[name]] : []));
+const shippedIn = (data) => textsLike(data, /^(?:prompt:any|skill:.*|aroundSkills)$/);
+
+function withoutSubagents(sizes, data) {
+  const name = 'task' in sizes ? 'task' : 'subagent';
+  return { ...sizes, [name]: subtract(sizes[name], ...textsLike(data, /^(?:subagent:.*|aroundSubagents)$/)) };
+}
+
 test.each(WIRES)('the %s data is what OpenCode 1 sends', async (wire) => {
   const data = dataOf('opencode-1', wire);
   const tools = data.tools.filter((tool) => !tool.forResources && !['apply_patch', 'websearch'].includes(tool.name));
   const sent = await sample('opencode-1', { wire });
 
-  expect(sizesIn(sent), STALE).toEqual(sizesOf(tools));
-  expect(subtract(sizeOf(sent.text), data.systemPrompt, ...promptsOf(data, tools)), STALE).toEqual(NOTHING);
+  expect(withoutSubagents(sizesIn(sent), data), STALE).toEqual(sizesOf(tools));
+  expect(subtract(sizeOf(sent.text), data.systemPrompt, ...shippedIn(data), ...promptsOf(data, tools)), STALE).toEqual(
+    NOTHING,
+  );
 });
 
 test.each(WIRES)('the %s data is what OpenCode 2 sends', async (wire) => {
@@ -54,12 +64,12 @@ test.each(WIRES)('the %s data is what OpenCode 2 sends', async (wire) => {
   const tools = data.tools.filter((tool) => !tool.deferred && tool.name !== 'patch');
   const sent = await sample('opencode-2', { wire });
 
-  expect(sizesIn(sent), STALE).toEqual(sizesOf(tools));
+  expect(withoutSubagents(sizesIn(sent), data), STALE).toEqual(sizesOf(tools));
   const entries = catalogEntries(sent.text).map(({ path, line }) => ({ path, ...sizeOf(line) }));
   expect(
     data.tools.flatMap((tool) => tool.line ?? []),
     STALE,
   ).toMatchObject(entries);
-  const parts = [data.systemPrompt, data.texts.catalogComplete, ...promptsOf(data, tools)];
+  const parts = [data.systemPrompt, data.texts.catalogComplete, ...shippedIn(data), ...promptsOf(data, tools)];
   expect(subtract(aroundCatalog(sent), ...parts), STALE).toEqual(NOTHING);
 });

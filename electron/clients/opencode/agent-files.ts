@@ -22,8 +22,11 @@ function layerOf(site: Site, major: Major, folder: string, file: string, problem
   if (contents.text === null) return [];
   const settings = settingsOf(contents);
   const body = bodyOf(contents.text);
-  if (Object.keys(settings).length === 0 && /^\w/m.test(contents.text.slice(0, contents.text.length - body.length))) {
-    const message = 'Its front matter is not valid YAML. Until that is mended, OpenCode ignores this agent.';
+  if (
+    Object.keys(settings).length === 0 &&
+    /^[^\s#-]/m.test(contents.text.slice(0, contents.text.length - body.length))
+  ) {
+    const message = 'Its front matter is not a YAML mapping. Until that is mended, OpenCode ignores this agent.';
     problems.push({ kind: 'notice', file, message });
     return [];
   }
