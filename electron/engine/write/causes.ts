@@ -122,13 +122,24 @@ function toolsMove(changes: readonly Change[], pairs: readonly ToolPair[]): Caus
   });
 }
 
+/** A built-in may carry what an item no longer brings, as a tool does that has a skill for its manual. */
+const builtinsGrow: Finder = (changes, before, after) =>
+  changes.some(({ kind }) => kind === 'item')
+    ? pairsOf(before)(after).flatMap(({ tool, old, now }) => {
+        const growth = (now.upfront ?? 0) - (old.upfront ?? 0);
+        if (tool.server !== null || !old.sent || !now.sent || growth < LARGE.tokens) return [];
+        const sentence = `The built-in ${tool.name} then grows by ${formatTokens(growth)}. Switching it off too avoids that.`;
+        return [{ sentence, explains: (other: Tool): boolean => other === tool }];
+      })
+    : [];
+
 const rulesAreListed: Finder = (changes, before, after) => {
   const sentence = listedRulesSentence(changes, before, after);
   return sentence ? [{ sentence, explains: () => false }] : [];
 };
 
 export const causesOf: Finder = (changes, before, after) => {
-  const causes = [deferringEnds, groupingStops, serversWake, rulesAreListed].flatMap((find) =>
+  const causes = [deferringEnds, groupingStops, serversWake, builtinsGrow, rulesAreListed].flatMap((find) =>
     find(changes, before, after),
   );
   const others = pairsOf(before)(after).filter(({ tool }) => !causes.some((cause) => cause.explains(tool)));

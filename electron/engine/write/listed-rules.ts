@@ -26,5 +26,5 @@ export function listedRulesSentence(changes: readonly Change[], before: Side, af
   // Where the rules are the smaller part of a growth, another cause tells it.
   if (added <= 0 || growth < 0 || growth > 2 * added) return undefined;
   const cause = `In auto mode, ${after.inventory.client.title} lists every deny rule in the request, which adds ${formatTokens(added)} here.`;
-  return `${cause} ${offerFor(changes, before)}`;
+  return changes.every(({ kind }) => kind === 'item') ? cause : `${cause} ${offerFor(changes, before)}`;
 }

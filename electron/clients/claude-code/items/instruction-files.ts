@@ -45,6 +45,7 @@ class Search {
   readonly found: InstructionFile[] = [];
   readonly files: ItemFiles;
   readonly problems: Problem[] = [];
+  private readonly root: string;
   private readonly taken = new Set<string>();
   /** What an excluded file imports may still load by another way, so those wait until the end. */
   private readonly excluded: Start[] = [];
@@ -54,6 +55,7 @@ class Search {
     private readonly isExcluded: (file: string) => boolean,
   ) {
     this.files = new ItemFiles(config.site);
+    this.root = checkoutOf(config.site)?.root ?? config.site.project;
   }
 
   /** Whether it loads at the start. */
@@ -92,14 +94,13 @@ class Search {
   }
 
   isInCheckout(file: string): boolean {
-    const { site } = this.config;
-    return isWithin(checkoutOf(site)?.root ?? site.project, file, site.environment.platform);
+    return isWithin(this.root, file, this.config.site.environment.platform);
   }
 
   private mayRead({ file, owner, staysInside, importer }: Start, real: string): boolean {
     const { site, projectState } = this.config;
     // A rule of a folder above lies outside too, and loads unless a link leads away from it.
-    if (!staysInside || owner === 'user' || (!importer && real === file)) return true;
+    if (!staysInside || owner === 'user' || (!importer && (real === file || owner === 'managed'))) return true;
     const isInside = isWithin(realPathOf(site.project), real, site.environment.platform);
     return isInside || valueAt(projectState, 'hasClaudeMdExternalIncludesApproved') === true;
   }

@@ -9,6 +9,7 @@ import type { Shipped } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
 import { onlyWith, parentOf } from './context.ts';
 import { type KeySwitch, managedKey, offByKey } from './key-switch.ts';
+import { textIn } from './skill-files.ts';
 
 export const STYLE = 'output-style';
 const NO_STYLE = 'default';
@@ -29,8 +30,8 @@ function stylesIn({ site }: Config, files: ItemFiles, holders: Holder[]): Style[
   return holders.flatMap((holder) =>
     markdownIn(site, files, holder).flatMap(({ file }) => {
       const [read, { scope, plugin }] = [files.read(file), holder];
-      const own = read?.settings().name ?? site.paths.basename(file, '.md');
-      return read ? [{ file, scope, plugin, read, name: plugin ? `${plugin.name}:${own}` : String(own) }] : [];
+      const own = textIn(read?.settings().name) || site.paths.basename(file, '.md');
+      return read ? [{ file, scope, plugin, read, name: plugin ? `${plugin.name}:${own}` : own }] : [];
     }),
   );
 }
@@ -42,7 +43,7 @@ const ofPlugins = (config: Config, files: ItemFiles): Style[] =>
     loadedPlugins(config).flatMap((plugin) => holdersIn(config.site, plugin, 'outputStyles')),
   );
 
-const says = ({ read }: Style, key: string): boolean => String(read.settings()[key]) === 'true';
+const says = ({ read }: Style, key: string): boolean => textIn(read.settings()[key]) === 'true';
 
 /** A plugin's that applies whatever the settings say. */
 export const forcedStyle = (config: Config, files = new ItemFiles(config.site)): Style | undefined =>

@@ -29,7 +29,8 @@ interface Found {
   isCommand: boolean;
 }
 
-const textIn = (value: unknown): string =>
+/** Anything else stays unspelt: YAML's references can make a small list endless. */
+export const textIn = (value: unknown): string =>
   isString(value) || typeof value === 'number' || typeof value === 'boolean' ? String(value).trim() : '';
 
 /** Whether its `paths` hold it back until a file of theirs is read. */
@@ -53,7 +54,7 @@ function skillOf({ holder: { scope, plugin }, read, name, isCommand }: Found): S
   const description = described || firstLineOf(read.body()) || (isCommand ? 'Custom command' : 'Skill');
   const prefix = plugin ? `${plugin.name}:` : '';
   const alias = isCommand ? '' : textIn(settings.name);
-  const isKept = String(settings['disable-model-invocation']) === 'true' || (plugin && !described && !when);
+  const isKept = textIn(settings['disable-model-invocation']) === 'true' || (plugin && !described && !when);
   const waits = !plugin && !isCommand && waitsForPaths(settings.paths);
   return {
     file: read.file,
