@@ -25,12 +25,10 @@ function encodingOf(file: string): Encoding {
 }
 
 export function readText(file: string): Decoded {
-  const encoding = encodingOf(file);
   // A buffer would hold a huge file a second time until it is collected, so plain UTF-8 goes without one.
-  const text =
-    encoding === 'utf8'
-      ? fs.readFileSync(file, encoding)
-      : new TextDecoder(LABELS[encoding]).decode(fs.readFileSync(file));
+  const plain = fs.readFileSync(file, 'utf8');
+  const encoding = /^[\uFEFF\uFFFD]/.test(plain.charAt(0)) ? encodingOf(file) : 'utf8';
+  const text = encoding === 'utf8' ? plain : new TextDecoder(LABELS[encoding]).decode(fs.readFileSync(file));
   const hasStrayBytes = text.includes('\uFFFD') && digest(encode(text, encoding)) !== digestOfFile(file);
   return { text, encoding, hasStrayBytes };
 }

@@ -29,12 +29,15 @@ export function agentFiles(config: Config, files: ItemFiles, plugins: readonly P
       if (!read) return [];
       const { place, scope, plugin } = holder;
       const settings = read.settings();
-      const [named, described] = [settings.name, settings.description].map((text) => isString(text) && text);
+      const [named = '', described = ''] = [settings.name, settings.description].map((text) =>
+        isString(text) ? text : '',
+      );
       const isSound = named && described && !named.includes(':');
       if (!plugin && !isSound && read.text !== null) return [];
       const own = named || site.paths.basename(file, '.md');
       const name = plugin ? [plugin.name, ...folders, own].join(':') : own;
-      const description = read.text === null ? null : described || `Agent from ${plugin?.name} plugin`;
+      const said = plugin ? described.trim() || `Agent from ${plugin.name} plugin` : described;
+      const description = read.text === null ? null : said;
       return [{ place, scope, plugin, file, name, description, settings }];
     }),
   );

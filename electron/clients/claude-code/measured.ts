@@ -92,7 +92,10 @@ export function builtinsFor(config: Config, variables: Variables, model: string,
   const provider = providerOf(variables);
   const removedBy = new Map(effects.flatMap(({ removes, setter }) => removes.map((name) => [name, setter] as const)));
   if (provider === 'bedrock') removedBy.set('WebSearch', PROVIDERS.bedrock);
-  const systemPrompt = effects.map(({ prompt }) => prompt).reduce(plus, base.systemPrompt);
+  // The text on commits that goes with Bash has gone with this feature already, and must not go twice.
+  const spent = base.prompts.filter(({ tool }) => tool === 'Bash' && features.has('no-git-instructions'));
+  const prompts = base.prompts.filter((prompt) => !spent.includes(prompt));
+  const systemPrompt = [...effects.map(({ prompt }) => prompt), ...spent].reduce(plus, base.systemPrompt);
   const circumstances = [
     session !== 'headless' && session,
     provider !== 'anthropic' && provider,
@@ -100,5 +103,5 @@ export function builtinsFor(config: Config, variables: Variables, model: string,
     lacksSkill && WORKFLOW_SKILL,
     ...features.keys(),
   ].filter((word) => word !== false);
-  return { measured: { ...base, tools, systemPrompt }, removedBy, circumstances };
+  return { measured: { ...base, tools, prompts, systemPrompt }, removedBy, circumstances };
 }

@@ -201,6 +201,8 @@ test('front matter counts the same however it is saved', async () => {
     e: markdown('description: |\n  One\n  two'),
     f: markdown('description: [broken\n  x: : y', '# One two\nThree'),
     g: plain.replaceAll('---', '--- '),
+    h: markdown('description: One two\nargument-hint: [file] [line]'),
+    i: markdown('description: None\ndescription: One two # and a comment'),
   };
   for (const [name, text] of Object.entries(forms)) scratch.write(`home/.claude/skills/${name}/SKILL.md`, text);
   const { declared } = await bench.load();

@@ -9,11 +9,25 @@ const frontMatterOf = (text: string | null): string => FRONT_MATTER.exec(text ??
 /** A value with a colon in it, as descriptions often have, which YAML does not allow without quotes. */
 const UNQUOTED = /^(\w+)[ \t]*:[ \t]*([^\s"'].*:.*)$/gm;
 
+/** The same for any other sign that YAML would act on, as in `argument-hint: [file] [line]`. */
+const WITH_SIGNS = /^([\w-]+):[ \t]+(?=.*(?:[{}[\]*&#!%@`]|: ))([^\s"'].*)$/gm;
+
 const parsed = new WeakMap<TextFile, JsonObject>();
+
+/** A key and its text, in which nothing means anything to YAML. */
+const PLAIN = /^([a-z][\w-]*): (?!(?:true|false|null)$)([a-z][^:#\t\r]*(?<! ))$/i;
+
+/** Most headers are such lines alone, and the parser would take a fifth of the time that hundreds of skills cost. */
+function plainLines(yaml: string): JsonObject | undefined {
+  const lines = yaml.split('\n').slice(0, -1);
+  const entries = lines.map((line) => PLAIN.exec(line)?.slice(1));
+  return entries.every((entry) => entry !== undefined) ? Object.fromEntries(entries) : undefined;
+}
 
 function parse(yaml: string): JsonObject | undefined {
   try {
-    const value = load(yaml);
+    // Of a key that stands twice, the last counts.
+    const value = load(yaml, { json: true });
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;
@@ -25,8 +39,9 @@ export function settingsOf(file: TextFile): JsonObject {
   const known = parsed.get(file);
   if (known) return known;
   const yaml = frontMatterOf(file.text);
-  const value =
-    parse(yaml) ?? parse(yaml.replace(UNQUOTED, (_line, key, text) => `${key}: ${JSON.stringify(text)}`)) ?? {};
+  const quoted = (lines: RegExp): string =>
+    yaml.replace(lines, (_line, key, text) => `${key}: ${JSON.stringify(text)}`);
+  const value = plainLines(yaml) ?? parse(yaml) ?? parse(quoted(UNQUOTED)) ?? parse(quoted(WITH_SIGNS)) ?? {};
   parsed.set(file, value);
   return value;
 }
