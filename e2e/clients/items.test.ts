@@ -66,7 +66,9 @@ test.each([
   const cut = report.items.filter(
     ({ kind, tokens, upfront }) => kind === 'skill' && upfront && upfront < (tokens ?? 0),
   );
-  expect(cut.map(({ name }) => name)).toEqual([...sent.text.matchAll(/^- ([\w:-]*\w)$/gm)].map(([, name]) => name));
+  expect(cut.map(({ name }) => name)).toEqual(
+    [...sent.text.matchAll(/^- ([\w:-]*\w)(?: \(\w+\))?$/gm)].map(([, name]) => name),
+  );
   expect(cut.length).toBeGreaterThan(10);
   await expectTrueSwitch(bench, sent, {
     flags: ['--skill', 'notes', 's100', used],

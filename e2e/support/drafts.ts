@@ -1,4 +1,5 @@
 // Generated drafts of every kind of change, for a home that `settleIn` has made.
+import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { profileEdit } from '../../electron/engine/stores/profiles.ts';
 import { saveOwn } from '../../electron/features/budget/save.ts';
@@ -51,11 +52,18 @@ const change = fc.oneof(
   ]),
   fc.boolean().map((takeOut) => [{ kind: 'agent', name: 'review', takeOut }]),
   fc.constant([{ kind: 'loading', name: 'the first', enabled: true }]),
-  { weight: 2, arbitrary: fc.nat().map((pick) => [{ kind: 'item', pick }]) },
 );
 
+/** Every second draft also switches an item. The draft itself decides which, so that a seed keeps its stories. */
+function withItem(changes) {
+  const pick = Number.parseInt(hash('sha256', JSON.stringify(changes)).slice(0, 6), 16);
+  return pick % 2 === 0 ? changes : [...changes, { kind: 'item', pick: pick >> 1 }];
+}
+
 /** Pass each through `draftFor` before it is applied. */
-export const drafts = fc.array(change, { minLength: 1, maxLength: 3, size: 'max' }).map((lists) => lists.flat());
+export const drafts = fc
+  .array(change, { minLength: 1, maxLength: 3, size: 'max' })
+  .map((lists) => withItem(lists.flat()));
 
 /** Moves one item's switch. One that is off is picked more often, or few would ever come on again. */
 function anyItem({ items }, pick): Change[] {

@@ -8,7 +8,7 @@ import { ItemFiles } from '../../kit/items/item-files.ts';
 import { featuresOf } from '../features.ts';
 import type { ShippedSkill } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
-import { type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
+import { firstByName, type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
 import { offByFeature } from './feature-rule.ts';
 import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
 import { budgetOf, cutFrom, type Line } from './skill-budget.ts';
@@ -69,14 +69,7 @@ function noteOn(lines: readonly Line[], budget: number, cut: number): string {
 export function skillItems(context: ItemContext): ItemProvider {
   const { config, variables } = context;
   const files = new ItemFiles(config.site);
-  const own = lazy(
-    () =>
-      new Map(
-        skillFiles(config, files)
-          .reverse()
-          .map((skill) => [skill.name, skill]),
-      ),
-  );
+  const own = lazy(() => firstByName(skillFiles(config, files)));
   const features = lazy(() => featuresOf(config, variables));
   const isWithheld = (skill: ShippedSkill, feature: string): boolean =>
     features().has(feature) && !!skill.leavesWith?.includes(feature);
@@ -109,7 +102,7 @@ export function skillItems(context: ItemContext): ItemProvider {
       (skill) => !own().has(skill.name) && !skill.leavesWith?.some((one) => one !== NO_BUNDLED && features().has(one)),
     );
     const skills = [
-      ...[...own().values()].reverse().map((skill) => ownSkill(skill, longest)),
+      ...[...own().values()].map((skill) => ownSkill(skill, longest)),
       ...bundled.map((skill) => bundledSkill(skill, longest)),
     ].map(overridden);
     const { problems } = files;

@@ -9,7 +9,7 @@ import { settingsFile } from '../config.ts';
 import { DENY, reachesAsFar } from '../edit.ts';
 import { knownPlugins, loadedPlugins } from '../plugins.ts';
 import type { PermissionRule } from '../rules.ts';
-import { type ItemContext, parentOf, withoutTool } from './context.ts';
+import { firstByName, type ItemContext, parentOf, withoutTool } from './context.ts';
 import { memoryOffBy } from './memory.ts';
 
 const FOR_MEMORY = ['Write', 'Edit', 'Read'];
@@ -49,7 +49,7 @@ export function subagentItems(context: ItemContext): ItemProvider {
         ({ name, ...text }): DeclaredItem => ({ name, summary: 'Comes with Claude Code', source: null, text }),
       );
       const own = agentFiles(config, files, knownPlugins(config)).map((agent) => itemOf(agent, hasMemory));
-      const all = [...new Map([...builtIn, ...own.toReversed()].map((item) => [item.name, item])).values()].reverse();
+      const all = [...firstByName([...own, ...builtIn]).values()];
       const idle = withoutTool(context, 'Agent');
       const isSent = ({ name, parent }: DeclaredItem): boolean =>
         !offBy(name) && (!parent || loadedPlugins(config).some(({ id }) => id === parent.name));

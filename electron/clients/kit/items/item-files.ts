@@ -2,6 +2,7 @@
 import type { Problem } from '../../../../shared/inventory/inventory.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import { NOT_A_FILE, realPathOf } from '../../../files/config-files.ts';
+import { encode } from '../../../files/encoding.ts';
 import type { Site } from '../client.ts';
 import { bodyOf, settingsOf } from '../config/front-matter.ts';
 
@@ -46,6 +47,11 @@ export class ItemFiles {
     const { text, unreadable } = contents;
     if (unreadable && unreadable !== NOT_A_FILE)
       this.report(file, `This is not counted, as ${unreadable}. Mend it, or move it away.`);
+    if (text !== null && contents.encoding.startsWith('utf16')) {
+      this.report(file, 'This file is saved as UTF-16, which reaches the model garbled. Save it as UTF-8.');
+      const garbled = encode(text, contents.encoding).toString();
+      return { file, text: garbled, settings: () => ({}), body: () => garbled };
+    }
     return text === null ? undefined : { file, text, settings: () => settingsOf(contents), body: () => bodyOf(text) };
   }
 
