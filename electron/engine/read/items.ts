@@ -1,6 +1,6 @@
 // Counts what a client's providers declare.
 import type { Inventory, Problem, Rule } from '../../../shared/inventory/inventory.ts';
-import { type Item, type ItemKind, itemId } from '../../../shared/inventory/items.ts';
+import { ITEM_LABELS, type Item, type ItemKind, itemId } from '../../../shared/inventory/items.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import { isString } from '../../base/json.ts';
 import type { Mask } from '../../base/secrets.ts';
@@ -9,6 +9,8 @@ import type { DeclaredItem, Wording } from '../../clients/kit/item-source.ts';
 import type { Basis } from './priced-request.ts';
 
 const LONGEST_SUMMARY = 300;
+/** A bundle can pass for unused only where its provider has looked for hooks and the like, and says so with a list. */
+const UNEXAMINED = ['parts that Tare does not examine'];
 
 export interface PricedItems extends Pick<Inventory, 'items' | 'itemNotes'> {
   /** By id, with the texts that are too long to send along with every inventory. */
@@ -43,7 +45,7 @@ function itemOf(kind: ItemKind, declared: DeclaredItem, offBy: Rule | null, coun
     later: later?.when,
     inTool: inTool && !offBy ? { name: inTool.name, tokens: tokensIn(inTool.text, counter) } : undefined,
     seenAt,
-    unrecorded: declared.unrecorded,
+    unrecorded: declared.unrecorded ?? (ITEM_LABELS[kind].isBundle ? UNEXAMINED : undefined),
   };
 }
 
