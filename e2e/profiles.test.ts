@@ -95,3 +95,42 @@ test("a subagent's file is sound YAML whatever the names, and is named when its 
   const { stderr } = await run(['profile', 'delete', '2024']);
   for (const folder of ['.claude', '.opencode']) expect(stderr).toContain(path.join(folder, 'agents', '2024.md'));
 });
+
+const SKILL = '---\ndescription: Does a thing\n---\nSteps';
+const positions = async (project?: string) => {
+  const { items } = await new Workbench(scratch, 'claude-code', { project }).inventory();
+  return items.filter(({ enabled }) => !enabled).map(({ name }) => path.basename(name));
+};
+
+test("a profile holds items, in a teammate's checkout too, and an earlier one leaves them alone", async () => {
+  for (const root of ['project', 'other']) {
+    scratch.write(`${root}/.claude/rules/style.md`, 'Be brief.');
+    scratch.write(`${root}/.claude/skills/deploy/SKILL.md`, SKILL);
+  }
+  scratch.write('home/.claude/skills/diary/SKILL.md', SKILL);
+  await run(['profile', 'save', 'full']);
+  await run(['off', '--skill', 'deploy', 'diary', '--file', '.claude/rules/style.md']);
+  expect((await run(['profile', 'save', 'lean', '--scope=project'])).stderr).toContain('diary');
+  const team = JSON.parse(scratch.read('project/.tare.json') ?? '');
+  expect(team.profiles.lean.items['claude-code'].off).toEqual(['instructions:.claude/rules/style.md', 'skill:deploy']);
+
+  scratch.write('project/.tare.json', { profiles: { ...team.profiles, earlier: { servers: [] } } });
+  await run(['profile', 'use', 'earlier']);
+  expect((await positions()).toSorted()).toEqual(['deploy', 'diary', 'style.md']);
+  await run(['profile', 'use', 'full']);
+  expect(await positions()).toEqual([]);
+
+  const other = path.join(scratch.root, 'other');
+  scratch.write('other/.tare.json', team);
+  await run(['profile', 'use', 'lean', '--project', other]);
+  expect(await positions(other)).toEqual(['style.md', 'deploy']);
+});
+
+test("a team's profile switches no plugin on", async () => {
+  scratch.write('home/.claude/skills/kit/.claude-plugin/plugin.json', { name: 'kit' });
+  await run(['off', '--plugin', 'kit']);
+  const items = { 'claude-code': { on: ['plugin:kit@skills-dir'] } };
+  scratch.write('project/.tare.json', { profiles: { ours: { servers: [], items } } });
+  expect((await run(['profile', 'use', 'ours'])).stderr).toContain('stays off');
+  expect(await positions()).toEqual(['kit@skills-dir']);
+});

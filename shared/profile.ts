@@ -4,6 +4,7 @@ import { CONSENTS } from './changes/draft.ts';
 import { selectionOf } from './changes/selection.ts';
 import { type Inventory, isOffOnlyHere, isPersonal, type Server, type Tool, toolId } from './inventory/inventory.ts';
 import { toolsOf, toolWithId } from './inventory/tool-index.ts';
+import { changesForItems, itemsOfProfile, profileItemsShape, withoutPersonalItems } from './profile-items.ts';
 import { type Selection, type Totals, weigh } from './totals/totals.ts';
 
 const names = z.optional(z.array(z.string()));
@@ -26,6 +27,7 @@ export const profileShape = z.object({
   ),
   /** Each client has its own. */
   builtinsOff: z.optional(z.record(z.string(), z.array(z.string()))),
+  items: z.optional(z.record(z.string(), profileItemsShape)),
 });
 
 export type Profile = z.infer<typeof profileShape>;
@@ -64,6 +66,7 @@ export function profileOf(inventory: Inventory, selection: Selection, policy?: '
       ...(measuredAt === null && { rest: 'on' as const }),
     })),
     builtinsOff: { [inventory.client.id]: namesIn(null, false) },
+    ...(inventory.items.length > 0 && { items: { [inventory.client.id]: itemsOfProfile(inventory, selection.items) } }),
   };
 }
 
@@ -152,11 +155,12 @@ export function changesForProfile(inventory: Inventory, named: NamedProfile): Pr
     toolsOf(inventory, null).flatMap((tool) => (builtinsOff?.includes(tool.name) ? [tool.ruleName] : [])),
   );
   const builtins = builtinsOff ? moved(toolsOf(inventory, null), (tool) => !rulesOff.has(tool.ruleName)) : [];
+  const items = changesForItems(inventory, named.profile.items?.[inventory.client.id] ?? {}, named.shared);
   return {
-    changes: [...parts.flatMap(({ changes }) => changes), ...builtins],
-    offOnlyHere: offOnlyHereIn(inventory, named.profile),
-    missing: [...absent.map(({ name }) => name), ...parts.flatMap(({ missing }) => missing)],
-    skipped: parts.flatMap(({ skipped }) => skipped),
+    changes: [...parts.flatMap(({ changes }) => changes), ...builtins, ...items.changes],
+    offOnlyHere: [...offOnlyHereIn(inventory, named.profile), ...items.offOnlyHere],
+    missing: [...absent.map(({ name }) => name), ...[...parts, items].flatMap(({ missing }) => missing)],
+    skipped: [...parts, items].flatMap(({ skipped }) => skipped),
   };
 }
 
@@ -197,8 +201,11 @@ export function figuresOfProfile(inventory: Inventory, named: NamedProfile, fore
   };
 }
 
-/** The profile as a team gets it: without this person's own servers, which `leftOut` names. */
+/** The profile as a team gets it: without this person's own servers and items, which `leftOut` names. */
 export function withoutPersonal(inventory: Inventory, profile: Profile): { profile: Profile; leftOut: string[] } {
-  const leftOut = inventory.servers.filter(isPersonal).map(({ name }) => name);
-  return { profile: { ...profile, servers: profile.servers.filter(({ name }) => !leftOut.includes(name)) }, leftOut };
+  const own = inventory.servers.filter(isPersonal).map(({ name }) => name);
+  const servers = profile.servers.filter(({ name }) => !own.includes(name));
+  const { id } = inventory.client;
+  const { items, leftOut } = withoutPersonalItems(inventory, profile.items?.[id] ?? {});
+  return { profile: { ...profile, servers, items: profile.items && { [id]: items } }, leftOut: [...own, ...leftOut] };
 }

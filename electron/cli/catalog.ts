@@ -160,7 +160,7 @@ export const COMMANDS: Record<string, Definition> = {
         .addOption(
           new Option('--new-tools <on|off>', 'save: for tools and servers that come later').choices(['on', 'off']),
         )
-        .option('--with-personal', "save: also name your own servers in the team's file")
+        .option('--with-personal', "save: also name your own servers and items in the team's file")
         .option('--take-out', "export: also take the tools out of the main agent's request"),
     load: async () => (await import('./commands/profile.ts')).profile,
   },

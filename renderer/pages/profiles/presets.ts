@@ -15,11 +15,11 @@ export const PRESETS: Preset[] = [
   { name: 'full', purpose: 'Every MCP tool on, to come back to.', keeps: () => true },
 ];
 
-/** Built-ins stay as they are, and so does what an administrator has switched off. */
+/** Built-ins and items stay as they are, and so does what an administrator has switched off. */
 export function selectionFor({ tools }: Inventory, present: Selection, keeps: Preset['keeps']): Selection {
   if (!keeps) return present;
   const isOpen = ({ server, offBy }: Tool): boolean =>
     server !== null && (!offBy || SCOPES.some((scope) => scope === offBy.scope));
   const on = tools.filter((tool) => (isOpen(tool) ? keeps(tool) : present.tools.has(tool.id)));
-  return { servers: present.servers, tools: new Set(on.map(({ id }) => id)) };
+  return { ...present, tools: new Set(on.map(({ id }) => id)) };
 }

@@ -47,7 +47,7 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
     start.profile?.newTools === 'off' ? 'off' : someClosed ? 'own' : 'on',
   );
   const [personal, setPersonal] = useState<keyof typeof PERSONAL>('out');
-  const own = inventory.servers.filter(isPersonal).map((server) => plainLine(server.name));
+  const own = withoutPersonal(inventory, profileOf(inventory, selection)).leftOut.map(plainLine);
   const [problem, setProblem] = useState<string | null>(null);
   const unsaved = unknown.filter((server) => !(shared && personal === 'out' && isPersonal(server)));
   const name = typed.trim();
@@ -103,12 +103,12 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
         </div>
         {shared && own.length > 0 && (
           <>
-            <span>My servers</span>
+            <span>My own</span>
             <div className="entry-scope">
-              <Segments label="My servers" value={personal} titles={PERSONAL} onPick={setPersonal} />
+              <Segments label="My own" value={personal} titles={PERSONAL} onPick={setPersonal} />
               <small>
                 {personal === 'in'
-                  ? `The team sees the names and tools of ${formatList(own)}.`
+                  ? `The team sees the names, and the servers' tools, of ${formatList(own)}.`
                   : `Only you have ${formatList(own)}.${policy === 'off' ? ' What the profile does not name goes off when it is used.' : ''}`}
               </small>
             </div>
