@@ -1,4 +1,6 @@
 import { type ReactNode, useState } from 'react';
+import { ANTHROPIC_COUNTER, WHAT_IS_SENT } from '../../shared/inventory/anthropic-counter.ts';
+import { Modal } from '../common/modal.tsx';
 import { Prompt } from '../common/prompt.tsx';
 import { CHARACTERS_QUESTION } from '../common/questions.ts';
 import { type Choice, Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
@@ -11,11 +13,19 @@ const COUNTERS: Choice<string>[] = [
   { value: 'qwen', title: 'qwen', detail: "Qwen3's tokenizer, for local models. Installed separately" },
   { value: 'claude', title: 'claude', detail: 'An estimate for current Claude models' },
   { value: 'claude-legacy', title: 'claude-legacy', detail: 'An estimate for older Claude models' },
+  { value: ANTHROPIC_COUNTER, title: 'anthropic…', detail: "Claude's own counts, from Anthropic's API" },
 ];
 
 /** With no `chosen`, none is ticked and any can be picked. */
 export function CounterPicker({ label, chosen }: { label: string; chosen?: string | null }): ReactNode {
   const [asking, setAsking] = useState(false);
+  const [telling, setTelling] = useState(false);
+  const pick = (counter: string): unknown =>
+    counter === ANTHROPIC_COUNTER ? setTelling(true) : choose({ counter: counter || null });
+  const agree = (): void => {
+    setTelling(false);
+    void choose({ counter: ANTHROPIC_COUNTER });
+  };
   const typed = !chosen || COUNTERS.some(({ value }) => value === chosen) ? [] : [{ value: chosen, title: chosen }];
   return (
     <>
@@ -24,13 +34,21 @@ export function CounterPicker({ label, chosen }: { label: string; chosen?: strin
           heading="Counter"
           value={chosen === null ? FOLLOWS_MODEL : chosen}
           choices={[...COUNTERS, ...typed]}
-          onPick={(counter) => choose({ counter: counter || null })}
+          onPick={pick}
         />
         <MenuActions>
           <MenuAction onPick={() => setAsking(true)}>Count by characters…</MenuAction>
         </MenuActions>
       </Menu>
       {asking && <Prompt question={CHARACTERS_QUESTION} onClose={() => setAsking(false)} />}
+      {telling && (
+        <Modal
+          title="Count with Anthropic's API?"
+          description={`${WHAT_IS_SENT} The first count can take a few minutes.`}
+          onClose={() => setTelling(false)}
+          confirm={{ label: 'Send and count', onClick: agree }}
+        />
+      )}
     </>
   );
 }

@@ -1,3 +1,4 @@
+import { WHAT_IS_SENT } from '../../../shared/inventory/anthropic-counter.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { chooseTarget, type Wishes } from '../../engine/read/choose-target.ts';
@@ -5,6 +6,7 @@ import { clientChoices } from '../../engine/read/client-choices.ts';
 import { Engine, type PricedReading, type Reading } from '../../engine/read/engine.ts';
 import { projectFolder, type Target } from '../../engine/read/target.ts';
 import type { Options } from './options.ts';
+import { warn } from './output.ts';
 
 export interface Context {
   /** The one that Tare runs in. With `--demo`, the engine has another. */
@@ -15,7 +17,10 @@ export interface Context {
 }
 
 export async function engineFor(environment: Environment, { demo }: Options): Promise<Engine> {
-  return new Engine(demo ? (await import('../../features/demo/demo.ts')).demoEnvironment(environment) : environment);
+  const own = demo ? (await import('../../features/demo/demo.ts')).demoEnvironment(environment) : environment;
+  const engine = new Engine(own);
+  engine.tokenizer.anthropic.beforeFirstSend = (): void => warn([WHAT_IS_SENT]);
+  return engine;
 }
 
 export async function openEngine(environment: Environment, options: Options): Promise<Engine> {

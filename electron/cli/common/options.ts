@@ -36,7 +36,7 @@ export function addOptions(program: Command): void {
     )
     .addOption(new Option('--session <kind>', 'the session to price (default: interactive)').choices(SESSIONS))
     .option('--model <id>', "default: the one in the client's config")
-    .option('--counter <name>', 'o200k, qwen, claude, claude-legacy or chars:N (default: follows the model)')
+    .option('--counter <name>', 'o200k, qwen, claude, claude-legacy, anthropic or chars:N (default: follows the model)')
     .option('--window <tokens>', "the context window's size (default: follows the model)", parseWindow)
     .option('--connect', 'start the servers and list their tools first')
     .option('--trust', "start the project's own servers without asking")

@@ -10,7 +10,9 @@ export async function describeTool(engine: Engine, priced: PricedReading, tool: 
   const siblings = (tool.server !== null && listings.get(tool.server)?.tools) || [];
   const raw = siblings.find(({ name }) => name === tool.name);
   const hints = await engine.tokenizer.counting((vocabularies) =>
-    raw ? authorHints(siblings, counterOf(inventory.counter.id, vocabularies).count, () => cut)(raw) : [],
+    raw
+      ? authorHints(siblings, counterOf(inventory.counter.id, vocabularies, inventory.model.id).count, () => cut)(raw)
+      : [],
   );
   return { description: mask(description), json: json && mask(json), line: line && mask(line), hints: hints.map(mask) };
 }

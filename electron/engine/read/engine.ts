@@ -14,6 +14,7 @@ import type { Handshake, Launch } from '../../mcp/protocol/listing.ts';
 import { SignIns } from '../../mcp/sign-in/sign-ins.ts';
 import { fingerprintOf, Trust } from '../../mcp/trust.ts';
 import { mendLauncher } from '../../slim/entry/launcher.ts';
+import { AnthropicCounts } from '../stores/anthropic-counts.ts';
 import { type Settings, settingsIn } from '../stores/settings.ts';
 import type { ItemSnapshot, ServerSnapshot } from '../stores/team-file.ts';
 import { Tokenizer } from '../stores/tokenizer.ts';
@@ -85,7 +86,7 @@ export class Engine {
     this.cache = new ListingCache(dataDir);
     this.signIns = new SignIns(environment, onProgress);
     this.pool = new Pool(this.cache, onProgress, (launch, options) => this.signIns.list(launch, options));
-    this.tokenizer = new Tokenizer(dataDir);
+    this.tokenizer = new Tokenizer(dataDir, new AnthropicCounts(environment));
   }
 
   siteOf(project: string): Site {

@@ -166,7 +166,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   const maskListed = maskOfValues(secrets);
 
   const { model, counter } = modelOf(sources);
-  const basis = { model: model.id, window: model.window, counter: counterOf(counter.id, vocabularies) };
+  const basis = { model: model.id, window: model.window, counter: counterOf(counter.id, vocabularies, model.id) };
   const servers = setup.servers.map((entry) => knownServer(sources, entry, sources.factsOf(entry)));
   const { tools, wrappers, measuredOn, circumstances, denyList, ...pricing } = priceRequest(sources, servers, basis);
   const updates = updatesOf(sources, servers, basis, tools, maskListed);

@@ -55,7 +55,7 @@ function inTemplate(pricing: Pricing, { template }: Counter): Pricing {
     tool.json === null ? tool : { ...tool, tokens: template.count(tool.json) },
   );
   const always: Piece = {
-    label: 'The chat template',
+    label: "The model's wording around its tools",
     server: null,
     tokens: template.fixed,
     when: { kind: 'all', of: [] },

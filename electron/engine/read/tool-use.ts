@@ -34,7 +34,7 @@ function itemAgesIn({ inventory, site, target }: PricedReading, now: number): [s
 /** A history's estimates are in o200k's tokens. */
 function inCounter({ inventory }: PricedReading): (use: ToolUse) => ToolUse {
   const uncounted = (): number => 0;
-  const { scale } = counterOf(inventory.counter.id, { o200k: uncounted, qwen: uncounted });
+  const { scale } = counterOf(inventory.counter.id, { o200k: uncounted, qwen: uncounted }, inventory.model.id);
   const scaled = (tokens: number): number => scale({ tokens, chars: tokens * BYTES_A_TOKEN });
   return ({ results, ...use }) =>
     results

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { type Budget, parseBudget, TOTAL_NAMES } from '../../../shared/budget/budget.ts';
+import { ANTHROPIC_COUNTER } from '../../../shared/inventory/anthropic-counter.ts';
 import { SCOPES, SESSIONS } from '../../../shared/inventory/inventory.ts';
 import { profileShape } from '../../../shared/profile.ts';
 import { isCounter } from '../../base/counters/counter.ts';
@@ -8,6 +9,8 @@ import { TareError } from '../../base/errors.ts';
 import { valueAt } from '../../base/json.ts';
 import type { Site } from '../../clients/kit/client.ts';
 import { checkoutOf, foldersUp } from '../../clients/kit/config/folders.ts';
+
+export const NOT_FOR_TEAMS = "It sends each person's text to Anthropic, so a team's file cannot choose it.";
 
 export const OWN_SEED = { version: 1 };
 
@@ -89,6 +92,8 @@ export function readChecked<Value>(site: Site, file: string, expected: z.ZodMini
 export function readTeamFile(site: Site): TeamFile {
   const file = teamFilePath(site);
   const { budget: written, ...rest } = readChecked(site, file, shape);
+  if (rest.counter === ANTHROPIC_COUNTER)
+    throw new TareError('usage', `${file} names the counter "${rest.counter}". ${NOT_FOR_TEAMS} Put "claude" there.`);
   const size = written === undefined ? undefined : parseBudget(String(written));
   if (size === null)
     throw new TareError(

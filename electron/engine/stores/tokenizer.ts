@@ -1,17 +1,19 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
-import type { Vocabularies } from '../../base/counters/counter.ts';
+import type { Question } from '../../base/counters/anthropic.ts';
+import type { Vocabularies, Vocabulary } from '../../base/counters/counter.ts';
 import { loadQwen } from '../../base/counters/qwen.ts';
 import { entriesOf, valueAt } from '../../base/json.ts';
 import { interruptibly } from '../../base/watchdog.ts';
 import { readCache, writeCache } from '../../files/own/own-files.ts';
+import type { AnthropicCounts } from './anthropic-counts.ts';
 
 const MAX_REMEMBERED = 50_000;
 
 type Count = (text: string) => number;
 
 class NotCountedYet extends Error {
-  constructor(readonly vocabulary: keyof Vocabularies) {
+  constructor(readonly vocabulary: Vocabulary) {
     super(vocabulary);
   }
 }
@@ -19,17 +21,20 @@ class NotCountedYet extends Error {
 /** Counts tokens and remembers the counts, so that most runs never load a vocabulary. */
 export class Tokenizer {
   private readonly file: string;
-  private readonly loading: Partial<Record<keyof Vocabularies, Promise<Count>>> = {};
+  private readonly loading: Partial<Record<Vocabulary, Promise<Count>>> = {};
   private readonly loaded: Partial<Vocabularies> = {};
   /** The one used longest ago is first. */
   private remembered: Map<string, number> | undefined;
   private unsaved = false;
 
-  constructor(private readonly dataDir: string) {
+  constructor(
+    private readonly dataDir: string,
+    readonly anthropic: AnthropicCounts,
+  ) {
     this.file = path.join(dataDir, 'cache', 'counts.json');
   }
 
-  /** `work` is started again after each vocabulary that it turns out to need, so it must change nothing. */
+  /** `work` is started again after each vocabulary or answer that it turns out to need, so it must change nothing. */
   async counting<Result>(work: (vocabularies: Vocabularies) => Result): Promise<Result> {
     const result = await this.countingAhead(work);
     if (this.unsaved) {
@@ -42,10 +47,17 @@ export class Tokenizer {
   /** Leaves it to the next `counting` to save the counts. */
   async countingAhead<Result>(work: (vocabularies: Vocabularies) => Result): Promise<Result> {
     for (;;) {
+      const open = new Map<string, Question>();
       try {
-        return await interruptibly(() =>
-          work({ o200k: (text) => this.count('o200k', text), qwen: (text) => this.count('qwen', text) }),
+        const result = await interruptibly(() =>
+          work({
+            o200k: (text) => this.count('o200k', text),
+            qwen: (text) => this.count('qwen', text),
+            anthropic: this.anthropic.endpoint(open),
+          }),
         );
+        if (open.size === 0) return result;
+        await this.anthropic.settle(open);
       } catch (error) {
         if (!(error instanceof NotCountedYet)) throw error;
         await this.load(error.vocabulary);
@@ -53,7 +65,7 @@ export class Tokenizer {
     }
   }
 
-  private count(vocabulary: keyof Vocabularies, text: string): number {
+  private count(vocabulary: Vocabulary, text: string): number {
     const remembered = this.recall();
     const key = vocabulary.charAt(0) + hash('sha256', text).slice(0, 16);
     const tokens = remembered.get(key) ?? this.loaded[vocabulary]?.(text);
@@ -63,7 +75,7 @@ export class Tokenizer {
     return tokens;
   }
 
-  private async load(vocabulary: keyof Vocabularies): Promise<void> {
+  private async load(vocabulary: Vocabulary): Promise<void> {
     this.loading[vocabulary] ??=
       vocabulary === 'qwen'
         ? loadQwen(this.dataDir)

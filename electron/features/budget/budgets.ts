@@ -1,12 +1,15 @@
 // The one way to the budgets that hold in a project, for the window and the command line alike.
 import type { Budget } from '../../../shared/budget/budget.ts';
 import type { BudgetOwner } from '../../../shared/budget/check.ts';
+import { ANTHROPIC_COUNTER } from '../../../shared/inventory/anthropic-counter.ts';
 import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
+import { TareError } from '../../base/errors.ts';
 import { chooseTarget, type Wishes } from '../../engine/read/choose-target.ts';
 import type { Engine } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
 import { preferencesIn } from '../../engine/stores/settings.ts';
 import type { ItemSnapshot, ServerSnapshot, TeamFile } from '../../engine/stores/team-file.ts';
+import { NOT_FOR_TEAMS } from '../../engine/stores/team-file.ts';
 
 /** A budget, with all that its verdict depends on. */
 export interface HeldBudget {
@@ -51,6 +54,8 @@ export function asTeamBudget(
   { target, inventory: { model, counter } }: { target: Target; inventory: Inventory },
   file: TeamFile,
 ): HeldBudget {
+  if (counter.id === ANTHROPIC_COUNTER)
+    throw new TareError('usage', `Choose another counter than "${counter.id}" to share a budget. ${NOT_FOR_TEAMS}`);
   return {
     owner: 'team',
     budget,

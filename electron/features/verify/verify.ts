@@ -58,7 +58,7 @@ async function judged(engine: Engine, priced: PricedReading, turn: Turn, copy: S
   const tools = turn.tools.map(({ name, json }) => ({ name, json: withoutScratchPaths(json, copy) }));
   const prefixOf = prefixesIn(setup);
   const { checks, lessons } = await engine.tokenizer.counting((vocabularies) => {
-    const counter = counterOf(inventory.counter.id, vocabularies);
+    const counter = counterOf(inventory.counter.id, vocabularies, model.id);
     return compare({
       inventory: asPresented(inventory),
       turn: { ...turn, tools },

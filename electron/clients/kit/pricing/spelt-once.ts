@@ -9,7 +9,7 @@ const knownOf = once((_tools: Listing['tools']) => new Map<string, unknown>());
  * `inputs` must have the client's id and all else that `spell` goes by, and the result must not be changed.
  */
 export function speltOnce<Spelt>({ tools }: Listing, counter: Counter, inputs: unknown[], spell: () => Spelt): Spelt {
-  const [known, key] = [knownOf(tools), JSON.stringify([counter.id, inputs])];
+  const [known, key] = [knownOf(tools), JSON.stringify([counter.id, counter.basis, inputs])];
   if (!known.has(key)) known.set(key, spell());
   return known.get(key) as Spelt;
 }
