@@ -18,6 +18,10 @@ const PLUGIN = `export default {
 };
 `;
 
+const TOOLS = `export default { description: 'Greets.', args: {}, execute: async () => '' };
+export const twice = { description: 'Greets twice.', args: {}, execute: async () => '' };
+`;
+
 /** Every text has a mark, so that the request shows which of them are in it. */
 const FILES = {
   'home/.claude/CLAUDE.md': prose('<home-claude>'),
@@ -47,6 +51,7 @@ const FILES = {
   'project/.opencode/agents/modeless.md': agent('modeless', ''),
   'project/.opencode/agents/quiet.md': agent('quiet', '\nmode: subagent\nhidden: true'),
   'project/.opencode/agents/torn.md': markdown('mode: subagent\ndescription: "<torn>\n- ['),
+  'project/.opencode/agents/scalar.md': markdown('"<scalar>"'),
   [`${GLOBAL}/agent/helper.md`]: agent('helper'),
   'project/opencode.json': {
     $schema: 'https://opencode.ai/config.json',
@@ -72,11 +77,11 @@ describe.each(['opencode-1', 'opencode-2'] as const)('%s', (program) => {
     const bench = makeBench(program, { files: FILES, wire: 'anthropic', model: 'claude-sonnet-5' });
     const { scratch } = bench;
     fs.symlinkSync('nowhere', path.join(scratch.project, '.opencode/skills/dangling'));
-    if (program === 'opencode-2') scratch.write('project/.opencode/plugins/greeter.js', PLUGIN);
+    if (program === 'opencode-1') scratch.write(`${GLOBAL}/tools/greeter.js`, TOOLS);
+    else scratch.write('project/.opencode/plugins/greeter.js', PLUGIN);
 
     const { report, sent } = await expectTrueRequest(bench);
     expect.soft(marksOf(report, scratch)).toEqual(marksIn(sent));
-    // The first goes to the team's file, and the second is a pattern in the person's own.
     await expectTrueSwitch(bench, sent, {
       flags: ['--skill', 'notes', '--skill', program === 'opencode-1' ? 'customize-opencode' : 'report'],
       leaves: ['<notes>'],
@@ -87,15 +92,18 @@ describe.each(['opencode-1', 'opencode-2'] as const)('%s', (program) => {
     });
 
     await bench.tare('off', '--subagent', 'helper', '--skill', 'own', '--scope', 'user');
-    if (program === 'opencode-2') {
-      expect(sent.text).toContain('<greeter>');
-      await bench.tare('off', '--plugin', 'greeter.js');
-    }
+    await bench.tare(
+      'off',
+      ...(program === 'opencode-1' ? ['--other', 'tool file greeter'] : ['--plugin', 'greeter.js']),
+    );
     const after = await requestOf(bench);
     const { totals } = await bench.list();
     expect(marksIn(sent).filter((mark) => !marksIn(after).includes(mark))).toEqual(['<helper>', '<own>']);
-    expect(after.text).not.toContain('<greeter>');
-    expectNear(report.totals.request - totals.request, tokensOf(sent) - tokensOf(after), 'in the user scope');
+    expect(JSON.stringify(sent)).toContain(program === 'opencode-1' ? 'greeter_twice' : '<greeter>');
+    expect(JSON.stringify([after.text, after.tools])).not.toContain('greeter');
+    // What code adds is unknown, and in no figure.
+    const known = { ...sent, tools: sent.tools.filter(({ name }) => !name.startsWith('greeter')) };
+    expectNear(report.totals.request - totals.request, tokensOf(known) - tokensOf(after), 'in the user scope');
   });
 
   test("an agent's own prompt, empty lists, and the subagent export", async () => {

@@ -86,7 +86,12 @@ function read(site: Site, version: string): Setup {
       skills(config, rules, places),
       subagents,
       new Plugins(config, places),
-      other(config, rules, places),
+      other(
+        config,
+        rules,
+        places,
+        servers.map(({ name }) => name),
+      ),
     ],
     editor: (context) => editorOf(config, rules, servers, context),
   };

@@ -254,12 +254,19 @@ describe('code', () => {
   });
   const NAMES = ['mine.js', 'ours.ts', '@acme/kit'];
 
-  test('in release 1 it is unknown, and has no switch', async () => {
-    const { items } = await new Workbench(scratch, 'opencode-1').inventory();
-    const unknown = items.filter(({ upfront, fixed }) => upfront === null && fixed);
-    expect(unknown.map(({ name }) => name)).toEqual([...NAMES, 'tool file deploy']);
-    write({ [USER]: { permission: { deploy: 'deny', 'deploy_*': 'deny' } } });
-    expect(await offIn(new Workbench(scratch, 'opencode-1', { variables: { OPENCODE_PURE: '1' } }))).toHaveLength(4);
+  test('in release 1 it is unknown, and only a file of tools has a switch', async () => {
+    const [bench, saved] = [new Workbench(scratch, 'opencode-1'), scratch.snapshot()];
+    const unknown = (await bench.inventory()).items.filter(({ upfront }) => upfront === null);
+    expect(unknown.filter(({ fixed }) => fixed).map(({ name }) => name)).toEqual(NAMES);
+    expect(await offIn(new Workbench(scratch, 'opencode-1', { variables: { OPENCODE_PURE: '1' } }))).toHaveLength(3);
+
+    expect((await applied(bench, [set('other', 'tool file deploy', false)])).saving).toBeNull();
+    expect(await offIn(bench)).toEqual(['other:tool file deploy']);
+    await applied(bench, [set('other', 'tool file deploy', true)]);
+    expect(scratch.snapshot()).toEqual(saved);
+
+    write({ [USER]: { mcp: { deploy: { type: 'local', command: ['run'] } } } });
+    expect((await bench.apply([set('other', 'tool file deploy', false)])).refusals[0].message).toContain('Rename it');
   });
 
   test("in release 2 a policy stops a plugin, and the team's file gets no path of this machine", async () => {

@@ -2,21 +2,17 @@
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
 import { lazy } from '../../../base/collections.ts';
 import { entriesOf, isString, valueAt } from '../../../base/json.ts';
-import type { ItemProvider } from '../../kit/client.ts';
-import { type Layer, ruleOf, sourceOf } from '../../kit/config/layers.ts';
-import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
+import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
+import { type Layer, sourceOf } from '../../kit/config/layers.ts';
+import type { ItemListing } from '../../kit/item-source.ts';
 import { type Config, folderOf } from '../config.ts';
 import { removalOf } from '../own-plugins.ts';
 import type { Rules } from '../rules.ts';
 import { ownPromptOf } from '../system-prompt.ts';
 import type { Places } from './places.ts';
-import { isScript } from './plugins.ts';
 import { shipped } from './shipped.ts';
 import { entryOf } from './skill-files.ts';
-
-interface Part extends DeclaredItem {
-  offBy: Rule | null;
-}
+import { type Part, toolFilesOf } from './tool-files.ts';
 
 function promptOf(config: Config, places: Places): Part[] {
   const own = ownPromptOf(config);
@@ -74,35 +70,21 @@ function referencesOf(config: Config, places: Places): Part[] {
   return [...new Map(written)].flatMap(([name, { layer, entry }]) => referenceOf(config, places, layer, name, entry));
 }
 
-/** Release 1 names a file's default export after the file, and each other export `FILE_EXPORT`. */
-function toolFilesOf({ site, major }: Config, rules: Rules, places: Places): Part[] {
-  const { join, basename } = site.paths;
-  const files = (major === 1 ? places.configFolders() : [])
-    .flatMap((holder) => [join(holder, 'tool'), join(holder, 'tools')])
-    .flatMap((folder) => site.files.list(folder).map((name) => join(folder, name)))
-    .filter(isScript);
-  return [...new Map(files.map((file) => [basename(file).slice(0, -3), file]))].map(([name, file]) => {
-    const others = rules.verdict({ server: null, name }).offBy && rules.muting(name);
-    return {
-      name: `tool file ${name}`,
-      summary: 'Code that adds tools. Tare does not run it.',
-      source: places.sourceAt(file),
-      text: null,
-      fixed: `Only its code knows its tools' names. A "deny" of "${name}" and of "${name}_*" in "permission" removes them all`,
-      offBy: others ? ruleOf(others) : null,
-    };
-  });
-}
-
-export function other(config: Config, rules: Rules, places: () => Places): ItemProvider {
+export function other(config: Config, rules: Rules, places: () => Places, servers: readonly string[]): ItemProvider {
   const references = lazy(() => referencesOf(config, places()));
-  const all = lazy(() => [...promptOf(config, places()), ...references(), ...toolFilesOf(config, rules, places())]);
+  const all = lazy(() => [
+    ...promptOf(config, places()),
+    ...references(),
+    ...toolFilesOf(config, rules, places(), servers),
+  ]);
+  const named = (name: string): Part | undefined => all().find((part) => part.name === name);
   return {
     kind: 'other',
     list: (): ItemListing => ({
-      items: all().map(({ offBy: _offBy, ...item }) => item),
+      items: all().map(({ offBy: _offBy, candidates: _candidates, ...item }) => item),
       frame: references().some(({ offBy }) => !offBy) ? shipped(config.major, 'aroundReferences') : '',
     }),
-    offBy: (name): Rule | null => all().find((part) => part.name === name)?.offBy ?? null,
+    offBy: (name): Rule | null => named(name)?.offBy ?? null,
+    candidates: (change, context): CandidateEdit[] => named(change.name)?.candidates?.(change, context) ?? [],
   };
 }
