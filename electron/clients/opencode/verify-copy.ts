@@ -4,7 +4,7 @@ import type { Site } from '../kit/client.ts';
 import { type Layer, merged } from '../kit/config/layers.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
-import { type Config, expansionIn, folderOf, readConfig, SEED } from './config.ts';
+import { type Config, expansionIn, folderOf, readConfig, SEED, VARIABLE } from './config.ts';
 import { launcherOf } from './items/subagents.ts';
 import { majorOf } from './locations.ts';
 import { bringsWebSearch, splitModel, wireFormatOf } from './models.ts';
@@ -67,7 +67,10 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
     ...agents,
   };
   // The client has none of the user's variables and files, so what a rule takes from them is filled in here.
-  const { text } = expansionIn(config.site, () => folderOf(config.site, layer));
+  const expansion = expansionIn(config.site, () => folderOf(config.site, layer));
+  // In Markdown they are only words, and must not become variables in the copy.
+  const text = (written: string): string =>
+    layer.scope === 'plugin' ? written.replace(VARIABLE, '($1:$2)') : expansion.text(written);
   const expanded = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(expanded);
     // Asking changes nothing in a request, and nobody is there to answer.

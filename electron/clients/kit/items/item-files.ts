@@ -6,7 +6,7 @@ import { encode } from '../../../files/encoding.ts';
 import type { Site } from '../client.ts';
 import { bodyOf, settingsOf } from '../config/front-matter.ts';
 
-const MOST_BYTES = 2 * 1024 * 1024;
+export const MOST_BYTES = 2 * 1024 * 1024;
 const MOST_FOLDERS = 20_000;
 
 export interface ItemFile {

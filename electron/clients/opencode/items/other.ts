@@ -5,6 +5,7 @@ import { entriesOf, isString, valueAt } from '../../../base/json.ts';
 import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { type Layer, sourceOf } from '../../kit/config/layers.ts';
 import type { ItemListing } from '../../kit/item-source.ts';
+import { MOST_BYTES } from '../../kit/items/item-files.ts';
 import { type Config, folderOf } from '../config.ts';
 import { removalOf } from '../own-plugins.ts';
 import type { Rules } from '../rules.ts';
@@ -23,7 +24,7 @@ function promptOf(config: Config, places: Places): Part[] {
       name: `prompt of ${config.agent.name}`,
       summary: "The agent's own prompt, which takes the place of OpenCode's.",
       source,
-      text: `${own.text}\n`,
+      text: own.text.length > MOST_BYTES ? null : `${own.text}\n`,
       fixed: `A session starts with this agent. Shorten its prompt in ${source.file}, or choose another "default_agent"`,
       offBy: null,
     },
