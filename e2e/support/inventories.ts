@@ -37,6 +37,7 @@ export function inventoryOf(
     catalog: null,
     loadingOptions: [],
     items: [],
+    problems: [],
     systemPrompt: 1000,
   } as Inventory;
 }

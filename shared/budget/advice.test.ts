@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { inventoryOf, usageOf } from '../../e2e/support/inventories.ts';
-import { type AdviceInput, suggestionsFor } from './advice.ts';
+import { suggestionsFor } from './advice.ts';
 import { breakEvenOf } from './break-even.ts';
 import { parseBudget } from './budget.ts';
+import type { AdviceInput } from './suggestion.ts';
 
 const inventory = inventoryOf(
   { github: { list_issues: 300, fork: 100 }, hub: { hub_issue_list: 200, ping: 10 } },

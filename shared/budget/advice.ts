@@ -1,34 +1,20 @@
 import { once } from '../base/once.ts';
 import { wordsOf } from '../base/rows.ts';
-import { type Change, type ChangeOf, changeId } from '../changes/change.ts';
 import { weighSaved } from '../changes/selection.ts';
 import { formatList, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
+import type { WeighedSection } from '../inventory/sections.ts';
 import { toolsOf } from '../inventory/tool-index.ts';
+import { heavyFiles, heavyResults } from './heavy.ts';
+import type { AdviceInput, Suggestion } from './suggestion.ts';
+import { unusedBuiltins, unusedItems } from './unused.ts';
 import { callsOf, exposureOf, formatCoverage, type Usage, type UsageReport } from './usage.ts';
 
-/** Something that may pay. Only the engine can tell whether it does. */
-export interface Suggestion {
-  id: string;
-  title: string;
-  detail: string;
-  /** The button's label, and what it adds to the draft. */
-  action: string;
-  changes: Change[];
-}
-
 export interface Advice extends Suggestion {
-  /** On top of the draft, in the total that the budget is held against. */
+  /** On top of the draft, in the total that was asked for. 0 for a cap and for a heavy file. Pieces may overlap. */
   saves: number;
-}
-
-export interface AdviceInput {
-  /** With the draft made. */
-  inventory: Inventory;
-  usage: UsageReport;
-  keep: ReadonlySet<string>;
-  /** The modes of Slim that pay. */
-  slim: readonly ChangeOf<'slim'>[];
+  /** Of a heavy file, the heaviest first. */
+  sections?: WeighedSection[];
 }
 
 export const SLIM_ADVICE = 'slim';
@@ -116,6 +102,7 @@ function repetition(pairs: [Tool, Tool][], { inventory, usage, keep }: AdviceInp
     'They may still reach different data.',
   ];
   // One switch for the server also takes its instructions along, and needs no rule for each tool.
+  const isUnsure = !history || !exposureOf(history, tools).telling;
   const whole = tools.length === sentOf(inventory, going.server).length;
   return [
     {
@@ -126,6 +113,7 @@ function repetition(pairs: [Tool, Tool][], { inventory, usage, keep }: AdviceInp
       changes: whole
         ? [{ kind: 'server', name: going.server, enabled: false }]
         : tools.map(({ server, name }) => ({ kind: 'tool', server, name, enabled: false })),
+      ...(isUnsure && { isUnsure }),
     },
   ];
 }
@@ -173,7 +161,8 @@ function slimming({ inventory, slim }: AdviceInput): Suggestion[] {
 
 /** Of two that come to the same changes, the first. */
 export function suggestionsFor(input: AdviceInput): Suggestion[] {
-  const all = [slimming, idleServers, repetitions, loadingSettings].flatMap((find) => find(input));
-  const keys = all.map(({ changes }) => changes.map(changeId).join());
+  const beyondServers = input.wholeRequest ? [unusedItems, unusedBuiltins, heavyResults, heavyFiles] : [];
+  const all = [slimming, idleServers, repetitions, loadingSettings, ...beyondServers].flatMap((find) => find(input));
+  const keys = all.map(({ id, changes }) => (changes.length === 0 ? id : JSON.stringify(changes)));
   return all.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
 }

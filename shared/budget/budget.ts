@@ -77,7 +77,7 @@ export const DEFAULT_REQUESTS_PER_QUESTION = 3.7;
 /** What a person has saved for one project. */
 export interface Preferences {
   budget: Budget | null;
-  /** Ids of the tools that Fit must leave on. */
+  /** Ids of the tools and items that Fit and advice must leave on. */
   keep: string[];
   /** Null: the real figure from the history, else the default. */
   requestsPerQuestion: number | null;

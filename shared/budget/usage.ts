@@ -76,7 +76,7 @@ export const usesOf = once(
   (usage: Usage): ReadonlyMap<string, ToolUse> => new Map(usage.tools.map((use) => [use.wireName, use])),
 );
 
-type Named = Pick<Tool, 'wireName'>;
+export type Named = Pick<Tool, 'wireName'>;
 
 export const callsOf = (usage: Usage | null | undefined, tools: readonly Named[]): number =>
   usage ? tools.reduce((sum, { wireName }) => sum + (usesOf(usage).get(wireName)?.calls ?? 0), 0) : 0;

@@ -60,6 +60,8 @@ export interface Item extends ItemRef {
   later?: string;
   /** The part of `upfront` that stands in a built-in's definition, and is counted there. */
   inTool?: { name: string; tokens: number };
+  /** The built-in that takes in its text while it is off, so that it saves only once that is off too. */
+  movesInto?: string;
   /** The date of the session that its figure is from, where no file tells. */
   seenAt?: number;
   /** Of a bundle: what it brings that is no item, and whose use no history shows, such as "hooks". */

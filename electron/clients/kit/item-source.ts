@@ -5,7 +5,8 @@ import type { Size } from '../../base/counters/counter.ts';
 /** Of the client's own wording only the size is kept. The engine counts each piece, and adds them up. */
 export type Wording = string | Size | readonly (string | Size)[];
 
-export interface DeclaredItem extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'seenAt' | 'unrecorded'> {
+export interface DeclaredItem
+  extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'movesInto' | 'seenAt' | 'unrecorded'> {
   parent?: ItemRef;
   fixed?: string;
   /** Where only a session shows its text: a digest of what makes it, by which a team's snapshot knows it. */

@@ -44,6 +44,7 @@ function itemOf(kind: ItemKind, declared: DeclaredItem, offBy: Rule | null, coun
     reduced,
     later: later?.when,
     inTool: inTool && !offBy ? { name: inTool.name, tokens: tokensIn(inTool.text, counter) } : undefined,
+    movesInto: declared.movesInto,
     seenAt,
     unrecorded: declared.unrecorded ?? (ITEM_LABELS[kind].isBundle ? UNEXAMINED : undefined),
   };

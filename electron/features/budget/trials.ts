@@ -29,7 +29,7 @@ export interface Trials {
   /** With the draft made. */
   inventory: Inventory;
   usage: UsageReport;
-  /** Ids of the tools that are marked Keep. */
+  /** Ids of the tools and items that are marked Keep. */
   keep: string[];
   /** The engine's figure for these changes on top of the draft. */
   run(changes: readonly Change[]): Promise<Trial>;

@@ -5,7 +5,7 @@ import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting, sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import { ItemFiles } from '../../kit/items/item-files.ts';
-import { featuresOf } from '../features.ts';
+import { featuresOf, WORKFLOW_SKILL } from '../features.ts';
 import type { ShippedSkill } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
 import { firstByName, type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
@@ -52,8 +52,16 @@ function ownSkill(skill: SkillFile, longest: number): Skill {
 function bundledSkill({ name, yields, tokens, chars }: ShippedSkill, longest: number): Skill {
   const short = `- ${name}\n`;
   const text = scaled({ tokens, chars }, Math.min(1, (`- ${name}: \n`.length + longest) / chars));
+  const movesInto = name === WORKFLOW_SKILL ? 'Workflow' : undefined;
   return {
-    item: { name, summary: 'Comes with Claude Code', source: null, text, later: { when: 'when it is used' } },
+    item: {
+      name,
+      summary: 'Comes with Claude Code',
+      source: null,
+      text,
+      later: { when: 'when it is used' },
+      movesInto,
+    },
     line: { name, whole: text.chars, least: yields ? short.length : text.chars },
     short,
   };
