@@ -17,9 +17,13 @@ const SKILLS = /^The following skills are available.*\n\n((?:.+\n)+?)(?=\n|<\/sy
 const SUBAGENTS = /^Available agent types.*\n((?:.+\n)+)/m;
 
 /** A description may run over several lines. */
-function linesIn({ text }: Sent, listing: RegExp): Named[] {
+function linesIn({ text }: Sent, listing: RegExp): ShippedSkill[] {
   const lines = listing.exec(text)?.[1]?.split(/^(?=- )/m) ?? [];
-  return lines.map((line) => ({ name: found(/^- ([\w-]+)/.exec(line)?.[1], 'name in a listing'), ...sizeOf(line) }));
+  return lines.map((line) => {
+    const breaks = line.trimEnd().split('\n').length - 1;
+    const name = found(/^- ([\w-]+)/.exec(line)?.[1], 'name in a listing');
+    return { name, ...sizeOf(line), ...(breaks > 0 && { breaks }) };
+  });
 }
 
 function reminderWith({ text }: Sent, words: string): string {

@@ -60,6 +60,7 @@ test.each([
 ])('a listing that overflows with %s keeps the same descriptions, and refills', async (_model, count, settings) => {
   const bench = benchWith('headless', settings);
   writeManySkills(bench.scratch, count);
+  bench.scratch.write('home/.claude/skills/hanzi/SKILL.md', markdown(`description: ${'写下每一步'.repeat(60)}`));
   const used = `s${99 + count}`;
   bench.scratch.write('home/.claude.json', { skillUsage: { [used]: { usageCount: 3, lastUsedAt: Date.now() } } });
   const { report, sent } = await expectTrueRequest(bench);

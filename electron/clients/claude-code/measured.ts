@@ -25,6 +25,8 @@ type Named = Size & { name: string };
 
 /** The size is of its line in the listing. */
 export interface ShippedSkill extends Named {
+  /** Line breaks within it, which the listing's budget does not count. */
+  breaks?: number;
   /** It loses its description to a full listing, as a person's own skill does. */
   yields?: boolean;
   /** The features that take it away. */

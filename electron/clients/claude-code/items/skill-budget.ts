@@ -8,7 +8,12 @@ const DAY_MS = 86_400_000;
 /** A use counts half after this many days, and never less than a tenth. */
 const HALF_LIFE = 7;
 
-/** Lengths include the newline. */
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+
+/** The budget goes by a terminal's columns, of which a Chinese, Japanese or Korean character takes two. */
+export const widthOf = (line: string): number => line.length + (line.match(WIDE)?.length ?? 0);
+
+/** Widths include the newline. */
 export interface Line {
   name: string;
   whole: number;

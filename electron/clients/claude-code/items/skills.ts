@@ -11,7 +11,7 @@ import { loadedPlugins } from '../plugins.ts';
 import { firstByName, type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
 import { offByFeature } from './feature-rule.ts';
 import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
-import { budgetOf, cutFrom, type Line } from './skill-budget.ts';
+import { budgetOf, cutFrom, type Line, widthOf } from './skill-budget.ts';
 import { type SkillFile, skillFiles } from './skill-files.ts';
 
 const LONGEST_DESCRIPTION = 1536;
@@ -46,12 +46,13 @@ function ownSkill(skill: SkillFile, longest: number): Skill {
     sent: onlyWhen && '',
     later: { when: onlyWhen ?? 'when it is used', text: body() },
   };
-  return { item, short, line: text && !onlyWhen ? { name, whole: text.length, least: short.length } : undefined };
+  return { item, short, line: text && !onlyWhen ? { name, whole: widthOf(text), least: widthOf(short) } : undefined };
 }
 
-function bundledSkill({ name, yields, tokens, chars }: ShippedSkill, longest: number): Skill {
+function bundledSkill({ name, yields, breaks = 0, tokens, chars }: ShippedSkill, longest: number): Skill {
   const short = `- ${name}\n`;
   const text = scaled({ tokens, chars }, Math.min(1, (`- ${name}: \n`.length + longest) / chars));
+  const whole = text.chars - breaks;
   const movesInto = name === WORKFLOW_SKILL ? 'Workflow' : undefined;
   return {
     item: {
@@ -62,7 +63,7 @@ function bundledSkill({ name, yields, tokens, chars }: ShippedSkill, longest: nu
       later: { when: 'when it is used' },
       movesInto,
     },
-    line: { name, whole: text.chars, least: yields ? short.length : text.chars },
+    line: { name, whole, least: yields ? short.length : whole },
     short,
   };
 }
