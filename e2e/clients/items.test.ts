@@ -112,6 +112,12 @@ test('awkward files count as Claude Code counts them', async () => {
     'home/.claude/skills/bare/SKILL.md': markdown(`description: ${prose('BARE')}`),
     'home/.claude/skills/long/node_modules/x/SKILL.md': markdown(`description: ${prose('NESTED')}`),
     'home/.claude/commands/node_modules/x/README.md': prose('PACKAGE'),
+    'home/.claude/skills/loose/SKILL.md': markdown(`description: ${prose('LOOSE')}`),
+    'home/.claude/skills/loose/.claude-plugin/plugin.json': {
+      name: 'loose',
+      commands: { said: { content: 'Go.', description: prose('SAID') }, filed: { source: './x.md' } },
+    },
+    'home/.claude/skills/loose/x.md': markdown(`description: ${prose('FILED')}`),
     'home/.claude/agents/nameless.md': markdown(`description: ${prose('NAMELESS')}`),
   };
   for (const [file, contents] of Object.entries(files)) scratch.write(file, contents);
@@ -120,5 +126,6 @@ test('awkward files count as Claude Code counts them', async () => {
   const { report, sent } = await expectTrueRequest(bench);
   const namesOf = (kind) => report.items.filter((item) => item.kind === kind && item.upfront).map(({ name }) => name);
   expect(namesOf('instructions')).toEqual([...sent.text.matchAll(/^Contents of (\S+)/gm)].map(([, file]) => file));
-  for (const name of namesOf('skill')) expect(sent.text).toContain(`\n- ${name}`);
+  const listing = sent.text.slice(sent.text.indexOf('The following skills'));
+  expect(namesOf('skill')).toEqual([...listing.matchAll(/^- ([\w:-]*\w)/gm)].map(([, name]) => name));
 });

@@ -1,7 +1,8 @@
 // Finds skills and commands, which Claude Code lists as one.
 import type { Source } from '../../../../shared/inventory/inventory.ts';
-import { isString, stringsOf } from '../../../base/json.ts';
+import { entriesOf, isString, stringsOf, valueAt } from '../../../base/json.ts';
 import type { Site } from '../../kit/client.ts';
+import { isWithin } from '../../kit/config/folders.ts';
 import type { ItemFile, ItemFiles } from '../../kit/items/item-files.ts';
 import type { Config } from '../config.ts';
 import { type Holder, holdersIn, holdersOf, markdownIn } from '../holders.ts';
@@ -53,7 +54,8 @@ function skillOf({ holder: { scope, plugin }, read, name, isCommand }: Found): S
   const [described, when] = [textIn(settings.description), textIn(settings.when_to_use)];
   const description = described || firstLineOf(read.body()) || (isCommand ? 'Custom command' : 'Skill');
   const prefix = plugin ? `${plugin.name}:` : '';
-  const alias = isCommand ? '' : textIn(settings.name);
+  const named = isCommand ? '' : textIn(settings.name);
+  const alias = named.startsWith(prefix) ? named.slice(prefix.length) : named;
   const isKept = textIn(settings['disable-model-invocation']) === 'true' || (plugin && !described && !when);
   const waits = !plugin && !isCommand && waitsForPaths(settings.paths);
   return {
@@ -61,7 +63,7 @@ function skillOf({ holder: { scope, plugin }, read, name, isCommand }: Found): S
     scope,
     name: prefix + name,
     plugin,
-    label: alias && alias !== name && alias !== prefix + name ? `${prefix}${name} (${prefix}${alias})` : prefix + name,
+    label: alias && alias !== name ? `${prefix}${name} (${prefix}${alias})` : prefix + name,
     description: read.text === null ? null : `${description}${when && ` - ${when}`}`.replace(/[\t\r\n]+/g, ' '),
     onlyWhen:
       isKept && read.text !== null
@@ -97,6 +99,22 @@ function commandsIn(site: Site, files: ItemFiles, holder: Holder): Found[] {
   });
 }
 
+/** A manifest may name its commands one by one, each with a file or with its text. */
+function commandsNamedBy({ paths, environment }: Site, files: ItemFiles, plugin: Plugin): Found[] {
+  const holder: Holder = { place: plugin.root, scope: 'plugin', plugin };
+  return entriesOf(valueAt(plugin.manifest, 'commands')).flatMap(([name, command]) => {
+    const [source, text, description] = ['source', 'content', 'description'].map((key) =>
+      textIn(valueAt(command, key)),
+    );
+    const file = paths.resolve(plugin.root, source ?? '');
+    const inline: ItemFile = { file: plugin.file, text: text ?? '', settings: () => ({}), body: () => text ?? '' };
+    const own = source ? isWithin(plugin.root, file, environment.platform) && files.read(file) : inline;
+    if (!own) return [];
+    const read = description ? { ...own, settings: () => ({ ...own.settings(), description }) } : own;
+    return [{ holder, read, name, isCommand: true }];
+  });
+}
+
 /** In the order of the listing, in which the first of a name wins. */
 export function skillFiles(config: Config, files: ItemFiles): SkillFile[] {
   const { site } = config;
@@ -107,19 +125,21 @@ export function skillFiles(config: Config, files: ItemFiles): SkillFile[] {
     ...holders.filter(({ scope }) => scope === 'project'),
   ];
   const plugins = knownPlugins(config);
-  const roots = new Set(plugins.map(({ root }) => root));
   const ofPlugin = (plugin: Plugin): Found[] => {
     const found = holdersIn(site, plugin, 'skills').flatMap((holder) => sorted(skillsIn(site, files, holder)));
-    const read = found.length === 0 ? files.read(site.paths.join(plugin.root, OWN_FILE)) : undefined;
+    // One among the skills has its own file listed as a plain skill.
+    const read =
+      found.length === 0 && !plugin.id.endsWith('@skills-dir')
+        ? files.read(site.paths.join(plugin.root, OWN_FILE))
+        : undefined;
     const holder: Holder = { place: plugin.root, scope: 'plugin', plugin };
     return read ? [{ holder, read, name: textIn(read.settings().name) || plugin.name, isCommand: false }] : found;
   };
   const found = [
-    ...userFirst(holdersOf(config, 'skills'))
-      .flatMap((holder) => sorted(skillsIn(site, files, holder)))
-      .filter(({ read }) => !roots.has(site.paths.dirname(read.file))),
+    ...userFirst(holdersOf(config, 'skills')).flatMap((holder) => sorted(skillsIn(site, files, holder))),
     ...sorted(userFirst(holdersOf(config, 'commands')).flatMap((holder) => commandsIn(site, files, holder))),
     ...plugins.flatMap((plugin) => holdersIn(site, plugin, 'commands')).flatMap((one) => commandsIn(site, files, one)),
+    ...plugins.flatMap((plugin) => commandsNamedBy(site, files, plugin)),
     ...plugins.flatMap(ofPlugin),
   ];
   return found.map(skillOf);
