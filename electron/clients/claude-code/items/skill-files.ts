@@ -99,20 +99,24 @@ function commandsIn(site: Site, files: ItemFiles, holder: Holder): Found[] {
   });
 }
 
-/** A manifest may name its commands one by one, each with a file or with its text. */
+/** A manifest may name its commands one by one, each with a file or with its text. Those with a file come first. */
 function commandsNamedBy({ paths, environment }: Site, files: ItemFiles, plugin: Plugin): Found[] {
   const holder: Holder = { place: plugin.root, scope: 'plugin', plugin };
-  return entriesOf(valueAt(plugin.manifest, 'commands')).flatMap(([name, command]) => {
-    const [source, text, description] = ['source', 'content', 'description'].map((key) =>
-      textIn(valueAt(command, key)),
-    );
-    const file = paths.resolve(plugin.root, source ?? '');
-    const inline: ItemFile = { file: plugin.file, text: text ?? '', settings: () => ({}), body: () => text ?? '' };
-    const own = source ? isWithin(plugin.root, file, environment.platform) && files.read(file) : inline;
-    if (!own) return [];
-    const read = description ? { ...own, settings: () => ({ ...own.settings(), description }) } : own;
-    return [{ holder, read, name, isCommand: true }];
-  });
+  const named = entriesOf(valueAt(plugin.manifest, 'commands'));
+  const isInline = ([, command]: [string, unknown]): number => Number(!valueAt(command, 'source'));
+  return named
+    .sort((one, other) => isInline(one) - isInline(other))
+    .flatMap(([name, command]) => {
+      const [source, text, description] = ['source', 'content', 'description'].map((key) =>
+        textIn(valueAt(command, key)),
+      );
+      const file = paths.resolve(plugin.root, source ?? '');
+      const inline: ItemFile = { file: plugin.file, text: text ?? '', settings: () => ({}), body: () => text ?? '' };
+      const own = source ? isWithin(plugin.root, file, environment.platform) && files.read(file) : inline;
+      if (!own) return [];
+      const read = description ? { ...own, settings: () => ({ ...own.settings(), description }) } : own;
+      return [{ holder, read, name, isCommand: true }];
+    });
 }
 
 /** In the order of the listing, in which the first of a name wins. */
