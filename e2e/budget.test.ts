@@ -109,7 +109,7 @@ test.each([
   [['check', '--budget', '10%'], null, '--window'],
   [['check'], '{"budget": 5,,}', '.tare.json:1:14'],
   [['fit'], '{"budget": "lots"}', 'the budget "lots" is not'],
-  [['check'], '{"budget": 5, "total": "all"}', '"total" is not one of upfront'],
+  [['check'], '{"budget": 5, "total": "all"}', '"total" is not one of request, upfront'],
   [['check'], '{"budget": 5, "counter": "x"}', '.tare.json: "counter" is not valid'],
   [['check'], '{"version": 2}', 'newer Tare'],
   [['profile', 'use', 'cor'], '{"profiles": {"core": {"servers": []}}}', 'Nearest: core'],

@@ -1,5 +1,6 @@
 // The gate for Undo and Redo, which write what the journal holds and plan nothing anew.
 import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import { ITEM_KINDS, itemId } from '../../../shared/inventory/items.ts';
 import { groupedBy, memoized } from '../../base/collections.ts';
 import type { Setup } from '../../clients/kit/client.ts';
 import { anyToolOf } from '../../clients/kit/rules/candidates.ts';
@@ -20,7 +21,7 @@ export function targetOfEntry(engine: Engine, { client, about }: Entry, project:
 }
 
 /** It may loosen only what its change named. One of release 0.1.0 does not say what that was. */
-function intentOfEntry({ about }: Entry, { setup, inventory }: PricedReading, after: Setup): Intent {
+function intentOfEntry({ about, client }: Entry, { setup, inventory }: PricedReading, after: Setup): Intent {
   const topics = about?.topics;
   const servers = new Set([null, ...[...setup.servers, ...after.servers].map(({ name }) => name)]);
   if (!topics) return { allows: () => true, servers, consents: [] };
@@ -34,10 +35,14 @@ function intentOfEntry({ about }: Entry, { setup, inventory }: PricedReading, af
   const opensUp = memoized(
     (server: string): boolean => !!setup.verdict(anyToolOf(server)).offBy && !after.verdict(anyToolOf(server)).offBy,
   );
+  // An item's switch may be a rule for its name, as the argument of a built-in.
+  const settings = new Set(topics.map(({ setting }) => setting));
+  const isOfItem = ({ tool, pattern: name }: Drift): boolean =>
+    tool.server === null && !!name && ITEM_KINDS.some((kind) => settings.has(keyOf([client, itemId({ kind, name })])));
   const allows = (drift: Drift, who: Who): boolean => {
     const { tool, kind } = drift;
     if (!loosens(drift) || (fixed.has(tool) && kind !== 'looser')) return true;
-    if (whole.has(tool.server) || rules.has(setup.ruleName(tool))) return true;
+    if (isOfItem(drift) || whole.has(tool.server) || rules.has(setup.ruleName(tool))) return true;
     return named.has(tool.server) && (who === 'teammate' || (tool.server !== null && opensUp(tool.server)));
   };
   return { allows, servers, consents: [] };
