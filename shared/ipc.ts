@@ -92,6 +92,20 @@ export interface ToolDetail {
   hints: string[];
 }
 
+/** In order: a person's own text, masked, or the tokens of the client's wording, of which Tare keeps only the size. */
+export type ShownWording = (string | number)[];
+
+export interface ItemDetail {
+  /** As it is sent while on. Null where Tare has no text. */
+  whole: ShownWording | null;
+  /** What stands for it in every request, where that is less. */
+  sent: ShownWording | null;
+  /** What loads later and is not in `whole`. */
+  later: { text: string; tokens: number } | null;
+  /** Of a text with several headings, the heaviest first. */
+  sections: { title: string; tokens: number }[];
+}
+
 /** With the verdict that the team's budget, if there is one, would get after Apply. */
 export type ReviewInWindow = Review & { teamBudget?: BudgetCheck };
 
@@ -140,6 +154,7 @@ export const ENGINE_REQUESTS = {
   keepTokensInFile: z.strictObject({ name: z.string() }),
   setConnectAtLaunch: z.strictObject({ enabled: z.boolean() }),
   describeTool: z.strictObject(toolRef),
+  describeItem: z.strictObject({ id: z.string() }),
   moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
   describeServer: z.strictObject({ name: z.string(), fields: z.optional(fieldChangesShape) }),
   /** Each mode's figures for a server that has been listed, with these edits. It writes and starts nothing. */
@@ -207,6 +222,7 @@ interface Replies {
   signOut: { revoked: boolean } | null;
   signOutOther: { revoked: boolean } | null;
   describeTool: ToolDetail;
+  describeItem: ItemDetail;
   /** `drafted` is the entry with those of the given fields that still fit. Null where it is not the user's to edit. */
   describeServer: (ShownEntry & { drafted: ServerSpec }) | null;
   previewSlim: SlimPreview;

@@ -9,10 +9,10 @@ import {
   draftBar,
   LOCAL_SETTINGS,
   region,
+  requestTokens,
   type Tare,
   test,
   total,
-  upfrontTokens,
 } from './app.ts';
 import { auditor } from './audit.ts';
 
@@ -185,7 +185,7 @@ test('the pages of context, their dialogs, and the blank window pass the audit',
   await page.getByRole('switch', { name: 'get_issue_0 ' }).press('Space');
   await shows(/^Slim \d servers? and keep every tool/)();
   await check('budget');
-  await menu('budget menu', named(/^For all tools/));
+  await menu('budget menu', named(/^For the whole request/));
   await dialog('share', button(page, 'Share with the team'));
   await dialog('fit', button(page, 'Fit to budget'), shows(/^Switching off/));
   await button(page, 'Fit to budget').press('Enter');
@@ -242,7 +242,7 @@ test('a long list draws what is in view, the keyboard reaches all of it, and the
 
   await page.keyboard.press('Space');
   await expect(total(page)).toContainText('the draft saves');
-  const spoken = `Total: ${(await upfrontTokens(page)).toLocaleString('en-US')} tokens a request`;
+  const spoken = `Total: ${(await requestTokens(page)).toLocaleString('en-US')} tokens a request`;
   await expect(page.locator('[aria-live=polite]', { hasText: spoken })).toContainText('1 change to review');
 
   const findings: string[] = [];

@@ -74,10 +74,11 @@ export const region = (page: Page, name: string): Locator => page.getByRole('reg
 export const total = (page: Page): Locator => page.getByRole('region', { name: 'Total' });
 export const draftBar = (page: Page): Locator => page.getByRole('region', { name: 'Draft' });
 
-/** The figure behind the rounded one in the sentence. */
-export async function upfrontTokens(page: Page): Promise<number> {
-  return Number((await total(page).locator('strong').getAttribute('title'))?.replace(/\D/g, ''));
-}
+const exactly = async (figure: Locator) => Number((await figure.getAttribute('title'))?.replace(/\D/g, ''));
+
+/** The figures behind the rounded ones in the sentence. */
+export const upfrontTokens = (page: Page): Promise<number> => exactly(total(page).locator('strong').first());
+export const requestTokens = (page: Page): Promise<number> => exactly(total(page).locator('strong').last());
 
 export async function connectAll(page: Page): Promise<void> {
   await page.getByRole('button', { name: 'Connect all' }).click();

@@ -37,7 +37,7 @@ test('shortcuts connect, search, review and export, and the window comes back as
   await press(app, 'K');
   await expect(total(page)).not.toContainText('tokens unknown');
 
-  await press(app, '3');
+  await press(app, '4');
   await expect(page.getByRole('heading', { level: 1 })).toContainText('Budget');
   await press(app, 'F');
   await expect(page.getByRole('searchbox')).toBeFocused();

@@ -3,9 +3,10 @@ import type { ReactNode } from 'react';
 import { countsLoaded, TOTAL_TITLES } from '../../shared/budget/budget.ts';
 import { formatSize, useBudgetStatus } from '../state/budget-status.ts';
 import { useDrafted } from '../state/drafted-context.tsx';
+import { requestWith } from './bar-parts.ts';
 
 export interface BudgetSpan {
-  /** Where the budget's part of a bar of tools starts and ends: what it does not count comes first. */
+  /** Where the budget's part of the request's bar starts and ends: what it does not count comes first. */
   from: number;
   to: number;
   label: string;
@@ -16,8 +17,8 @@ export function useBudgetSpan(): BudgetSpan | null {
   if (!status || status.limit === null) return null;
   const { total } = status.budget;
   const counted = status.saved.scopes ? status.used : totals[total];
-  const from = Math.max(0, (countsLoaded(total) ? totals.loaded : totals.upfront) - counted);
-  const of = total === 'upfront' ? '' : ` for ${TOTAL_TITLES[total]}`;
+  const from = Math.max(0, requestWith(totals, countsLoaded(total) ? 'loaded' : 'upfront') - counted);
+  const of = total === 'request' ? '' : ` for ${TOTAL_TITLES[total]}`;
   return { from, to: from + status.limit, label: `budget ${formatSize(status.limit)}${of}` };
 }
 

@@ -1,26 +1,26 @@
 import './summary.css';
 import { memo, type ReactNode, useState } from 'react';
 import { formatCount, formatShort, formatTokens, plainLine, plural } from '../../shared/inventory/format.ts';
-import { colourOf } from '../parts/colours.ts';
 import { Button } from '../parts/controls.tsx';
-import { OTHERS_COLOUR, splitParts } from '../parts/meter.tsx';
-import { formatSize } from '../state/budget-status.ts';
+import { splitParts } from '../parts/meter.tsx';
+import { formatSize, useBudget } from '../state/budget-status.ts';
 import { useDrafted } from '../state/drafted-context.tsx';
 import { useFigure } from '../state/figure.ts';
+import { barParts, requestWith } from './bar-parts.ts';
 import { BudgetMark, useBudgetSpan } from './budget-mark.tsx';
 import { Prompt } from './prompt.tsx';
 import { WINDOW_QUESTION } from './questions.ts';
-import { Dot, serverTitle } from './server-status.tsx';
+import { Dot } from './server-status.tsx';
 
-/** Below this share of the window, the servers' parts would be too thin to tell apart. */
-const TOO_THIN = 0.05;
+/** Below this share of the window, the parts would be too thin to tell apart. */
+const TOO_THIN = 0.2;
 
-/** The tokens that the bar spans: the window, only its start where the tools barely show, or else all that is drawn. */
-function spanOf(size: number | null, upfront: number, reach: number): number {
-  const drawn = Math.max(1, upfront, reach);
+/** The tokens that the bar spans: the window, only its start where the request barely shows, or else all that is drawn. */
+function spanOf(size: number | null, request: number, reach: number): number {
+  const drawn = Math.max(1, request, reach);
   if (size === null) return drawn;
-  const start = upfront < size * TOO_THIN ? [size / 10, size / 4].find((span) => drawn <= span) : undefined;
-  return Math.round(start ?? Math.max(size, upfront));
+  const starts = request < size * TOO_THIN ? [20, 10, 4, 2].map((part) => size / part) : [];
+  return Math.round(starts.find((span) => drawn <= span) ?? Math.max(size, request));
 }
 
 const WindowLabel = memo(function WindowLabel({ size, span }: { size: number | null; span: number }): ReactNode {
@@ -46,36 +46,23 @@ const LegendEntry = memo(function LegendEntry({ colour, text }: { colour: string
   );
 });
 
-/** The context window, split by server, with what the draft saves hatched. */
+/** The request in the context window, with what the draft saves hatched. */
 export function ContextBar(): ReactNode {
-  const { inventory, saved, unknown } = useDrafted();
+  const draftedInventory = useDrafted();
+  const { inventory, saved, unknown } = draftedInventory;
   const drafted = useFigure();
-  const { upfront, loaded } = drafted.after;
+  const { request, upfront, loaded } = drafted.after;
   const size = inventory.model.window;
   const saving = Math.max(0, drafted.saving ?? 0);
   const deferred = drafted.defers ? Math.max(0, loaded - upfront - saving) : 0;
   const budget = useBudgetSpan();
-  const reach = Math.max(drafted.defers ? Math.max(loaded, saved.totals.loaded) : 0, budget?.to ?? 0);
-  const scale = spanOf(size, upfront + saving, reach);
+  const allLoaded = drafted.defers ? [drafted.after, saved.totals].map((totals) => requestWith(totals, 'loaded')) : [];
+  const reach = Math.max(...allLoaded, budget?.to ?? 0);
+  const scale = spanOf(size, request + saving, reach);
   // In steps of about half a pixel, so that a part that barely changes is left alone.
   const width = (tokens: number): string => `${Math.round((Math.min(tokens, scale) / scale) * 2000) / 20}%`;
 
-  // In the saved order, so that the parts shrink in place as switches move. What the budget leaves out comes first.
-  const savedWeight = (server: string | null): number =>
-    server === null && budget?.from ? Number.MAX_VALUE : (saved.shares.get(server)?.upfront ?? 0);
-  const [first, others] = splitParts(
-    [...drafted.shares].filter(([, share]) => share.upfront > 0).sort(([a], [b]) => savedWeight(b) - savedWeight(a)),
-  );
-  const parts = first.map(([server, share]) => ({
-    key: JSON.stringify(server),
-    title: serverTitle(server),
-    colour: colourOf(inventory, server),
-    tokens: share.upfront,
-  }));
-  if (others.length > 0) {
-    const tokens = others.reduce((sum, [, share]) => sum + share.upfront, 0);
-    parts.push({ key: 'others', title: `${formatCount(others.length)} more`, colour: OTHERS_COLOUR, tokens });
-  }
+  const parts = barParts(draftedInventory, drafted, 'upfront', useBudget()?.total).filter(({ tokens }) => tokens > 0);
   const [named, unnamed] = splitParts(unknown.map(({ name }) => plainLine(name)));
   const missing = unnamed.length > 0 ? [...named, plural(unnamed.length, 'more server')] : named;
 
@@ -110,11 +97,11 @@ export function ContextBar(): ReactNode {
         ))}
         {saving > 0 && <span className="hatched" style={{ width: width(saving) }} />}
         {deferred > 0 && (
-          <span className="deferred" style={{ width: width(Math.min(deferred, scale - upfront - saving)) }} />
+          <span className="deferred" style={{ width: width(Math.min(deferred, scale - request - saving)) }} />
         )}
         {size !== null && size < scale && <i className="context-limit" style={{ left: width(size) }} />}
       </div>
-      <ul className="legend wrapping" aria-label="Tokens in every request, by server">
+      <ul className="legend wrapping" aria-label="Tokens in every request, by part">
         {parts.map(({ key, title, colour, tokens }) => (
           <LegendEntry key={key} colour={colour} text={`${title} ~${formatShort(tokens)}`} />
         ))}

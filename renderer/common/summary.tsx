@@ -1,5 +1,5 @@
 import './summary.css';
-import { Hash, type LucideIcon, Search, ShieldCheck } from 'lucide-react';
+import { Hash, History, type LucideIcon, Search, ShieldCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import {
   formatAge,
@@ -11,11 +11,17 @@ import {
   plural,
 } from '../../shared/inventory/format.ts';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
+import { formatLastSession, formatUnexpected } from '../../shared/inventory/last-session.ts';
 import { lookupCost } from '../../shared/totals/totals.ts';
+import { formatFigure } from '../parts/figures.ts';
 import { useNow } from '../parts/use-now.ts';
+import { isPartial } from '../state/budget-status.ts';
 import { useDrafted, useInventory } from '../state/drafted-context.tsx';
 import { useFigure } from '../state/figure.ts';
+import { requestWith } from './bar-parts.ts';
 import { ContextBar } from './context-bar.tsx';
+import { useProse } from './short-paths.ts';
+import { describeUncounted } from './uncounted.ts';
 
 function describeUnknown(count: number): string | null {
   if (count === 0) return null;
@@ -41,9 +47,16 @@ export function Note({ icon: Icon, children }: { icon: LucideIcon; children: Rea
 
 const Notes = memo(function Notes({ lookup }: { lookup: number | null }): ReactNode {
   const inventory = useInventory();
-  const { counter, mode } = inventory;
+  const { counter, mode, lastSession } = inventory;
+  const [now, prose] = [useNow(), useProse()];
   return (
     <div className="summary-notes">
+      {lastSession && (
+        <Note icon={History}>
+          <b title={new Date(lastSession.at).toLocaleString()}>{formatLastSession(lastSession, now)}</b>{' '}
+          {prose(formatUnexpected(lastSession) ?? '')}
+        </Note>
+      )}
       <Note icon={ShieldCheck}>
         <b>Permission mode: {plainLine(mode.name)}.</b> {plainLine(mode.note)}
       </Note>
@@ -60,30 +73,44 @@ const Notes = memo(function Notes({ lookup }: { lookup: number | null }): ReactN
 });
 
 export function Summary(): ReactNode {
-  const { inventory, drafted } = useDrafted();
-  const { model, counter } = inventory;
+  const draftedInventory = useDrafted();
+  const { inventory, drafted } = draftedInventory;
+  const { model, counter, unverified } = inventory;
   const { after, defers } = useFigure();
-  const { upfront, loaded, unknown } = after;
+  const { request, upfront, loaded, unknown } = after;
   const now = useNow();
   const share = (tokens: number): string =>
     model.window === null ? '' : `, ${formatPercent(tokens, model.window)} of the window`;
+  const allLoaded = requestWith(after, 'loaded');
   const atLeast = unknown > 0 && 'at least ';
-  const range = formatRange(upfront, counter);
-  const notes = [plainLine(inventory.loadingNote), describeUnknown(unknown), describeAge(inventory, now)];
+  const range = formatRange(request, counter);
+  const notes = [
+    plainLine(inventory.loadingNote),
+    describeUnknown(unknown),
+    describeUncounted(draftedInventory),
+    describeAge(inventory, now),
+  ];
 
   return (
     <section className="card summary" aria-label="Total">
       <div className="summary-top stack">
         <p className="sentence">
-          The {inventory.unverified && 'MCP '}tools switched on here take {atLeast}
-          <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong> in every request
-          {share(upfront)}. {range && <small className="muted unbroken">An estimate, {range}.</small>}
+          The {unverified && 'MCP '}tools switched on here take {atLeast}
+          <strong title={`${formatCount(upfront)} tokens`}>{formatTokens(upfront)}</strong>{' '}
+          {!unverified && (
+            <>
+              of the <strong title={`${formatCount(request)} tokens`}>{formatFigure(request)}</strong>{' '}
+              {isPartial(inventory, after) && 'or more '}
+            </>
+          )}
+          in every request{share(request)}. {range && <small className="muted unbroken">An estimate, {range}.</small>}
         </p>
         {defers && (
           <p>
             If all were loaded, they would take {atLeast}
             <b title={`${formatCount(loaded)} tokens`}>{formatTokens(loaded)}</b>
-            {share(loaded)}.
+            {!unverified && ` of ${formatFigure(allLoaded)}`}
+            {share(allLoaded)}.
           </p>
         )}
         <p className="muted">{notes.filter(Boolean).join(' ')}</p>

@@ -1,11 +1,13 @@
 import { formatShort, formatTokens, plainLine } from '../../shared/inventory/format.ts';
 import type { Rule, Tool } from '../../shared/inventory/inventory.ts';
+import type { Item } from '../../shared/inventory/items.ts';
 import type { Tone } from '../parts/controls.tsx';
 import { baseName } from '../parts/paths.ts';
 import type { ToolState } from '../state/drafted-inventory.ts';
+import type { ItemState } from '../state/item-state.ts';
 import { isFoundBySearch } from '../state/wrappers.ts';
 
-export interface ToolTag {
+export interface LineTag {
   label: string;
   tone: Tone;
   /** The whole reason, for the tooltip and the tool's dialog. */
@@ -14,39 +16,44 @@ export interface ToolTag {
   rule?: Rule;
 }
 
-const tag = (label: string, reason: string, tone: Tone = 'plain'): ToolTag => ({
+const tag = (label: string, reason: string, tone: Tone = 'plain'): LineTag => ({
   label: plainLine(label),
   reason: plainLine(reason),
   tone,
 });
 
-function switchTag(tool: Tool, state: ToolState): ToolTag | null {
+const pendingTag = (on: boolean, follows: boolean): LineTag =>
+  tag(
+    `${on ? 'on' : 'off'} after Apply`,
+    follows ? 'It follows another switch in the draft.' : 'Nothing is written until you apply the draft.',
+    'accent',
+  );
+
+const offTag = (rule: Rule): LineTag => ({
+  ...tag(`off in ${baseName(rule.file)}`, `Switched off by ${rule.text} in ${rule.file}.`),
+  rule,
+});
+
+function switchTag(tool: Tool, state: ToolState): LineTag | null {
   if (state.serverOff) return tag('server off', 'Its server is switched off.');
-  if (state.pending) {
-    const reason = state.follows
-      ? 'It follows another switch in the draft.'
-      : 'Nothing is written until you apply the draft.';
-    return tag(`${state.on ? 'on' : 'off'} after Apply`, reason, 'accent');
-  }
-  if (state.on || !tool.offBy) return null;
-  const rule = tool.offBy;
-  return { ...tag(`off in ${baseName(rule.file)}`, `Switched off by ${rule.text} in ${rule.file}.`), rule };
+  if (state.pending) return pendingTag(state.on, state.follows);
+  return state.on || !tool.offBy ? null : offTag(tool.offBy);
 }
 
-function refusalTag({ refusedBy: rule }: Tool, state: ToolState): ToolTag | null {
+function refusalTag({ refusedBy: rule }: Tool, state: ToolState): LineTag | null {
   if (!rule || !state.on) return null;
   const reason = `It is still sent, but ${rule.text} in ${rule.file} has every call refused.`;
   return { ...tag(`refused in ${baseName(rule.file)}`, reason, 'warning'), rule };
 }
 
-function catalogTag(tool: Tool, state: ToolState): ToolTag | null {
+function catalogTag(tool: Tool, state: ToolState): LineTag | null {
   if (!state.sent || !tool.deferred?.catalog || state.form === 'whole') return null;
   return state.form === 'line'
     ? tag('in the catalog', 'Its line is in every request.', 'strong')
     : tag('not listed', 'The catalog has no room for its line. The model can still find it by searching.');
 }
 
-function slimTag(tool: Tool): ToolTag | null {
+function slimTag(tool: Tool): LineTag | null {
   if (!tool.inside) return null;
   const reason = isFoundBySearch(tool)
     ? `Slim leaves it out of the request. The model finds it by search, and calls it through ${tool.inside}.`
@@ -54,7 +61,7 @@ function slimTag(tool: Tool): ToolTag | null {
   return tag(isFoundBySearch(tool) ? 'slim' : `in ${tool.inside}`, reason);
 }
 
-function growthTag({ server }: Tool, { offAdds }: ToolState): ToolTag | null {
+function growthTag({ server }: Tool, { offAdds }: ToolState): LineTag | null {
   if (offAdds === 0) return null;
   const why =
     server === null
@@ -63,7 +70,7 @@ function growthTag({ server }: Tool, { offAdds }: ToolState): ToolTag | null {
   return tag(`off adds ${formatShort(offAdds)}`, `Switching it off adds ${formatTokens(offAdds)}. ${why}`);
 }
 
-export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {
+export function tagsOf(tool: Tool, state: ToolState): LineTag[] {
   const tags = [
     switchTag(tool, state),
     refusalTag(tool, state),
@@ -77,4 +84,14 @@ export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {
     growthTag(tool, state),
   ];
   return tags.filter((entry) => entry !== null);
+}
+
+export function tagsOfItem({ offBy, later }: Item, state: ItemState): LineTag[] {
+  const { enabled, pending, parentOff, reduced, upfront } = state;
+  const tags = [
+    pending ? pendingTag(enabled, parentOff) : offBy && offTag(offBy),
+    reduced && tag(reduced, 'The request has less than its whole text.', 'warning'),
+    enabled && later && upfront === 0 && !reduced && tag(`loads ${later}`, 'Until then it is in no total.'),
+  ];
+  return tags.flatMap((entry) => entry || []);
 }

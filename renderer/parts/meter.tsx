@@ -34,6 +34,11 @@ export function fillOf(
   return `linear-gradient(to right, ${stops.join(', ')}, transparent 0)`;
 }
 
+/** In one colour. */
+export function plainFill(colour: string, share: number): string {
+  return `linear-gradient(to right, ${colour} 0 ${Math.round(share * 400) / 4}%, transparent 0)`;
+}
+
 /** It only pictures a figure that stands beside it. */
 export const Meter = memo(function Meter({ fill }: { fill: string }): ReactNode {
   return <span className="meter" style={{ backgroundImage: fill }} />;

@@ -5,6 +5,8 @@ import { TrustDialog } from '../common/servers/trust-dialog.tsx';
 import { ToolDialog } from '../pages/autonomy/tool-dialog.tsx';
 import { BudgetPage } from '../pages/budget/budget-page.tsx';
 import { ClientsPage } from '../pages/clients/clients-page.tsx';
+import { ItemDialog } from '../pages/items/item-dialog.tsx';
+import { ItemsPage } from '../pages/items/items-page.tsx';
 import { ProfilesPage } from '../pages/profiles/profiles-page.tsx';
 import { ReviewDialog } from '../pages/review/review-dialog.tsx';
 import { EntryDialog } from '../pages/servers/entry-dialog.tsx';
@@ -20,6 +22,7 @@ export { DraftBar } from '../pages/review/draft-bar.tsx';
 
 export const BODIES: Record<Exclude<ClientPageId, 'autonomy'>, ComponentType> = {
   servers: ServersPage,
+  items: ItemsPage,
   budget: BudgetPage,
   profiles: ProfilesPage,
   clients: ClientsPage,
@@ -31,6 +34,7 @@ export function Dialogs({ view }: { view: View }): ReactNode {
     <>
       {dialog?.kind === 'review' && <ReviewDialog />}
       {dialog?.kind === 'tool' && <ToolDialog id={dialog.id} />}
+      {dialog?.kind === 'item' && <ItemDialog key={dialog.id} id={dialog.id} />}
       {dialog?.kind === 'config-files' && <ConfigFilesDialog files={view.configFiles} />}
       {dialog?.kind === 'paste' && <PasteDialog />}
       {dialog?.kind === 'entry' && <EntryDialog tasks={dialog.tasks} />}

@@ -1,4 +1,4 @@
-import { ChartPie, Columns3, Layers, type LucideIcon, Server, SlidersHorizontal } from 'lucide-react';
+import { ChartPie, Columns3, FileText, Layers, type LucideIcon, Server, SlidersHorizontal } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { PageId } from '../../shared/pages.ts';
@@ -23,6 +23,7 @@ function measuredBadge({ servers }: Inventory): string | null {
 export const PAGES: Record<ClientPageId, Page> = {
   autonomy: { group: 'Tools', icon: SlidersHorizontal },
   servers: { group: 'Tools', icon: Server, badge: measuredBadge },
+  items: { group: 'Context', icon: FileText },
   budget: { group: 'Context', icon: ChartPie, tag: BudgetTag },
   profiles: { group: 'Context', icon: Layers },
   clients: { group: 'Context', icon: Columns3 },

@@ -15,6 +15,6 @@ export const basisOf = once((inventory: Inventory): string =>
     inventory.loadingOptions,
     weighSaved(inventory).totals,
     inventory.servers.map(({ name, starts, measuredAt, slim }) => [name, starts, measuredAt, slim]),
-    inventory.tools.filter((tool) => !tool.enabled).map((tool) => tool.id),
+    [...inventory.tools, ...inventory.items].filter(({ enabled }) => !enabled).map(({ id }) => id),
   ]),
 );

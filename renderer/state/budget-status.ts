@@ -1,6 +1,7 @@
 import { type Budget, type BudgetStatus, budgetStatusOf } from '../../shared/budget/budget.ts';
 import type { BudgetCheck } from '../../shared/budget/check.ts';
 import { formatShort } from '../../shared/inventory/format.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { Totals } from '../../shared/totals/totals.ts';
 import { useDrafted } from './drafted-context.tsx';
 import { useFigure } from './figure.ts';
@@ -32,6 +33,10 @@ export const statusOfCheck = ({ limit, used, verdict }: BudgetCheck): BudgetStat
 /** The totals with the whole draft. */
 export const useTotals = (): Totals => useFigure().after;
 
+/** Whether the request has parts with no figure. */
+export const isPartial = ({ systemPrompt }: Inventory, { unknown, unknownItems }: Totals): boolean =>
+  systemPrompt === null || unknown + unknownItems > 0;
+
 export interface StatusWithBudget extends BudgetStatus {
   budget: Budget;
   /** What `tare check` says as the files stand. */
@@ -57,7 +62,8 @@ export function useBudgetStatus(): StatusWithBudget | null {
   ];
   const used = saved.used + totals[budget.total] - drafted.saved.totals[budget.total];
   const addsUnknown = totals.unknown > drafted.saved.totals.unknown;
-  const inDoubt = unmeasured.length > 0 || addsUnknown || problems.length > 0;
-  const atLeast = addsUnknown || (saved.atLeast && totals.unknown > 0);
+  const lacksItems = budget.total === 'request' && (inventory.unverified === true || totals.unknownItems > 0);
+  const inDoubt = unmeasured.length > 0 || addsUnknown || lacksItems || problems.length > 0;
+  const atLeast = addsUnknown || lacksItems || (saved.atLeast && totals.unknown > 0);
   return { ...budgetStatusOf(limit, used, inDoubt), budget, saved, unmeasured, atLeast };
 }

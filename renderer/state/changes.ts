@@ -1,4 +1,4 @@
-import { type Change, changeId, isSwitch, kindOf, serverOf } from '../../shared/changes/change.ts';
+import { type Change, type ChangeOf, changeId, isSwitch, kindOf, serverOf } from '../../shared/changes/change.ts';
 import type { EntryChange } from '../../shared/changes/entry.ts';
 import { serverIn } from '../../shared/changes/kind.ts';
 import { selectionOf } from '../../shared/changes/selection.ts';
@@ -7,6 +7,10 @@ import { hasArrived, toolsUnderRule, toolWithId } from '../../shared/inventory/t
 
 export type SavedEntry = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 export type ArrivingEntry = Extract<EntryChange, { action: 'add' | 'copy' }>;
+
+/** The window can add these up by itself, until the engine's figure is there. */
+export const isAnySwitch = (change: Change): change is ChangeOf<'tool' | 'server' | 'item'> =>
+  isSwitch(change) || change.kind === 'item';
 
 export const isArriving = (change: EntryChange): change is ArrivingEntry =>
   change.action === 'add' || change.action === 'copy';

@@ -6,6 +6,7 @@ import { toolsOf, toolsUnderRule, toolWithId } from '../../shared/inventory/tool
 import { growthFrom } from '../../shared/totals/growth.ts';
 import { conditionalTools } from '../../shared/totals/sums.ts';
 import { type Selection, type ToolFigures, type Weighing, weigh } from '../../shared/totals/totals.ts';
+import { isAnySwitch } from './changes.ts';
 
 /** Flat, so that a line can tell cheaply whether it has changed. */
 export interface ToolState extends ToolFigures {
@@ -38,7 +39,7 @@ export interface DraftedInventory {
   unknown: Server[];
 }
 
-export const isSame = <Flat extends ToolFigures>(a: Flat, b: Flat): boolean =>
+export const isSame = <Flat extends object>(a: Flat, b: Flat): boolean =>
   (Object.keys(a) as (keyof Flat)[]).every((key) => a[key] === b[key]);
 
 export const isSwitchable = (tool: Tool, state: ToolState): boolean => !tool.fixed && !state.serverOff;
@@ -59,9 +60,9 @@ function draftedAutonomy(inventory: Inventory, changes: readonly Change[]): Map<
 const savedWeighing = once((inventory: Inventory) => weigh(inventory, selectionOf(inventory), []));
 
 /** A server that is switched off by denying its tools still starts, and still sends its instructions. */
-function selectionWith(inventory: Inventory, changes: readonly Switch[], effects: readonly Switch[]): Selection {
+function selectionWith(inventory: Inventory, changes: readonly Change[], effects: readonly Switch[]): Selection {
   const denied = new Set(effects.map((effect) => (effect.kind === 'tool' && !effect.enabled ? effect.server : null)));
-  const direct = changes.filter((change) => change.kind === 'tool' || change.enabled || !denied.has(change.name));
+  const direct = changes.filter((change) => change.kind !== 'server' || change.enabled || !denied.has(change.name));
   return selectionOf(inventory, [...direct, ...effects]);
 }
 
@@ -90,16 +91,19 @@ export function draftedOf(
   drafts: readonly Change[],
   sideEffects: readonly Switch[],
 ): DraftedInventory {
-  const changes = drafts.filter(isSwitch);
+  const changes = drafts.filter(isAnySwitch);
   const asked = new Set(changes.map(changeId));
   const effects = sideEffects.filter((effect) => !asked.has(changeId(effect)));
   const ownSelection = selectionOf(inventory, changes);
   const selection = effects.length > 0 ? selectionWith(inventory, changes, effects) : ownSelection;
   const saved = savedWeighing(inventory);
-  const switches = [...changes, ...effects];
+  const withPlugins = inventory.servers
+    .filter(({ parent }) => parent && selection.items?.get(parent) === false)
+    .map(({ name }): Switch => ({ kind: 'server', name, enabled: false }));
+  const switches = [...changes.filter(isSwitch), ...effects, ...withPlugins];
   const named = toolsNamedIn(inventory, [...drafts, ...effects]);
   const moved = named.filter((tool) => selection.tools.has(tool.id) !== tool.enabled);
-  const drafted = switches.length > 0 ? weigh(inventory, selection, moved) : saved;
+  const drafted = changes.length + effects.length > 0 ? weigh(inventory, selection, moved) : saved;
   const autonomy = draftedAutonomy(inventory, drafts);
   const growthOf = growthFrom(inventory, selection, drafted, moved);
 

@@ -1,8 +1,9 @@
 // A draft's way into the files: review, apply, undo and redo.
 
-import { type Change, changeId, isSwitch } from '../../shared/changes/change.ts';
+import { type Change, changeId } from '../../shared/changes/change.ts';
 import type { Draft, Refusal, Review } from '../../shared/changes/draft.ts';
 import { draftArrivals } from './arrivals.ts';
+import { isAnySwitch } from './changes.ts';
 import { attempt, failureText, loadView } from './engine.ts';
 import { forgetParked } from './kept-drafts.ts';
 import { closeDialog, type Resolution, setWishes, showNotice, useStore } from './store.ts';
@@ -88,7 +89,7 @@ async function write(work: () => Promise<void>): Promise<void> {
 function wishedSince(applied: readonly Change[], earlier: readonly Change[]): Change[] {
   const { wishes } = getState();
   const [written, ids] = [new Set(earlier), new Set(wishes.map(changeId))];
-  const movedBack = applied.filter(isSwitch).filter((change) => !ids.has(changeId(change)));
+  const movedBack = applied.filter(isAnySwitch).filter((change) => !ids.has(changeId(change)));
   return [
     ...wishes.filter((change) => !written.has(change)),
     ...movedBack.map((change) => ({ ...change, enabled: !change.enabled })),

@@ -24,7 +24,7 @@ export interface EntryTask {
 
 export type OpenDialog =
   | { kind: 'review' }
-  | { kind: 'tool'; id: string }
+  | { kind: 'tool' | 'item'; id: string }
   | { kind: 'trust'; servers: string[] }
   | { kind: 'paste' }
   | { kind: 'config-files' }

@@ -1,3 +1,5 @@
+import type { ItemStanding } from '../totals/items.ts';
+import type { RequestPart } from '../totals/parts.ts';
 import type { Share, Totals } from '../totals/totals.ts';
 
 /** What some changes do to the request, by a fresh reading of the files that they would write. */
@@ -11,7 +13,13 @@ export interface Figure {
   /** A sentence for each large side effect, which names its cause. */
   causes: string[];
   /** The rest of `after`'s weighing, for drawing it. */
-  drawn: { shares: [server: string | null, Share][]; defers: boolean };
+  drawn: {
+    shares: [server: string | null, Share][];
+    defers: boolean;
+    parts: RequestPart[];
+    /** Only those that differ from `before`. */
+    items: [id: string, ItemStanding][];
+  };
 }
 
 /** Changes that could join a draft. `before` has the draft in it already. */

@@ -24,6 +24,7 @@ export const item: ChangeKind<ItemChange> = {
     prefix: `${ITEM_LABELS[change.item].noun.replace(/^./, (letter) => letter.toUpperCase())} `,
     subject: change.name,
     value: positionOf(change),
+    noun: ITEM_LABELS[change.item].noun,
   }),
   subjects: () => ({}),
   isSatisfied(change, inventory): boolean | undefined {

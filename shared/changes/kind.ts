@@ -16,6 +16,8 @@ export interface Setting {
   prefix: string;
   subject: string;
   value: string;
+  /** Where several share a line, they are counted by this in place of `prefix`. */
+  noun?: string;
 }
 
 /** What a change is about. */

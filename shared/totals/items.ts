@@ -65,3 +65,16 @@ export function figuresOfItem(inventory: Inventory, { items, shares }: Weighing,
   };
   return { enabled: own.enabled, tokens: sumOf('tokens'), upfront: own.enabled ? sumOf('upfront') : 0 };
 }
+
+/** What a line shows of an item. */
+export interface ItemStanding extends ItemFigures {
+  reduced: string | undefined;
+  /** The part of `upfront` that a built-in's definition counts. */
+  inTool: number;
+}
+
+export function standingOf(inventory: Inventory, weighing: Weighing, item: Item): ItemStanding {
+  const { enabled, tokens, upfront } = figuresOfItem(inventory, weighing, item);
+  const { reduced, inTool }: Partial<Item> = enabled ? item : {};
+  return { enabled, tokens, upfront, reduced, inTool: inTool?.tokens ?? 0 };
+}

@@ -170,6 +170,11 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     return describeTool(this.engine, this.priced ?? (await this.current()), tool);
   }
 
+  async describeItem({ id }: Argument<'describeItem'>): Promise<Reply<'describeItem'>> {
+    const { describeItem } = await import('./item-detail.ts');
+    return describeItem(this.engine, await this.current(), id);
+  }
+
   async describeServer({ name, fields }: Argument<'describeServer'>): Promise<Reply<'describeServer'>> {
     const { entryForForm } = await import('../../engine/changes/drafted-spec.ts');
     return entryForForm(name, await this.engine.load((await this.current()).target), fields);

@@ -1,11 +1,14 @@
 // One figure for a draft: a fresh reading of its planned files, priced by the code that prices any reading.
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { type Change, changeId, serverOf } from '../../../shared/changes/change.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import type { AlternativeFigure, Figure } from '../../../shared/changes/figure.ts';
 import { plural } from '../../../shared/inventory/format.ts';
 import { descendantsOf, itemWithId } from '../../../shared/inventory/items.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';
+import { standingOf } from '../../../shared/totals/items.ts';
+import { requestParts } from '../../../shared/totals/parts.ts';
 import { NO_CHANGES } from '../../files/journal.ts';
 import { gatedPlan } from '../gate/gate.ts';
 import { projectsOf } from '../plan/projects.ts';
@@ -61,6 +64,15 @@ function savingBetween(changes: readonly Change[], before: Side, after: Side): P
     : { saving, caveat: `Leaves out ${count} whose cost is unknown.` };
 }
 
+function movedItems(before: Side, after: Side): Figure['drawn']['items'] {
+  return before.inventory.items.flatMap((item): Figure['drawn']['items'] => {
+    const was = standingOf(before.inventory, before.weighing, item);
+    const later = itemWithId(after.inventory, item.id);
+    const now = later ? standingOf(after.inventory, after.weighing, later) : { ...was, upfront: 0, inTool: 0 };
+    return isDeepStrictEqual(was, now) ? [] : [[item.id, now]];
+  });
+}
+
 export function figureBetween(changes: readonly Change[], before: Side, after: Side): Figure {
   return {
     before: before.weighing.totals,
@@ -70,7 +82,12 @@ export function figureBetween(changes: readonly Change[], before: Side, after: S
       ...causesOf(changes, before, after).map(({ sentence }) => sentence),
       ...itemCauses(changes, before, after),
     ],
-    drawn: { shares: [...after.weighing.shares], defers: after.weighing.defers },
+    drawn: {
+      shares: [...after.weighing.shares],
+      defers: after.weighing.defers,
+      parts: requestParts(after.inventory, after.weighing),
+      items: movedItems(before, after),
+    },
   };
 }
 

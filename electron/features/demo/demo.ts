@@ -5,6 +5,7 @@ import { installationOf, lastingWords } from '../../base/runtime/installation.ts
 import { nodeCommand } from '../../base/runtime/node-command.ts';
 import { CLIENTS } from '../../clients/index.ts';
 import type { StdioLaunch } from '../../mcp/protocol/listing.ts';
+import { DEMO_ITEMS } from './demo-items.ts';
 
 const SERVERS = { filesystem: ['.'], memory: [], everything: [] };
 /** What a program needs in order to run. Nothing that could lead it to the real home. */
@@ -39,6 +40,12 @@ export function demoEnvironment(real: Environment): Environment {
     const written = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
     const programs = [...written.matchAll(/"(?:[^"\\]|\\.)*"/g)].map(([quoted]) => String(JSON.parse(quoted)));
     if (written && programs.filter((value) => path.isAbsolute(value)).every((value) => fs.existsSync(value))) continue;
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, text);
+  }
+  for (const [name, text] of Object.entries(DEMO_ITEMS)) {
+    const file = path.join(cwd, name);
+    if (fs.existsSync(file)) continue;
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, text);
   }

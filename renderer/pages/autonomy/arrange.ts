@@ -1,8 +1,8 @@
 // Sorts tools into the page's sections. It ignores the draft, so nothing jumps when a switch moves.
 
-import { once } from '../../../shared/base/once.ts';
 import { ROWS, type Row } from '../../../shared/base/rows.ts';
 import type { Inventory, Server, Tool } from '../../../shared/inventory/inventory.ts';
+import { searchBy } from '../../parts/search.ts';
 
 /** Tools of one server, heaviest first. */
 export interface Group {
@@ -13,17 +13,9 @@ export interface Group {
 
 const weightOf = (tools: readonly Tool[]): number => tools.reduce((sum, tool) => sum + (tool.tokens ?? 0), 0);
 
-const searchedTexts = once((tools: readonly Tool[]) =>
-  tools.map((tool) => `${tool.name} ${tool.wireName} ${tool.server ?? 'built-in'} ${tool.summary}`.toLowerCase()),
+export const search = searchBy(
+  (tool: Tool) => `${tool.name} ${tool.wireName} ${tool.server ?? 'built-in'} ${tool.summary}`,
 );
-
-/** Every word has to appear in the tool's name, its server's or its summary. */
-export function search(tools: readonly Tool[], query: string): readonly Tool[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return tools;
-  const texts = searchedTexts(tools);
-  return tools.filter((_, at) => words.every((word) => texts[at]?.includes(word)));
-}
 
 /** One group for every server, with tools or without, heaviest first. */
 export function byServer(inventory: Inventory, tools: readonly Tool[]): Group[] {

@@ -1,16 +1,17 @@
-import './sections.css';
 import { type ReactNode, useMemo, useState } from 'react';
-import { formatCount, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
+import { formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
+import { Matches } from '../../common/matches.tsx';
 import { ServerUpdates } from '../../common/servers/server-updates.tsx';
 import { Summary } from '../../common/summary.tsx';
-import { Button, Segments } from '../../parts/controls.tsx';
+import { Segments } from '../../parts/controls.tsx';
+import { SearchBox } from '../../parts/search-box.tsx';
 import { useDrafted, useFromDrafted, useInventory } from '../../state/drafted-context.tsx';
 import { useFigure } from '../../state/figure.ts';
 import { wrapperShare } from '../../state/wrappers.ts';
 import { search } from './arrange.ts';
 import { RowSections } from './row-sections.tsx';
-import { SearchBox } from './search-box.tsx';
+import { Savings } from './savings.tsx';
 import { ServerSections } from './server-sections.tsx';
 import { describeTally, positionOf, tally } from './tally.ts';
 import { switchTogether } from './together.ts';
@@ -19,22 +20,15 @@ import { UsageNote } from './usage.tsx';
 
 const GROUPINGS = { rows: 'By what it does', servers: 'By server' };
 
-function Matches({ tools }: { tools: readonly Tool[] }): ReactNode {
+function ToolMatches({ tools }: { tools: readonly Tool[] }): ReactNode {
   const sum = tally(useDrafted(), tools);
-  const fixed = positionOf(sum) === null;
   return (
-    <div className="matches row wrapping">
-      <p role="status">
-        <b>{tools.length === 1 ? '1 match' : `${formatCount(tools.length)} matches`}</b>{' '}
-        <span className="muted">{describeTally(sum)}</span>
-      </p>
-      <Button look="small" disabled={fixed} onClick={() => switchTogether(tools, true)}>
-        Switch matches on
-      </Button>
-      <Button look="small" disabled={fixed} onClick={() => switchTogether(tools, false)}>
-        Switch matches off
-      </Button>
-    </div>
+    <Matches
+      count={tools.length}
+      figures={describeTally(sum)}
+      fixed={positionOf(sum) === null}
+      onSwitch={(on) => switchTogether(tools, on)}
+    />
   );
 }
 
@@ -46,12 +40,12 @@ function Footnote(): ReactNode {
   const around = drafted.totals.upfront - tally(draftedInventory, inventory.tools).upfront - wrappers;
   const beyond = useFigure().after.upfront - drafted.totals.upfront;
   return (
-    <p className="footnote">
-      {around > 0 && `The total includes ${formatTokens(around)} of instructions and headings around the tools. `}
+    <p className="footnote if-filled">
+      {around > 0 &&
+        `The tools' total includes ${formatTokens(around)} of instructions and headings around the tools. `}
       {wrappers > 0 && `Slim's own tools take ${formatTokens(wrappers)}, which are in the total and in no row. `}
       {beyond !== 0 &&
         `Beyond its switches, the draft ${beyond > 0 ? 'adds' : 'saves'} ${formatTokens(Math.abs(beyond))}, which is in the total and not yet in the rows. `}
-      {inventory.client.title}'s system prompt, {formatTokens(inventory.systemPrompt)}, is in no total.
     </p>
   );
 }
@@ -70,8 +64,9 @@ export function AutonomyPage(): ReactNode {
       <Summary />
       <ServerUpdates />
       <Unmeasured />
+      <Savings />
       <div className="toolbar wrapping">
-        <SearchBox query={query} tools={inventory.tools.length} onQuery={setQuery} />
+        <SearchBox query={query} noun="tool" count={inventory.tools.length} onQuery={setQuery} />
         <Segments label="Group tools" value={grouping} titles={GROUPINGS} onPick={setGrouping} />
       </div>
       {searching && tools.length === 0 ? (
@@ -81,7 +76,7 @@ export function AutonomyPage(): ReactNode {
         </p>
       ) : (
         <div className="card sections divided">
-          {searching && <Matches tools={tools} />}
+          {searching && <ToolMatches tools={tools} />}
           <Sections tools={tools} searching={searching} />
         </div>
       )}

@@ -1,29 +1,28 @@
-import './tool-dialog.css';
 import { type ReactNode, useEffect, useState } from 'react';
 import { ROW_TITLES, ROWS } from '../../../shared/base/rows.ts';
-import { formatTokens, plainLine, plainText } from '../../../shared/inventory/format.ts';
+import { formatResults, usesOf } from '../../../shared/budget/usage.ts';
+import { formatCount, formatTokens, plainLine, plainText } from '../../../shared/inventory/format.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';
 import type { ToolDetail } from '../../../shared/ipc.ts';
-import { ConfigFile } from '../../common/config-file.tsx';
+import { type Cell, Cells, Keep, Reasons } from '../../common/details.tsx';
 import { Modal } from '../../common/modal.tsx';
 import { serverTitle } from '../../common/server-status.tsx';
-import { useProse } from '../../common/short-paths.ts';
 import { tagsOf } from '../../common/tags.ts';
 import { Bullets } from '../../parts/bullets.tsx';
 import { Callout } from '../../parts/callout.tsx';
-import { Segments, Switch, Tag } from '../../parts/controls.tsx';
+import { Segments } from '../../parts/controls.tsx';
 import { formatExact } from '../../parts/figures.ts';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../../parts/menu.tsx';
 import { Scrolling } from '../../parts/scrolling.tsx';
 import { useDrafted } from '../../state/drafted-context.tsx';
 import { isAdjustable, type ToolState } from '../../state/drafted-inventory.ts';
 import { failureText, moveTool } from '../../state/engine.ts';
-import { closeDialog, setAutonomy } from '../../state/store.ts';
+import { closeDialog, setAutonomy, useStore } from '../../state/store.ts';
 import { isFoundBySearch } from '../../state/wrappers.ts';
 import { AUTONOMY_TITLES } from './tally.ts';
 import { ToolSwitch } from './tool-line.tsx';
-import { keepTool, useUses } from './usage.tsx';
+import { useUses } from './usage.tsx';
 
 const LAYOUTS = { indented: 'Indented', sent: 'As sent' };
 const SETTABLE = { runs: AUTONOMY_TITLES.runs, asks: AUTONOMY_TITLES.asks };
@@ -59,10 +58,11 @@ function RowPicker({ tool }: { tool: Tool }): ReactNode {
   );
 }
 
-function cellsOf(tool: Tool, { tokens, upfront, form }: ToolState): string[][] {
+function cellsOf(tool: Tool, { tokens, upfront, form }: ToolState): Cell[] {
   if (isFoundBySearch(tool)) return [['Definition', 'Found by search', 'added to the history when found']];
   if (tool.inside && tokens !== null) {
-    const deferred = form === 'whole' ? [] : [['Up front', formatExact(upfront ?? 0), 'until that tool is loaded']];
+    const deferred: Cell[] =
+      form === 'whole' ? [] : [['Up front', formatExact(upfront ?? 0), 'until that tool is loaded']];
     return [['Its line', formatExact(tokens), `tokens in ${plainLine(tool.inside)}`], ...deferred];
   }
   const searched = form !== 'whole' && !tool.dropped && isSearched(tool);
@@ -74,7 +74,7 @@ function cellsOf(tool: Tool, { tokens, upfront, form }: ToolState): string[][] {
       searched ? 'found only by search' : FORMS[form],
     ],
     ...(tool.lookup !== undefined && form !== 'whole'
-      ? [['Look-up', formatExact(tool.lookup), 'added to the history when found']]
+      ? [['Look-up', formatExact(tool.lookup), 'added to the history when found'] satisfies Cell]
       : []),
   ];
 }
@@ -82,15 +82,7 @@ function cellsOf(tool: Tool, { tokens, upfront, form }: ToolState): string[][] {
 function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
   const basis = state.autonomyPending ? 'after Apply' : "by the client's rules";
   return (
-    <dl className="tool-figures framed">
-      {cellsOf(tool, state).map(([term, value, note]) => (
-        <div key={term}>
-          <dt>{term}</dt>
-          <dd>
-            <b>{value}</b> <small>{note}</small>
-          </dd>
-        </div>
-      ))}
+    <Cells cells={cellsOf(tool, state)}>
       <div>
         <dt>When called</dt>
         <dd>
@@ -110,22 +102,23 @@ function Figures({ tool, state }: { tool: Tool; state: ToolState }): ReactNode {
           </small>
         </dd>
       </div>
-    </dl>
+    </Cells>
   );
 }
 
-function Keep({ tool }: { tool: Tool }): ReactNode {
-  const { use, kept } = useUses()(tool);
+function Use({ tool }: { tool: Tool }): ReactNode {
+  const { use } = useUses()(tool);
+  const results = useStore(({ view }) => view?.usage?.here && usesOf(view.usage.here).get(tool.wireName)?.results);
   return (
-    <div className="tool-keep row">
-      <p>
-        <span className="muted">In this project:</span> {use ?? 'use unknown, as there is no history'}
-      </p>
-      <span>
-        Keep <span className="muted">when fitting to a budget</span>
-      </span>
-      <Switch label="Keep when fitting to a budget" on={kept} onSwitch={(on) => keepTool(tool, on)} />
-    </div>
+    <>
+      <Keep id={tool.id} use={use} />
+      {results && (
+        <p className="muted">
+          Added to conversations here, by an estimate from their size: {formatCount(results.count)}{' '}
+          {formatResults(results).replace(' ', ', ')}.
+        </p>
+      )}
+    </>
   );
 }
 
@@ -183,7 +176,6 @@ function Definition({ tool }: { tool: Tool }): ReactNode {
 
 export function ToolDialog({ id }: { id: string }): ReactNode {
   const draftedInventory = useDrafted();
-  const prose = useProse();
   const tool = toolWithId(draftedInventory.inventory, id);
   if (!tool) return null;
   const state = draftedInventory.stateOf(tool);
@@ -208,19 +200,8 @@ export function ToolDialog({ id }: { id: string }): ReactNode {
       }
     >
       <Figures tool={tool} state={state} />
-      <Keep tool={tool} />
-      {tagsOf(tool, state).map(({ label, tone, reason, rule }) => (
-        <p key={label} className="tool-reason">
-          <Tag tone={tone}>{label}</Tag>{' '}
-          {rule ? (
-            <span>
-              Switched off by <code>{plainLine(rule.text)}</code> in <ConfigFile file={rule.file} />.
-            </span>
-          ) : (
-            prose(reason)
-          )}
-        </p>
-      ))}
+      <Use tool={tool} />
+      <Reasons tags={tagsOf(tool, state)} />
       <Definition tool={tool} />
     </Modal>
   );

@@ -1,13 +1,12 @@
-import './tool-line.css';
 import { Pin } from 'lucide-react';
-import { type KeyboardEvent, memo, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
+import { LineName, LineTags, stepThroughLines } from '../../common/line-parts.tsx';
 import { serverTitle } from '../../common/server-status.tsx';
 import { tagsOf } from '../../common/tags.ts';
 import { Switch, Tag } from '../../parts/controls.tsx';
 import { formatExact } from '../../parts/figures.ts';
-import { stepThrough } from '../../parts/focus.ts';
 import { useToolState } from '../../state/drafted-context.tsx';
 import { isLocked, type ToolState } from '../../state/drafted-inventory.ts';
 import { openDialog, switchTools } from '../../state/store.ts';
@@ -34,13 +33,6 @@ export function ToolSwitch({ tool, state }: { tool: Tool; state: ToolState }): R
   );
 }
 
-function stepThroughLines(event: KeyboardEvent<HTMLElement>): void {
-  const target = event.target as HTMLElement;
-  const control =
-    ['.switch:enabled', 'button.line-autonomy'].find((kind) => target.matches(kind)) ?? '.tool-name button';
-  stepThrough(`.tool ${control}`, event);
-}
-
 export const ToolLine = memo(function ToolLine({
   tool,
   colour,
@@ -52,31 +44,16 @@ export const ToolLine = memo(function ToolLine({
 }: ToolLineProps): ReactNode {
   const state = useToolState(tool);
   const { tokens, upfront } = state;
-  const name = plainLine(tool.name);
-  const summary = plainLine(tool.summary);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
     <div className="tool row" data-sent={state.sent} onKeyDown={stepThroughLines}>
       <div className="tool-label row wrapping">
-        <div className="tool-name wrapping">
-          <button
-            type="button"
-            className="clip"
-            title={name}
-            aria-label={`Details of ${name}`}
-            onClick={() => openDialog({ kind: 'tool', id: tool.id })}
-          >
-            <code>{name}</code>
-          </button>
-          <span className="clip" title={summary}>
-            {summary}
-          </span>
-        </div>
-        {tagsOf(tool, state).map(({ label, tone, reason }) => (
-          <Tag key={label} tone={tone} title={reason}>
-            {label}
-          </Tag>
-        ))}
+        <LineName
+          name={plainLine(tool.name)}
+          summary={tool.summary}
+          onOpen={() => openDialog({ kind: 'tool', id: tool.id })}
+        />
+        <LineTags tags={tagsOf(tool, state)} />
         {kept && (
           <Tag title="Fit to budget leaves it on.">
             <Pin />

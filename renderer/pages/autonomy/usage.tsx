@@ -5,8 +5,7 @@ import type { Tool } from '../../../shared/inventory/inventory.ts';
 import { useProse } from '../../common/short-paths.ts';
 import { useNow } from '../../parts/use-now.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
-import { attempt } from '../../state/engine.ts';
-import { receiveView, useStore } from '../../state/store.ts';
+import { useStore } from '../../state/store.ts';
 
 export interface Use {
   /** Null while it is unknown. */
@@ -27,12 +26,6 @@ export function useUses(): (tool: Tool) => Use {
     };
   }, [usage, keep, now]);
 }
-
-export const keepTool = ({ id }: Tool, kept: boolean): Promise<void> =>
-  attempt(async () => {
-    const others = (useStore.getState().view?.preferences.keep ?? []).filter((other) => other !== id);
-    receiveView(await window.tare.setPreferences({ keep: kept ? [...others, id] : others }));
-  });
 
 export function UsageNote(): ReactNode {
   const {

@@ -20,7 +20,7 @@ function doubtOf({ here }: UsageReport): string | null {
 export function AdviceCard({ value, error, current }: Answered<Advice[]>): ReactNode {
   const changes = useStore(({ draft }) => draft.changes);
   const usage = useStore(({ view }) => view?.usage);
-  const total = useBudget()?.total ?? 'upfront';
+  const total = useBudget()?.total ?? 'request';
   const prose = useProse();
   // What has just been taken leaves at once, before the next answer is in.
   const drafted = new Set(current ? [] : changes.map(changeId));

@@ -17,8 +17,8 @@ import { savePreferences, usePreferences } from './preferences.ts';
 import { ShareDialog } from './share-dialog.tsx';
 
 const TOTAL_DETAILS: Record<TotalName, string> = {
-  request: 'The whole request',
-  upfront: 'What every request carries',
+  request: 'Tools, skills, files and the system prompt',
+  upfront: 'What the tools add to every request',
   loaded: 'If every tool that is on were loaded',
   mcpUpfront: 'What the servers add to every request',
   mcpLoaded: "If all the servers' tools were loaded",
@@ -37,7 +37,7 @@ export function BudgetForm(): ReactNode {
   const [budget, own] = [useBudget(), usePreferences().budget];
   const hasTeamBudget = useStore(({ view }) => Boolean(view?.teamBudget));
   const [edited, setEdited] = useState<string | null>(null);
-  const [firstTotal, setFirstTotal] = useState<TotalName>('upfront');
+  const [firstTotal, setFirstTotal] = useState<TotalName>('request');
   const [refusal, setRefusal] = useState<string | null>(null);
   const [sharing, setSharing] = useState<Budget | null>(null);
   const [field, complaint] = [useId(), useId()];

@@ -4,7 +4,8 @@ import { questionCost } from '../../../shared/budget/budget.ts';
 import { formatCoverage } from '../../../shared/budget/usage.ts';
 import { formatShort, formatTokens } from '../../../shared/inventory/format.ts';
 import { Field } from '../../parts/controls.tsx';
-import { useTotals } from '../../state/budget-status.ts';
+import { isPartial, useTotals } from '../../state/budget-status.ts';
+import { useInventory } from '../../state/drafted-context.tsx';
 import { savePreferences, useAnyHistory, usePreferences, useRequestsPerQuestion } from './preferences.ts';
 
 interface NumberFieldProps {
@@ -63,9 +64,9 @@ const formatMoney = (amount: number): string =>
   );
 
 export function CostCard(): ReactNode {
-  const [{ upfront, unknown }, history] = [useTotals(), useAnyHistory()];
+  const [inventory, totals, history] = [useInventory(), useTotals(), useAnyHistory()];
   const { requests, from } = useRequestsPerQuestion();
-  const { tokens, uncached, cached } = questionCost(upfront, requests, usePreferences());
+  const { tokens, uncached, cached } = questionCost(totals.request, requests, usePreferences());
   const sources = {
     person: 'your own figure',
     history: `as in your history of ${history && formatCoverage(history)}`,
@@ -79,14 +80,14 @@ export function CostCard(): ReactNode {
   return (
     <section className="card budget-card" aria-label="Cost of a question">
       <header className="titled">
-        <h2>What the tools cost a question</h2>
+        <h2>What {inventory.unverified ? 'the tools cost' : 'this costs'} a question</h2>
         <p>
-          ~{formatShort(upfront)} up front × {requests} {requests === 1 ? 'request' : 'requests'}, {sources[from]}.
+          ~{formatShort(totals.request)} × {requests} {requests === 1 ? 'request' : 'requests'}, {sources[from]}.
         </p>
       </header>
       <div>
         <p className="sentence">
-          {unknown > 0 && 'At least '}
+          {isPartial(inventory, totals) && 'At least '}
           <strong>{formatTokens(tokens)}</strong>
         </p>
         {prices.length > 0 && (

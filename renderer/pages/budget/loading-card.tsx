@@ -26,8 +26,8 @@ function LoadingLine({ choice: { option, after } }: { choice: LoadingChoice }): 
       </div>
       {after && (
         <p className="budget-aside">
-          <b className={moved ? 'accent' : undefined}>~{formatShort(after.upfront)}</b>
-          <small className="muted">up front if {change.enabled ? 'on' : 'off'}</small>
+          <b className={moved ? 'accent' : undefined}>~{formatShort(after.request)}</b>
+          <small className="muted">a request if {change.enabled ? 'on' : 'off'}</small>
         </p>
       )}
       <Switch

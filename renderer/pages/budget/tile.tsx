@@ -2,15 +2,30 @@ import { type MouseEvent, memo, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { formatShort, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
+import { ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
 import { serverTitle } from '../../common/server-status.tsx';
+import { useShortPath } from '../../common/short-paths.ts';
 import { useInventory, useToolState } from '../../state/drafted-context.tsx';
 import { isLocked, undrafted } from '../../state/drafted-inventory.ts';
+import { hasSwitch, switchItems, useItemState } from '../../state/item-state.ts';
 import { switchTools } from '../../state/store.ts';
-import { type Box, type Measure, type Plot, sizeOf, TITLE_HEIGHT } from './treemap-layout.ts';
+import {
+  type Box,
+  type Group,
+  idOf,
+  keyOf,
+  type Measure,
+  type Plot,
+  sizeOf,
+  sizeOfItem,
+  TITLE_HEIGHT,
+} from './treemap-layout.ts';
 
 const LETTER_WIDTH = 6.2;
 /** With no figure under it, a name cut shorter than this is only clutter. */
 const LEAST_LETTERS = 9;
+
+export const titleOf = ({ server, part }: Omit<Group, 'items'>): string => part?.title ?? serverTitle(server);
 
 function TileText({ box, name, detail }: { box: Box; name: string; detail: string }): ReactNode {
   const letters = (box.width - 9) / LETTER_WIDTH;
@@ -23,19 +38,25 @@ function TileText({ box, name, detail }: { box: Box; name: string; detail: strin
   );
 }
 
+const TEXTS = {
+  around: ['instructions', 'Instructions and headings'],
+  slim: ['Slim', "Slim's own tools"],
+  prompt: ['prompt', "The client's own words"],
+} as const;
+
 interface TextTileProps {
   box: Box;
   tokens: number;
   sent: boolean;
-  slim?: boolean;
+  text: keyof typeof TEXTS;
 }
 
-export function TextTile({ box, tokens, sent, slim }: TextTileProps): ReactNode {
-  const subject = slim ? "Slim's own tools" : 'Instructions and headings';
+export function TextTile({ box, tokens, sent, text }: TextTileProps): ReactNode {
+  const [name, subject] = TEXTS[text];
   const title = `${subject}, ${formatTokens(tokens)}. They have no switch of their own.`;
   return (
     <div className="tile tile-text" style={box} data-on={sent} title={title}>
-      <TileText box={box} name={slim ? 'Slim' : 'instructions'} detail={`~${formatShort(tokens)}`} />
+      <TileText box={box} name={name} detail={`~${formatShort(tokens)}`} />
     </div>
   );
 }
@@ -43,16 +64,17 @@ export function TextTile({ box, tokens, sent, slim }: TextTileProps): ReactNode 
 interface ServerTileProps {
   plot: Plot;
   sent: boolean;
-  onZoom(server: string | null): void;
+  onZoom(key: string): void;
 }
 
-export function ServerTile({ plot: { server, box, titled, tiles }, sent, onZoom }: ServerTileProps): ReactNode {
+export function ServerTile({ plot, sent, onZoom }: ServerTileProps): ReactNode {
+  const { part, box, titled, tiles } = plot;
   const top = titled ? TITLE_HEIGHT : 0;
   const place = { left: 0, top, width: box.width, height: box.height - top };
-  const count = plural(tiles.filter(({ tool }) => tool).length, 'tool');
-  const label = `Show the ${count} of ${serverTitle(server)}`;
+  const count = plural(tiles.filter(idOf).length, part ? 'item' : 'tool');
+  const label = `Show the ${count} of ${titleOf(plot)}`;
   const zoom = ({ currentTarget: { parentElement } }: MouseEvent<HTMLElement>): void => {
-    flushSync(() => onZoom(server));
+    flushSync(() => onZoom(keyOf(plot)));
     parentElement?.querySelector<HTMLElement>('button.tile')?.focus();
   };
   return (
@@ -62,16 +84,71 @@ export function ServerTile({ plot: { server, box, titled, tiles }, sent, onZoom 
   );
 }
 
-interface ToolTileProps {
-  tool: Tool;
-  prefix: string;
+interface TileProps {
   box: Box;
-  measure: Measure;
   /** The one tile that Tab stops at. */
   current: boolean;
+  onPoint(id: string): void;
+}
+
+interface SwitchTileProps extends TileProps {
+  id: string;
+  label: string;
+  name: string;
+  detail: string;
+  on: boolean;
+  locked: boolean;
+  pending: boolean;
+  onSwitch(): void;
+}
+
+function SwitchTile(props: SwitchTileProps): ReactNode {
+  const { id, box, current, label, name, detail, on, locked, pending, onPoint, onSwitch } = props;
+  return (
+    <button
+      type="button"
+      role="switch"
+      className="tile"
+      style={box}
+      tabIndex={current ? 0 : -1}
+      aria-label={label}
+      aria-checked={on}
+      aria-disabled={locked}
+      data-on={on}
+      data-pending={pending}
+      onClick={() => locked || onSwitch()}
+      onFocus={() => onPoint(id)}
+      onPointerEnter={() => onPoint(id)}
+    >
+      <TileText box={box} name={name} detail={detail} />
+    </button>
+  );
+}
+
+export const ItemTile = memo(function ItemTile({ item, ...tile }: TileProps & { item: Item }): ReactNode {
+  const state = useItemState(item);
+  const [name, tokens] = [useShortPath()(item.name), sizeOfItem(state)];
+  return (
+    <SwitchTile
+      {...tile}
+      id={item.id}
+      label={`${name} (${ITEM_LABELS[item.kind].noun}), ${formatTokens(tokens)}`}
+      name={name}
+      detail={`~${formatShort(tokens)}${state.enabled ? '' : ' · off'}`}
+      on={state.enabled}
+      locked={!hasSwitch(item, state)}
+      pending={state.pending}
+      onSwitch={() => switchItems([item], !state.enabled)}
+    />
+  );
+});
+
+interface ToolTileProps extends TileProps {
+  tool: Tool;
+  prefix: string;
+  measure: Measure;
   /** Null where there is no history. */
   calls: number | null;
-  onPoint(id: string): void;
 }
 
 export const ToolTile = memo(function ToolTile(props: ToolTileProps): ReactNode {
@@ -85,26 +162,13 @@ export const ToolTile = memo(function ToolTile(props: ToolTileProps): ReactNode 
   const name = plainLine(tool.name);
   const use = calls === null ? null : calls === 0 ? 'no calls' : `called ${formatShort(calls)}×`;
   return (
-    <button
-      type="button"
-      role="switch"
-      className="tile"
-      style={box}
-      tabIndex={current ? 0 : -1}
-      aria-label={`${name} (${serverTitle(tool.server)}), ${formatTokens(tokens)}${use ? `, ${use}` : ''}`}
-      aria-checked={on}
-      aria-disabled={locked}
-      data-on={on}
-      data-pending={pending}
-      onClick={() => locked || switchTools([tool], () => !on)}
-      onFocus={() => onPoint(tool.id)}
-      onPointerEnter={() => onPoint(tool.id)}
-    >
-      <TileText
-        box={box}
-        name={plainLine(tool.name.slice(prefix.length))}
-        detail={[`~${formatShort(tokens)}`, on ? box.width >= 128 && use : 'off'].filter(Boolean).join(' · ')}
-      />
-    </button>
+    <SwitchTile
+      {...{ box, current, on, locked, pending, onPoint }}
+      id={tool.id}
+      label={`${name} (${serverTitle(tool.server)}), ${formatTokens(tokens)}${use ? `, ${use}` : ''}`}
+      name={plainLine(tool.name.slice(prefix.length))}
+      detail={[`~${formatShort(tokens)}`, on ? box.width >= 128 && use : 'off'].filter(Boolean).join(' · ')}
+      onSwitch={() => switchTools([tool], () => !on)}
+    />
   );
 });

@@ -4,23 +4,36 @@ import { countsLoaded } from '../../../shared/budget/budget.ts';
 import { formatUse } from '../../../shared/budget/usage.ts';
 import { formatCount, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
+import { ITEM_LABELS, type Item, itemWithId } from '../../../shared/inventory/items.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';
+import { LineTags } from '../../common/line-parts.tsx';
 import { serverTitle } from '../../common/server-status.tsx';
-import { tagsOf } from '../../common/tags.ts';
-import { Segments, Tag } from '../../parts/controls.tsx';
+import { useShortPath } from '../../common/short-paths.ts';
+import { tagsOf, tagsOfItem } from '../../common/tags.ts';
+import { Segments } from '../../parts/controls.tsx';
 import { Menu, MenuChoices } from '../../parts/menu.tsx';
 import { useNow } from '../../parts/use-now.ts';
 import { useBudget } from '../../state/budget-status.ts';
 import { useInventory, useToolState } from '../../state/drafted-context.tsx';
 import { undrafted } from '../../state/drafted-inventory.ts';
+import { useItemState } from '../../state/item-state.ts';
 import { isFoundBySearch } from '../../state/wrappers.ts';
 import { useHistory } from './preferences.ts';
+import { titleOf } from './tile.tsx';
 import { Treemap } from './treemap.tsx';
-import { type Group, groupsOf, isFolded, type Measure, sizeOf } from './treemap-layout.ts';
+import {
+  type Group,
+  groupsBesideTools,
+  groupsOf,
+  isFolded,
+  keyOf,
+  type Measure,
+  sizeOf,
+  sizeOfItem,
+} from './treemap-layout.ts';
 
 const MEASURES: Record<Measure, string> = { upfront: 'Up front', loaded: 'Loaded' };
-const ALL = { value: 'all', title: 'All servers' };
-const keyOf = (server: string | null): string => JSON.stringify(server);
+const ALL = { value: 'all', title: 'Everything' };
 
 /** Most tiles are too small for their names, so this line reads out the one in hand. */
 function Readout({ tool, measure }: { tool: Tool; measure: Measure }): ReactNode {
@@ -33,25 +46,36 @@ function Readout({ tool, measure }: { tool: Tool; measure: Measure }): ReactNode
       <span className="clip">
         {[serverTitle(tool.server), formatTokens(sizeOf(tool, state, measure)), use].join(' · ')}
       </span>
-      {tagsOf(tool, state).map(({ label, tone, reason }) => (
-        <Tag key={label} tone={tone} title={reason}>
-          {label}
-        </Tag>
-      ))}
+      <LineTags tags={tagsOf(tool, state)} />
+    </>
+  );
+}
+
+function ItemReadout({ item }: { item: Item }): ReactNode {
+  const state = useItemState(item);
+  const facts = [ITEM_LABELS[item.kind].noun, formatTokens(sizeOfItem(state)), item.fixed];
+  return (
+    <>
+      <code className="clip">{useShortPath()(item.name)}</code>
+      <span className="clip">{plainLine(facts.filter(Boolean).join(' · '))}</span>
+      <LineTags tags={tagsOfItem(item, state)} />
     </>
   );
 }
 
 function captionOf(inventory: Inventory, shown: Group[], zoomed: Group | undefined, measure: Measure): string {
   const { figures } = undrafted(inventory).saved;
-  const drawn = shown.reduce((sum, { items }) => sum + items.filter(({ tool }) => tool).length, 0);
-  const sent = inventory.tools.filter((tool) => figures(tool).sent && (!zoomed || tool.server === zoomed.server));
+  const drawn = (['tool', 'item'] as const).flatMap((noun) => {
+    const { length } = shown.flatMap(({ items }) => items.filter((tile) => tile[noun]));
+    return length > 0 ? plural(length, noun) : [];
+  });
+  const sent = inventory.tools.filter((tool) => figures(tool).sent && (!zoomed || keyOf(tool) === keyOf(zoomed)));
   const searched = sent.filter(isFoundBySearch).length;
   const unlisted = sent.filter(
     (tool) => measure === 'upfront' && figures(tool).form === 'nothing' && !isFoundBySearch(tool),
   ).length;
   const sentences = [
-    `${plural(drawn, 'tool')} by size.`,
+    drawn.length > 0 && `${drawn.join(' and ')} by size.`,
     unlisted > 0 && `Loaded also shows the ${formatCount(unlisted)} with nothing up front.`,
     searched > 0 && `No tile for the ${formatCount(searched)} that Slim leaves to a search.`,
   ];
@@ -68,12 +92,17 @@ export const TreemapCard = memo(function TreemapCard(): ReactNode {
   const measure = (saved.defers ? picked : null) ?? (budget && countsLoaded(budget.total) ? 'loaded' : 'upfront');
 
   // Laid out as the files stand, so that no tile moves away from under the pointer.
-  const groups = useMemo(() => groupsOf(inventory, saved, measure), [inventory, saved, measure]);
-  const zoomed = groups.find(({ server }) => keyOf(server) === zoom);
+  const isWhole = (budget?.total ?? 'request') === 'request';
+  const groups = useMemo(
+    () => [...groupsOf(inventory, saved, measure), ...(isWhole ? groupsBesideTools(inventory, saved) : [])],
+    [inventory, saved, measure, isWhole],
+  );
+  const zoomed = groups.find((group) => keyOf(group) === zoom);
   const shown = useMemo(() => (zoomed ? [zoomed] : groups), [zoomed, groups]);
-  const toggleZoom = useCallback((server: string | null) => setZoom(zoomed ? ALL.value : keyOf(server)), [zoomed]);
+  const toggleZoom = useCallback((key: string) => setZoom(zoomed ? ALL.value : key), [zoomed]);
   const caption = useMemo(() => captionOf(inventory, shown, zoomed, measure), [inventory, shown, zoomed, measure]);
   const tool = pointed === null ? undefined : toolWithId(inventory, pointed);
+  const item = pointed === null ? undefined : itemWithId(inventory, pointed);
 
   return (
     <section className="card budget-card" aria-label="Where the tokens go">
@@ -83,11 +112,11 @@ export const TreemapCard = memo(function TreemapCard(): ReactNode {
           {shown.length > 0 && <p>{caption}</p>}
         </div>
         {groups.length > 1 && (
-          <Menu trigger={zoomed ? serverTitle(zoomed.server) : ALL.title}>
+          <Menu trigger={zoomed ? titleOf(zoomed) : ALL.title}>
             <MenuChoices
               heading="Show"
               value={zoomed ? zoom : ALL.value}
-              choices={[ALL, ...groups.map(({ server }) => ({ value: keyOf(server), title: serverTitle(server) }))]}
+              choices={[ALL, ...groups.map((group) => ({ value: keyOf(group), title: titleOf(group) }))]}
               onPick={setZoom}
             />
           </Menu>
@@ -97,13 +126,14 @@ export const TreemapCard = memo(function TreemapCard(): ReactNode {
       {shown.length === 0 ? (
         <p className="nothing">No tool has a figure yet.</p>
       ) : (
-        <Treemap groups={shown} measure={measure} pointed={tool} onPoint={point} onZoom={toggleZoom} />
+        <Treemap groups={shown} measure={measure} pointed={pointed} onPoint={point} onZoom={toggleZoom} />
       )}
       {shown.length > 0 && (
         <p className="treemap-readout row quiet">
           {tool && <Readout tool={tool} measure={measure} />}
+          {item && <ItemReadout item={item} />}
           <span className="treemap-hint clip">
-            {isFolded(shown) ? 'Click a server to see its tools' : 'Click a tool to switch it'}, or use the arrow keys
+            {isFolded(shown) ? 'Click a tile to see what it holds' : 'Click a tile to switch it'}, or use the arrow keys
             and Space.
           </span>
         </p>

@@ -1,6 +1,9 @@
 import { hierarchy, treemap, treemapSquarify } from 'd3-hierarchy';
 import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
+import { ITEM_KINDS, ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import { type ItemStanding, standingOf } from '../../../shared/totals/items.ts';
+import type { RequestPart } from '../../../shared/totals/parts.ts';
 import type { Share, ToolFigures, Weighing } from '../../../shared/totals/totals.ts';
 import { wrapperShare } from '../../state/wrappers.ts';
 
@@ -13,26 +16,31 @@ export interface Box {
   height: number;
 }
 
-/** A null tool stands for the server's instructions and headings, or with `slim` for its gateway's own tools. */
-interface Item {
+/** With no tool or item it is text with no switch: a server's instructions, with `slim` its gateway's own tools, or the system prompt. */
+interface Tile {
   tool: Tool | null;
+  item?: Item;
   slim?: boolean;
   tokens: number;
 }
 
+/** A server's tools, or with `part` one kind of all else in the request. */
 export interface Group {
   server: string | null;
-  items: Item[];
+  part?: Pick<RequestPart, 'kind' | 'title'>;
+  items: Tile[];
 }
 
-export interface Plot {
-  server: string | null;
+export const keyOf = ({ server, part }: Omit<Group, 'items'>): string => part?.kind ?? JSON.stringify(server);
+export const idOf = ({ tool, item }: Tile): string | undefined => (tool ?? item)?.id;
+
+export interface Plot extends Omit<Group, 'items'> {
   box: Box;
   /** There is room for its name. */
   titled: boolean;
   /** What all its tools' names start with, which a tile has no room to repeat. */
   prefix: string;
-  tiles: (Item & { box: Box })[];
+  tiles: (Tile & { box: Box })[];
 }
 
 export const TITLE_HEIGHT = 22;
@@ -68,6 +76,31 @@ export function groupsOf(inventory: Inventory, weighing: Weighing, measure: Meas
     .filter(({ items }) => items.length > 0);
 }
 
+/** What an item adds beside the tools, or would add if it were on. */
+export const sizeOfItem = ({ enabled, tokens, upfront, inTool }: ItemStanding): number =>
+  ((enabled ? upfront : tokens) ?? 0) - inTool;
+
+/** The items by kind, and the system prompt. A bundle's tokens are in what it brings. */
+export function groupsBesideTools(inventory: Inventory, weighing: Weighing): Group[] {
+  const kinds = ITEM_KINDS.filter((kind) => !ITEM_LABELS[kind].isBundle).map(
+    (kind): Group => ({
+      server: null,
+      part: { kind, title: ITEM_LABELS[kind].title },
+      items: inventory.items
+        .filter((item) => item.kind === kind)
+        .map((item) => ({ tool: null, item, tokens: sizeOfItem(standingOf(inventory, weighing, item)) })),
+    }),
+  );
+  const prompt: Group = {
+    server: null,
+    part: { kind: 'prompt', title: 'System prompt' },
+    items: [{ tool: null, tokens: inventory.systemPrompt ?? 0 }],
+  };
+  return [...kinds, prompt]
+    .map((group) => ({ ...group, items: group.items.filter(({ tokens }) => tokens > 0) }))
+    .filter(({ items }) => items.length > 0);
+}
+
 /** Divides a box among things by their weight, heaviest first. `ratio` is the shape to aim for. */
 function divide<Thing>(
   things: Thing[],
@@ -97,7 +130,7 @@ function divide<Thing>(
   });
 }
 
-function sharedPrefix(items: Item[]): string {
+function sharedPrefix(items: Tile[]): string {
   const names = items.flatMap(({ tool }) => tool?.name ?? []);
   const prefix = /^[^_.-]+[_.-]/.exec(names[0] ?? '')?.[0] ?? '';
   return names.length > 3 && names.every((name) => name.startsWith(prefix) && name !== prefix) ? prefix : '';
@@ -105,15 +138,17 @@ function sharedPrefix(items: Item[]): string {
 
 export function plotsOf(groups: Group[], width: number, height: number): Plot[] {
   const weightOf = ({ items }: Group): number => items.reduce((sum, { tokens }) => sum + tokens, 0);
-  return divide(groups, weightOf, { left: 0, top: 0, width, height }, GAP, 1.3).map(([{ server, items }, box]) => {
-    const titled = box.width >= 48 && box.height >= TITLE_HEIGHT + 12;
-    const top = titled ? TITLE_HEIGHT : 0;
-    const inner = { left: 0, top, width: box.width, height: box.height - top };
-    const gap = (inner.width * inner.height) / items.length < CROWDED ? 1 : 2;
-    const tiles = divide(items, ({ tokens }) => tokens, inner, gap, 1.8).map(([item, place]) => ({
-      ...item,
-      box: place,
-    }));
-    return { server, box, titled, prefix: sharedPrefix(items), tiles };
-  });
+  return divide(groups, weightOf, { left: 0, top: 0, width, height }, GAP, 1.3).map(
+    ([{ server, part, items }, box]) => {
+      const titled = box.width >= 48 && box.height >= TITLE_HEIGHT + 12;
+      const top = titled ? TITLE_HEIGHT : 0;
+      const inner = { left: 0, top, width: box.width, height: box.height - top };
+      const gap = (inner.width * inner.height) / items.length < CROWDED ? 1 : 2;
+      const tiles = divide(items, ({ tokens }) => tokens, inner, gap, 1.8).map(([item, place]) => ({
+        ...item,
+        box: place,
+      }));
+      return { server, part, box, titled, prefix: sharedPrefix(items), tiles };
+    },
+  );
 }

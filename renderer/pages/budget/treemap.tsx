@@ -10,13 +10,23 @@ import {
 } from 'react';
 import { type ToolUse, usesOf } from '../../../shared/budget/usage.ts';
 import { formatShort } from '../../../shared/inventory/format.ts';
-import type { Tool } from '../../../shared/inventory/inventory.ts';
-import { Dot, serverTitle } from '../../common/server-status.tsx';
-import { colourOf } from '../../parts/colours.ts';
-import { useFromDrafted, useInventory } from '../../state/drafted-context.tsx';
+import { Dot } from '../../common/server-status.tsx';
+import { colourOf, colourOfPart } from '../../parts/colours.ts';
+import { useInventory } from '../../state/drafted-context.tsx';
+import { useFigure } from '../../state/figure.ts';
 import { useHistory } from './preferences.ts';
-import { ServerTile, TextTile, ToolTile } from './tile.tsx';
-import { type Group, isFolded, type Measure, type Plot, plotsOf, TITLE_HEIGHT, tileCount } from './treemap-layout.ts';
+import { ItemTile, ServerTile, TextTile, ToolTile, titleOf } from './tile.tsx';
+import {
+  type Group,
+  idOf,
+  isFolded,
+  keyOf,
+  type Measure,
+  type Plot,
+  plotsOf,
+  TITLE_HEIGHT,
+  tileCount,
+} from './treemap-layout.ts';
 
 /** A handful of tools would look absurd on the area that a thousand need. */
 function heightFor(groups: Group[]): number {
@@ -40,6 +50,8 @@ function stepThroughTiles(event: KeyboardEvent<HTMLElement>): void {
 interface PlotProps {
   plot: Plot;
   measure: Measure;
+  /** Its tokens, with the draft. */
+  share: number;
   /** The id of the tile that Tab stops at, if it is in this plot. */
   current: string | undefined;
   alone: boolean;
@@ -47,12 +59,13 @@ interface PlotProps {
   folded: boolean;
   uses: ReadonlyMap<string, ToolUse> | null;
   onPoint(id: string): void;
-  onZoom(server: string | null): void;
+  onZoom(key: string): void;
 }
 
 const ServerPlot = memo(function ServerPlot({
   plot,
   measure,
+  share,
   current,
   alone,
   folded,
@@ -60,9 +73,10 @@ const ServerPlot = memo(function ServerPlot({
   onPoint,
   onZoom,
 }: PlotProps): ReactNode {
-  const { server, box, titled, prefix, tiles } = plot;
-  const colour = colourOf(useInventory(), server);
-  const share = useFromDrafted(({ drafted }) => drafted.shares.get(server)?.[measure] ?? 0);
+  const { server, part, box, titled, prefix, tiles } = plot;
+  const inventory = useInventory();
+  const colour = part ? colourOfPart(part.kind) : colourOf(inventory, server);
+  const isOneTile = folded && tiles.some(idOf);
   return (
     <div className="plot" style={{ ...box, '--colour': colour } as CSSProperties}>
       {titled && (
@@ -71,16 +85,16 @@ const ServerPlot = memo(function ServerPlot({
           className="plot-title row"
           style={{ height: TITLE_HEIGHT }}
           tabIndex={-1}
-          title={`${serverTitle(server)}: ${alone ? 'back to all servers' : 'show it alone'}`}
-          onClick={() => onZoom(server)}
+          title={`${titleOf(plot)}: ${alone ? 'back to all' : 'show it alone'}`}
+          onClick={() => onZoom(keyOf(plot))}
         >
           <Dot colour={colour} />
-          <b className="clip">{serverTitle(server)}</b>
+          <b className="clip">{titleOf(plot)}</b>
           {box.width >= 110 && <span>{share > 0 ? `~${formatShort(share)}` : 'off'}</span>}
         </button>
       )}
-      {folded && <ServerTile plot={plot} sent={share > 0} onZoom={onZoom} />}
-      {(folded ? [] : tiles).map(({ tool, slim, tokens, box: place }) =>
+      {isOneTile && <ServerTile plot={plot} sent={share > 0} onZoom={onZoom} />}
+      {(isOneTile ? [] : tiles).map(({ tool, item, slim, tokens, box: place }) =>
         tool ? (
           <ToolTile
             key={tool.id}
@@ -89,8 +103,16 @@ const ServerPlot = memo(function ServerPlot({
             current={tool.id === current}
             calls={uses && (uses.get(tool.wireName)?.calls ?? 0)}
           />
+        ) : item ? (
+          <ItemTile key={item.id} item={item} box={place} current={item.id === current} onPoint={onPoint} />
         ) : (
-          <TextTile key={slim ? 'slim' : 'text'} slim={slim} box={place} tokens={tokens} sent={share > 0} />
+          <TextTile
+            key={slim ? 'slim' : 'text'}
+            text={slim ? 'slim' : part ? 'prompt' : 'around'}
+            box={place}
+            tokens={tokens}
+            sent={share > 0}
+          />
         ),
       )}
     </div>
@@ -99,8 +121,8 @@ const ServerPlot = memo(function ServerPlot({
 
 interface TreemapProps extends Pick<PlotProps, 'measure' | 'onPoint' | 'onZoom'> {
   groups: Group[];
-  /** The tool that was last under the pointer or the focus. */
-  pointed: Tool | undefined;
+  /** The id of the tile that was last under the pointer or the focus. */
+  pointed: string | null;
 }
 
 export function Treemap({ groups, measure, pointed, onPoint, onZoom }: TreemapProps): ReactNode {
@@ -116,23 +138,30 @@ export function Treemap({ groups, measure, pointed, onPoint, onZoom }: TreemapPr
 
   const height = heightFor(groups);
   const plots = useMemo(() => (width > 0 ? plotsOf(groups, width, height) : []), [groups, width, height]);
-  const drawn = useMemo(() => plots.flatMap(({ tiles }) => tiles.flatMap(({ tool }) => tool ?? [])), [plots]);
+  const owners = useMemo(
+    () => new Map(plots.flatMap((plot) => plot.tiles.flatMap((tile) => idOf(tile) ?? []).map((id) => [id, plot]))),
+    [plots],
+  );
   const folded = isFolded(groups);
-  const current = pointed && drawn.includes(pointed) ? pointed : drawn[0];
+  const current = pointed !== null && owners.has(pointed) ? pointed : owners.keys().next().value;
+  const { shares, parts } = useFigure();
+  const shareOf = ({ server, part }: Plot): number =>
+    (part ? parts.find(({ kind }) => kind === part.kind)?.tokens : shares.get(server)?.[measure]) ?? 0;
 
   return (
     <fieldset
       ref={frame}
       className="treemap"
       style={{ height }}
-      aria-label="Tools by size"
+      aria-label="Parts by size"
       onKeyDown={stepThroughTiles}
     >
       {plots.map((plot) => (
         <ServerPlot
-          key={JSON.stringify(plot.server)}
+          key={keyOf(plot)}
           {...{ plot, measure, uses, onPoint, onZoom }}
-          current={current?.server === plot.server ? current.id : undefined}
+          share={shareOf(plot)}
+          current={owners.get(current ?? '') === plot ? current : undefined}
           alone={groups.length === 1}
           folded={folded}
         />

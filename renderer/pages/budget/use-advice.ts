@@ -2,11 +2,9 @@ import { useCallback } from 'react';
 import type { Advice } from '../../../shared/budget/advice.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import { useAnswer } from '../../common/use-answer.ts';
-import { basisOf } from '../../state/basis.ts';
+import { useGrounds } from '../../common/use-grounds.ts';
 import { useBudget } from '../../state/budget-status.ts';
-import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
-import { usePreferences } from './preferences.ts';
 
 export interface Answered<Value> {
   /** The last answer, which stays while the next is worked out, so that nothing flashes. */
@@ -18,13 +16,8 @@ export interface Answered<Value> {
 
 /** Asks again whenever the draft, the figures, the calls or what is kept change. `ask` must be stable. */
 export function useAnswerOnDraft<Value>(ask: (draft: Draft) => Promise<Value>): Answered<Value> {
-  const inventory = useInventory();
   const draft = useStore((state) => state.draft);
-  const usage = useStore(({ view }) => view?.usage);
-  const { keep } = usePreferences();
-  // Every view brings new objects, so these are compared as text.
-  const calls = [usage?.here, usage?.everywhere].map((history) => [history?.questions, history?.tools.length]);
-  const grounds = JSON.stringify([basisOf(inventory), inventory.loadingOptions, calls, keep]);
+  const grounds = useGrounds();
   const question = useCallback(() => ask(draft), [ask, draft, grounds]);
   const answer = useAnswer(question);
   return {
@@ -35,6 +28,6 @@ export function useAnswerOnDraft<Value>(ask: (draft: Draft) => Promise<Value>): 
 }
 
 export function useAdvice(): Answered<Advice[]> {
-  const total = useBudget()?.total ?? 'upfront';
+  const total = useBudget()?.total ?? 'request';
   return useAnswerOnDraft(useCallback((draft) => window.tare.getAdvice({ draft, total }), [total]));
 }

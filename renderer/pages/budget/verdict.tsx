@@ -5,23 +5,24 @@ import { formatBudget, TOTAL_TITLES } from '../../../shared/budget/budget.ts';
 import { formatCount, formatList, formatShort, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import { Prompt } from '../../common/prompt.tsx';
 import { WINDOW_QUESTION } from '../../common/questions.ts';
+import { describeUncounted } from '../../common/uncounted.ts';
 import { Button } from '../../parts/controls.tsx';
-import { formatSize, type StatusWithBudget, useBudgetStatus, useTotals } from '../../state/budget-status.ts';
-import { useDrafted } from '../../state/drafted-context.tsx';
+import { formatSize, isPartial, type StatusWithBudget, useBudgetStatus, useTotals } from '../../state/budget-status.ts';
+import { useDrafted, useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
 import { headline, VERDICT_ICONS } from './check-line.tsx';
 import { FitDialog } from './fit-dialog.tsx';
 
 function Figures({ status, atLeast }: { status: StatusWithBudget | null; atLeast: string }): ReactNode {
-  const { upfront } = useTotals();
+  const [{ request }, { unverified }] = [useTotals(), useInventory()];
   const hasTeamBudget = useStore(({ view }) => Boolean(view?.teamBudget));
-  const used = status?.used ?? upfront;
+  const used = status?.used ?? request;
   const figure = <b title={`${formatCount(used)} tokens`}>{formatTokens(used)}</b>;
   if (!status) {
     return (
       <>
-        The tools take {atLeast}
-        {figure} in every request. Set a budget to keep them in check.
+        {unverified ? 'The tools add' : 'Every request carries'} {atLeast}
+        {figure} before your first word. Set a budget to keep that in check.
       </>
     );
   }
@@ -40,9 +41,11 @@ function Figures({ status, atLeast }: { status: StatusWithBudget | null; atLeast
 
 /** Whatever keeps the headline from being the whole truth. */
 function Doubts({ status }: { status: StatusWithBudget | null }): ReactNode {
-  const { inventory, unknown } = useDrafted();
+  const draftedInventory = useDrafted();
+  const { inventory, unknown } = draftedInventory;
   const [asking, setAsking] = useState(false);
   const before = status?.saved;
+  const uncounted = describeUncounted(draftedInventory);
   const unlisted = unknown.map(({ name }) => name);
   const doubted = status?.unmeasured ?? unlisted;
   const sentence = (opening: string, names: string[]): ReactNode =>
@@ -65,7 +68,7 @@ function Doubts({ status }: { status: StatusWithBudget | null }): ReactNode {
       {sentence("Counted from the team's snapshot", committed)}
       {before && before.problems.length > 0 && ' A file that it depends on cannot be read.'}
       {before?.verdict === 'new-tools' && ' The check fails until the new tools are settled.'}
-      {inventory.unverified && ' Built-ins are not counted.'}
+      {uncounted && (inventory.unverified || (status?.budget.total ?? 'request') === 'request') && ` ${uncounted}`}
       {status?.limit === null && (
         <>
           {" Tare does not know this model's window. "}
@@ -81,8 +84,8 @@ function Doubts({ status }: { status: StatusWithBudget | null }): ReactNode {
 
 export function Verdict({ slim }: { slim: Advice | null }): ReactNode {
   const status = useBudgetStatus();
-  const { unknown } = useTotals();
-  const atLeast = (status?.atLeast ?? unknown > 0) ? 'at least ' : '';
+  const partial = isPartial(useInventory(), useTotals());
+  const atLeast = (status?.atLeast ?? partial) ? 'at least ' : '';
   const [fitting, setFitting] = useState(false);
   const verdict = status?.verdict ?? 'none';
   const limit = status?.limit ?? null;

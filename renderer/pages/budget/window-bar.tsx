@@ -9,60 +9,19 @@ import {
   plainLine,
   plural,
 } from '../../../shared/inventory/format.ts';
+import { type BarPart, barParts, requestWith } from '../../common/bar-parts.ts';
 import { BudgetMark, useBudgetSpan } from '../../common/budget-mark.tsx';
-import { Dot, serverTitle } from '../../common/server-status.tsx';
-import { colourOf } from '../../parts/colours.ts';
+import { Dot } from '../../common/server-status.tsx';
 import { Segments } from '../../parts/controls.tsx';
-import { OTHERS_COLOUR, splitParts } from '../../parts/meter.tsx';
-import { formatSize, useBudget } from '../../state/budget-status.ts';
+import { formatSize, isPartial, useBudget } from '../../state/budget-status.ts';
 import { useDrafted } from '../../state/drafted-context.tsx';
-import type { DraftedInventory } from '../../state/drafted-inventory.ts';
-import { type ShownFigure, useFigure } from '../../state/figure.ts';
+import { useFigure } from '../../state/figure.ts';
 
 const SIZES = [32_000, 128_000, 200_000, 1_000_000];
 const SIZE_FOR_UNKNOWN_MODEL = 128_000;
 const OWN = 'own';
 
-interface Part {
-  key: string;
-  title: string;
-  colour: string;
-  tokens: number;
-}
-
-/** What a budget can leave out comes first. The servers keep the saved order, so that they shrink in place. */
-function partsOf({ inventory, saved }: DraftedInventory, drafted: ShownFigure, measure: 'upfront' | 'loaded'): Part[] {
-  const savedWeight = (server: string): number => saved.shares.get(server)?.[measure] ?? 0;
-  const servers = [...new Set([...inventory.servers.map(({ name }) => name), ...drafted.shares.keys()])]
-    .filter((server) => server !== null)
-    .sort((a, b) => savedWeight(b) - savedWeight(a));
-  const counted = (server: string | null): boolean => saved.shares.has(server) || drafted.shares.has(server);
-  const tools = [null, ...servers].filter(counted).map((server) => ({
-    key: JSON.stringify(server),
-    title: serverTitle(server),
-    colour: colourOf(inventory, server),
-    tokens: drafted.shares.get(server)?.[measure] ?? 0,
-  }));
-  const prompt = {
-    key: 'prompt',
-    title: 'System prompt',
-    colour: 'var(--series-prompt)',
-    tokens: inventory.systemPrompt ?? 0,
-  };
-  const [first, others] = splitParts(inventory.systemPrompt === null ? tools : [prompt, ...tools]);
-  // The treemap names these.
-  const rest = {
-    key: 'others',
-    title: plural(others.length, 'more server'),
-    colour: OTHERS_COLOUR,
-    tokens: sumOf(others),
-  };
-  return others.length > 0 ? [...first, rest] : [...first];
-}
-
-const sumOf = (parts: readonly Part[]): number => parts.reduce((sum, { tokens }) => sum + tokens, 0);
-
-function Legend({ parts }: { parts: Part[] }): ReactNode {
+function Legend({ parts }: { parts: BarPart[] }): ReactNode {
   const { unknown, inventory } = useDrafted();
   return (
     <ul className="legend wrapping" aria-label="Parts of the window">
@@ -75,7 +34,7 @@ function Legend({ parts }: { parts: Part[] }): ReactNode {
       {inventory.unverified && (
         <li className="window-unknown">
           <Dot colour={null} />
-          <span className="clip">System prompt and built-ins: {formatTokens(null)}</span>
+          <span className="clip">The rest of the request: {formatTokens(null)}</span>
         </li>
       )}
       {unknown.length > 0 && (
@@ -94,7 +53,7 @@ function Legend({ parts }: { parts: Part[] }): ReactNode {
 /** The whole window before the first word. Picking a size only redraws it: the budget stays with the model's own. */
 export function WindowBar(): ReactNode {
   const draftedInventory = useDrafted();
-  const { inventory, unknown } = draftedInventory;
+  const { inventory } = draftedInventory;
   const [budget, span, drafted] = [useBudget(), useBudgetSpan(), useFigure()];
   const [picked, pick] = useState(OWN);
   const own = inventory.model.window;
@@ -103,15 +62,15 @@ export function WindowBar(): ReactNode {
   const titles = Object.fromEntries(own === null ? sizes : [...sizes, [OWN, `Model's ${formatSize(own)}`]]);
 
   const measure = budget && countsLoaded(budget.total) ? 'loaded' : 'upfront';
-  const parts = partsOf(draftedInventory, drafted, measure);
-  const taken = sumOf(parts);
-  const saving = drafted.saving === null ? 0 : Math.max(0, drafted.before[measure] - drafted.after[measure]);
+  const parts = barParts(draftedInventory, drafted, measure, budget?.total);
+  const taken = requestWith(drafted.after, measure);
+  const saving = drafted.saving === null ? 0 : Math.max(0, requestWith(drafted.before, measure) - taken);
   const scale = Math.max(size, taken);
   const width = (tokens: number): string => `${(tokens / scale) * 100}%`;
-  const left =
-    taken > size
-      ? `${formatTokens(taken - size)} more than fits in the window`
-      : `${unknown.length > 0 || inventory.unverified ? 'At most ' : ''}${formatTokens(size - taken)} left to work in, ${formatPercent(size - taken, size)}`;
+  const room = inventory.unverified
+    ? `Only MCP tools are counted, and they take ${formatPercent(taken, size)}`
+    : `${isPartial(inventory, drafted.after) ? 'At most ' : ''}${formatTokens(size - taken)} left to work in, ${formatPercent(size - taken, size)}`;
+  const left = taken > size ? `${formatTokens(taken - size)} more than fits in the window` : room;
 
   return (
     <section className="window-bar" aria-label="Context window">
@@ -132,7 +91,7 @@ export function WindowBar(): ReactNode {
         />
       </header>
       <div className="context stack quiet">
-        {span && <BudgetMark label={span.label} at={((inventory.systemPrompt ?? 0) + span.to) / scale} />}
+        {span && <BudgetMark label={span.label} at={span.to / scale} />}
         <div className="context-bar" aria-hidden>
           {parts.map(({ key, title, colour, tokens }) => (
             <span

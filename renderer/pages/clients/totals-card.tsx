@@ -68,6 +68,9 @@ function ClientRow({ comparison, scale }: { comparison: Comparison; scale: numbe
           {totals.unknown > 0 ? formatTokens(null) : 'no servers'}
         </td>
       )}
+      <td className="muted" title={unverified ? 'Only tools are counted.' : `${formatCount(totals.request)} tokens`}>
+        {unverified ? 'unknown' : formatFigure(totals.request)}
+      </td>
     </tr>
   );
 }
@@ -79,7 +82,7 @@ export function TotalsCard({ comparisons }: { comparisons: Comparison[] }): Reac
   const unknown = servers.filter(({ starts, measuredAt }) => starts && measuredAt === null);
   const names = formatList(unknown.map(({ name }) => plainLine(name)));
   const notes = [
-    `${client.title} is shown as it is set up here, and the others with their default settings and the same tools off. Built-ins are left out.`,
+    `${client.title} is shown as it is set up here, and the others with their default settings and the same tools off. Request adds built-ins and the system prompt, and your skills and files in ${client.title} alone.`,
     unknown.length > 0 && `Not connected, and not counted: ${names}.`,
     drafting && 'The draft counts here once it is applied.',
   ];
@@ -102,6 +105,7 @@ export function TotalsCard({ comparisons }: { comparisons: Comparison[] }): Reac
             <th scope="col">
               <span className="dot share-loaded" /> Loaded
             </th>
+            <th scope="col">Request</th>
           </tr>
         </thead>
         <tbody>

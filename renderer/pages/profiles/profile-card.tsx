@@ -10,6 +10,7 @@ import {
   plainLine,
   plural,
 } from '../../../shared/inventory/format.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { changesForProfile, formatReduction, type NamedProfile, type ProfileFigures } from '../../../shared/profile.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
@@ -27,13 +28,14 @@ const MOST_NAMES = 40;
 const listed = (names: string[]): string =>
   names.length > MOST_NAMES ? formatList(names, MOST_NAMES) : names.join(', ');
 
-function describeFigures({ tools, totals }: ProfileFigures): string {
+function describeFigures({ tools, totals }: ProfileFigures, { unverified }: Inventory): string {
   const { mcpUpfront, mcpLoaded, unknown } = totals;
   const open = `${plural(unknown, 'server')} not connected`;
   if (unknown > 0 && tools === 0) return `${formatTokens(null)} · ${open}`;
   const cost = `${unknown > 0 ? 'at least ' : ''}${formatTokens(mcpUpfront)}`;
   const costs = mcpLoaded === mcpUpfront ? [cost] : [`${cost} up front`, `~${formatShort(mcpLoaded)} loaded`];
-  return [plural(tools, 'MCP tool'), ...costs, ...(unknown > 0 ? [open] : [])].join(' · ');
+  const whole = unverified ? [] : [`request ~${formatShort(totals.request)}`];
+  return [plural(tools, 'MCP tool'), ...costs, ...whole, ...(unknown > 0 ? [open] : [])].join(' · ');
 }
 
 function Contents({ named: { profile }, weighing }: { named: NamedProfile; weighing: Weighing }): ReactNode {
@@ -108,7 +110,7 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
               {named.shared ? <Tag tone="warning">.tare.json · reaches the team</Tag> : <Tag>mine</Tag>}
               {named.profile.newTools === 'off' && <Tag>new tools off</Tag>}
             </span>{' '}
-            <span>{describeFigures(figures)}</span>
+            <span>{describeFigures(figures, inventory)}</span>
           </span>
         </button>
         <Meter fill={fillOf(inventory, upfronts, scale)} />

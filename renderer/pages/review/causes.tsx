@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
-import { type Change, isSwitch } from '../../../shared/changes/change.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import type { Review } from '../../../shared/changes/draft.ts';
 import { formatTokens } from '../../../shared/inventory/format.ts';
 import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
+import { isAnySwitch } from '../../state/changes.ts';
 
 const isMeantToSave = (change: Change): boolean =>
-  isSwitch(change) ? !change.enabled : change.kind === 'slim' && change.settings.mode !== 'off';
+  isAnySwitch(change) ? !change.enabled : change.kind === 'slim' && change.settings.mode !== 'off';
 
 /** What a person would not expect: a large side effect, or a request that grows where it was to shrink. */
 export function Causes({ review: { saving, causes }, changes }: { review: Review; changes: Change[] }): ReactNode {

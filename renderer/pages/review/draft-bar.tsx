@@ -9,7 +9,7 @@ import { useFigure } from '../../state/figure.ts';
 import { openReview, unobstructed } from '../../state/reviewing.ts';
 import { discardDraft, useStore } from '../../state/store.ts';
 import { caveatsOf } from './caveats.ts';
-import { settingsIn } from './drafted-settings.tsx';
+import { useSettings } from './drafted-settings.tsx';
 import { Saving } from './saving.tsx';
 import { SpokenTotal } from './spoken-total.tsx';
 
@@ -22,9 +22,9 @@ function Bar(): ReactNode {
   const [inventory, figure, prose] = [useInventory(), useFigure(), useProse()];
   const changes = useStore((state) => state.draft.changes);
   const refused = useStore(({ resolution }) => resolution !== null && unobstructed(resolution) === null);
+  const settings = useSettings(changes, 2).map(({ subject, value }) => `${subject}: ${value}.`);
   if (changes.length === 0) return null;
 
-  const settings = settingsIn(inventory, changes, 2).map(({ subject, value }) => `${subject}: ${value}.`);
   const caveats = [...settings, caveatsOf(inventory, figure)].join(' ').trim();
   const warning = refused
     ? 'Not all of this can take effect yet. The review says what is in the way.'

@@ -3,21 +3,24 @@ import '../../common/servers/reviewed-entries.css';
 import type { ReactNode } from 'react';
 import { type Change, kindOf } from '../../../shared/changes/change.ts';
 import type { Setting } from '../../../shared/changes/kind.ts';
-import { formatList, plainLine } from '../../../shared/inventory/format.ts';
-import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { formatList, plural } from '../../../shared/inventory/format.ts';
+import { useShortPath } from '../../common/short-paths.ts';
 import { Tag } from '../../parts/controls.tsx';
+import { useInventory } from '../../state/drafted-context.tsx';
 
-type Line = Omit<Setting, 'prefix'>;
+type Line = Pick<Setting, 'subject' | 'value'>;
 
 /** Like changes share a line, which names at most `most` of them. */
-export function settingsIn(inventory: Inventory, changes: readonly Change[], most: number): Line[] {
+export function useSettings(changes: readonly Change[], most: number): Line[] {
+  const [inventory, shortPath] = [useInventory(), useShortPath()];
   const settings = changes.flatMap((change) => kindOf(change).setting(change, inventory) ?? []);
   const lines = new Map(settings.map((setting) => [setting.prefix + setting.value, setting]));
-  return [...lines.values()].map(({ prefix, value }) => {
+  return [...lines.values()].map(({ prefix, value, noun }) => {
     const names = settings
       .filter((other) => other.prefix === prefix && other.value === value)
-      .map(({ subject }) => plainLine(subject));
-    return { subject: prefix + formatList(names, most), value };
+      .map(({ subject }) => shortPath(subject));
+    const listed = formatList(names, most);
+    return { subject: noun && names.length > 1 ? `${plural(names.length, noun)} (${listed})` : prefix + listed, value };
   });
 }
 

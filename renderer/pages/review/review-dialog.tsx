@@ -20,7 +20,7 @@ import { applicable, apply, isConfirmation, reviewNow, unobstructed } from '../.
 import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../../state/store.ts';
 import { Causes } from './causes.tsx';
 import { caveatsOf } from './caveats.ts';
-import { DraftedSettings, settingsIn } from './drafted-settings.tsx';
+import { DraftedSettings, useSettings } from './drafted-settings.tsx';
 import { Loosening } from './loosening.tsx';
 import { ProfileNote } from './profile-note.tsx';
 import { ReviewedEntries } from './reviewed-entries.tsx';
@@ -67,9 +67,9 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
 
 function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution, { review: Review }>): ReactNode {
   const prose = useProse();
-  const inventory = useInventory();
   const refused = new Set(review.refusals.flatMap(({ changes }) => changes.map(changeId)));
   const accepted = draft.changes.filter((change) => !refused.has(changeId(change)));
+  const settings = useSettings(accepted, 12);
   return (
     <>
       {stale && (
@@ -100,7 +100,7 @@ function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution,
       )}
       {review.refusals.every(isConfirmation) && <Causes review={review} changes={draft.changes} />}
       <ReviewedEntries draft={draft} review={review} />
-      <DraftedSettings settings={settingsIn(inventory, accepted, 12)} />
+      <DraftedSettings settings={settings} />
       {review.entries.length === draft.changes.length && <Overhead review={review} />}
       <Bullets lines={review.notes.filter((note) => !review.causes.includes(note)).map(prose)} />
       {review.refusals.length === 0 && (

@@ -23,7 +23,7 @@ export function Saving({ changes, claim }: { changes: number; claim: Claim }): R
     <>
       {count} {`${saving < 0 ? 'add' : 'save'}${ending}`} <b>{formatTokens(Math.abs(saving))}</b> a request{' '}
       <span className="muted unbroken">
-        · {format(before.upfront)} → {format(after.upfront)}
+        · {format(before.request)} → {format(after.request)}
       </span>
     </>
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { formatCount, formatPercent, plural } from '../../../shared/inventory/format.ts';
-import { useBudgetStatus, useTotals } from '../../state/budget-status.ts';
+import { requestWith } from '../../common/bar-parts.ts';
+import { isPartial, useBudgetStatus, useTotals } from '../../state/budget-status.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
 
@@ -11,12 +12,13 @@ const VERDICTS = { over: 'Past the budget.', under: 'Inside the budget.', unknow
 
 /** Tells a screen reader the total whenever it has changed. It is always there, since a new live region says nothing. */
 export function SpokenTotal(): ReactNode {
-  const [{ upfront, loaded, unknown }, status, { model }] = [useTotals(), useBudgetStatus(), useInventory()];
+  const [totals, status, inventory] = [useTotals(), useBudgetStatus(), useInventory()];
+  const [{ request, upfront, loaded }, { model }] = [totals, inventory];
   const changes = useStore(({ draft }) => draft.changes.length);
   const figures = [
-    `Total: ${unknown > 0 ? 'at least ' : ''}${formatCount(upfront)} tokens a request`,
-    model.window !== null && `${formatPercent(upfront, model.window)} of the window`,
-    loaded !== upfront && `${formatCount(loaded)} loaded`,
+    `Total: ${isPartial(inventory, totals) ? 'at least ' : ''}${formatCount(request)} tokens a request`,
+    model.window !== null && `${formatPercent(request, model.window)} of the window`,
+    loaded !== upfront && `${formatCount(requestWith(totals, 'loaded'))} with every tool loaded`,
   ];
   const text = [
     `${figures.filter(Boolean).join(', ')}.`,

@@ -1,14 +1,15 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { plural } from '../../../shared/inventory/format.ts';
+import { plural } from '../../shared/inventory/format.ts';
 
 interface SearchBoxProps {
   query: string;
-  tools: number;
+  noun: string;
+  count: number;
   onQuery(query: string): void;
 }
 
-export function SearchBox({ query, tools, onQuery }: SearchBoxProps): ReactNode {
+export function SearchBox({ query, noun, count, onQuery }: SearchBoxProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const focusOnShortcut = (event: KeyboardEvent): void => {
@@ -29,8 +30,8 @@ export function SearchBox({ query, tools, onQuery }: SearchBoxProps): ReactNode 
       <input
         ref={input}
         type="search"
-        aria-label="Search tools"
-        placeholder={`Search ${plural(tools, 'tool')}`}
+        aria-label={`Search ${noun}s`}
+        placeholder={`Search ${plural(count, noun)}`}
         value={query}
         onChange={(event) => onQuery(event.target.value)}
       />
