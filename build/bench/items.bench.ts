@@ -12,7 +12,7 @@ const prose = (at: number, sentences: number): string =>
   ).join(' ');
 
 /** 500 skills, 100 subagents and 50 instruction files, that many times. */
-function fill(lab: Lab, times: number): void {
+export function fill(lab: Lab, times: number): void {
   configure(lab, REFERENCE_SERVERS);
   const markdown = (name: string, at: number): string =>
     `---\nname: ${name}\ndescription: ${prose(at, 4)}\n---\n${prose(at, 50)}\n`;

@@ -1,7 +1,8 @@
-// From the release of the mouse button on a tool's switch until the page has painted the frame with the new total.
+// From the release of the mouse button on a switch until the page has painted the frame with the new total.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { _electron, type Page } from '@playwright/test';
-import { type Lab, median, type Result } from './compare.ts';
+import { Lab, median, type Result } from './compare.ts';
+import { fill } from './items.bench.ts';
 import { cacheTools, type Start, withWindow } from './window-lab.ts';
 
 const [TOOLS, SERVERS] = [5000, 50];
@@ -33,9 +34,22 @@ const SWITCHES_IN_VIEW = `[...document.querySelectorAll('.tool .switch:enabled')
   .filter(({ bottom }) => bottom < innerHeight - 100)
   .map(({ x, y, width, height }) => [x + width / 2, y + height / 2])`;
 
-async function timeSwitches(page: Page): Promise<number> {
+async function showTools(page: Page): Promise<void> {
   await page.getByPlaceholder(/^Search 5,0\d\d tools/).waitFor();
-  await page.evaluate(`for (const row of document.querySelectorAll('.section-toggle')) row.click()`);
+  await page.getByRole('region', { name: 'Biggest savings' }).waitFor({ timeout: 120_000 });
+}
+
+async function showItems(page: Page): Promise<void> {
+  await page.getByRole('button', { name: 'Skills & files' }).click();
+  await page.getByPlaceholder(/^Search 6\d\d items/).waitFor();
+}
+
+async function timeSwitches(page: Page): Promise<number> {
+  await page.evaluate(
+    `for (const row of document.querySelectorAll('.section-toggle[aria-expanded=false]')) row.click()`,
+  );
+  // The savings push the lines down. The card's legend, which a switch changes, stays in view.
+  await page.evaluate(`document.querySelector('.summary .context-bar')?.scrollIntoView()`);
   await sleep(1000);
   const places = await page.evaluate<[number, number][]>(SWITCHES_IN_VIEW);
   await page.evaluate(STOPWATCH);
@@ -54,10 +68,12 @@ async function timeSwitches(page: Page): Promise<number> {
   return median(times);
 }
 
-async function timeIn(start: Start, version: string): Promise<number> {
-  const app = await _electron.launch({ ...start, args: [...start.args, `--client-version=${version}`] });
+async function timeIn(start: Start, flag: string, show: (page: Page) => Promise<void>): Promise<number> {
+  const app = await _electron.launch({ ...start, args: [...start.args, flag] });
   try {
-    return await timeSwitches(await app.firstWindow());
+    const page = await app.firstWindow();
+    await show(page);
+    return await timeSwitches(page);
   } finally {
     // Closing would ask about the draft.
     await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.destroy()).catch(() => {});
@@ -65,16 +81,33 @@ async function timeIn(start: Start, version: string): Promise<number> {
   }
 }
 
-export function run(lab: Lab): Promise<Result[]> {
+const resultOf = (what: string, measured: number): Result => ({
+  work: `A switch until the totals are painted, ${what}`,
+  baseline: 'one frame',
+  measured,
+  against: FRAME_MS,
+  unit: 'ms',
+  target: 1,
+});
+
+export async function withItems(): Promise<Result> {
+  const lab = new Lab();
+  try {
+    fill(lab, 1);
+    const measured = await withWindow(lab, (start) => timeIn(start, '--client=claude-code', showItems));
+    return resultOf('650 items in Claude Code', measured);
+  } finally {
+    lab.remove();
+  }
+}
+
+export async function run(lab: Lab): Promise<Result[]> {
   cacheTools(lab, TOOLS, SERVERS, 'opencode');
-  return withWindow(lab, async (start) => {
-    const results: Result[] = [];
-    for (const [client, version] of Object.entries(CLIENTS)) {
-      lab.tare(['list', '--connect', '--timeout', '120', '--client-version', version]);
-      const work = `A switch until the totals are painted, 5,000 tools in ${client}`;
-      const measured = await timeIn(start, version);
-      results.push({ work, baseline: 'one frame', measured, against: FRAME_MS, unit: 'ms', target: 1 });
-    }
-    return results;
-  });
+  const results: Result[] = [];
+  for (const [client, version] of Object.entries(CLIENTS)) {
+    lab.tare(['list', '--connect', '--timeout', '120', '--client-version', version]);
+    const measured = await withWindow(lab, (start) => timeIn(start, `--client-version=${version}`, showTools));
+    results.push(resultOf(`5,000 tools in ${client}`, measured));
+  }
+  return [...results, await withItems()];
 }

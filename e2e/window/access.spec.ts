@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { expect, type Locator } from '@playwright/test';
+import { writeEveryKind } from '../support/claude-items.ts';
 import { REPOSITORY } from '../support/scratch.ts';
 import {
   button,
@@ -145,11 +146,20 @@ test('the pages of context, their dialogs, and the blank window pass the audit',
 
   const mcp = { tracker: listing(scratch, 'issue', 25), notes: listing(scratch, 'note', 5) };
   scratch.write(CLAUDE_JSON, claudeServers(mcp));
+  writeEveryKind(scratch);
   scratch.write(LOCAL_SETTINGS, { env: { ENABLE_TOOL_SEARCH: 'false' } });
   await named(/^Client:/).press('Enter');
   await page.getByRole('menuitemradio', { name: 'Claude Code' }).first().press('Enter');
   await go('Autonomy');
   await connectAll(page);
+  await expect(region(page, 'Biggest savings')).toContainText('Slim');
+  await check('savings');
+
+  await go('Skills & files');
+  await page.getByRole('switch', { name: 'release (skill)' }).press('Space');
+  await check('items');
+  await dialog('item', button(page, 'Details of CLAUDE.md'), shows('Switching it off saves'));
+  await button(page, 'Discard').press('Enter');
 
   await go('Profiles');
   await check('no profiles');

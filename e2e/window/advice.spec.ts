@@ -12,7 +12,7 @@ test('advice follows the draft, a server that has just come, and calls made mean
   scratch.write(LOCAL_SETTINGS, { env: { ENABLE_TOOL_SEARCH: 'false' } });
   claudeHistory(scratch, []);
   const { page } = await open();
-  await expect(page.getByText('10 days and 30 questions')).toBeVisible();
+  await expect(page.getByText('in this project: 10 days and 30 questions')).toBeVisible();
   scratch.write(CLAUDE_JSON, claudeServers({ ...servers, fresh: server('hello') }));
   await expect(page.getByText('fresh').first()).toBeVisible();
   await connectAll(page);

@@ -64,6 +64,8 @@ test("after Fit, the real client's next request is under the budget and has ever
   const { page } = await open('--client-version', PROGRAMS['opencode-1'].version);
   await connectAll(page);
   await budgetLink(page).click();
+  await button(page, 'For the whole request').click();
+  await page.getByRole('menuitemradio', { name: 'all tools, up front' }).click();
   await setBudget(page, String(budget));
   await expect(region(page, 'Verdict')).toContainText('Over budget by');
   // The question with calls took two requests, and the one that was captured took one.
@@ -155,7 +157,7 @@ test('the verdict follows the budget, the treemap, advice and loading', async ({
 
   await button(page, 'Share with the team').click();
   await button(page, 'Write .tare.json').click();
-  await button(page, 'For all tools, up front').click();
+  await button(page, 'For the whole request').click();
   await page.getByRole('menuitem', { name: "Use the team's budget" }).click();
   await expect(verdict).toContainText("against the team's budget of 100");
   await button(page, 'Autonomy').click();

@@ -14,10 +14,10 @@ import {
   OPENCODE_JSON,
   openServers,
   pidIn,
+  requestTokens,
   reviewAndApply,
   silentServer,
   test,
-  upfrontTokens,
 } from './app.ts';
 
 const SECRET = 'swordfish-42';
@@ -31,7 +31,7 @@ test('a pasted server is priced before it is saved, and then weighs what was pro
   scratch.write(CLAUDE_JSON, claudeServers({}));
   const before = scratch.snapshot();
   const { page } = await open();
-  const builtInsOnly = await upfrontTokens(page);
+  const builtInsOnly = await requestTokens(page);
   const dialog = page.getByRole('dialog');
   await openServers(page);
 
@@ -78,7 +78,7 @@ test('a pasted server is priced before it is saved, and then weighs what was pro
     memory: { type: 'stdio', command: memory[0], args: memory.slice(1), env: { API_KEY: SECRET } },
   });
   expect(promised).toBeGreaterThan(builtInsOnly);
-  expect(JSON.parse((await tare(scratch, ['list', '--json'])).stdout).totals.upfront).toBe(promised);
+  expect(JSON.parse((await tare(scratch, ['list', '--json'])).stdout).totals.request).toBe(promised);
 });
 
 test("a snippet's inputs are asked for, and its timeout and sign-in are kept", async ({ scratch, open }) => {

@@ -86,7 +86,7 @@ export function menuTemplate(platform: NodeJS.Platform, facts: MenuFacts, action
   const view: Item[] = [
     ...PAGE_IDS.map((page, index) =>
       item(
-        PAGE_TITLES[page],
+        PAGE_TITLES[page].replaceAll('&', '&&'),
         { kind: 'page', page },
         `CmdOrCtrl+${index + 1}`,
         facts.hasInventory || page === 'history',

@@ -1,14 +1,14 @@
 import './savings.css';
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Advice } from '../../../shared/budget/advice.ts';
-import { changeId } from '../../../shared/changes/change.ts';
 import { formatCount, plainLine } from '../../../shared/inventory/format.ts';
+import { isInDraft, takeAdvice } from '../../common/advice.ts';
 import { useProse } from '../../common/short-paths.ts';
 import { useAnswer } from '../../common/use-answer.ts';
 import { useGrounds } from '../../common/use-grounds.ts';
 import { Button } from '../../parts/controls.tsx';
 import { formatFigure } from '../../parts/figures.ts';
-import { addChanges, leaveOut, useStore } from '../../state/store.ts';
+import { leaveOut, useStore } from '../../state/store.ts';
 
 const SHOWN = 3;
 
@@ -36,19 +36,18 @@ function useSavings(): { advice: Advice[]; current: boolean; error: string | nul
 function Saving({ advice, current }: { advice: Advice; current: boolean }): ReactNode {
   const { title, detail, saves, action, changes } = advice;
   const prose = useProse();
-  const taken = useStore(({ draft }) => {
-    const drafted = new Set(draft.changes.map(changeId));
-    return changes.every((change) => drafted.has(changeId(change)));
-  });
+  const taken = useStore(({ draft }) => isInDraft(advice, draft));
   return (
     <li className="saving row" aria-label={plainLine(title)} data-taken={taken}>
       <p>
         <b>{prose(title)}</b> <span className="muted">{prose(detail)}</span>
       </p>
-      <b className="figure" data-unit=" tokens" title={`${formatCount(saves)} tokens a request`}>
-        {current ? formatFigure(saves) : '…'}
-      </b>
-      <Button look="small" disabled={!current} onClick={() => (taken ? leaveOut(changes) : addChanges(changes))}>
+      {saves > 0 && (
+        <b className="figure" data-unit=" tokens" title={`${formatCount(saves)} tokens a request`}>
+          {current ? formatFigure(saves) : '…'}
+        </b>
+      )}
+      <Button look="small" disabled={!current} onClick={() => (taken ? leaveOut(changes) : takeAdvice(advice))}>
         {taken ? 'Take back' : plainLine(action)}
       </Button>
     </li>

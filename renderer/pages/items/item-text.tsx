@@ -20,10 +20,9 @@ function Wording({ title, pieces }: { title: string; pieces: ShownWording }): Re
           typeof piece === 'string' ? (
             plainText(piece)
           ) : (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the pieces have only their order.
-            <i key={at} className="item-wording">
+            <span key={at} className="item-wording">
               {formatTokens(piece)} in {client.title}'s own words, of which Tare keeps only the size
-            </i>
+            </span>
           ),
         )}
       </Scrolling>
@@ -49,7 +48,6 @@ export function Weights({ title, item, lines }: WeightsProps): ReactNode {
       <h3>{title}</h3>
       <ul>
         {shown.map((line, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: two headings may be the same.
           <li key={at} className="row">
             <span className="clip spacer">{plainLine(line.title)}</span>
             <Meter fill={plainFill(colourOfPart(item.kind), line.tokens / scale)} />

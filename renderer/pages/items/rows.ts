@@ -1,4 +1,6 @@
 // Sorts items into the page's rows. It ignores the draft, so nothing jumps when a switch moves.
+
+import { groupedBy } from '../../../shared/base/grouped.ts';
 import { formatCount, formatShort, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { descendantsOf, ITEM_KINDS, ITEM_LABELS, type Item, type ItemKind } from '../../../shared/inventory/items.ts';
@@ -24,7 +26,7 @@ function linesOf(inventory: Inventory, items: Item[]): Line[] {
   const { saved } = undrafted(inventory);
   const weights = new Map(items.map((item) => [item.id, figuresOfItem(inventory, saved, item).tokens ?? 0]));
   const sorted = items.toSorted((one, other) => (weights.get(other.id) ?? 0) - (weights.get(one.id) ?? 0));
-  const byParent = Map.groupBy(sorted, ({ parent }) => (parent !== null && weights.has(parent) ? parent : null));
+  const byParent = groupedBy(sorted, ({ parent }) => (parent !== null && weights.has(parent) ? parent : null));
   const under = (parent: string | null, depth: number): Line[] =>
     (byParent.get(parent) ?? []).flatMap((item) => [{ item, depth }, ...under(item.id, depth + 1)]);
   return under(null, 0);
@@ -34,7 +36,7 @@ function linesOf(inventory: Inventory, items: Item[]): Line[] {
 export function rowsOf(inventory: Inventory, found: readonly Item[]): ItemRow[] {
   const isSeen = (kind: ItemKind): number => Number(ITEM_LABELS[kind].needsSession ?? false);
   const titleOf = (kind: ItemKind): string => (isSeen(kind) ? 'Seen in your last session' : ITEM_LABELS[kind].title);
-  const groups = Map.groupBy(
+  const groups = groupedBy(
     ITEM_KINDS.toSorted((one, other) => isSeen(one) - isSeen(other)),
     titleOf,
   );
@@ -94,5 +96,5 @@ export function describeBrought(inventory: Inventory, item: Item): string {
     ...descendantsOf(inventory, item).map(({ kind }) => ITEM_LABELS[kind].noun),
     ...inventory.servers.filter(({ parent }) => parent === item.id).map(() => 'server'),
   ];
-  return [...Map.groupBy(nouns, (noun) => noun)].map(([noun, { length }]) => plural(length, noun)).join(', ');
+  return [...groupedBy(nouns, (noun) => noun)].map(([noun, { length }]) => plural(length, noun)).join(', ');
 }

@@ -12,6 +12,10 @@ import { addChanges, leaveOut, receiveView, replaceDraft, showNotice, useStore }
 export const besideProfiles = (changes: readonly Change[]): Change[] =>
   changes.filter((change) => !isSwitch(change) && change.kind !== 'new-tools');
 
+/** One that was saved with no items of this client leaves those alone, in the draft too. */
+export const keptBeside = ({ client }: Inventory, { profile }: NamedProfile, changes: readonly Change[]): Change[] =>
+  besideProfiles(changes).filter(({ kind }) => kind !== 'item' || !profile.items?.[client.id]);
+
 export function switchToProfile(inventory: Inventory, named: NamedProfile): void {
   const { changes: differing, offOnlyHere, missing, skipped } = changesForProfile(inventory, named);
   if (differing.length === 0) {
@@ -22,7 +26,7 @@ export function switchToProfile(inventory: Inventory, named: NamedProfile): void
   const { draft, origin } = useStore.getState();
   // Trying one profile after another must not lose the way back to a draft made by hand.
   const untouched = origin && draft.changes.every((change) => origin.changes.includes(change));
-  const kept = besideProfiles(draft.changes);
+  const kept = keptBeside(inventory, named, draft.changes);
   const byHand = kept.length === draft.changes.length ? [] : draft.changes;
   const replaced = untouched ? origin.replaced : byHand;
   const changes = withChanges(inventory, [...differing, ...offOnlyHere], kept);

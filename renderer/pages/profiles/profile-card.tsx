@@ -1,5 +1,6 @@
 import { ChevronRight, Ellipsis } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { groupedBy } from '../../../shared/base/grouped.ts';
 import type { Figure } from '../../../shared/changes/figure.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import {
@@ -11,11 +12,13 @@ import {
   plural,
 } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { changesForProfile, formatReduction, type NamedProfile, type ProfileFigures } from '../../../shared/profile.ts';
 import { type Weighing, weigh } from '../../../shared/totals/totals.ts';
 import { Dot } from '../../common/server-status.tsx';
-import { colourOf } from '../../parts/colours.ts';
+import { useShortPath } from '../../common/short-paths.ts';
+import { colourOf, colourOfPart } from '../../parts/colours.ts';
 import { Button, Tag } from '../../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions } from '../../parts/menu.tsx';
 import { fillOf, Meter } from '../../parts/meter.tsx';
@@ -40,6 +43,7 @@ function describeFigures({ tools, totals }: ProfileFigures, { unverified }: Inve
 
 function Contents({ named: { profile }, weighing }: { named: NamedProfile; weighing: Weighing }): ReactNode {
   const inventory = useInventory();
+  const shortPath = useShortPath();
   const builtinsOff = profile.builtinsOff?.[inventory.client.id] ?? [];
   const servers = inventory.servers.map(({ name, measuredAt }) => {
     const tools = toolsOf(inventory, name);
@@ -65,6 +69,19 @@ function Contents({ named: { profile }, weighing }: { named: NamedProfile; weigh
           <code>{listed(builtinsOff.map(plainLine))}</code>
         </li>
       )}
+      {[...groupedBy(inventory.items, ({ kind }) => kind)].map(([kind, items]) => {
+        const off = items.filter((item) => !weighing.items.own(item).enabled).map(({ name }) => shortPath(name));
+        return (
+          off.length > 0 && (
+            <li key={kind}>
+              <Dot colour={colourOfPart(kind)} />
+              <b className="clip">{ITEM_LABELS[kind].title}</b>
+              <span className="muted">all but</span>
+              <code>{listed(off)}</code>
+            </li>
+          )
+        );
+      })}
     </ul>
   );
 }

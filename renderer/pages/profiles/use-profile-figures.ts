@@ -7,7 +7,7 @@ import { basisOf } from '../../state/basis.ts';
 import { stillWanted, withChanges } from '../../state/changes.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
-import { besideProfiles } from './actions.ts';
+import { besideProfiles, keptBeside } from './actions.ts';
 
 /** For each profile, the figure of the draft that Use would leave. Null until the engine has answered. */
 export function useProfileFigures(profiles: readonly NamedProfile[]): Figure[] | null {
@@ -21,7 +21,10 @@ export function useProfileFigures(profiles: readonly NamedProfile[]): Figure[] |
       window.tare.getFigures({
         draft: { changes: [], scope, byDefault, consents: PROFILE_CONSENTS },
         alternatives: profiles.map((named) =>
-          stillWanted(inventory, withChanges(inventory, changesForProfile(inventory, named).changes, kept)),
+          stillWanted(
+            inventory,
+            withChanges(inventory, changesForProfile(inventory, named).changes, keptBeside(inventory, named, kept)),
+          ),
         ),
       }),
     [basis, kept, scope, byDefault],
