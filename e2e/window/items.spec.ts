@@ -2,7 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { configure } from '../clients/configure.ts';
 import { captureIn } from '../clients/sample.ts';
-import { markdown, prose, writeEveryKind, writeManySkills } from '../support/claude-items.ts';
+import { markdown, memoryFile, prose, writeEveryKind, writeManySkills } from '../support/claude-items.ts';
 import { claudeHistory } from '../support/histories.ts';
 import { tare } from '../support/scratch.ts';
 import {
@@ -27,12 +27,24 @@ test('items show their text as text, and switch through Apply and undo', async (
   scratch.write('project/.claude/skills/odd/SKILL.md', markdown('description: <b>bold</b>', `${markup} ${secret}\n`));
   scratch.write('project/CLAUDE.md', `# Short\nOne line.\n\n# Long\n${prose('SHARED', 3)}\n@docs/style.md\n`);
   scratch.write('project/AGENTS.md', prose('FALLBACK', 80));
+  const seen = [
+    {
+      type: 'attachment',
+      attachment: { type: 'deferred_tools_delta', addedNames: ['mcp__claude_ai_Drive__find', 'Novel'] },
+    },
+    { type: 'assistant', timestamp: new Date().toISOString(), message: { usage: { input_tokens: 12_345 } } },
+  ];
+  scratch.write(
+    memoryFile(scratch).replace('memory/MEMORY.md', 'last.jsonl'),
+    seen.map((record) => `${JSON.stringify({ ...record, cwd: scratch.project })}\n`).join(''),
+  );
   const before = scratch.snapshot();
   const { page } = await open('--counter', 'o200k');
   const dialog = page.getByRole('dialog');
   const listed = async () =>
     JSON.parse((await tare(scratch, ['list', '--json', '--counter', 'o200k'])).stdout).totals.request;
   await expect(total(page)).toContainText(/Instruction files ~.*System prompt ~/);
+  await expect(total(page)).toContainText(/began with 12,345 tokens.*does not count: the tool Novel/);
   const saved = await requestTokens(page);
   expect(saved).toBe(await listed());
 
@@ -41,6 +53,7 @@ test('items show their text as text, and switch through Apply and undo', async (
   const names = await region(page, 'Instruction files').locator('code').allTextContents();
   expect(names[names.indexOf('CLAUDE.md') + 1]).toBe('docs/style.md');
   await expect(page.getByText('loads when a matching file is read')).toBeVisible();
+  await expect(region(page, 'Seen in your last session').getByRole('switch')).toHaveAccessibleName(/Drive/);
   await button(page, 'Details of CLAUDE.md').click();
   await expect(region(page, 'Sections by weight').getByRole('listitem')).toHaveText([/^Long/, /^Short/]);
   await expect(region(page, 'What the model gets')).toContainText(/own words.*# Short/);
@@ -95,7 +108,6 @@ test("the opening page's first saving makes the real request that much smaller",
   expect(before.text).toContain('IDLE');
 
   const { page } = await open('--counter', 'o200k');
-  await expect(total(page)).toContainText('The last session here');
   const first = region(page, 'Biggest savings').getByRole('listitem').first();
   await expect(first).toContainText(/subagent idle was never used.*no call in 10 days/);
   await expect(button(first, 'Switch off')).toBeEnabled();

@@ -85,6 +85,7 @@ export function Summary(): ReactNode {
   const atLeast = unknown > 0 && 'at least ';
   const range = formatRange(request, counter);
   const notes = [
+    range && `An estimate: the request is ${range}.`,
     plainLine(inventory.loadingNote),
     describeUnknown(unknown),
     describeUncounted(draftedInventory),
@@ -103,7 +104,7 @@ export function Summary(): ReactNode {
               {isPartial(inventory, after) && 'or more '}
             </>
           )}
-          in every request{share(request)}. {range && <small className="muted unbroken">An estimate, {range}.</small>}
+          in every request{share(request)}.
         </p>
         {defers && (
           <p>

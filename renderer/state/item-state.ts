@@ -19,8 +19,7 @@ export interface ItemState extends ItemStanding {
 
 const foreseenIn = once(({ drawn }: Review) => new Map(drawn.items));
 
-/** For many items at once. */
-export function itemStates(
+function itemStates(
   inventory: Inventory,
   { draft, sideEffects, figured }: Pick<State, 'draft' | 'sideEffects' | 'figured'>,
 ): (item: Item) => ItemState {
@@ -45,6 +44,16 @@ export function useItemState(item: Item): ItemState {
   const inventory = useInventory();
   return useStore(useShallow((state) => itemStates(inventory, state)(item)));
 }
+
+export function useItemStates(): (item: Item) => ItemState {
+  const draft = useStore((state) => state.draft);
+  const figured = useStore((state) => state.figured);
+  const sideEffects = useStore((state) => state.sideEffects);
+  return itemStates(useInventory(), { draft, figured, sideEffects });
+}
+
+/** One that is off shows what switching it on would add. */
+export const shownTokens = ({ enabled, tokens, upfront }: ItemStanding): number | null => (enabled ? upfront : tokens);
 
 export const hasSwitch = ({ fixed }: Item, { parentOff }: ItemState): boolean => !fixed && !parentOff;
 

@@ -5,6 +5,7 @@ import type { Tool } from '../../../shared/inventory/inventory.ts';
 import { ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
 import { serverTitle } from '../../common/server-status.tsx';
 import { useShortPath } from '../../common/short-paths.ts';
+import { formatFigure } from '../../parts/figures.ts';
 import { useInventory, useToolState } from '../../state/drafted-context.tsx';
 import { isLocked, undrafted } from '../../state/drafted-inventory.ts';
 import { hasSwitch, switchItems, useItemState } from '../../state/item-state.ts';
@@ -134,7 +135,7 @@ export const ItemTile = memo(function ItemTile({ item, ...tile }: TileProps & { 
       id={item.id}
       label={`${name} (${ITEM_LABELS[item.kind].noun}), ${formatTokens(tokens)}`}
       name={name}
-      detail={`~${formatShort(tokens)}${state.enabled ? '' : ' · off'}`}
+      detail={[formatFigure(tokens), state.enabled ? state.reduced : 'off'].filter(Boolean).join(' · ')}
       on={state.enabled}
       locked={!hasSwitch(item, state)}
       pending={state.pending}

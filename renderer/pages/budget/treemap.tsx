@@ -110,7 +110,7 @@ const ServerPlot = memo(function ServerPlot({
             key={slim ? 'slim' : 'text'}
             text={slim ? 'slim' : part ? 'prompt' : 'around'}
             box={place}
-            tokens={tokens}
+            tokens={part ? share : tokens}
             sent={share > 0}
           />
         ),

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback } from 'react';
 import { changeId } from '../../../shared/changes/change.ts';
 import { itemChange } from '../../../shared/changes/item.ts';
-import { formatAge, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
+import { formatAge, formatPercent, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
 import type { Source } from '../../../shared/inventory/inventory.ts';
 import { descendantsOf, ITEM_LABELS, type Item, itemWithId } from '../../../shared/inventory/items.ts';
 import type { ItemDetail } from '../../../shared/ipc.ts';
@@ -16,25 +16,31 @@ import { Button } from '../../parts/controls.tsx';
 import { formatExact } from '../../parts/figures.ts';
 import { useNow } from '../../parts/use-now.ts';
 import { openInEditor } from '../../state/desktop.ts';
-import { useDrafted, useInventory } from '../../state/drafted-context.tsx';
-import { hasSwitch, type ItemState, useItemState } from '../../state/item-state.ts';
+import { useInventory } from '../../state/drafted-context.tsx';
+import { useFigure } from '../../state/figure.ts';
+import { hasSwitch, type ItemState, shownTokens, useItemState, useItemStates } from '../../state/item-state.ts';
 import { closeDialog, useStore } from '../../state/store.ts';
 import { ItemSwitch, useItemUse } from './item-line.tsx';
 import { ItemText, Weights } from './item-text.tsx';
 import { describeBrought } from './rows.ts';
 
-const OWNERS: Record<Source['scope'], string> = {
+const OWNERS: Record<Source['scope'], string | null> = {
   local: 'yours, in this project',
   project: "the project's",
   user: 'yours, in every project',
   managed: "your organisation's",
-  plugin: 'from a plugin',
+  plugin: null,
   environment: 'from a variable',
 };
 
 const figureOf = (tokens: number | null): string => (tokens === null ? formatTokens(null) : formatExact(tokens));
 
-function cellsOf(item: Item, { enabled, tokens, upfront }: ItemState, detail: ItemDetail | null): Cell[] {
+function cellsOf(
+  item: Item,
+  { enabled, tokens, upfront }: ItemState,
+  detail: ItemDetail | null,
+  request: number,
+): Cell[] {
   const place = item.inTool ? `tokens, listed in the tool ${plainLine(item.inTool.name)}` : 'tokens in every request';
   const cells: Cell[] = [['Up front', figureOf(upfront), place]];
   const later = item.later && `tokens, ${plainLine(item.later)}`;
@@ -42,6 +48,7 @@ function cellsOf(item: Item, { enabled, tokens, upfront }: ItemState, detail: It
   if (waits) return [...cells, ['Later', figureOf(tokens), later]];
   if (tokens !== upfront)
     cells.push(['Whole', figureOf(tokens), enabled ? 'tokens, if all of it were sent' : 'tokens, once it is on']);
+  if (cells.length === 1 && upfront && !later) cells.push(['Share', formatPercent(upfront, request), 'of the request']);
   if (later && detail) cells.push(['Later', detail.later ? formatExact(detail.later.tokens) : 'unknown', later]);
   return cells;
 }
@@ -83,7 +90,7 @@ function Effect({ item }: { item: Item }): ReactNode {
     ? `${saving > 0 ? 'saves' : 'adds'} ${formatTokens(Math.abs(saving))} a request`
     : 'makes no difference up front';
   return (
-    <p className={item.enabled && (saving ?? 0) < 0 ? 'warning' : 'muted'}>
+    <p className={item.enabled && (saving ?? 0) < 0 ? 'warning' : 'item-effect muted'}>
       {saving !== null && <b>{`${move} ${outcome}. `}</b>}
       {prose([...causes, caveat].filter(Boolean).join(' '))}
     </p>
@@ -91,16 +98,13 @@ function Effect({ item }: { item: Item }): ReactNode {
 }
 
 function Brought({ item }: { item: Item }): ReactNode {
-  const { inventory, saved } = useDrafted();
+  const [inventory, stateOf, { shares }] = [useInventory(), useItemStates(), useFigure()];
   const shortPath = useShortPath();
   const lines = [
-    ...descendantsOf(inventory, item).map(({ name, enabled, upfront, tokens }) => ({
-      title: shortPath(name),
-      tokens: enabled ? upfront : tokens,
-    })),
+    ...descendantsOf(inventory, item).map((own) => ({ title: shortPath(own.name), tokens: shownTokens(stateOf(own)) })),
     ...inventory.servers
       .filter(({ parent }) => parent === item.id)
-      .map(({ name }) => ({ title: name, tokens: saved.shares.get(name)?.upfront ?? null })),
+      .map(({ name }) => ({ title: name, tokens: shares.get(name)?.upfront ?? null })),
   ].flatMap(({ title, tokens }) => (tokens === null ? [] : { title, tokens }));
   return (
     <Weights
@@ -116,6 +120,7 @@ function Details({ item }: { item: Item }): ReactNode {
   const file = useStore(({ view }) => view?.readFiles.find((read) => read === item.source?.file));
   const answer = useAnswer(useCallback(() => window.tare.describeItem({ id: item.id }), [item]));
   const detail = answer && 'value' in answer ? answer.value : null;
+  const { request } = useFigure().after;
   const { hasUse, isBundle } = ITEM_LABELS[item.kind];
   const lock = item.fixed ? [{ label: 'no switch', tone: 'plain' as const, reason: `${item.fixed}.` }] : [];
   return (
@@ -133,7 +138,7 @@ function Details({ item }: { item: Item }): ReactNode {
         </>
       }
     >
-      <Cells cells={cellsOf(item, state, detail)} />
+      <Cells cells={cellsOf(item, state, detail, request)} />
       {hasUse && <Keep id={item.id} use={use?.text ?? null} />}
       <Reasons tags={[...tagsOfItem(item, state), ...lock]} />
       {hasSwitch(item, state) && <Effect item={item} />}

@@ -10,7 +10,7 @@ import { Switch } from '../../parts/controls.tsx';
 import { formatExact } from '../../parts/figures.ts';
 import { useNow } from '../../parts/use-now.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
-import { type ItemState, switchItems, useItemState } from '../../state/item-state.ts';
+import { type ItemState, shownTokens, switchItems, useItemState } from '../../state/item-state.ts';
 import { openDialog, useStore } from '../../state/store.ts';
 import { describeBrought, type Line } from './rows.ts';
 
@@ -40,8 +40,7 @@ export function ItemSwitch({ item, state }: { item: Item; state: ItemState }): R
 
 export const ItemLine = memo(function ItemLine({ item, depth }: Line): ReactNode {
   const [inventory, state, use, shortPath] = [useInventory(), useItemState(item), useItemUse(item), useShortPath()];
-  // One that is off shows what switching it on would add.
-  const tokens = state.enabled ? state.upfront : state.tokens;
+  const tokens = shownTokens(state);
   const brought = ITEM_LABELS[item.kind].isBundle && describeBrought(inventory, item);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.

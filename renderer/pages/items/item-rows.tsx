@@ -10,8 +10,7 @@ import { LongList, SHORT_LIST } from '../../parts/long-list.tsx';
 import { Meter, plainFill } from '../../parts/meter.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useFigure } from '../../state/figure.ts';
-import { type ItemState, itemStates, switchItems } from '../../state/item-state.ts';
-import { useStore } from '../../state/store.ts';
+import { switchItems, useItemStates } from '../../state/item-state.ts';
 import { ItemLine } from './item-line.tsx';
 import { describeTally, type ItemRow, type ItemTally, type Line, rowsOf, tallyOf } from './rows.ts';
 
@@ -41,15 +40,8 @@ const Lines = memo(function Lines({ row: { kinds, lines }, long }: { row: ItemRo
   );
 });
 
-function useStates(): (item: Item) => ItemState {
-  const draft = useStore((state) => state.draft);
-  const figured = useStore((state) => state.figured);
-  const sideEffects = useStore((state) => state.sideEffects);
-  return itemStates(useInventory(), { draft, figured, sideEffects });
-}
-
 export function ItemRows({ found, searching }: { found: readonly Item[]; searching: boolean }): ReactNode {
-  const [inventory, stateOf, { parts }] = [useInventory(), useStates(), useFigure()];
+  const [inventory, stateOf, { parts }] = [useInventory(), useItemStates(), useFigure()];
   const rows = useMemo(() => rowsOf(inventory, found), [inventory, found]);
   /** A whole row has the request's figure, which knows of an item that only the draft brings in. */
   const sumOf = ({ kinds, items }: ItemRow): ItemTally => {

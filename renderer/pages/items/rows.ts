@@ -82,7 +82,7 @@ export function describeTally({ all, on, unknown, waiting, upfront, inTool }: It
   if (on === 0 && upfront === 0) return 'None on';
   const parts = [
     `${formatCount(on)}${on < all ? ` of ${formatCount(all)}` : ''} on`,
-    formatTokens(unknown === on ? null : upfront),
+    upfront === 0 && unknown === 0 ? 'nothing up front' : formatTokens(unknown === on ? null : upfront),
     inTool > 0 && `${inTool === upfront ? 'all' : `~${formatShort(inTool)}`} counted with the built-in tools`,
     waiting > 0 && `${formatCount(waiting)} ${waiting === 1 ? 'loads' : 'load'} later`,
     unknown > 0 && unknown < on && `${formatCount(unknown)} unknown`,
