@@ -19,8 +19,8 @@ const lesson = (name, form, tokens, moved = false) => ({
 function open() {
   const { environment, project, remove } = makeScratch();
   onTestFinished(remove);
-  const load = async (clientVersion = RELEASE.version) => {
-    const choices = { clientVersion, model: RELEASE.model, counter: 'o200k' };
+  const load = async (clientVersion = RELEASE.version, session = 'headless') => {
+    const choices = { clientVersion, model: RELEASE.model, counter: 'o200k', session };
     const { inventory } = await new Engine(environment).load(targetOf(environment, project, RELEASE.client, choices));
     return { ...Object.fromEntries(inventory.tools.map((tool) => [tool.name, tool])), client: inventory.client };
   };
@@ -42,6 +42,14 @@ test('lessons add up over runs, and hold for their release alone', async () => {
   expect([taught.Read.dropped, taught.client.unmeasured]).toEqual([undefined, false]);
   const other = await load('9.0.1');
   expect([other.Fresh, other.client.unmeasured]).toEqual([undefined, true]);
+});
+
+test('another session takes only the new built-ins of a headless one, and stays unmeasured', async () => {
+  const { dataDir, load } = open();
+  const before = await load(RELEASE.version, 'interactive');
+  learn(dataDir, RELEASE, [lesson('Bash', 'whole', 11), lesson('Fresh', 'whole', 22, true)]);
+  const { Bash, Fresh, client } = await load(RELEASE.version, 'interactive');
+  expect([Bash.tokens, Fresh.tokens, client.unmeasured]).toEqual([before.Bash.tokens, 22, true]);
 });
 
 test.each(['{"version":2,"lessons":[]}', '{"version":1,'])('a file that holds %s counts as none', async (text) => {

@@ -67,13 +67,17 @@ function taught(tool: PricedTool, { form, size: learnt, moved, variant }: Lesson
 
 /** The pricing with the built-ins that Verify saw in this release. */
 export function withLessons(pricing: Pricing, dataDir: string, release: Release, counter: Counter): Pricing {
-  const lessons = lessonsOn(dataDir, release);
-  if (!lessons) {
-    const file = fileOf(dataDir, release);
+  const isOwn = fs.existsSync(fileOf(dataDir, release));
+  const source = isOwn ? release : { ...release, circumstances: [] };
+  const stored = lessonsOn(dataDir, source);
+  if (!stored) {
+    const file = fileOf(dataDir, source);
     const message = 'Tare cannot read what Verify learnt of the built-ins. Run Verify again, or delete the file.';
     return fs.existsSync(file) ? { ...pricing, problems: [{ kind: 'damaged', file, message }] } : pricing;
   }
   const known = new Set(pricing.tools.flatMap(({ server, name }) => (server === null ? name : [])));
+  // A new built-in of the plainest session is in this one too, though the known ones may be worded otherwise.
+  const lessons = isOwn ? stored : stored.filter(({ name }) => !known.has(name));
   const added = [...new Set(lessons.filter(({ form }) => form !== 'absent').map(({ name }) => name))]
     .filter((name) => !known.has(name))
     .map(
@@ -93,5 +97,5 @@ export function withLessons(pricing: Pricing, dataDir: string, release: Release,
       .filter(({ name }) => tool.server === null && name === tool.name)
       .reduce((result, lesson) => taught(result, lesson, counter), tool),
   );
-  return { ...pricing, tools, measuredOn: release.version };
+  return { ...pricing, tools, measuredOn: isOwn ? release.version : pricing.measuredOn };
 }
