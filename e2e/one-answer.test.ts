@@ -80,6 +80,18 @@ test("check --save with a personal scope leaves the team's file alone", async ()
   expect(scratch.read(TEAM)).toBeNull();
 });
 
+test("the session that .tare.json records is the team's in both faces, whichever a person has picked", async () => {
+  scratch.write('project/.claude/settings.json', { permissions: { deny: ['mcp__gone__tool'] } });
+  const save = ['check', '--client=claude-code', '--budget=50000', '--counter=chars:4', '--save'];
+  const { used } = await json(...save, '--session=headless');
+  const window = await openWindow({ client: 'claude-code' });
+  await window.choose({ clientVersion: null, session: 'interactive' });
+  const { teamBudget, ownBudget } = await window.setPreferences({ budget: tokens(50_000) });
+  expect([teamBudget, ownBudget]).toMatchObject([{ session: 'headless', used }, { session: 'interactive' }]);
+  expect(await json('check')).toMatchObject({ used, budgets: [{ session: 'headless' }, { used: ownBudget?.used }] });
+  expect((await json('check', '--session=interactive')).used).toBeGreaterThan(used);
+});
+
 test("Share refuses what nobody could check, and records the model of the person's own config", async () => {
   const window = await openWindow();
   await window.connect({});

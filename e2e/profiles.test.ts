@@ -76,6 +76,10 @@ test('a profile that was saved before connecting has every tool on that was on',
   ]);
   await run(['profile', 'use', 'early']);
   expect(await bench.denied()).toEqual(['mcp__notes__a']);
+
+  await run(['profile', 'export', 'early']);
+  expect(scratch.read('project/.claude/agents/early.md')).toContain('tools: mcp__notes__b, mcp__notes__c\n');
+  expect((await run(['profile', 'save', 'early'])).stderr).toContain('early.md stays as it was exported');
 });
 
 test("a subagent's file is sound YAML whatever the names, and is named when its profile changes", async () => {

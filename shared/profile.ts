@@ -30,6 +30,10 @@ export const profileShape = z.object({
 
 export type Profile = z.infer<typeof profileShape>;
 
+/** Whether a profile's server has this tool on, by its name or as one of the rest. */
+export const hasOn = ({ on, off, rest }: Profile['servers'][number], tool: string): boolean =>
+  on?.includes(tool) === true || (rest === 'on' && !off?.includes(tool));
+
 export interface NamedProfile {
   name: string;
   /** It is in the project's `.tare.json`, not in Tare's own folder. */

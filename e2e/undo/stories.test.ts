@@ -76,6 +76,16 @@ test('a redo does not overrule a change that was made since, and passes the gate
   await expect(bench.redo()).rejects.toThrow(/Cannot redo: This would also change s_work_/);
 });
 
+test('a change that an edit by hand keeps from being undone blocks no older one', async () => {
+  const { scratch, bench, made } = await person('opencode-1');
+  const [older] = await made([off('s', 'read')], [set('write', 'asks')]);
+  const file = 'project/opencode.json';
+  scratch.write(file, scratch.read(file).replace('"ask"', '"deny"'));
+  await expect(bench.undo()).rejects.toThrow(/Cannot undo: .*opencode\.json/);
+  await bench.undo(older);
+  expect(await bench.denied()).toEqual(['s_write']);
+});
+
 test('nothing makes a project again that is gone', async () => {
   const { scratch, bench, made } = await person();
   const [kept, undone] = await made([off('s', 'read')], [off('s', 'write')]);

@@ -124,9 +124,10 @@ export class Rules {
     return { name, note: startsInAuto && this.modeId === 'default' ? `${note} ${STARTS_IN_AUTO}` : note };
   }
 
-  /** Every name that some rule spells out. */
+  /** Every name and wildcard by which a rule, or the main agent, goes for whole tools. */
   names(): string[] {
-    return [this.deny, this.ask, this.allow].flatMap((list) => [...list.byPattern.keys()]);
+    const patterns = [this.deny, this.ask, this.allow].flatMap((list) => [...list.patterns]);
+    return [...patterns, ...(this.agent?.disallowed ?? [])].filter((pattern) => !pattern.includes('('));
   }
 
   verdict(tool: ToolRef): Verdict {

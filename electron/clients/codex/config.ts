@@ -103,7 +103,9 @@ export function readConfig(site: Site): Config {
     return [];
   });
   const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
-  const configs = [...own, ...projects, ...system('managed_config.toml'), ...fixedSettings(requirements)];
+  // On Windows, Codex has dropped this file for its requirements.
+  const managed = site.environment.platform === 'win32' ? [] : system('managed_config.toml');
+  const configs = [...own, ...projects, ...managed, ...fixedSettings(requirements)];
   const plugins = readPlugins(site, codexHome(site.environment, site.project), configs, problems);
   const layers = withPlugins(configs, plugins);
   return {

@@ -1,7 +1,10 @@
 import { parse } from 'smol-toml';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
-import { off, on, plainTool, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
+import { off, on, PROGRAMS, plainTool, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
+import { ConfigFiles } from '../../files/config-files.ts';
+import { siteIn } from '../kit/config/starting.ts';
+import { codex } from './index.ts';
 
 const USER = 'home/.codex/config.toml';
 const PROJECT = 'project/.codex/config.toml';
@@ -31,6 +34,24 @@ describe('reading', () => {
     expect(server?.fromProject).toContain('env = {"A":"1","B":"2"}');
     expect((await bench.load()).setup.verdict({ server: 'notes', name: 'a' }).offBy).toBeNull();
     expect((await bench.load()).setup.verdict({ server: 'notes', name: 'b' }).offBy?.scope).toBe('project');
+  });
+
+  test.each([
+    ['linux', 'codex', ['mcp__notes__a']],
+    ['win32', 'OpenAI/Codex', []],
+  ] as const)('on %s, a managed_config.toml in %s switches off %j', (platform, folder, denied) => {
+    scratch.write(USER, NOTES);
+    scratch.write(`system/${folder}/managed_config.toml`, '[mcp_servers.notes]\ndisabled_tools = ["a"]\n');
+    class EitherSlash extends ConfigFiles {
+      override json(file: string) {
+        return super.json(file.replaceAll('\\', '/'));
+      }
+    }
+    const site = siteIn({ ...scratch.environment, platform }, scratch.project, new EitherSlash());
+    const setup = codex.read(site, PROGRAMS.codex.clientVersion);
+    const tool = { server: 'notes', name: 'a' };
+    expect(setup.servers).toHaveLength(1);
+    expect(setup.verdict(tool).offBy ? [setup.wireName(tool)] : []).toEqual(denied);
   });
 
   test('the deny list beats the allow list, and neither has wildcards', async () => {

@@ -40,6 +40,7 @@ export class Rules {
   private readonly servers: ReadonlyMap<string | null, GeminiServer>;
   private readonly policies: Policy[];
   private readonly policiesNamed: RuleIndex<Policy>;
+  private readonly excluded: Item[];
   private readonly excludedAs: RuleIndex<Item>;
   private readonly core: NameList | undefined;
 
@@ -54,8 +55,8 @@ export class Rules {
     this.policies = readPolicies(config, servers, this.policyMode);
     this.policiesNamed = ruleIndex(this.policies, ({ toolName }) => toolName);
     const byExtensions = listsAt(config, config.extensions, ['excludeTools']).flatMap(({ items }) => items);
-    const excluded = [...unionAt(config, EXCLUDE), ...byExtensions];
-    this.excludedAs = ruleIndex(excluded, ({ name }) => FORMER_NAMES.get(name) ?? name);
+    this.excluded = [...unionAt(config, EXCLUDE), ...byExtensions];
+    this.excludedAs = ruleIndex(this.excluded, ({ name }) => FORMER_NAMES.get(name) ?? name);
     this.core = winnerAt(config, CORE);
   }
 
@@ -120,7 +121,12 @@ export class Rules {
 
   patternsOn(server: string): string[] {
     const names = this.policies.map(({ toolName }) => toolName);
-    return patternsUnder(prefixOf(server), names);
+    // An excluded name with no prefix also hides any server's tool of that name.
+    const builtins = new Set([...Object.keys(BUILTINS), ...FORMER_NAMES.keys(), ...[...OTHER_NAMES.values()].flat()]);
+    const bare = this.excluded
+      .map(({ name }) => name)
+      .filter((name) => !builtins.has(name) && !/^mcp_|[*(]/.test(name));
+    return [...patternsUnder(prefixOf(server), names), ...bare];
   }
 
   namedTools(server: string): string[] {

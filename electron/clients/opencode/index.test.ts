@@ -93,6 +93,17 @@ describe('the two releases resolve the same files differently', () => {
     expect(two).toMatchObject([{ name: 's', launch: { command: 'p' } }, { name: 'above' }]);
     expect(JSON.stringify(two?.[0]?.launch)).not.toContain('hunter2');
   });
+
+  test.each([
+    ['1', undefined, [false, true]],
+    ['0', '1', [true, false]],
+  ])("OPENCODE_CONFIG_PROJECT_DISABLE=%s is release 2's alone, and beats the older %s", async (newer, older, skips) => {
+    const variables = { OPENCODE_CONFIG_PROJECT_DISABLE: newer, OPENCODE_DISABLE_PROJECT_CONFIG: older };
+    for (const [at, program] of BOTH.entries()) {
+      const bench = await open(program, {}, { permission: { s_a: 'deny' } }, { variables });
+      expect(await bench.denied(), program).toEqual(skips[at] ? [] : ['s_a']);
+    }
+  });
 });
 
 describe.each(BOTH)('%s', (program) => {

@@ -2,6 +2,7 @@ import type { AgentChange } from '../../../shared/changes/agent.ts';
 import type { Change } from '../../../shared/changes/change.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { hasOn } from '../../../shared/profile.ts';
 import type { AgentExport, CandidateEdit } from '../../clients/kit/client.ts';
 import type { PricedReading } from '../read/engine.ts';
 import { profileNamed } from '../stores/profiles.ts';
@@ -17,7 +18,7 @@ function agentFor(
 ): AgentExport | string {
   const { servers } = profileNamed(site, name).profile;
   const wanted = inventory.tools.filter((tool) =>
-    servers.some((server) => server.name === tool.server && server.enabled !== false && server.on?.includes(tool.name)),
+    servers.some((server) => server.name === tool.server && server.enabled !== false && hasOn(server, tool.name)),
   );
   const unlisted = inventory.servers.filter(
     (server) => server.measuredAt === null && servers.some((own) => own.name === server.name && own.enabled !== false),

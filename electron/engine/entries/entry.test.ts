@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the clients' own syntax
 // An entry that is pasted, edited, moved or copied is one that its client reads as it was meant.
+import fs from 'node:fs';
 import { stringify } from 'smol-toml';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { writeServer } from '../../../e2e/support/entries.ts';
@@ -210,8 +211,43 @@ describe('a copy', () => {
     });
   });
 
+  const LEAD = '---\nname: lead\ndescription: Leads\ndisallowedTools: mcp__docs__erase\n---\nLead.\n';
+  test.each([
+    ['claude-code', { permissions: { allow: ['mcp__docs'], deny: ['mcp__docs__era*'] } }, 'mcp__docs__era*'],
+    ['claude-code', { permissions: { allow: ['mcp__docs'], ask: ['mcp__*__erase'] } }, 'mcp__*__erase'],
+    ['claude-code', { permissions: { allow: ['mcp__docs__*'], deny: ['Bash(rm *)'] }, agent: 'lead' }, null],
+    ['gemini', { tools: { exclude: ['erase'] } }, 'erase'],
+    ['gemini', { tools: { exclude: ['mcp_docs_erase', 'ShellTool', 'web_fetch'] } }, null],
+  ] as const)('from %s, unconnected and under %j, lets no tool through', async (from, settings, unknown) => {
+    const file = writeServer(scratch, from, ['run'], from === 'gemini' ? { trust: true } : {});
+    scratch.write('home/.claude/agents/lead.md', LEAD);
+    if (from === 'gemini') scratch.write(file, { ...JSON.parse(scratch.read(file) ?? ''), ...settings });
+    else scratch.write('home/.claude/settings.json', settings);
+    const [bench, copy] = [open('codex'), await copyFrom(open(from))];
+    if (unknown) return expect(await refused(bench, copy)).toContain(`the rule "${unknown}" meets`);
+    await made(bench, copy);
+    expect(await entryIn(bench)).toMatchObject({ disabled_tools: ['erase'] });
+  });
+
+  test.each(ALL)('from %s, unconnected, keeps a tool off and one that asks', async (from) => {
+    writeServer(scratch, from, ['run']);
+    const source = await open(from).listed(['edit', 'erase']);
+    const asks: Change = { kind: 'autonomy', server: 'docs', name: 'edit', autonomy: 'asks' };
+    await source.apply([off('docs', 'erase'), asks], 'user');
+    fs.rmSync(`${scratch.root}/tare/cache`, { recursive: true });
+    const bench = open(from === 'gemini' ? 'claude-code' : 'gemini');
+    const { refusals } = await bench.apply([await copyFrom(open(from))]);
+    expect(refusals).toEqual([]);
+    await bench.listed(['edit', 'erase']);
+    expect([await bench.tool('docs', 'edit'), await bench.tool('docs', 'erase')]).toMatchObject([
+      { enabled: true, autonomy: 'asks' },
+      { enabled: false },
+    ]);
+  });
+
   test.each([
     ['claude-code', { headersHelper: 'print' }, 'codex', 'relies on "headersHelper"'],
+    ['claude-code', { headers: { A: '${X:-default}' } }, 'opencode-2', 'gives X a default'],
     ['claude-code', { type: 'ws' }, 'gemini', 'WebSocket'],
     ['opencode-2', { url: 'https://a.test/sse' }, 'codex', 'does not speak SSE'],
     ['opencode-2', { headers: { A: '{file:./key}' } }, 'gemini', 'uses {file:./key}'],

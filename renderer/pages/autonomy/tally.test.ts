@@ -1,7 +1,10 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { makeScratch } from '../../../e2e/support/scratch.ts';
+import { Workbench } from '../../../e2e/support/workbench.ts';
 import { toolId } from '../../../shared/inventory/inventory.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
+import { tagsOf } from '../../common/tags.ts';
 import { draftedOf } from '../../state/drafted-inventory.ts';
 import { tally, tallyAfresh } from './tally.ts';
 
@@ -84,4 +87,19 @@ test('figures that are worked out from what a draft changes are those of a fresh
     expect(tally(draftedInventory, tools)).toEqual(tallyAfresh(draftedInventory, tools));
   });
   fc.assert(property, { seed: 7, numRuns: 200 });
+});
+
+test("Claude Code's rows add up to its loaded total, and a switch that would add to the request says so", async () => {
+  const scratch = makeScratch();
+  onTestFinished(scratch.remove);
+  scratch.write('home/.claude.json', { mcpServers: { docs: { command: 'docs' } } });
+  const inventory = await (await new Workbench(scratch, 'claude-code').listed(['find'])).inventory();
+  const drafted = draftedOf(inventory, [], []);
+  expect(tally(drafted, inventory.tools).tokens).toBe(drafted.saved.totals.loaded);
+
+  const saysAdds = (name) => {
+    const tool = inventory.tools.find((one) => one.name === name);
+    return tagsOf(tool, drafted.stateOf(tool)).some(({ label }) => label.startsWith('off adds'));
+  };
+  expect(['find', 'ToolSearch', 'Workflow'].map(saysAdds)).toEqual([true, true, false]);
 });
