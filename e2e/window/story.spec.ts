@@ -42,8 +42,9 @@ test('connect, switch ten tools off, review, apply and undo', async ({ scratch, 
     await expect(toolSwitch).not.toBeChecked();
   }
   const promised = await upfrontTokens(page);
-  await expect(draftBar(page)).toContainText(`10 changes save ~${before - promised} tokens a request`);
-  await expect(draftBar(page)).toContainText('Little up front');
+  // Only their names were sent, and auto mode lists each rule at greater length.
+  await expect(draftBar(page)).toContainText(`10 changes add ~${promised - before} tokens a request`);
+  await expect(draftBar(page)).toContainText(/lists every deny rule.*instead needs no rule, and saves/);
 
   await page.getByRole('button', { name: 'Review changes' }).click();
   await expect(page.getByRole('region', { name: 'Changes to .claude/settings.local.json' })).toContainText(
