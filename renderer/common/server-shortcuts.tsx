@@ -7,6 +7,13 @@ import { useFromDrafted, useInventory } from '../state/drafted-context.tsx';
 import { showNotice, switchTools } from '../state/store.ts';
 import { serverTitle } from './server-status.tsx';
 
+/** A loader stays, since without it every other tool is sent whole. */
+const switchAllOff = (tools: readonly Tool[]): void =>
+  switchTools(
+    tools.filter((tool) => !tool.loader),
+    () => false,
+  );
+
 function keepOnlyReading(tools: readonly Tool[]): void {
   switchTools(tools, (tool) => tool.reading);
   const guessed = tools.filter((tool) => tool.reading && tool.guessed).map((tool) => plainLine(tool.name));
@@ -28,7 +35,7 @@ export function ServerShortcuts({ server, children }: { server: string | null; c
       <Button look="small" onClick={() => switchTools(tools, () => true)}>
         All on
       </Button>
-      <Button look="small" onClick={() => switchTools(tools, () => false)}>
+      <Button look="small" onClick={() => switchAllOff(tools)}>
         All off
       </Button>
       <Button look="small" onClick={() => keepOnlyReading(tools)}>

@@ -60,7 +60,7 @@ function growthTag({ server }: Tool, { offAdds }: ToolState): ToolTag | null {
     server === null
       ? 'Its rule, or what takes its place, costs more than it does.'
       : 'In auto mode every deny rule is listed in the request, and that costs more than this tool does. Switching its whole server off needs no rule.';
-  return tag(`off adds ${formatShort(offAdds)}`, `Switching it off adds ${formatTokens(offAdds)}. ${why}`);
+  return tag(`off adds ~${formatShort(offAdds)}`, `Switching it off adds ${formatTokens(offAdds)}. ${why}`);
 }
 
 export function tagsOf(tool: Tool, state: ToolState): ToolTag[] {

@@ -121,13 +121,28 @@ function toolsMove(changes: readonly Change[], pairs: readonly ToolPair[]): Caus
   });
 }
 
+const builtinsGrow: Finder = (_changes, before, after) => {
+  const pairs = pairsOf(before)(after);
+  const gone = pairs.filter(({ tool, was }) => tool.server === null && was.enabled && !tool.enabled);
+  return pairs.flatMap(({ tool, old, now }) => {
+    const growth = old.sent && now.sent && old.form === now.form ? (now.upfront ?? 0) - (old.upfront ?? 0) : 0;
+    if (growth < LARGE.tokens) return [];
+    const isMissed = (id: string): boolean =>
+      tool.variants?.some(({ when }) => when.kind === 'not' && when.of.kind === 'tool-on' && when.of.id === id) ??
+      false;
+    const names = formatList(gone.filter((pair) => isMissed(pair.tool.id)).map((pair) => pair.tool.name));
+    const sentence = `With ${names} off, ${tool.name} has a longer description, which adds ${formatTokens(growth)}. Leave ${names} on, or switch ${tool.name} off too.`;
+    return names ? [{ sentence, explains: ({ id }: Tool): boolean => id === tool.id }] : [];
+  });
+};
+
 const rulesAreListed: Finder = (changes, before, after) => {
   const sentence = listedRulesSentence(changes, before, after);
   return sentence ? [{ sentence, explains: () => false }] : [];
 };
 
 export const causesOf: Finder = (changes, before, after) => {
-  const causes = [deferringEnds, groupingStops, serversWake, rulesAreListed].flatMap((find) =>
+  const causes = [deferringEnds, groupingStops, serversWake, builtinsGrow, rulesAreListed].flatMap((find) =>
     find(changes, before, after),
   );
   const others = pairsOf(before)(after).filter(({ tool }) => !causes.some((cause) => cause.explains(tool)));

@@ -117,6 +117,8 @@ export function describeTally({ on, available, unknown, searched, tokens, upfron
   const count = on === available ? plural(on, 'tool') : `${formatCount(on)} of ${plural(available, 'tool')}`;
   if (unknown === on) return `${count} on · ${formatTokens(null)}`;
   if (searched === on && tokens === 0) return `${count} on · found by search`;
+  // Only loaders are left, which no loaded figure counts.
+  if (tokens === 0 && upfront > 0 && unknown + searched === 0) return `${count} on · ${formatTokens(upfront)} up front`;
   const parts = [`${count} on`, formatTokens(tokens)];
   if (upfront !== tokens) parts.push(`${upfront === 0 ? 'none' : `~${formatShort(upfront)}`} up front`);
   if (searched > 0) parts.push(`${formatCount(searched)} found by search`);
