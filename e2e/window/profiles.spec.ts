@@ -71,12 +71,15 @@ test('profiles are saved with the draft, used, exported and deleted', async ({ s
   await pick(page, 'review', 'Export as a subagent');
   await page.getByRole('switch', { name: 'Take its tools out' }).click();
   await button(page, 'Review the export').click();
-  await expect(page.getByRole('dialog')).toContainText('1 change saves');
+  await expect(page.getByRole('dialog')).toContainText(/1 change · tokens unknown.*Subagents are not priced/);
   await apply(page);
   expect(scratch.read('project/.opencode/agents/review.md')).toContain('memory_read_graph');
   const { servers } = JSON.parse((await tare(scratch, ['list', '--json', ...OPENCODE])).stdout);
   expect(servers[0].tools.map(({ enabled }) => enabled)).toEqual(Array(9).fill(false));
 
+  await pick(page, 'review', 'Replace');
+  await expect(page.getByRole('dialog')).toContainText('agents/review.md');
+  await button(page, 'Cancel').click();
   await pick(page, 'review', 'Delete');
   await expect(page.getByRole('dialog')).toContainText(/So does the subagent in .*review\.md/);
   await button(page, 'Delete').click();

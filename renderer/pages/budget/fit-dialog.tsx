@@ -45,7 +45,7 @@ function Caveats({ fit, limit, total, builtins }: Goal & { fit: ProvenFit; built
       {!fit.met && (
         <Callout tone="warning">
           The budget cannot be met. The nearest is {formatTokens(fit.after)}, which is {formatTokens(fit.after - limit)}{' '}
-          over, with everything off that Fit may touch. To get there, {ways.join(', or ')}.
+          over, with everything off that Fit may touch. You can {ways.join(', or ')}.
         </Callout>
       )}
       {notes.length > 0 && <Callout tone="accent">{notes.join('\n')}</Callout>}

@@ -14,6 +14,11 @@ import { useStore } from '../../state/store.ts';
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
+/** A longer diff would push every other entry out of view. */
+const MOST_LINES_UNASKED = 24;
+
+const linesOf = ({ files }: HistoryEntry): number => files.reduce((sum, { diff }) => sum + diff.split('\n').length, 0);
+
 interface ItemProps {
   entry: HistoryEntry;
   view: View;
@@ -22,7 +27,7 @@ interface ItemProps {
 }
 
 export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
-  const [open, setOpen] = useState(number === 1);
+  const [open, setOpen] = useState(() => number === 1 && linesOf(entry) <= MOST_LINES_UNASKED);
   const [refusal, setRefusal] = useState<{ direction: string; text: string } | null>(null);
   const writing = useStore((state) => state.writing);
   const prose = useProse();

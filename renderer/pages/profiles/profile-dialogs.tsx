@@ -31,7 +31,7 @@ export function ExportDialog({ named, onClose }: DialogProps): ReactNode {
       <div className="card setting row">
         <div className="titled">
           <h3>{TAKE_OUT}</h3>
-          <p>They then cost tokens only while the subagent works.</p>
+          <p>Only the subagent can then call them.</p>
         </div>
         <Switch label={TAKE_OUT} on={takeOut} onSwitch={setTakeOut} />
       </div>
