@@ -23,13 +23,15 @@ export const deniedIn = (scratch: Scratch): string[] => JSON.parse(scratch.read(
 
 export async function expectMainJob(tare: Command, scratch: Scratch): Promise<void> {
   scratch.write(CLAUDE_JSON, claudeServers({ memory }));
-  const before = JSON.parse(await tare('list', '--connect', '--json'));
+  // In an interactive session, the rule would weigh more than this small tool.
+  const list = async (...flags: string[]) => JSON.parse(await tare('list', '--json', '--session=headless', ...flags));
+  const before = await list('--connect');
   const tool = before.servers[0].tools.find(({ name }: { name: string }) => name === 'read_graph');
   expect(tool.tokens).toBeGreaterThan(0);
 
   await tare('off', 'memory', 'read_graph');
   expect(deniedIn(scratch)).toEqual(['mcp__memory__read_graph']);
-  expect(JSON.parse(await tare('list', '--json')).totals.loaded).toBeLessThan(before.totals.loaded);
+  expect((await list()).totals.loaded).toBeLessThan(before.totals.loaded);
 }
 
 export const DEMO = ['list', '--demo', '--json', '--client=claude-code'];
