@@ -28,7 +28,7 @@ function listing(scratch, name, length, words = 'Works on one record.') {
 
 /** Steps that open a menu or a dialog by keyboard, check it, and see that the focus comes back. */
 /** Escape asks there, since the walk enters something. */
-const EDITED_FORMS = ['paste', 'entry', 'slim'];
+const EDITED_FORMS = ['paste', 'entry', 'vary', 'slim'];
 
 async function walker(tare: Tare, findings: string[]) {
   const { page } = tare;
@@ -213,7 +213,7 @@ test('a long list draws what is in view, the keyboard reaches all of it, and the
   open,
 }) => {
   scratch.write(CLAUDE_JSON, claudeServers({ big: listing(scratch, 'big', 1000), notes: listing(scratch, 'note', 5) }));
-  const tare = await open();
+  const tare = await open('--session', 'headless');
   const { page } = tare;
   await connectAll(page);
   await page.getByRole('searchbox').fill('get_big');

@@ -97,7 +97,8 @@ test("after Fit, the real client's next request is under the budget and has ever
 test('the verdict follows the budget, the treemap, advice and loading', async ({ scratch, open }) => {
   const twin = { name: 'read_graph', description: 'Read the entire knowledge graph', inputSchema: { type: 'object' } };
   configure(scratch, 'claude-code', { servers: { memory, notes: listingServer({ tools: [twin] }) } });
-  const { page } = await open();
+  // Here a deny rule adds nothing, so one switch can cross the budget.
+  const { page } = await open('--session', 'headless');
   const verdict = region(page, 'Verdict');
   await budgetLink(page).click();
   await expect(button(page, 'Fit to budget')).toBeDisabled();

@@ -258,8 +258,9 @@ test("a project's server is moved, and started on the way, only once it is trust
   expect(fs.existsSync(pidFile)).toBe(false);
   await button(cost, 'Trust and connect').click();
   const pid = await pidIn(pidFile);
+  // Nothing was typed, so Escape has nothing to ask.
   await page.keyboard.press('Escape');
-  await button(page.getByRole('dialog'), 'Discard').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
   await expect.poll(() => isRunning(pid)).toBe(false);
 
   await move('other');

@@ -36,6 +36,7 @@ test("bash goes to Asks, and a profile to the team, with nothing of mine in the 
   const bash = { '*': 'allow', 'git push *': 'allow', 'curl -H "Authorization: Bearer abc123def456" *': 'allow' };
   scratch.write(OPENCODE_JSON, { ...openCodeServers({ memory }), permission: { bash } });
   const { page } = await open('--client-version', '1.19.5');
+  await connectAll(page);
   await findSwitch(page, 'bash');
   await page.getByRole('button', { name: 'When called, bash: Runs' }).click();
   await button(page, 'Review changes').click();
