@@ -113,6 +113,7 @@ test('the pages of tools, their dialogs and their menus pass the audit', async (
   await expect(draftBar(page)).toBeHidden();
   await go('History');
   await expect(page.getByRole('list', { name: 'Changes' })).toBeVisible();
+  await named(/^Set new tools/).press('Enter');
   await check('history');
 
   await go('Servers');
