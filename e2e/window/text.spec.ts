@@ -77,6 +77,7 @@ test("a server's text is plain text, any name is ordinary, and no secret reaches
   await expectClean();
   await button(page, 'Apply').click();
   await button(page, 'History').click();
+  await page.getByRole('list', { name: 'Changes' }).getByRole('button', { expanded: false }).first().click();
   await expect(page.getByRole('region', { name: 'Changes to ~/.claude.json' })).toContainText('••••');
   await expectClean();
   const { mcpServers, projects } = JSON.parse(scratch.read(CLAUDE_JSON) ?? '');
