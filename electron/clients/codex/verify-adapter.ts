@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { valueAt } from '../../base/json.ts';
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import { runInTerminal } from '../kit/verify/terminal.ts';
@@ -67,6 +68,8 @@ export const verifyAdapter: VerifyAdapter = {
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
+  // The terminal interface also asks for a title, with tools and a schema for the answer.
+  isMain: (request) => valueAt(request, 'text', 'format') === undefined && readCodexRequest(request).tools.length > 0,
   read: readCodexRequest,
   found: foundIn,
 };
