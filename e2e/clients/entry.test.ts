@@ -12,7 +12,7 @@ import { quickSession } from './sample.ts';
 
 const NOTES = listingServer({ tools: ['get_note', 'list_notes', 'delete_note'].map(plainTool) });
 /** A shell's own, and the session's. */
-const CHANGING = /^(?:PWD|_|SHLVL|ANTHROPIC_BASE_URL|CLAUDE_CODE_\w*(?:SESSION|MESSAGING|PID|NOTES)\w*)=/;
+const CHANGING = /^(?:PWD|_|SHLVL|ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_\w*(?:SESSION|MESSAGING|PID|NOTES)\w*)=/;
 
 test.each(['claude-code', 'codex'] as const)(
   "%s: the gateway goes by the client's home, and the server gets the variables that it did",
