@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { lookUps } from '../../electron/clients/codex/verify-copy.ts';
 import { searchesFor } from '../../electron/clients/grok/verify-copy.ts';
@@ -67,6 +68,12 @@ function callsFor(program: Program, servers: string[]): Call[] {
 test.each(ALL)('%s starts the servers that are copied from every other client', async (program) => {
   const scratch = makeScratch();
   onTestFinished(scratch.remove);
+  // Codex's terminal interface sends nothing until its question about the folder is answered.
+  if (program === 'codex')
+    scratch.write(
+      'home/.codex/config.toml',
+      stringify({ projects: { [scratch.project]: { trust_level: 'trusted' } } }),
+    );
   const target = new Workbench(scratch, program, { variables });
   const given = new Map<string, object>();
   // The two lines of OpenCode share their files.
