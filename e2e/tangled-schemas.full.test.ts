@@ -53,11 +53,10 @@ test('the gateway leaves arguments that it cannot check in time to the server, a
 
 test('Ctrl-C ends work that never returns to the event loop', async () => {
   const script = `process.on('SIGINT', () => process.exit(130));
-    const { interruptibly } = await import('./electron/watchdog.ts');
+    const { interruptibly } = await import('./electron/base/watchdog.ts');
     await interruptibly(() => { console.log('busy'); for (;;); });`;
   const child = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], { cwd: REPOSITORY });
   onTestFinished(() => void child.kill('SIGKILL'));
-  await once(child.stdout, 'data');
-  child.kill('SIGINT');
+  child.stdout.once('data', () => child.kill('SIGINT'));
   expect(await once(child, 'exit')).toEqual([130, null]);
 });
