@@ -122,16 +122,24 @@ function toolsMove(changes: readonly Change[], pairs: readonly ToolPair[]): Caus
   });
 }
 
-/** A built-in may carry what an item no longer brings, as a tool does that has a skill for its manual. */
-const builtinsGrow: Finder = (changes, before, after) =>
-  changes.some(({ kind }) => kind === 'item')
-    ? pairsOf(before)(after).flatMap(({ tool, old, now }) => {
-        const growth = (now.upfront ?? 0) - (old.upfront ?? 0);
-        if (tool.server !== null || !old.sent || !now.sent || growth < LARGE.tokens) return [];
-        const sentence = `The built-in ${tool.name} then grows by ${formatTokens(growth)}. Switching it off too avoids that.`;
-        return [{ sentence, explains: (other: Tool): boolean => other === tool }];
-      })
-    : [];
+/** A built-in may carry what another, or an item, no longer brings, as one does that has a skill for its manual. */
+const builtinsGrow: Finder = (changes, before, after) => {
+  const pairs = pairsOf(before)(after);
+  const gone = pairs.filter(({ tool, was }) => tool.server === null && was.enabled && !tool.enabled);
+  return pairs.flatMap(({ tool, old, now }) => {
+    const growth = old.sent && now.sent && old.form === now.form ? (now.upfront ?? 0) - (old.upfront ?? 0) : 0;
+    if (growth < LARGE.tokens) return [];
+    const isMissed = (id: string): boolean =>
+      tool.variants?.some(({ when }) => when.kind === 'not' && when.of.kind === 'tool-on' && when.of.id === id) ??
+      false;
+    const names = formatList(gone.filter((pair) => isMissed(pair.tool.id)).map((pair) => pair.tool.name));
+    const isOfItem = tool.server === null && changes.some(({ kind }) => kind === 'item');
+    const sentence = names
+      ? `With ${names} off, ${tool.name} has a longer description, which adds ${formatTokens(growth)}. Leave ${names} on, or switch ${tool.name} off too.`
+      : `The built-in ${tool.name} then grows by ${formatTokens(growth)}. Switching it off too avoids that.`;
+    return names || isOfItem ? [{ sentence, explains: ({ id }: Tool): boolean => id === tool.id }] : [];
+  });
+};
 
 const rulesAreListed: Finder = (changes, before, after) => {
   const sentence = listedRulesSentence(changes, before, after);
