@@ -71,17 +71,26 @@ export const COMMANDS: Record<string, Definition> = {
       },
   },
   list: {
-    description: 'servers, tools and figures; without --connect, from the last measurement',
+    description: 'what the request carries, with figures; without --connect, from the last measurement',
     examples: [
       'tare list --connect',
       'tare list --client opencode --counter o200k --json',
       'tare list --format markdown > tools.md',
     ],
     declare: (self) =>
-      self.addOption(
-        new Option('--format <format>', 'print the report as a file, to keep or share').choices(REPORT_FORMATS),
-      ),
+      self
+        .option('--all', 'every tool and item, as in a pipe')
+        .addOption(
+          new Option('--format <format>', 'print the report as a file, to keep or share').choices(REPORT_FORMATS),
+        ),
     load: async () => (await import('./commands/list.ts')).list,
+  },
+  advise: {
+    description: 'the biggest savings, with no budget needed',
+    examples: ['tare advise --connect', 'tare advise --apply --dry-run'],
+    declare: (self) =>
+      writing(self).option('--apply', 'write those that the history shows to be safe').addOption(days()),
+    load: async () => (await import('./commands/advise.ts')).adviseOn,
   },
   off: switching('off', [
     'tare off github create_issue fork_repository',
@@ -119,6 +128,7 @@ export const COMMANDS: Record<string, Definition> = {
     examples: [
       'tare check --budget 10% --mcp-only --connect',
       'tare check --budget 16000 --connect --trust --save',
+      'tare check --request --budget 25%',
       'tare check',
     ],
     declare: (self) =>
@@ -127,12 +137,16 @@ export const COMMANDS: Record<string, Definition> = {
   },
   fit: {
     description: 'propose what to switch off to get under the budget',
-    examples: ['tare fit --budget 16000', 'tare fit --budget 10% --keep github --apply'],
+    examples: [
+      'tare fit --budget 16000',
+      'tare fit --request --budget 25%',
+      'tare fit --budget 10% --keep github --apply',
+    ],
     declare: (self) =>
       writing(budgeted(self))
         .option('--apply', 'write the proposal')
-        .option('--keep <names...>', 'tools or servers to leave on, beside those marked Keep')
-        .option('--builtins', 'let built-ins go too')
+        .option('--keep <names...>', 'tools, servers or items to leave on, beside those marked Keep')
+        .option('--builtins', 'let built-ins go too, though they may be in use')
         .addOption(days()),
     load: async () => (await import('./commands/fit.ts')).fitToBudget,
   },

@@ -1,6 +1,7 @@
 import type { Switch } from '../changes/change.ts';
 import { formatCount } from '../inventory/format.ts';
 import type { Scope, SessionKind } from '../inventory/inventory.ts';
+import type { ItemKind, ItemRef } from '../inventory/items.ts';
 import type { Budget } from './budget.ts';
 
 /** Whose a budget is. `given` is one that a command was given with a flag. */
@@ -27,6 +28,10 @@ export interface BudgetCheck {
   unmeasured: string[];
   /** Servers that are on for this person, in scopes that the budget does not read. */
   leftOut: { name: string; tokens: number | null }[];
+  /** Under a budget for the whole request: the same of items, by kind. `tokens` leaves out those with no figure. */
+  leftOutItems: { kind: ItemKind; count: number; tokens: number }[];
+  /** Under such a budget: the items that count, and have no figure. */
+  unknownItems: ItemRef[];
   /** Files that keep the verdict in doubt, in sentences. */
   problems: string[];
 }

@@ -1,28 +1,38 @@
 // What Fit may switch off, in the order in which it would be missed least.
 import { changeId, type Switch } from '../changes/change.ts';
+import { type ItemChange, itemChange } from '../changes/item.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
+import type { Item } from '../inventory/items.ts';
 import { toolsOf } from '../inventory/tool-index.ts';
 import { type Selection, weigh } from '../totals/totals.ts';
 import { countsLoaded, type TotalName } from './budget.ts';
-import { callsOf, exposureOf, type UsageReport } from './usage.ts';
+import { droppableItems } from './droppable.ts';
+import { itemUseOf } from './item-use.ts';
+import { callsOf, exposureOf, type Named, namesOfItem, type UsageReport } from './usage.ts';
 
 export interface FitRequest {
   limit: number;
   total: TotalName;
   usage: UsageReport | null;
-  /** Tool ids. */
+  /** Ids of tools and items. */
   keep: ReadonlySet<string>;
+  /** Without it, only a budget for the whole request takes any, and only those that are unused. */
   builtins: boolean;
   /** Ids of changes that were tried, and cannot be made or save nothing. */
   barred?: ReadonlySet<string>;
 }
 
 /** How much a tool would be missed. Nothing goes while what ranks lower would do. */
-export const NEED = { unused: 0, unusedHere: 1, unknown: 2, calledElsewhere: 3, called: 4 } as const;
+export const NEED = { unused: 0, unusedHere: 1, unusedBuiltin: 2, unknown: 3, calledElsewhere: 4, called: 5 } as const;
 
-/** Something that can go: tools that share a rule, or a server once its other units have gone. */
+export type FitSwitch = Switch | ItemChange;
+
+/** Something that can go: an item, tools that share a rule, or a server once its other units have gone. */
 export interface Unit {
-  change: Switch;
+  change: FitSwitch;
+  item?: Item;
+  /** The id of the plugin that it would go along with. */
+  parent?: string | null;
   server: string | null;
   /** For a server, those that cannot go by themselves. */
   tools: Tool[];
@@ -35,12 +45,27 @@ export interface Unit {
 
 export const isServer = ({ change }: Unit): boolean => change.kind === 'server';
 
-function needOf(tools: readonly Tool[], usage: UsageReport | null): Pick<Unit, 'need' | 'calls'> {
-  const [calls, elsewhere] = [callsOf(usage?.here, tools), callsOf(usage?.everywhere, tools)];
+/** Without `isRecorded`, no call does not mean unused. */
+export function needOf(
+  names: readonly Named[],
+  usage: UsageReport | null,
+  isRecorded = true,
+): Pick<Unit, 'need' | 'calls'> {
+  const [calls, elsewhere] = [callsOf(usage?.here, names), callsOf(usage?.everywhere, names)];
   if (calls > 0) return { need: NEED.called, calls };
-  if (usage?.here && exposureOf(usage.here, tools).telling)
+  if (isRecorded && usage?.here && exposureOf(usage.here, names).telling)
     return { need: elsewhere > 0 ? NEED.unusedHere : NEED.unused, calls: 0 };
   return { need: elsewhere > 0 ? NEED.calledElsewhere : NEED.unknown, calls: elsewhere };
+}
+
+function itemUnits(inventory: Inventory, { total, usage, keep, barred }: FitRequest): Unit[] {
+  if (total !== 'request') return [];
+  return droppableItems(inventory, keep)
+    .filter(({ item }) => !barred?.has(item.id))
+    .map(({ item, tokens: size }) => {
+      const need = needOf(namesOfItem(inventory, item), usage, itemUseOf(inventory, usage?.here, item).isUnused);
+      return { change: itemChange(item, false), item, parent: item.parent, server: null, tools: [], size, ...need };
+    });
 }
 
 /** A server's unit goes straight after the last of its tools. With none of its own, it has no other place. */
@@ -52,7 +77,7 @@ function inOrder(units: Unit[], { tools }: Inventory, usage: UsageReport | null)
   for (const { server, size } of units) if (idle.has(server)) idle.set(server, (idle.get(server) ?? 0) + size);
   const rate = ({ calls, size }: Unit): number => calls / Math.max(size, 1);
   const sorted = units
-    .filter((unit) => unit.tools.length > 0)
+    .filter((unit) => unit.tools.length > 0 || unit.item)
     .sort(
       (a, b) =>
         a.need - b.need ||
@@ -81,9 +106,13 @@ export function rankedUnits(inventory: Inventory, start: Selection, request: Fit
   const upfrontOf = (tool: Tool): number =>
     (figures(tool).form === 'whole' ? figures(tool).tokens : tool.deferred?.tokens) ?? 0;
   const sizeOf = (tool: Tool): number => (countsLoaded(total) ? (figures(tool).tokens ?? 0) : upfrontOf(tool));
+  const parents = new Map<string | null, string | undefined>(
+    inventory.servers.map(({ name, parent }) => [name, parent]),
+  );
   const unitOf = (change: Switch, server: string | null, tools: Tool[]): Unit => {
     const size = tools.reduce((sum, tool) => sum + sizeOf(tool), 0);
-    return { change, server, tools, size, ...needOf(tools, usage) };
+    const parent = parents.get(server);
+    return { change, parent, server, tools, size, ...needOf(tools, usage) };
   };
   /** Without some built-ins others grow, arrive or leave. */
   const builtinSaving = (tools: readonly Tool[]): number => {
@@ -104,8 +133,8 @@ export function rankedUnits(inventory: Inventory, start: Selection, request: Fit
     // One whose rule costs as much as it does can only go with its server.
     const saves = mayGrow ? unit.size : tools.reduce((sum, tool) => sum + upfrontOf(tool), 0);
     if (server !== null) return first.whileOff && saves <= first.whileOff ? [] : [unit];
-    const size = request.builtins ? builtinSaving(tools) : 0;
-    return size > 0 ? [{ ...unit, size }] : [];
+    const size = request.builtins || (total === 'request' && unit.need < NEED.unknown) ? builtinSaving(tools) : 0;
+    return size > 0 ? [{ ...unit, size, need: request.builtins ? unit.need : NEED.unusedBuiltin }] : [];
   });
 
   const alone = new Set(ofTools.flatMap(({ tools }) => tools));
@@ -119,5 +148,5 @@ export function rankedUnits(inventory: Inventory, start: Selection, request: Fit
     if (own.some(({ id }) => barred?.has(id)) && needOf(own, usage).need >= NEED.calledElsewhere) return [];
     return [unitOf(change, name, rest)];
   });
-  return inOrder([...ofTools, ...ofServers], inventory, usage);
+  return inOrder([...ofTools, ...ofServers, ...itemUnits(inventory, request)], inventory, usage);
 }

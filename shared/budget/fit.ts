@@ -1,15 +1,18 @@
-import type { Switch } from '../changes/change.ts';
-import { plural } from '../inventory/format.ts';
+import type { SlimChange } from '../changes/slim.ts';
+import { formatList, plural } from '../inventory/format.ts';
 import type { Inventory, Tool } from '../inventory/inventory.ts';
+import { ITEM_KINDS, type Item } from '../inventory/items.ts';
 import { toolsOf } from '../inventory/tool-index.ts';
 import { plainSums, type SumsByServer, sumsAfter } from '../totals/sums.ts';
 import { type Selection, weighSummed } from '../totals/totals.ts';
 import { countsLoaded } from './budget.ts';
-import { type FitRequest, isServer, NEED, rankedUnits, type Unit } from './fit-units.ts';
-import { callsOf, exposureOf, formatCoverage, type Usage, type UsageReport } from './usage.ts';
+import { type FitRequest, type FitSwitch, isServer, NEED, rankedUnits, type Unit } from './fit-units.ts';
+import { itemUseOf } from './item-use.ts';
+import { refillOf } from './refill.ts';
+import { callsOf, type Exposure, exposureOf, formatCoverage, type Usage, type UsageReport } from './usage.ts';
 
-export interface Proposal {
-  change: Switch;
+export interface Proposal<Own = FitSwitch | SlimChange> {
+  change: Own;
   /** Given the proposals before it. Together they make the whole saving. */
   saves: number;
   /** Null where there is no history. */
@@ -25,6 +28,13 @@ export interface Fit {
   met: boolean;
 }
 
+/** What the search finds, by arithmetic. */
+export interface FoundFit extends Fit {
+  proposals: Proposal<FitSwitch>[];
+  /** It takes only what a history shows to be unused. */
+  losesNothing: boolean;
+}
+
 /** A fit as the engine has proved it. One that is not `met` has no proposals. */
 export interface ProvenFit extends Fit {
   /** Sentences on side effects, and on what the figures leave out. */
@@ -38,10 +48,11 @@ export interface ProvenFit extends Fit {
 /** Each weighs the whole request again, so with thousands of tools only the last few are reconsidered. */
 const SECOND_THOUGHTS = 100;
 
-/** A server that goes whole is one switch, not one for each of its tools. */
+/** A server or a plugin that goes whole is one switch, not one for each of its parts. */
 function switchedOf(units: readonly Unit[]): Unit[] {
   const stopped = new Set(units.filter(isServer).map(({ server }) => server));
-  return units.filter((unit) => isServer(unit) || !stopped.has(unit.server));
+  const items = new Set(units.flatMap(({ item }) => item?.id ?? []));
+  return units.filter((unit) => (isServer(unit) || !stopped.has(unit.server)) && !items.has(unit.parent ?? ''));
 }
 
 class Fitter {
@@ -75,7 +86,13 @@ class Fitter {
     for (const unit of gone) if (!this.gone.has(unit)) move(unit, 'delete');
     this.gone = gone;
     this.plain = sumsAfter(this.plain, moved, ({ id }) => tools.has(id));
-    return weighSummed(this.inventory, this.selection, this.plain).totals[total];
+    const { inventory, selection, plain } = this;
+    const items = new Map([...gone].flatMap(({ item }) => (item ? [[item.id, false] as const] : [])));
+    if (items.size === 0) return weighSummed(inventory, selection, plain).totals[total];
+    const started = new Set(servers);
+    for (const { name, parent = '' } of inventory.servers) if (items.has(parent)) started.delete(name);
+    const weighing = weighSummed(inventory, { tools, servers: started, items }, plain);
+    return weighing.totals[total] + (total === 'request' ? refillOf(inventory, weighing.items) : 0);
   }
 
   /** Under a budget for loaded tools, rules that add tokens up front come in only where the unused are not enough. */
@@ -103,6 +120,12 @@ class Fitter {
     const losesCalls = [...units].some(({ need }) => need >= NEED.calledElsewhere);
     const stopped = new Set<string | null>();
     let used = this.usedWithout(units);
+    // In a full listing, hundreds of skills can save nothing between them.
+    for (const kind of ITEM_KINDS) {
+      const own = [...units].filter(({ item }) => item?.kind === kind);
+      if (own.length > 0 && this.usedWithout([...units].filter(({ item }) => item?.kind !== kind)) <= used)
+        for (const unit of own) units.delete(unit);
+    }
     let tries = 0;
     for (const unit of [...units].reverse()) {
       const plainlyNeeded =
@@ -167,17 +190,38 @@ class Fitter {
   }
 }
 
+export const NO_HISTORY = 'use unknown, as there is no history';
+
+function whyUnknown({ borrowedFrom }: Usage, exposure: Exposure): string {
+  if (!exposure.isNew) return `use unknown after only ${formatCoverage(exposure)}`;
+  return borrowedFrom ? 'use unknown, as that history does not cover it' : 'use unknown, as it is new';
+}
+
 function reasonFor(tools: readonly Tool[], history: Usage | null | undefined): string {
-  if (!history) return 'use unknown, as there is no history';
+  if (!history) return NO_HISTORY;
   const calls = callsOf(history, tools);
   if (calls > 0) return `${plural(calls, 'call')} in ${plural(history.coveredDays, 'day')}`;
   const exposure = exposureOf(history, tools);
-  if (exposure.telling) return `never called in ${plural(exposure.coveredDays, 'day')}`;
-  return exposure.isNew ? 'use unknown, as it is new' : `use unknown after only ${formatCoverage(exposure)}`;
+  return exposure.telling ? `never called in ${plural(exposure.coveredDays, 'day')}` : whyUnknown(history, exposure);
+}
+
+function itemEvidence(
+  inventory: Inventory,
+  item: Item,
+  history: Usage | null | undefined,
+): Pick<Proposal, 'calls' | 'reason'> {
+  const { calls, exposure, unrecorded, isUnused } = itemUseOf(inventory, history, item);
+  const reasonOf = (): string => {
+    if (history && calls) return `${plural(calls, 'use')} in ${plural(history.coveredDays, 'day')}`;
+    if (unrecorded.length > 0) return `use unknown: it has ${formatList(unrecorded)}`;
+    if (!history || !exposure) return history ? 'use unknown, as the history does not show it' : NO_HISTORY;
+    return isUnused ? `never used in ${plural(exposure.coveredDays, 'day')}` : whyUnknown(history, exposure);
+  };
+  return { calls, reason: reasonOf() };
 }
 
 /** Searches, by arithmetic, for the switches that get a selection under a limit and lose least, or that get nearest. */
-export function proposeFit(inventory: Inventory, start: Selection, request: FitRequest): Fit {
+export function proposeFit(inventory: Inventory, start: Selection, request: FitRequest): FoundFit {
   const fitter = new Fitter(inventory, start, request);
   const before = fitter.usedWithout([]);
   const ranked = before <= request.limit ? [] : fitter.ranked();
@@ -186,13 +230,18 @@ export function proposeFit(inventory: Inventory, start: Selection, request: FitR
   const savings = fitter.savingsOf(units);
   const after = fitter.usedWithout(units);
   const history = request.usage?.here;
-  const proposals = units.map((unit, index): Proposal => {
+  const proposals = units.map((unit, index): Proposal<FitSwitch> => {
+    const [{ change, item }, saves] = [unit, savings[index] ?? 0];
+    if (item) return { change, saves, ...itemEvidence(inventory, item, history) };
     const tools = isServer(unit) ? toolsOf(inventory, unit.server).filter(({ id }) => start.tools.has(id)) : unit.tools;
     const calls = history ? callsOf(history, tools) : null;
-    return { change: unit.change, saves: savings[index] ?? 0, calls, reason: reasonFor(tools, history) };
+    return { change, saves, calls, reason: reasonFor(tools, history) };
   });
-  return { proposals, before, after, met: after <= request.limit };
+  const losesNothing = units.every(({ need }) => need < NEED.unknown);
+  return { proposals, before, after, met: after <= request.limit, losesNothing };
 }
+
+const TOGETHER = '; it saves only together with the others';
 
 /** Shares the true saving out among the proposals, in proportion to what the search took each to save. */
 export function apportioned(proposals: readonly Proposal[], saving: number): Proposal[] {
@@ -203,13 +252,18 @@ export function apportioned(proposals: readonly Proposal[], saving: number): Pro
     const from = Math.round((saving * passed) / whole);
     passed += weights[index] ?? 0;
     const saves = Math.round((saving * passed) / whole) - from;
-    const together = saves > 0 ? '' : '; it saves only together with the others';
-    return { ...proposal, saves, reason: proposal.reason + together };
+    return { ...proposal, saves, reason: proposal.reason.replace(TOGETHER, '') + (saves > 0 ? '' : TOGETHER) };
   });
 }
 
 /** What a fit's order rests on, in a sentence or two. */
-export function describeEvidence({ here, everywhere }: UsageReport): string {
+export function describeEvidence(usage: UsageReport): string {
+  const others = usage.everywhere?.borrowedFrom;
+  const borrowed = others ? `This client has no history, so that of ${formatList(others)} stands in. ` : '';
+  return borrowed + describeOrder(usage);
+}
+
+function describeOrder({ here, everywhere }: UsageReport): string {
   if (here && exposureOf(here, []).telling) return `Least missed first, going by ${formatCoverage(here)}.`;
   if (here)
     return `The history covers only ${formatCoverage(here)}, too little to tell what is unused. The heaviest go first, and those that were called last.`;

@@ -45,6 +45,8 @@ export interface Usage {
   itemKinds?: readonly ItemKind[];
   /** Tools and items that came or were switched on within the period, each with the whole days since. */
   newcomers?: [wireName: string, days: number][];
+  /** The titles of the clients whose histories stand in for one that has none. */
+  borrowedFrom?: string[];
 }
 
 /** Null is no history, which means unknown and never "unused". */

@@ -38,6 +38,9 @@ export interface ItemRef {
 
 export const itemId = ({ kind, name }: ItemRef): string => `${kind}:${name}`;
 
+/** As `Item.reduced`: a full listing has cut it, and would give it any room that is freed. */
+export const NO_ROOM = 'no room';
+
 export interface Item extends ItemRef {
   id: string;
   /** One line: its description, or where it comes from. */

@@ -4,14 +4,14 @@ import { cautionLines } from '../../../shared/budget/unverified.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatCount } from '../../../shared/inventory/format.ts';
-import type { ToolRef } from '../../../shared/inventory/inventory.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { overPicks, picksOf } from '../../engine/read/choose-target.ts';
 import { basisOf } from '../../engine/stores/team-file.ts';
 import { checkOf, type Measurement, problemsOf, withArrivals } from '../../features/budget/measurement.ts';
-import { cautionJson } from '../../features/report/json.ts';
+import { cautionJson, totalsJson } from '../../features/report/json.ts';
+import { type Heavy, heaviestOf, heavyItems, heavyTools } from '../../features/report/request.ts';
 import {
   type Budgeting,
   type BudgetOptions,
@@ -23,10 +23,11 @@ import { EXIT, print, printJson, warn } from '../common/output.ts';
 import { problemLines } from '../common/problems.ts';
 import { fileHeading } from '../lines/file-lines.ts';
 import { flagsOf, waysDown } from '../lines/hints.ts';
+import { heavyLines, partLines } from '../lines/request-lines.ts';
 import { arrivalLines } from '../lines/server-updates.ts';
 import { paragraph } from '../terminal/prose.ts';
 import { type Line, styled } from '../terminal/style.ts';
-import { gauge, table } from '../terminal/table.ts';
+import { gauge } from '../terminal/table.ts';
 
 const HEAVIEST = 10;
 
@@ -62,16 +63,11 @@ async function saveForMe({ context: { engine, target, options }, budget }: Budge
   return `${options.dryRun ? 'Would save' : 'Saved'} as your own budget here${picked}. The team's file stays as it is.`;
 }
 
-function heaviestOf({ inventory, budget }: Budgeting, { figures }: Weighing): (ToolRef & { tokens: number })[] {
-  return inventory.tools
-    .filter((tool) => figures(tool).sent && (tool.server !== null || !budget.total.startsWith('mcp')))
-    .map((tool) => ({
-      server: tool.server,
-      name: tool.name,
-      tokens: figures(tool)[countsLoaded(budget.total) ? 'tokens' : 'upfront'] ?? 0,
-    }))
-    .sort((a, b) => b.tokens - a.tokens)
-    .slice(0, HEAVIEST);
+function heaviestIn({ inventory, budget: { total } }: Budgeting, weighing: Weighing): Heavy[] {
+  const tools = heavyTools(inventory, weighing, countsLoaded(total) ? 'tokens' : 'upfront').filter(
+    ({ server }) => server !== null || !total.startsWith('mcp'),
+  );
+  return heaviestOf([...tools, ...(total === 'request' ? heavyItems(inventory, weighing) : [])], HEAVIEST);
 }
 
 function verdictLines(measurement: Measurement, whose = ''): Line[] {
@@ -118,16 +114,14 @@ function budgetJson({ owner, verdict, budget, limit, used, client, ...basis }: B
 }
 
 function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOptions): Line[] {
-  const rows = heaviestOf(budgeting, weighing).map(({ server, name, tokens }) => ({
-    cells: ['', styled('faint', server ?? 'built in'), name, formatCount(tokens)],
-    cost: tokens,
-  }));
-  const { budget, loaded, mcpOnly, maxAge } = options;
-  const budgetFlags = flagsOf({ budget, loaded, 'mcp-only': mcpOnly, 'max-age': maxAge });
+  const { inventory } = budgeting;
+  const { budget, request, loaded, mcpOnly, maxAge } = options;
+  const budgetFlags = flagsOf({ budget, request, loaded, 'mcp-only': mcpOnly, 'max-age': maxAge });
+  const isWhole = budgeting.budget.total === 'request' && !inventory.unverified;
   return [
     '',
-    'The heaviest tools:',
-    ...table({ numeric: [3] }, rows),
+    ...(isWhole ? [...partLines(inventory, weighing), '', 'The heaviest:'] : ['The heaviest tools:']),
+    ...heavyLines(inventory, heaviestIn(budgeting, weighing)),
     '',
     ...waysDown(budgetFlags, budgeting.context.options),
   ];
@@ -143,7 +137,7 @@ export async function check(environment: Environment, options: BudgetOptions): P
   const { inventory, budget, limit, personal } = budgeting;
   const weighing = weighSaved(inventory);
   const checked = checkOf(budgeting);
-  const { verdict, used, scopes, leftOut, unmeasured } = checked;
+  const { verdict, used, scopes, leftOut, leftOutItems, unmeasured, unknownItems } = checked;
   const arrivals = withArrivals(budgeting);
   const files = savesForTeam(options) ? await saveForTeam(budgeting) : [];
   const savedForMe = options.save && !savesForTeam(options) ? [await saveForMe(budgeting)] : [];
@@ -164,11 +158,13 @@ export async function check(environment: Environment, options: BudgetOptions): P
       total: budget.total,
       budget: limit,
       used,
-      totals: weighing.totals,
-      heaviest: heaviestOf(budgeting, weighing),
+      totals: totalsJson(inventory, weighing.totals),
+      heaviest: heaviestIn(budgeting, weighing),
       scopes,
       leftOut,
+      leftOutItems,
       unmeasured,
+      unknownItems,
       fromSnapshot: inventory.servers.filter(({ fromSnapshot }) => fromSnapshot).map(({ name }) => name),
       arrived: arrivals.flatMap(({ name: server, arrived }) => arrived.map((name) => ({ server, name }))),
       files,

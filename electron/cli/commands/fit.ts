@@ -1,8 +1,10 @@
 import { TOTAL_TITLES } from '../../../shared/budget/budget.ts';
-import type { Fit } from '../../../shared/budget/fit.ts';
+import { type Fit, NO_HISTORY, type Proposal } from '../../../shared/budget/fit.ts';
+import { serverOf } from '../../../shared/changes/change.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatCount, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { ITEM_KINDS, ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { changeFor } from '../../../shared/slim.ts';
 import type { Environment } from '../../base/environment.ts';
 import { unknownName } from '../../base/nearest.ts';
@@ -13,6 +15,7 @@ import { isInDoubt, measure, measureDraft, problemsOf, scopeThatCounts } from '.
 import { slimOffers } from '../../features/slim/advice.ts';
 import { type Budgeting, type BudgetOptions, measurementLines, openBudgeting } from '../common/budgeting.ts';
 import type { ConsentOptions } from '../common/consents.ts';
+import { findItem } from '../common/names.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
 import { problemLines } from '../common/problems.ts';
 import { hint, repeatedFlags } from '../lines/hints.ts';
@@ -24,16 +27,45 @@ import { draftOf, writeChanges } from './write.ts';
 export type FitOptions = BudgetOptions &
   ConsentOptions & { apply?: boolean; builtins?: boolean; keep?: string[]; days?: number };
 
-function keptBy({ tools }: Inventory, names: readonly string[]): string[] {
+function keptBy(inventory: Inventory, names: readonly string[], cwd: string): string[] {
+  const { tools, items } = inventory;
   return names.flatMap((name) => {
-    const matches = tools.filter((tool) => [tool.server, tool.name, tool.wireName].includes(name));
+    const matches = [
+      ...tools.filter((tool) => [tool.server, tool.name, tool.wireName].includes(name)),
+      ...ITEM_KINDS.flatMap((kind) => findItem(inventory, kind, name, cwd) ?? []),
+    ];
     if (matches.length === 0)
-      throw unknownName('tool or server', name, [
-        ...new Set(tools.flatMap((tool) => [tool.name, tool.server ?? tool.name])),
+      throw unknownName('tool, server or item', name, [
+        ...new Set([
+          ...tools.flatMap((tool) => [tool.name, tool.server ?? tool.name]),
+          ...items.map((item) => item.name),
+        ]),
       ]);
     return matches.map(({ id }) => id);
   });
 }
+
+function subjectOf(change: Proposal['change']): [string, string] {
+  switch (change.kind) {
+    case 'tool':
+      return [change.server ?? 'built in', change.name];
+    case 'server':
+      return [change.name, '(the whole server)'];
+    case 'item':
+      return [ITEM_LABELS[change.item].noun, change.name];
+    case 'slim':
+      return [change.name, `(Slim: ${change.settings.mode})`];
+  }
+}
+
+const proposalJson = ({ change, ...why }: Proposal): object => ({
+  kind: change.kind === 'item' ? change.item : change.kind,
+  name: change.name,
+  server: serverOf(change) ?? null,
+  tool: change.kind === 'tool' ? change.name : null,
+  ...(change.kind === 'slim' && { mode: change.settings.mode }),
+  ...why,
+});
 
 function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTitle: string): Line[] {
   const budget = `the budget of ${formatCount(limit)} (${totalTitle})`;
@@ -42,16 +74,15 @@ function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTi
     const nearest = `The nearest is ${formatCount(after)} tokens, from ${formatCount(before)}, against ${budget}.`;
     return paragraph(`The budget cannot be met. ${nearest} That is with everything off that Fit may touch.`, 'bad');
   }
-  const rows = proposals.map(({ change, saves, calls, reason }) => {
-    const subject =
-      change.kind === 'server' ? [change.name, '(the whole server)'] : [change.server ?? 'built in', change.name];
+  const rows = proposals.map(({ change, saves, reason }) => {
     // With no history, the line above the table has given the reason.
-    const note = calls === null && saves > 0 ? '' : reason;
-    return { cells: ['', ...subject, formatCount(saves)], cost: saves, note };
+    const note = reason === NO_HISTORY ? '' : reason;
+    return { cells: ['', ...subjectOf(change), formatCount(saves)], cost: saves, note };
   });
+  const action = proposals.some(({ change }) => change.kind === 'slim') ? 'slim or switch off' : 'switch off';
   const noteTitle = rows.some(({ note }) => note) ? 'why' : '';
   return [
-    ...table({ titles: ['', 'switch off', '', 'saves'], noteTitle, numeric: [3] }, rows),
+    ...table({ titles: ['', action, '', 'saves'], noteTitle, numeric: [3] }, rows),
     '',
     ...paragraph(`That takes ${formatCount(before)} tokens to ${formatCount(after)}, within ${budget}.`, 'strong'),
   ];
@@ -60,6 +91,8 @@ function fitLines({ proposals, before, after, met }: Fit, limit: number, totalTi
 /** Switching off is not the only way, and a new user has no other cause to look at Slim. */
 async function slimLines(budgeting: Budgeting): Promise<Line[]> {
   const { context, inventory, writable, budget, limit } = budgeting;
+  // Under a budget for the whole request, Slim is part of the proposal.
+  if (budget.total === 'request') return [];
   const counted = new Set(inventory.servers.map(({ name }) => name));
   const offers = (await slimOffers(context.engine, writable)).offers.filter(({ server }) => counted.has(server));
   if (offers.length === 0) return [];
@@ -74,7 +107,7 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
   const budgeting = await openBudgeting(environment, options, 'fit');
   const { context, inventory, writable, budget, limit } = budgeting;
   const { engine, target } = context;
-  const keep = keptBy(inventory, options.keep ?? []);
+  const keep = keptBy(inventory, options.keep ?? [], environment.cwd);
   const scope = options.scope ?? scopeThatCounts(budgeting);
   const draft = draftOf(writable, [], { ...options, scope });
   const seenBy = async (planned: PricedReading): Promise<Inventory> => {
@@ -88,7 +121,9 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
     builtins: options.builtins,
     keep,
     history: await usageOf(engine.environment, target, options.days),
+    borrows: { days: options.days },
     measure: seenBy,
+    slim: async () => (await slimOffers(engine, writable, draft)).offers,
   });
   const { proposals, before, after, met } = result;
   const writes = options.apply && met && proposals.length > 0;
@@ -100,11 +135,7 @@ export async function fitToBudget(environment: Environment, options: FitOptions)
   ]);
   const json = {
     fit: { total: budget.total, budget: limit, before, after, met },
-    proposals: proposals.map(({ change, ...why }) => ({
-      server: change.kind === 'server' ? change.name : change.server,
-      tool: change.kind === 'server' ? null : change.name,
-      ...why,
-    })),
+    proposals: proposals.map(proposalJson),
   };
   if (!options.json) {
     const next = met

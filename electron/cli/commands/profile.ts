@@ -17,6 +17,7 @@ import type { PricedReading } from '../../engine/read/engine.ts';
 import { exportsOf, profileEdit, profileNamed, readProfiles } from '../../engine/stores/profiles.ts';
 import { figuresOf } from '../../engine/write/figure.ts';
 import { saveOwn } from '../../features/budget/save.ts';
+import { totalsJson } from '../../features/report/json.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { type Context, loadPriced, openContext } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
@@ -101,7 +102,8 @@ const ACTIONS: Record<string, Action> = {
         formatReduction(reduction),
       ],
     }));
-    if (options.json) printJson({ client: inventory.client.id, counter: inventory.counter.id, profiles });
+    const shown = profiles.map((own) => ({ ...own, totals: totalsJson(inventory, own.totals) }));
+    if (options.json) printJson({ client: inventory.client.id, counter: inventory.counter.id, profiles: shown });
     else if (rows.length === 0 && errors.length === 0)
       print(['There is no profile yet. Save the present switches with: tare profile save NAME']);
     else

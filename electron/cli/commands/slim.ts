@@ -8,6 +8,7 @@ import { changeFor } from '../../../shared/slim.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
+import { sidesJson, totalsJson } from '../../features/report/json.ts';
 import { adviseSlim } from '../../features/slim/advice.ts';
 import { previewSlim } from '../../features/slim/preview.ts';
 import { type Context, loadPriced, openContext } from '../common/context.ts';
@@ -78,7 +79,8 @@ const notKnown = (names: string[]): string =>
 async function previewOne(context: Context, priced: PricedReading, { name, settings }: SlimChange): Promise<void> {
   if (serverNamed(priced.inventory, name).measuredAt === null) throw new TareError('unmeasured', notKnown([name]));
   const preview = await previewSlim(context.engine, priced, name, settings);
-  if (context.options.json) printJson({ client: context.target.client.id, ...preview });
+  const choices = preview.choices.map((own) => ({ ...own, totals: totalsJson(priced.inventory, own.totals) }));
+  if (context.options.json) printJson({ client: context.target.client.id, ...preview, choices });
   else print(previewLines(preview, settings.mode));
 }
 
@@ -99,7 +101,8 @@ async function advise(
   }
   const writes = apply && advice.offers.length > 0;
   if (!context.options.json) print(adviceLines(advice, writes));
-  else if (!writes) printJson({ client: context.target.client.id, written: false, ...advice });
+  else if (!writes)
+    printJson({ client: context.target.client.id, written: false, ...advice, ...sidesJson(priced.inventory, advice) });
   return writes
     ? write(context, priced, advice.offers.map(changeFor), { offers: advice.offers, servers: advice.servers })
     : EXIT.done;

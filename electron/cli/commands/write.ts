@@ -1,10 +1,12 @@
 import type { Change } from '../../../shared/changes/change.ts';
 import { CONSENTS, type Draft, type Review } from '../../../shared/changes/draft.ts';
-import { formatCount, formatList, formatTokens, plural } from '../../../shared/inventory/format.ts';
-import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { formatCount, formatList, formatTokens } from '../../../shared/inventory/format.ts';
+import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { applyProven } from '../../engine/write/proof.ts';
 import { reviewDraft } from '../../engine/write/review.ts';
+import { sidesJson } from '../../features/report/json.ts';
+import { unknownParts } from '../../features/report/request.ts';
 import { askForTrust, canAsk } from '../common/connecting.ts';
 import { CONSENT_FLAGS, type ConsentOptions, hasFlag } from '../common/consents.ts';
 import type { Context } from '../common/context.ts';
@@ -16,14 +18,17 @@ import { hint } from '../lines/hints.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { paragraph } from '../terminal/prose.ts';
 
-function savingOf({ before, after, saving, caveat }: Review): string {
+function savingOf({ before, after, saving, caveat }: Review, { unverified }: Inventory): string {
   if (saving === null) return caveat ?? '';
   const change =
     saving === 0
       ? 'No change up front'
       : `${saving > 0 ? 'Saves' : 'Adds'} ${formatTokens(Math.abs(saving))} a request`;
-  const unknown = Math.max(before.unknown, after.unknown);
-  const leftOut = unknown === 0 ? '' : `, leaving out ${plural(unknown, 'server')} with tokens unknown`;
+  const unknown = unknownParts({
+    unknown: Math.max(before.unknown, after.unknown),
+    unknownItems: Math.max(before.unknownItems, after.unknownItems),
+  });
+  const leftOut = `${unverified ? ' in tools alone' : ''}${unknown && `, leaving out ${unknown} with tokens unknown`}`;
   return `${change}: ${formatCount(before.request)} → ${formatCount(after.request)}${leftOut}. ${caveat ?? ''}`.trim();
 }
 
@@ -93,7 +98,7 @@ export async function writeChanges(
   const client = `Client: ${priced.inventory.client.title}`;
   if (options.json) {
     const { id: _id, drawn: _drawn, ...shown } = review;
-    printJson({ client: target.client.id, written, ...shown, ...extraJson });
+    printJson({ client: target.client.id, written, ...shown, ...sidesJson(priced.inventory, review), ...extraJson });
   } else if (!refused && review.files.length === 0) print([client, 'Nothing to change: it is already so.']);
   else if (!refused) {
     const undoing = hint('Take it back with:', `tare undo${options.demo ? ' --demo' : ''}`);
@@ -102,7 +107,7 @@ export async function writeChanges(
       `Scope: ${review.scope}`,
       ...fileLines(review.files, dryRun),
       ...review.notes.flatMap((note) => paragraph(note)),
-      ...paragraph(savingOf(review), 'strong'),
+      ...paragraph(savingOf(review, priced.inventory), 'strong'),
       ...(dryRun ? ['Nothing was written.'] : [...paragraph(review.takesEffect), undoing]),
     ]);
   }

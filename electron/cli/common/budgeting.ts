@@ -1,6 +1,6 @@
 // What `check` and `fit` share: which budget holds, and the figures to hold against it.
 import { type Budget, limitOf, parseBudget, type TotalName } from '../../../shared/budget/budget.ts';
-import { formatAge, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
+import { formatAge, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import type { Environment } from '../../base/environment.ts';
@@ -10,7 +10,13 @@ import { chooseTarget } from '../../engine/read/choose-target.ts';
 import type { Engine, Reading } from '../../engine/read/engine.ts';
 import { readTeamFile, type TeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
 import { asTeamBudget, budgetsFor, type FoundBudget, type HeldBudget } from '../../features/budget/budgets.ts';
-import { leftOutOf, type Measurement, measure } from '../../features/budget/measurement.ts';
+import {
+  leftOutItemsOf,
+  leftOutOf,
+  type Measurement,
+  measure,
+  unknownItemsOf,
+} from '../../features/budget/measurement.ts';
 import { isMisdated, type Lapse, UNPINNED_DAYS } from '../../features/budget/status.ts';
 import { type Context, connectIfAsked, failForClient, openEngine, rememberClient, wishesOf } from './context.ts';
 import type { Options } from './options.ts';
@@ -159,23 +165,39 @@ function ageOf(measuredAt: number | null, now: number): string {
     : `was measured ${formatAge(measuredAt, now)}, which is too old`;
 }
 
-/** A problem tells why an item of any other kind has no figure. */
-function unseenLines({ inventory: { items, client }, budget, scopes }: Measurement): string[] {
+const MOST_UNKNOWN_ITEMS = 8;
+
+function unknownItemLines(measurement: Measurement): string[] {
+  const { inventory, budget, scopes } = measurement;
+  if (budget.total === 'request' && inventory.unverified)
+    return [
+      `Only the tools of ${inventory.client.title} are counted, so its whole request is unknown. Give a budget for the tools, without --request.`,
+    ];
   const [lack, next] = scopes
     ? ['in .tare.json', 'then commit its figure with: tare check --save']
     : ['yet', 'and Tare takes the figure from its history.'];
-  return items
-    .filter(({ kind, upfront }) => budget.total === 'request' && upfront === null && ITEM_LABELS[kind].needsSession)
-    .map(
-      ({ kind, name }) =>
-        `The ${ITEM_LABELS[kind].noun} ${plainLine(name)} has no figure ${lack}, as only a session shows what it adds. Ask ${client.title} something in a new session here, ${next}`,
-    );
+  const lines = unknownItemsOf(measurement).map(({ kind, name }) => {
+    const subject = `The ${ITEM_LABELS[kind].noun} ${plainLine(name)} has no figure`;
+    return ITEM_LABELS[kind].needsSession
+      ? `${subject} ${lack}, as only a session shows what it adds. Ask ${inventory.client.title} something in a new session here, ${next}`
+      : `${subject}, so the request may be larger. See it with: tare list --all`;
+  });
+  const more = lines.length - MOST_UNKNOWN_ITEMS;
+  return [
+    ...lines.slice(0, MOST_UNKNOWN_ITEMS),
+    ...(more > 0 ? [`The same goes for ${plural(more, 'more item')}.`] : []),
+  ];
 }
 
 /** Why the verdict is in doubt, and what stands in for a measurement. */
 export function measurementLines(measurement: Measurement, now: number): string[] {
   const { inventory, unmeasured, lapses, scopes, isComplete } = measurement;
-  const leftOut = leftOutOf(measurement).map(({ name, tokens }) => `${plainLine(name)} (${formatTokens(tokens)})`);
+  const leftOut = [
+    ...leftOutOf(measurement).map(({ name, tokens }) => `${plainLine(name)} (${formatTokens(tokens)})`),
+    ...leftOutItemsOf(measurement).map(
+      ({ kind, count, tokens }) => `${plural(count, ITEM_LABELS[kind].noun)} (${formatTokens(tokens || null)})`,
+    ),
+  ];
   const why = ({ name, error, state, measuredAt, untrusted }: Server): string => {
     if (!isComplete(name))
       return `${plainLine(name)} did not list all its tools, as its pages go wrong. Update it, or tell its author.`;
@@ -192,7 +214,7 @@ export function measurementLines(measurement: Measurement, now: number): string[
       ? [`Not counted, as this budget is for the ${scopes?.join(' and ')} scope only: ${leftOut.join(', ')}.`]
       : []),
     ...unmeasured.map(why),
-    ...unseenLines(measurement),
+    ...unknownItemLines(measurement),
     ...standIns.map(
       ({ name, measuredAt }) =>
         `${plainLine(name)} has no newer figures here: the snapshot in .tare.json, taken ${formatAge(measuredAt ?? now, now)}, stands in for it.`,

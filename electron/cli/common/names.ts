@@ -44,7 +44,7 @@ export function toolsNamed(inventory: Inventory, server: Server | null, names: r
 }
 
 /** An instruction file goes by a path from the working folder or the project, and a plugin also without its marketplace. */
-export function itemNamed({ items, project }: Inventory, kind: ItemKind, given: string, cwd: string): Item {
+export function findItem({ items, project }: Inventory, kind: ItemKind, given: string, cwd: string): Item | undefined {
   const own = items.filter((item) => item.kind === kind);
   const files = [cwd, project].map((folder) => realPathOf(path.resolve(folder, given)));
   const exact = own.find(({ name }) => name === given);
@@ -52,11 +52,12 @@ export function itemNamed({ items, project }: Inventory, kind: ItemKind, given: 
   const [file] = files.flatMap((wanted) =>
     own.filter(({ name }) => path.isAbsolute(name) && realPathOf(name) === wanted),
   );
-  const item = exact ?? file ?? (another ? undefined : match);
+  return exact ?? file ?? (another ? undefined : match);
+}
+
+export function itemNamed(inventory: Inventory, kind: ItemKind, given: string, cwd: string): Item {
+  const item = findItem(inventory, kind, given, cwd);
   if (item) return item;
-  throw unknownName(
-    ITEM_LABELS[kind].noun,
-    given,
-    own.map(({ name }) => name),
-  );
+  const names = inventory.items.filter((own) => own.kind === kind).map(({ name }) => name);
+  throw unknownName(ITEM_LABELS[kind].noun, given, names);
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { ITEM_KINDS, ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { NAMED_COUNTERS } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
 import { CLIENT_IDS } from '../../clients/index.ts';
@@ -24,7 +25,8 @@ const SOURCES = new Map<string, Source>([
   ['--model', 'model'],
   ['--counter', NAMED_COUNTERS],
   ['--builtin', 'built-in'],
-  ['--keep', 'server or tool'],
+  ...ITEM_KINDS.map((kind): [string, Source] => [`--${ITEM_LABELS[kind].flag}`, kind]),
+  ['--keep', 'keepable'],
   ['--max-result', ['off']],
   ['--unwrap', 'tool'],
   ['--wrap', 'tool'],

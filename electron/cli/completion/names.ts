@@ -1,6 +1,9 @@
 import path from 'node:path';
+import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatAge, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
+import { ITEM_LABELS, type Item, type ItemKind } from '../../../shared/inventory/items.ts';
+import { figuresOfItem } from '../../../shared/totals/items.ts';
 import type { Environment } from '../../base/environment.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { readProfiles } from '../../engine/stores/profiles.ts';
@@ -8,10 +11,12 @@ import { entriesAt, headOf } from '../../engine/write/history.ts';
 import { engineFor, openRowlessContext } from '../common/context.ts';
 import { placeOf } from '../common/journal-place.ts';
 import type { Options } from '../common/options.ts';
+import { shownName } from '../lines/request-lines.ts';
 import type { Candidate } from './candidates.ts';
 import type { Place } from './place.ts';
 
-export type NameKind = 'server' | 'tool' | 'built-in' | 'server or tool' | 'profile' | 'model' | 'version' | 'change';
+export type NameKind =
+  'server' | 'tool' | 'built-in' | 'keepable' | 'profile' | 'model' | 'version' | 'change' | ItemKind;
 
 function optionsAt({ values }: Place, environment: Environment): Options {
   return {
@@ -58,6 +63,11 @@ export async function namesOf(kind: NameKind, place: Place, environment: Environ
     inventory.tools
       .filter((tool) => isOffered(tool) && wouldMove(tool))
       .map(({ name, tokens }) => ({ word: name, about: formatTokens(tokens) }));
+  const items = (isOffered: (item: Item) => boolean): Candidate[] =>
+    inventory.items.filter(isOffered).map((item) => ({
+      word: shownName(inventory, item),
+      about: formatTokens(figuresOfItem(inventory, weighSaved(inventory), item).tokens),
+    }));
   const servers = inventory.servers.map(({ name }) => ({ word: name }));
   switch (kind) {
     case 'server':
@@ -66,13 +76,15 @@ export async function namesOf(kind: NameKind, place: Place, environment: Environ
       return tools(({ server, name }) => server === operands[0] && !operands.includes(name, 1));
     case 'built-in':
       return tools(({ server }) => server === null);
-    case 'server or tool':
-      return [...servers, ...tools(() => true)];
+    case 'keepable':
+      return [...servers, ...tools(() => true), ...items((item) => ITEM_LABELS[item.kind].hasUse === true)];
     case 'profile':
       return readProfiles(site).profiles.map(({ name }) => ({ word: name }));
     case 'model':
       return inventory.model.choices.map((word) => ({ word }));
     case 'version':
       return target.client.versions.map(({ version, title }) => ({ word: version, about: title }));
+    default:
+      return items((item) => item.kind === kind && !item.fixed && item.enabled === (command?.name() === 'off'));
   }
 }

@@ -1,18 +1,23 @@
-// The report of `tare list`. A long one scrolls, so the totals come last.
+// The reports of `tare list`.
+
+import { cautionLines } from '../../../shared/budget/unverified.ts';
+import { formatUse } from '../../../shared/budget/usage.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
-import { formatCount, formatServerState, plainLine } from '../../../shared/inventory/format.ts';
-import type { Inventory, Server, ServerState } from '../../../shared/inventory/inventory.ts';
+import { formatCount, formatList, formatServerState, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { type Inventory, type Server, type ServerState, toolId } from '../../../shared/inventory/inventory.ts';
 import { isSlimmed, slimWords } from '../../../shared/inventory/slim-settings.ts';
-import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import { toolsOf, toolWithId } from '../../../shared/inventory/tool-index.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
-import { clientTitle, headline } from '../../features/report/headline.ts';
+import { basisLines, clientTitle, headline, sessionLines } from '../../features/report/headline.ts';
 import { countOf, entriesOf, isMeasured, sizeOf, type ToolEntry } from '../../features/report/parts.ts';
+import { type Heavy, heaviestOf, heavyItems, heavyTools } from '../../features/report/request.ts';
 import type { Options } from '../common/options.ts';
 import { problemLines } from '../common/problems.ts';
 import { paragraph } from '../terminal/prose.ts';
 import { type Line, type Style, styled } from '../terminal/style.ts';
-import { gauge, layOut, type Row, table } from '../terminal/table.ts';
+import { layOut, type Row, table } from '../terminal/table.ts';
 import { hint, repeatedFlags, shellWord, waysDown } from './hints.ts';
+import { briefNote, type Extras, heavyLines, itemSections, outsideLines, requestLines } from './request-lines.ts';
 import { arrivalLines, updateLines } from './server-updates.ts';
 
 const STATE_STYLES: Partial<Record<ServerState, Style>> = {
@@ -72,7 +77,13 @@ function toolSections(inventory: Inventory, weighing: Weighing, now: number): Li
   });
 }
 
-function summary(inventory: Inventory, { shares, totals, defers, figures }: Weighing, now: number): Line[] {
+/** With `most`, the lighter servers share a row. */
+function summary(
+  inventory: Inventory,
+  { shares, totals, defers, figures }: Weighing,
+  now: number,
+  most = Infinity,
+): Line[] {
   const counts = (upfront: number | null, loaded: number | null): string[] =>
     (defers ? [loaded, upfront] : [upfront]).map(countOf);
   // The client's share holds what it sends only with servers, such as its resource tools. That counts as theirs.
@@ -95,13 +106,20 @@ function summary(inventory: Inventory, { shares, totals, defers, figures }: Weig
     return { cells: [title, size, ...counts(upfront, loaded)], cost: upfront, note };
   };
   const servers = inventory.servers.map(rowOf).sort((one, other) => (other.cost ?? -1) - (one.cost ?? -1));
+  const rest = servers.slice(most);
+  const ofRest = rest.every(({ cost }) => cost === undefined)
+    ? null
+    : rest.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
   const total = (title: string, upfront: number, loaded: number, isPartial: boolean): Row => ({
     cells: [title, '', ...(isPartial && loaded === 0 ? counts(null, null) : counts(upfront, loaded))],
     note: isPartial && loaded > 0 ? 'and what is unknown' : '',
     style: 'strong',
   });
   return table({ titles: ['', 'tools on', ...(defers ? ['loaded'] : []), 'up front'], numeric: [1, 2, 3] }, [
-    ...servers,
+    ...servers.slice(0, most),
+    ...(rest.length > 0
+      ? [{ cells: [`${formatCount(rest.length)} more`, '', ...(defers ? [''] : []), countOf(ofRest)], cost: ofRest }]
+      : []),
     ...broughtIn,
     total('MCP servers alone', totals.mcpUpfront, totals.mcpLoaded, totals.unknown > 0),
     rowOf(null),
@@ -109,32 +127,90 @@ function summary(inventory: Inventory, { shares, totals, defers, figures }: Weig
   ]);
 }
 
-function totalLines(inventory: Inventory, weighing: Weighing): Line[] {
-  const [total = '', ...notes] = headline(inventory, weighing);
-  const { window } = inventory.model;
-  return [
-    ...paragraph(total, 'strong'),
-    ...(window === null || weighing.totals.upfront === 0 ? [] : gauge(weighing.totals.upfront / window, 'accent')),
-    ...notes.flatMap((note) => paragraph(note)),
-  ];
-}
-
-function nextSteps({ servers, model }: Inventory, options: Options): Line[] {
+function nextSteps({ servers, model, unverified }: Inventory, options: Options): Line[] {
+  const savings = hint('To see the biggest savings:', `tare advise${repeatedFlags(options)}`);
   if (servers.some(({ state }) => state === 'not-connected'))
     return [hint('To measure the servers:', `tare list --connect${repeatedFlags(options)}`)];
-  if (!servers.some(({ starts, measuredAt }) => starts && measuredAt !== null)) return [];
-  return waysDown(` --budget ${model.window === null ? '16K' : '10%'} --mcp-only`, options);
+  if (!servers.some(({ starts, measuredAt }) => starts && measuredAt !== null)) return unverified ? [] : [savings];
+  return [savings, ...waysDown(` --budget ${model.window === null ? '16K' : '10%'} --mcp-only`, options)];
 }
 
-export function reportLines(inventory: Inventory, options: Options, now: number): Line[] {
+const titleOf = (inventory: Inventory): Line[] => [
+  [styled('strong', clientTitle(inventory)), ` in ${inventory.project}`],
+];
+
+const prose = (sentences: readonly string[], style?: Style): Line[] =>
+  sentences.flatMap((text) => paragraph(text, style));
+
+const spaced = (sections: readonly Line[][]): Line[] =>
+  sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index === 0 ? lines : ['', ...lines]));
+
+/** Every line. It scrolls, so the totals come last. */
+export function reportLines(inventory: Inventory, options: Options, extras: Extras): Line[] {
   const weighing = weighSaved(inventory);
-  const sections: Line[][] = [
-    [[styled('strong', clientTitle(inventory)), ` in ${inventory.project}`]],
-    ...toolSections(inventory, weighing, now),
-    summary(inventory, weighing, now),
-    totalLines(inventory, weighing),
-    problemLines(inventory.problems).flatMap((line) => paragraph(line, 'caution')),
+  return spaced([
+    titleOf(inventory),
+    ...toolSections(inventory, weighing, extras.now),
+    ...itemSections(inventory, weighing, extras),
+    summary(inventory, weighing, extras.now),
+    prose(headline(inventory, weighing)),
+    requestLines(inventory, weighing),
+    outsideLines(inventory, extras),
+    prose(problemLines(inventory.problems), 'caution'),
     nextSteps(inventory, options),
+  ]);
+}
+
+/** The rows or entries that each part of the short report may have. */
+const MOST = { things: 10, servers: 6, troubles: 3, problems: 3 };
+
+function heaviestLines(inventory: Inventory, weighing: Weighing, extras: Extras): Line[] {
+  const all = [...heavyTools(inventory, weighing, 'upfront'), ...heavyItems(inventory, weighing)];
+  const things = heaviestOf(all, MOST.things).filter(({ tokens }) => tokens > 0);
+  const noteOf = ({ kind, server, name }: Heavy): string => {
+    if (kind !== 'tool') return briefNote(inventory, { kind, name }, extras);
+    const tool = toolWithId(inventory, toolId({ server, name }));
+    return tool && extras.usage ? formatUse(extras.usage, tool.wireName, extras.now) : '';
+  };
+  return things.length > 0 ? [styled('strong', 'The heaviest'), ...heavyLines(inventory, things, noteOf)] : [];
+}
+
+/** The servers that need a person's eye. */
+function troubleLines({ servers }: Inventory, now: number): Line[] {
+  const troubled = servers.filter(
+    ({ starts, state, warnings, arrived, update }) =>
+      starts && ((state !== 'connected' && state in STATE_STYLES) || warnings.length + arrived.length > 0 || update),
+  );
+  const others = troubled.slice(MOST.troubles).map(({ name }) => name);
+  return [
+    ...troubled.slice(0, MOST.troubles).flatMap((server): Line[] => {
+      const state = styled(STATE_STYLES[server.state], formatServerState(server, now));
+      return [[styled('strong', plainLine(server.name)), ' · ', state], ...detailsOf(server, now)];
+    }),
+    ...(others.length > 0 ? paragraph(`--all has more on ${formatList(others)}.`, 'caution') : []),
   ];
-  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index === 0 ? lines : ['', ...lines]));
+}
+
+/** A screen or two, however much there is. */
+export function shortReportLines(inventory: Inventory, options: Options, extras: Extras): Line[] {
+  const weighing = weighSaved(inventory);
+  const problems = problemLines(inventory.problems);
+  const more = problems.length - MOST.problems;
+  return spaced([
+    titleOf(inventory),
+    requestLines(inventory, weighing),
+    heaviestLines(inventory, weighing, extras),
+    inventory.servers.length > 0 ? summary(inventory, weighing, extras.now, MOST.servers) : [],
+    troubleLines(inventory, extras.now),
+    [
+      ...outsideLines(inventory, extras),
+      ...prose([...cautionLines(inventory, weighing), ...sessionLines(inventory)]),
+      ...prose([inventory.loadingNote, ...basisLines(inventory)], 'faint'),
+    ],
+    prose(
+      [...problems.slice(0, MOST.problems), ...(more > 0 ? [`--all has ${plural(more, 'more problem')}.`] : [])],
+      'caution',
+    ),
+    [hint('For every tool and item:', `tare list --all${repeatedFlags(options)}`), ...nextSteps(inventory, options)],
+  ]);
 }

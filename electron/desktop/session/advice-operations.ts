@@ -37,7 +37,8 @@ export function adviceOperations(
       const priced = await current();
       const history = await usage.read(engine().environment, priced.target);
       const team = leadingTeamBudget();
-      if (!team) return fitDraft(engine(), priced, draft, { ...goal, history });
+      const slim = (): Promise<SlimOffer[]> => slimOffersFor(priced, draft);
+      if (!team) return fitDraft(engine(), priced, draft, { ...goal, history, slim });
 
       // The team's budget sees only its own scopes, so the proposals name one of them, and the draft keeps its own.
       const seen = ({ site }: PricedReading): Promise<Measurement> =>
@@ -47,6 +48,7 @@ export function adviceOperations(
       const fit = await fitDraft(engine(), priced, scope === draft.scope ? draft : { ...draft, changes, scope }, {
         ...goal,
         history,
+        slim,
         measure: async (planned) => (await seen(planned)).inventory,
       });
       if (scope === draft.scope) return fit;

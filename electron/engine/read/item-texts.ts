@@ -2,12 +2,13 @@
 import { type Counter, counterOf } from '../../base/counters/counter.ts';
 import type { Engine, PricedReading } from './engine.ts';
 
-/** With the reading's own counter. */
+/** With the reading's own counter, or the estimate for it: these texts are never sent anywhere. */
 export const counting = <Result>(
   { tokenizer }: Engine,
   { inventory }: PricedReading,
   work: (counter: Counter) => Result,
-): Promise<Result> => tokenizer.counting((vocabularies) => work(counterOf(inventory.counter.id, vocabularies)));
+): Promise<Result> =>
+  tokenizer.counting(({ o200k, qwen }) => work(counterOf(inventory.counter.id, { o200k, qwen }, inventory.model.id)));
 
 /** By id: what an item loads later. Null where Tare does not have the text, as with a skill that the client ships. */
 export type LaterTokens = ReadonlyMap<string, number | null>;

@@ -2,9 +2,8 @@ import { type Advice, suggestionsFor } from '../../../shared/budget/advice.ts';
 import type { TotalName } from '../../../shared/budget/budget.ts';
 import type { Suggestion } from '../../../shared/budget/suggestion.ts';
 import { callsOf } from '../../../shared/budget/usage.ts';
-import { type Change, changeId, serverOf } from '../../../shared/changes/change.ts';
+import { type Change, changeId } from '../../../shared/changes/change.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
-import { serverIn } from '../../../shared/changes/kind.ts';
 import { formatList, formatShort, formatTokens } from '../../../shared/inventory/format.ts';
 import { sectionsByWeight } from '../../../shared/inventory/sections.ts';
 import { changeFor, type SlimOffer } from '../../../shared/slim.ts';
@@ -12,7 +11,7 @@ import { isString } from '../../base/json.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { counting } from '../../engine/read/item-texts.ts';
 import { loadingChoices } from '../../engine/write/loading-choices.ts';
-import { loses, reachingOthers } from './losses.ts';
+import { loses, reachingOthers, withoutMoot } from './losses.ts';
 import { type Trial, type TrialOptions, type Trials, trialsOn } from './trials.ts';
 
 const MOST_SECTIONS = 8;
@@ -102,18 +101,6 @@ export interface JointAdvice {
   changes: Change[];
   /** Of the request, by one reading with all the changes. */
   saves: number;
-}
-
-/** Without what is about a server that goes off anyway. */
-function withoutMoot({ inventory }: Trials, changes: Change[]): Change[] {
-  const ids = new Set(changes.map(changeId));
-  const isMoot = (change: Change): boolean => {
-    const name = serverOf(change);
-    if (!name) return false;
-    const stops = change.kind !== 'server' && ids.has(changeId({ kind: 'server', name, enabled: false }));
-    return stops || ids.has(serverIn(inventory, name)?.parent ?? '');
-  };
-  return [...new Map(changes.map((change) => [changeId(change), change])).values()].filter((one) => !isMoot(one));
 }
 
 /** The pieces that are safe to take unseen, as one. Each joins only if it still saves beside the larger ones. */

@@ -1,125 +1,100 @@
-// The search proposes, and a fresh reading of the planned files decides.
-import { countsLoaded, type TotalName } from '../../../shared/budget/budget.ts';
-import { apportioned, describeEvidence, type Fit, type ProvenFit, proposeFit } from '../../../shared/budget/fit.ts';
-import { changeId, type Switch, serverOf } from '../../../shared/changes/change.ts';
+import type { TotalName } from '../../../shared/budget/budget.ts';
+import { apportioned, type Proposal, type ProvenFit } from '../../../shared/budget/fit.ts';
+import { NEED, needOf } from '../../../shared/budget/fit-units.ts';
+import { callsOf } from '../../../shared/budget/usage.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import { serverIn } from '../../../shared/changes/kind.ts';
-import { selectionOf, weighSaved } from '../../../shared/changes/selection.ts';
 import { formatList, formatTokens } from '../../../shared/inventory/format.ts';
-import { toolsOf, toolWithId } from '../../../shared/inventory/tool-index.ts';
-import { groupedBy } from '../../base/collections.ts';
-import { interruptibly } from '../../base/watchdog.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import { changeFor, type SlimOffer } from '../../../shared/slim.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import { type Trial, type TrialOptions, type Trials, trialsOn } from './trials.ts';
-
-/** Each trial plans and prices the whole set-up again. */
-const MOST = { searches: 12, suspects: 12 };
+import { draftWith } from '../../engine/write/figure.ts';
+import { fitBySwitches, type Goal } from './fit-switches.ts';
+import { withoutMoot } from './losses.ts';
+import { type TrialOptions, type Trials, trialsOn } from './trials.ts';
 
 export interface FitOptions extends TrialOptions {
   limit: number;
   total: TotalName;
   builtins?: boolean;
-  /** Tool ids, beside those that are marked Keep. */
+  /** Ids of tools and items, beside those that are marked Keep. */
   keep?: readonly string[];
+  /** The modes that pay on top of the draft. Only a budget for the whole request asks for them. */
+  slim?(): Promise<readonly SlimOffer[]>;
 }
 
-const changesOf = ({ proposals }: Fit): Switch[] => proposals.map(({ change }) => change);
-
-/** Those that cannot be written, or not where the budget looks. */
-function unmadeIn({ inventory, blocked }: Trial, changes: Switch[]): Switch[] {
-  const refused = new Set(blocked);
-  const isStillOn = (change: Switch): boolean =>
-    (change.kind === 'tool' ? toolWithId(inventory, changeId(change)) : serverIn(inventory, change.name))?.enabled ===
-    true;
-  return changes.filter((change) => refused.has(change) || isStillOn(change));
+function slimProposals({ inventory, usage }: Trials, offers: readonly SlimOffer[]): Proposal[] {
+  return offers
+    .filter(({ server }) => serverIn(inventory, server)?.starts)
+    .filter(({ server }) => needOf(toolsOf(inventory, server), usage).need >= NEED.unknown)
+    .map((offer) => ({
+      change: changeFor(offer),
+      saves: offer.saves,
+      calls: usage.here && callsOf(usage.here, toolsOf(inventory, offer.server)),
+      reason: 'its tools keep their names, in fewer words',
+    }));
 }
 
-/** A refusal may name more than is at fault, and seldom ends at one tool, so each server's tools are tried apart. */
-async function unwritableLike({ inventory, run }: Trials, unmade: Switch[]): Promise<Switch[]> {
-  const found: Switch[] = [];
-  for (const [server, own] of groupedBy(unmade, serverOf)) {
-    const areTools = server && own.every(({ kind }) => kind === 'tool');
-    const siblings = areTools ? toolsOf(inventory, server).filter(({ enabled, fixed }) => enabled && !fixed) : [];
-    const changes = areTools
-      ? siblings.map(({ name }): Switch => ({ kind: 'tool', server, name, enabled: false }))
-      : own;
-    const refused = unmadeIn(await run(changes), changes);
-    const ids = new Set(refused.map(changeId));
-    if (own.some((change) => ids.has(changeId(change)))) found.push(...refused);
-  }
-  return found.length > 0 ? found : unmade;
+/** A server that has to go after all needs no Slim. */
+async function joinedFit(trials: Trials, first: ProvenFit, slimming: Proposal[], rest: ProvenFit): Promise<ProvenFit> {
+  const { before, evidence } = first;
+  if (!rest.met) return { ...rest, before, evidence, after: Math.min(first.after, rest.after) };
+  const all = [...apportioned(slimming, before - rest.before), ...rest.proposals];
+  const changes = withoutMoot(
+    trials,
+    all.map(({ change }) => change),
+  );
+  if (changes.length === all.length) return { ...rest, before, evidence, proposals: all };
+  const after = (await trials.run(changes)).after.request;
+  if (after > rest.after) return { ...rest, before, evidence, proposals: all };
+  // What Slim would have saved on such a server is its switch's saving.
+  const spared = new Map(
+    all.filter(({ change }) => !changes.includes(change)).map((own) => [own.change.name, own.saves]),
+  );
+  const proposals = all
+    .filter(({ change }) => changes.includes(change))
+    .map((own) =>
+      own.change.kind === 'server' ? { ...own, saves: own.saves + (spared.get(own.change.name) ?? 0) } : own,
+    );
+  return { ...rest, before, evidence, after, proposals: apportioned(proposals, before - after) };
 }
 
-/** Those without which the request would be no larger, such as a server that only wakes its double. */
-async function idleIn({ run }: Trials, trial: Trial, changes: Switch[], total: TotalName): Promise<Switch[]> {
-  const suspects = changes.length <= MOST.suspects ? changes : changes.filter(({ kind }) => kind === 'server');
-  const idle: Switch[] = [];
-  for (const suspect of suspects.slice(0, MOST.suspects)) {
-    const { after } = await run(changes.filter((change) => change !== suspect));
-    const wakesUnknown = trial.after.unknown > after.unknown;
-    const saves = after[total] - trial.after[total];
-    // In a full catalog, tools may save only together.
-    if (wakesUnknown || saves < 0 || (saves === 0 && suspect.kind === 'server')) idle.push(suspect);
-  }
-  return idle;
+function noteOnFiles({ items }: Inventory): string[] {
+  const files = items
+    .filter(({ kind, upfront }) => kind === 'instructions' && upfront)
+    .sort((one, other) => (other.upfront ?? 0) - (one.upfront ?? 0))
+    .map(({ name, upfront }) => `${name} (${formatTokens(upfront)})`);
+  return files.length > 0 ? [`Fit drops no instruction file. Shorten or switch off: ${formatList(files)}.`] : [];
 }
 
-function notesOn({ before, after, causes, caveat }: Trial): string[] {
-  const growth = after.upfront - before.upfront;
-  const grows = `This meets a budget for loaded tools. Up front, its rules add ${formatTokens(growth)} to every request.`;
-  return [...causes, ...(caveat ? [caveat] : []), ...(growth > 0 ? [grows] : [])];
-}
-
-function notePassedOver(changes: Switch[], { scope }: Draft): string[] {
-  if (changes.length === 0) return [];
-  const names = formatList(changes.map(({ name }) => name));
-  return [
-    `Passed over, as Tare cannot switch them off in the ${scope} scope: ${names}. Switch one off there to see why.`,
-  ];
-}
-
-/** The switches that get a draft under a limit and lose least, or how near it can get. */
+/** The changes that get a draft under a limit and lose least, or how near it can get. */
 export async function fitDraft(
   engine: Engine,
   priced: PricedReading,
   draft: Draft,
-  { limit, total, builtins = false, keep: alsoKept = [], ...options }: FitOptions,
+  { limit, total, builtins = false, keep: alsoKept = [], slim, borrows = {}, ...others }: FitOptions,
 ): Promise<ProvenFit> {
+  const options = { ...others, borrows };
   const trials = await trialsOn(engine, priced, draft, options);
-  const { inventory, usage } = trials;
-  const before = weighSaved(inventory).totals[total];
-  const common = { before, evidence: describeEvidence(usage), warnings: usage.warnings };
-  const passedOver: Switch[] = [];
-  const barred = new Set<string>();
-  const request = { total, usage, keep: new Set([...trials.keep, ...alsoKept]), builtins, barred };
-  let [goal, nearest] = [limit, before];
+  const goal: Goal = { limit, total, builtins, keep: new Set([...trials.keep, ...alsoKept]) };
+  const { losesNothing, ...first } = await fitBySwitches(trials, draft, goal);
+  if (total !== 'request' || losesNothing) return first;
 
-  for (let search = 0; search < MOST.searches && before > limit; search += 1) {
-    const found = await interruptibly(() => proposeFit(inventory, selectionOf(inventory), { ...request, limit: goal }));
-    const changes = changesOf(found);
-    if (changes.length === 0) break;
-    const trial = await trials.run(changes);
-    const after = trial.after[total];
-    // A total of the servers alone leaves out what their rules add to the request.
-    const growth = countsLoaded(total) ? 0 : trial.after.upfront - trial.before.upfront;
-    const disappoints = after > found.after || trial.saving === null;
-    const unmade = unmadeIn(trial, changes);
-    const unwritable = unmade.length > 0 ? await unwritableLike(trials, unmade) : [];
-    const useless = unmade.length === 0 && disappoints ? await idleIn(trials, trial, changes, total) : unwritable;
-    passedOver.push(...unwritable);
-    for (const change of useless) barred.add(changeId(change));
-    if (useless.length > 0) continue;
-    if (after <= limit && growth <= 0)
-      return {
-        ...common,
-        after,
-        met: true,
-        proposals: apportioned(found.proposals, before - after),
-        notes: [...notesOn(trial), ...notePassedOver(passedOver, draft)],
-      };
-    if (growth <= 0) nearest = Math.min(nearest, after);
-    if (!found.met) break;
-    goal = found.after - Math.max(after - limit, growth);
-  }
-  return { ...common, after: nearest, met: nearest <= limit, proposals: [], notes: notePassedOver(passedOver, draft) };
+  const withSlim = async (slimming: Proposal[]): Promise<ProvenFit> => {
+    const slimmed = draftWith(
+      draft,
+      slimming.map(({ change }) => change),
+    );
+    const { losesNothing: _, ...rest } = await fitBySwitches(
+      await trialsOn(engine, priced, slimmed, options),
+      slimmed,
+      goal,
+    );
+    const pays = rest.before < first.before && (rest.met || !first.met);
+    return pays ? joinedFit(trials, first, slimming, rest) : first;
+  };
+  const slimming = slimProposals(trials, (await slim?.()) ?? []);
+  const fit = slimming.length > 0 ? await withSlim(slimming) : first;
+  return fit.met ? fit : { ...fit, notes: [...fit.notes, ...noteOnFiles(trials.inventory)] };
 }

@@ -1,6 +1,6 @@
-// What a trial takes away that nobody meant it to.
+// What some changes take away beyond what they name.
 import { callsOf, type Named, namesOfItem } from '../../../shared/budget/usage.ts';
-import { type Change, changeId } from '../../../shared/changes/change.ts';
+import { type Change, changeId, serverOf } from '../../../shared/changes/change.ts';
 import { serverIn } from '../../../shared/changes/kind.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import type { Inventory, Rule, Tool } from '../../../shared/inventory/inventory.ts';
@@ -39,4 +39,16 @@ export function loses(
   );
   const items = before.items.filter(({ id, upfront }) => upfront && !itemWithId(after, id)?.upfront);
   return [...tools, ...items.map(({ id }) => ({ id, wireName: id }))].some(isNeeded);
+}
+
+/** Without what is about a server that goes off anyway. */
+export function withoutMoot({ inventory }: Trials, changes: Change[]): Change[] {
+  const ids = new Set(changes.map(changeId));
+  const isMoot = (change: Change): boolean => {
+    const name = serverOf(change);
+    if (!name) return false;
+    const stops = change.kind !== 'server' && ids.has(changeId({ kind: 'server', name, enabled: false }));
+    return stops || ids.has(serverIn(inventory, name)?.parent ?? '');
+  };
+  return [...new Map(changes.map((change) => [changeId(change), change])).values()].filter((one) => !isMoot(one));
 }

@@ -3,6 +3,8 @@ import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import type { Inventory, Problem, Scope, Server } from '../../../shared/inventory/inventory.ts';
+import { itemWithId } from '../../../shared/inventory/items.ts';
+import { groupedBy } from '../../base/collections.ts';
 import type { Engine, PricedReading, Reading } from '../../engine/read/engine.ts';
 import { snapshotsOf } from '../../engine/read/seen-items.ts';
 import type { ItemSnapshot, ServerSnapshot } from '../../engine/stores/team-file.ts';
@@ -127,6 +129,23 @@ export function leftOutOf({ inventory, writable, budget }: Measurement): BudgetC
     }));
 }
 
+export function leftOutItemsOf({ inventory, writable, budget, scopes }: Measurement): BudgetCheck['leftOutItems'] {
+  if (budget.total !== 'request' || !scopes) return [];
+  const own = writable.inventory.items.filter(
+    ({ id, upfront }) => upfront !== 0 && !itemWithId(inventory, id)?.enabled,
+  );
+  return [...groupedBy(own, ({ kind }) => kind)].map(([kind, items]) => ({
+    kind,
+    count: items.length,
+    tokens: items.reduce((sum, { upfront }) => sum + (upfront ?? 0), 0),
+  }));
+}
+
+export const unknownItemsOf = ({ inventory, budget }: Measurement): BudgetCheck['unknownItems'] =>
+  inventory.items
+    .filter(({ upfront }) => budget.total === 'request' && upfront === null)
+    .map(({ kind, name }) => ({ kind, name }));
+
 function verdictOf(measurement: Measurement, used: number, limit: number | null): BudgetCheck['verdict'] {
   const { verdict } = budgetStatusOf(limit, used, isInDoubt(measurement));
   if (verdict !== 'under') return verdict === 'over' ? verdict : 'unmeasured';
@@ -153,6 +172,8 @@ export function checkOf(measurement: Measurement): BudgetCheck {
     scopes,
     unmeasured: unmeasured.map(({ name }) => name),
     leftOut: leftOutOf(measurement),
+    leftOutItems: leftOutItemsOf(measurement),
+    unknownItems: unknownItemsOf(measurement),
     problems: gravestOf(measurement).map(({ message }) => message),
   };
 }

@@ -11,10 +11,13 @@ import { usageOf } from '../../engine/read/usage-watch.ts';
 import { preferencesIn } from '../../engine/stores/settings.ts';
 import { draftWith, figureBetween, foresee } from '../../engine/write/figure.ts';
 import { sideOf } from '../../engine/write/side.ts';
+import { borrowedUsage } from './borrowed-usage.ts';
 
 export interface TrialOptions {
   /** By default it is read now. */
   history?: UsageReport;
+  /** With no history in this client, the other clients' stand in, over so many days. */
+  borrows?: { days?: number };
   /** What the budget sees of some planned files. By default, every scope. */
   measure?(planned: PricedReading): Promise<Inventory>;
 }
@@ -40,12 +43,14 @@ export async function trialsOn(
   engine: Engine,
   priced: PricedReading,
   draft: Draft,
-  { history, measure = async ({ inventory }): Promise<Inventory> => inventory }: TrialOptions,
+  { history, borrows, measure = async ({ inventory }): Promise<Inventory> => inventory }: TrialOptions,
 ): Promise<Trials> {
   const drafted = (await foresee(engine, priced, draft)).priced;
   const before = sideOf(await measure(drafted));
   const calls = history ?? (await usageOf(engine.environment, priced.target));
-  const usage = toolUseIn(calls, { ...drafted, inventory: before.inventory });
+  const seen = { ...drafted, inventory: before.inventory };
+  const hasNone = !calls.everywhere && calls.warnings.length === 0;
+  const usage = (borrows && hasNone && (await borrowedUsage(engine, seen, borrows.days))) || toolUseIn(calls, seen);
 
   const planned = async (changes: readonly Change[], consents: Draft['consents']): ReturnType<typeof foresee> => {
     const foreseen = await foresee(engine, priced, draftWith({ ...draft, consents }, changes));

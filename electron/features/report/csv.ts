@@ -5,6 +5,7 @@ import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
 import { entriesOf, isMeasured } from './parts.ts';
+import { itemsByKind } from './request.ts';
 
 const COLUMNS = [
   'kind',
@@ -17,6 +18,9 @@ const COLUMNS = [
   'upfront',
   'note',
   'summary',
+  'item',
+  'name',
+  'request',
 ] as const;
 
 type Line = Partial<Record<(typeof COLUMNS)[number], string | number | boolean | null>>;
@@ -37,11 +41,27 @@ function linesOf(inventory: Inventory, server: string | null, weighing: Weighing
   return upfront === 0 ? lines : [...lines, { kind: 'other', server, enabled: true, upfront, note }];
 }
 
+/** They have no `upfront`, which adds up to the tools' total. */
+function beyondTools(inventory: Inventory, weighing: Weighing): Line[] {
+  const items = itemsByKind(inventory, weighing).flatMap(([, entries]) => entries);
+  return [
+    ...items.map(({ item, enabled, tokens, note }): Line => {
+      const { kind, name, summary, upfront, inTool } = item;
+      const request = upfront === null ? null : upfront - (inTool?.tokens ?? 0);
+      return { kind: 'item', item: kind, name, enabled, tokens, request, note, summary };
+    }),
+    { kind: 'prompt', enabled: true, request: inventory.systemPrompt, note: 'the system prompt' },
+  ];
+}
+
 export function reportCsv(inventory: Inventory): string {
   const weighing = weighSaved(inventory);
   const servers = [...inventory.servers.map(({ name }) => name), null];
+  const tools = servers.flatMap((server) => linesOf(inventory, server, weighing));
   return stringify(
-    servers.flatMap((server) => linesOf(inventory, server, weighing)),
+    inventory.unverified
+      ? tools
+      : [...tools.map((line) => ({ ...line, request: line.upfront })), ...beyondTools(inventory, weighing)],
     {
       header: true,
       columns: COLUMNS,

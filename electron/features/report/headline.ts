@@ -15,16 +15,27 @@ export function clientTitle({ client, session }: Inventory): string {
 }
 
 /** What a real session adds to the figures, or what stays unknown without one. */
-function sessionLines({ lastSession, itemNotes }: Inventory): string[] {
+export function sessionLines({ lastSession, itemNotes }: Inventory): string[] {
   if (!lastSession) return itemNotes?.connector ? [`Connectors are ${itemNotes.connector}.`] : [];
   return [formatLastSession(lastSession, Date.now()), formatUnexpected(lastSession) ?? []].flat();
 }
 
-/** The total in sentences, with all that qualifies it. */
+/** What every figure rests on. */
+export const basisLines = ({ client, model, counter }: Inventory): string[] => [
+  ...(client.unmeasured
+    ? ['This release is newer than any that Tare has measured. Check the figures with: tare verify']
+    : []),
+  `Counter ${counter.id}. ${counter.basis}`,
+  ...(model.window === null
+    ? ["Tare does not know this model's window. Give its size with --window, such as --window 128K."]
+    : []),
+];
+
+/** The tools' total in sentences, with all that qualifies it. */
 export function headline(inventory: Inventory, weighing: Weighing): string[] {
   const { totals, defers } = weighing;
   const [range, lookup] = [formatRange(totals.upfront, inventory.counter), lookupCost(inventory, weighing)];
-  const { client, model, counter } = inventory;
+  const { model } = inventory;
   const share =
     model.window === null
       ? ''
@@ -45,13 +56,7 @@ export function headline(inventory: Inventory, weighing: Weighing): string[] {
     ...(lookup === null
       ? []
       : [`A look-up adds ${formatTokens(lookup)} to the history, and stays there. ${inventory.lookup?.note}`]),
-    ...(client.unmeasured
-      ? ['This release is newer than any that Tare has measured. Check the figures with: tare verify']
-      : []),
-    `Counter ${counter.id}. ${counter.basis}`,
-    ...(model.window === null
-      ? ["Tare does not know this model's window. Give its size with --window, such as --window 128K."]
-      : []),
+    ...basisLines(inventory),
     ...(inventory.systemPrompt === null
       ? []
       : [`The system prompt takes another ${formatTokens(inventory.systemPrompt)}.`]),

@@ -7,6 +7,8 @@ import { asPresented } from '../../../shared/inventory/wrappers.ts';
 import { figuresOfItem } from '../../../shared/totals/items.ts';
 import type { Totals } from '../../../shared/totals/totals.ts';
 import { lookupCost, type Weighing } from '../../../shared/totals/totals.ts';
+import type { LaterTokens } from '../../engine/read/item-texts.ts';
+import { leftToWorkIn } from './request.ts';
 
 export const cautionJson = (inventory: Inventory, weighing: Weighing): object => ({
   unverified: inventory.unverified ?? false,
@@ -17,7 +19,13 @@ export const cautionJson = (inventory: Inventory, weighing: Weighing): object =>
 export const totalsJson = ({ unverified }: Inventory, totals: Totals): object =>
   unverified ? { ...totals, request: null } : totals;
 
-function itemJson(inventory: Inventory, weighing: Weighing, item: Item): object {
+/** For anything that has the totals before and after a change. */
+export const sidesJson = (inventory: Inventory, { before, after }: Record<'before' | 'after', Totals>): object => ({
+  before: totalsJson(inventory, before),
+  after: totalsJson(inventory, after),
+});
+
+function itemJson(inventory: Inventory, weighing: Weighing, item: Item, laterTokens?: LaterTokens): object {
   const { kind, name, summary, source, offBy, fixed, reduced, later, inTool, seenAt } = item;
   return {
     kind,
@@ -31,12 +39,13 @@ function itemJson(inventory: Inventory, weighing: Weighing, item: Item): object 
     fixed,
     reduced,
     later,
+    laterTokens: laterTokens?.get(item.id),
     inTool,
     seenAt: seenAt && new Date(seenAt).toISOString(),
   };
 }
 
-export function reportJson(inventory: Inventory): object {
+export function reportJson(inventory: Inventory, later?: LaterTokens): object {
   const weighing = weighSaved(inventory);
   const { totals, figures } = weighing;
   const toolJson = (tool: Tool): object => {
@@ -106,11 +115,12 @@ export function reportJson(inventory: Inventory): object {
     loading: inventory.loading,
     lookup: lookupCost(inventory, weighing),
     totals: totalsJson(inventory, totals),
+    left: leftToWorkIn(inventory, totals),
     systemPrompt: inventory.systemPrompt,
     lastSession: lastSession ? { ...lastSession, at: new Date(lastSession.at).toISOString() } : null,
     problems: inventory.problems,
     servers: inventory.servers.map(serverJson),
     builtins: inventory.unverified ? null : toolsOf(inventory, null).map(toolJson),
-    items: inventory.unverified ? null : inventory.items.map((item) => itemJson(inventory, weighing, item)),
+    items: inventory.unverified ? null : inventory.items.map((item) => itemJson(inventory, weighing, item, later)),
   };
 }

@@ -1,5 +1,6 @@
 import { formatCount, plural } from '../../../../shared/inventory/format.ts';
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
+import { NO_ROOM } from '../../../../shared/inventory/items.ts';
 import { lazy } from '../../../base/collections.ts';
 import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting, sourceOf } from '../../kit/config/layers.ts';
@@ -124,9 +125,7 @@ export function skillItems(context: ItemContext): ItemProvider {
     const budget = budgetOf(context, model, window);
     const cut = cutFrom(context, lines, budget);
     return {
-      items: skills.map(({ item, short }) =>
-        cut.has(item.name) ? { ...item, sent: short, reduced: 'no room' } : item,
-      ),
+      items: skills.map(({ item, short }) => (cut.has(item.name) ? { ...item, sent: short, reduced: NO_ROOM } : item)),
       frame: lines.length > 0 ? shipped.text('skillsFrame') : undefined,
       note: lines.length > 0 ? noteOn(lines, budget, cut.size) : undefined,
       problems,
