@@ -1,9 +1,12 @@
-// Advice and Fit on the whole request.
+// Advice, Fit, check and list on the whole request.
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished, test } from 'vitest';
 import { advise, jointAdvice } from '../electron/features/budget/advise.ts';
+import { fitDraft } from '../electron/features/budget/fit.ts';
 import { trialsOn } from '../electron/features/budget/trials.ts';
+import { slimOffers } from '../electron/features/slim/advice.ts';
 import { NO_PREFERENCES } from '../shared/budget/budget.ts';
 import { DAY_MS } from '../shared/budget/usage.ts';
 import { emptyDraft } from '../shared/changes/draft.ts';
@@ -11,7 +14,8 @@ import { weighSaved } from '../shared/changes/selection.ts';
 import { markdown, prose, writeEveryKind, writeManySkills } from './support/claude-items.ts';
 import { type Call, claudeHistory } from './support/histories.ts';
 import { newPerson, type Person } from './support/people.ts';
-import { plainTool } from './support/workbench.ts';
+import { inShell, tare } from './support/scratch.ts';
+import { flagsFor, plainTool, Workbench } from './support/workbench.ts';
 
 const wordy = (name: string) => ({ ...plainTool(name), description: `Does ${name}.\n\n${prose(name, 40)}` });
 
@@ -50,6 +54,18 @@ async function undrafted({ bench }: Person) {
 }
 const requestOf = async ({ bench }: Person) => weighSaved(await bench.inventory()).totals.request;
 const adviceFor = async (me: Person) => advise(...(await undrafted(me)), { total: 'request' });
+const fitTo = async (me: Person, limit: number) => {
+  const [engine, priced, draft] = await undrafted(me);
+  const slim = async () => (await slimOffers(engine, priced, draft)).offers;
+  return fitDraft(engine, priced, draft, { limit, total: 'request', slim });
+};
+const takenBy = ({ proposals }) => proposals.map(({ change }) => `${change.item ?? change.kind} ${change.name}`);
+const FLAGS = [...flagsFor('claude-code'), '--counter=chars:4'];
+const run = ({ scratch }: Person, line: string) => tare(scratch, [...line.split(' '), ...FLAGS]);
+async function json(me: Person, line: string) {
+  const { status, stdout } = await run(me, `${line} --json`);
+  return { status, ...JSON.parse(stdout) };
+}
 const keep = ({ bench }: Person, ...ids: string[]) =>
   bench.engine.settings.update((settings) => ({
     ...settings,
@@ -96,4 +112,103 @@ test('with no history nothing is called unused, and a built-in stays while it ca
 
   await keep(me, 'subagent:big');
   expect(await takesAgent()).toBe(false);
+});
+
+test('Fit takes the unused of every kind through a full listing, then built-ins, then Slim, and no file', async () => {
+  const me = await heavyUser({ skills: 150, settings: { env: { ENABLE_TOOL_SEARCH: 'false' } } });
+  await keep(me, 'skill:s100');
+  const before = await requestOf(me);
+  const small = await fitTo(me, before - 1500);
+  expect(takenBy(small)).toContain('server idle');
+  expect(takenBy(small).filter((name) => /^(skill|slim|tool [A-Z])/.test(name))).toEqual([]);
+
+  const large = await fitTo(me, before - 8000);
+  expect(takenBy(large)).toContain('skill s101');
+  expect(takenBy(large).filter((name) => /^(slim|tool [A-Z])/.test(name))).toEqual([]);
+  await me.bench.apply(large.proposals.map(({ change }) => change));
+  expect(await requestOf(me)).toBe(large.after);
+  expect(large.proposals.reduce((sum, { saves }) => sum + saves, 0)).toBe(before - large.after);
+  expect(before - large.after).toBeLessThan(8500);
+
+  const nearest = await fitTo(me, 0);
+  expect(nearest).toMatchObject({ met: false, notes: [expect.stringContaining('Fit drops no instruction file')] });
+  const all = takenBy(await fitTo(me, nearest.after));
+  expect(all).toContain('tool Workflow');
+  expect(all.filter((name) => /^instructions|^other|s100$|(Read|WebFetch)$/.test(name))).toEqual([]);
+});
+
+test("with no history of its own, a client goes by another's", async () => {
+  const me = await heavyUser();
+  const mcp = Object.fromEntries(['docs', 'idle', 'only'].map((name) => [name, { type: 'local', command: [name] }]));
+  me.scratch.write('project/opencode.json', { mcp });
+  const other = { ...me, bench: await new Workbench(me.scratch, 'opencode-1').listed(['search', 'get'].map(wordy)) };
+  const { mcpUpfront } = weighSaved(await other.bench.inventory()).totals;
+  const fit = await fitDraft(...(await undrafted(other)), { limit: Math.ceil(mcpUpfront / 5), total: 'mcpUpfront' });
+  expect(fit.evidence).toContain('that of Claude Code stands in');
+  expect(new Set(fit.proposals.map(({ change, reason }) => `${change.server ?? change.name}: ${reason}`))).toEqual(
+    new Set([
+      'docs: never called in 10 days',
+      'idle: never called in 10 days',
+      'only: use unknown, as that history does not cover it',
+    ]),
+  );
+});
+
+test('a request that does not fit a local model of 32 K is said not to, and Fit slims before it drops', async () => {
+  const me = await heavyUser({ calls: null, settings: { model: 'local', env: { ENABLE_TOOL_SEARCH: 'false' } } });
+  await me.bench.listed(Array.from({ length: 13 }, (_, at) => wordy(`tool${at}`)));
+  const listed = await json(me, 'list --window 32K');
+  expect(listed.totals.upfront).toBeLessThan(32_000);
+  expect(listed.left).toBeLessThan(0);
+  expect(listed.left).toBe(32_000 - listed.totals.request);
+  expect(listed.items.find(({ name }) => name === 'release').laterTokens).toBe(3);
+  expect((await run(me, 'list --window 32K')).stdout).toContain('It does not fit');
+  const lines = parse((await run(me, 'list --window 32K --format csv')).stdout, { columns: true });
+  const sum = lines.reduce((total, { enabled, request }) => total + (enabled === 'true' ? Number(request) : 0), 0);
+  expect(sum).toBe(listed.totals.request);
+
+  const over = await run(me, 'check --request --budget 90% --window 32K');
+  expect(over).toMatchObject({ status: 1, stdout: expect.stringMatching(/instruction file +CLAUDE\.md/) });
+  expect(over.stdout).toContain('tare fit --budget 90% --request');
+  const { fit, proposals } = await json(me, 'fit --request --budget 90% --window 32K --keep kit');
+  expect(fit.after).toBeLessThanOrEqual(28_800);
+  expect(proposals).toMatchObject(['docs', 'idle'].map((server) => ({ kind: 'slim', server, tool: null })));
+});
+
+test("advise --apply writes its joint figure, and a team's budget counts only the project's items", async () => {
+  const me = await heavyUser({ skills: 600 });
+  const short = await inShell(me.scratch, `script -qec "stty cols 100; $*" /dev/null`, ['list', ...FLAGS]);
+  expect(short.stdout.split('\n').length).toBeLessThan(70);
+  expect(short.stdout.split('\n')[2]).toContain('The whole request takes');
+
+  const saved = await json(me, 'check --request --budget 90% --save');
+  expect(saved.leftOutItems).toContainEqual({ kind: 'skill', count: expect.any(Number), tokens: expect.any(Number) });
+  expect(JSON.parse(me.scratch.read('project/.tare.json'))).toMatchObject({ total: 'request' });
+  expect(saved.heaviest.filter(({ name }) => /^s\d|kit/.test(name))).toEqual([]);
+
+  const applied = await json(me, 'advise --apply');
+  expect(applied).toMatchObject({ status: 0, written: true, saving: applied.saves });
+  expect(applied.after.request).toBe(await requestOf(me));
+  expect(applied.advice.filter(({ taken, unsure }) => taken && unsure)).toEqual([]);
+});
+
+test('of a client that cannot be run, no JSON has a request and nothing says what is left', async () => {
+  const me = await heavyUser();
+  me.scratch.write('home/.cursor/mcp.json', { mcpServers: { docs: { command: 'docs' } } });
+  await new Workbench(me.scratch, 'cursor').listed([wordy('search')]);
+  const cursor = (line: string) => tare(me.scratch, [...line.split(' '), '--client=cursor', '--window=32K']);
+  for (const line of ['list', 'advise', 'check --budget 9K', 'slim', 'slim docs', 'slim docs --mode trim --dry-run'])
+    expect(
+      new Set(
+        (await cursor(`${line} --json`)).stdout.match(/"(request|left)": \w+/g)?.map((pair) => pair.split(' ')[1]),
+      ),
+      line,
+    ).toEqual(new Set(['null']));
+  const { stdout } = await cursor('list');
+  expect(stdout).toContain('Only the tools are counted');
+  expect(stdout).not.toContain('to work in');
+  expect(await cursor('check --request --budget 9K')).toMatchObject({
+    status: 3,
+    stdout: expect.stringContaining('Only the tools'),
+  });
 });

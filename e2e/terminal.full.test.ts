@@ -32,9 +32,10 @@ beforeAll(async () => {
   const server = [process.execPath, path.join(REPOSITORY, 'e2e/support/file-server.js'), scratch.write('t', { tools })];
   const slowly = { command: 'sh', args: ['-c', 'echo >> ../starts; sleep 0.4; exec "$@"', 'sh', ...server] };
   scratch.write('home/.claude.json', { mcpServers: { 'my notes': slowly } });
+  scratch.write('project/.claude/skills/zebra/SKILL.md', '---\ndescription: Stripes.\n---\n');
   fs.mkdirSync(path.join(scratch.root, 'bin'));
   fs.symlinkSync(CLI, path.join(scratch.root, 'bin', 'tare'));
-  connecting = await onTerminal('tare list --connect', 80);
+  connecting = await onTerminal('tare list --connect --all', 80);
 });
 afterAll(() => scratch.remove());
 
@@ -48,7 +49,11 @@ test("a terminal gets progress, colour and bars that line up and fit, and none o
     .replace(/[検索する]/g, '##')
     .split('\n');
   expect(lines.slice(1).filter((line) => line.length > 80)).toEqual([]);
-  const barsAt = lines.filter((line) => /^ .*[━╸]/.test(line)).map((line) => line.search(/[━╸]/));
+  const ofTools = lines.slice(
+    0,
+    lines.findIndex((line) => line.startsWith('Skills · ')),
+  );
+  const barsAt = ofTools.filter((line) => /^ .*[━╸]/.test(line)).map((line) => line.search(/[━╸]/));
   expect(barsAt.length).toBeGreaterThan(NAMES.length);
   expect(new Set(barsAt).size).toBe(1);
 });
@@ -74,6 +79,8 @@ test('bash completes commands, flags, choices and names, starts nothing, and run
 
   expect(await complete('tare si', 'si')).toEqual(['sign-in', 'sign-out']);
   expect(await complete('tare check --mc', '--mc')).toEqual(['--mcp-only']);
+  for (const line of ['tare off --skill z', 'tare fit --keep z']) expect(await complete(line, 'z')).toEqual(['zebra']);
+  expect(await complete('tare on --skill z', 'z')).toEqual([]);
   expect(await complete('tare --scope=u', 'u')).toEqual(['user']);
   expect(await complete('tare --client claude-code off m', 'm')).toEqual(['my notes']);
   expect(await complete('tare off my\\ notes ', '')).toEqual([...TYPABLE, 'long_'.repeat(30)]);

@@ -4,7 +4,7 @@ import { configure, listingServer } from '../clients/configure.ts';
 import { scratchForTest } from '../gateway/peer.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';
 import { tare } from '../support/scratch.ts';
-import { plainTool } from '../support/workbench.ts';
+import { flagsFor, plainTool } from '../support/workbench.ts';
 import flags from './flags.json' with { type: 'json' };
 import { commandsIn, NOTES, serverOf, withNotes } from './pinned-commands.ts';
 
@@ -89,6 +89,20 @@ test('check, fit, usage and measure', async () => {
   await run('fit --budget 90 --mcp-only --loaded', 0, 'fit, with a history');
   await run(['measure', '--vary', 'SET=a,b', '--', ...NOTES], 0, 'measure');
   await run('measure -- no-such-program', 3, 'measure, with a failure');
+});
+
+test('the whole request', async () => {
+  const { scratch, run } = withNotes();
+  scratch.write('project/CLAUDE.md', `# One\n${'Rule. '.repeat(1000)}\n# Two\n${'Rule. '.repeat(1000)}`);
+  scratch.write('project/.claude/skills/notes/SKILL.md', '---\ndescription: Takes notes.\n---\nThe body.\n');
+  await run('list --connect', 0, 'list, with items');
+  await run('advise', 0, 'advise');
+  await run('check --request --budget 1', 1, 'check', 'check, of the request');
+  const { totals } = JSON.parse(
+    (await tare(scratch, ['list', '--json', '--counter=chars:4', ...flagsFor('claude-code')])).stdout,
+  );
+  await run(`fit --request --budget ${totals.request - 100}`, 0, 'fit, of the request');
+  await run('off --skill notes', 0, 'write, of an item');
 });
 
 test('sign-in and sign-out', async () => {

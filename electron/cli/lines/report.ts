@@ -162,7 +162,7 @@ export function reportLines(inventory: Inventory, options: Options, extras: Extr
 }
 
 /** The rows or entries that each part of the short report may have. */
-const MOST = { things: 10, servers: 6, troubles: 3, problems: 3 };
+const MOST = { things: 10, servers: 6, troubles: 3, linesOfTrouble: 6, problems: 3 };
 
 function heaviestLines(inventory: Inventory, weighing: Weighing, extras: Extras): Line[] {
   const all = [...heavyTools(inventory, weighing, 'upfront'), ...heavyItems(inventory, weighing)];
@@ -185,7 +185,13 @@ function troubleLines({ servers }: Inventory, now: number): Line[] {
   return [
     ...troubled.slice(0, MOST.troubles).flatMap((server): Line[] => {
       const state = styled(STATE_STYLES[server.state], formatServerState(server, now));
-      return [[styled('strong', plainLine(server.name)), ' · ', state], ...detailsOf(server, now)];
+      const details = detailsOf(server, now);
+      const cut = details.length > MOST.linesOfTrouble ? [styled('faint', '  --all has the rest.')] : [];
+      return [
+        [styled('strong', plainLine(server.name)), ' · ', state],
+        ...details.slice(0, MOST.linesOfTrouble),
+        ...cut,
+      ];
     }),
     ...(others.length > 0 ? paragraph(`--all has more on ${formatList(others)}.`, 'caution') : []),
   ];

@@ -1,9 +1,10 @@
 import { Pin, X } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
-import type { Proposal } from '../../../shared/budget/fit.ts';
-import { serverOf } from '../../../shared/changes/change.ts';
+import { NO_HISTORY, type Proposal } from '../../../shared/budget/fit.ts';
+import { changeId, serverOf } from '../../../shared/changes/change.ts';
 import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
-import { type Tool, toolId } from '../../../shared/inventory/inventory.ts';
+import type { Tool } from '../../../shared/inventory/inventory.ts';
+import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { Dot, serverTitle } from '../../common/server-status.tsx';
 import { colourOf } from '../../parts/colours.ts';
@@ -17,13 +18,15 @@ function saveKeep(event: MouseEvent<HTMLElement>, ids: string[]): void {
   void savePreferences({ keep: [...new Set(ids)] });
 }
 
-export function ProposalLine({ proposal: { change, saves, calls, reason } }: { proposal: Proposal }): ReactNode {
+export function ProposalLine({ proposal: { change, saves, reason } }: { proposal: Proposal }): ReactNode {
   const inventory = useInventory();
   const { keep } = usePreferences();
   const name = plainLine(change.name);
   const server = serverOf(change) ?? null;
-  const ids = change.kind === 'tool' ? [toolId(change)] : toolsOf(inventory, server).map(({ id }) => id);
-  const what = change.kind === 'tool' ? serverTitle(server) : `the whole server, ${plural(ids.length, 'tool')}`;
+  const isOne = change.kind === 'tool' || change.kind === 'item';
+  const ids = isOne ? [changeId(change)] : toolsOf(inventory, server).map(({ id }) => id);
+  const whole = `${change.kind === 'slim' ? 'Slim for all' : 'the whole server,'} ${plural(ids.length, 'tool')}`;
+  const what = change.kind === 'item' ? ITEM_LABELS[change.item].noun : isOne ? serverTitle(server) : whole;
   return (
     <>
       <Dot colour={colourOf(inventory, server)} />
@@ -32,13 +35,17 @@ export function ProposalLine({ proposal: { change, saves, calls, reason } }: { p
           {change.kind === 'tool' ? <code>{name}</code> : <b>{name}</b>} <small className="muted">{what}</small>
         </p>
         {/* With no history, the dialog's head gives the one reason that there is. */}
-        {calls === null ? saves <= 0 && <p>It saves only together with the others.</p> : <p>{plainLine(reason)}</p>}
+        {reason.startsWith(NO_HISTORY) ? (
+          saves <= 0 && <p>It saves only together with the others.</p>
+        ) : (
+          <p>{plainLine(reason)}</p>
+        )}
       </div>
       <span className="budget-figure">{saves > 0 ? `~${formatCount(saves)}` : formatCount(saves)}</span>
       <Button
         look="small"
         aria-label={`Keep ${name} (${what})`}
-        disabled={ids.length === 0}
+        disabled={ids.length === 0 || change.kind === 'slim'}
         onClick={(event) => saveKeep(event, [...keep, ...ids])}
       >
         Keep
@@ -53,12 +60,14 @@ export function Kept(): ReactNode {
   const { keep } = usePreferences();
   const ids = new Set(keep);
   const kept = inventory.tools.filter(({ id }) => ids.has(id));
-  const entries = [...new Set(kept.map(({ server }) => server))].flatMap((server): [string, Tool[]][] => {
+  const items = inventory.items.filter(({ id }) => ids.has(id));
+  const entries = [...new Set(kept.map(({ server }) => server))].flatMap((server): [string, Pick<Tool, 'id'>[]][] => {
     const own = kept.filter((tool) => tool.server === server);
     return own.length > 1 && own.length === toolsOf(inventory, server).length
       ? [[`all of ${serverTitle(server)}`, own]]
       : own.map((tool) => [plainLine(tool.name), [tool]]);
   });
+  for (const item of items) entries.push([plainLine(item.name), [item]]);
   if (entries.length === 0) return null;
   return (
     <div className="fit-kept row wrapping quiet">
