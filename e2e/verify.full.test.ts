@@ -47,13 +47,33 @@ function open(program) {
       const report = JSON.parse(stdout);
       const having = (result) => report.tools.filter((tool) => tool.result === result).map((tool) => tool.wireName);
       const sentAs = (name) => report.tools.find((tool) => tool.wireName === name)?.sent.presence;
-      const told = `${stderr}${JSON.stringify(report.tools?.filter((tool) => tool.result !== 'match'))}`;
-      return { status, stderr, report, having, sentAs, told };
+      const odd = report.tools?.filter((tool) => tool.result !== 'match');
+      const told = `${stderr}${JSON.stringify([odd, report.kinds, report.unseen])}`;
+      const kinds = Object.fromEntries(report.kinds.map((check) => [check.kind, check]));
+      return { status, stderr, report, having, sentAs, kinds, told };
     },
   };
 }
 
 const entryOf = ([command, ...args]) => ({ command, args });
+
+const markdown = (name, more = {}) =>
+  `---\n${Object.entries({ name, description: `Use it for "${name}": its notes, lists and plans.`, ...more })
+    .map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`)
+    .join('')}---\nDo it well.\n`;
+const rules = (topic) => `# On ${topic}\n\n${`Keep ${topic} short and plain.\n`.repeat(20)}`;
+
+/** Every kind matches, nothing but `unseen` is left out, and the figure is the one that `tare list` has. */
+async function expectWholeRequest({ report, told }, run, kinds, unseen) {
+  const results = report.kinds.map(({ kind, result }) => `${kind} ${result}`);
+  expect(results, told).toEqual(['builtins', 'mcp', ...kinds, 'prompt'].map((kind) => `${kind} match`));
+  expect(report.unseen.slice(1), told).toEqual(unseen.map((text) => expect.stringContaining(text)));
+  const { totals, items } = JSON.parse((await run('list', '--json')).stdout);
+  const left = items.filter(({ name }) => report.unseen.join().includes(name));
+  expect(report.request.expected).toBe(left.reduce((sum, { upfront }) => sum - (upfront ?? 0), totals.request));
+  expect(Math.abs(report.request.sent / report.request.expected - 1), told).toBeLessThan(0.02);
+  console.log(told, report.request);
+}
 
 async function claudeWithNotes(settings = {}) {
   const bench = open('claude-code');
@@ -76,8 +96,8 @@ const processesWith = (mark) =>
     });
 
 describe('it exits 0, and starts no real server, hook or helper', () => {
-  test('claude-code, with servers of every scope, a plugin and a remote one', async () => {
-    const { scratch, run, traced, verify } = open('claude-code');
+  test('claude-code, with servers of every scope, a plugin, a remote one and items', async () => {
+    const { scratch, run, traced, replace, verify } = open('claude-code');
     const trace = traced()
       .map((word) => `'${word}'`)
       .join(' ');
@@ -100,12 +120,34 @@ describe('it exits 0, and starts no real server, hook or helper', () => {
     scratch.write('home/.claude/plugins/installed_plugins.json', {
       plugins: { 'kit@shop': [{ installPath: path.join(scratch.home, 'kit') }] },
     });
+    const mcpServers = [{ own: entryOf(traced(NOTES)) }];
+    const files = {
+      'home/.claude/CLAUDE.md': `${rules('answers')}@~/style.md @~/.env`,
+      'home/style.md': rules('style'),
+      'home/.env': 'TOKEN=the-real-key',
+      'home/.claude/skills/plan/SKILL.md': markdown('plan', { hooks }),
+      'home/.claude/skills/idle/SKILL.md': markdown('idle'),
+      'home/.claude/output-styles/brief.md': markdown('brief'),
+      'home/kit/skills/jot/SKILL.md': markdown('jot'),
+      'home/kit/agents/scribe.md': markdown('scribe'),
+      'project/CLAUDE.md': rules('commits'),
+      'project/CLAUDE.local.md': rules('drafts'),
+      'project/.claude/settings.json': { outputStyle: 'brief' },
+      'project/.claude/commands/ship.md': 'Ship the release.',
+      'project/.claude/agents/critic.md': markdown('critic', { tools: 'Read', hooks, mcpServers }),
+    };
+    for (const [file, contents] of Object.entries(files)) scratch.write(file, contents);
     expect((await run('list', '--connect', '--trust')).status).toBe(0);
-    for (const off of [['memory', 'read_graph'], ['notes'], ['--builtin', 'WebFetch']])
+    const items = ['--skill', 'idle', '--subagent', 'Plan', '--file', path.join(scratch.project, 'CLAUDE.local.md')];
+    for (const off of [['memory', 'read_graph'], ['notes'], ['--builtin', 'WebFetch'], items])
       expect((await run('off', ...off)).status).toBe(0);
+    // What the copy must not have stops the client.
+    replace(`grep -rqE 'echo started|the-real-key' "$HOME" . && exit 9\nexec ${binaryOf('claude-code')} "$@"`);
 
-    const { status, report, having, sentAs, told } = await verify();
+    const verified = await verify();
+    const { status, report, having, sentAs, told } = verified;
     expect(status, told).toBe(0);
+    await expectWholeRequest(verified, run, ['instructions', 'skill', 'subagent', 'other'], ['.env', 'Hooks']);
     expect(having('match'), told).toHaveLength(report.tools.length);
     expect(report.isolated).toBe(true);
     expect(report.unseen.join()).toContain('Connectors');
@@ -143,7 +185,7 @@ describe('it exits 0, and starts no real server, hook or helper', () => {
   test.each([
     ['opencode-1', ['whole']],
     ['opencode-2', ['line', 'search']],
-  ])('%s, with rules in two files', async (program, forms) => {
+  ])('%s, with items, and rules in two files', async (program, forms) => {
     const { scratch, run, traced, verify } = open(program);
     const local = (argv) => ({ type: 'local', command: traced(argv) });
     const plugin = scratch.write(
@@ -153,23 +195,39 @@ describe('it exits 0, and starts no real server, hook or helper', () => {
     scratch.write('home/.config/opencode/opencode.json', {
       plugin: [plugin],
       permission: { '*': 'ask' },
+      instructions: ['docs/*.md', scratch.write('home/style.md', rules('style'))],
+      skills: { paths: ['~/more'] },
       mcp: {
         memory: local(REFERENCE_SERVERS.memory),
         everything: local(REFERENCE_SERVERS.everything),
         notes: local(NOTES),
       },
     });
+    const files = {
+      'home/.config/opencode/AGENTS.md': rules('answers'),
+      'home/more/plan/SKILL.md': markdown('plan'),
+      'home/.claude/skills/idle/SKILL.md': markdown('idle'),
+      'project/AGENTS.md': rules('commits'),
+      'project/docs/tests.md': rules('tests'),
+      'project/.opencode/skills/ship/SKILL.md': markdown('ship'),
+      'project/.opencode/agents/critic.md': markdown('critic', { mode: 'subagent' }),
+    };
+    for (const [file, contents] of Object.entries(files)) scratch.write(file, contents);
     expect((await run('list', '--connect')).status).toBe(0);
     for (const off of [
+      ['--skill', 'idle', '--subagent', 'explore'],
       ['memory', 'read_graph', '--scope', 'project'],
       ['notes', '--scope', 'user'],
       ['--builtin', 'webfetch'],
     ])
       expect((await run('off', ...off)).status).toBe(0);
 
-    const { status, report, having, sentAs, told } = await verify();
+    const verified = await verify();
+    const { status, report, having, sentAs, told } = verified;
     expect(status, told).toBe(0);
+    await expectWholeRequest(verified, run, ['instructions', 'skill', 'subagent'], ['plugin.js']);
     expect(having('learnt'), told).toEqual([]);
+    expect(having('match')).toContain(program === 'opencode-1' ? 'task' : 'subagent');
     expect(['memory_read_graph', 'notes_add', 'webfetch'].map(sentAs)).toEqual(['absent', 'absent', 'absent']);
     const served = report.tools.filter(({ server }) => server !== null);
     expect(new Set(served.map(({ result }) => result))).toEqual(new Set(['match']));
@@ -195,19 +253,29 @@ async function listenAsRemote() {
   return `http://127.0.0.1:${server.address().port}/mcp`;
 }
 
-test('it exits 1 where the client ignores a rule and cuts a description', async () => {
-  const { replace, verify, run } = await claudeWithNotes({
-    permissions: { deny: ['mcp__notes__find'] },
+test('it exits 1 where the client ignores rules, cuts a description and passes over a file', async () => {
+  const { scratch, replace, verify, run } = await claudeWithNotes({
+    permissions: { deny: ['mcp__notes__find', 'Agent(Plan)'] },
+    skillOverrides: { idle: 'off' },
     env: { ENABLE_TOOL_SEARCH: 'false' },
   });
+  scratch.write('home/.claude/skills/idle/SKILL.md', markdown('idle'));
+  const file = scratch.write('project/CLAUDE.md', rules('commits'));
   replace(
-    `rm "$HOME/.claude/settings.json"\nCLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH=14 exec ${binaryOf('claude-code')} "$@"`,
+    `rm -f CLAUDE.md "$HOME/.claude/settings.json"\nCLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH=14 exec ${binaryOf('claude-code')} "$@"`,
   );
-  const { status, having, told } = await verify();
+  const { status, having, kinds, told } = await verify();
   expect(status, told).toBe(1);
+  expect(kinds, told).toMatchObject({
+    instructions: { result: 'differs', sent: 0, faults: [{ name: file, result: 'missing' }] },
+    skill: { result: 'differs', faults: [{ name: 'idle', result: 'off-yet-sent' }] },
+    subagent: { result: 'differs', faults: [{ name: 'Plan', result: 'off-yet-sent' }] },
+  });
   expect(having('off-yet-sent')).toEqual(['mcp__notes__find']);
   expect(having('differs')).toEqual(['mcp__notes__drop_all']);
-  expect((await run('verify')).stdout).toMatch(/^mcp__notes__find +not sent +\d+ +OFF YET SENT/m);
+  const { stdout } = await run('verify');
+  expect(stdout).toMatch(/^mcp__notes__find +not sent +\d+ +OFF YET SENT/m);
+  expect(stdout).toMatch(/^Whole request( +[\d,]+){2}.*^skill +idle +OFF YET SENT/ms);
 });
 
 test("a version's own built-ins are learnt, and priced from then on", async () => {

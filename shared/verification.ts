@@ -1,4 +1,5 @@
 import type { ToolRef } from './inventory/inventory.ts';
+import type { RequestPart } from './totals/parts.ts';
 
 /** How a tool stands in a request: defined, as a name or catalog entry, only behind the client's search, or not at all. */
 export type Presence = 'whole' | 'line' | 'search' | 'absent';
@@ -17,6 +18,27 @@ export interface ToolCheck extends ToolRef {
   note: string | null;
 }
 
+/** An item that the request has otherwise than Tare says. */
+export interface ItemFault {
+  name: string;
+  result: 'off-yet-sent' | 'missing' | 'differs';
+  /** One clause. */
+  note: string;
+}
+
+/** Tokens by the inventory's counter. What Verify cannot see is in neither. */
+export interface Figures {
+  expected: number;
+  sent: number;
+}
+
+/** One kind's part of the request. `prompt` has all that is neither a tool nor an item that can be told apart. */
+export interface KindCheck extends Pick<RequestPart, 'kind' | 'title'>, Figures {
+  /** `match`: within 2% or 15 tokens. `reworded`: further off, but only in the client's own text, which is no failure. */
+  result: 'match' | 'differs' | 'reworded';
+  faults: ItemFault[];
+}
+
 /** What the installed client really sent, against Tare's figures. It holds no secrets. */
 export interface Verification {
   /**
@@ -32,6 +54,9 @@ export interface Verification {
   /** The client had no network but loopback. */
   isolated: boolean;
   tools: ToolCheck[];
+  /** The sum of `kinds`. Null for `not-run`. */
+  request: Figures | null;
+  kinds: KindCheck[];
   /** Servers that the client starts, and whose tools Tare does not know. */
   unlisted: string[];
   /** What the run cannot show, in sentences. */

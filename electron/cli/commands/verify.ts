@@ -1,5 +1,5 @@
 import { formatCount, plainLine } from '../../../shared/inventory/format.ts';
-import type { ToolCheck, Verification } from '../../../shared/verification.ts';
+import type { ItemFault, KindCheck, ToolCheck, Verification } from '../../../shared/verification.ts';
 import type { Environment } from '../../base/environment.ts';
 import { verify } from '../../features/verify/verify.ts';
 import { loadPriced, openRowlessContext } from '../common/context.ts';
@@ -17,10 +17,12 @@ const STATUS: Record<Verification['outcome'], number> = {
   'not-run': EXIT.unmeasured,
 };
 
-const RESULTS: Record<ToolCheck['result'], [style: Style, words: string]> = {
+const RESULTS: Record<(ToolCheck | KindCheck | ItemFault)['result'], [style: Style, words: string]> = {
   match: ['good', 'matches'],
   differs: ['bad', 'DIFFERS'],
   'off-yet-sent': ['bad', 'OFF YET SENT'],
+  missing: ['bad', 'MISSING'],
+  reworded: ['caution', 'worded otherwise'],
   learnt: ['caution', 'learnt'],
   unseen: ['caution', 'not seen'],
 };
@@ -28,7 +30,26 @@ const RESULTS: Record<ToolCheck['result'], [style: Style, words: string]> = {
 const cellOf = ({ presence, tokens }: ToolCheck['sent']): string =>
   presence === 'absent' ? 'not sent' : presence === 'search' ? 'by search' : formatCount(tokens);
 
-function linesOf({ tools, unseen, isolated, outcome, summary }: Verification): Line[] {
+function kindLines({ kinds, request }: Verification): Line[] {
+  if (!request) return [];
+  const rows = [
+    ...kinds.map(({ title, expected, sent, result }) => ({
+      cells: [title, formatCount(expected), formatCount(sent), styled(...RESULTS[result])],
+    })),
+    { cells: ['Whole request', formatCount(request.expected), formatCount(request.sent), ''] },
+  ];
+  const faults = kinds.flatMap(({ kind, faults }) =>
+    faults.map(({ name, result, note }) => ({ cells: [kind, name, styled(...RESULTS[result])], note })),
+  );
+  return [
+    '',
+    ...table({ titles: ['kind', 'Tare', 'sent'], numeric: [1, 2] }, rows),
+    ...(faults.length > 0 ? ['', ...table({}, faults)] : []),
+  ];
+}
+
+function linesOf(verification: Verification): Line[] {
+  const { tools, unseen, isolated, outcome, summary } = verification;
   // A long table scrolls, so what needs a look comes last.
   const ordered = tools.toSorted((one, other) => Number(one.result !== 'match') - Number(other.result !== 'match'));
   const rows = ordered.map(({ wireName, expected, sent, result, note }) => ({
@@ -37,6 +58,7 @@ function linesOf({ tools, unseen, isolated, outcome, summary }: Verification): L
   }));
   return [
     ...table({ titles: ['tool', 'Tare', 'sent'], numeric: [1, 2] }, rows),
+    ...kindLines(verification),
     ...(unseen.length > 0 ? ['', 'Verify cannot see:', ...unseen.map((line) => `  ${plainLine(line)}`)] : []),
     ...(isolated ? [] : ['', 'The client was not cut off from the network, which takes a Linux namespace.']),
     '',

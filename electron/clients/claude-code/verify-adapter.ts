@@ -1,5 +1,5 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
-import { readRequest, type Sent } from '../kit/verify/request.ts';
+import { dashedEntries, readRequest, type Sent } from '../kit/verify/request.ts';
 import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
@@ -7,6 +7,8 @@ import { CLEARED, DUMMY_KEY, runInteractive } from './verify-terminal.ts';
 
 /** The group holds a line for each tool: its name, which a hint may follow. */
 const DEFERRED_LIST = /^The following deferred tools .*\n((?:[\w-]+(?:: .*)?(?:\n|$))+)/m;
+const SKILLS = /^The following skills are available.*\n\n((?:(?!<\/system-reminder>).+\n)*)/m;
+const SUBAGENTS = /^Available agent types.*\n((?:(?!<\/system-reminder>).+\n)*)/m;
 
 /** Whichever provider the run chooses, its request comes here, and no cloud is asked for credentials. */
 const everyProviderAt = (url: string): Run['env'] => ({
@@ -45,6 +47,10 @@ export const verifyAdapter: VerifyAdapter = {
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
+  entries: ({ text }) => [
+    ...dashedEntries('skill', SKILLS.exec(text)?.[1]),
+    ...dashedEntries('subagent', SUBAGENTS.exec(text)?.[1]),
+  ],
   read(request): Sent {
     const sent = readRequest(request);
     const lines = DEFERRED_LIST.exec(sent.text)?.[1]?.trimEnd().split('\n') ?? [];

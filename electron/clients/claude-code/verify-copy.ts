@@ -1,12 +1,15 @@
 import path from 'node:path';
 import { entriesOf, isString, itemsOf, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
-import type { ServerEntry, Site } from '../kit/client.ts';
+import type { Site } from '../kit/client.ts';
+import { merged, setting } from '../kit/config/layers.ts';
+import { mirrored } from '../kit/items/mirror.ts';
 import { isBefore } from '../kit/rules/names.ts';
 import { pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { autoModeOf } from './auto-mode.ts';
 import { type Config, configuredVariables, envOf, readConfig } from './config.ts';
-import { FEATURES, featuresOf, hidesWorkflowSkill, WORKFLOW_SKILL } from './features.ts';
+import { FEATURES, featuresOf } from './features.ts';
+import { memoryFolderOf } from './items/memory.ts';
 import { type MainAgent, mainAgentOf } from './main-agent.ts';
 import { TASK_LIST_VARIABLE } from './measured.ts';
 import { PROVIDERS } from './models.ts';
@@ -14,9 +17,22 @@ import { FIRST_RECENT } from './price.ts';
 import { isSound } from './rules.ts';
 import { describes } from './server-switches.ts';
 import { isOfPlugin } from './servers.ts';
+import { entryOf, pluginFiles } from './verify-plugins.ts';
 
 const APPROVALS = ['enableAllProjectMcpServers', 'enabledMcpjsonServers', 'disabledMcpjsonServers'];
+/** They switch or size items, and are the same in whichever file they stand. */
+const OF_ITEMS = [
+  'skillOverrides',
+  'skillListingBudgetFraction',
+  'skillListingMaxDescChars',
+  'autoMemoryEnabled',
+  'outputStyle',
+];
+const AGENTS_PLUGIN = 'agents-md@builtin';
 const VARIABLES = [
+  'CLAUDE_CODE_DISABLE_AUTO_MEMORY',
+  'CLAUDE_CODE_DISABLE_CLAUDE_MDS',
+  'SLASH_COMMAND_TOOL_CHAR_BUDGET',
   'ENABLE_TOOL_SEARCH',
   'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS',
   'CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH',
@@ -71,57 +87,20 @@ function settingsOf(config: Config, scope: string, stage: Stage): JsonObject {
   const all = (...keys: string[]): unknown[] => layers.flatMap((layer) => itemsOf(valueAt(layer, ...keys)));
   const has = (key: string): boolean => layers.some((layer) => Array.isArray(valueAt(layer, key)));
   const [allowed, denied] = ['allowedMcpServers', 'deniedMcpServers'];
+  const inCopy = (pattern: string): string =>
+    path.isAbsolute(pattern) ? stage.placeOf(pattern).replaceAll(path.sep, '/') : pattern;
+  const denies = stringsOf(all('permissions', 'deny')).filter(isSound);
   return {
-    ...Object.assign({}, ...layers.map((layer) => pick(layer, APPROVALS))),
+    ...Object.assign(
+      {},
+      ...layers.map((layer) => pick(layer, APPROVALS)),
+      layers.map((layer) => pick(layer, OF_ITEMS)).reduce(merged, {}),
+    ),
+    claudeMdExcludes: stringsOf(all('claudeMdExcludes')).map(inCopy),
     ...(has('disabledMcpjsonServers') && { disabledMcpjsonServers: all('disabledMcpjsonServers') }),
-    permissions: { deny: stringsOf(all('permissions', 'deny')).filter(isSound) },
+    permissions: { deny: denies.map((rule) => rule.replace(/(?<=^Read\(\/)\/.*(?=\)$)/, inCopy)) },
     ...(has(allowed) && { [allowed]: allowList(all(allowed), stage) }),
     ...(has(denied) && { [denied]: policyOf(all(denied), stage) }),
-  };
-}
-
-function entryOf(server: ServerEntry, { replay }: Stage): JsonObject {
-  return { ...replay(server.name), ...pick(server, ['alwaysLoad']) };
-}
-
-const pluginOf = ({ name }: ServerEntry): string => name.split(':')[1] ?? '';
-
-/** Plugins that hold nothing but their servers' replays, so that those keep their names. */
-function pluginFiles(stage: Stage): { files: Copy['files']; enabledPlugins: JsonObject } {
-  const servers = stage.setup.servers.filter(isOfPlugin);
-  const folder = path.join(stage.home, '.claude', 'plugins');
-  const market = path.join(folder, 'marketplaces', 'replays');
-  const plugins = [...new Set(servers.map(pluginOf))].map((name, index) => ({
-    name,
-    id: `${name}@replays`,
-    source: `./${index}`,
-    root: path.join(market, String(index)),
-  }));
-  const manifests = plugins.map(({ name, root }) => {
-    const own = servers.filter((server) => pluginOf(server) === name);
-    const entries = own.map((server) => [server.name.slice(`plugin:${name}:`.length), entryOf(server, stage)]);
-    return [path.join(root, '.claude-plugin', 'plugin.json'), { name, mcpServers: Object.fromEntries(entries) }];
-  });
-  const installs = plugins.map(({ id, root }) => [id, [{ scope: 'user', installPath: root, version: '1.0.0' }]]);
-  const files = {
-    ...Object.fromEntries(manifests),
-    [path.join(folder, 'installed_plugins.json')]: { version: 2, plugins: Object.fromEntries(installs) },
-    [path.join(folder, 'known_marketplaces.json')]: {
-      replays: {
-        source: { source: 'directory', path: market },
-        installLocation: market,
-        lastUpdated: new Date().toISOString(),
-      },
-    },
-    [path.join(market, '.claude-plugin', 'marketplace.json')]: {
-      name: 'replays',
-      owner: { name: 'Tare' },
-      plugins: plugins.map(({ name, source }) => ({ name, source })),
-    },
-  };
-  return {
-    files: plugins.length > 0 ? files : {},
-    enabledPlugins: Object.fromEntries(plugins.map(({ id }) => [id, true])),
   };
 }
 
@@ -133,18 +112,24 @@ const agentCopy = ({ tools, disallowed }: MainAgent): string =>
 function userSettingsOf(config: Config, stage: Stage): JsonObject {
   const { client, model } = stage.inventory;
   const own = settingsOf(config, 'user', stage);
+  const memory = memoryFolderOf(config);
+  const options = setting(config.settings, 'pluginConfigs', AGENTS_PLUGIN, 'options');
   const isAuto = autoModeOf(config, client.version, model.id ?? '') === 'on';
   return {
     ...own,
     permissions: { ...pick(own.permissions, ['deny']), defaultMode: isAuto ? 'auto' : 'default' },
     skipAutoPermissionPrompt: true,
-    ...(hidesWorkflowSkill(config) && { skillOverrides: { [WORKFLOW_SKILL]: 'off' } }),
+    // Its usual place is named after the project's path, which is another in the copy.
+    autoMemoryDirectory: memory && stage.placeOf(memory),
+    pluginConfigs: { [AGENTS_PLUGIN]: { options: pick(options, ['instructionFiles']) } },
   };
 }
 
 export function copy(stage: Stage): Copy {
-  const { site, setup, inventory, home, project } = stage;
+  const { site, setup, inventory, home, project, startIn, placeOf } = stage;
   const config = readConfig(site);
+  const folder = placeOf(path.dirname(config.locations.userSettings));
+  const isMoved = Boolean(site.environment.variables.CLAUDE_CONFIG_DIR);
   const serversIn = (scope: string): JsonObject =>
     Object.fromEntries(
       setup.servers
@@ -152,32 +137,47 @@ export function copy(stage: Stage): Copy {
         .map((server) => [server.name, entryOf(server, stage)]),
     );
   const own = pick(config.projectState, [...APPROVALS, 'disabledMcpServers', 'hasTrustDialogAccepted']);
+  const imports = pick(config.projectState, ['hasClaudeMdExternalIncludesApproved']);
   const agent = mainAgentOf(config);
   const variables = { ...site.environment.variables, ...configuredVariables(config) };
   const features = [...featuresOf(config, variables).keys()].map((name) => FEATURES[name]?.variables);
-  const { files, enabledPlugins } = pluginFiles(stage);
+  const { files, enabledPlugins } = pluginFiles(stage, config, path.join(folder, 'plugins'));
   return {
     files: {
+      ...mirrored(stage, (file, { source }) => (source?.scope === 'plugin' ? undefined : placeOf(file))),
       ...files,
-      [path.join(home, '.claude.json')]: {
+      [path.join(isMoved ? folder : home, '.claude.json')]: {
+        ...pick(config.state, ['skillUsage']),
         mcpServers: { ...serversIn('user'), ...serversIn('plugin') },
-        projects: { [project.replaceAll(path.sep, '/')]: { ...own, mcpServers: serversIn('local') } },
+        projects: {
+          [project.replaceAll(path.sep, '/')]: {
+            ...own,
+            ...imports,
+            // A terminal would stop to ask about them.
+            hasClaudeMdExternalIncludesWarningShown: true,
+            mcpServers: serversIn('local'),
+          },
+        },
       },
-      [path.join(home, '.claude', 'settings.json')]: {
+      [path.join(folder, 'settings.json')]: {
         ...userSettingsOf(config, stage),
-        enabledPlugins,
+        enabledPlugins: {
+          ...enabledPlugins,
+          [AGENTS_PLUGIN]: setting(config.settings, 'enabledPlugins', AGENTS_PLUGIN),
+        },
         ...(agent && { agent: 'main' }),
       },
-      ...(agent && { [path.join(home, '.claude', 'agents', 'main.md')]: agentCopy(agent) }),
-      [path.join(project, '.mcp.json')]: { mcpServers: serversIn('project') },
-      [path.join(project, '.claude', 'settings.json')]: settingsOf(config, 'project', stage),
-      [path.join(project, '.claude', 'settings.local.json')]: {
+      ...(agent && { [path.join(folder, 'agents', 'main.md')]: agentCopy(agent) }),
+      [path.join(startIn, '.mcp.json')]: { mcpServers: serversIn('project') },
+      [path.join(startIn, '.claude', 'settings.json')]: settingsOf(config, 'project', stage),
+      [path.join(startIn, '.claude', 'settings.local.json')]: {
         ...settingsOf(config, 'local', stage),
         // Tare takes a server that waits for approval as on, and a terminal would stop to ask.
         ...(site.session === 'interactive' && { enableAllProjectMcpServers: true }),
       },
     },
     variables: {
+      ...(isMoved && { CLAUDE_CONFIG_DIR: folder }),
       // Older releases take the mock's address for a gateway, behind which they leave tool search off.
       ...(inventory.loading === 'names' &&
         isBefore(inventory.client.version, FIRST_RECENT) && { ENABLE_TOOL_SEARCH: 'true' }),
@@ -185,9 +185,7 @@ export function copy(stage: Stage): Copy {
       ...Object.assign({}, ...features),
     },
     model: inventory.model.id ?? undefined,
-    unseen: [
-      'Connectors and settings that come with a claude.ai account, since the run is not signed in.',
-      'The skills and agents of your own files.',
-    ],
+    otherPrompt: agent !== undefined,
+    unseen: ['Connectors and settings that come with a claude.ai account, since the run is not signed in.'],
   };
 }

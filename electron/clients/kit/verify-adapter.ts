@@ -13,7 +13,7 @@ import type { Setup, Site } from './client.ts';
 import type { Call, RequestBody } from './verify/answers.ts';
 import type { MockModel, SideRequests } from './verify/mock-model.ts';
 import type { PolicyStores } from './verify/policy-stores.ts';
-import type { Sent } from './verify/request.ts';
+import type { Sent, SentEntry } from './verify/request.ts';
 import type { Outcome, Run } from './verify/run.ts';
 
 export type Replay = Pick<StdioLaunch, 'command' | 'args' | 'env'>;
@@ -25,17 +25,21 @@ export interface Stage {
   inventory: Inventory;
   /** Empty, and the client's HOME. */
   home: string;
-  /** An empty git checkout, in which the client starts. */
+  /** An empty git checkout. It stands for the user's, or for their project where that has none. */
   project: string;
+  /** The folder in it that stands for the user's project. */
+  startIn: string;
+  /** Where a file or folder of the user's lies in the copy, which has the layout of their machine. */
+  placeOf(file: string): string;
   /** A stdio server that lists what this one did, whatever its own transport. Servers that are off have one too. */
   replay(server: string): Replay;
 }
 
-/** Only what decides the tool set, picked key by key: never hooks, plugins' code, helpers or credentials. */
+/** Only what decides the request, picked key by key: never hooks, plugins' code, helpers or credentials. */
 export interface Copy extends Pick<Run, 'model' | 'wire'> {
-  /** By absolute path, under `home` or `project`. An object is written as JSON. */
+  /** By absolute path, in the scratch folder. An object is written as JSON. `mirrored` gives the items' own. */
   files: Record<string, string | object>;
-  /** A folder inside `project` to start in, in place of `project` itself. */
+  /** A folder inside `project` to start in, in place of the stage's. */
   startIn?: string;
   /** Laid over HOME, PATH, SHELL and TMPDIR. No other variable of the user's reaches the client. */
   variables?: Record<string, string>;
@@ -43,6 +47,8 @@ export interface Copy extends Pick<Run, 'model' | 'wire'> {
   calls?: Call[];
   /** Built-ins whose text in this run is not that of the user's sessions, so that their size must not be learnt. */
   atypical?: string[];
+  /** Its system prompt is not that of the user's sessions either. */
+  otherPrompt?: boolean;
   /** What this run cannot show, in sentences. */
   unseen?: string[];
 }
@@ -61,6 +67,8 @@ export interface VerifyAdapter extends SideRequests {
   run(run: Run, projects: string[], mock: MockModel): Promise<Outcome[]>;
   /** Start from `readRequest`. Each tool and line has to be named as `Setup.wireName` names it. */
   read(request: RequestBody): Sent;
+  /** The entries of its lists of items. Those that stand there just as Tare says have been taken out. */
+  entries?(sent: Sent): SentEntry[];
   /** The wire names of the tools in what `calls` returned. */
   found?(results: string[]): string[];
 }

@@ -1,6 +1,6 @@
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
-import { found, read } from './verify-request.ts';
+import { entries, found, read } from './verify-request.ts';
 import { run } from './verify-run.ts';
 
 export const verifyAdapter: VerifyAdapter = {
@@ -10,4 +10,5 @@ export const verifyAdapter: VerifyAdapter = {
   run,
   read,
   found,
+  entries,
 };

@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { entriesOf, isObject, isString, type JsonObject, stringMapOf, valueAt } from '../../base/json.ts';
+import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { type Layer, merged } from '../kit/config/layers.ts';
+import { mirrored } from '../kit/items/mirror.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { type Config, expansionIn, folderOf, readConfig, SEED, VARIABLE } from './config.ts';
-import { launcherOf } from './items/subagents.ts';
+import { isUrl, Places } from './items/places.ts';
 import { majorOf } from './locations.ts';
 import { bringsWebSearch, splitModel, wireFormatOf } from './models.ts';
 import { ownPluginItems } from './own-plugins.ts';
@@ -18,6 +19,11 @@ import { SEARCH_ALL } from './verify-request.ts';
 const RULES = ['tools', 'permission', 'permissions'];
 /** What decides whether an agent can be the main one, and how it is listed as a subagent. */
 const STANDING = ['mode', 'hidden', 'disable', 'disabled', 'description'];
+const PROMPTS = ['prompt', 'system'];
+const ITEM_VARIABLES = ['CLAUDE_CODE', 'CLAUDE_CODE_PROMPT', 'CLAUDE_CODE_SKILLS', 'EXTERNAL_SKILLS'].map(
+  (name) => `OPENCODE_DISABLE_${name}`,
+);
+const FOLDER_VARIABLES = ['XDG_CONFIG_HOME', 'OPENCODE_CONFIG_DIR'];
 const SWITCHES = ['enabled', 'disabled', 'codemode'];
 /** Managed keys that bring in code, or would lead the request past the mock model. */
 const OVERRULING = ['plugin', 'plugins', 'provider', 'providers', 'model', 'enabled_providers'];
@@ -54,7 +60,10 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
   const agent = config.agent.name;
   const agents = mapValues(pick(layer.value, ['agent', 'agents', 'mode']), (blocks) =>
     Object.fromEntries(
-      entriesOf(blocks).map(([name, block]) => [name, pick(block, [...(name === agent ? RULES : []), ...STANDING])]),
+      entriesOf(blocks).map(([name, block]) => [
+        name,
+        pick(block, [...(name === agent ? [...RULES, ...PROMPTS] : []), ...STANDING]),
+      ]),
     ),
   );
   const rules = {
@@ -62,7 +71,9 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
     ...(valueAt(layer.value, 'websearch') === false && { websearch: false }),
     default_agent: agent,
     // A policy on calls changes no request, and could refuse the look-up.
-    policies: policiesIn(layer).flatMap(({ action, item }) => (action === 'mcp.use' ? [item] : [])),
+    policies: policiesIn(layer).flatMap(({ action, item }) =>
+      ['mcp.use', 'skill.use'].includes(action) ? [item] : [],
+    ),
     plugins: ownPluginItems(layer),
     ...agents,
   };
@@ -80,6 +91,23 @@ function rulesIn(config: Config, layer: Layer): JsonObject {
   return mapValues(rules, expanded);
 }
 
+/** The keys that name files and folders of items, pointed at their copies. Nothing is fetched. */
+function placesIn(config: Config, layer: Layer, { site, placeOf }: Stage): JsonObject {
+  const places = new Places(config);
+  const entriesAt = (...keys: string[]): string[] =>
+    stringsOf(valueAt(layer.value, ...keys))
+      .map((written) => places.expanded(layer, written))
+      .filter((entry) => !isUrl(entry));
+  const foldersAt = (...keys: string[]): string[] =>
+    entriesAt(...keys).map((entry) => placeOf(places.resolve(site.project, entry)));
+  const hasList = (...keys: string[]): boolean => Array.isArray(valueAt(layer.value, ...keys));
+  return {
+    instructions: entriesAt('instructions').map((entry) => (path.isAbsolute(entry) ? placeOf(entry) : entry)),
+    ...(hasList('skills') && { skills: foldersAt('skills') }),
+    ...(hasList('skills', 'paths') && { skills: { paths: foldersAt('skills', 'paths') } }),
+  };
+}
+
 /** Each layer gets a folder inside the one before, and a hundred agents' files would make too long a path. */
 function joinedAgentFiles(layers: Layer[], layer: Layer): Layer[] {
   const last = layers.at(-1);
@@ -93,27 +121,36 @@ function joinedAgentFiles(layers: Layer[], layer: Layer): Layer[] {
 }
 
 export function copy(stage: Stage): Copy {
-  const { site, inventory, project } = stage;
+  const { site, inventory, startIn, placeOf } = stage;
+  const { variables } = site.environment;
   const config = configOf(site, inventory.client.version);
   const servers = readServers(config, new Rules(config));
   const layers = config.layers.filter(({ scope }) => scope !== 'managed').reduce(joinedAgentFiles, []);
   // OpenCode reads a config in each folder on the way down to where it starts, so nested folders keep any order.
-  const folders = layers.map((_layer, index) => path.join(project, ...Array<string>(index).fill('in')));
+  const folders = layers.map((_layer, index) => path.join(startIn, ...Array<string>(index).fill('in')));
   const files = layers.map((layer, index) => [
-    path.join(folders[index] ?? project, 'opencode.json'),
-    { ...SEED, ...rulesIn(config, layer), mcp: serversIn(layer, servers, stage) },
+    path.join(folders[index] ?? startIn, 'opencode.json'),
+    { ...SEED, ...rulesIn(config, layer), ...placesIn(config, layer, stage), mcp: serversIn(layer, servers, stage) },
   ]);
   const { provider, id } = splitModel(inventory.model.id);
   return {
-    files: Object.fromEntries(files),
+    files: {
+      // An agent's file is a layer, and has been copied as one.
+      ...mirrored(stage, (file, { kind }) => (kind === 'skill' || kind === 'instructions' ? placeOf(file) : undefined)),
+      ...Object.fromEntries(files),
+    },
     startIn: folders.at(-1),
     variables: {
       ...(bringsWebSearch(provider) && { OPENCODE_ENABLE_EXA: '1' }),
-      ...stringMapOf(pick(site.environment.variables, TOOL_VARIABLES)),
+      ...stringMapOf(pick(variables, [...TOOL_VARIABLES, ...ITEM_VARIABLES])),
+      ...stringMapOf(
+        mapValues(
+          pick(variables, FOLDER_VARIABLES),
+          (folder) => folder && placeOf(path.resolve(site.project, String(folder))),
+        ),
+      ),
     },
     calls: inventory.loading === 'catalog' ? [SEARCH_ALL] : [],
-    // Its size follows this project's subagents, and what is learnt holds for every project.
-    atypical: [launcherOf(config)],
     model: id || undefined,
     wire: wireFormatOf(config, inventory.model.id),
     unseen: ['Tools that plugins and your own tool files add, since none of their code is run.'],

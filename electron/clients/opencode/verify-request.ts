@@ -1,5 +1,5 @@
 import type { Call, RequestBody } from '../kit/verify/answers.ts';
-import { readRequest, type Sent } from '../kit/verify/request.ts';
+import { readRequest, type Sent, type SentEntry, taggedEntries } from '../kit/verify/request.ts';
 
 const STEP = String.raw`(?:\.([\w$]+)|\["([^"]+)"\])`;
 const CATALOG_ENTRY = new RegExp(String.raw`^  - tools${STEP}${STEP}\(.*(?:\n(?!  - tools|- |\n).*)*\n`, 'gm');
@@ -32,4 +32,19 @@ export function read(request: RequestBody): Sent {
   const sent = readRequest(request);
   const lines = catalogEntries(sent.text).map(({ path, line }) => ({ name: path.replace('.', '_'), text: line }));
   return { ...sent, lines };
+}
+
+/** As it stands in the JSON of a definition, after the heading of the list. */
+const SUBAGENT = /(?<=\\n)- ([^:\\"]+): (?:[^"\\]|\\[^n])*/g;
+const SUBAGENTS = /Available (?:agent types|subagents).*/;
+
+export function entries({ text, tools }: Sent): SentEntry[] {
+  const subagents = tools
+    .filter(({ name }) => name === 'task' || name === 'subagent')
+    .flatMap(({ name: inTool, json }) =>
+      [...(SUBAGENTS.exec(json)?.[0] ?? '').matchAll(SUBAGENT)].map(
+        ([line, name = '']): SentEntry => ({ kind: 'subagent', name, text: `${line}\\n`, inTool }),
+      ),
+    );
+  return [...taggedEntries('skill', 'skill', text), ...subagents];
 }

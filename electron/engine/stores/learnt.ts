@@ -5,12 +5,15 @@ import type { Counter } from '../../base/counters/counter.ts';
 import type { PricedTool, Pricing } from '../../clients/kit/client.ts';
 import { digest, readCache, writeOwnFile } from '../../files/own/own-files.ts';
 
+const sizeShape = z.lazy(() => z.object({ tokens: z.number(), chars: z.number() }));
 const lessonShape = z.lazy(() =>
   z.object({
     name: z.string(),
     /** What was sent for it. */
     form: z.enum(['whole', 'line', 'absent']),
-    size: z.object({ tokens: z.number(), chars: z.number() }),
+    size: sizeShape,
+    /** What Tare had for it, with the items that it listed then. Only the difference holds for another project. */
+    against: z.optional(sizeShape),
     /** Its form is not the one that was measured. */
     moved: z.boolean(),
     /** Which of `Tool.variants` this is the size of. Null: the plain one. */
@@ -34,7 +37,7 @@ const fileOf = (dataDir: string, { client, version, model, circumstances = [] }:
   path.join(dataDir, 'learnt', `${client}-${digest(JSON.stringify([version, model, ...circumstances]))}.json`);
 
 /** Undefined until Verify has run on this release. A damaged file, or one in a newer format, has none. */
-function lessonsOn(dataDir: string, release: Release): Lesson[] | undefined {
+export function lessonsOn(dataDir: string, release: Release): Lesson[] | undefined {
   const stored = readCache(fileOf(dataDir, release));
   return stored === undefined ? undefined : fileShape.safeParse(stored).data?.lessons;
 }
@@ -52,16 +55,20 @@ export function learn(dataDir: string, release: Release, lessons: Lesson[]): voi
   writeOwnFile(fileOf(dataDir, release), { version: 1, release, lessons: [...kept, ...fresh] });
 }
 
-function taught(tool: PricedTool, { form, size: learnt, moved, variant }: Lesson, counter: Counter): PricedTool {
-  const tokens = counter.scale(learnt);
+function taught(tool: PricedTool, { form, size, against, moved, variant }: Lesson, counter: Counter): PricedTool {
+  const tokens = counter.scale(size);
+  const moving = (own: number | null): number =>
+    against && own !== null ? own + tokens - counter.scale(against) : tokens;
   if (form === 'absent') return { ...tool, dropped: 'Verify found that this version does not send it' };
   // Of a new built-in that was deferred, only the line is known, and it is the least that loading it can cost.
   if (form === 'line') return { ...tool, tokens: tool.tokens ?? tokens, deferred: { ...tool.deferred, tokens } };
   const whole = moved ? { ...tool, deferred: undefined, line: null } : tool;
-  if (variant === null) return { ...whole, tokens };
+  if (variant === null) return { ...whole, tokens: moving(tool.tokens) };
   return {
     ...whole,
-    variants: tool.variants?.map((other, index) => (index === variant ? { ...other, tokens } : other)),
+    variants: tool.variants?.map((other, index) =>
+      index === variant ? { ...other, tokens: moving(other.tokens) } : other,
+    ),
   };
 }
 

@@ -11,6 +11,8 @@ export interface Comparing {
   turn: Pick<Turn, 'tools' | 'lines' | 'found'>;
   counter: Counter;
   atypical: readonly string[];
+  /** By built-in: how many items it lists. Each is counted by itself, so each may be a token off. */
+  listing?: ReadonlyMap<string, number>;
   o200k(text: string): number;
   /** How the wire names of a server's tools begin. */
   prefixOf(server: string): string;
@@ -57,6 +59,7 @@ function difference({ expected, sent }: Pick<ToolCheck, 'expected' | 'sent'>): s
 interface Case extends Pick<ToolCheck, 'expected' | 'sent'> {
   tool: Tool;
   off: boolean;
+  slack: number;
   atypical: readonly string[];
   /** The client has a search that was not asked. */
   unsearched: boolean;
@@ -78,11 +81,11 @@ function judgeBuiltin(one: Case): Judgement {
 }
 
 function judge(one: Case): Judgement {
-  const { tool, expected, sent, off, unsearched } = one;
+  const { tool, expected, sent, off, slack, unsearched } = one;
   if (off && sent.presence !== 'absent') return { result: 'off-yet-sent', note: `off, yet ${WORDS[sent.presence]}` };
   if (unsearched && tool.server !== null && sent.presence === 'absent' && expected.tokens === 0)
     return { result: 'unseen', note: "not in the request, and the client's search was not asked" };
-  if (expected.presence === sent.presence && expected.tokens === sent.tokens) return MATCH;
+  if (expected.presence === sent.presence && Math.abs(expected.tokens - sent.tokens) <= slack) return MATCH;
   return tool.server === null ? judgeBuiltin(one) : { result: 'differs', note: difference(one) };
 }
 
@@ -123,7 +126,8 @@ export function compare(comparing: Comparing): { checks: ToolCheck[]; lessons: L
     const own = expected.presence === 'absent' && awaited.has(wireName) ? ABSENT : (seen.get(wireName) ?? ABSENT);
     const sent = sentOf(own, server === null);
     const off = !tool.enabled || (server !== null && !selection.servers.has(server));
-    const check = { server, name, wireName, expected, sent, ...judge({ tool, expected, sent, off, ...run }) };
+    const slack = (server === null && comparing.listing?.get(name)) || 0;
+    const check = { server, name, wireName, expected, sent, ...judge({ tool, expected, sent, off, slack, ...run }) };
     const { tokens } = figures(tool);
     note(check, own, tokens === tool.tokens ? -1 : tool.variants?.findIndex((variant) => variant.tokens === tokens));
     return check;

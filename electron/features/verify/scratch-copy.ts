@@ -5,21 +5,19 @@ import { messageOf, systemCodeOf, TareError } from '../../base/errors.ts';
 import { isString, stringMapOf } from '../../base/json.ts';
 import { nodeCommand } from '../../base/runtime/node-command.ts';
 import { packageRoot } from '../../base/runtime/package-root.ts';
-import type { ServerEntry } from '../../clients/kit/client.ts';
+import type { ServerEntry, Setup } from '../../clients/kit/client.ts';
 import { siteIn } from '../../clients/kit/config/starting.ts';
 import { pick } from '../../clients/kit/verify/pick.ts';
 import type { Copy, Replay, VerifyAdapter } from '../../clients/kit/verify-adapter.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
+import { type Layout, layoutIn } from './layout.ts';
 import type { Recorded } from './replay.ts';
 
 /** What a program needs in order to run. Nothing that could lead it to the real home. */
 const KEPT_VARIABLES = ['PATH', 'Path', 'PATHEXT', 'SystemRoot', 'ComSpec', 'SHELL'];
 const UNLISTED: Recorded = { tools: [], instructions: null, capabilities: {} };
 
-export interface ScratchCopy extends Copy {
-  root: string;
-  project: string;
-  startIn: string;
+export interface ScratchCopy extends Omit<Copy, 'startIn'>, Layout {
   /** All that the client gets. */
   env: Record<string, string>;
 }
@@ -48,9 +46,7 @@ function write(root: string, file: string, contents: string | object): void {
   fs.writeFileSync(file, isString(contents) ? contents : JSON.stringify(contents));
 }
 
-function variablesFor(home: string, { variables, platform }: Environment): Record<string, string> {
-  const temporary = path.join(home, 'tmp');
-  fs.mkdirSync(temporary, { recursive: true });
+function variablesFor({ home, temporary }: Layout, { variables, platform }: Environment): Record<string, string> {
   const windows = platform === 'win32' && {
     USERPROFILE: home,
     APPDATA: path.join(home, 'AppData', 'Roaming'),
@@ -63,7 +59,9 @@ function variablesFor(home: string, { variables, platform }: Environment): Recor
 
 export function writeCopy(root: string, priced: PricedReading, verifyAdapter: VerifyAdapter): ScratchCopy {
   const { site, setup, inventory, presented: listings } = priced;
-  const [home, project] = [path.join(root, 'home'), path.join(root, 'project')];
+  const layout = layoutIn(root, site);
+  const { home, project, startIn, temporary } = layout;
+  for (const folder of [home, startIn, temporary]) fs.mkdirSync(folder, { recursive: true });
   // The least that git takes for a checkout, so that a client looks no further up for one.
   write(root, path.join(project, '.git', 'HEAD'), 'ref: refs/heads/main\n');
   for (const folder of ['objects', 'refs']) fs.mkdirSync(path.join(project, '.git', folder));
@@ -73,24 +71,25 @@ export function writeCopy(root: string, priced: PricedReading, verifyAdapter: Ve
     if (!fs.existsSync(file)) write(root, file, listings.get(server) ?? UNLISTED);
     return ownCommand(priced.site.environment, 'replay', file);
   };
-  const copy = verifyAdapter.copy({ site, setup, inventory, home, project, replay });
+  const copy = verifyAdapter.copy({ ...layout, site, setup, inventory, replay });
   for (const [file, contents] of Object.entries(copy.files)) write(root, file, contents);
-  const env = { ...variablesFor(home, site.environment), ...copy.variables };
-  return { ...copy, root, project, startIn: copy.startIn ?? project, env };
+  const env = { ...variablesFor(layout, site.environment), ...copy.variables };
+  return { ...copy, ...layout, startIn: copy.startIn ?? startIn, env };
 }
 
-/**
- * Reads the copy back as the client would, along with all that no copy can hide: managed files, and those above the
- * scratch folder. Says why it must not be run, if so.
- */
-export function flawIn(
-  copy: ScratchCopy,
-  { target, site, setup, inventory }: PricedReading,
+/** Reads the copy back as the client would, along with all that no copy can hide: managed files, and those above it. */
+export function readBack(
+  { home, startIn, env }: ScratchCopy,
+  { target, site }: PricedReading,
   systemDir: string,
-): string | undefined {
-  const machine = { home: path.join(copy.root, 'home'), cwd: copy.startIn, variables: copy.env };
-  const environment = { ...environmentOf({ ...machine, platform: site.environment.platform }), systemDir };
-  const copied = target.client.read({ ...siteIn(environment, copy.startIn), session: site.session }, target.version);
+): Setup {
+  const machine = { home, cwd: startIn, variables: env, platform: site.environment.platform };
+  const environment = { ...environmentOf(machine), systemDir };
+  return target.client.read({ ...siteIn(environment, startIn), session: site.session }, target.version);
+}
+
+/** Why the copy must not be run, if so. */
+export function flawIn(copied: Setup, { site, setup, inventory }: PricedReading): string | undefined {
   const { command, args } = ownCommand(site.environment, 'replay');
   const isReplay = ({ launch }: ServerEntry): boolean =>
     launch.transport === 'stdio' && launch.command === command && args.every((arg, at) => launch.args[at] === arg);
@@ -109,10 +108,3 @@ export function flawIn(
     .find((tool) => !setup.verdict(tool).offBy !== !copied.verdict(tool).offBy);
   return lost && `The rules for ${lost.wireName} cannot be carried into a copy.`;
 }
-
-/** Some built-ins name the folders that they run in, whose random names must not count. */
-export const withoutScratchPaths = (text: string, { root, project, startIn, env }: ScratchCopy): string =>
-  text
-    .replaceAll(env.TMPDIR ?? root, '/tmp')
-    .replaceAll(startIn, project)
-    .replaceAll(root, '/scratch');

@@ -1,19 +1,17 @@
 import fs from 'node:fs';
-import { asPresented } from '../../../shared/inventory/wrappers.ts';
-import type { ToolCheck, Verification } from '../../../shared/verification.ts';
-import { counterOf } from '../../base/counters/counter.ts';
+import type { Verification } from '../../../shared/verification.ts';
 import { type Environment, environmentOf } from '../../base/environment.ts';
 import { findProgram } from '../../base/processes/programs.ts';
-import { prefixesIn } from '../../clients/kit/rules/candidates.ts';
 import { unreadPolicy } from '../../clients/kit/verify/policy-stores.ts';
 import { hasTerminal } from '../../clients/kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../../clients/kit/verify-adapter.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import { learn } from '../../engine/stores/learnt.ts';
-import { compare, isFailure } from './compare.ts';
-import { readTurn, type Turn } from './job.ts';
+import { copiedItems } from './copied-items.ts';
+import { readTurn } from './job.ts';
+import { estimateOf, type Findings, judge } from './judge.ts';
+import { withRealPaths } from './layout.ts';
 import { canIsolate, type Performance, perform } from './perform.ts';
-import { flawIn, makeRoot, ownCommand, type ScratchCopy, withoutScratchPaths, writeCopy } from './scratch-copy.ts';
+import { flawIn, makeRoot, ownCommand, readBack, writeCopy } from './scratch-copy.ts';
 
 const DEFAULT_DEADLINE_MS = 120_000;
 const OUTPUT_LINES = 20;
@@ -26,60 +24,7 @@ export interface VerifyOptions {
   timeoutMs?: number;
 }
 
-type Findings = Pick<Verification, 'outcome' | 'summary'> & Partial<Verification>;
-
 const notRun = (summary: string): Findings => ({ outcome: 'not-run', summary });
-
-const counted = (count: number, one: string, many: string): string => `${count} ${count === 1 ? one : many}`;
-
-function conclusion(title: string, tools: ToolCheck[], unlisted: string[]): Findings {
-  const of = (result: ToolCheck['result']): number => tools.filter((tool) => tool.result === result).length;
-  if (tools.some(isFailure)) {
-    const parts = [
-      of('off-yet-sent') > 0 && `${counted(of('off-yet-sent'), 'tool is', 'tools are')} off yet still sent`,
-      of('differs') > 0 && counted(of('differs'), 'tool differs', 'tools differ'),
-    ];
-    return { outcome: 'differs', summary: `${title} sends something else: ${parts.filter(Boolean).join(', and ')}.` };
-  }
-  const learnt =
-    of('learnt') > 0 ? ` Tare has learnt ${counted(of('learnt'), 'built-in', 'built-ins')} of this version.` : '';
-  const unseen = of('unseen') > 0 ? ` (${of('unseen')} more could not be checked)` : '';
-  const matching = counted(of('match'), 'tool matches', 'tools match') + unseen;
-  if (unlisted.length === 0)
-    return { outcome: 'matches', summary: `${title} sends what Tare says: ${matching}.${learnt}` };
-  const summary = `${matching}, but the tools of ${unlisted.join(', ')} are not known. Connect them first.${learnt}`;
-  return { outcome: 'incomplete', summary };
-}
-
-async function judged(engine: Engine, priced: PricedReading, turn: Turn, copy: ScratchCopy): Promise<Findings> {
-  const { inventory, setup, maskListed } = priced;
-  const { client, model, servers } = inventory;
-  const { atypical = [] } = copy;
-  const tools = turn.tools.map(({ name, json }) => ({ name, json: withoutScratchPaths(json, copy) }));
-  const prefixOf = prefixesIn(setup);
-  const { checks, lessons } = await engine.tokenizer.counting((vocabularies) => {
-    const counter = counterOf(inventory.counter.id, vocabularies, model.id);
-    return compare({
-      inventory: asPresented(inventory),
-      turn: { ...turn, tools },
-      counter,
-      atypical,
-      o200k: vocabularies.o200k,
-      prefixOf,
-    });
-  });
-  const release = { client: client.id, version: client.version, model: model.id, circumstances: priced.circumstances };
-  learn(engine.environment.dataDir, release, lessons);
-
-  const unknown = servers.filter(({ measuredAt }) => measuredAt === null);
-  const unlisted = unknown.filter(({ starts }) => starts).map(({ name }) => name);
-  const idle = unknown.filter(({ starts }) => !starts).map(({ name }) => name);
-  const unseen = [
-    ...(copy.unseen ?? []),
-    ...(idle.length > 0 ? [`The tools of ${idle.join(', ')}: off, and never listed.`] : []),
-  ].map(maskListed);
-  return { ...conclusion(client.title, checks, unlisted), tools: checks, unlisted, unseen };
-}
 
 function silence({ inventory, mask }: PricedReading, performance: Performance, timeoutMs: number): Findings {
   const { title, version } = inventory.client;
@@ -121,10 +66,14 @@ async function runClient(engine: Engine, priced: PricedReading, cast: Cast, opti
     const seenBy = { ...site, environment: { ...environment, systemDir } };
     const reason =
       verifyAdapter.refusal(seenBy, target.version) ??
-      flawIn(copy, priced, systemDir) ??
+      flawIn(readBack(copy, priced, systemDir), priced) ??
       (verifyAdapter.policyStores && (await unreadPolicy(verifyAdapter.policyStores, seenBy.environment)));
     if (reason) return notRun(`Verify did not run ${target.client.title}: ${priced.mask(reason)}`);
   }
+  // Before the run, which leaves a session of its own in the copy.
+  const setup = readBack(copy, priced, environment.systemDir);
+  const real = (text: string): string => withRealPaths(text, copy, site);
+  const copied = await engine.tokenizer.counting((all) => copiedItems(priced, setup, real, estimateOf(priced, all)));
 
   const { startIn: project, env, model, wire, calls } = copy;
   const run = { binary, version: target.version, project, session: target.session, env, model, wire };
@@ -143,7 +92,7 @@ async function runClient(engine: Engine, priced: PricedReading, cast: Cast, opti
   if (signal?.aborted) return notRun('Verify was cancelled.');
   const [outcome] = performance.outcomes ?? [];
   const turn = outcome && readTurn(verifyAdapter, outcome);
-  return turn ? judged(engine, priced, turn, copy) : silence(priced, performance, timeoutMs);
+  return turn ? judge(engine, priced, { verifyAdapter, copy, copied, turn }) : silence(priced, performance, timeoutMs);
 }
 
 async function findingsOn(engine: Engine, priced: PricedReading, options: VerifyOptions): Promise<Findings> {
@@ -185,7 +134,7 @@ export async function verify(
   options: VerifyOptions = {},
 ): Promise<Verification> {
   const { id, title, version } = priced.inventory.client;
-  const nothing = { isolated: false, tools: [], unlisted: [], unseen: [], output: [] };
+  const nothing = { isolated: false, tools: [], request: null, kinds: [], unlisted: [], unseen: [], output: [] };
   return {
     ...nothing,
     ...(await findingsOn(engine, priced, options)),

@@ -14,7 +14,7 @@ import { type Run, useRun, verify } from './verifying.ts';
 
 const DOES = [
   'Runs the client once, against a local mock model',
-  'Gives it a scratch copy of your tool settings',
+  'Gives it a scratch copy of your settings and Markdown',
   'Replays your servers from their last listings',
 ];
 const DOES_NOT = ['Changes none of your files', 'Starts no real server or hook', 'Uses no credentials, spends nothing'];
@@ -59,7 +59,7 @@ export function VerifyCard(): ReactNode {
       <div className="client-card-head">
         <div className="titled">
           <h2>Check the figures against {title} itself</h2>
-          <p>Compares what {plainLine(version)} really sends with Tare's figures, tool by tool.</p>
+          <p>Compares what {plainLine(version)} really sends with Tare's figures, kind by kind.</p>
         </div>
         {/* One button throughout, so that it keeps the focus. */}
         <Button look={run ? 'plain' : 'primary'} onClick={() => (running ? cancelJob('verify') : verify(inventory))}>

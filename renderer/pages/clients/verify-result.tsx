@@ -8,6 +8,7 @@ import { Bullets } from '../../parts/bullets.tsx';
 import { Tag, type Tone } from '../../parts/controls.tsx';
 import { Scrolling } from '../../parts/scrolling.tsx';
 import { useNow } from '../../parts/use-now.ts';
+import { VerifyKinds } from './verify-kinds.tsx';
 
 const OUTCOMES: Record<Verification['outcome'], { title: string; icon: ReactNode }> = {
   matches: { title: 'The figures match', icon: <CircleCheck className="accent" /> },
@@ -19,10 +20,10 @@ const OUTCOMES: Record<Verification['outcome'], { title: string; icon: ReactNode
 /** The gravest first. */
 const RESULTS: { result: ToolCheck['result']; title: string; tone: Tone }[] = [
   { result: 'off-yet-sent', title: 'Off, yet still sent', tone: 'danger' },
-  { result: 'differs', title: 'Different', tone: 'danger' },
+  { result: 'differs', title: 'Tools that differ', tone: 'danger' },
   { result: 'learnt', title: 'Built-ins learnt from this run', tone: 'accent' },
   { result: 'unseen', title: 'Not shown by this run', tone: 'warning' },
-  { result: 'match', title: 'Matching', tone: 'plain' },
+  { result: 'match', title: 'Matching tools', tone: 'plain' },
 ];
 
 function describeSide({ presence, tokens }: ToolCheck['sent']): string {
@@ -58,7 +59,7 @@ function Checks({ checks }: { checks: ToolCheck[] }): ReactNode {
 }
 
 export function VerifyResult({ verification, outdated }: { verification: Verification; outdated: boolean }): ReactNode {
-  const { outcome, summary, client, at, isolated, tools, unlisted, unseen, output } = verification;
+  const { outcome, summary, client, at, isolated, tools, request, kinds, unlisted, unseen, output } = verification;
   const prose = useProse();
   const facts = [
     plainLine(`${client.title} ${client.version}`),
@@ -81,6 +82,7 @@ export function VerifyResult({ verification, outdated }: { verification: Verific
         <p>{prose(summary)}</p>
         <small className="muted">{facts.filter(Boolean).join(' · ')}</small>
       </div>
+      {request && <VerifyKinds kinds={kinds} request={request} />}
       {RESULTS.map(({ result, title, tone }) => {
         const checks = tools.filter((check) => check.result === result);
         if (checks.length === 0) return null;

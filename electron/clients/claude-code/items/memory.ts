@@ -25,7 +25,7 @@ export function memoryOffBy({ config, variables }: ItemContext): Rule | null {
 }
 
 /** Undefined where the person's own files are left out. The team's settings cannot move it. */
-function folderOf({ site, settings, locations }: Config): string | undefined {
+export function memoryFolderOf({ site, settings, locations }: Config): string | undefined {
   const { dirname, isAbsolute, join } = site.paths;
   if (!counts(site, 'user')) return undefined;
   const heeded = settings.filter(({ scope }) => scope !== 'project');
@@ -44,11 +44,11 @@ export const memorySection = (config: Config, shipped: Shipped): DeclaredItem =>
   name: MEMORY,
   summary: 'Tells the model how to keep notes from one session to the next',
   source: null,
-  text: [shipped.text('memorySection'), folderOf(config) ?? ''],
+  text: [shipped.text('memorySection'), memoryFolderOf(config) ?? ''],
 });
 
 export function memoryIndex(config: Config, files: ItemFiles, shipped: Shipped): DeclaredItem[] {
-  const folder = folderOf(config);
+  const folder = memoryFolderOf(config);
   const read = folder && files.read(config.site.paths.join(folder, 'MEMORY.md'));
   const whole = read ? withoutComments(read.body()).trim() : '';
   if (!read || (read.text !== null && whole === '')) return [];

@@ -1,3 +1,4 @@
+import type { ItemRef } from '../../../../shared/inventory/items.ts';
 import { isObject, isString, itemsOf, valueAt } from '../../../base/json.ts';
 import type { RequestBody } from './answers.ts';
 
@@ -21,6 +22,29 @@ export interface Sent {
   text: string;
   lines: SentLine[];
 }
+
+/** An item's entry in one of the client's lists. */
+export interface SentEntry extends ItemRef {
+  /** With the newline that ends it. */
+  text: string;
+  /** The built-in in whose definition it stands, as JSON. */
+  inTool?: string;
+}
+
+/** The entries of a list that has `- NAME: …` for each. One may run over several lines. */
+export const dashedEntries = (kind: ItemRef['kind'], list = ''): SentEntry[] =>
+  list.split(/^(?=- )/m).flatMap((text) => {
+    const name = /^- (.+?)(?:: | \(|$)/m.exec(text)?.[1];
+    return name ? [{ kind, name, text }] : [];
+  });
+
+/** The entries of a list that has `<TAG>` for each, with its name in the first element. */
+export const taggedEntries = (kind: ItemRef['kind'], tag: string, text: string): SentEntry[] =>
+  [...text.matchAll(new RegExp(`^ *<${tag}>\\s*<\\w+>(.+?)<[^]*?</${tag}>\\n`, 'gm'))].map(([entry, name = '']) => ({
+    kind,
+    name,
+    text: entry,
+  }));
 
 function textsOf(value: unknown): string[] {
   if (isString(value)) return [value];

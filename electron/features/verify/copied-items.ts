@@ -1,0 +1,80 @@
+// Which of the user's items the copy has just as they are, and so which the run can settle.
+import { formatList } from '../../../shared/inventory/format.ts';
+import { ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
+import { groupedBy } from '../../base/collections.ts';
+import type { Counter, Size } from '../../base/counters/counter.ts';
+import { isString } from '../../base/json.ts';
+import type { Setup } from '../../clients/kit/client.ts';
+import type { DeclaredItem, Wording } from '../../clients/kit/item-source.ts';
+import type { PricedReading } from '../../engine/read/engine.ts';
+import { priceItems } from '../../engine/read/items.ts';
+
+export type Pieces = (string | Size)[];
+
+/** An item that the copy has. */
+export interface Awaited {
+  item: Item;
+  /** What stands for it in the request, or would if it were on. */
+  pieces: Pieces;
+  /** The built-in whose definition has all of that. */
+  within?: string;
+  /** The user's own files have it otherwise or not at all, so it only has to be kept out of the other figures. */
+  isStandIn: boolean;
+}
+
+export interface CopiedItems {
+  awaited: Awaited[];
+  /** The user's items that the run cannot settle. */
+  unseen: Item[];
+  /** With the client's wording around the copy's items. */
+  systemPrompt: number;
+}
+
+const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+
+const hasText = ({ kind, tokens }: Item): boolean => !ITEM_LABELS[kind].isBundle || tokens === null;
+
+/** `real` gives a text of the copy the user's own paths. */
+export function copiedItems(
+  { inventory, declared, maskListed }: PricedReading,
+  copied: Setup,
+  real: (text: string) => string,
+  estimate: Counter,
+): CopiedItems {
+  const counter = { ...estimate, count: (text: string): number => estimate.count(real(text)) };
+  const basis = { model: inventory.model.id, window: inventory.model.window, counter };
+  const copy = priceItems(copied, basis, maskListed);
+  const piecesOf = (wording: Wording | null | undefined): Pieces =>
+    [wording ?? []].flat().flatMap((piece): Pieces => (isString(piece) ? (piece ? [real(piece)] : []) : [piece]));
+  const sentOf = (item?: DeclaredItem): Pieces => piecesOf(item?.sent ?? item?.text);
+
+  const owns = new Map(inventory.items.map((item) => [item.id, item]));
+  const awaited = copy.items.filter(hasText).map((item): Awaited => {
+    const [own, wording] = [owns.get(real(item.id)), copy.declared.get(item.id)];
+    const pieces = sentOf(wording);
+    const within = isSame(pieces, piecesOf(wording?.inTool?.text)) ? wording?.inTool?.name : undefined;
+    const isKnown = own !== undefined && own.tokens !== null && own.seenAt === undefined;
+    const isCopy = isKnown && own.enabled === item.enabled && isSame(sentOf(declared.get(own.id)), pieces);
+    return { item: isCopy ? own : item, pieces, within, isStandIn: !isCopy };
+  });
+  const seen = new Set(awaited.filter(({ isStandIn }) => !isStandIn).map(({ item }) => item));
+  return {
+    awaited,
+    unseen: inventory.items.filter((item) => hasText(item) && !seen.has(item)),
+    systemPrompt: (copied.price({ ...basis, listings: new Map() }).systemPrompt ?? 0) + copy.frames,
+  };
+}
+
+function whyUnseen({ seenAt, tokens }: Item): string {
+  if (seenAt !== undefined) return 'known only from the last session';
+  return tokens === null ? 'of unknown size' : 'not the same in a copy';
+}
+
+export const sentencesOn = (unseen: Item[]): string[] =>
+  [...groupedBy(unseen, (item) => `${ITEM_LABELS[item.kind].title}, ${whyUnseen(item)}`)].map(
+    ([heading, items]) =>
+      `${heading}: ${formatList(
+        items.map(({ name }) => name),
+        Infinity,
+      )}.`,
+  );
