@@ -69,7 +69,7 @@ async function expectWholeRequest({ report, told }, run, kinds, unseen) {
   expect(results, told).toEqual(['builtins', 'mcp', ...kinds, 'prompt'].map((kind) => `${kind} match`));
   expect(report.unseen.slice(1), told).toEqual(unseen.map((text) => expect.stringContaining(text)));
   const { totals, items } = JSON.parse((await run('list', '--json')).stdout);
-  const left = items.filter(({ name }) => report.unseen.join().includes(name));
+  const left = items.filter(({ name }) => unseen.some((end) => name.endsWith(end)));
   expect(report.request.expected).toBe(left.reduce((sum, { upfront }) => sum - (upfront ?? 0), totals.request));
   expect(Math.abs(report.request.sent / report.request.expected - 1), told).toBeLessThan(0.02);
   console.log(told, report.request);
