@@ -72,7 +72,6 @@ async function expectWholeRequest({ report, told }, run, kinds, unseen) {
   const left = items.filter(({ name }) => unseen.some((end) => name.endsWith(end)));
   expect(report.request.expected).toBe(left.reduce((sum, { upfront }) => sum - (upfront ?? 0), totals.request));
   expect(Math.abs(report.request.sent / report.request.expected - 1), told).toBeLessThan(0.02);
-  console.log(told, report.request);
 }
 
 async function claudeWithNotes(settings = {}) {

@@ -84,7 +84,7 @@ function policyFile({ site }: Config, policies: Source[], mode: string): string 
 }
 
 export function copy(stage: Stage): Copy {
-  const { site, inventory, home, project } = stage;
+  const { site, inventory, home, startIn: project } = stage;
   const config = readConfig(site);
   const servers = readServers(config);
   const { policyMode } = new Rules(config, servers);

@@ -88,9 +88,8 @@ function placeOf(
 }
 
 export function copy(stage: Stage): Copy {
-  const { site, setup, inventory, home, project } = stage;
+  const { site, setup, inventory, home, project, startIn } = stage;
   const config = readConfig(site);
-  const startIn = path.join(project, path.relative(config.locations.folders.at(-1) ?? '', site.project));
   const user = path.join(home, '.grok', 'config.toml');
   const values: JsonObject = { [user]: OFFLINE };
   const put = (file: string, keys: string[], value: unknown): void => {
@@ -124,7 +123,6 @@ export function copy(stage: Stage): Copy {
     file.endsWith('.toml') && isObject(value) ? stringify(value) : value;
   return {
     files: mapValues(values, written) as Copy['files'],
-    startIn,
     variables: pick(site.environment.variables, VARIABLES) as Copy['variables'],
     calls: searchesFor(inventory.tools.filter(({ server }) => server !== null)),
     unseen: [

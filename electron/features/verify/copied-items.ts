@@ -4,7 +4,7 @@ import { ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
 import { groupedBy } from '../../base/collections.ts';
 import type { Counter, Size } from '../../base/counters/counter.ts';
 import { isString } from '../../base/json.ts';
-import type { Setup } from '../../clients/kit/client.ts';
+import type { Pricing, Setup } from '../../clients/kit/client.ts';
 import type { DeclaredItem, Wording } from '../../clients/kit/item-source.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { priceItems } from '../../engine/read/items.ts';
@@ -16,7 +16,7 @@ export interface Awaited {
   item: Item;
   /** What stands for it in the request, or would if it were on. */
   pieces: Pieces;
-  /** The built-in whose definition has all of that. */
+  /** The built-in whose definition has all of that. Where it has only a part, `pieces` are the others. */
   within?: string;
   /** The user's own files have it otherwise or not at all, so it only has to be kept out of the other figures. */
   isStandIn: boolean;
@@ -26,7 +26,7 @@ export interface CopiedItems {
   awaited: Awaited[];
   /** The user's items that the run cannot settle. */
   unseen: Item[];
-  /** With the client's wording around the copy's items. */
+  /** With the client's wording around the copy's items, and whatever else the copy's settings change in the text. */
   systemPrompt: number;
 }
 
@@ -36,7 +36,7 @@ const hasText = ({ kind, tokens }: Item): boolean => !ITEM_LABELS[kind].isBundle
 
 /** `real` gives a text of the copy the user's own paths. */
 export function copiedItems(
-  { inventory, declared, maskListed }: PricedReading,
+  { setup, inventory, declared, maskListed }: PricedReading,
   copied: Setup,
   real: (text: string) => string,
   estimate: Counter,
@@ -51,17 +51,21 @@ export function copiedItems(
   const owns = new Map(inventory.items.map((item) => [item.id, item]));
   const awaited = copy.items.filter(hasText).map((item): Awaited => {
     const [own, wording] = [owns.get(real(item.id)), copy.declared.get(item.id)];
-    const pieces = sentOf(wording);
-    const within = isSame(pieces, piecesOf(wording?.inTool?.text)) ? wording?.inTool?.name : undefined;
+    const [all, inTool] = [sentOf(wording), piecesOf(wording?.inTool?.text)];
+    const within = isSame(all, inTool) ? wording?.inTool?.name : undefined;
+    const pieces = within ? all : all.filter((piece) => !inTool.includes(piece));
     const isKnown = own !== undefined && own.tokens !== null && own.seenAt === undefined;
-    const isCopy = isKnown && own.enabled === item.enabled && isSame(sentOf(declared.get(own.id)), pieces);
+    const isCopy = isKnown && own.enabled === item.enabled && isSame(sentOf(declared.get(own.id)), all);
     return { item: isCopy ? own : item, pieces, within, isStandIn: !isCopy };
   });
   const seen = new Set(awaited.filter(({ isStandIn }) => !isStandIn).map(({ item }) => item));
+  const [ofUser, ofCopy] = [setup, copied].map((one) => one.price({ ...basis, listings: new Map() }));
+  // Such as the commands that a person's rules allow, which are not copied.
+  const settingsOf = (pricing?: Pricing): number => pricing?.pieces.reduce((sum, { tokens }) => sum + tokens, 0) ?? 0;
   return {
     awaited,
     unseen: inventory.items.filter((item) => hasText(item) && !seen.has(item)),
-    systemPrompt: (copied.price({ ...basis, listings: new Map() }).systemPrompt ?? 0) + copy.frames,
+    systemPrompt: (ofCopy?.systemPrompt ?? 0) + copy.frames + settingsOf(ofCopy) - settingsOf(ofUser),
   };
 }
 

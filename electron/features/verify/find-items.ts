@@ -81,7 +81,7 @@ export function findItems(all: Awaited[], sent: Sent, entriesIn?: (sent: Sent) =
     if (isListed(one)) of.set(one, entry ? sightingOf(entry) : null);
     else if (textsOf(one).length > 0) {
       const lines = one.item.enabled && remainder.linesOf(textsOf(one));
-      of.set(one, lines ? { pieces: [lines, ...sizesOf(one)] } : null);
+      if (lines || !one.isStandIn) of.set(one, lines ? { pieces: [lines, ...sizesOf(one)] } : null);
     }
   }
   return { of, strangers: [...entries.values()].map((entry) => ({ ...entry, ...sightingOf(entry) })) };

@@ -31,7 +31,6 @@ export function withRealPaths(text: string, { root, startIn, temporary, placeOf 
 export const withTypicalPaths = (text: string, { home, project, startIn, temporary }: Layout): string =>
   text
     .replaceAll(temporary, '/tmp')
-    .replaceAll(encodeURIComponent(startIn), encodeURIComponent('/scratch/project'))
     .replaceAll(startIn, '/scratch/project')
     .replaceAll(project, '/scratch/project')
     .replaceAll(home, '/scratch/home');
