@@ -128,7 +128,7 @@ export async function judge(engine: Engine, priced: PricedReading, evidence: Evi
     ...(copy.unseen ?? []),
     ...(idle.length > 0 ? [`The tools of ${idle.join(', ')}: off, and never listed.`] : []),
     ...sentencesOn(copied.unseen),
-    ...(samePrompt ? [] : ["Your own system prompt, since the copy lacks something that changes it."]),
+    ...(samePrompt ? [] : ['Your own system prompt, since the copy lacks something that changes it.']),
   ].map(maskListed);
   return {
     ...conclusion(client.title, tools, kinds, unlisted),
