@@ -3,16 +3,17 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { REPOSITORY } from '../../e2e/support/scratch.ts';
-import type { Measured } from '../../electron/clients/kit/measured.ts';
 import { measureClaudeCode } from './claude-code.ts';
 import { measureCodex } from './codex.ts';
+import { measureCodexItems } from './codex-items.ts';
 import { measureGemini } from './gemini.ts';
 import { measureGrok } from './grok.ts';
 import { measureOpenCode1, measureOpenCode2 } from './opencode.ts';
 
-const CLIENTS: Record<string, (() => Promise<Measured[]>)[]> = {
+const CLIENTS: Record<string, (() => Promise<object[]>)[]> = {
   'claude-code': [measureClaudeCode],
   codex: [measureCodex],
+  'codex/items': [measureCodexItems],
   gemini: [measureGemini],
   grok: [measureGrok],
   opencode: [measureOpenCode1, measureOpenCode2],
@@ -26,7 +27,7 @@ if (unknown) {
 }
 
 for (const [client, releases] of Object.entries(CLIENTS)) {
-  if (asked.length > 0 && !asked.includes(client)) continue;
+  if (asked.length > 0 && !asked.some((name) => `${client}/`.startsWith(`${name}/`))) continue;
   console.log(`Measuring ${client} …`);
   const measured = (await Promise.all(releases.map((measure) => measure()))).flat();
   const file = path.join('electron', 'clients', client, 'measured.json');

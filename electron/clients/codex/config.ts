@@ -14,6 +14,12 @@ import { fixedSettings, requirementProblems } from './requirements.ts';
 
 export interface Config {
   site: Site;
+  /** Codex's own folder. */
+  home: string;
+  /** From the project's root down to the folder in which Codex starts. */
+  folders: string[];
+  /** The person has marked the project as untrusted, which is more than not trusting it yet. */
+  isDistrusted: boolean;
   /** Weakest first. Tables merge key by key, and any other value replaces what is below it. */
   layers: Layer[];
   plugins: PluginServer[];
@@ -48,7 +54,14 @@ export function ruleAt(layers: readonly Layer[], path: readonly string[], shown?
   return { file: layer.file, scope: layer.scope, text };
 }
 
-/** From the project's root down to the folder in which Codex starts. */
+/** The rule that sets this key, with dots between its parts, to false. */
+export const offByFlag = (layers: readonly Layer[], key: string): Rule | null =>
+  setting(layers, ...key.split('.')) === false ? ruleAt(layers, key.split('.')) : null;
+
+/** A path in a config starts from that file's folder. */
+export const pathFrom = ({ paths, environment }: Site, file: string, written: string): string =>
+  paths.resolve(paths.dirname(file), written.replace(/^~(?=$|[\\/])/, () => environment.home));
+
 function projectFolders(site: Site, own: readonly Layer[]): string[] {
   const { join } = site.paths;
   const markers = stringsOf(setting(own, 'project_root_markers') ?? ['.git']);
@@ -57,8 +70,8 @@ function projectFolders(site: Site, own: readonly Layer[]): string[] {
 }
 
 /** The first of these folders that is named decides. Trust in a folder further up does not reach down. */
-function isTrusted(site: Site, own: readonly Layer[], folder: string, root: string): boolean {
-  if (takesTrustAsGiven(site)) return true;
+function trustIn(site: Site, own: readonly Layer[], folder: string, root: string): unknown {
+  if (takesTrustAsGiven(site)) return 'trusted';
   const spell = (name: string): string => (site.environment.platform === 'win32' ? name.toLowerCase() : name);
   const levels = new Map(
     own.flatMap(({ value }) =>
@@ -67,7 +80,7 @@ function isTrusted(site: Site, own: readonly Layer[], folder: string, root: stri
   );
   const checkout = checkoutOf(site);
   const names = [folder, root, checkout?.linked ? checkout.main : root].flatMap((name) => [realPathOf(name), name]);
-  return names.map((name) => levels.get(spell(name))).find(Boolean) === 'trusted';
+  return names.map((name) => levels.get(spell(name))).find(Boolean);
 }
 
 export function readConfig(site: Site): Config {
@@ -89,7 +102,7 @@ export function readConfig(site: Site): Config {
   const projects = folders.flatMap((folder) => {
     const file = projectFile(site, folder);
     if (realPathOf(file) === realPathOf(userFile(site))) return [];
-    if (isTrusted(site, own, folder, folders[0] ?? folder)) return read(file, 'project');
+    if (trustIn(site, own, folder, folders[0] ?? folder) === 'trusted') return read(file, 'project');
     const { text, encoding, hasStrayBytes } = site.files.text(file);
     if (!counts(site, 'project') || text === null) return [];
     // Codex reads the text before it asks about trust.
@@ -106,10 +119,14 @@ export function readConfig(site: Site): Config {
   // On Windows, Codex has dropped this file for its requirements.
   const managed = site.environment.platform === 'win32' ? [] : system('managed_config.toml');
   const configs = [...own, ...projects, ...managed, ...fixedSettings(requirements)];
-  const plugins = readPlugins(site, codexHome(site.environment, site.project), configs, problems);
+  const home = codexHome(site.environment, site.project);
+  const plugins = readPlugins(site, home, configs, problems);
   const layers = withPlugins(configs, plugins);
   return {
     site,
+    home,
+    folders,
+    isDistrusted: trustIn(site, own, site.project, folders[0] ?? site.project) === 'untrusted',
     layers,
     plugins,
     requirements,

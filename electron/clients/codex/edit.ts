@@ -1,3 +1,4 @@
+import type { ItemChange } from '../../../shared/changes/item.ts';
 import type { NewToolsChange } from '../../../shared/changes/new-tools.ts';
 import type { ToolChange } from '../../../shared/changes/tool.ts';
 import { memoized } from '../../base/collections.ts';
@@ -56,6 +57,11 @@ export class CodexEditor {
         )
       : [];
   };
+
+  /** For an item that is on unless this key is false. */
+  flagCandidates(path: readonly string[], { enabled, scope }: ItemChange): CandidateEdit[] {
+    return this.valueCandidates(null, path, enabled, true, !enabled && scope === 'project');
+  }
 
   private upTo(layer: Layer): Layer[] {
     return this.layers.slice(0, this.layers.indexOf(layer) + 1);

@@ -9,6 +9,8 @@ import { projectFile, readConfig, userFile } from './config.ts';
 import { CodexEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { history } from './history.ts';
+import { readItems } from './items/index.ts';
+import { replacesPrompt } from './items/other.ts';
 import { loadingSettings } from './loading.ts';
 import { loadingModeOf, measuredFor, modelOf, usesOpenAi } from './models.ts';
 import { wireName } from './names.ts';
@@ -35,7 +37,8 @@ function read(site: Site, version: string): Setup {
   const ruleName = ({ server, name }: ToolRef): string =>
     server === null ? (builtinSwitches(layers, name)[0]?.path.join('.') ?? name) : JSON.stringify([server, name]);
   const approved = approvedPrefixes(config);
-  const pricing = { servers, openAi: usesOpenAi(layers), isOff, effects: effectsIn(config), approved: approved.text };
+  const { providers, growthOf } = readItems(config);
+  const pricing = { servers, openAi: usesOpenAi(layers), isOff, effects: effectsIn(config), approved: approved.text, growthOf, replacesPrompt: replacesPrompt(config) };
   return {
     servers,
     problems: [...config.problems, ...approved.problems, ...unmodelledNotices(UNMODELLED, config)],
@@ -63,6 +66,7 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config),
     namedTools: (server) => [...new Set([DENIED, ALLOWED].flatMap((key) => [...(listIn(layers, server, key) ?? [])]))],
     price: (input) => price(pricing, input),
+    items: providers,
     editor: (given) => throughPlugins(config.plugins, given, (context) => new CodexEditor(layers, context).candidates),
   };
 }

@@ -37,8 +37,12 @@ const knownAs = (model: string): string =>
   Object.keys(WINDOWS).find((known) => model.replace(/^[\w-]+\//, '').startsWith(known)) ?? OTHER_MODEL;
 
 /** A variant is named for all the models that share it. */
-export const measuredFor = (model: string | null): Measured =>
-  pickMeasured(MEASURED, ({ variant }) => variant.split(' ').includes(knownAs(model ?? DEFAULT_MODEL)));
+export const isFor =
+  (model: string | null) =>
+  ({ variant }: Pick<Measured, 'variant'>): boolean =>
+    variant.split(' ').includes(knownAs(model ?? DEFAULT_MODEL));
+
+export const measuredFor = (model: string | null): Measured => pickMeasured(MEASURED, isFor(model));
 
 export function loadingModeOf({ tools }: Measured): Mode {
   if (tools.some(({ name }) => name === 'exec')) return 'code';

@@ -1,21 +1,34 @@
 // A plugin's servers keep their bare names, and their switches stand under the plugin's own table.
 // They are laid out here as any other server's, so that one reader and one editor serve both.
-import type { Problem } from '../../../shared/inventory/inventory.ts';
+import type { Problem, Rule } from '../../../shared/inventory/inventory.ts';
 import { memoized } from '../../base/collections.ts';
 import { entriesOf, isObject, isString, type JsonObject, valueAt } from '../../base/json.ts';
+import type { ConfigFile } from '../../files/config-files.ts';
 import { isJsonEdit, type OwnershipRecord } from '../../files/edits/edits.ts';
 import { OwnershipList } from '../../files/edits/ownership-list.ts';
 import type { JsonPath } from '../../files/jsonc/document.ts';
 import type { EditContext, FileEdit, Setup, Site } from '../kit/client.ts';
-import { keysAt, type Layer, merged, setting } from '../kit/config/layers.ts';
+import { decidingLayer, keysAt, type Layer, merged, setting, sourceOf } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { pick } from '../kit/verify/pick.ts';
 import { entryFlaw } from './entry-check.ts';
+
+export interface Plugin {
+  /** Its key under `plugins`. */
+  id: string;
+  /** What its skills' names start with. */
+  name: string;
+  root: string;
+  manifest: ConfigFile;
+  offBy: Rule | null;
+}
 
 export interface PluginServer {
   name: string;
   /** Its plugin's key under `plugins`. */
   id: string;
+  /** What the model is told that plugin is called. */
+  title: string;
   file: string;
   entry: JsonObject;
 }
@@ -33,12 +46,38 @@ export function rootOf({ files, paths }: Site, home: string, id: string): string
   return version && paths.join(folder, version);
 }
 
-function serversOf(site: Site, root: string, id: string, problems: Problem[]): PluginServer[] {
-  const { join, resolve } = site.paths;
-  const manifest = MANIFEST_FOLDERS.map((folder) => site.files.json(join(root, folder, 'plugin.json'))).find(
-    ({ exists }) => exists,
-  );
-  if (!manifest?.value) return [];
+export const manifestIn = ({ files, paths }: Site, root: string): ConfigFile | undefined =>
+  MANIFEST_FOLDERS.map((folder) => files.json(paths.join(root, folder, 'plugin.json')))
+    .find(({ exists }) => exists);
+
+function offByOf(layers: readonly Layer[], id: string): Rule | null {
+  const path = [
+    ['features', 'plugins'],
+    ['plugins', id, 'enabled'],
+  ].find((keys) => setting(layers, ...keys) === false);
+  const layer = path && decidingLayer(layers, ...path);
+  return layer ? { ...sourceOf(layer), text: `${path.join('.')} = false` } : null;
+}
+
+/** Those that a config names and Codex has installed, on or off. */
+export function installedPlugins(site: Site, home: string, layers: readonly Layer[]): Plugin[] {
+  if (!counts(site, 'plugin')) return [];
+  return keysAt(layers, 'plugins')
+    .sort()
+    .flatMap((id) => {
+      const root = rootOf(site, home, id);
+      const manifest = root && manifestIn(site, root);
+      if (!root || !manifest || !manifest.value) return [];
+      const named = valueAt(manifest.value, 'name');
+      const name = (isString(named) && named.trim()) || site.paths.basename(root);
+      return [{ id, name, root, manifest, offBy: offByOf(layers, id) }];
+    });
+}
+
+function serversOf(site: Site, { id, name: ownName, root, manifest }: Plugin, problems: Problem[]): PluginServer[] {
+  const { resolve } = site.paths;
+  const shown = valueAt(manifest.value, 'interface', 'displayName');
+  const title = (isString(shown) && shown.trim()) || ownName;
   const declared = valueAt(manifest.value, 'mcpServers') ?? '.mcp.json';
   const file = isString(declared) ? resolve(root, declared) : manifest.path;
   const map = isString(declared) ? site.files.json(file).value : declared;
@@ -52,20 +91,14 @@ function serversOf(site: Site, root: string, id: string, problems: Problem[]): P
         file,
         message: `Codex skips the server "${name}": ${flaw}. Update the plugin ${id}.`,
       });
-    return flaw ? [] : [{ name, id, file, entry }];
+    return flaw ? [] : [{ name, id, title, file, entry }];
   });
 }
 
 /** A server in a config wins over a plugin's of the same name, and so does one of a plugin that sorts earlier. */
 export function readPlugins(site: Site, home: string, layers: readonly Layer[], problems: Problem[]): PluginServer[] {
-  if (!counts(site, 'plugin') || setting(layers, 'features', 'plugins') === false) return [];
-  return keysAt(layers, 'plugins')
-    .filter((id) => setting(layers, 'plugins', id, 'enabled') !== false)
-    .sort()
-    .flatMap((id) => {
-      const root = rootOf(site, home, id);
-      return root ? serversOf(site, root, id, problems) : [];
-    })
+  return installedPlugins(site, home, layers)
+    .flatMap((plugin) => (plugin.offBy ? [] : serversOf(site, plugin, problems)))
     .filter(
       ({ name }, index, all) =>
         !setting(layers, 'mcp_servers', name) && all.findIndex((other) => other.name === name) === index,

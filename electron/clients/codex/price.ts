@@ -3,6 +3,7 @@ import { lazy } from '../../base/collections.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
+import { tokensIn } from '../kit/items/wording.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { anyStarted, builtinOn, not, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
@@ -11,18 +12,21 @@ import { pricedTool } from '../kit/pricing/servers.ts';
 import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS, OPENAI_ONLY } from './builtins.ts';
 import { deferredLines } from './deferred-list.ts';
+import type { CodexItems } from './items/index.ts';
+import { shippedFor } from './items/shipped.ts';
 import { loadingModeOf, type Mode, measuredFor } from './models.ts';
 import { joinName, namespacesAmong, sentNamesAmong } from './names.ts';
 import type { CodexServer } from './servers.ts';
 import { frameOf, listingFlaw, type Route, routeOf, type WireContext, wireOf } from './wire.ts';
 
-export interface PricingSetup {
+export interface PricingSetup extends Pick<CodexItems, 'growthOf'> {
   servers: CodexServer[];
   openAi: boolean;
   /** The names of the measured effects that hold. */
   effects: string[];
   /** What the request says of the commands that rules allow. */
   approved: string;
+  replacesPrompt: boolean;
   isOff(tool: ToolRef): boolean;
 }
 
@@ -111,6 +115,10 @@ function priceTools(loaded: Loaded, counter: Counter): PricedTool[] {
   });
 }
 
+/** Codex ends the description of each of a plugin's tools with the plugin's name. */
+const mentionsOf = ({ server: { pluginTitle }, on }: Loaded): string =>
+  pluginTitle ? ` This tool is part of plugin \`${pluginTitle}\`.`.repeat(on.length) : '';
+
 function serverPieces(all: Loaded[], measured: Measured, counter: Counter): Piece[] {
   const listed = all.filter((loaded) => loaded.route === 'deferred' && isActive(loaded));
   const linesWith = (servers: Loaded[]): Map<string, string> =>
@@ -123,12 +131,14 @@ function serverPieces(all: Loaded[], measured: Measured, counter: Counter): Piec
       return text ? [{ label, server: server.name, tokens: counter.count(text), when }] : [];
     };
     const [label, frame] = [instructions ? 'Instructions' : 'Heading', frameOf(namespace, loaded)];
-    if (route !== 'deferred') return piece(label, frame);
+    const mentions = piece('Name of its plugin in each tool', mentionsOf(loaded), ...(route === 'deferred' ? [not({ kind: 'deferring' })] : []));
+    if (route !== 'deferred') return [...piece(label, frame), ...mentions];
     // A server that is off is priced as the one more line that it would be.
     const line = lines.get(namespace) ?? linesWith([...listed, loaded]).get(namespace) ?? '';
     return [
       ...piece('Line in the list of servers', line, { kind: 'deferring' }),
       ...piece(label, frame, not({ kind: 'deferring' })),
+      ...mentions,
     ];
   });
 }
@@ -136,7 +146,7 @@ function serverPieces(all: Loaded[], measured: Measured, counter: Counter): Piec
 function builtinsOf(
   measured: Measured,
   setup: PricingSetup,
-  counter: Counter,
+  { counter, model }: PricingInput,
 ): { tools: PricedTool[]; pieces: Piece[] } {
   const servers = setup.servers.filter(({ skipped }) => !skipped).map(({ name }) => name);
   // The terminal interface has a server of its own.
@@ -151,6 +161,7 @@ function builtinsOf(
   const plain = sent.map((tool) => ({ ...tool, forResources: false }));
   const tools = priceBuiltins(plain, BUILTINS, new Map(), counter).map(([tool]) => ({
     ...tool,
+    tokens: (tool.tokens ?? 0) + tokensIn(setup.growthOf(tool.name, model), counter),
     ...(withServer.has(tool.name) && { needs }),
     ...(tool.name === 'tool_search' && { loader: true }),
   }));
@@ -172,14 +183,17 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const { counter } = input;
   const measured = withEffects(measuredFor(input.model), setup.effects);
   const mode = loadingModeOf(measured);
-  const builtins = builtinsOf(measured, setup, counter);
+  const builtins = builtinsOf(measured, setup, input);
   const loaded = loadedServers(setup, input, mode);
+  const prompt = systemPromptOf(measured, counter, (name) => !setup.isOff({ server: null, name }));
+  // The items count these.
+  const { bundledListing, basePrompt } = shippedFor(input.model);
   return {
     ...LOADING[mode],
     tools: [...builtins.tools, ...loaded.flatMap((server) => priceTools(server, counter))],
     pieces: [...builtins.pieces, ...approvedPieces(setup, counter), ...serverPieces(loaded, measured, counter)],
     catalog: null,
-    systemPrompt: systemPromptOf(measured, counter, (name) => !setup.isOff({ server: null, name })),
+    systemPrompt: prompt - tokensIn([bundledListing, setup.replacesPrompt ? basePrompt : ''], counter),
     circumstances: setup.effects,
     measuredOn: measured.version,
   };

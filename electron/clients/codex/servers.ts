@@ -11,6 +11,7 @@ export interface CodexServer extends ServerEntry {
   /** `omit_tools_from`: the routes by which its tools may not reach the model. */
   omitted: string[];
   schemaBytes: number;
+  pluginTitle?: string;
 }
 
 const DEFAULT_SCHEMA_BYTES = 5000;
@@ -22,13 +23,16 @@ function serverOf(name: string, entry: unknown, config: Config): CodexServer[] {
     .map(sourceOf)
     .reverse();
   if (!source) return [];
-  const bar = barOn(config.requirements, name, entry, config.plugins.find((plugin) => plugin.name === name)?.id);
+  const plugin = config.plugins.find((server) => server.name === name);
+  const bar = barOn(config.requirements, name, entry, plugin?.id);
   const starts = !bar && valueAt(entry, 'enabled') !== false;
   const schemaBytes = valueAt(entry, 'tool_input_schema_max_bytes');
   return [
     {
       name,
       source,
+      plugin: plugin?.id,
+      pluginTitle: plugin?.title,
       shadows,
       ...startOf(config, name, entry),
       offBy: starts ? null : (bar ?? ruleAt(layers, entryPath(name, 'enabled'))),

@@ -23,8 +23,7 @@ const features = (names: string): string => names.replace(/\S+/g, 'features.$&')
 
 export const UNMODELLED: readonly Unmodelled[] = [
   { keys: 'model_catalog_json', effect: 'can change how a model loads tools' },
-  { keys: 'model_instructions_file', effect: 'replaces the system prompt' },
-  { keys: 'agents.*.description agents.*.config_file', effect: 'adds a list of roles to spawn_agent' },
+  { keys: 'memories.dedicated_tools', effect: 'adds built-ins for the memories' },
   { keys: 'tools.web_search.*', effect: 'adds its value to web_search' },
   {
     keys: features(`code_mode code_mode_only code_mode_only_strict_3p_tools code_mode_all_tools_schema
@@ -33,7 +32,7 @@ export const UNMODELLED: readonly Unmodelled[] = [
   },
   { keys: features('deferred_tool_world_state'), usual: true, effect: 'changes how the servers are listed' },
   {
-    keys: features(`memories multi_agent_v2 current_time_reminder defer_current_time_tool defer_environment_context
+    keys: features(`multi_agent_v2 current_time_reminder defer_current_time_tool defer_environment_context
       deferred_executor exec_permission_approvals executor_capability_discovery_v2 multi_env_copy_file
       multi_environment_mcp per_environment_context request_permissions_tool default_mode_request_user_input
       send_message_to_user_async standalone_web_search token_budget rollout_budget context_management config_tools

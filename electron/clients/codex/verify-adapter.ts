@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { valueAt } from '../../base/json.ts';
+import type { RequestBody } from '../kit/verify/answers.ts';
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import { runInTerminal } from '../kit/verify/terminal.ts';
@@ -62,14 +63,19 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   return runHeadless({ ...run, env }, ['exec', '--skip-git-repo-check', ...args], mock);
 }
 
+/** The terminal interface also asks for a title, with a schema for the answer, and memories have an agent of their own. */
+function isMain(request: RequestBody): boolean {
+  const { tools, text } = readCodexRequest(request);
+  return tools.length > 0 && valueAt(request, 'text', 'format') === undefined && !/^## Memory Writing Agent/m.test(text);
+}
+
 export const verifyAdapter: VerifyAdapter = {
   policyStores: { domain: 'com.openai.codex' },
   needsTerminal: true,
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
-  // The terminal interface also asks for a title, with tools and a schema for the answer.
-  isMain: (request) => valueAt(request, 'text', 'format') === undefined && readCodexRequest(request).tools.length > 0,
+  isMain,
   read: readCodexRequest,
   found: foundIn,
 };

@@ -9,6 +9,7 @@ import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { readConfig, systemFolder } from './config.ts';
 import { definesServer } from './entry-check.ts';
+import { readRoles } from './items/roles.ts';
 import { loadingModeOf, type Mode, measuredFor, usesOpenAi } from './models.ts';
 import { pluginLists } from './requirements.ts';
 import { VARIATIONS } from './settings.ts';
@@ -60,7 +61,8 @@ function copyOfLayer({ value }: Pick<Layer, 'value'>, { setup, replay }: Stage):
 
 export function copy(stage: Stage): Copy {
   const { site, inventory, home, project } = stage;
-  const { layers } = readConfig(site);
+  const config = readConfig(site);
+  const { layers } = config;
   const files: Copy['files'] = {};
   // Each project layer goes one folder further down, so that they keep their order.
   let startIn = project;
@@ -76,6 +78,11 @@ export function copy(stage: Stage): Copy {
   files[path.join(home, '.codex', 'config.toml')] = stringify(
     merged(copyOfLayer({ value }, stage), { ...varied, projects }),
   );
+  // The roles are part of spawn_agent.
+  for (const [at, { name, description, model, effort }] of readRoles(config).roles.entries()) {
+    const role = { name, description, developer_instructions: 'None.', model, model_reasoning_effort: effort };
+    files[path.join(home, '.codex', 'agents', `${at}.toml`)] = stringify(role);
+  }
   const names = inventory.tools.flatMap(({ server, name }) => (server === null ? [] : [server, name]));
   return {
     files,

@@ -13,7 +13,7 @@ const GEMINI = 'home/.gemini/settings.json';
 const OPENCODE = 'project/opencode.json';
 
 test.each([
-  ['codex', CODEX, 'features.memories = true', 'features.memories = false', 'features.memories'],
+  ['codex', CODEX, 'features.token_budget = true', 'features.token_budget = false', 'features.token_budget'],
   ['codex', CODEX, 'features.deferred_tool_world_state = false', '', 'features.deferred_tool_world_state'],
   ['grok', 'home/.grok/config.toml', 'model.own.agent_type = "hidden"', '', 'model.own.agent_type'],
   [

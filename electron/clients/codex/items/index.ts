@@ -1,0 +1,26 @@
+import { lazy } from '../../../base/collections.ts';
+import type { ItemProvider } from '../../kit/client.ts';
+import type { Wording } from '../../kit/item-source.ts';
+import type { Config } from '../config.ts';
+import { installedPlugins } from '../plugins.ts';
+import { instructionItems } from './instructions.ts';
+import { otherItems } from './other.ts';
+import { pluginItems } from './plugins.ts';
+import { skillItems } from './skills.ts';
+import { subagentItems } from './subagents.ts';
+
+export interface CodexItems {
+  providers: ItemProvider[];
+  /** What the list of roles adds to this built-in. */
+  growthOf(builtin: string, model: string | null): Wording;
+}
+
+export function readItems(config: Config): CodexItems {
+  const plugins = lazy(() => installedPlugins(config.site, config.home, config.layers));
+  const { provider: subagents, growthOf } = subagentItems(config);
+  const skills = skillItems(config, plugins);
+  return {
+    providers: [instructionItems(config), skills, subagents, pluginItems(config, plugins), otherItems(config)],
+    growthOf,
+  };
+}
