@@ -60,7 +60,10 @@ export const offByFlag = (layers: readonly Layer[], key: string): Rule | null =>
 
 /** A path in a config starts from that file's folder. */
 export const pathFrom = ({ paths, environment }: Site, file: string, written: string): string =>
-  paths.resolve(paths.dirname(file), written.replace(/^~(?=$|[\\/])/, () => environment.home));
+  paths.resolve(
+    paths.dirname(file),
+    written.replace(/^~(?=$|[\\/])/, () => environment.home),
+  );
 
 function projectFolders(site: Site, own: readonly Layer[]): string[] {
   const { join } = site.paths;

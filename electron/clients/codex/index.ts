@@ -38,7 +38,15 @@ function read(site: Site, version: string): Setup {
     server === null ? (builtinSwitches(layers, name)[0]?.path.join('.') ?? name) : JSON.stringify([server, name]);
   const approved = approvedPrefixes(config);
   const { providers, growthOf } = readItems(config);
-  const pricing = { servers, openAi: usesOpenAi(layers), isOff, effects: effectsIn(config), approved: approved.text, growthOf, replacesPrompt: replacesPrompt(config) };
+  const pricing = {
+    servers,
+    openAi: usesOpenAi(layers),
+    isOff,
+    effects: effectsIn(config),
+    approved: approved.text,
+    growthOf,
+    replacesPrompt: replacesPrompt(config),
+  };
   return {
     servers,
     problems: [...config.problems, ...approved.problems, ...unmodelledNotices(UNMODELLED, config)],

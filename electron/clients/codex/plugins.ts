@@ -47,8 +47,7 @@ export function rootOf({ files, paths }: Site, home: string, id: string): string
 }
 
 export const manifestIn = ({ files, paths }: Site, root: string): ConfigFile | undefined =>
-  MANIFEST_FOLDERS.map((folder) => files.json(paths.join(root, folder, 'plugin.json')))
-    .find(({ exists }) => exists);
+  MANIFEST_FOLDERS.map((folder) => files.json(paths.join(root, folder, 'plugin.json'))).find(({ exists }) => exists);
 
 function offByOf(layers: readonly Layer[], id: string): Rule | null {
   const path = [
@@ -66,8 +65,8 @@ export function installedPlugins(site: Site, home: string, layers: readonly Laye
     .sort()
     .flatMap((id) => {
       const root = rootOf(site, home, id);
-      const manifest = root && manifestIn(site, root);
-      if (!root || !manifest || !manifest.value) return [];
+      const manifest = root ? manifestIn(site, root) : undefined;
+      if (!root || !manifest?.value) return [];
       const named = valueAt(manifest.value, 'name');
       const name = (isString(named) && named.trim()) || site.paths.basename(root);
       return [{ id, name, root, manifest, offBy: offByOf(layers, id) }];

@@ -3,7 +3,7 @@ import { lazy } from '../../base/collections.ts';
 import type { Counter } from '../../base/counters/counter.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
-import { tokensIn } from '../kit/items/wording.ts';
+import { tokensIn } from '../kit/item-source.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { anyStarted, builtinOn, not, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
@@ -131,7 +131,11 @@ function serverPieces(all: Loaded[], measured: Measured, counter: Counter): Piec
       return text ? [{ label, server: server.name, tokens: counter.count(text), when }] : [];
     };
     const [label, frame] = [instructions ? 'Instructions' : 'Heading', frameOf(namespace, loaded)];
-    const mentions = piece('Name of its plugin in each tool', mentionsOf(loaded), ...(route === 'deferred' ? [not({ kind: 'deferring' })] : []));
+    const mentions = piece(
+      'Name of its plugin in each tool',
+      mentionsOf(loaded),
+      ...(route === 'deferred' ? [not({ kind: 'deferring' })] : []),
+    );
     if (route !== 'deferred') return [...piece(label, frame), ...mentions];
     // A server that is off is priced as the one more line that it would be.
     const line = lines.get(namespace) ?? linesWith([...listed, loaded]).get(namespace) ?? '';

@@ -66,7 +66,9 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
 /** The terminal interface also asks for a title, with a schema for the answer, and memories have an agent of their own. */
 function isMain(request: RequestBody): boolean {
   const { tools, text } = readCodexRequest(request);
-  return tools.length > 0 && valueAt(request, 'text', 'format') === undefined && !/^## Memory Writing Agent/m.test(text);
+  return (
+    tools.length > 0 && valueAt(request, 'text', 'format') === undefined && !/^## Memory Writing Agent/m.test(text)
+  );
 }
 
 export const verifyAdapter: VerifyAdapter = {

@@ -1,9 +1,15 @@
 import type { Problem, Rule } from '../../../shared/inventory/inventory.ts';
 import type { Item, ItemKind, ItemRef } from '../../../shared/inventory/items.ts';
-import type { Size } from '../../base/counters/counter.ts';
+import type { Counter, Size } from '../../base/counters/counter.ts';
+import { isString } from '../../base/json.ts';
 
 /** Of the client's own wording only the size is kept. The engine counts each piece, and adds them up. */
 export type Wording = string | Size | readonly (string | Size)[];
+
+export function tokensIn(wording: Wording, counter: Counter): number {
+  const parts = [wording].flat().filter((part) => part !== '');
+  return parts.reduce((sum, part) => sum + (isString(part) ? counter.count(part) : counter.scale(part)), 0);
+}
 
 export interface DeclaredItem
   extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'movesInto' | 'seenAt' | 'unrecorded'> {

@@ -2,10 +2,9 @@
 import type { Inventory, Problem, Rule } from '../../../shared/inventory/inventory.ts';
 import { ITEM_LABELS, type Item, type ItemKind, itemId } from '../../../shared/inventory/items.ts';
 import type { Counter } from '../../base/counters/counter.ts';
-import { isString } from '../../base/json.ts';
 import type { Mask } from '../../base/secrets.ts';
 import type { Setup } from '../../clients/kit/client.ts';
-import type { DeclaredItem, Wording } from '../../clients/kit/item-source.ts';
+import { type DeclaredItem, tokensIn } from '../../clients/kit/item-source.ts';
 import type { Basis } from './priced-request.ts';
 
 const LONGEST_SUMMARY = 300;
@@ -18,11 +17,6 @@ export interface PricedItems extends Pick<Inventory, 'items' | 'itemNotes'> {
   /** The client's wording around the items. */
   frames: number;
   problems: Problem[];
-}
-
-export function tokensIn(wording: Wording, counter: Counter): number {
-  const parts = [wording].flat().filter((part) => part !== '');
-  return parts.reduce((sum, part) => sum + (isString(part) ? counter.count(part) : counter.scale(part)), 0);
 }
 
 function itemOf(kind: ItemKind, declared: DeclaredItem, offBy: Rule | null, counter: Counter, mask: Mask): Item {

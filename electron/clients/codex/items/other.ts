@@ -66,7 +66,11 @@ function developerItems({ layers }: Config): DeclaredItem[] {
   ];
 }
 
-function developerCandidates({ layers }: Config, { enabled }: ItemChange, context: EditContext): CandidateEdit[] | string {
+function developerCandidates(
+  { layers }: Config,
+  { enabled }: ItemChange,
+  context: EditContext,
+): CandidateEdit[] | string {
   const [path, hider] = [[DEVELOPER], hiderIn(layers)];
   if (!hider || (hiddenBy(layers) === null) === enabled) return [{ edits: [] }];
   if (enabled) {
@@ -115,7 +119,10 @@ export function otherItems(config: Config): ItemProvider {
     list({ model }): ItemListing {
       const files = new ItemFiles(config.site);
       const memories = memoryItems(config, files, shippedFor(model));
-      return { items: [...promptItems(config, files), ...developerItems(config), ...memories], problems: files.problems };
+      return {
+        items: [...promptItems(config, files), ...developerItems(config), ...memories],
+        problems: files.problems,
+      };
     },
     offBy(name): Rule | null {
       if (name === DEVELOPER) return hiddenBy(layers);

@@ -27,7 +27,11 @@ export function readRoles({ site, layers }: Config): { roles: Role[]; problems: 
   const { basename, dirname, join } = site.paths;
   const files = new ItemFiles(site);
   const skipped = (file: string, cause: string): [] => {
-    files.problems.push({ kind: 'notice', file, message: `Codex skips a role here, as ${cause}. Mend it, or remove it.` });
+    files.problems.push({
+      kind: 'notice',
+      file,
+      message: `Codex skips a role here, as ${cause}. Mend it, or remove it.`,
+    });
     return [];
   };
 
@@ -43,7 +47,9 @@ export function readRoles({ site, layers }: Config): { roles: Role[]; problems: 
     if (!name) return skipped(file, 'it has no name');
     if (!declared && !textAt(value, 'developer_instructions')) return skipped(file, 'it has no developer_instructions');
     const description = textAt(value, 'description') ?? declared?.description;
-    return [{ name, source, description, model: textAt(value, 'model'), effort: textAt(value, 'model_reasoning_effort') }];
+    return [
+      { name, source, description, model: textAt(value, 'model'), effort: textAt(value, 'model_reasoning_effort') },
+    ];
   }
 
   const roles = new Map<string, Role>();
@@ -59,7 +65,9 @@ export function readRoles({ site, layers }: Config): { roles: Role[]; problems: 
       return inFile({ file: own, scope }, role);
     });
     const folder = join(dirname(file), 'agents');
-    const found = searched.has(folder) ? [] : files.find(folder, { isWanted: (name) => name.endsWith('.toml'), depth: DEPTH });
+    const found = searched.has(folder)
+      ? []
+      : files.find(folder, { isWanted: (name) => name.endsWith('.toml'), depth: DEPTH });
     searched.add(folder);
     const loose = found.filter((own) => !named.has(own)).flatMap((own) => inFile({ file: own, scope }));
     const taken = new Set<string>();

@@ -90,7 +90,12 @@ export function skillItems(config: Config, plugins: () => Plugin[]): ItemProvide
       const { folder, plugin } = skill.root;
       const isAlone = plugin && byPlugin.get(plugin)?.length === 1;
       const aliased = isAlone ? site.paths.join(plugin.root, '..', '..') : folder;
-      return { name: skill.name, description: descriptionOf(skill), path: slashed(skill.file), folder: slashed(aliased) };
+      return {
+        name: skill.name,
+        description: descriptionOf(skill),
+        path: slashed(skill.file),
+        folder: slashed(aliased),
+      };
     });
   }
 
@@ -105,7 +110,12 @@ export function skillItems(config: Config, plugins: () => Plugin[]): ItemProvide
       const unlisted = `r0${slashed(skill.file.slice(skill.root.folder.length))}`;
       const { locator = unlisted, kept = null } = places.get(skill) ?? {};
       const sent = kept === null ? [] : wordingOf(skill, kept, locator);
-      return { text: wordingOf(skill, whole, locator), sent, isWhole: kept === whole, isCut: places.has(skill) && kept !== whole };
+      return {
+        text: wordingOf(skill, whole, locator),
+        sent,
+        isWhole: kept === whole,
+        isCut: places.has(skill) && kept !== whole,
+      };
     });
     const sent = lines.flatMap((line) => line.sent);
     const isManual = copies.every((skill) => skill.isManual);
@@ -135,7 +145,10 @@ export function skillItems(config: Config, plugins: () => Plugin[]): ItemProvide
     const places = new Map(listed.flatMap((skill, at) => listing.placed.slice(at, at + 1).map((one) => [skill, one])));
     return {
       items: [...byName().values()].flatMap((copies) => itemOf(copies, places)),
-      ...(listed.length > 0 && { frame: [frames[listing.form], listing.table], note: noteOn(listing, entries, budget) }),
+      ...(listed.length > 0 && {
+        frame: [frames[listing.form], listing.table],
+        note: noteOn(listing, entries, budget),
+      }),
       problems: found().problems,
     };
   }
