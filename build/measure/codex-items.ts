@@ -5,6 +5,7 @@ import { captureIn } from '../../e2e/clients/sample.ts';
 import { markdown } from '../../e2e/support/claude-items.ts';
 import { makeScratch } from '../../e2e/support/scratch.ts';
 import { memoized } from '../../electron/base/collections.ts';
+import type { Size } from '../../electron/base/counters/counter.ts';
 import { itemsOf, stringsOf, valueAt } from '../../electron/base/json.ts';
 import type { ListingFrame, Shipped } from '../../electron/clients/codex/items/shipped.ts';
 import { OTHER_MODEL, WINDOWS } from '../../electron/clients/codex/models.ts';
@@ -76,7 +77,7 @@ function rolesOf({ tools }: Turn): Shipped['roles'] {
   const parameter = valueAt(JSON.parse(tool.json), 'parameters', 'properties', 'agent_type');
   const listed = [...String(valueAt(parameter, 'description')).matchAll(/\n(\w+): \{\n[\s\S]*?\n\}/g)];
   const roles = new Map(listed.map(([text, name = '']) => [name, text]));
-  const lockOf = (name: string): ReturnType<typeof sizeOf> => {
+  const lockOf = (name: string): Size => {
     const sentence = found(/\n- .*/.exec(roles.get(name) ?? ''), "role's fixed settings")[0];
     return subtract(sizeOf(escaped(sentence)), ...[MODEL, EFFORT].filter((one) => sentence.includes(one)).map(sizeOf));
   };
@@ -110,7 +111,23 @@ function textsOf({ requests: [body] }: Turn): string[] {
   return stringsOf([body?.instructions, ...parts.map((part) => valueAt(part, 'text'))]).filter(Boolean);
 }
 
+/** It is the same with every model. */
+async function permissionsIn(sandbox: string): Promise<Shipped['permissions']['read-only']> {
+  const sizeUnder = async (policy: string): Promise<Size> => {
+    const turn = await send(OTHER_MODEL, { sandbox_mode: sandbox, approval_policy: policy });
+    return sizeOf(
+      ['permissions instructions', 'environment_context'].map((tag) => found(blockOf(turn, tag), tag)).join(''),
+    );
+  };
+  return { asks: await sizeUnder('on-request'), never: await sizeUnder('never') };
+}
+
 export async function measureCodexItems(): Promise<Shipped[]> {
+  const permissions = {
+    'read-only': await permissionsIn('read-only'),
+    'workspace-write': await permissionsIn('workspace-write'),
+    'danger-full-access': await permissionsIn('danger-full-access'),
+  };
   const variants = new Map<string, Shipped>();
   // Models that word the listing alike share the runs that show its other forms.
   const firstWith = new Map<string, [string, Turn]>();
@@ -129,6 +146,7 @@ export async function measureCodexItems(): Promise<Shipped[]> {
     const sizes = {
       basePrompt: sizeOf(found(texts[0], 'system prompt')),
       bundledListing: sizeOf(listing),
+      permissions,
       ...(await skillsWith(listing)),
       pluginNote: note === undefined ? undefined : sizeOf(note),
       memories: { ...subtract(sizeOf(around.join(MEMORIES)), ...paths), paths: paths.length },

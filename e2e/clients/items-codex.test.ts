@@ -81,7 +81,9 @@ const skillsIn = ({ text }) =>
   [...new Set([...text.matchAll(/^- (\S+): .*\(file: /gm)].map(([, name]) => name))].sort();
 
 test('in a terminal, a set-up with every kind has a true figure, and so has each switch', async () => {
-  const bench = await benchWith('interactive', { features: { memories: true } });
+  // Codex counts in its config how often it has shown this notice, up to a limit.
+  const tui = { model_availability_nux: { 'gpt-6.1-sol': 99 } };
+  const bench = await benchWith('interactive', { features: { memories: true }, tui });
   const { report, sent } = await expectTrueRequest(bench);
   expect.soft(sentNames(report, 'skill')).toEqual(skillsIn(sent));
   const spawn = sent.tools.find(({ name }) => name === 'collaboration__spawn_agent');
@@ -103,6 +105,8 @@ test('headless, with a prompt of its own and a listing whose descriptions are cu
   const config = {
     model: 'local-model',
     model_instructions_file: 'own.md',
+    approval_policy: 'never',
+    sandbox_mode: 'danger-full-access',
     features: { omit_skill_descriptions: false },
   };
   const many = Array.from({ length: 70 }, (_, at) => [`${SKILLS}/s${at}/SKILL.md`, skill(`s${at}`, prose('Many.', 8))]);

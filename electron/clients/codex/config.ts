@@ -18,8 +18,8 @@ export interface Config {
   home: string;
   /** From the project's root down to the folder in which Codex starts. */
   folders: string[];
-  /** The person has marked the project as untrusted, which is more than not trusting it yet. */
-  isDistrusted: boolean;
+  /** The project's `trust_level`. Undefined until the person has said. */
+  trust: unknown;
   /** Weakest first. Tables merge key by key, and any other value replaces what is below it. */
   layers: Layer[];
   plugins: PluginServer[];
@@ -129,7 +129,7 @@ export function readConfig(site: Site): Config {
     site,
     home,
     folders,
-    isDistrusted: trustIn(site, own, site.project, folders[0] ?? site.project) === 'untrusted',
+    trust: trustIn(site, own, site.project, folders[0] ?? site.project),
     layers,
     plugins,
     requirements,

@@ -10,7 +10,6 @@ import { CodexEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { history } from './history.ts';
 import { readItems } from './items/index.ts';
-import { replacesPrompt } from './items/other.ts';
 import { loadingSettings } from './loading.ts';
 import { loadingModeOf, measuredFor, modelOf, usesOpenAi } from './models.ts';
 import { wireName } from './names.ts';
@@ -37,15 +36,14 @@ function read(site: Site, version: string): Setup {
   const ruleName = ({ server, name }: ToolRef): string =>
     server === null ? (builtinSwitches(layers, name)[0]?.path.join('.') ?? name) : JSON.stringify([server, name]);
   const approved = approvedPrefixes(config);
-  const { providers, growthOf } = readItems(config);
+  const { providers, ...ofItems } = readItems(config);
   const pricing = {
     servers,
     openAi: usesOpenAi(layers),
     isOff,
     effects: effectsIn(config),
     approved: approved.text,
-    growthOf,
-    replacesPrompt: replacesPrompt(config),
+    ...ofItems,
   };
   return {
     servers,

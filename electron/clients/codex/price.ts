@@ -13,20 +13,18 @@ import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS, OPENAI_ONLY } from './builtins.ts';
 import { deferredLines } from './deferred-list.ts';
 import type { CodexItems } from './items/index.ts';
-import { shippedFor } from './items/shipped.ts';
 import { loadingModeOf, type Mode, measuredFor } from './models.ts';
 import { joinName, namespacesAmong, sentNamesAmong } from './names.ts';
 import type { CodexServer } from './servers.ts';
 import { frameOf, listingFlaw, type Route, routeOf, type WireContext, wireOf } from './wire.ts';
 
-export interface PricingSetup extends Pick<CodexItems, 'growthOf'> {
+export interface PricingSetup extends Omit<CodexItems, 'providers'> {
   servers: CodexServer[];
   openAi: boolean;
   /** The names of the measured effects that hold. */
   effects: string[];
   /** What the request says of the commands that rules allow. */
   approved: string;
-  replacesPrompt: boolean;
   isOff(tool: ToolRef): boolean;
 }
 
@@ -190,14 +188,12 @@ export function price(setup: PricingSetup, input: PricingInput): Pricing {
   const builtins = builtinsOf(measured, setup, input);
   const loaded = loadedServers(setup, input, mode);
   const prompt = systemPromptOf(measured, counter, (name) => !setup.isOff({ server: null, name }));
-  // The items count these.
-  const { bundledListing, basePrompt } = shippedFor(input.model);
   return {
     ...LOADING[mode],
     tools: [...builtins.tools, ...loaded.flatMap((server) => priceTools(server, counter))],
     pieces: [...builtins.pieces, ...approvedPieces(setup, counter), ...serverPieces(loaded, measured, counter)],
     catalog: null,
-    systemPrompt: prompt - tokensIn([bundledListing, setup.replacesPrompt ? basePrompt : ''], counter),
+    systemPrompt: prompt + setup.promptChange(input.model, counter),
     circumstances: setup.effects,
     measuredOn: measured.version,
   };

@@ -1,4 +1,5 @@
 import { lazy } from '../../../base/collections.ts';
+import type { Counter } from '../../../base/counters/counter.ts';
 import type { ItemProvider } from '../../kit/client.ts';
 import type { Wording } from '../../kit/item-source.ts';
 import type { Config } from '../config.ts';
@@ -6,6 +7,7 @@ import { installedPlugins } from '../plugins.ts';
 import { instructionItems } from './instructions.ts';
 import { otherItems } from './other.ts';
 import { pluginItems } from './plugins.ts';
+import { promptChange } from './prompt.ts';
 import { skillItems } from './skills.ts';
 import { subagentItems } from './subagents.ts';
 
@@ -13,6 +15,8 @@ export interface CodexItems {
   providers: ItemProvider[];
   /** What the list of roles adds to this built-in. */
   growthOf(builtin: string, model: string | null): Wording;
+  /** What to add to the measured system prompt, in tokens. */
+  promptChange(model: string | null, counter: Counter): number;
 }
 
 export function readItems(config: Config): CodexItems {
@@ -22,5 +26,6 @@ export function readItems(config: Config): CodexItems {
   return {
     providers: [instructionItems(config), skills, subagents, pluginItems(config, plugins), otherItems(config)],
     growthOf,
+    promptChange: (model, counter) => promptChange(config, model, counter),
   };
 }

@@ -13,6 +13,9 @@ const NAMES = [OVERRIDE, 'AGENTS.md'];
 const DEFAULT_BYTES = 32_768;
 const NO_SETTING = 'Codex has no setting for one instruction file';
 
+/** That is more than not trusting it yet, under which its files are still sent. */
+const isDistrusted = ({ trust }: Config): boolean => trust === 'untrusted';
+
 const hasText = ({ text }: ItemFile): boolean => text?.trim() !== '';
 
 /** Here an empty override hides nothing. */
@@ -46,7 +49,7 @@ function projectFiles({ site, layers, folders }: Config, files: ItemFiles): Item
 /** They share one limit from the root down, so the nearest is the first to lose. */
 function projectItems(config: Config, files: ItemFiles, limit: number): DeclaredItem[] {
   if (!counts(config.site, 'project')) return [];
-  let room = config.isDistrusted ? 0 : limit;
+  let room = isDistrusted(config) ? 0 : limit;
   return projectFiles(config, files).map(({ file, text }): DeclaredItem => {
     const hider = config.site.paths.basename(file) === OVERRIDE ? 'Emptying it' : `An empty ${OVERRIDE} beside it`;
     const item: DeclaredItem = {
@@ -56,7 +59,7 @@ function projectItems(config: Config, files: ItemFiles, limit: number): Declared
       fixed: `${NO_SETTING}. ${hider} would remove it, and project_doc_max_bytes = 0 all of the project's`,
       text: text && `${text}\n`,
     };
-    if (room === 0) return { ...item, sent: '', reduced: config.isDistrusted ? 'untrusted folder' : 'no room' };
+    if (room === 0) return { ...item, sent: '', reduced: isDistrusted(config) ? 'untrusted folder' : 'no room' };
     const bytes = Buffer.from(text ?? '');
     const kept = bytes.subarray(0, room);
     room = text === null ? 0 : room - kept.length;
@@ -74,7 +77,7 @@ function list(config: Config): ItemListing {
   const [hasOwn, hasShared] = [own.length > 0, shared.some(({ sent }) => sent !== '')];
   const heading = `# AGENTS.md instructions${hasShared ? ` for ${config.site.project}` : ''}\n\n`;
   const between = hasOwn && hasShared ? '--- project-doc ---\n\n' : '';
-  const isCut = !config.isDistrusted && shared.some(({ reduced }) => reduced);
+  const isCut = !isDistrusted(config) && shared.some(({ reduced }) => reduced);
   return {
     items: [...own, ...shared],
     frame: hasOwn || hasShared ? `${heading}<INSTRUCTIONS>\n${between}</INSTRUCTIONS>\n` : undefined,

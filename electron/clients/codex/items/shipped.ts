@@ -12,6 +12,8 @@ export interface ListingFrame extends Size {
 /** A listing gives each path in full, or from an alias for its folder. */
 export type ListingFrames = Record<'absolute' | 'aliased', ListingFrame>;
 
+export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
+
 export interface Shipped {
   /** The models that share these sizes. */
   variant: string;
@@ -19,6 +21,8 @@ export interface Shipped {
   basePrompt: Size;
   /** The part of it that lists the bundled skills. */
   bundledListing: Size;
+  /** The part of it that says what the model may do, by `sandbox_mode` and by whether Codex ever asks. */
+  permissions: Record<(typeof SANDBOXES)[number], Record<'asks' | 'never', Size>>;
   /** The size of each bundled skill's description. */
   skills: (Size & { name: string })[];
   frames: Record<'described' | 'bare', ListingFrames>;
