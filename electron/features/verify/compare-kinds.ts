@@ -5,7 +5,7 @@ import { ITEM_KINDS, ITEM_LABELS, type ItemKind } from '../../../shared/inventor
 import { weigh } from '../../../shared/totals/totals.ts';
 import type { Figures, ItemFault, KindCheck, ToolCheck } from '../../../shared/verification.ts';
 import type { Counter } from '../../base/counters/counter.ts';
-import { tokensIn } from '../../engine/read/items.ts';
+import { tokensIn } from '../../clients/kit/item-source.ts';
 import { isFailure } from './compare.ts';
 import type { Awaited, CopiedItems } from './copied-items.ts';
 import type { Sighting, Sightings } from './find-items.ts';
