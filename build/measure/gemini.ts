@@ -13,6 +13,7 @@ import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import type { SessionKind } from '../../shared/inventory/inventory.ts';
 import { sortedByName, tryDenials } from './denials.ts';
 import { effectBetween, effectsOf } from './effects.ts';
+import { withoutItems } from './gemini-items.ts';
 import { definitionsOf, sizeOf, subtract } from './size.ts';
 
 /** A model for each variant of the built-ins. */
@@ -27,10 +28,16 @@ interface Trial {
   servers?: Record<string, string[]>;
   session?: SessionKind;
   variations?: string[];
+  more?: object;
+  /** In Gemini CLI's own folder. */
+  own?: Record<string, string>;
 }
 
 /** The first request, by default of an interactive session. */
-function send(model: string, { deny = [], servers = {}, session, variations = [] }: Trial = {}): Promise<Sent> {
+function send(
+  model: string,
+  { deny = [], servers = {}, session, variations = [], more, own = {} }: Trial = {},
+): Promise<Sent> {
   const settings = {
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { usageStatisticsEnabled: false },
@@ -38,7 +45,11 @@ function send(model: string, { deny = [], servers = {}, session, variations = []
     tools: { useRipgrep: false, exclude: deny.flatMap((name) => OTHER_NAMES.get(name) ?? name) },
     mcpServers: entriesFor(servers),
   };
-  const files = { 'home/.gemini/settings.json': JSON.stringify(merged(settings, configWith(variations, VARIATIONS))) };
+  const all = {
+    ...own,
+    'settings.json': JSON.stringify([settings, configWith(variations, VARIATIONS), more].reduce(merged, {})),
+  };
+  const files = Object.fromEntries(Object.entries(all).map(([name, text]) => [`home/.gemini/${name}`, text]));
   return sample('gemini', { model, session, files, env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
 }
 
@@ -46,11 +57,16 @@ const proseOf = ({ text }: Sent): Size => sizeOf(text.replace(/(?<=Today's date 
 
 export async function measureGeminiEffects(model: string): Promise<Measured['effects']> {
   const bare = await send(model);
-  return effectsOf(['headless', ...Object.keys(VARIATIONS)], async (name) => {
+  // Skills are items, and leave as such.
+  const keys = Object.keys(VARIATIONS).filter((key) => key !== 'skills.enabled');
+  return effectsOf(['headless', ...keys], async (name) => {
     const sent = await send(model, name === 'headless' ? { session: name } : { variations: [name] });
     return effectBetween(bare, sent, { proseOf });
   });
 }
+
+export const measureGeminiItems = (whole: Measured, model: string): Promise<Measured> =>
+  withoutItems(whole, (more, own) => send(model, { more, own }), proseOf);
 
 async function measureVariant(variant: string, model: string): Promise<Measured> {
   const bare = await send(model);
@@ -71,7 +87,7 @@ async function measureVariant(variant: string, model: string): Promise<Measured>
     proseOf(unserved),
     sizeOf(instructionsOf('notes', INSTRUCTIONS)),
   );
-  return {
+  const whole = {
     version: PROGRAMS.gemini.version,
     variant,
     tools: sortedByName([...tools.values(), ...forResources]),
@@ -80,6 +96,7 @@ async function measureVariant(variant: string, model: string): Promise<Measured>
     systemPrompt: subtract(proseOf(bare), ...prompts),
     effects: await measureGeminiEffects(model),
   };
+  return measureGeminiItems(whole, model);
 }
 
 export async function measureGemini(): Promise<Measured[]> {

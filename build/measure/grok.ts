@@ -5,6 +5,7 @@ import { sample } from '../../e2e/clients/sample.ts';
 import type { Size } from '../../electron/base/counters/counter.ts';
 import type { JsonObject } from '../../electron/base/json.ts';
 import { FEATURES, type Feature } from '../../electron/clients/grok/builtins.ts';
+import { skillEntry, workspaceRule } from '../../electron/clients/grok/items/wording.ts';
 import { BACKENDS, type Variant } from '../../electron/clients/grok/models.ts';
 import { VARIATIONS } from '../../electron/clients/grok/settings.ts';
 import { mockModel } from '../../electron/clients/grok/verify-copy.ts';
@@ -37,6 +38,23 @@ export async function measureGrokEffects(variant: Variant): Promise<Measured['ef
   });
 }
 
+/** Grok's wording around a project's rules and the skills. */
+export async function measureGrokFrames(variant: Variant): Promise<Record<string, Size>> {
+  const [rule, skill] = ['project/AGENTS.md', 'home/.grok/skills/notes/SKILL.md'];
+  const around = async (file: string, entry: string, settings: object = {}): Promise<Size> => {
+    const files = { 'home/.grok/config.toml': stringify(merged(modelFor(variant), settings)), [file]: 'Take notes.' };
+    const sent = await sample('grok', { session: 'headless', files, env: { GROK_FOLDER_TRUST: '0' } });
+    found(sent.text.includes(entry.trimEnd()) || null, `entry of ${file}`);
+    return subtract(sizeOf(sent.text), sizeOf((await send(variant, settings)).text), sizeOf(entry));
+  };
+  const entry = skillEntry('notes', 'Take notes.', '', `/scratch/${skill}`);
+  return {
+    aroundWorkspaceRules: await around(rule, workspaceRule(`/scratch/${rule}`, 'Take notes.')),
+    aroundSkills: await around(skill, entry),
+    aroundSkillsAlone: await around(skill, entry, { workflows: { enabled: false } }),
+  };
+}
+
 async function measureTexts(variant: Variant, plain: Size): Promise<Record<string, Size>> {
   const serving = (tool: object): Promise<Sent> => {
     const [command, ...args] = listingServer({ tools: [tool] });
@@ -47,6 +65,7 @@ async function measureTexts(variant: Variant, plain: Size): Promise<Record<strin
   const reminder = subtract(sizeOf(connected.text), plain, heading, sizeOf(serverLine('probe', 1, null)));
   const failed = await serving({ name: 'malformed' });
   return {
+    ...(await measureGrokFrames(variant)),
     reminder,
     connectedHeading: heading,
     failedHeading: subtract(sizeOf(failed.text), plain, reminder, sizeOf(failureLine('probe'))),

@@ -35,7 +35,9 @@ export interface Config {
   locations: Locations;
   /** The settings files, lowest priority first. */
   layers: Layer[];
+  /** Those that are active in this project. */
   extensions: Extension[];
+  installed: Extension[];
   /** The project folder is the home folder, so there are no project settings. */
   inHome: boolean;
   distrust: Rule | null;
@@ -102,11 +104,13 @@ export function readConfig(site: Site): Config {
   problems.push(...layers.flatMap(({ file, value }) => misplacedServers('Gemini CLI', file, value, 'mcpServers')));
   const ignoreLocal = setting(layers, 'advanced', 'ignoreLocalEnv') === true;
   const dotenv = distrust ? null : findDotenv(site, locations.home, ignoreLocal);
+  const installed = readExtensions(site, locations.extensions, problems);
   return {
     site,
     locations,
     layers,
-    extensions: readExtensions(site, locations.extensions, problems),
+    extensions: installed.filter(({ offBy }) => !offBy),
+    installed,
     inHome,
     distrust,
     dotenv,

@@ -1,5 +1,5 @@
 import { parseEnv } from 'node:util';
-import type { Problem, Source } from '../../../shared/inventory/inventory.ts';
+import type { Problem, Rule, Source } from '../../../shared/inventory/inventory.ts';
 import type { Variables } from '../../base/environment.ts';
 import { isString, stringsOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
@@ -8,6 +8,11 @@ import { matchesGlob } from '../kit/rules/names.ts';
 import { readJson } from './json-file.ts';
 
 export interface Extension extends Source {
+  name: string;
+  root: string;
+  /** The overrides that match the project, of which the last decides. */
+  overrides: string[];
+  offBy: Rule | null;
   /** Its manifest. */
   value: unknown;
   policies: string;
@@ -15,13 +20,12 @@ export interface Extension extends Source {
   variables: Variables;
 }
 
-/** Each override is a folder pattern, with `!` to switch the extension off there. The last match wins. */
-function isActive(overrides: string[], project: string): boolean {
-  const folder = `/${project.replaceAll('\\', '/')}/`.replace(/\/+/g, '/');
-  return !overrides.findLast((override) => matchesGlob(override.replace(/^!/, ''), folder, false))?.startsWith('!');
-}
+export const ENABLEMENT = 'extension-enablement.json';
 
-/** The extensions that are active in this project. */
+/** A folder as an override spells it. */
+export const slashed = (folder: string): string => `/${folder.replaceAll('\\', '/')}/`.replace(/\/+/g, '/');
+
+/** Those that are off in this project too. An override is a folder pattern, with `!` to switch the extension off there. */
 export function readExtensions(site: Site, folder: string, problems: Problem[]): Extension[] {
   if (!counts(site, 'plugin')) return [];
   const { files, project } = site;
@@ -37,8 +41,12 @@ export function readExtensions(site: Site, folder: string, problems: Problem[]):
     problems.push(...flaws.map((flaw): Problem => ({ ...flaw, kind: 'ignored' })));
     const name = valueAt(value, 'name');
     if (!isString(name) || !valueAt(value, 'version')) return [];
-    const overrides = valueAt(files.json(join(folder, 'extension-enablement.json')).value, name, 'overrides');
-    if (!isActive(stringsOf(overrides), project)) return [];
+    const enablement = join(folder, ENABLEMENT);
+    const overrides = stringsOf(valueAt(files.json(enablement).value, name, 'overrides')).filter((override) =>
+      matchesGlob(override.replace(/^!/, ''), slashed(project), false),
+    );
+    const last = overrides.at(-1);
+    const offBy: Rule | null = last?.startsWith('!') ? { file: enablement, scope: 'user', text: `"${last}"` } : null;
     const variables = {
       ...parseEnv(files.text(join(installed, '.env')).text ?? ''),
       extensionPath: root,
@@ -46,6 +54,8 @@ export function readExtensions(site: Site, folder: string, problems: Problem[]):
       '/': sep,
       pathSeparator: sep,
     };
-    return [{ file, scope: 'plugin', value, policies: join(root, 'policies'), variables }];
+    return [
+      { file, scope: 'plugin', name, root, overrides, offBy, value, policies: join(root, 'policies'), variables },
+    ];
   });
 }

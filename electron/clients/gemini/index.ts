@@ -7,6 +7,11 @@ import { readConfig, settingsFile } from './config.ts';
 import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { history } from './history.ts';
+import { instructions } from './items/instructions.ts';
+import { other } from './items/other.ts';
+import { plugins } from './items/plugins.ts';
+import { LOADER, Skills } from './items/skills.ts';
+import { subagents } from './items/subagents.ts';
 import { locate } from './locations.ts';
 import { modelOf } from './models.ts';
 import { price } from './price.ts';
@@ -21,6 +26,7 @@ function read(site: Site, version: string): Setup {
   const config = readConfig(site);
   const servers = readServers(config);
   const rules = new Rules(config, servers);
+  const skills = new Skills(config, () => !rules.verdict({ server: null, name: LOADER }).offBy);
   const variables = counts(site, 'environment') ? config.variables : {};
   const reachesTeam = (file: string): boolean => file === config.locations.projectSettings && !config.inHome;
   return {
@@ -55,7 +61,8 @@ function read(site: Site, version: string): Setup {
     ...namingOf(config, servers, rules),
     namedTools: (server) => rules.namedTools(server),
     patternsOn: (server) => rules.patternsOn(server),
-    price: (input) => price(servers, rules, effectsIn(config), input),
+    price: (input) => price(servers, rules, { effects: effectsIn(config), skills: skills.sent() }, input),
+    items: [instructions(config), skills, subagents(config, rules), plugins(config), other(config)],
     editor: (context) => new GeminiEditor(config, rules, servers, context).candidates,
   };
 }

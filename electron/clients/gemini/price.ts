@@ -3,13 +3,14 @@ import type { Listing } from '../../mcp/protocol/listing.ts';
 import { hintsOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
 import type { Measured } from '../kit/measured.ts';
-import { measuredText, pickMeasured, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
+import { measuredText, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { withEffects } from '../kit/pricing/effects.ts';
 import { headingOver, instructionPieces, pricedTool } from '../kit/pricing/servers.ts';
 import { speltOnce } from '../kit/pricing/spelt-once.ts';
 import { BUILTINS } from './builtins.ts';
-import MEASURED from './measured.json' with { type: 'json' };
-import { variantOf } from './models.ts';
+import { measuredFor } from './items/shipped.ts';
+import { LOADER } from './items/skills.ts';
+import { skillInTool } from './items/wording.ts';
 import type { Rules } from './rules.ts';
 import type { GeminiServer } from './servers.ts';
 import { cutOf, definitionOf, instructionsOf, listFlaw, wireName } from './wire.ts';
@@ -64,14 +65,27 @@ function piecesOf(measured: Measured, input: PricingInput): Piece[] {
   return pieces.length === 0 ? [] : [headingOver(pieces, 'Heading of instructions', tokens), ...pieces];
 }
 
-export function price(servers: readonly GeminiServer[], rules: Rules, effects: string[], input: PricingInput): Pricing {
+/** `activate_skill` was measured with no skill to name. */
+function withSkills(tool: PricedTool, skills: string[], measured: Measured, { counter }: PricingInput): PricedTool {
+  if (tool.name !== LOADER || skills.length === 0) return tool;
+  const names = skills.flatMap(skillInTool).reduce((sum, text) => sum + counter.count(text), 0);
+  return { ...tool, tokens: (tool.tokens ?? 0) + measuredText(measured, 'aroundSkillNames', counter) + names };
+}
+
+export function price(
+  servers: readonly GeminiServer[],
+  rules: Rules,
+  { effects, skills }: { effects: string[]; skills: string[] },
+  input: PricingInput,
+): Pricing {
   const { listings, counter } = input;
-  const plain = pickMeasured(MEASURED, ({ variant }) => variant === variantOf(input.model));
-  const measured = withEffects(plain, effects);
+  const measured = withEffects(measuredFor(input.model), effects);
   const accepted = new Map(
     [...listings].filter(([, listing]) => !listFlaw(firstPageOf(listing)) && !listing.noResources),
   );
-  const builtins = priceBuiltins(measured.tools, BUILTINS, accepted, counter).map(([tool]) => tool);
+  const builtins = priceBuiltins(measured.tools, BUILTINS, accepted, counter).map(([tool]) =>
+    withSkills(tool, skills, measured, input),
+  );
   const tools = [...listings].flatMap(([server, listing]) => priceServer(server, listing, rules, input));
   return {
     tools: [...builtins, ...withoutReplaced(tools, servers, rules)],

@@ -47,6 +47,7 @@ function resolve(config: Config, name: string, blockers: Blockers): GeminiServer
   const server: GeminiServer = {
     name,
     source: sourceOf(source),
+    plugin: own ? undefined : extension?.name,
     shadows: [...hidden, ...later].map(sourceOf),
     ...start,
     offBy,

@@ -8,6 +8,8 @@ import { configWith, variationsIn } from '../kit/pricing/effects.ts';
 import { pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { type Config, readConfig } from './config.ts';
+import { shippedNames } from './items/shipped.ts';
+import { Skills } from './items/skills.ts';
 import { holdsIn, readPolicyFiles } from './policies.ts';
 import { Rules } from './rules.ts';
 import { enablementPath } from './server-switches.ts';
@@ -110,10 +112,17 @@ export function copy(stage: Stage): Copy {
   const stopped = servers.filter(({ blockers }) => blockers.disabled || config.distrust);
   const disabled = stopped.map(({ name }) => [enablementPath(name)[0], { enabled: false }]);
   const varied = configWith(variationsIn(config.layers, VARIATIONS), VARIATIONS);
-  const user = [settingsOf(config, 'user', servers, stage), varied, OFFLINE];
+  // `activate_skill` names every skill, so each has a stand-in.
+  const skills = new Skills(config, () => true).sent();
+  const standIns = skills.map((name, index) => [
+    path.join(own, 'skills', String(index), 'SKILL.md'),
+    `---\nname: ${JSON.stringify(name)}\ndescription: A stand-in.\n---\n`,
+  ]);
+  const unsent = { skills: { disabled: shippedNames('skill').filter((name) => !skills.includes(name)) } };
+  const user = [settingsOf(config, 'user', servers, stage), varied, unsent, OFFLINE];
   return {
     files: {
-      ...Object.fromEntries(extensions),
+      ...Object.fromEntries([...extensions, ...standIns]),
       [path.join(own, 'settings.json')]: user.reduce((all, part) => merged(all, part) as JsonObject),
       [path.join(own, 'trustedFolders.json')]: { [project]: 'TRUST_FOLDER' },
       [path.join(own, 'mcp-server-enablement.json')]: Object.fromEntries(disabled),

@@ -15,6 +15,7 @@ export interface Declared {
   native: boolean;
   /** It belongs to this folder, so it needs the folder's trust. */
   ofFolder: boolean;
+  plugin?: string;
   pluginRoot?: string;
 }
 

@@ -3,15 +3,14 @@ import type { Switch } from '../../../shared/changes/change.ts';
 import type { ServerChange } from '../../../shared/changes/server.ts';
 import type { ToolChange } from '../../../shared/changes/tool.ts';
 import type { Source, ToolRef } from '../../../shared/inventory/inventory.ts';
-import { stringsOf, valueAt } from '../../base/json.ts';
+import { valueAt } from '../../base/json.ts';
 import { sameJson } from '../../files/edits/edits.ts';
 import type { CandidateEdit, EditContext, EntryPlace, FileEdit, RuleChange } from '../kit/client.ts';
-import { setting } from '../kit/config/layers.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
-import { namesIn } from '../kit/rules/rule-index.ts';
 import { featureOf, stateOf } from './builtins.ts';
 import { type Config, SERVER_LIST, toolList } from './config.ts';
 import { fileFor } from './entries.ts';
+import { offListEdits } from './off-list.ts';
 import { type Action, itemFor, type Permission, type Permissions } from './permissions.ts';
 import { type Blocker, type GrokServer, STUB } from './servers.ts';
 import { wireName } from './wire.ts';
@@ -54,27 +53,9 @@ export class GrokEditor {
   }
 
   private listEdits(change: Switch): FileEdit[] {
-    const { layers, locations } = this.config;
     const path = listOf(change);
-    const place = { file: locations.user, path };
-    const current = namesIn(setting(layers, ...path));
-    if (current.has(change.name) !== change.enabled) return [];
-    const defaults = layers.filter(({ file }) => locations.managed.includes(file));
-    const inherited = stringsOf(setting(defaults, ...path));
-    if (inherited.length === 0) return [{ ...place, op: change.enabled ? 'drop' : 'add', value: change.name }];
-
-    // The user's list replaces a managed one, so it has to repeat what that one holds.
-    const names = new Set(current);
-    const moves = this.context.changes.filter((other) => sameJson(listOf(other), path));
-    for (const { name, enabled } of moves) names[enabled ? 'delete' : 'add'](name);
-    const value = [...names];
-    const owned = this.context.ownershipOf(place.file).value(path, this.valueOf(place));
-    const before = owned && (owned.before === null ? inherited : JSON.parse(owned.before));
-    return [
-      sameJson(before, value)
-        ? { ...place, op: 'release' }
-        : { ...place, op: 'set', value, names: { absent: inherited } },
-    ];
+    const moves = (): Switch[] => this.context.changes.filter((other) => sameJson(listOf(other), path));
+    return offListEdits(this.config, this.context, path, change, moves);
   }
 
   private addRule(tool: ToolRef, action: Action, file: string): FileEdit[] {

@@ -1,4 +1,5 @@
 import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { lazy } from '../../base/collections.ts';
 import type { Client, Setup, Site } from '../kit/client.ts';
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { unmodelledNotices } from '../kit/config/unmodelled.ts';
@@ -6,6 +7,9 @@ import { featureOf } from './builtins.ts';
 import { readConfig } from './config.ts';
 import { GrokEditor } from './edit.ts';
 import { entryFormat, fileFor } from './entries.ts';
+import { instructions } from './items/instructions.ts';
+import { listedPlugins, plugins } from './items/plugins.ts';
+import { skills } from './items/skills.ts';
 import { locate } from './locations.ts';
 import { modelOf, variantOf } from './models.ts';
 import { Permissions } from './permissions.ts';
@@ -27,6 +31,8 @@ function read(site: Site, version: string): Setup {
   const servers = readServers(config);
   const permissions = new Permissions(config);
   const verdict: Setup['verdict'] = (tool) => verdictOf(config, permissions, tool);
+  const allPlugins = lazy(() => listedPlugins(config));
+  const hasWorkflows = (): boolean => !verdict({ server: null, name: 'workflow' }).offBy;
   const reachesTeam = (file: string): boolean => config.locations.project.includes(file);
   // The first is the default, and only the user's file can switch a tool.
   const scopes: Scope[] = config.locations.project.length > 0 ? ['user', 'project'] : ['user'];
@@ -50,6 +56,7 @@ function read(site: Site, version: string): Setup {
     namedTools: (server) => [...hiddenTools(config, server)],
     patternsOn: (server) => permissions.patternsOn(server),
     price: (input) => price(variantOf(config, input.model), effectsIn(config), (tool) => !verdict(tool).offBy, input),
+    items: [instructions(config), skills(config, allPlugins, hasWorkflows), plugins(config, allPlugins)],
     editor: (context) => new GrokEditor(config, permissions, servers, context).candidates,
   };
 }

@@ -1,5 +1,6 @@
+import type { Rule } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../base/json.ts';
-import { setting } from '../kit/config/layers.ts';
+import { decidingLayer, setting, sourceOf } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { type Config, readForeign } from './config.ts';
 import type { Declared } from './declared.ts';
@@ -58,33 +59,50 @@ export function findPlugins(config: Config): Plugin[] {
   ];
 }
 
+export interface KnownPlugin extends Plugin {
+  manifestFile: string | undefined;
+  manifest: unknown;
+  /** The entries of `plugins.disabled` that name it. */
+  disabledBy: (Rule & { written: string })[];
+  /** It is among those to be loaded, unless it is disabled. */
+  isWanted: boolean;
+}
+
+/** A list holds names, or ids that end in one. */
+const entriesNaming = (list: unknown, name: string): string[] =>
+  stringsOf(list).filter((id) => id.split('/').at(-1) === name);
+
+/** Under the names that their manifests give. */
+export function knownPlugins(config: Config): KnownPlugin[] {
+  const { files, paths } = config.site;
+  const disabling = [decidingLayer(config.layers, 'plugins', 'disabled') ?? [], config.project].flat();
+  return findPlugins(config).map((plugin) => {
+    const manifestFile = MANIFESTS.map((file) => paths.resolve(plugin.root, file)).find((file) => files.exists(file));
+    const manifest = manifestFile && readForeign(config, manifestFile);
+    const name = [valueAt(manifest, 'name')].find(isString) ?? plugin.name;
+    const disabledBy = disabling.flatMap((layer) =>
+      entriesNaming(valueAt(layer.value, 'plugins', 'disabled'), name).map((written) => ({
+        ...sourceOf(layer),
+        written,
+        text: `plugins.disabled: "${written}"`,
+      })),
+    );
+    const isWanted = !!plugin.enabled || entriesNaming(setting(config.layers, 'plugins', 'enabled'), name).length > 0;
+    return { ...plugin, name, manifestFile, manifest, disabledBy, isWanted };
+  });
+}
+
+export const isLoaded = ({ isWanted, disabledBy }: KnownPlugin): boolean => isWanted && disabledBy.length === 0;
+
 /** Grok gives a plugin's servers their own names, with no prefix. */
 export function pluginServers(config: Config): Declared[] {
-  const { resolve } = config.site.paths;
-  const enabled = stringsOf(setting(config.layers, 'plugins', 'enabled'));
-  const disabled = [
-    ...stringsOf(setting(config.layers, 'plugins', 'disabled')),
-    ...config.project.flatMap(({ value }) => stringsOf(valueAt(value, 'plugins', 'disabled'))),
-  ];
-  return findPlugins(config).flatMap((plugin) => {
-    const { root, ofFolder } = plugin;
-    const manifestFile = MANIFESTS.map((file) => resolve(root, file)).find((file) => config.site.files.exists(file));
-    const manifest = manifestFile && readForeign(config, manifestFile);
-    const own = valueAt(manifest, 'name');
-    const isListed = (list: string[]): boolean => list.some((id) => id.split('/').at(-1) === (own ?? plugin.name));
-    if (isListed(disabled) || !(plugin.enabled || isListed(enabled))) return [];
-    const declared = valueAt(manifest, 'mcpServers') ?? '.mcp.json';
-    const file = isString(declared) ? resolve(root, declared) : (manifestFile ?? root);
-    const servers = isString(declared) ? valueAt(readForeign(config, file), 'mcpServers') : declared;
-    return entriesOf(servers).map(
-      ([name, entry]): Declared => ({
-        name,
-        entry,
-        source: { file, scope: 'plugin' },
-        native: false,
-        ofFolder,
-        pluginRoot: root,
-      }),
-    );
-  });
+  return knownPlugins(config)
+    .filter(isLoaded)
+    .flatMap(({ name: plugin, root, ofFolder, manifest, manifestFile }) => {
+      const declared = valueAt(manifest, 'mcpServers') ?? '.mcp.json';
+      const file = isString(declared) ? config.site.paths.resolve(root, declared) : (manifestFile ?? root);
+      const servers = isString(declared) ? valueAt(readForeign(config, file), 'mcpServers') : declared;
+      const common = { source: { file, scope: 'plugin' }, native: false, ofFolder, pluginRoot: root, plugin } as const;
+      return entriesOf(servers).map(([name, entry]): Declared => ({ name, entry, ...common }));
+    });
 }

@@ -65,6 +65,7 @@ function resolve(config: Config, all: Declared[]): GrokServer[] {
     {
       name,
       source,
+      plugin: winner.plugin,
       shadows: all.slice(stubs.length + 1).map((hidden) => hidden.source),
       ...start,
       offBy: first ? ruleOf(first) : null,

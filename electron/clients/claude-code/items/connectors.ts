@@ -4,6 +4,7 @@ import { isString, itemsOf, stringsOf, valueAt } from '../../../base/json.ts';
 import type { CandidateEdit, EditContext, ItemProvider } from '../../kit/client.ts';
 import { ruleOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
+import { offByVariable } from '../../kit/items/key-switch.ts';
 import { anyToolOf } from '../../kit/rules/candidates.ts';
 import { settingsFile } from '../config.ts';
 import { DENY, reachesAsFar } from '../edit.ts';
@@ -13,7 +14,6 @@ import { providerOf } from '../models.ts';
 import { serverRule } from '../rules.ts';
 import { type Blocker, blockersByName, DISABLED, liftingOf, serverOffEdit } from '../server-switches.ts';
 import type { ItemContext } from './context.ts';
-import { offByVariable } from './key-switch.ts';
 import { noted } from './session-notes.ts';
 
 const PREFIX = 'claude.ai ';

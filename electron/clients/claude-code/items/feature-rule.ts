@@ -1,7 +1,7 @@
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
+import { offByKey, offByVariable } from '../../kit/items/key-switch.ts';
 import { FEATURES, featuresOf } from '../features.ts';
 import type { ItemContext } from './context.ts';
-import { offByKey, offByVariable } from './key-switch.ts';
 
 /** The key or variable that has this feature in force. */
 export function offByFeature({ config, variables }: ItemContext, feature: string): Rule | null {

@@ -5,12 +5,12 @@ import { ruleOf, sourceOf } from '../../kit/config/layers.ts';
 import { counts } from '../../kit/config/scopes.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import { ItemFiles } from '../../kit/items/item-files.ts';
+import { offByVariable } from '../../kit/items/key-switch.ts';
 import { isYes } from '../features.ts';
 import type { Shipped } from '../measured.ts';
 import type { ItemContext } from './context.ts';
 import { Exclusions } from './exclusions.ts';
 import { type InstructionFile, instructionFiles, type Owner } from './instruction-files.ts';
-import { offByVariable } from './key-switch.ts';
 import { memoryIndex } from './memory.ts';
 
 const NONE_AT_ALL = 'CLAUDE_CODE_DISABLE_CLAUDE_MDS';

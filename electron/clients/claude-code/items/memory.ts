@@ -5,11 +5,11 @@ import { setting } from '../../kit/config/layers.ts';
 import { counts } from '../../kit/config/scopes.ts';
 import type { DeclaredItem } from '../../kit/item-source.ts';
 import type { ItemFiles } from '../../kit/items/item-files.ts';
+import { type KeySwitch, offByKey, offByVariable } from '../../kit/items/key-switch.ts';
 import type { Config } from '../config.ts';
 import { isNo, isYes } from '../features.ts';
 import type { Shipped } from '../measured.ts';
 import type { ItemContext } from './context.ts';
-import { type KeySwitch, offByKey, offByVariable } from './key-switch.ts';
 import { withoutComments } from './markdown.ts';
 
 export const MEMORY = 'auto-memory';

@@ -4,11 +4,12 @@ import { entriesOf, valueAt } from '../../../base/json.ts';
 import type { CandidateEdit, EditContext, ItemProvider } from '../../kit/client.ts';
 import { checkoutOf } from '../../kit/config/folders.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
+import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
 import type { Config } from '../config.ts';
 import { lastSessionOf } from '../last-session.ts';
 import type { ItemContext } from './context.ts';
 import { offByFeature } from './feature-rule.ts';
-import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
+import { keyCandidates } from './key-switch.ts';
 import { MEMORY, MEMORY_KEY, memoryOffBy, memorySection } from './memory.ts';
 import { forcedStyle, STYLE, styleKey, styleListing } from './output-style.ts';
 

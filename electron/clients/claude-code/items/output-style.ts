@@ -3,12 +3,12 @@ import { isString, valueAt } from '../../../base/json.ts';
 import { sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import { type ItemFile, ItemFiles } from '../../kit/items/item-files.ts';
+import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
 import type { Config } from '../config.ts';
 import { type Holder, holdersIn, holdersOf, markdownIn } from '../holders.ts';
 import type { Shipped } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
 import { onlyWith, parentOf } from './context.ts';
-import { type KeySwitch, managedKey, offByKey } from './key-switch.ts';
 import { textIn } from './skill-files.ts';
 
 export const STYLE = 'output-style';

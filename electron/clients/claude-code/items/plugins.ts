@@ -4,9 +4,10 @@ import { isString, valueAt } from '../../../base/json.ts';
 import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting } from '../../kit/config/layers.ts';
 import type { DeclaredItem } from '../../kit/item-source.ts';
+import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
 import { knownPlugins, loadedPlugins, type Plugin, withDependenciesMet } from '../plugins.ts';
 import type { ItemContext } from './context.ts';
-import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
+import { keyCandidates } from './key-switch.ts';
 import { unrecordedIn } from './unrecorded.ts';
 
 const keyOf = (id: string): KeySwitch => ({ path: ['enabledPlugins', id], on: true, off: [false] });

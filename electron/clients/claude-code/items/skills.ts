@@ -6,12 +6,13 @@ import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting, sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import { ItemFiles } from '../../kit/items/item-files.ts';
+import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
 import { featuresOf, WORKFLOW_SKILL } from '../features.ts';
 import type { ShippedSkill } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
 import { firstByName, type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
 import { offByFeature } from './feature-rule.ts';
-import { type KeySwitch, keyCandidates, managedKey, offByKey } from './key-switch.ts';
+import { keyCandidates } from './key-switch.ts';
 import { budgetOf, cutFrom, type Line, widthOf } from './skill-budget.ts';
 import { type SkillFile, skillFiles } from './skill-files.ts';
 

@@ -4,7 +4,7 @@ import type { TextFile } from '../../../files/config-files.ts';
 
 const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n(.*?)(?<=\n)---/s;
 
-const frontMatterOf = (text: string | null): string => FRONT_MATTER.exec(text ?? '')?.[1] ?? '';
+export const frontMatterOf = (text: string | null): string => FRONT_MATTER.exec(text ?? '')?.[1] ?? '';
 
 /** A value with a colon in it, as descriptions often have, which YAML does not allow without quotes. */
 const UNQUOTED = /^(\w+)[ \t]*:[ \t]*([^\s"'].*:.*)$/gm;
