@@ -1,6 +1,8 @@
+import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { modelFor } from '../../build/measure/grok.ts';
-import { marksIn, writeGrokItems } from '../support/gemini-grok-items.ts';
+import { mockModel } from '../../electron/clients/grok/verify-copy.ts';
+import { described, marksIn, writeGrokItems } from '../support/gemini-grok-items.ts';
 import { makeBench } from './bench.ts';
 import { expectTrueRequest, expectTrueSaving, expectTrueSwitch } from './item-checks.ts';
 
@@ -32,4 +34,19 @@ test("so has a headless session with a model of the user's, in a folder that Gro
   const { sent } = await expectTrueRequest(bench);
   expect.soft(marksIn(sent.text, ALL)).toBe(`${OF_USER} hidden-notes`);
   await expectTrueSwitch(bench, sent, { flags: ['--plugin', 'kit', '--skill', 'notes'], leaves: ['following skills'] });
+});
+
+test("a listing that outgrows half of the model's window is cut, and then keeps only the names", async () => {
+  const own = { ...mockModel('own', 'chat_completions'), context_window: 40_000 };
+  const files = { 'home/.grok/config.toml': stringify({ models: { default: 'own' }, model: { own } }) };
+  const bench = makeBench('grok', { session: 'headless', files });
+  for (const [count, reduced] of [
+    [250, 'cut to fit'],
+    [1000, 'name only'],
+  ] as const) {
+    for (let at = 0; at < count; at++)
+      bench.scratch.write(`home/.grok/skills/s${at}/SKILL.md`, described(`s${at}`, '', 8));
+    const { report } = await expectTrueRequest(bench, reduced);
+    expect(report.items.at(-1)).toMatchObject({ reduced });
+  }
 });

@@ -46,6 +46,7 @@ export function writeGeminiItems(scratch: Scratch, settings: object = {}): void 
     'project/docs/a.md': `${prose('<a>')} @./b.md`,
     'project/docs/b.md': `${prose('<b>')} @./a.md`,
     'project/docs/code.md': '<code>',
+    'project/.git/info/exclude': 'AGENTS.md\n',
     'project/.gitignore': '*.log\n!kept.log\n/built/\n',
     ...Object.fromEntries(['a.log', 'kept.log', 'built/x', 'src/built/y'].map((file) => [`project/${file}`, ''])),
     ...Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`project/src/part-${at}.ts`, ''])),

@@ -86,6 +86,10 @@ export function flag(config: Pick<Config, 'site' | 'layers'>, path: string[], va
   return layer && typeof value === 'boolean' ? { ...layer, value } : undefined;
 }
 
+/** Importing Claude Code's settings, or declining to, ends Grok's reading of its servers, permissions and plugins. */
+export const readsClaudeFiles = (config: Config): boolean =>
+  setting(config.layers, 'claude_compat', 'imported') !== true;
+
 function isTrusted(site: Site, layers: Layer[], { trustStore, trustKey }: Locations): boolean {
   if (takesTrustAsGiven(site)) return true;
   if (flag({ site, layers }, ['folder_trust', 'enabled'], 'GROK_FOLDER_TRUST')?.value === false) return true;

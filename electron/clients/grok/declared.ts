@@ -1,9 +1,9 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, valueAt } from '../../base/json.ts';
-import { type Layer, merged, setting, sourceOf } from '../kit/config/layers.ts';
+import { type Layer, merged, sourceOf } from '../kit/config/layers.ts';
 import { misplacedServers } from '../kit/config/problems.ts';
 import { counts } from '../kit/config/scopes.ts';
-import { type Config, flag, readForeign } from './config.ts';
+import { type Config, flag, readForeign, readsClaudeFiles } from './config.ts';
 import { pluginServers } from './plugins.ts';
 
 /** One server's entry in one place. */
@@ -32,10 +32,6 @@ function fromLayers(layers: Layer[]): Declared[] {
   }
   return [...byName.values()];
 }
-
-/** Importing Claude Code's settings, or declining to, ends Grok's reading of its files. */
-export const readsClaudeFiles = (config: Config): boolean =>
-  setting(config.layers, 'claude_compat', 'imported') !== true;
 
 function fromOtherClients(config: Config): Declared[] {
   const { site, locations } = config;

@@ -6,8 +6,7 @@ import { type Layer, setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { patternsUnder } from '../kit/rules/names.ts';
 import { globIndex } from '../kit/rules/rule-index.ts';
-import { type Config, readForeign } from './config.ts';
-import { readsClaudeFiles } from './declared.ts';
+import { type Config, readForeign, readsClaudeFiles } from './config.ts';
 import { wireName } from './wire.ts';
 
 export const ACTIONS = ['deny', 'ask', 'allow'] as const;

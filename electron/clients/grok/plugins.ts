@@ -2,7 +2,7 @@ import type { Rule } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../base/json.ts';
 import { decidingLayer, setting, sourceOf } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
-import { type Config, readForeign } from './config.ts';
+import { type Config, readForeign, readsClaudeFiles } from './config.ts';
 import type { Declared } from './declared.ts';
 
 interface Plugin {
@@ -33,7 +33,7 @@ function claudePlugins(config: Config): Plugin[] {
   return entriesOf(valueAt(read('plugins', 'installed_plugins.json'), 'plugins')).flatMap(([id, installs]) => {
     const install = itemsOf(installs).find((candidate) => (valueAt(candidate, 'projectPath') ?? project) === project);
     const root = valueAt(install, 'installPath');
-    const enabled = valueAt(read('settings.json'), 'enabledPlugins', id) === true;
+    const enabled = readsClaudeFiles(config) && valueAt(read('settings.json'), 'enabledPlugins', id) === true;
     return isString(root) ? [{ root, name: id.replace(/@[^@]*$/, ''), ofFolder: false, enabled }] : [];
   });
 }

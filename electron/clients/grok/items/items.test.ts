@@ -44,6 +44,18 @@ test("a headless session skips an untrusted folder's items, and a variable anoth
   expect((await headless.inventory()).itemNotes.skill).toMatch(/does not trust/);
 });
 
+test("Claude Code's plugins come along until its settings are imported, but not the skills that it ships", async () => {
+  const root = 'home/.claude/plugins/cache/p';
+  for (const name of ['pdf', 'mine']) scratch.write(`${root}/skills/${name}/SKILL.md`, described(name));
+  const installPath = path.join(scratch.root, root);
+  scratch.write('home/.claude/plugins/installed_plugins.json', { plugins: { 'p@m': [{ installPath }] } });
+  scratch.write('home/.claude/settings.json', { enabledPlugins: { 'p@m': true } });
+  expect((await bench.sent('skill')).filter((name) => name.startsWith('p:'))).toEqual(['p:mine']);
+  await bench.expectRoundTrip(['plugin:p']);
+  scratch.write(USER, '[claude_compat]\nimported = true\n');
+  expect((await bench.item('plugin:p')).enabled).toBe(false);
+});
+
 test.each([
   ['A. Use when: b', '', 'A\n  Use when: b'],
   ['Use when b', '', 'Use when b'],

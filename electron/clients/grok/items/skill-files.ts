@@ -19,10 +19,10 @@ const DEEPEST = 6;
 const LONGEST_PARAGRAPH = 4096;
 
 /** Grok passes over the skills that these clients ship, in their folders. */
-const VENDORS_OWN = {
-  claude: ['pdf', 'docx', 'xlsx', 'pptx', 'skill-creator'],
-  cursor: ['shell', 'canvas', 'statusline'],
-};
+const VENDORS_OWN = Object.entries({
+  '.claude': 'pdf docx xlsx pptx skill-creator'.split(' '),
+  '.cursor': 'shell canvas statusline babysit create-hook create-rule create-skill loop sdk'.split(' '),
+});
 
 interface Root {
   files: string[];
@@ -37,6 +37,8 @@ export interface Skill {
   bareName: string;
   plugin?: KnownPlugin;
   unreadBy: Rule | null;
+  /** Its entry, with this many bytes for its description. */
+  cutTo(bytes: number): string;
 }
 
 const slugOf = (name: string): string =>
@@ -133,7 +135,7 @@ export class SkillFiles {
   private skillAt(file: string, { scope, compat, plugin }: Root, taken: Set<string>): Skill | undefined {
     const found = readUtf8(this.config, this.files, file);
     if (!found) return undefined;
-    const { basename, dirname } = this.config.site.paths;
+    const { basename, dirname, sep } = this.config.site.paths;
     const header = found.hasMark ? {} : found.settings();
     const isBroken = !found.hasMark && Object.keys(header).length === 0;
     const field = (key: string): string =>
@@ -142,7 +144,8 @@ export class SkillFiles {
     const byPlace = slugOf(isSkill ? basename(dirname(file)) : basename(file, '.md'));
     const written = plugin && isSkill ? '' : slugOf(field('name'));
     const bareName = written === '' || taken.has(written) ? byPlace : written;
-    if (bareName === '' || (compat && VENDORS_OWN[compat[0]].includes(bareName))) return undefined;
+    const isVendors = VENDORS_OWN.some(([top, names]) => names.includes(bareName) && file.split(sep).includes(top));
+    if (bareName === '' || isVendors) return undefined;
     taken.add(bareName);
 
     const whenToUse = field('when-to-use') || field('when_to_use');
@@ -155,16 +158,17 @@ export class SkillFiles {
             field('paths') !== '' && 'only with a matching file',
             plugin && field('description') + whenToUse === '' && 'no description',
           ].find(isString);
+    const cutTo = (bytes?: number): string => skillEntry(bareName, description, whenToUse, file, bytes);
     const item: DeclaredItem = {
       name: plugin ? `${plugin.name}:${bareName}` : bareName,
       summary: description,
       source: { file, scope },
       parent: plugin && { kind: 'plugin', name: plugin.name },
-      text: found.text === null ? null : skillEntry(bareName, description, whenToUse, file),
+      text: found.text === null ? null : cutTo(),
       later: { when: 'when it is used', text: found.body() },
       ...(reduced && { sent: '', reduced }),
     };
-    return { item, bareName, plugin, unreadBy: compatOff(this.config, compat) };
+    return { item, bareName, plugin, cutTo, unreadBy: compatOff(this.config, compat) };
   }
 
   /** By item name. Of two with one name or one file, the first that Grok reads counts. */

@@ -11,6 +11,7 @@ import { offListEdits } from '../off-list.ts';
 import { isLoaded, type KnownPlugin } from '../plugins.ts';
 import { obstacleTo, untrustedNote } from './places.ts';
 import { shipped } from './shipped.ts';
+import { cutsIn } from './skill-budget.ts';
 import { type Skill, SkillFiles } from './skill-files.ts';
 
 const DISABLED = ['skills', 'disabled'];
@@ -35,12 +36,16 @@ export function skills(config: Config, plugins: () => KnownPlugin[], hasWorkflow
   return {
     kind: 'skill',
     offBy,
-    list({ model }): ItemListing {
+    list({ model, window }): ItemListing {
       const found = [...all().values()];
-      const lists = found.some((skill) => isRead(skill) && skill.item.sent !== '' && !offBy(skill.item.name));
+      const listed = found.filter((skill) => isRead(skill) && skill.item.sent !== '' && !offBy(skill.item.name));
+      const cuts = cutsIn(
+        listed.filter(({ item }) => item.text !== null),
+        window,
+      );
       return {
-        items: found.map(({ item }) => item),
-        frame: lists ? shipped(config, model, hasWorkflows() ? 'aroundSkills' : 'aroundSkillsAlone') : '',
+        items: found.map((skill) => ({ ...skill.item, ...cuts.get(skill) })),
+        frame: listed.length > 0 ? shipped(config, model, hasWorkflows() ? 'aroundSkills' : 'aroundSkillsAlone') : '',
         note: untrustedNote(config),
         problems: files.problems,
       };

@@ -1,6 +1,6 @@
 // The formats in which Grok sends what a person wrote.
-const MOST_BYTES = 400;
-const LEAST_BYTES = 20;
+export const MOST_BYTES = 400;
+export const LEAST_BYTES = 20;
 const LONGEST_FIELD = 1024;
 const CUT_MARK = '…';
 
@@ -21,14 +21,20 @@ function cut(text: string, bytes: number): string {
 }
 
 /** A description's own "Use when" gets a line of its own. The two lines share their room by their lengths. */
-export function skillEntry(name: string, description: string, whenToUse: string, file: string): string {
+export function skillEntry(
+  name: string,
+  description: string,
+  whenToUse: string,
+  file: string,
+  bytes = MOST_BYTES,
+): string {
   const whole = description.slice(0, LONGEST_FIELD);
   const at = whole.search(TRIGGER);
   const what = at > 0 ? whole.slice(0, at).trimEnd().replace(/\.$/, '') : whole;
   const when = (whenToUse.slice(0, LONGEST_FIELD) || (at > 0 ? whole.slice(at) : '')).replace(LEADING_TRIGGER, '');
   const path = `  Absolute path: ${file}\n`;
-  if (when === '') return `- ${name}: ${cut(what, MOST_BYTES)}\n${path}`;
-  const share = Math.floor((MOST_BYTES * Buffer.byteLength(what)) / Buffer.byteLength(what + when));
-  const room = Math.min(Math.max(share, LEAST_BYTES), MOST_BYTES - LEAST_BYTES);
-  return `- ${name}: ${cut(what, room)}\n  Use when: ${cut(when, MOST_BYTES - room)}\n${path}`;
+  if (when === '') return `- ${name}: ${cut(what, bytes)}\n${path}`;
+  const share = Math.floor((bytes * Buffer.byteLength(what)) / Buffer.byteLength(what + when));
+  const room = Math.max(Math.min(share, bytes - LEAST_BYTES), LEAST_BYTES);
+  return `- ${name}: ${cut(what, room)}\n  Use when: ${cut(when, Math.max(bytes - room, LEAST_BYTES))}\n${path}`;
 }
