@@ -21,6 +21,7 @@ test('advice follows the draft, a server that has just come, and calls made mean
 
   await page.getByRole('navigation').getByRole('button', { name: 'Budget' }).click();
   const advice = (name: string) => region(page, 'Advice').getByRole('listitem', { name });
+  await region(page, 'Advice').getByRole('button', { name: 'Show all' }).click();
   await expect(advice('never called')).toHaveText([/idle was/, /late was/]);
   claudeHistory(scratch, ['mcp__late__wake'], 'meanwhile');
   await expect(advice('never called')).toHaveText([/idle was.*saves ~\d{3}Switch/]);

@@ -99,7 +99,7 @@ test('items show their text as text, and switch through Apply and undo', async (
 test("the opening page's first saving makes the real request that much smaller", async ({ scratch, open }) => {
   configure(scratch, 'claude-code', { servers: {} });
   scratch.write('project/.claude/agents/idle.md', markdown(`name: idle\ndescription: ${prose('IDLE', 500)}`));
-  claudeHistory(scratch, []);
+  claudeHistory(scratch, ['Agent']);
   const request = async () => {
     const { text, tools } = await captureIn(scratch, 'claude-code');
     return { text, tokens: tools.reduce((sum, { json }) => sum + countTokens(json), countTokens(text)) };

@@ -12,6 +12,7 @@ import { formatCount } from '../../../shared/inventory/format.ts';
 import { Button, Field } from '../../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../../parts/menu.tsx';
 import { useBudget } from '../../state/budget-status.ts';
+import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
 import { savePreferences, usePreferences } from './preferences.ts';
 import { ShareDialog } from './share-dialog.tsx';
@@ -37,7 +38,8 @@ export function BudgetForm(): ReactNode {
   const [budget, own] = [useBudget(), usePreferences().budget];
   const hasTeamBudget = useStore(({ view }) => Boolean(view?.teamBudget));
   const [edited, setEdited] = useState<string | null>(null);
-  const [firstTotal, setFirstTotal] = useState<TotalName>('request');
+  // Where only tools are counted, a budget for the whole request could never be known to hold.
+  const [firstTotal, setFirstTotal] = useState<TotalName>(useInventory().unverified ? 'upfront' : 'request');
   const [refusal, setRefusal] = useState<string | null>(null);
   const [sharing, setSharing] = useState<Budget | null>(null);
   const [field, complaint] = [useId(), useId()];

@@ -24,10 +24,13 @@ interface Goal {
 
 function Caveats({ fit, limit, total, builtins }: Goal & { fit: ProvenFit; builtins: boolean }): ReactNode {
   const { inventory, drafted, unknown } = useDrafted();
-  const littleEach = drafted.defers && !countsLoaded(total) && fit.proposals.length > 0;
+  const littleEach =
+    drafted.defers &&
+    !countsLoaded(total) &&
+    fit.proposals.some(({ change }) => change.kind === 'tool' && change.server !== null);
   const keeps = usePreferences().keep.length > 0;
   const prose = useProse();
-  const ways = [!builtins && 'include built-ins', keeps && 'keep fewer tools', 'raise the budget'].filter(Boolean);
+  const ways = [!builtins && 'include built-ins', keeps && 'keep less', 'raise the budget'].filter(Boolean);
   const notes = [
     littleEach &&
       !builtins &&
@@ -68,6 +71,13 @@ function SlimInstead({ offer, onTaken }: { offer: Advice; onTaken(): void }): Re
   );
 }
 
+function describeProposals(proposals: readonly Proposal[]): string {
+  const slimmed = proposals.filter(({ change }) => change.kind === 'slim').length;
+  const off = proposals.length - slimmed;
+  if (slimmed === 0) return `Switching off ${off === 1 ? 'this one' : `these ${formatCount(off)}`}`;
+  return `Slimming ${plural(slimmed, 'server')}${off > 0 ? ` and switching off ${plural(off, 'other thing')}` : ''}`;
+}
+
 const keyOf = ({ change }: Proposal): string => changeId(change);
 
 export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | null; onClose(): void }): ReactNode {
@@ -100,12 +110,13 @@ export function FitDialog({ slim, onClose, ...goal }: Goal & { slim: Advice | nu
     >
       {fit ? (
         <>
-          {slim && fit.before > goal.limit && <SlimInstead offer={slim} onTaken={onClose} />}
+          {slim && fit.before > goal.limit && proposals.every(({ change }) => change.kind !== 'slim') && (
+            <SlimInstead offer={slim} onTaken={onClose} />
+          )}
           <p className="fit-outcome" role="status">
             {proposals.length > 0 ? (
               <>
-                Switching off {proposals.length === 1 ? 'this one' : `these ${formatCount(proposals.length)}`} saves{' '}
-                <b>{formatTokens(fit.before - fit.after)}</b>{' '}
+                {describeProposals(proposals)} saves <b>{formatTokens(fit.before - fit.after)}</b>{' '}
                 <span className="muted unbroken">
                   · {formatShort(fit.before)} → {formatShort(fit.after)}
                 </span>

@@ -7,9 +7,10 @@ import type { Tool } from '../../../shared/inventory/inventory.ts';
 import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { Dot, serverTitle } from '../../common/server-status.tsx';
-import { colourOf } from '../../parts/colours.ts';
+import { colourOf, colourOfPart } from '../../parts/colours.ts';
 import { Button } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
+import { MODE_TITLES } from '../../state/slim-settings.ts';
 import { savePreferences, usePreferences } from './preferences.ts';
 
 /** The pressed button is about to go, and would take the focus out of the dialog with it. */
@@ -25,14 +26,18 @@ export function ProposalLine({ proposal: { change, saves, reason } }: { proposal
   const server = serverOf(change) ?? null;
   const isOne = change.kind === 'tool' || change.kind === 'item';
   const ids = isOne ? [changeId(change)] : toolsOf(inventory, server).map(({ id }) => id);
-  const whole = `${change.kind === 'slim' ? 'Slim for all' : 'the whole server,'} ${plural(ids.length, 'tool')}`;
+  const tools = plural(ids.length, 'tool');
+  const whole =
+    change.kind === 'slim'
+      ? `Slim: ${MODE_TITLES[change.settings.mode]}, for its ${tools}`
+      : `the whole server, ${tools}`;
   const what = change.kind === 'item' ? ITEM_LABELS[change.item].noun : isOne ? serverTitle(server) : whole;
   return (
     <>
-      <Dot colour={colourOf(inventory, server)} />
+      <Dot colour={change.kind === 'item' ? colourOfPart(change.item) : colourOf(inventory, server)} />
       <div className="titled">
         <p className="clip">
-          {change.kind === 'tool' ? <code>{name}</code> : <b>{name}</b>} <small className="muted">{what}</small>
+          {isOne ? <code>{name}</code> : <b>{name}</b>} <small className="muted">{what}</small>
         </p>
         {/* With no history, the dialog's head gives the one reason that there is. */}
         {reason.startsWith(NO_HISTORY) ? (

@@ -22,17 +22,18 @@ function Total(): ReactNode {
   const [drafted, { after, parts }] = [useDrafted(), useFigure()];
   const { inventory } = drafted;
   const own = parts.reduce((sum, { kind, tokens }) => sum + (kind in ITEM_LABELS ? tokens : 0), 0);
-  const inTools = inventory.items.some(({ inTool }) => inTool) && ', beside what built-in tools list of them';
+  const inTools =
+    inventory.items.some(({ inTool }) => inTool) && 'What a built-in tool lists of them is counted with the tools. ';
   return (
     <section className="card summary summary-top stack" aria-label="Total">
       <p className="sentence">
         Skills, files and the rest here take {after.unknownItems > 0 && 'at least '}
         <strong title={`${formatCount(own)} tokens`}>{formatTokens(own)}</strong> of the{' '}
         <strong title={`${formatCount(after.request)} tokens`}>{formatFigure(after.request)}</strong>{' '}
-        {isPartial(inventory, after) && 'or more '}in every request{inTools}.
+        {isPartial(inventory, after) && 'or more '}in every request.
       </p>
       <p className="muted">
-        Tare switches them in {inventory.client.title}'s settings, and never edits or moves your files.{' '}
+        Tare switches them in {inventory.client.title}'s settings, and never edits or moves your files. {inTools}
         {describeUncounted(drafted)}
       </p>
     </section>
