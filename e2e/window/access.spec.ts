@@ -191,14 +191,14 @@ test('the pages of context, their dialogs, and the blank window pass the audit',
   });
 
   await go('Budget');
-  await page.getByRole('textbox', { name: 'Budget' }).fill('5K');
+  await page.getByRole('textbox', { name: 'Budget' }).fill('22K');
   await page.keyboard.press('Enter');
   await page.getByRole('switch', { name: 'get_issue_0 ' }).press('Space');
   await shows(/^Slim \d servers? and keep every tool/)();
   await check('budget');
   await menu('budget menu', named(/^For the whole request/));
   await dialog('share', button(page, 'Share with the team'));
-  await dialog('fit', button(page, 'Fit to budget'), shows(/^Switching off/));
+  await dialog('fit', button(page, 'Fit to budget'), shows(/^Switching off these/));
   await button(page, 'Fit to budget').press('Enter');
   await named(/^Slim \w+ instead/).press('Enter');
   await expect(draftBar(page)).toContainText(/Slim for .*tracker/);

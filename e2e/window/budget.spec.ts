@@ -153,7 +153,7 @@ test('the verdict follows the budget, the treemap, advice and loading', async ({
   await page.getByRole('textbox', { name: 'Price per million tokens' }).fill('1000');
   await page.keyboard.press('Enter');
   await expect(region(page, 'Cost of a question')).toContainText(
-    `${(Math.round(before * 3.7) / 1000).toFixed(2)} uncached`,
+    `${(Math.round(Math.round(before * 3.7) / 10) / 100).toFixed(2)} uncached`,
   );
 
   await button(page, 'Share with the team').click();

@@ -128,6 +128,7 @@ test('Slim, advice, a profile and loading on demand each say what they really do
   await button(page, 'Discard').click();
 
   await go('Budget');
+  await region(page, 'Advice').getByRole('button', { name: 'Show all' }).click();
   await expect(region(page, 'Advice')).toContainText(/two repeats 9 tools of wiki.*Not the 1 other that you call/);
   // Switching it off would only wake the plugin's copy.
   await expect(region(page, 'Advice')).not.toContainText('one was never called');

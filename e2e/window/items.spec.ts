@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { DAY_MS } from '../../shared/budget/usage.ts';
 import { configure } from '../clients/configure.ts';
 import { captureIn } from '../clients/sample.ts';
 import { markdown, memoryFile, prose, writeEveryKind, writeManySkills } from '../support/claude-items.ts';
@@ -98,7 +100,13 @@ test('items show their text as text, and switch through Apply and undo', async (
 
 test("the opening page's first saving makes the real request that much smaller", async ({ scratch, open }) => {
   configure(scratch, 'claude-code', { servers: {} });
-  scratch.write('project/.claude/agents/idle.md', markdown(`name: idle\ndescription: ${prose('IDLE', 500)}`));
+  const agent = scratch.write(
+    'project/.claude/agents/idle.md',
+    markdown(`name: idle\ndescription: ${prose('IDLE', 500)}`),
+  );
+  // One that has just been written would count as new, and not as unused.
+  const longAgo = new Date(Date.now() - 40 * DAY_MS);
+  fs.utimesSync(agent, longAgo, longAgo);
   claudeHistory(scratch, ['Agent']);
   const request = async () => {
     const { text, tools } = await captureIn(scratch, 'claude-code');

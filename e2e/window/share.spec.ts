@@ -66,12 +66,16 @@ test('after Fit, Apply and Share on default settings, a check in a fresh home ag
   const budget = before - 299;
   await field(page).fill(String(budget));
   await button(page, 'Share with the team').click();
-  await expect(teammate).toContainText('over budget by ~299 tokens');
+  await expect(teammate).toContainText('over budget');
+  // The team's figure leaves out this machine's paths, which the request names.
+  const shared = digitsOf(await teammate.locator('b').textContent());
+  expect(before - shared).toBeGreaterThanOrEqual(0);
+  expect(before - shared).toBeLessThan(100);
   await write.click();
   const team = region(page, "The team's budget");
-  await expect(team).toContainText('over budget by ~299 tokens');
+  await expect(team).toContainText(`over budget by ~${shared - budget} tokens`);
   await expect(verdict.getByRole('heading').first()).toContainText('Within budget');
-  expect(await checkInFreshHome(scratch)).toMatchObject({ status: 1, budget, used: before });
+  expect(await checkInFreshHome(scratch)).toMatchObject({ status: 1, budget, used: shared });
 
   await button(page, 'Share with the team').click();
   await button(page, "Move to the team's file").click();

@@ -19,6 +19,7 @@ interface Watched {
   subject: string;
   report: UsageReport | null;
   reading: Promise<UsageReport> | null;
+  pause: number;
   dueAt: number;
 }
 
@@ -42,9 +43,10 @@ export class UsageWatch {
     watched.reading ??= usageOf(environment, target).then((report) => {
       // The first reading fills the cache, and says nothing of how long the next will take.
       const took = watched.report ? Date.now() - began : 0;
-      const pause = Math.min(Math.max(took * REREAD.factor, REREAD.leastMs), REREAD.mostMs);
+      // A reading may have been slow only because the thread was busy, so the pause grows step by step.
+      const pause = Math.max(Math.min(took * REREAD.factor, 2 * watched.pause, REREAD.mostMs), REREAD.leastMs);
       const changed = JSON.stringify(report) !== JSON.stringify(watched.report);
-      Object.assign(watched, { report, reading: null, dueAt: Date.now() + pause });
+      Object.assign(watched, { report, reading: null, pause, dueAt: Date.now() + pause });
       if (changed) this.onChange();
       return report;
     });
@@ -53,7 +55,7 @@ export class UsageWatch {
 
   private watchedFor({ home }: Environment, { client, project }: Target): Watched {
     const subject = JSON.stringify([home, client.id, project]);
-    if (this.last?.subject !== subject) this.last = { subject, report: null, reading: null, dueAt: 0 };
+    if (this.last?.subject !== subject) this.last = { subject, report: null, reading: null, pause: 0, dueAt: 0 };
     return this.last;
   }
 }
