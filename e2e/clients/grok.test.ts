@@ -127,14 +127,19 @@ test('Tare and Grok take each server from the same file, in an untrusted folder 
   scratch.write('home/.grok/plugins/far/.mcp.json', { mcpServers: at('plugin') });
   scratch.write('system/grok/managed_config.toml', stringify({ denied_mcp_servers: [{ server_name: 'CURSOR' }] }));
 
-  for (const trusted of [false, true]) {
+  // In a terminal Grok asks, and has a session only after a yes.
+  for (const [trusted, session] of [
+    [false, 'headless'],
+    [false, 'interactive'],
+    [true, 'headless'],
+  ] as const) {
     scratch.write('home/.grok/trusted_folders.toml', stringify({ folders: { [scratch.project]: { trusted } } }));
-    const { setup } = await new Workbench(scratch, 'grok').load();
+    const { setup } = await new Workbench(scratch, 'grok', { session }).load();
     const expected = setup.servers
       .filter(({ starts }) => starts)
       .map(({ name, launch }) => `- ${name} (2 tools): ${JSON.parse(launch.args[1]).instructions}`);
-    expect(expected.includes('- project (2 tools): From project')).toBe(trusted);
-    expect((await bench.capture()).text.match(/^- \w+ \(\d.*/gm)).toEqual(expected.toSorted());
+    expect(expected.includes('- project (2 tools): From project')).toBe(trusted || session === 'interactive');
+    expect((await bench.capture({ session })).text.match(/^- \w+ \(\d.*/gm)).toEqual(expected.toSorted());
   }
 });
 
@@ -149,10 +154,10 @@ test("Verify agrees, on a copy with another client's server, a project's and a m
   const files = {
     [USER]: stringify(user),
     'home/.claude.json': { mcpServers: { claude: saying('From Claude.') } },
-    'project/.mcp.json': { mcpServers: { untrusted: saying('Skipped.') } },
+    'project/.mcp.json': { mcpServers: { untrusted: saying('Asked about.') } },
   };
   const bench = makeBench('grok', { files });
-  await bench.list('--connect');
+  await bench.list('--connect', '--trust');
   const before = bench.scratch.snapshot();
   await bench.tare('verify');
   expect(bench.scratch.snapshot()).toEqual(before);

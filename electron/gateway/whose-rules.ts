@@ -40,7 +40,9 @@ export function findRules(
 ): Finding {
   const { server, project: given } = command;
   const told = client.projectOf?.(environment) ?? given;
-  const site = siteIn(environment, realPathOf(path.resolve(environment.cwd, told ?? '.')), files);
+  const project = realPathOf(path.resolve(environment.cwd, told ?? '.'));
+  // The client is running, so a question about trust has had its answer.
+  const site = { ...siteIn(environment, project, files), trusted: false };
   const version = VERSION.test(caller.version) ? caller.version : (client.versions.at(-1)?.version ?? '');
   const setup = client.read(site, version);
 

@@ -1,18 +1,14 @@
 // Claude Code's interactive session, from a scratch home to the request that a person's first prompt would make.
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { entriesOf, valueAt } from '../../base/json.ts';
 import type { RequestBody } from '../kit/verify/answers.ts';
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { readRequest } from '../kit/verify/request.ts';
 import { type Outcome, PROMPT, type Run } from '../kit/verify/run.ts';
-import { runInTerminal, type Terminal } from '../kit/verify/terminal.ts';
+import { enter, runInTerminal } from '../kit/verify/terminal.ts';
 
 export const DUMMY_KEY = 'dummy';
-
-/** Keys that come closer together are taken for pasted text. */
-const KEY_PAUSE_MS = 200;
 
 /** What `/clear` leaves at the start of the next conversation. */
 export const CLEARED =
@@ -42,13 +38,6 @@ function isEarly(request: RequestBody): boolean {
     text.includes('The following MCP servers are still connecting') ||
     tools.some(({ name }) => name === 'WaitForMcpServers')
   );
-}
-
-async function enter(terminal: Terminal, line: string): Promise<void> {
-  for (const keys of [line, '\r']) {
-    await sleep(KEY_PAUSE_MS);
-    terminal.type(keys);
-  }
 }
 
 /** In a terminal, nothing makes Claude Code wait for its servers. So the conversation starts over until they are there. */

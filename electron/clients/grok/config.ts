@@ -14,7 +14,10 @@ export interface Config {
   layers: Layer[];
   /** Nearest first. They give only servers, plugins and permissions. */
   project: Layer[];
+  /** The folder's own files count in this session. */
   trusted: boolean;
+  /** They do, but only because Grok will ask. */
+  asksForTrust: boolean;
   problems: Problem[];
 }
 
@@ -104,5 +107,8 @@ export function readConfig(site: Site): Config {
   ];
   const project = read(locations.project, 'project');
   problems.push(...layers.flatMap(listProblems), ...project.flatMap((layer) => misplacedLists(layer, locations.user)));
-  return { site, locations, layers, project, trusted: isTrusted(site, layers, locations), problems };
+  const granted = isTrusted(site, layers, locations);
+  // In a terminal Grok asks before it starts, and quits on a no. So the only session there is a trusted one.
+  const asksForTrust = !granted && site.session === 'interactive' && site.trusted !== false;
+  return { site, locations, layers, project, trusted: granted || asksForTrust, asksForTrust, problems };
 }

@@ -64,8 +64,11 @@ describe('reading', () => {
     expect(configured()).toBe(true);
   });
 
-  test("an untrusted folder's servers are not counted, and a notice says so", async () => {
-    const bench = await open({ 'project/.mcp.json': { mcpServers: { p: { command: 'p' } } } });
+  test("an untrusted folder's servers count only in a terminal, where Grok asks, and a notice says so", async () => {
+    const asking = await open({ 'project/.mcp.json': { mcpServers: { p: { command: 'p' } } } });
+    expect(await started(asking)).toEqual(['p']);
+    expect(await messages(asking)).toMatch(/In a terminal it asks.*counts p/);
+    const bench = await open({}, { session: 'headless' });
     expect(await mcpUpfront(bench)).toBe(0);
     expect(await messages(bench)).toMatch(/silently skips p.*grok --trust/);
     expect(refusalOf(await bench.apply([serverOn('p')]))).toMatch(/missing trust/);

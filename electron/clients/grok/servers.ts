@@ -20,6 +20,7 @@ export interface GrokServer extends ServerEntry {
   blockers: Blocker[];
   /** Its entry is in one of Grok's own files. */
   native: boolean;
+  ofFolder: boolean;
 }
 
 /** Grok ignores a project's entry that has no command, so this is the least that stops a server there. */
@@ -72,15 +73,22 @@ function resolve(config: Config, all: Declared[]): GrokServer[] {
       skipped: serverNameFlaw(name),
       blockers,
       native,
+      ofFolder: winner.ofFolder,
     },
   ];
 }
 
-function untrustedNotice({ locations }: Config, servers: GrokServer[]): Problem[] {
-  const file = locations.trustStore;
-  const names = servers.filter(({ offBy }) => offBy?.file === file).map(({ name }) => name);
+function untrustedNotice({ locations, asksForTrust }: Config, servers: GrokServer[]): Problem[] {
+  const { trustStore: file, trustKey } = locations;
+  const names = servers
+    .filter(({ offBy, ofFolder }) => (asksForTrust ? ofFolder && !offBy : offBy?.file === file))
+    .map(({ name }) => name);
   if (names.length === 0) return [];
-  const message = `Grok does not trust ${locations.trustKey}, so it silently skips ${formatList(names)}, and Tare does not count ${names.length === 1 ? 'it' : 'them'}. To trust the folder, run \`grok --trust\` in it.`;
+  const [listed, them] = [formatList(names), names.length === 1 ? 'it' : 'them'];
+  const effect = asksForTrust
+    ? `yet. In a terminal it asks, and quits on a no, so Tare counts ${listed}. \`grok -p\` skips ${them}`
+    : `and silently skips ${listed}, so Tare does not count ${them}`;
+  const message = `Grok does not trust ${trustKey} ${effect}. To trust the folder, run \`grok --trust\` in it.`;
   return [{ kind: 'notice', file, message }];
 }
 

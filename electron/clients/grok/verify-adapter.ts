@@ -1,19 +1,19 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
 import { readRequest, type Sent } from '../kit/verify/request.ts';
 import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
-import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, MOCK_VARIABLE, refusal } from './verify-copy.ts';
+import { runInteractive } from './verify-terminal.ts';
 
 /** `send_feedback` names a file of the session's, so its size differs from run to run. */
 const DRAFTS_FOLDER = /(?<=drafts file is ).*?(?=feedback_drafts\.json)/;
 const TYPICAL_FOLDER = '/home/user/.grok/sessions/%2Fhome%2Fuser%2Fproject/01a2ac84-6805-70a0-8d0b-b08928b12ad4/';
 
-/** Grok waits about five seconds for its servers, and then prompts without them. */
+/** Headless, Grok waits about five seconds for its servers, and then prompts without them. */
 const STILL_CONNECTING = /^MCP servers? currently connecting/m;
 const TRIES = 5;
 
-async function runOnce(run: Run, mock: MockModel, triesLeft = TRIES - 1): Promise<Outcome> {
+async function runOnce(run: Run, mock: MockModel, tried = 0): Promise<Outcome> {
   const api = `${mock.url}/v1`;
   const env = {
     GROK_DISABLE_AUTOUPDATER: '1',
@@ -29,12 +29,11 @@ async function runOnce(run: Run, mock: MockModel, triesLeft = TRIES - 1): Promis
     GROK_CLI_CHAT_PROXY_BASE_URL: api,
     [MOCK_VARIABLE]: api,
   };
-  const args = [PROMPT, ...modelFlag(run)];
   const { requests, output } = await (run.session === 'interactive'
-    ? runInTerminal({ ...run, env }, args, mock)
-    : runHeadless({ ...run, env }, ['-p', ...args], mock));
+    ? runInteractive({ ...run, env }, mock, tried > 0)
+    : runHeadless({ ...run, env }, ['-p', PROMPT, ...modelFlag(run)], mock));
   if (!STILL_CONNECTING.test(readRequest(requests[0] ?? {}).text)) return { requests, output };
-  if (triesLeft > 0) return runOnce(run, mock, triesLeft - 1);
+  if (tried + 1 < TRIES) return runOnce(run, mock, tried + 1);
   return { requests: [], output: `${output}\nGrok had not connected its servers in time, in each of ${TRIES} runs.` };
 }
 

@@ -44,7 +44,7 @@ export interface Site {
   session: SessionKind;
   /** Read only these scopes, so that what differs from person to person is left out. */
   scopes?: readonly Scope[];
-  /** Take it that the client has been told to trust the project's folder. */
+  /** Take it that the client has been told to trust the project's folder. False: only its own record says so. */
   trusted?: boolean;
 }
 

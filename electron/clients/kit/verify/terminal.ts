@@ -25,6 +25,16 @@ export interface Terminal {
 export const hasTerminal = (environment: Environment): boolean =>
   environment.platform === 'linux' && findProgram('script', environment) !== undefined;
 
+/** Keys that come closer together are taken for pasted text. */
+const KEY_PAUSE_MS = 200;
+
+export async function enter(terminal: Terminal, line: string): Promise<void> {
+  for (const keys of [line, '\r']) {
+    await sleep(KEY_PAUSE_MS);
+    terminal.type(keys);
+  }
+}
+
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 /**
