@@ -99,6 +99,18 @@ test('in a terminal, a set-up with every kind has a true figure, and so has each
     leaves: ['<remembered>', '<developer>'],
   });
   await expectTrueSaving(bench, sent, ['off', '--builtin', 'collaboration__spawn_agent'], { leaves: ['<reviewer>'] });
+
+  await bench.tare('on', '--builtin', 'collaboration__spawn_agent');
+  await bench.tare('off', '--skill', 'notes');
+  const { kinds } = JSON.parse(await bench.tare('verify'));
+  expect(kinds.flatMap(({ kind, result, sent }) => (result === 'match' && sent > 0 ? [kind] : []))).toEqual([
+    'builtins',
+    'instructions',
+    'skill',
+    'subagent',
+    'other',
+    'prompt',
+  ]);
 });
 
 test('headless, with a prompt of its own and a listing whose descriptions are cut', async () => {

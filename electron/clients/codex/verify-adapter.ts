@@ -7,7 +7,7 @@ import { inEach, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from
 import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, OTHER_PROVIDER, refusal } from './verify-copy.ts';
-import { foundIn, readCodexRequest } from './verify-request.ts';
+import { entriesIn, foundIn, readCodexRequest } from './verify-request.ts';
 
 const QUIET = {
   check_for_update_on_startup: false,
@@ -79,5 +79,6 @@ export const verifyAdapter: VerifyAdapter = {
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
   isMain,
   read: readCodexRequest,
+  entries: entriesIn,
   found: foundIn,
 };

@@ -9,10 +9,10 @@ import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { readConfig, systemFolder } from './config.ts';
 import { definesServer } from './entry-check.ts';
-import { readRoles } from './items/roles.ts';
 import { loadingModeOf, type Mode, measuredFor, usesOpenAi } from './models.ts';
 import { pluginLists } from './requirements.ts';
 import { VARIATIONS } from './settings.ts';
+import { copyOfItems } from './verify-items.ts';
 
 /** As `Run.wire`: any provider but OpenAI's own, which gets one more built-in. */
 export const OTHER_PROVIDER = 'other';
@@ -60,12 +60,14 @@ function copyOfLayer({ value }: Pick<Layer, 'value'>, { setup, replay }: Stage):
 }
 
 export function copy(stage: Stage): Copy {
-  const { site, inventory, home, project } = stage;
+  const { site, inventory, project } = stage;
   const config = readConfig(site);
   const { layers } = config;
+  const home = stage.placeOf(config.home);
+  const items = copyOfItems(config, stage);
   const files: Copy['files'] = {};
   // Each project layer goes one folder further down, so that they keep their order.
-  let startIn = project;
+  let { startIn } = stage;
   for (const layer of layers.filter(({ scope, value }) => scope === 'project' && value !== undefined)) {
     if (Object.keys(files).length > 0) startIn = path.join(startIn, 'inner');
     files[path.join(startIn, '.codex', 'config.toml')] = stringify(copyOfLayer(layer, stage));
@@ -75,22 +77,19 @@ export function copy(stage: Stage): Copy {
   const value = own.map((layer) => layer.value).reduce(merged, undefined);
   const varied = configWith(variationsIn(layers, VARIATIONS), VARIATIONS);
   const projects = { [project]: { trust_level: 'trusted' } };
-  files[path.join(home, '.codex', 'config.toml')] = stringify(
-    merged(copyOfLayer({ value }, stage), { ...varied, projects }),
+  files[path.join(home, 'config.toml')] = stringify(
+    [items.settings, { ...varied, projects }].reduce(merged, copyOfLayer({ value }, stage)),
   );
-  // The roles are part of spawn_agent.
-  for (const [at, { name, description, model, effort }] of readRoles(config).roles.entries()) {
-    const role = { name, description, developer_instructions: 'None.', model, model_reasoning_effort: effort };
-    files[path.join(home, '.codex', 'agents', `${at}.toml`)] = stringify(role);
-  }
   const names = inventory.tools.flatMap(({ server, name }) => (server === null ? [] : [server, name]));
   return {
-    files,
+    files: { ...items.files, ...files },
     startIn,
-    variables: { CODEX_HOME: path.join(home, '.codex') },
+    variables: { CODEX_HOME: home },
     model: inventory.model.id ?? undefined,
     wire: usesOpenAi(layers) ? undefined : OTHER_PROVIDER,
     calls: lookUps(loadingModeOf(measuredFor(inventory.model.id)), [...new Set(names)]),
+    // A plugin's tools name it, and the copy has them as any other server's.
+    otherPrompt: inventory.loading === 'eager' && config.plugins.length > 0,
     unseen: [
       "The skills of Codex's plugins, the apps of a ChatGPT account and its list of models are not part of this run.",
     ],

@@ -1,6 +1,6 @@
 import { isObject, itemsOf, valueAt } from '../../base/json.ts';
 import type { RequestBody } from '../kit/verify/answers.ts';
-import { readRequest, type Sent, type SentTool } from '../kit/verify/request.ts';
+import { readRequest, type Sent, type SentEntry, type SentTool } from '../kit/verify/request.ts';
 import { OWN_SERVER } from './builtins.ts';
 import { joinName } from './names.ts';
 import { escaped } from './wire.ts';
@@ -53,6 +53,24 @@ export function readCodexRequest(request: RequestBody): CodexSent {
   const frames = parts.flatMap((part) => part.frames);
   const text = [sent.text, ...frames.map(({ json }) => json)].join('\n');
   return { tools: parts.flatMap((part) => part.tools), frames, text, lines: [] };
+}
+
+const SKILL = /^- (.+?): .*\(file: .*\n/gm;
+/** As it stands in the JSON of spawn_agent. */
+const ROLE = /\\n((?:[^\\"]|\\[^n])+?): \{\\n.*?\\n\}/g;
+
+export function entriesIn({ text, tools }: Sent): SentEntry[] {
+  const listing = /^<skills_instructions>$.*?^<\/skills_instructions>/ms.exec(text)?.[0] ?? '';
+  const roles = tools.flatMap(({ name: inTool, json }) => {
+    const list = inTool.endsWith('__spawn_agent') ? (json.split('Available roles:')[1] ?? '') : '';
+    return [...list.matchAll(ROLE)].map(
+      ([role, name = '']): SentEntry => ({ kind: 'subagent', name, text: role, inTool }),
+    );
+  });
+  return [
+    ...[...listing.matchAll(SKILL)].map(([line, name = '']): SentEntry => ({ kind: 'skill', name, text: line })),
+    ...roles,
+  ];
 }
 
 /** A script prints one name a line. The search tool returns namespaces, as JSON. */

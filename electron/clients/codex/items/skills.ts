@@ -29,6 +29,11 @@ interface Skill extends Omit<SkillFile, 'body'> {
 }
 
 const rankOf = ({ size, root }: Skill): number => (size ? 0 : (RANKS[root.scope] ?? 0));
+/** The table of aliases has the order in which Codex looks: a project's `.codex`, the user's folders, its own, the rest. */
+function placeOf({ size, root }: Skill): number {
+  if (size) return 1;
+  return root.scope === 'user' || /\.codex.skills$/.test(root.folder) ? 0 : 2;
+}
 const compare = (one: string, other: string): number => Number(one > other) - Number(one < other);
 const inOrder = (one: Skill, other: Skill): number =>
   rankOf(one) - rankOf(other) || compare(one.name, other.name) || compare(one.realPath, other.realPath);
@@ -138,10 +143,11 @@ export function skillItems(config: Config, plugins: () => Plugin[]): ItemProvide
   function list({ model }: Parameters<ItemProvider['list']>[0]): ItemListing {
     const hasListing = !offByFlag(layers, 'skills.include_instructions');
     const listed = hasListing ? skills().filter((skill) => !skill.isManual && isOn(skill)) : [];
+    const searched = entriesOf(listed.toSorted((one, other) => placeOf(one) - placeOf(other)));
     const entries = entriesOf(listed.sort(inOrder));
     const frames = shippedFor(model).frames[isDescribed() ? 'described' : 'bare'];
     const budget = budgetOf(config, model);
-    const listing = fitted(entries, [...new Set(entries.map(({ folder }) => folder))], frames, budget);
+    const listing = fitted(entries, [...new Set(searched.map(({ folder }) => folder))], frames, budget);
     const places = new Map(listed.flatMap((skill, at) => listing.placed.slice(at, at + 1).map((one) => [skill, one])));
     return {
       items: [...byName().values()].flatMap((copies) => itemOf(copies, places)),
