@@ -42,7 +42,7 @@ test("a listing that outgrows half of the model's window is cut, and then keeps 
   const bench = makeBench('grok', { session: 'headless', files });
   for (const [count, reduced] of [
     [250, 'cut to fit'],
-    [1000, 'name only'],
+    [1000, 'no room'],
   ] as const) {
     for (let at = 0; at < count; at++)
       bench.scratch.write(`home/.grok/skills/s${at}/SKILL.md`, described(`s${at}`, '', 8));

@@ -1,9 +1,11 @@
 import { once } from '../base/once.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { ITEM_KINDS, NO_ROOM } from '../inventory/items.ts';
+import { CUT_TO_FIT, ITEM_KINDS, NO_ROOM } from '../inventory/items.ts';
 import { type ItemWeighing, weighItems } from '../totals/items.ts';
 
-const cutItems = once(({ items }: Inventory) => items.filter(({ enabled, reduced }) => enabled && reduced === NO_ROOM));
+const cutItems = once(({ items }: Inventory) =>
+  items.filter(({ enabled, reduced }) => enabled && (reduced === NO_ROOM || reduced === CUT_TO_FIT)),
+);
 
 /** About how much of what some switches free a full listing gives to the items that it had cut. */
 export function refillOf(inventory: Inventory, { byKind, own }: ItemWeighing): number {

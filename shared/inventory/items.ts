@@ -38,8 +38,9 @@ export interface ItemRef {
 
 export const itemId = ({ kind, name }: ItemRef): string => `${kind}:${name}`;
 
-/** As `Item.reduced`: a full listing has cut it, and would give it any room that is freed. */
+/** As `Item.reduced`: a full listing has dropped or shortened its description, and would give it any room that is freed. */
 export const NO_ROOM = 'no room';
+export const CUT_TO_FIT = 'cut to fit';
 
 export interface Item extends ItemRef {
   id: string;

@@ -178,7 +178,7 @@ function unknownItemLines(measurement: Measurement): string[] {
     : ['yet', 'and Tare takes the figure from its history.'];
   const lines = unknownItemsOf(measurement).map(({ kind, name }) => {
     const subject = `The ${ITEM_LABELS[kind].noun} ${plainLine(name)} has no figure`;
-    return ITEM_LABELS[kind].needsSession
+    return measurement.writable.setup.items?.some((provider) => provider.kind === kind && provider.readsSession)
       ? `${subject} ${lack}, as only a session shows what it adds. Ask ${inventory.client.title} something in a new session here, ${next}`
       : `${subject}, so the request may be larger. See it with: tare list --all`;
   });

@@ -7,6 +7,7 @@ import { readConfig, settingsFile } from './config.ts';
 import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { history } from './history.ts';
+import { hooks } from './items/hooks.ts';
 import { instructions } from './items/instructions.ts';
 import { other } from './items/other.ts';
 import { plugins } from './items/plugins.ts';
@@ -62,7 +63,7 @@ function read(site: Site, version: string): Setup {
     namedTools: (server) => rules.namedTools(server),
     patternsOn: (server) => rules.patternsOn(server),
     price: (input) => price(servers, rules, { effects: effectsIn(config), skills: skills.sent() }, input),
-    items: [instructions(config), skills, subagents(config, rules), plugins(config), other(config)],
+    items: [instructions(config), skills, subagents(config, rules), plugins(config), hooks(config), other(config)],
     editor: (context) => new GeminiEditor(config, rules, servers, context).candidates,
   };
 }

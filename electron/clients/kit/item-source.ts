@@ -40,6 +40,8 @@ export interface ItemListing {
 /** One kind of item in one client. It reads nothing until it is asked, since most readings never ask. */
 export interface ItemSource {
   kind: ItemKind;
+  /** It takes its figures from the last session. */
+  readsSession?: true;
   list(basis: { model: string | null; window: number | null }): ItemListing;
   /** The rule that has this one itself off. The engine sees to those whose parent is off. */
   offBy(name: string): Rule | null;

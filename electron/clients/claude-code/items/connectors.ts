@@ -107,6 +107,7 @@ export function connectorItems(context: ItemContext): ItemProvider {
   const { site } = context.config;
   return {
     kind: 'connector',
+    readsSession: true,
     list(): ItemListing {
       if (site.scopes) return { items: [] };
       const session = lastSessionOf(site);

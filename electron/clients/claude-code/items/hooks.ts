@@ -59,6 +59,7 @@ function outputsIn(config: Config, session: SeenSession): Map<Hook, Output> {
 export function hookItems({ config }: ItemContext): ItemProvider {
   return {
     kind: 'hook',
+    readsSession: true,
     list(): ItemListing {
       const hooks = hooksOf(config);
       const session = hooks.length > 0 ? lastSessionOf(config.site) : undefined;

@@ -4,6 +4,7 @@ import type { ItemProvider } from '../../kit/client.ts';
 import type { Wording } from '../../kit/item-source.ts';
 import type { Config } from '../config.ts';
 import { installedPlugins } from '../plugins.ts';
+import { hookItems } from './hooks.ts';
 import { instructionItems } from './instructions.ts';
 import { otherItems } from './other.ts';
 import { pluginItems } from './plugins.ts';
@@ -24,7 +25,14 @@ export function readItems(config: Config): CodexItems {
   const { provider: subagents, growthOf } = subagentItems(config);
   const skills = skillItems(config, plugins);
   return {
-    providers: [instructionItems(config), skills, subagents, pluginItems(config, plugins), otherItems(config)],
+    providers: [
+      instructionItems(config),
+      skills,
+      subagents,
+      pluginItems(config, plugins),
+      hookItems(config, plugins),
+      otherItems(config),
+    ],
     growthOf,
     promptChange: (model, counter) => promptChange(config, model, counter),
   };

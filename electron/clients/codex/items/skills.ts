@@ -1,5 +1,6 @@
 import { formatCount, plural } from '../../../../shared/inventory/format.ts';
 import type { Rule, Source } from '../../../../shared/inventory/inventory.ts';
+import { CUT_TO_FIT, NO_ROOM } from '../../../../shared/inventory/items.ts';
 import { groupedBy, lazy } from '../../../base/collections.ts';
 import type { Size } from '../../../base/counters/counter.ts';
 import { realPathOf } from '../../../files/config-files.ts';
@@ -136,7 +137,7 @@ export function skillItems(config: Config, plugins: () => Plugin[]): ItemProvide
     if (isManual) return [{ ...item, sent: '' }];
     if (offByFlag(layers, 'skills.include_instructions')) return [{ ...item, sent: '', reduced: 'no listing' }];
     if (isUnknown || !isOn(first) || lines.every(({ isWhole }) => isWhole)) return [item];
-    const loss = sent.length > 0 ? 'cut short' : 'no room';
+    const loss = sent.length > 0 ? CUT_TO_FIT : NO_ROOM;
     return [{ ...item, sent, reduced: lines.some(({ isCut }) => isCut) ? loss : undefined }];
   }
 

@@ -1,4 +1,5 @@
 // Grok's listing of skills may take half of the model's window, at four bytes a token.
+import { CUT_TO_FIT, NO_ROOM } from '../../../../shared/inventory/items.ts';
 import type { DeclaredItem } from '../../kit/item-source.ts';
 import type { Skill } from './skill-files.ts';
 import { LEAST_BYTES, MOST_BYTES } from './wording.ts';
@@ -19,7 +20,7 @@ export function cutsIn(listed: Skill[], window: number | null): Map<Skill, Cut> 
   const share = Math.min(LEAST_BYTES + Math.floor(left / listed.length), MOST_BYTES);
   const cutOf = (skill: Skill): Cut =>
     left < 0
-      ? { sent: `- ${skill.bareName}\n`, reduced: 'name only' }
-      : { sent: skill.cutTo(share), reduced: skill.cutTo(share) === skill.item.text ? undefined : 'cut to fit' };
+      ? { sent: `- ${skill.bareName}\n`, reduced: NO_ROOM }
+      : { sent: skill.cutTo(share), reduced: skill.cutTo(share) === skill.item.text ? undefined : CUT_TO_FIT };
   return new Map(listed.map((skill) => [skill, cutOf(skill)]));
 }
