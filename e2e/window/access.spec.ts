@@ -155,6 +155,7 @@ test('the pages of context, their dialogs, and the blank window pass the audit',
   await connectAll(page);
   await expect(region(page, 'Biggest savings')).toContainText('Slim');
   await check('savings');
+  const request = await requestTokens(page);
 
   await go('Skills & files');
   await page.getByRole('switch', { name: 'release (skill)' }).press('Space');
@@ -191,7 +192,7 @@ test('the pages of context, their dialogs, and the blank window pass the audit',
   });
 
   await go('Budget');
-  await page.getByRole('textbox', { name: 'Budget' }).fill('22K');
+  await page.getByRole('textbox', { name: 'Budget' }).fill(String(Math.round(request * 0.8)));
   await page.keyboard.press('Enter');
   await page.getByRole('switch', { name: 'get_issue_0 ' }).press('Space');
   await shows(/^Slim \d servers? and keep every tool/)();
