@@ -199,7 +199,11 @@ test('the pages of context, their dialogs, and the blank window pass the audit',
   await check('budget');
   await menu('budget menu', named(/^For the whole request/));
   await dialog('share', button(page, 'Share with the team'));
-  await dialog('fit', button(page, 'Fit to budget'), shows(/^Switching off these/));
+  await dialog('fit', button(page, 'Fit to budget'), shows(/^Slimming .* and switching off/));
+  // Where Fit can propose nothing, Slim is still offered.
+  await page.getByRole('textbox', { name: 'Budget' }).fill('5K');
+  await page.keyboard.press('Enter');
+  await expect(region(page, 'Verdict')).toContainText('budget of 5 K');
   await button(page, 'Fit to budget').press('Enter');
   await named(/^Slim \w+ instead/).press('Enter');
   await expect(draftBar(page)).toContainText(/Slim for .*tracker/);

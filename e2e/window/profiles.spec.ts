@@ -71,7 +71,7 @@ test('profiles are saved with the draft, used, exported and deleted', async ({ s
   await pick(page, 'review', 'Export as a subagent');
   await page.getByRole('switch', { name: 'Take its tools out' }).click();
   await button(page, 'Review the export').click();
-  await expect(page.getByRole('dialog')).toContainText(/1 change · tokens unknown.*Subagents are not priced/);
+  await expect(page.getByRole('dialog')).toContainText(/1 change saves.*brings the subagent review into the request/);
   await apply(page);
   expect(scratch.read('project/.opencode/agents/review.md')).toContain('memory_read_graph');
   const { servers } = JSON.parse((await tare(scratch, ['list', '--json', ...OPENCODE])).stdout);

@@ -54,6 +54,9 @@ const namespaces = SERVERS.map((name) => ({
   heading: { all: 5, some: 7, none: 8 },
 }));
 const inventory = fc.record({
+  items: fc.constant([]),
+  problems: fc.constant([]),
+  systemPrompt: fc.constant(0),
   tools: fc.tuple(...REFS.map(toolAt)),
   wrappers: fc
     .tuple(toolAt({ server: 'a', name: 'wrapper' }), ref)
