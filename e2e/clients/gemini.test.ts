@@ -4,6 +4,7 @@ import { entriesFor } from '../../build/measure/gemini.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf, namesIn, tokensOf } from './bench.ts';
 import { listingServer } from './configure.ts';
+import { expectVerified, skillText } from './item-checks.ts';
 
 const USER = 'home/.gemini/settings.json';
 /** Only a headless session waits for the servers' instructions. */
@@ -75,6 +76,11 @@ test('what is off is not sent, in each scope and by each kind of rule, and Verif
     { notes: listed('add', 'find', 'wipe', 'read_file', 'glob'), mail: listed('send'), chat: listed('post') },
     {
       'home/.gemini/extensions/kit/gemini-extension.json': { name: 'kit', version: '1.0.0', mcpServers },
+      'home/.gemini/extensions/kit/skills/saw/SKILL.md': skillText('saw'),
+      'home/.gemini/skills/idle/SKILL.md': skillText('idle'),
+      'home/.gemini/agents/critic.md': skillText('critic'),
+      'project/GEMINI.md': 'Keep commits small.\n@./style.md\nAnd tidy.\n',
+      'project/style.md': 'Write plainly.',
       'home/.gemini/mcp-server-enablement.json': { chat: { enabled: false } },
       'home/.gemini/policies/mine.toml':
         '[[rule]]\ntoolName = ["mcp_notes_wipe", "glob"]\ndecision = "deny"\npriority = 9\n',
@@ -85,6 +91,7 @@ test('what is off is not sent, in each scope and by each kind of rule, and Verif
   await bench.tare('off', 'notes', 'find', '--scope=project');
   await bench.tare('off', 'kit', 'saw', '--scope=user');
   await bench.tare('off', 'mail', '--scope=project');
+  await bench.tare('off', '--skill', 'idle');
   await bench.tare('off', '--builtin', 'read_file', '--scope=project');
 
   const sent = await bench.capture(HEADLESS);
@@ -94,5 +101,7 @@ test('what is off is not sent, in each scope and by each kind of rule, and Verif
   expect(sent.text).not.toMatch(/Has (?:send|post)/);
   const on = mcpToolsOf(await bench.list()).filter(({ enabled, name }) => enabled && name !== 'send');
   expect(on.map(({ wireName }) => wireName).sort()).toEqual(['mcp_kit_drill', 'mcp_notes_read_file']);
-  expect(JSON.parse(await bench.tare('verify')).outcome).toBe('matches');
+  const { outcome, tools } = await expectVerified(bench, ['instructions', 'skill', 'subagent'], ['folder-tree']);
+  expect(outcome).toBe('matches');
+  expect(tools.find(({ name }) => name === 'activate_skill')?.result).toBe('match');
 });

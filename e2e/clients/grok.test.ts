@@ -9,6 +9,7 @@ import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { Workbench } from '../support/workbench.ts';
 import { type Bench, makeBench, mcpToolsOf, type Report, tokensOf } from './bench.ts';
 import { listingServer } from './configure.ts';
+import { expectVerified, skillText } from './item-checks.ts';
 import { sample } from './sample.ts';
 
 const USER = 'home/.grok/config.toml';
@@ -149,16 +150,22 @@ test("Verify agrees, on a copy with another client's server, a project's and a m
     model: { mine: { model: 'local', base_url: 'http://127.0.0.1:9/v1', api_key: 'unused' } },
     disabled_mcp_tools: { claude: ['first'] },
     workflows: { enabled: false },
+    skills: { disabled: ['idle'] },
+    plugins: { enabled: ['kit'] },
     mcp_servers: { ...AWKWARD, off: { ...saying('Off.'), enabled: false } },
   };
   const files = {
     [USER]: stringify(user),
     'home/.claude.json': { mcpServers: { claude: saying('From Claude.') } },
+    'home/.grok/AGENTS.md': 'Keep commits small.',
+    'home/.grok/skills/idle/SKILL.md': skillText('idle'),
+    'home/.claude/skills/plan/SKILL.md': skillText('plan'),
+    'home/.grok/plugins/kit/skills/saw/SKILL.md': skillText('saw'),
     'project/.mcp.json': { mcpServers: { untrusted: saying('Asked about.') } },
   };
   const bench = makeBench('grok', { files });
   await bench.list('--connect', '--trust');
   const before = bench.scratch.snapshot();
-  await bench.tare('verify');
+  await expectVerified(bench, ['instructions', 'skill']);
   expect(bench.scratch.snapshot()).toEqual(before);
 });

@@ -2,6 +2,7 @@
 import { expect } from 'vitest';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import type { Review } from '../../shared/changes/draft.ts';
+import type { Verification } from '../../shared/verification.ts';
 import { type Bench, type Report, tokensOf } from './bench.ts';
 
 /** The real paths stay in, since they are part of what an item costs. */
@@ -22,6 +23,23 @@ export async function expectTrueRequest(bench: Bench, label = 'the request'): Pr
   const [report, sent] = [await bench.list(), await requestOf(bench)];
   expectNear(report.totals.request, tokensOf(sent), label);
   return { report, sent };
+}
+
+export const skillText = (name: string): string => `---\nname: ${name}\ndescription: Helps to ${name}.\n---\nDo it.\n`;
+
+/** Verify finds each of these kinds as Tare says, and no item but those in `unseen` escapes it. */
+export async function expectVerified(bench: Bench, kinds: string[], unseen: string[] = []): Promise<Verification> {
+  const verification: Verification = JSON.parse(await bench.tare('verify'));
+  const told = JSON.stringify([verification.kinds, verification.unseen]);
+  console.log(told, verification.request, verification.summary);
+  const matching = verification.kinds.filter(({ result, sent }) => result === 'match' && sent > 0);
+  expect(
+    matching.map(({ kind }) => kind),
+    told,
+  ).toEqual(expect.arrayContaining([...kinds, 'builtins', 'prompt']));
+  const uncopied = verification.unseen.flatMap((line) => /not the same in a copy: (.*)\./.exec(line)?.[1] ?? []);
+  expect(uncopied, told).toEqual(unseen);
+  return verification;
 }
 
 export interface SwitchCheck {

@@ -1,5 +1,5 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
-import { readRequest } from '../kit/verify/request.ts';
+import { readRequest, type Sent, type SentEntry, taggedEntries } from '../kit/verify/request.ts';
 import { inEach, modelFlag, type Outcome, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
@@ -18,12 +18,22 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
   return runHeadless({ ...run, env }, [...modelFlag(run), '--approval-mode', 'yolo', '-p', PROMPT], mock);
 }
 
+/** The older models' prompt has a line for each subagent. */
+const SUBAGENT = /^- ([\w-]+) -> [\s\S]*?\n(?=- [\w-]+ -> |\n)/gm;
+
+const entries = ({ text }: Sent): SentEntry[] => [
+  ...taggedEntries('skill', 'skill', text),
+  ...taggedEntries('subagent', 'subagent', text),
+  ...[...text.matchAll(SUBAGENT)].map(([line, name = '']): SentEntry => ({ kind: 'subagent', name, text: line })),
+];
+
 export const verifyAdapter: VerifyAdapter = {
   needsTerminal: true,
   refusal,
   copy,
   run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
   read: readRequest,
+  entries,
   // The model `auto` first asks how hard the prompt is.
   sideAnswer: JSON.stringify({ complexity_reasoning: '-', complexity_score: 1, reasoning: '-', model_choice: 'flash' }),
 };

@@ -1,15 +1,17 @@
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Scope, Source } from '../../../shared/inventory/inventory.ts';
 import { isObject, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { type Layer, merged } from '../kit/config/layers.ts';
+import { mirrored, movedFolders } from '../kit/items/mirror.ts';
 import { configWith, variationsIn } from '../kit/pricing/effects.ts';
-import { pick } from '../kit/verify/pick.ts';
+import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { type Config, readConfig } from './config.ts';
-import { shippedNames } from './items/shipped.ts';
-import { Skills } from './items/skills.ts';
+import { ENABLEMENT } from './extensions.ts';
+import { BROWSER } from './items/subagents.ts';
 import { holdsIn, readPolicyFiles } from './policies.ts';
 import { Rules } from './rules.ts';
 import { enablementPath } from './server-switches.ts';
@@ -63,6 +65,15 @@ function settingsOf({ layers }: Config, scope: Scope, servers: readonly GeminiSe
     mcpServers: layer ? entriesIn(layer, servers, stage) : {},
     mcp: picked('mcp', ['allowed', 'excluded']),
     tools: picked('tools', ['exclude', 'core', 'allowed', 'confirmationRequired', 'useRipgrep']),
+    context: picked('context', ['fileName', 'importFormat', 'memoryBoundaryMarkers', 'includeDirectoryTree']),
+    skills: picked('skills', ['enabled', 'disabled']),
+    experimental: picked('experimental', ['enableAgents']),
+    // The browser's agent would start a server.
+    agents: {
+      overrides: mapValues(valueAt(layer?.value, 'agents', 'overrides'), (agent, name) =>
+        name === BROWSER ? undefined : pick(agent, ['enabled']),
+      ),
+    },
   };
 }
 
@@ -85,24 +96,44 @@ function policyFile({ site }: Config, policies: Source[], mode: string): string 
   return stringify({ rule });
 }
 
+/** A project's subagent loads only with the digest of its file on record, and a terminal asks about any other. */
+function itemFiles(stage: Stage, { site, locations }: Config, own: string): Copy['files'] {
+  const { inventory, startIn, placeOf } = stage;
+  const markdown = mirrored(stage, (file, { kind, reduced }) =>
+    kind === 'subagent' && reduced ? undefined : placeOf(file),
+  );
+  const digests = inventory.items.flatMap(({ kind, name, source }) => {
+    const text = kind === 'subagent' && source && markdown[placeOf(source.file)];
+    return text ? [[name, createHash('sha256').update(text).digest('hex')]] : [];
+  });
+  const projects = site.files.json(site.paths.join(locations.home, '.gemini', 'projects.json')).value;
+  return {
+    ...markdown,
+    [path.join(own, 'acknowledgments', 'agents.json')]: { [startIn]: Object.fromEntries(digests) },
+    // The project's memory lies under its short name.
+    [path.join(own, 'projects.json')]: { projects: { [startIn]: valueAt(projects, 'projects', site.project) } },
+  };
+}
+
 export function copy(stage: Stage): Copy {
-  const { site, inventory, home, startIn: project } = stage;
+  const { site, inventory, startIn: project, placeOf } = stage;
   const config = readConfig(site);
   const servers = readServers(config);
   const { policyMode } = new Rules(config, servers);
   const policies = readPolicyFiles(config, policyMode);
   const policiesOf = (belongs: (policy: Source) => boolean): string =>
     policyFile(config, policies.filter(belongs), policyMode);
-  const own = path.join(home, '.gemini');
-  const extensions = config.extensions.flatMap((extension, index) => {
-    const name = `replays-${index}`;
+  const own = placeOf(path.join(config.locations.home, '.gemini'));
+  const installed = path.join(own, 'extensions');
+  const extensions = config.installed.flatMap((extension, index) => {
     const manifest = {
-      name,
       version: '1.0.0',
       mcpServers: entriesIn(extension, servers, stage),
-      ...pick(extension.value, ['excludeTools']),
+      ...pick(extension.value, ['name', 'excludeTools', 'contextFileName']),
     };
-    const root = path.join(own, 'extensions', name);
+    // One that is linked from elsewhere goes without its Markdown.
+    const place = placeOf(extension.root);
+    const root = path.dirname(place) === installed ? place : path.join(installed, `linked-${index}`);
     return [
       [path.join(root, 'gemini-extension.json'), manifest],
       [path.join(root, 'policies', 'copy.toml'), policiesOf(({ file }) => path.dirname(file) === extension.policies)],
@@ -112,27 +143,21 @@ export function copy(stage: Stage): Copy {
   const stopped = servers.filter(({ blockers }) => blockers.disabled || config.distrust);
   const disabled = stopped.map(({ name }) => [enablementPath(name)[0], { enabled: false }]);
   const varied = configWith(variationsIn(config.layers, VARIATIONS), VARIATIONS);
-  // `activate_skill` names every skill, so each has a stand-in.
-  const skills = new Skills(config, () => true).sent();
-  const standIns = skills.map((name, index) => [
-    path.join(own, 'skills', String(index), 'SKILL.md'),
-    `---\nname: ${JSON.stringify(name)}\ndescription: A stand-in.\n---\n`,
-  ]);
-  const unsent = { skills: { disabled: shippedNames('skill').filter((name) => !skills.includes(name)) } };
-  const user = [settingsOf(config, 'user', servers, stage), varied, unsent, OFFLINE];
+  const idle = config.installed.filter(({ offBy }) => offBy).map(({ name }) => [name, { overrides: ['!/*'] }]);
+  const user = [settingsOf(config, 'user', servers, stage), varied, OFFLINE];
   return {
     files: {
-      ...Object.fromEntries([...extensions, ...standIns]),
+      ...itemFiles(stage, config, own),
+      ...Object.fromEntries(extensions),
+      [path.join(installed, ENABLEMENT)]: Object.fromEntries(idle),
       [path.join(own, 'settings.json')]: user.reduce((all, part) => merged(all, part) as JsonObject),
       [path.join(own, 'trustedFolders.json')]: { [project]: 'TRUST_FOLDER' },
       [path.join(own, 'mcp-server-enablement.json')]: Object.fromEntries(disabled),
       [path.join(own, 'policies', 'copy.toml')]: policiesOf(({ scope }) => scope === 'user'),
       [path.join(project, '.gemini', 'settings.json')]: settingsOf(config, 'project', servers, stage),
     },
+    variables: movedFolders(stage, 'GEMINI_CLI_HOME'),
     model: inventory.model.id ?? undefined,
-    unseen: [
-      'Servers and limits that an administrator sets through a Google account, since the run is not signed in.',
-      'The skills and agents of your own files.',
-    ],
+    unseen: ['Servers and limits that an administrator sets through a Google account, since the run is not signed in.'],
   };
 }

@@ -1,5 +1,5 @@
 import type { MockModel } from '../kit/verify/mock-model.ts';
-import { readRequest, type Sent } from '../kit/verify/request.ts';
+import { dashedEntries, readRequest, type Sent } from '../kit/verify/request.ts';
 import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, MOCK_VARIABLE, refusal } from './verify-copy.ts';
@@ -8,6 +8,8 @@ import { runInteractive } from './verify-terminal.ts';
 /** `send_feedback` names a file of the session's, so its size differs from run to run. */
 const DRAFTS_FOLDER = /(?<=drafts file is ).*?(?=feedback_drafts\.json)/;
 const TYPICAL_FOLDER = '/home/user/.grok/sessions/%2Fhome%2Fuser%2Fproject/01a2ac84-6805-70a0-8d0b-b08928b12ad4/';
+
+const SKILL = /^- .*\n(?:(?!- |\n).*\n)*? {2}Absolute path: .*\n/gm;
 
 /** Headless, Grok waits about five seconds for its servers, and then prompts without them. */
 const STILL_CONNECTING = /^MCP servers? currently connecting/m;
@@ -47,6 +49,7 @@ export const verifyAdapter: VerifyAdapter = {
     const tools = sent.tools.map(({ name, json }) => ({ name, json: json.replace(DRAFTS_FOLDER, TYPICAL_FOLDER) }));
     return { ...sent, tools };
   },
+  entries: ({ text }) => dashedEntries('skill', text.match(SKILL)?.join('')),
   found(results): string[] {
     const hits = results.flatMap((result) => [...result.matchAll(/^ {10}"tool_name": "(.+)",$/gm)]);
     return [...new Set(hits.map(([, name = '']) => name))];

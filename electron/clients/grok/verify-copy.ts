@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Tool } from '../../../shared/inventory/inventory.ts';
-import { entriesOf, isObject, type JsonObject, valueAt } from '../../base/json.ts';
+import { entriesOf, isObject, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
-import { merged, nested } from '../kit/config/layers.ts';
+import { merged, nested, setting } from '../kit/config/layers.ts';
+import { mirrored, movedFolders } from '../kit/items/mirror.ts';
 import type { Call } from '../kit/verify/answers.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
@@ -11,7 +12,10 @@ import { FEATURES } from './builtins.ts';
 import { type Config, readConfig } from './config.ts';
 import { type Declared, declaredServers } from './declared.ts';
 import { entryFlaw } from './entry-check.ts';
+import { expandHome, VENDORS } from './items/places.ts';
+import { listedPlugins } from './items/plugins.ts';
 import { modelOf, variantOf } from './models.ts';
+import { isLoaded } from './plugins.ts';
 import { isStub, STUB } from './servers.ts';
 import { OVERRIDES, VARIATIONS } from './settings.ts';
 
@@ -22,20 +26,26 @@ export const MOCK_VARIABLE = 'TARE_MOCK_URL';
 const MOST_HITS = 255;
 const NAMES_IN_A_QUERY = 100;
 
+const COMPAT = VENDORS.flatMap((vendor) => ['mcps', 'agents', 'rules', 'skills'].map((part) => [vendor, part]));
+/** Lists of files and folders that hold items. */
+const PLACES = [
+  ['skills', 'paths'],
+  ['skills', 'ignore'],
+  ['paths', 'extra_rule_dirs'],
+];
 const SWITCHES = [
   ['disabled_mcp_servers'],
   ['disabled_mcp_tools'],
   ['folder_trust', 'enabled'],
   ['claude_compat', 'imported'],
-  ['compat', 'claude', 'mcps'],
-  ['compat', 'cursor', 'mcps'],
+  ['skills', 'disabled'],
+  ...COMPAT.map((keys) => ['compat', ...keys]),
   ...FEATURES.map(({ path: key }) => key),
   ...Object.keys(VARIATIONS).map((key) => key.split('.')),
 ];
 const VARIABLES = [
   'GROK_FOLDER_TRUST',
-  'GROK_CLAUDE_MCPS_ENABLED',
-  'GROK_CURSOR_MCPS_ENABLED',
+  ...COMPAT.map((keys) => `GROK_${keys.join('_').toUpperCase()}_ENABLED`),
   ...FEATURES.flatMap(({ variable }) => variable ?? []),
   ...Object.values(OVERRIDES),
 ];
@@ -82,15 +92,17 @@ function placeOf(
     return [path.join(stage.project, inRepository), native ? 'mcp_servers' : 'mcpServers'];
   }
   if (scope === 'local') return [path.join(stage.home, '.claude.json'), 'projects', startIn, 'mcpServers'];
-  if (native || scope === 'plugin')
-    return [path.join(ofFolder ? stage.project : stage.home, '.grok', 'config.toml'), 'mcp_servers'];
-  return [path.join(stage.home, path.relative(stage.site.environment.home, file)), 'mcpServers'];
+  if (!native && scope !== 'plugin') return [stage.placeOf(file), 'mcpServers'];
+  return [
+    ofFolder ? path.join(stage.project, '.grok', 'config.toml') : stage.placeOf(config.locations.user),
+    'mcp_servers',
+  ];
 }
 
 export function copy(stage: Stage): Copy {
-  const { site, setup, inventory, home, project, startIn } = stage;
+  const { site, setup, inventory, project, startIn } = stage;
   const config = readConfig(site);
-  const user = path.join(home, '.grok', 'config.toml');
+  const user = stage.placeOf(config.locations.user);
   const values: JsonObject = { [user]: OFFLINE };
   const put = (file: string, keys: string[], value: unknown): void => {
     values[file] = merged(values[file], nested(keys, value));
@@ -102,16 +114,36 @@ export function copy(stage: Stage): Copy {
       if (value !== undefined) put(user, keys, value);
     }
   }
+  for (const keys of PLACES) {
+    const written = stringsOf(setting(config.layers, ...keys));
+    put(
+      user,
+      keys,
+      written.map((place) => stage.placeOf(path.resolve(site.project, expandHome(config, place)))),
+    );
+  }
+  const plugins = listedPlugins(config);
+  put(user, ['plugins'], {
+    paths: plugins.map(({ root }) => stage.placeOf(root)),
+    enabled: plugins.filter(isLoaded).map(({ name }) => name),
+    disabled: plugins.filter((plugin) => !isLoaded(plugin)).map(({ name }) => name),
+  });
+  for (const { name, root, manifest } of plugins)
+    put(stage.placeOf(path.join(root, 'plugin.json')), [], { name, ...pick(manifest, ['skills', 'commands']) });
+  // Grok skips an instruction file that git ignores.
+  const ignored = site.files.text(path.join(config.locations.folders.at(-1) ?? '', '.gitignore')).text;
+  if (ignored) values[path.join(project, '.gitignore')] = ignored;
+
   for (const declared of declaredServers(config).filter(({ entry }) => !entryFlaw(entry))) {
     const server = setup.servers.find(({ name }) => name === declared.name);
-    // A plugin is not copied, so its server stands in one of Grok's own files, unless another has its name.
+    // A plugin is only its Markdown, so its server stands in one of Grok's own files, unless another has its name.
     if (!server || (declared.source.scope === 'plugin' && server.source.file !== declared.source.file)) continue;
     const [file, ...keys] = placeOf(stage, config, declared, startIn);
     const forbidden = server.offBy?.scope === 'managed' && { enabled: false };
     const entry = { ...stage.replay(server.name), ...pick(declared.entry, ['enabled']), ...forbidden };
     put(file, [...keys, server.name], isStub(declared) ? STUB : entry);
   }
-  if (config.trusted) put(path.join(home, '.grok', 'trusted_folders.toml'), ['folders', project, 'trusted'], true);
+  if (config.trusted) put(stage.placeOf(config.locations.trustStore), ['folders', project, 'trusted'], true);
 
   const id = inventory.model.id ?? modelOf(config).configured ?? '';
   const variant = variantOf(config, id);
@@ -122,8 +154,11 @@ export function copy(stage: Stage): Copy {
   const written = (value: unknown, file: string): unknown =>
     file.endsWith('.toml') && isObject(value) ? stringify(value) : value;
   return {
-    files: mapValues(values, written) as Copy['files'],
-    variables: pick(site.environment.variables, VARIABLES) as Copy['variables'],
+    files: { ...mirrored(stage), ...(mapValues(values, written) as Copy['files']) },
+    variables: {
+      ...(pick(site.environment.variables, VARIABLES) as Copy['variables']),
+      ...movedFolders(stage, 'GROK_HOME'),
+    },
     calls: searchesFor(inventory.tools.filter(({ server }) => server !== null)),
     unseen: [
       'Connectors, models and settings that Grok fetches for a signed-in account, and what an agent file changes.',

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { type Layer, merged } from '../kit/config/layers.ts';
-import { mirrored } from '../kit/items/mirror.ts';
+import { mirrored, movedFolders } from '../kit/items/mirror.ts';
 import { mapValues, pick } from '../kit/verify/pick.ts';
 import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { type Config, expansionIn, folderOf, readConfig, SEED, VARIABLE } from './config.ts';
@@ -23,7 +23,6 @@ const PROMPTS = ['prompt', 'system'];
 const ITEM_VARIABLES = ['CLAUDE_CODE', 'CLAUDE_CODE_PROMPT', 'CLAUDE_CODE_SKILLS', 'EXTERNAL_SKILLS'].map(
   (name) => `OPENCODE_DISABLE_${name}`,
 );
-const FOLDER_VARIABLES = ['XDG_CONFIG_HOME', 'OPENCODE_CONFIG_DIR'];
 const SWITCHES = ['enabled', 'disabled', 'codemode'];
 /** Managed keys that bring in code, or would lead the request past the mock model. */
 const OVERRULING = ['plugin', 'plugins', 'provider', 'providers', 'model', 'enabled_providers'];
@@ -143,12 +142,7 @@ export function copy(stage: Stage): Copy {
     variables: {
       ...(bringsWebSearch(provider) && { OPENCODE_ENABLE_EXA: '1' }),
       ...stringMapOf(pick(variables, [...TOOL_VARIABLES, ...ITEM_VARIABLES])),
-      ...stringMapOf(
-        mapValues(
-          pick(variables, FOLDER_VARIABLES),
-          (folder) => folder && placeOf(path.resolve(site.project, String(folder))),
-        ),
-      ),
+      ...movedFolders(stage, 'XDG_CONFIG_HOME', 'OPENCODE_CONFIG_DIR'),
     },
     calls: inventory.loading === 'catalog' ? [SEARCH_ALL] : [],
     model: id || undefined,

@@ -13,7 +13,7 @@ import { inExtensions, inHome, inProject } from './places.ts';
 import { shipped, shippedNames } from './shipped.ts';
 import { subagentEntry } from './wording.ts';
 
-const BROWSER = 'browser_agent';
+export const BROWSER = 'browser_agent';
 
 const keyOf = (name: string): KeySwitch => flagAt('agents', 'overrides', name, 'enabled');
 

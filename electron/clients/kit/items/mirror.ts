@@ -52,3 +52,12 @@ export function mirrored(
   });
   return Object.fromEntries(copies);
 }
+
+/** Those of these variables that move a client's folder, pointed at its copy. */
+export const movedFolders = ({ site, placeOf }: Stage, ...names: string[]): Record<string, string> =>
+  Object.fromEntries(
+    names.flatMap((name) => {
+      const folder = site.environment.variables[name];
+      return folder ? [[name, placeOf(site.paths.resolve(site.project, folder))]] : [];
+    }),
+  );
