@@ -107,6 +107,7 @@ test('verifies the installed client, or says why it could not', async ({ scratch
   const before = scratch.snapshot();
   await button(card, 'Verify').click();
   await expect(card.getByRole('heading', { name: 'The figures match', exact: true })).toBeVisible();
+  await expect(card.getByRole('row', { name: 'Whole request' }).getByRole('cell')).toHaveText([/\d/, /\d/]);
   await card.getByText('Matching').click();
   await expect(card.getByRole('row', { name: 'delete_entities' }).getByRole('cell')).toHaveText([
     'not sent',

@@ -37,12 +37,14 @@ const hasText = ({ kind, tokens }: Item): boolean => !ITEM_LABELS[kind].isBundle
 /** `real` gives a text of the copy the user's own paths. */
 export function copiedItems(
   { setup, inventory, declared, maskListed }: PricedReading,
-  copied: Setup,
+  { copied, model = copied.model.configured }: { copied: Setup; model?: string | null },
   real: (text: string) => string,
   estimate: Counter,
 ): CopiedItems {
   const counter = { ...estimate, count: (text: string): number => estimate.count(real(text)) };
-  const basis = { model: inventory.model.id, window: inventory.model.window, counter };
+  // A listing's budget goes by the window that the client takes in this run.
+  const window = (model === null ? null : copied.model.resolve(model).window) ?? inventory.model.window;
+  const basis = { model: inventory.model.id, window, counter };
   const copy = priceItems(copied, basis, maskListed);
   const piecesOf = (wording: Wording | null | undefined): Pieces =>
     [wording ?? []].flat().flatMap((piece): Pieces => (isString(piece) ? (piece ? [real(piece)] : []) : [piece]));

@@ -71,9 +71,9 @@ async function runClient(engine: Engine, priced: PricedReading, cast: Cast, opti
     if (reason) return notRun(`Verify did not run ${target.client.title}: ${priced.mask(reason)}`);
   }
   // Before the run, which leaves a session of its own in the copy.
-  const setup = readBack(copy, priced, environment.systemDir);
+  const reading = { copied: readBack(copy, priced, environment.systemDir), model: copy.model };
   const real = (text: string): string => withRealPaths(text, copy, site);
-  const copied = await engine.tokenizer.counting((all) => copiedItems(priced, setup, real, estimateOf(priced, all)));
+  const copied = await engine.tokenizer.counting((all) => copiedItems(priced, reading, real, estimateOf(priced, all)));
 
   const { startIn: project, env, model, wire, calls } = copy;
   const run = { binary, version: target.version, project, session: target.session, env, model, wire };
