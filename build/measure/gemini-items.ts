@@ -1,7 +1,8 @@
 // Takes what Gemini CLI ships as items, and its wording around items, out of the measured prompt.
+
 import type { Size } from '../../electron/base/counters/counter.ts';
 import { LOADER } from '../../electron/clients/gemini/items/skills.ts';
-import { contextBlock, skillInTool } from '../../electron/clients/gemini/items/wording.ts';
+import { contextBlock, skillInTool, withTypicalProgram } from '../../electron/clients/gemini/items/wording.ts';
 import type { Measured } from '../../electron/clients/kit/measured.ts';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
@@ -11,9 +12,6 @@ export type Send = (settings: object, files?: Record<string, string>) => Promise
 
 const SKILL = /^ {2}<skill>\n {4}<name>(.+?)<.*?<\/skill>\n/gms;
 const SUBAGENT = /^ {2}<subagent>\n {4}<name>(.+?)<.*?<\/subagent>\n|^- (\w+) -> .*?\n(?=- \w+ -> |\nRemember)/gms;
-/** A bundled skill's entry has the path of the program, which differs from machine to machine. */
-const PROGRAM_FOLDER = /(?<=<location>).*?(?=\/@google\/gemini-cli\/)/g;
-const TYPICAL_FOLDER = '/usr/local/lib/node_modules';
 const OWN = '/scratch/home/.gemini';
 const [USER_FILE, MEMORY] = ['GEMINI.md', 'tmp/project/memory/MEMORY.md'];
 const TEXT = 'Take notes.';
@@ -42,7 +40,7 @@ export async function withoutItems(measured: Measured, send: Send, proseOf: (sen
   const texts = {
     ...measured.texts,
     ...Object.fromEntries([
-      ...skills.map(([name, entry]) => [`skill:${name}`, sizeOf(entry.replace(PROGRAM_FOLDER, TYPICAL_FOLDER))]),
+      ...skills.map(([name, entry]) => [`skill:${name}`, sizeOf(withTypicalProgram(entry))]),
       ...subagents.map(([name, entry]) => [`subagent:${name}`, sizeOf(entry)]),
     ]),
     aroundSkills: subtract(lostIn(unskilled), ...sizesOf(skills)),

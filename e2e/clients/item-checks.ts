@@ -31,7 +31,6 @@ export const skillText = (name: string): string => `---\nname: ${name}\ndescript
 export async function expectVerified(bench: Bench, kinds: string[], unseen: string[] = []): Promise<Verification> {
   const verification: Verification = JSON.parse(await bench.tare('verify'));
   const told = JSON.stringify([verification.kinds, verification.unseen]);
-  console.log(told, verification.request, verification.summary);
   const matching = verification.kinds.filter(({ result, sent }) => result === 'match' && sent > 0);
   expect(
     matching.map(({ kind }) => kind),

@@ -3,6 +3,7 @@ import { readRequest, type Sent, type SentEntry, taggedEntries } from '../kit/ve
 import { inEach, modelFlag, type Outcome, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import { runInTerminal } from '../kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
+import { withTypicalProgram } from './items/wording.ts';
 import { copy, refusal } from './verify-copy.ts';
 
 function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
@@ -22,7 +23,7 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
 const SUBAGENT = /^- ([\w-]+) -> [\s\S]*?\n(?=- [\w-]+ -> |\n)/gm;
 
 const entries = ({ text }: Sent): SentEntry[] => [
-  ...taggedEntries('skill', 'skill', text),
+  ...taggedEntries('skill', 'skill', withTypicalProgram(text)),
   ...taggedEntries('subagent', 'subagent', text),
   ...[...text.matchAll(SUBAGENT)].map(([line, name = '']): SentEntry => ({ kind: 'subagent', name, text: line })),
 ];

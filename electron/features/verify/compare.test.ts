@@ -3,6 +3,7 @@ import { makeScratch } from '../../../e2e/support/scratch.ts';
 import { counterOf } from '../../base/counters/counter.ts';
 import { Engine } from '../../engine/read/engine.ts';
 import { targetOf } from '../../engine/read/target.ts';
+import { learn } from '../../engine/stores/learnt.ts';
 import { compare } from './compare.ts';
 
 const o200k = (text) => text.length;
@@ -37,4 +38,22 @@ test('a client that does not defer, where Tare says that it does, differs', asyn
   const { results, learnt } = await judge(['WebFetch', 'Fresh'], []);
   expect(results).toMatchObject({ WebFetch: 'differs', Fresh: 'differs' });
   expect(learnt).toEqual([]);
+});
+
+test("what is learnt of a built-in that lists subagents holds with another project's list", async () => {
+  const { environment, project, write, remove } = makeScratch();
+  onTestFinished(remove);
+  const target = targetOf(environment, project, 'opencode', { clientVersion: '1', counter: 'o200k' });
+  const load = async () => {
+    const { inventory, circumstances } = await new Engine(environment).load(target);
+    const { client, model, tools, items } = inventory;
+    const release = { client: client.id, version: client.version, model: model.id, circumstances };
+    return { release, items, tokens: tools.find(({ name }) => name === 'task').tokens };
+  };
+  const { release, tokens } = await load();
+  const [size, against] = [tokens + 100, tokens].map((count) => ({ tokens: count, chars: 4 * count }));
+  learn(environment.dataDir, release, [{ name: 'task', form: 'whole', size, against, moved: false, variant: null }]);
+  write('project/opencode.json', { agent: { critic: { mode: 'subagent', description: 'Finds flaws.' } } });
+  const later = await load();
+  expect(later.tokens).toBe(tokens + 100 + later.items.find(({ name }) => name === 'critic').inTool.tokens);
 });

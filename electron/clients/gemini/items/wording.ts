@@ -12,3 +12,7 @@ export const subagentEntry = (variant: string, name: string, description: string
 
 export const contextBlock = (file: string, text: string): string =>
   `--- Context from: ${file} ---\n${text}\n--- End of Context from: ${file} ---\n\n`;
+
+/** A bundled skill's entry has the path of the program, which differs from machine to machine. */
+export const withTypicalProgram = (entry: string): string =>
+  entry.replace(/(?<=<location>).*?(?=\/@google\/gemini-cli\/)/g, '/usr/local/lib/node_modules');

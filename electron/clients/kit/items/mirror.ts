@@ -26,7 +26,7 @@ function isHarmless(header: string, read: ItemFile): boolean {
 /** Of a skill's or a subagent's body, no request has more than the first line. */
 function harmlessText(read: ItemFile, text: string, kind: ItemKind): string | undefined {
   const cut = (body: string): string =>
-    kind === 'skill' || kind === 'subagent' ? (/^\s*.*\n?/.exec(body)?.[0] ?? '') : body;
+    kind === 'skill' || kind === 'subagent' ? (/^\s*[^\n]*\n?/.exec(body)?.[0] ?? '') : body;
   if (!OPENS_HEADER.test(text)) return cut(text);
   const [whole, header] = HEADER.exec(text) ?? [];
   if (whole && header && isHarmless(header, read)) return whole + cut(text.slice(whole.length));
