@@ -6,5 +6,5 @@ test('verify', async () => {
   const { scratch, run } = withNotes();
   await run('verify --connect', 3);
   scratch.env.PATH = `${installIn(scratch, 'claude-code')}:${scratch.env.PATH}`;
-  await run('verify', 0, 'verify');
+  await run('verify', 0, 'verify', 'verify, by kind');
 });
