@@ -36,7 +36,6 @@ const SWITCHES_IN_VIEW = `[...document.querySelectorAll('.tool .switch:enabled')
 
 async function showTools(page: Page): Promise<void> {
   await page.getByPlaceholder(/^Search 5,0\d\d tools/).waitFor();
-  await page.getByRole('region', { name: 'Biggest savings' }).waitFor({ timeout: 120_000 });
 }
 
 async function showItems(page: Page): Promise<void> {
@@ -48,12 +47,11 @@ async function timeSwitches(page: Page): Promise<number> {
   await page.evaluate(
     `for (const row of document.querySelectorAll('.section-toggle[aria-expanded=false]')) row.click()`,
   );
-  // The savings push the lines down. The card's legend, which a switch changes, stays in view.
-  await page.evaluate(`document.querySelector('.summary .context-bar')?.scrollIntoView()`);
   await sleep(1000);
-  const places = await page.evaluate<[number, number][]>(SWITCHES_IN_VIEW);
   await page.evaluate(STOPWATCH);
   for (let click = 0; click < CLICKS; click += 1) {
+    // Looked up each time, since the savings come in whenever the engine has them.
+    const places = await page.evaluate<[number, number][]>(SWITCHES_IN_VIEW);
     // All go off, and then on again.
     const [x = 0, y = 0] = places[click % places.length] ?? [];
     await page.mouse.move(x, y);
@@ -90,7 +88,7 @@ const resultOf = (what: string, measured: number): Result => ({
   target: 1,
 });
 
-export async function withItems(): Promise<Result> {
+async function withItems(): Promise<Result> {
   const lab = new Lab();
   try {
     fill(lab, 1);
