@@ -137,6 +137,13 @@ test('Fit takes the unused of every kind through a full listing, then built-ins,
   expect(all.filter((name) => /^instructions|^other|s100$|(Read|WebFetch)$/.test(name))).toEqual([]);
 });
 
+test('Fit slims an unused server that is kept', async () => {
+  const me = await heavyUser({ settings: { env: { ENABLE_TOOL_SEARCH: 'false' } } });
+  const { fit } = await json(me, 'fit --request --budget 1 --keep idle', 1);
+  const { proposals } = await json(me, `fit --request --budget ${fit.after} --keep idle`);
+  expect(proposals).toContainEqual(expect.objectContaining({ kind: 'slim', server: 'idle' }));
+});
+
 test("with no history of its own, a client goes by another's", async () => {
   const me = await heavyUser();
   const mcp = Object.fromEntries(['docs', 'idle', 'only'].map((name) => [name, { type: 'local', command: [name] }]));

@@ -88,3 +88,9 @@ test('bash completes commands, flags, choices and names, starts nothing, and run
   expect(scratch.read('project/ran')).toBeNull();
   expect(scratch.read('starts')).toBe(starts);
 });
+
+test('on a terminal, usage gives one line to all that had no call, and --all a line to each', async () => {
+  const short = await onTerminal('tare usage', 200, { NO_COLOR: '1' });
+  expect(short).toMatch(/^Skills\n {2}use unknown \(\d+\): zebra, .* more$/m);
+  expect(await onTerminal('tare usage --all', 200, { NO_COLOR: '1' })).toMatch(/^ {2}zebra +use unknown$/m);
+});

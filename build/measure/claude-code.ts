@@ -9,7 +9,14 @@ import { variantName } from '../../electron/clients/claude-code/models.ts';
 import type { Measured, MeasuredEffect, MeasuredTool } from '../../electron/clients/kit/measured.ts';
 import type { Sent } from '../../electron/clients/kit/verify/request.ts';
 import { SESSIONS, type SessionKind } from '../../shared/inventory/inventory.ts';
-import { measureFileTexts, measureSkillTraits, measureStyles, type Send, withItems } from './claude-items.ts';
+import {
+  measureFileTexts,
+  measureSkillTraits,
+  measureStyles,
+  measureWorktree,
+  type Send,
+  withItems,
+} from './claude-items.ts';
 import { sortedByName, tryDenials } from './denials.ts';
 import { effectBetween } from './effects.ts';
 import { definitionsOf, found, sizeOf, subtract } from './size.ts';
@@ -125,13 +132,14 @@ async function measureVariant(family: string, model: string | undefined, session
 export async function measureItems(variants: Measured[]): Promise<ClaudeMeasured[]> {
   const send = senderFor(undefined, 'headless');
   const hiding = Object.entries(FEATURES).filter(([name]) => (variants[0]?.effects?.[name]?.prompt.chars ?? 0) < 0);
-  const [traits, fileTexts] = await Promise.all([
+  const [traits, fileTexts, worktree] = await Promise.all([
     measureSkillTraits(send, Object.fromEntries(hiding.map(([name, { variables }]) => [name, variables]))),
     measureFileTexts(send),
+    measureWorktree(),
   ]);
   const families = Object.entries(CLAUDE_MODELS).map(async ([family, model]) => {
     const { styles, texts } = await measureStyles(senderFor(model, 'headless'));
-    const common = { traits, styles, texts: { ...fileTexts, ...texts } };
+    const common = { traits, styles, texts: { ...fileTexts, worktree, ...texts } };
     return Promise.all(
       SESSIONS.toReversed().map((session) => {
         const whole = variants.find(({ variant }) => variant === variantName(family, session));

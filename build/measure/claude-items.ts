@@ -1,6 +1,9 @@
 // What Claude Code ships as items, and its wording around a person's. All of it leaves the measured system prompt.
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
 import type { Configuration } from '../../e2e/clients/configure.ts';
-import type { Settings } from '../../e2e/clients/sample.ts';
+import { captureIn, type Settings } from '../../e2e/clients/sample.ts';
+import { makeScratch } from '../../e2e/support/scratch.ts';
 import type { Size } from '../../electron/base/counters/counter.ts';
 import type { ClaudeMeasured, ShippedSkill } from '../../electron/clients/claude-code/measured.ts';
 import type { Measured } from '../../electron/clients/kit/measured.ts';
@@ -107,6 +110,31 @@ export async function measureStyles(send: Send): Promise<{ styles: Named[]; text
   return { styles, texts: { styleFrame, styleDisplaces: subtract(await textOf(styled('name: Probe')), keeping) } };
 }
 
+/** The lines that a linked worktree adds, the same in every variant. */
+export async function measureWorktree(): Promise<Size> {
+  const scratch = makeScratch();
+  try {
+    const project = path.join(scratch.root, 'linked');
+    const git = (...args: string[]): unknown => execFileSync('git', args, { cwd: scratch.project, env: scratch.env });
+    git('-c', 'user.name=a', '-c', 'user.email=a@b', 'commit', '-q', '--allow-empty', '-m', 'Start');
+    git('worktree', 'add', '-q', project);
+    const { text } = await captureIn({ ...scratch, project }, 'claude-code', { session: 'headless' });
+    return sizeOf(found(text.match(/^ - .*\bworktrees?\b.*\n/gm), 'line on a worktree').join(''));
+  } finally {
+    scratch.remove();
+  }
+}
+
+/** What the system prompt loses to a main agent's own. `forgetful` is the request without auto memory. */
+export async function measureMainAgent(send: Send, forgetful: Sent): Promise<Size> {
+  const files = {
+    [SETTINGS]: { agent: 'probe', autoMemoryEnabled: false },
+    'home/.claude/agents/probe.md': '---\nname: probe\ndescription: Probe\n---\nBe brief.',
+  };
+  const own = ['Be brief.\n', '- probe: Probe (Tools: All tools)\n'].map(sizeOf);
+  return subtract(sizeOf((await send({ files })).text), sizeOf(forgetful.text), ...own);
+}
+
 export interface CommonItems {
   traits: Awaited<ReturnType<typeof measureSkillTraits>>;
   styles: Named[];
@@ -141,6 +169,7 @@ export async function withItems(measured: Measured, send: Send, common: CommonIt
       subagentsFrame: subtract(promptOf('Agent'), ...subagents),
       memorySection: subtract(memory, sizeOf(MEMORY_FOLDER)),
       gitStatus,
+      agentDisplaces: await measureMainAgent(send, forgetful),
     },
     systemPrompt: subtract(measured.systemPrompt, memory, gitStatus),
     effects: Object.fromEntries(effects),

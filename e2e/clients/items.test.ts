@@ -1,9 +1,12 @@
+import { execSync } from 'node:child_process';
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { markdown, prose, writeEveryKind, writeManySkills } from '../support/claude-items.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
-import { makeBench } from './bench.ts';
-import { expectTrueRequest, expectTrueSaving, expectTrueSwitch } from './item-checks.ts';
+import { makeBench, tokensOf } from './bench.ts';
+import { expectNear, expectTrueRequest, expectTrueSaving, expectTrueSwitch } from './item-checks.ts';
+import { captureIn } from './sample.ts';
 
 const OLDER = 'claude-sonnet-4-5';
 
@@ -128,4 +131,19 @@ test('awkward files count as Claude Code counts them', async () => {
   expect(namesOf('instructions')).toEqual([...sent.text.matchAll(/^Contents of (\S+)/gm)].map(([, file]) => file));
   const listing = sent.text.slice(sent.text.indexOf('The following skills'));
   expect(namesOf('skill')).toEqual([...listing.matchAll(/^- ([\w:-]*\w)/gm)].map(([, name]) => name));
+});
+
+test("in a worktree, a main agent's prompt takes the place of Claude Code's", async () => {
+  const bench = benchWith('headless', { agent: 'boss' });
+  const { scratch } = bench;
+  scratch.write('home/.claude/agents/boss.md', markdown('name: boss\ndescription: Leads --- all', prose('BOSS')));
+  const project = path.join(scratch.root, 'linked');
+  execSync('git -c user.name=a -c user.email=a@b commit -q --allow-empty -m Start && git worktree add -q ../linked', {
+    cwd: scratch.project,
+    env: scratch.env,
+  });
+  const { totals } = await bench.list('--project', project);
+  const sent = await captureIn({ ...scratch, project }, 'claude-code', { session: 'headless', keepsPaths: true });
+  expect(sent.text).toContain('BOSS');
+  expectNear(totals.request, tokensOf(sent), 'the request');
 });

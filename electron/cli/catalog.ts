@@ -156,9 +156,13 @@ export const COMMANDS: Record<string, Definition> = {
     load: async () => (await import('./commands/verify.ts')).verifyClient,
   },
   usage: {
-    description: "calls to each tool, from the client's own history",
+    description: "the use of each tool, skill, subagent and plugin, from the client's own history",
     examples: ['tare usage --days 7'],
-    declare: (self) => self.addOption(days()).option('--all-projects', 'count the sessions of every project'),
+    declare: (self) =>
+      self
+        .addOption(days())
+        .option('--all-projects', 'count the sessions of every project')
+        .option('--all', 'a line for each that was not used too, as in a pipe'),
     load: async () => (await import('./commands/usage.ts')).usage,
   },
   profile: {

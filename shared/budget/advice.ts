@@ -8,7 +8,7 @@ import { toolsOf } from '../inventory/tool-index.ts';
 import { heavyFiles, heavyResults } from './heavy.ts';
 import type { AdviceInput, Suggestion } from './suggestion.ts';
 import { unusedBuiltins, unusedItems } from './unused.ts';
-import { callsOf, exposureOf, formatCoverage, type Usage, type UsageReport } from './usage.ts';
+import { callsOf, exposureOf, hadNoCall, type Usage, type UsageReport } from './usage.ts';
 
 export interface Advice extends Suggestion {
   /** On top of the draft, in the total that was asked for. 0 for a cap and for a heavy file. Pieces may overlap. */
@@ -69,7 +69,7 @@ function idleServers({ inventory, usage: { here, everywhere }, keep }: AdviceInp
       {
         id: `idle ${name}`,
         title: `${name} was never called`,
-        detail: `Its ${plural(own.length, 'tool')} had no call in ${formatCoverage(exposure)}.${elsewhere}`,
+        detail: `Its ${plural(own.length, 'tool')}${hadNoCall(exposure)}${elsewhere}`,
         action: 'Switch off',
         changes: [{ kind: 'server', name, enabled: false }],
       },

@@ -45,7 +45,7 @@ export function heavyFiles({ inventory, keep }: AdviceInput): Suggestion[] {
     .slice(0, MOST_PIECES)
     .map(({ id, name, source, upfront }) => ({
       id,
-      title: `${name.split(/[\\/]/).at(-1)} takes ${formatTokens(upfront)} in every request`,
+      title: `${source?.scope === 'user' ? 'Your own ' : ''}${name.split(/[\\/]/).at(-1)} takes ${formatTokens(upfront)} in every request`,
       detail: `Only you can shorten ${name}.`,
       action: 'Open it',
       changes: [],

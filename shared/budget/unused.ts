@@ -8,7 +8,7 @@ import { toolsOf, toolsUnderRule } from '../inventory/tool-index.ts';
 import { droppableItems } from './droppable.ts';
 import { itemUseOf } from './item-use.ts';
 import type { AdviceInput, Suggestion } from './suggestion.ts';
-import { callsOf, exposureOf, formatCoverage, type Named, namesOfItem, type Usage } from './usage.ts';
+import { callsOf, exposureOf, hadNoCall, type Named, namesOfItem, type Usage } from './usage.ts';
 
 /** Each piece takes a trial, so only the heaviest few of a kind have one to themselves. */
 const ALONE = { most: 4, tokens: 1000 };
@@ -31,7 +31,7 @@ function pieceOf(noun: string, id: string, group: Unused[], here: Usage, everywh
   const isUnsure = unrecorded.length > 0;
   const [unsure, sure] = isOne ? ['shows no use', 'was never used'] : ['show no use', 'were never used'];
   const sentences = [
-    `${isOne ? 'It' : listed} had no call in ${formatCoverage(exposureOf(here, names))}.`,
+    `${isOne ? 'It' : listed}${hadNoCall(exposureOf(here, names))}`,
     isUnsure && `But ${isOne ? 'it has' : 'they have'} ${formatList(unrecorded)}, whose use no history shows.`,
     callsOf(everywhere, names) > 0 && `Your other projects use ${isOne ? 'it' : 'some of them'}.`,
   ];
@@ -80,15 +80,15 @@ export function unusedItems(input: AdviceInput): Suggestion[] {
   });
 }
 
-/** Those beyond the working core. */
+/** Those beyond the working core. Of a deferred one little more than the name is sent, which is not worth its loss. */
 export function unusedBuiltins(input: AdviceInput): Suggestion[] {
   const { inventory, usage, keep } = input;
   const { figures } = weighSaved(inventory);
   const unused = toolsOf(inventory, null).flatMap((tool): Unused[] => {
     const names = [...toolsUnderRule(inventory, tool.ruleName)];
-    const { sent, upfront } = figures(tool);
+    const { sent, upfront, tokens } = figures(tool);
     const stays = names.some(({ id, essential, loader, fixed }) => keep.has(id) || essential || loader || fixed);
-    if (!usage.here || !sent || !upfront || stays) return [];
+    if (!usage.here || !sent || !upfront || upfront < (tokens ?? 0) || stays) return [];
     if (callsOf(usage.here, names) > 0 || !exposureOf(usage.here, names).telling) return [];
     const change: Change = { kind: 'tool', server: null, name: tool.name, enabled: false };
     return [{ change, tokens: upfront, names, unrecorded: [] }];

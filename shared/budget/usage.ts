@@ -120,6 +120,10 @@ export function exposureOf(usage: Usage, tools: readonly Named[]): Exposure {
 export const formatCoverage = ({ coveredDays, questions }: Pick<Usage, 'coveredDays' | 'questions'>): string =>
   `${plural(coveredDays, 'day')} and ${plural(questions, 'question')}`;
 
+/** Follows the subject of a sentence. */
+export const hadNoCall = (coverage: Parameters<typeof formatCoverage>[0]): string =>
+  ` had no call in ${formatCoverage(coverage)}.`;
+
 export function formatUse(usage: Usage | null, wireName: string, now: number): string {
   if (!usage) return 'use unknown';
   const use = usesOf(usage).get(wireName);

@@ -1,4 +1,4 @@
-import { formatAge, formatCount, formatList, plainLine } from './format.ts';
+import { formatAge, formatList, plainLine, plural } from './format.ts';
 
 /** The first request of the newest session that was started in the project's folder. Names, counts and dates only. */
 export interface LastSession {
@@ -13,7 +13,7 @@ export interface LastSession {
 
 export function formatLastSession({ at, model, tokens }: LastSession, now: number): string {
   const when = `${formatAge(at, now)}${model === null ? '' : `, on ${plainLine(model)}`}`;
-  return `The last session here (${when}) began with ${formatCount(tokens)} tokens by the provider's count, its first prompt included.`;
+  return `The last session here (${when}) began with ${plural(tokens, 'token')} by the provider's count, its first prompt included.`;
 }
 
 export function formatUnexpected({ unexpected }: LastSession): string | null {

@@ -51,7 +51,7 @@ const remembered = once((inventory: Inventory) => once((switches: ItemSwitches) 
 export const weighItems = (inventory: Inventory, switches = NO_SWITCHES): ItemWeighing =>
   remembered(inventory)(switches);
 
-/** A bundle's are the sum of the items and servers that it brings, as far as those are known. */
+/** A bundle's are the sum of the items and servers that it brings, as far as those are known. With no figure of its own it has none. */
 export function figuresOfItem(inventory: Inventory, { items, shares }: Weighing, item: Item): ItemFigures {
   const own = items.own(item);
   if (!ITEM_LABELS[item.kind].isBundle) return own;
@@ -60,6 +60,7 @@ export function figuresOfItem(inventory: Inventory, { items, shares }: Weighing,
   const fromServers = servers.reduce((sum, { name }) => sum + (shares.get(name)?.upfront ?? 0), 0);
   const isPartial = servers.some(({ starts, measuredAt }) => starts && measuredAt === null);
   const sumOf = (figure: 'tokens' | 'upfront'): number | null => {
+    if (own[figure] === null) return null;
     const sum = parts.reduce((total, part) => total + (part[figure] ?? 0), fromServers);
     return sum === 0 && (isPartial || parts.some((part) => part[figure] === null)) ? null : sum;
   };

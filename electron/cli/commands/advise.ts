@@ -53,7 +53,9 @@ export async function adviseOn(environment: Environment, options: AdviseOptions)
       ...paragraph(requestSentences(inventory, weighing).join(' ')),
       ...evidenceLines(trials.usage),
       '',
-      ...advice.flatMap((piece, at) => pieceLines(piece, at + 1, joint.taken.includes(piece.id), options)),
+      ...advice.flatMap((piece, at) =>
+        pieceLines(piece, at + 1, joint.taken.includes(piece.id), trials.usage, options),
+      ),
       ...(writes ? [] : joint.changes.length > 0 ? jointLines(joint, weighing.totals.request, options) : [outcome]),
     ]);
   } else if (!writes) printJson({ client: target.client.id, written: false, ...json });

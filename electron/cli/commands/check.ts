@@ -123,7 +123,7 @@ function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOp
     ...(isWhole ? [...partLines(inventory, weighing), '', 'The heaviest:'] : ['The heaviest tools:']),
     ...heavyLines(inventory, heaviestIn(budgeting, weighing)),
     '',
-    ...waysDown(budgetFlags, budgeting.context.options),
+    ...waysDown(budgetFlags, budgeting.context.options, isWhole),
   ];
 }
 
@@ -177,7 +177,7 @@ export async function check(environment: Environment, options: BudgetOptions): P
       ...files.map((file) => fileHeading(file, options.dryRun ?? false)),
       ...verdictLines(budgeting, personal ? "The team's budget · " : ''),
       ...basisLines(budgeting),
-      ...notes,
+      ...notes.flatMap((note) => paragraph(note)),
       ...(verdict === 'over' ? remedyLines(budgeting, weighing, options) : []),
       ...(personal ? personalLines(personal, notes) : []),
     ]);

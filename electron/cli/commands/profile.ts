@@ -18,6 +18,7 @@ import { exportsOf, profileEdit, profileNamed, readProfiles } from '../../engine
 import { figuresOf } from '../../engine/write/figure.ts';
 import { saveOwn } from '../../features/budget/save.ts';
 import { totalsJson } from '../../features/report/json.ts';
+import { unknownParts } from '../../features/report/request.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { type Context, loadPriced, openContext } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
@@ -92,7 +93,7 @@ const ACTIONS: Record<string, Action> = {
       causes: figures[at]?.causes ?? [],
     }));
     const rows = profiles.map(({ name, shared, tools, totals, reduction, active, causes }) => ({
-      cost: totals.mcpUpfront,
+      cost: inventory.unverified ? totals.mcpUpfront : totals.request,
       note: active ? 'in use' : causes.join(' '),
       cells: [
         name,
@@ -100,6 +101,7 @@ const ACTIONS: Record<string, Action> = {
         formatCount(tools),
         `${totals.unknown > 0 ? 'at least ' : ''}${formatCount(totals.mcpUpfront)}`,
         formatReduction(reduction),
+        inventory.unverified ? 'unknown' : `${unknownParts(totals) && 'at least '}${formatCount(totals.request)}`,
       ],
     }));
     const shown = profiles.map((own) => ({ ...own, totals: totalsJson(inventory, own.totals) }));
@@ -107,7 +109,15 @@ const ACTIONS: Record<string, Action> = {
     else if (rows.length === 0 && errors.length === 0)
       print(['There is no profile yet. Save the present switches with: tare profile save NAME']);
     else
-      print(table({ titles: ['profile', '', 'MCP tools', 'tokens up front', 'reduction'], numeric: [2, 3, 4] }, rows));
+      print(
+        table(
+          {
+            titles: ['profile', '', 'MCP tools', 'tokens up front', 'reduction', 'whole request'],
+            numeric: [2, 3, 4, 5],
+          },
+          rows,
+        ),
+      );
     return errors.length > 0 ? EXIT.usage : EXIT.done;
   },
 

@@ -8,7 +8,7 @@ import {
   type Usage,
   usesOf,
 } from '../../../shared/budget/usage.ts';
-import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { formatCount, formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { ITEM_KINDS, ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
 import type { Environment } from '../../base/environment.ts';
@@ -20,6 +20,8 @@ import { loadPriced, openContext } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
 import { problemLines } from '../common/problems.ts';
+import { flagsOf, hint, repeatedFlags } from '../lines/hints.ts';
+import { paragraph } from '../terminal/prose.ts';
 import { type Line, styled } from '../terminal/style.ts';
 import { layOut, type Row } from '../terminal/table.ts';
 
@@ -107,46 +109,78 @@ function coverageLines(found: Usage | null, everywhere: Usage | null, days: numb
   ];
 }
 
-function toolLines({ servers, builtins, others }: Groups, found: Usage | null, now: number): Line[] {
-  const rowOf = ({ name, wireName, use }: UsedTool): Row => ({
-    cells: [
-      '',
-      name,
-      styled(use ? undefined : 'faint', formatUse(found, wireName, now)),
-      use?.results ? formatResults(use.results) : '',
-    ],
-    cost: use?.calls,
+interface Entry {
+  name: string;
+  calls: number;
+  /** Its use in words, and what else its line says. */
+  words: string;
+  note: string;
+}
+
+const MOST_NAMES = 6;
+
+/** With `folds`, those that had no call share a line for each reason. */
+function sectionLines(sections: readonly [string, Entry[]][], folds: boolean): Line[] {
+  const rowOf = ({ name, calls, words, note }: Entry): Row => ({
+    cells: ['', name, styled(calls ? undefined : 'faint', words)],
+    cost: folds ? undefined : calls || undefined,
+    note,
   });
-  const linesOf = layOut({}, [...servers.flatMap(({ tools }) => tools), ...builtins, ...others].map(rowOf));
-  const section = (title: string, tools: UsedTool[]): Line[] => [
+  const rowsOf = (entries: Entry[]): Row[] => entries.filter(({ calls }) => calls || !folds).map(rowOf);
+  const linesOf = layOut(
+    {},
+    sections.flatMap(([, entries]) => rowsOf(entries)),
+  );
+  const foldedLines = (entries: Entry[]): Line[] => {
+    const idle = entries.filter(({ calls }) => !calls);
+    return [...new Set(idle.map(({ words }) => words))].flatMap((words) => {
+      const names = idle.filter((entry) => entry.words === words).map(({ name }) => plainLine(name));
+      return paragraph(`${words} (${formatCount(names.length)}): ${formatList(names, MOST_NAMES)}`, 'faint', '  ');
+    });
+  };
+  return sections.flatMap(([title, entries]) => [
     '',
     styled('strong', title),
-    ...linesOf(tools.map(rowOf)),
+    ...linesOf(rowsOf(entries)),
+    ...(folds ? foldedLines(entries) : []),
+  ]);
+}
+
+function toolSections({ servers, builtins, others }: Groups, found: Usage | null, now: number): [string, Entry[]][] {
+  const section = (title: string, tools: UsedTool[]): [string, Entry[]] => [
+    title,
+    tools.map(({ name, wireName, use }) => ({
+      name,
+      calls: use?.calls ?? 0,
+      words: formatUse(found, wireName, now),
+      note: use?.results ? formatResults(use.results) : '',
+    })),
   ];
   return [
-    ...servers.flatMap(({ name, listed, tools }) =>
+    ...servers.map(({ name, listed, tools }) =>
       section(`${plainLine(name)}${listed ? '' : ' · tools unknown: add --connect to list them'}`, tools),
     ),
-    ...section('Built in', builtins),
-    ...(others.length > 0 ? section('Also called, and not among the tools above', others) : []),
+    section('Built in', builtins),
+    ...(others.length > 0 ? [section('Also called, and not among the tools above', others)] : []),
   ];
 }
 
-function itemLines({ items }: Groups, now: number): Line[] {
-  const rowOf = ({ item, use }: Groups['items'][number]): Row => ({
-    cells: ['', item.name, styled(use.calls ? undefined : 'faint', formatItemUse(use, now)), item.enabled ? '' : 'off'],
-    cost: use.calls || undefined,
+function itemSections({ items }: Groups, now: number): [string, Entry[]][] {
+  const entryOf = ({ item, use }: Groups['items'][number]): Entry => ({
+    name: item.name,
+    calls: use.calls ?? 0,
+    words: formatItemUse(use, now),
+    note: item.enabled ? '' : 'off',
   });
-  const linesOf = layOut({}, items.map(rowOf));
-  return ITEM_KINDS.flatMap((kind) => {
-    const rows = items.filter(({ item }) => item.kind === kind).map(rowOf);
-    return rows.length > 0 ? ['', styled('strong', ITEM_LABELS[kind].title), ...linesOf(rows)] : [];
+  return ITEM_KINDS.flatMap((kind): [string, Entry[]][] => {
+    const entries = items.filter(({ item }) => item.kind === kind).map(entryOf);
+    return entries.length > 0 ? [[ITEM_LABELS[kind].title, entries]] : [];
   });
 }
 
 export async function usage(
   environment: Environment,
-  options: Options & { days?: number; allProjects?: boolean },
+  options: Options & { days?: number; allProjects?: boolean; all?: boolean },
 ): Promise<number> {
   const { days = USAGE_DAYS, allProjects } = options;
   if (!Number.isSafeInteger(days) || days < 1)
@@ -167,12 +201,15 @@ export async function usage(
   if (options.json) printJson({ client: client.id, days, ...usageJson(groups, found) });
   else {
     const heading = [styled('strong', client.title), ` in ${allProjects ? 'all projects' : project}`];
+    const folds = process.stdout.isTTY && !options.all;
+    const flags = flagsOf({ days: options.days, 'all-projects': allProjects }) + repeatedFlags(options);
     print([
       heading,
       '',
       ...coverageLines(found, everywhere, days),
-      ...toolLines(groups, found, now),
-      ...itemLines(groups, now),
+      ...sectionLines(toolSections(groups, found, now), folds),
+      ...sectionLines(itemSections(groups, now), folds),
+      ...(folds ? ['', hint('For every name:', `tare usage --all${flags}`)] : []),
     ]);
   }
   return EXIT.done;

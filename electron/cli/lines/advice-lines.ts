@@ -1,5 +1,5 @@
 import type { Advice } from '../../../shared/budget/advice.ts';
-import { exposureOf, formatCoverage, type UsageReport } from '../../../shared/budget/usage.ts';
+import { exposureOf, formatCoverage, hadNoCall, type UsageReport } from '../../../shared/budget/usage.ts';
 import type { Change } from '../../../shared/changes/change.ts';
 import { formatCount, formatPercent, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
@@ -32,14 +32,28 @@ function commandFor({ changes, savesLater }: Advice, options: Options): string |
   return `tare ${opening} ${changes.map(({ name }) => shellWord(name)).join(' ')}${ending}${repeatedFlags(options)}`;
 }
 
-export function pieceLines(piece: Advice, place: number, isTaken: boolean, options: Options): Line[] {
-  const { title, detail, saves, savesLater, isUnsure, changes } = piece;
+/** Without the history's length, which stands once above all the pieces. */
+function briefDetail({ detail }: Advice, { here }: UsageReport): string {
+  const [subject = '', rest] = here ? detail.split(hadNoCall(here)) : [];
+  if (rest === undefined) return detail;
+  return (/^(?:It$|Its \d)/.test(subject) ? rest : `${subject}.${rest}`).trim();
+}
+
+export function pieceLines(
+  piece: Advice,
+  place: number,
+  isTaken: boolean,
+  usage: UsageReport,
+  options: Options,
+): Line[] {
+  const { title, saves, savesLater, isUnsure, changes } = piece;
   const figure = saves > 0 ? ` · saves ${formatTokens(saves)}` : savesLater ? ' · saves later, not up front' : '';
   const command = commandFor(piece, options);
   const leftOut = isUnsure ? 'Yours to judge, so --apply leaves it out.' : 'It saves nothing beside those above.';
+  const detail = `${briefDetail(piece, usage)} ${isTaken || changes.length === 0 ? '' : leftOut}`.trim();
   return [
     ...paragraph(`${place}. ${title}${figure}`, 'strong'),
-    ...paragraph(isTaken || changes.length === 0 ? detail : `${detail} ${leftOut}`, undefined, INDENT),
+    ...(detail ? paragraph(detail, undefined, INDENT) : []),
     ...(command ? [[INDENT, styled('accent', command)]] : []),
     '',
   ];
@@ -47,7 +61,7 @@ export function pieceLines(piece: Advice, place: number, isTaken: boolean, optio
 
 export function evidenceLines({ here }: UsageReport): Line[] {
   if (!here) return paragraph('With no history here, Tare cannot tell what goes unused.');
-  if (exposureOf(here, []).telling) return [];
+  if (exposureOf(here, []).telling) return paragraph(`The history here covers ${formatCoverage(here)}.`);
   return paragraph(`The history covers only ${formatCoverage(here)}, too little to tell what goes unused.`);
 }
 
@@ -62,6 +76,7 @@ export function jointLines(
   const flags = flagsOf({ scope: options.scope, days: options.days }) + repeatedFlags(options);
   return [
     ...paragraph(`In all, ${which} ${figures}.`, 'strong'),
-    hint('Nothing was written. To write that:', `tare advise --apply${flags}`),
+    hint('Nothing was written. To see each change:', `tare advise --apply --dry-run${flags}`),
+    hint('To write them:', `tare advise --apply${flags}`),
   ];
 }

@@ -5,7 +5,7 @@ import { type Line, styled } from '../terminal/style.ts';
 
 /** Quotes a name so that a command which shows it is safe to paste. */
 export const shellWord = (name: string): string =>
-  /^[\w.:/][\w.:/%-]*$/.test(name) ? name : `'${plainLine(name).replaceAll("'", "'\\''")}'`;
+  /^[\w.:/][\w.:/%@-]*$/.test(name) ? name : `'${plainLine(name).replaceAll("'", "'\\''")}'`;
 
 /** Options as they were typed, for a command that has to mean the same. Those not given are left out. */
 export function flagsOf(options: Record<string, string | number | boolean | undefined>): string {
@@ -23,7 +23,11 @@ export function repeatedFlags(options: Options): string {
 
 export const hint = (words: string, command: string): Line => [`${words} `, styled('accent', command)];
 
-export const waysDown = (budgetFlags: string, options: Options): Line[] => [
+export const savingsHint = (options: Options): Line =>
+  hint('To see the biggest savings:', `tare advise${repeatedFlags(options)}`);
+
+/** Slim shrinks only servers, which may be a small part of the whole request. */
+export const waysDown = (budgetFlags: string, options: Options, isWhole = false): Line[] => [
   hint('To see what could go:', `tare fit${budgetFlags}${repeatedFlags(options)}`),
-  hint('To keep every tool for fewer tokens:', `tare slim${repeatedFlags(options)}`),
+  isWhole ? savingsHint(options) : hint('To keep every tool for fewer tokens:', `tare slim${repeatedFlags(options)}`),
 ];

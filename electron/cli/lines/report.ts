@@ -16,7 +16,7 @@ import { problemLines } from '../common/problems.ts';
 import { paragraph } from '../terminal/prose.ts';
 import { type Line, type Style, styled } from '../terminal/style.ts';
 import { layOut, type Row, table } from '../terminal/table.ts';
-import { hint, repeatedFlags, shellWord, waysDown } from './hints.ts';
+import { hint, repeatedFlags, savingsHint, shellWord, waysDown } from './hints.ts';
 import { briefNote, type Extras, heavyLines, itemSections, outsideLines, requestLines } from './request-lines.ts';
 import { arrivalLines, updateLines } from './server-updates.ts';
 
@@ -77,7 +77,7 @@ function toolSections(inventory: Inventory, weighing: Weighing, now: number): Li
   });
 }
 
-/** With `most`, the lighter servers share a row. */
+/** With `most`, the lighter servers share a row, and the built-ins are left to the table of the request. */
 function summary(
   inventory: Inventory,
   { shares, totals, defers, figures }: Weighing,
@@ -122,16 +122,23 @@ function summary(
       : []),
     ...broughtIn,
     total('MCP servers alone', totals.mcpUpfront, totals.mcpLoaded, totals.unknown > 0),
-    rowOf(null),
-    total('All tools', totals.upfront, totals.loaded, totals.unknown > 0 || inventory.unverified === true),
+    ...(most === Infinity || inventory.unverified
+      ? [
+          rowOf(null),
+          total('All tools', totals.upfront, totals.loaded, totals.unknown > 0 || inventory.unverified === true),
+        ]
+      : []),
   ]);
 }
 
 function nextSteps({ servers, model, unverified }: Inventory, options: Options): Line[] {
-  const savings = hint('To see the biggest savings:', `tare advise${repeatedFlags(options)}`);
+  const savings = savingsHint(options);
   if (servers.some(({ state }) => state === 'not-connected'))
     return [hint('To measure the servers:', `tare list --connect${repeatedFlags(options)}`)];
-  if (!servers.some(({ starts, measuredAt }) => starts && measuredAt !== null)) return unverified ? [] : [savings];
+  const hasTools = servers.some(({ starts, measuredAt }) => starts && measuredAt !== null);
+  // Advice weighs Slim and the servers beside all the rest.
+  if (!unverified) return [savings];
+  if (!hasTools) return [];
   return [savings, ...waysDown(` --budget ${model.window === null ? '16K' : '10%'} --mcp-only`, options)];
 }
 

@@ -63,15 +63,24 @@ export function requestLines(inventory: Inventory, weighing: Weighing): Line[] {
   ];
 }
 
+/** A plugin goes without its marketplace where `--plugin` takes it so. */
+function briefName(inventory: Inventory, { kind, name }: Heavy): string {
+  const [short = ''] = name.split('@');
+  const namesakes = inventory.items.filter((item) => item.kind === kind && item.name.split('@')[0] === short);
+  return kind === 'plugin' && short && namesakes.length === 1 ? short : shownName(inventory, { kind, name });
+}
+
 export function heavyLines(
   inventory: Inventory,
   things: readonly Heavy[],
   noteOf = (_thing: Heavy): string => '',
 ): Line[] {
-  const rows = things.map((thing) => ({
-    cells: ['', styled('faint', sortOf(thing)), shownName(inventory, thing), formatCount(thing.tokens)],
-    cost: thing.tokens,
-    note: noteOf(thing),
+  const notes = things.map(noteOf);
+  const rows = things.map((thing, at) => ({
+    cells: ['', styled('faint', sortOf(thing)), briefName(inventory, thing), formatCount(thing.tokens)],
+    // Bars would push each note onto a line of its own.
+    cost: notes.some(Boolean) ? undefined : thing.tokens,
+    note: notes[at],
   }));
   return table({ numeric: [3] }, rows);
 }
@@ -101,7 +110,7 @@ export function outsideLines(inventory: Inventory, { later }: Extras): Line[] {
 export function itemSections(inventory: Inventory, weighing: Weighing, extras: Extras): Line[][] {
   const rowOf = ({ item, enabled, upfront, note }: ItemEntry): Row => {
     const later = extras.later.get(item.id);
-    const loads = item.later && `${later ? formatTokens(later) : 'more'} ${item.later}`;
+    const loads = item.later && (later || !upfront) ? `${later ? formatTokens(later) : 'loads'} ${item.later}` : '';
     return {
       cells: ['', enabled ? 'on' : 'off', shownName(inventory, item), countOf(upfront)],
       cost: upfront,

@@ -11,6 +11,8 @@ export interface AgentFile extends Holder {
   /** Null for a file that Tare has not read. */
   description: string | null;
   settings: JsonObject;
+  /** Null as above. */
+  prompt(): string | null;
 }
 
 /** From a list or from one text. A name may have arguments after it. */
@@ -38,7 +40,8 @@ export function agentFiles(config: Config, files: ItemFiles, plugins: readonly P
       const name = plugin ? [plugin.name, ...folders, own].join(':') : own;
       const said = plugin ? described.trim() || `Agent from ${plugin.name} plugin` : described;
       const description = read.text === null ? null : said;
-      return [{ place, scope, plugin, file, name, description, settings }];
+      const prompt = (): string | null => (read.text === null ? null : read.body().trim());
+      return [{ place, scope, plugin, file, name, description, settings, prompt }];
     }),
   );
 }

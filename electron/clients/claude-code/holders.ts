@@ -3,8 +3,9 @@ import type { Source } from '../../../shared/inventory/inventory.ts';
 import { stringsOf, valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp, isWithin } from '../kit/config/folders.ts';
+import { EAGER_FRONT_MATTER } from '../kit/config/front-matter.ts';
 import { counts } from '../kit/config/scopes.ts';
-import type { ItemFiles } from '../kit/items/item-files.ts';
+import { ItemFiles } from '../kit/items/item-files.ts';
 import type { Config } from './config.ts';
 import type { Plugin } from './plugins.ts';
 
@@ -21,6 +22,8 @@ export interface Holder {
 }
 
 const DEEPEST = 16;
+
+export const itemFilesOf = (site: Site): ItemFiles => new ItemFiles(site, EAGER_FRONT_MATTER);
 
 /** Managed, then the project's from the nearest, then the user's. */
 export function holdersOf({ site, locations }: Config, part: Part): Holder[] {

@@ -1,17 +1,21 @@
 // The `agent` setting makes an agent's file the main session, with its tools, servers and model.
+
 import type { Source } from '../../../shared/inventory/inventory.ts';
-import { entriesOf, isString, itemsOf, type JsonObject, valueAt } from '../../base/json.ts';
+import { entriesOf, isString, itemsOf, valueAt } from '../../base/json.ts';
 import { checkoutOf } from '../kit/config/folders.ts';
 import { decidingLayer, type Layer } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
-import { ItemFiles } from '../kit/items/item-files.ts';
-import { agentFiles, toolsIn } from './agent-files.ts';
+import { type AgentFile, agentFiles, toolsIn } from './agent-files.ts';
 import { EDITING } from './builtins.ts';
 import { type Config, hasTrust, isTrusted } from './config.ts';
+import { itemFilesOf } from './holders.ts';
 import { localSettingsIn } from './locations.ts';
 import { loadedPlugins } from './plugins.ts';
 
 export interface MainAgent {
+  name: string;
+  /** It replaces most of the system prompt, unless it is empty. Null: unknown. */
+  prompt: string | null;
   /** An agent's file is read and never written. */
   source: Source;
   ofProject: boolean;
@@ -26,10 +30,13 @@ export interface MainAgent {
 /** Without the arguments that a name may have after it. */
 const namesIn = (value: unknown): string[] => toolsIn(value).map((tool) => tool.replace(/\(.*/s, ''));
 
-function agentIn(config: Config, file: string, settings: JsonObject, scope: Source['scope']): MainAgent {
+function agentIn(config: Config, agent: Pick<AgentFile, 'file' | 'name' | 'settings' | 'scope' | 'prompt'>): MainAgent {
+  const { file, name, settings, scope } = agent;
   const tools = namesIn(settings.tools);
   const hasServers = scope !== 'plugin' && (scope !== 'project' || isTrusted(config));
   return {
+    name,
+    prompt: agent.prompt(),
     source: { file, scope: 'plugin' },
     ofProject: scope === 'project',
     tools: settings.tools === undefined || tools.includes('*') ? undefined : tools,
@@ -54,10 +61,11 @@ export function mainAgentOf(config: Config): MainAgent | undefined {
   const layer = decidingLayer(choosingLayers(config), 'agent');
   const name = valueAt(layer?.value, 'agent');
   if (!layer) return undefined;
-  const agent = agentFiles(config, new ItemFiles(site), counts(site, 'plugin') ? loadedPlugins(config) : []).find(
+  const agent = agentFiles(config, itemFilesOf(site), counts(site, 'plugin') ? loadedPlugins(config) : []).find(
     (found) => [found.name, found.settings.name].includes(name),
   );
-  if (agent) return agentIn(config, agent.file, agent.settings, agent.scope);
-  const readOnly = { disallowedTools: ['Agent', ...EDITING] };
-  return name === 'Explore' || name === 'Plan' ? agentIn(config, layer.file, readOnly, 'plugin') : undefined;
+  if (agent) return agentIn(config, agent);
+  if (name !== 'Explore' && name !== 'Plan') return undefined;
+  const settings = { disallowedTools: ['Agent', ...EDITING] };
+  return agentIn(config, { file: layer.file, name, settings, scope: 'plugin', prompt: () => null });
 }

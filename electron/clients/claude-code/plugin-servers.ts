@@ -73,6 +73,12 @@ function serversOf(config: Config, plugin: Plugin): PluginServer[] {
   });
 }
 
+/** For a plugin that is off, whose servers are in no inventory. One in a bundle shows only as a problem. */
+export function bringsServers(config: Config, plugin: Plugin): boolean {
+  const problems: Config['problems'] = [];
+  return serversOf({ ...config, problems }, plugin).length + problems.length > 0;
+}
+
 export function readPluginServers(config: Config): PluginServer[] {
   const { plugins, problems } = pluginReading(config);
   config.problems.push(...problems);

@@ -5,7 +5,7 @@ import { callsOf } from '../../../shared/budget/usage.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import { serverIn } from '../../../shared/changes/kind.ts';
 import { formatList, formatTokens } from '../../../shared/inventory/format.ts';
-import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import type { Inventory, Tool } from '../../../shared/inventory/inventory.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { changeFor, type SlimOffer } from '../../../shared/slim.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
@@ -24,10 +24,13 @@ export interface FitOptions extends TrialOptions {
   slim?(): Promise<readonly SlimOffer[]>;
 }
 
-function slimProposals({ inventory, usage }: Trials, offers: readonly SlimOffer[]): Proposal[] {
+/** An unused server goes whole instead, unless it is kept. */
+function slimProposals({ inventory, usage }: Trials, offers: readonly SlimOffer[], { keep }: Goal): Proposal[] {
+  const stays = (tools: readonly Tool[]): boolean =>
+    tools.some(({ id }) => keep.has(id)) || needOf(tools, usage).need >= NEED.unknown;
   return offers
     .filter(({ server }) => serverIn(inventory, server)?.starts)
-    .filter(({ server }) => needOf(toolsOf(inventory, server), usage).need >= NEED.unknown)
+    .filter(({ server }) => stays(toolsOf(inventory, server)))
     .map((offer) => ({
       change: changeFor(offer),
       saves: offer.saves,
@@ -94,7 +97,7 @@ export async function fitDraft(
     const pays = rest.before < first.before && (rest.met || !first.met);
     return pays ? joinedFit(trials, first, slimming, rest) : first;
   };
-  const slimming = slimProposals(trials, (await slim?.()) ?? []);
+  const slimming = slimProposals(trials, (await slim?.()) ?? [], goal);
   const fit = slimming.length > 0 ? await withSlim(slimming) : first;
   return fit.met ? fit : { ...fit, notes: [...fit.notes, ...noteOnFiles(trials.inventory)] };
 }

@@ -1,7 +1,7 @@
 // The whole request, in sentences and as a list of its heaviest things.
 import { formatPercent, formatRange, formatShort, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import { ITEM_KINDS, ITEM_LABELS, type Item, type ItemKind } from '../../../shared/inventory/items.ts';
+import { ITEM_KINDS, ITEM_LABELS, type Item, type ItemKind, itemWithId } from '../../../shared/inventory/items.ts';
 import { figuresOfItem, type ItemFigures } from '../../../shared/totals/items.ts';
 import type { Totals, Weighing } from '../../../shared/totals/totals.ts';
 
@@ -44,18 +44,20 @@ export interface ItemEntry extends ItemFigures {
   note: string;
 }
 
-function noteOn({ offBy, reduced, fixed, inTool, seenAt }: Item): string {
+function noteOn(inventory: Inventory, { offBy, reduced, fixed, inTool, seenAt, parent }: Item): string {
   if (offBy) return `off by ${offBy.text} in ${offBy.file}`;
   const seen = seenAt !== undefined && `as seen on ${new Date(seenAt).toISOString().slice(0, 10)}`;
-  return [reduced, inTool && `counted in ${inTool.name}`, seen, fixed && `no switch: ${fixed}`]
-    .filter(Boolean)
-    .join('; ');
+  const owner = parent === null ? undefined : itemWithId(inventory, parent);
+  // A plugin may bring dozens, each with the same two sentences.
+  const goesWith = owner && ITEM_LABELS[owner.kind].isBundle && fixed?.endsWith(owner.name);
+  const unswitched = goesWith ? `off only with its ${ITEM_LABELS[owner.kind].noun}` : fixed && `no switch: ${fixed}`;
+  return [reduced, inTool && `counted in ${inTool.name}`, seen, unswitched].filter(Boolean).join('; ');
 }
 
 /** The kinds that have any, each with its heaviest first. */
 export function itemsByKind(inventory: Inventory, weighing: Weighing): [ItemKind, ItemEntry[]][] {
   const entries = inventory.items
-    .map((item): ItemEntry => ({ item, ...figuresOfItem(inventory, weighing, item), note: noteOn(item) }))
+    .map((item): ItemEntry => ({ item, ...figuresOfItem(inventory, weighing, item), note: noteOn(inventory, item) }))
     .sort((one, other) => (other.upfront ?? 0) - (one.upfront ?? 0) || (other.tokens ?? 0) - (one.tokens ?? 0));
   return ITEM_KINDS.map((kind): [ItemKind, ItemEntry[]] => [
     kind,

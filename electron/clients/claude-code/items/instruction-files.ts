@@ -1,12 +1,14 @@
 // Finds the instruction files that Claude Code loads at the start, with their imports.
+
 import type { Problem, Source } from '../../../../shared/inventory/inventory.ts';
 import { isString, valueAt } from '../../../base/json.ts';
 import { realPathOf } from '../../../files/config-files.ts';
 import { checkoutOf, foldersUp, isWithin } from '../../kit/config/folders.ts';
 import { decidingLayer, setting } from '../../kit/config/layers.ts';
 import { counts } from '../../kit/config/scopes.ts';
-import { ItemFiles } from '../../kit/items/item-files.ts';
+import type { ItemFiles } from '../../kit/items/item-files.ts';
 import type { Config } from '../config.ts';
+import { itemFilesOf } from '../holders.ts';
 import { importsIn, withoutComments } from './markdown.ts';
 import { waitsForPaths } from './skill-files.ts';
 
@@ -54,7 +56,7 @@ class Search {
     private readonly config: Config,
     private readonly isExcluded: (file: string) => boolean,
   ) {
-    this.files = new ItemFiles(config.site);
+    this.files = itemFilesOf(config.site);
     this.root = checkoutOf(config.site)?.root ?? config.site.project;
   }
 

@@ -4,9 +4,9 @@ import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { ruleOf, sourceOf } from '../../kit/config/layers.ts';
 import { counts } from '../../kit/config/scopes.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
-import { ItemFiles } from '../../kit/items/item-files.ts';
 import { offByVariable } from '../../kit/items/key-switch.ts';
 import { isYes } from '../features.ts';
+import { itemFilesOf } from '../holders.ts';
 import type { Shipped } from '../measured.ts';
 import type { ItemContext } from './context.ts';
 import { Exclusions } from './exclusions.ts';
@@ -55,7 +55,7 @@ export function instructionItems(context: ItemContext): ItemProvider {
   return {
     kind: 'instructions',
     list({ model }): ItemListing {
-      const [shipped, files] = [context.shipped(model), new ItemFiles(site)];
+      const [shipped, files] = [context.shipped(model), itemFilesOf(site)];
       const { found, problems } = search();
       const isOn = ({ file, importer }: InstructionFile): boolean => {
         const above = byPath().get(importer ?? '');

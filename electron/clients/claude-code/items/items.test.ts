@@ -5,6 +5,8 @@ import { markdown, memoryFile, prose, writeEveryKind, writeManySkills } from '..
 import { makeScratch, type Scratch } from '../../../../e2e/support/scratch.ts';
 import { Workbench } from '../../../../e2e/support/workbench.ts';
 import { itemChange } from '../../../../shared/changes/item.ts';
+import { weighSaved } from '../../../../shared/changes/selection.ts';
+import { figuresOfItem, weighItems } from '../../../../shared/totals/items.ts';
 
 let scratch: Scratch;
 let bench: Workbench;
@@ -253,4 +255,24 @@ test('cycles, links, packages and huge files neither hang nor show what the clie
     projects: { [scratch.project]: { hasClaudeMdExternalIncludesApproved: true } },
   });
   expect(await sentOf('instructions')).toContain('home/secret.md');
+});
+
+test('three dashes end front matter anywhere, and a plugin that is off has no figure without its servers', async () => {
+  writeEveryKind(scratch);
+  scratch.write(
+    'home/.claude/skills/cut/SKILL.md',
+    markdown('description: Mid --- dle\ndisable-model-invocation: true'),
+  );
+  scratch.write('home/.claude/commands/quoted.md', markdown('description: "Quoted --- two"'));
+  scratch.write('home/.claude/agents/cut.md', markdown('name: cut\ndescription: Agent --- two\ntools: Read'));
+  scratch.write('shop/spare/.mcp.json', { docs: { command: 'docs' } });
+  const { inventory, declared } = await bench.load();
+  expect(['skill:cut', 'skill:quoted', 'subagent:cut'].map((id) => declared.get(id)?.text)).toEqual([
+    '- cut: Mid\n',
+    '- quoted: two"\n',
+    '- cut: Agent (Tools: All tools)\n',
+  ]);
+  const spare = (await itemsOf('plugin'))['spare@shop'];
+  expect(figuresOfItem(inventory, weighSaved(inventory), spare)).toEqual({ enabled: false, tokens: null, upfront: 0 });
+  expect(weighItems(inventory, new Map([[spare.id, true]])).unknown).toBe(weighItems(inventory).unknown + 1);
 });

@@ -1,12 +1,14 @@
-// Auto memory, git status and the output style, each of which has one key in the settings.
+// Auto memory, git status and the output style, each of which has one key in the settings, and a main agent's prompt.
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
 import { entriesOf, valueAt } from '../../../base/json.ts';
 import type { CandidateEdit, EditContext, ItemProvider } from '../../kit/client.ts';
 import { checkoutOf } from '../../kit/config/folders.ts';
+import { counts } from '../../kit/config/scopes.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
 import type { Config } from '../config.ts';
 import { lastSessionOf } from '../last-session.ts';
+import type { MainAgent } from '../main-agent.ts';
 import type { ItemContext } from './context.ts';
 import { offByFeature } from './feature-rule.ts';
 import { keyCandidates } from './key-switch.ts';
@@ -38,6 +40,14 @@ function seenGitStatus({ site }: Config): Partial<DeclaredItem> {
   return { summary: 'The branch, changed files and recent commits, as in the last session', text, seenAt: session?.at };
 }
 
+const promptOf = ({ name, prompt, source }: MainAgent): DeclaredItem => ({
+  name: `prompt of ${name}`,
+  summary: "The main agent's prompt, in place of Claude Code's own",
+  source,
+  fixed: 'The setting "agent" makes it the main agent. Take that out of your settings',
+  text: prompt && `${prompt}\n`,
+});
+
 export function otherItems(context: ItemContext): ItemProvider {
   const { config } = context;
   const keyOf = (name: string): KeySwitch =>
@@ -45,7 +55,7 @@ export function otherItems(context: ItemContext): ItemProvider {
   function offBy(name: string): Rule | null {
     if (name === MEMORY) return memoryOffBy(context);
     if (name === GIT_STATUS) return offByFeature(context, 'no-git-instructions');
-    return forcedStyle(config) ? null : offByKey(config, styleKey(config));
+    return name !== STYLE || forcedStyle(config) ? null : offByKey(config, styleKey(config));
   }
   return {
     kind: 'other',
@@ -58,10 +68,20 @@ export function otherItems(context: ItemContext): ItemProvider {
         text: shipped.text('gitStatus'),
         ...seenGitStatus(config),
       };
-      const own = [memorySection(config, shipped), ...(checkoutOf(config.site) ? [gitStatus] : [])];
+      const [checkout, { agent }] = [checkoutOf(config.site), context.rules];
+      const prompts = agent && agent.prompt !== '' ? [promptOf(agent)] : [];
+      const isReplaced = prompts.length > 0;
+      const memory = {
+        ...memorySection(config, shipped),
+        ...(isReplaced && { sent: '', reduced: "the main agent's prompt takes its place" }),
+      };
+      const own = [memory, ...(checkout ? [gitStatus] : [])];
       const style = styleListing(config, shipped);
       const items = own.map((item) => ({ ...item, fixed: managedKey(config, keyOf(item.name)) }));
-      return { ...style, items: [...items, ...style.items] };
+      // A team's budget gives one verdict in every checkout.
+      const worktree = checkout?.linked && counts(config.site, 'local') ? shipped.text('worktree') : '';
+      const displaced = isReplaced ? shipped.text('agentDisplaces') : (style.frame ?? '');
+      return { ...style, frame: [worktree, displaced].flat(), items: [...items, ...style.items, ...prompts] };
     },
     offBy,
     candidates({ name, enabled }, editing): CandidateEdit[] | string {

@@ -2,10 +2,10 @@ import type { Source } from '../../../../shared/inventory/inventory.ts';
 import { isString, valueAt } from '../../../base/json.ts';
 import { sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
-import { type ItemFile, ItemFiles } from '../../kit/items/item-files.ts';
+import type { ItemFile, ItemFiles } from '../../kit/items/item-files.ts';
 import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
 import type { Config } from '../config.ts';
-import { type Holder, holdersIn, holdersOf, markdownIn } from '../holders.ts';
+import { type Holder, holdersIn, holdersOf, itemFilesOf, markdownIn } from '../holders.ts';
 import type { Shipped } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
 import { onlyWith, parentOf } from './context.ts';
@@ -46,11 +46,11 @@ const ofPlugins = (config: Config, files: ItemFiles): Style[] =>
 const says = ({ read }: Style, key: string): boolean => textIn(read.settings()[key]) === 'true';
 
 /** A plugin's that applies whatever the settings say. */
-export const forcedStyle = (config: Config, files = new ItemFiles(config.site)): Style | undefined =>
+export const forcedStyle = (config: Config, files = itemFilesOf(config.site)): Style | undefined =>
   ofPlugins(config, files).find((style) => says(style, 'force-for-plugin'));
 
 export function styleListing(config: Config, shipped: Shipped): ItemListing {
-  const files = new ItemFiles(config.site);
+  const files = itemFilesOf(config.site);
   const key = styleKey(config);
   const forced = forcedStyle(config, files);
   const isOff = !forced && offByKey(config, key) !== null;

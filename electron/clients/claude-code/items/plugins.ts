@@ -5,6 +5,7 @@ import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting } from '../../kit/config/layers.ts';
 import type { DeclaredItem } from '../../kit/item-source.ts';
 import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
+import { bringsServers } from '../plugin-servers.ts';
 import { knownPlugins, loadedPlugins, type Plugin, withDependenciesMet } from '../plugins.ts';
 import type { ItemContext } from './context.ts';
 import { keyCandidates } from './key-switch.ts';
@@ -22,7 +23,7 @@ export function pluginItems({ config }: ItemContext): ItemProvider {
       summary: isString(description) ? description : '',
       source: { file, scope: 'plugin' },
       fixed: managedKey(config, keyOf(id)),
-      text: '',
+      text: !isLoaded(id) && bringsServers(config, plugin) ? null : '',
       unrecorded: unrecordedIn(config, plugin),
     };
   };

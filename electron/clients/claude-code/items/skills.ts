@@ -5,9 +5,9 @@ import { lazy } from '../../../base/collections.ts';
 import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting, sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
-import { ItemFiles } from '../../kit/items/item-files.ts';
 import { type KeySwitch, managedKey, offByKey } from '../../kit/items/key-switch.ts';
 import { featuresOf, WORKFLOW_SKILL } from '../features.ts';
+import { itemFilesOf } from '../holders.ts';
 import type { ShippedSkill } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
 import { firstByName, type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
@@ -79,7 +79,7 @@ function noteOn(lines: readonly Line[], budget: number, cut: number): string {
 
 export function skillItems(context: ItemContext): ItemProvider {
   const { config, variables } = context;
-  const files = new ItemFiles(config.site);
+  const files = itemFilesOf(config.site);
   const own = lazy(() => firstByName(skillFiles(config, files)));
   const features = lazy(() => featuresOf(config, variables));
   const isWithheld = (skill: ShippedSkill, feature: string): boolean =>

@@ -3,10 +3,10 @@ import type { JsonObject } from '../../../base/json.ts';
 import type { CandidateEdit, FileEdit, ItemProvider } from '../../kit/client.ts';
 import { ruleOf, sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
-import { ItemFiles } from '../../kit/items/item-files.ts';
 import { type AgentFile, agentFiles, toolsIn } from '../agent-files.ts';
 import { settingsFile } from '../config.ts';
 import { DENY, reachesAsFar } from '../edit.ts';
+import { itemFilesOf } from '../holders.ts';
 import { knownPlugins, loadedPlugins } from '../plugins.ts';
 import type { PermissionRule } from '../rules.ts';
 import { firstByName, type ItemContext, parentOf, withoutTool } from './context.ts';
@@ -43,7 +43,7 @@ export function subagentItems(context: ItemContext): ItemProvider {
   return {
     kind: 'subagent',
     list({ model }): ItemListing {
-      const [files, shipped] = [new ItemFiles(config.site), context.shipped(model)];
+      const [files, shipped] = [itemFilesOf(config.site), context.shipped(model)];
       const hasMemory = !memoryOffBy(context);
       const builtIn = shipped.subagents.map(
         ({ name, ...text }): DeclaredItem => ({ name, summary: 'Comes with Claude Code', source: null, text }),

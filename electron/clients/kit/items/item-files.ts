@@ -31,7 +31,10 @@ export interface Search {
 export class ItemFiles {
   readonly problems: Problem[] = [];
 
-  constructor(private readonly site: Site) {}
+  constructor(
+    private readonly site: Site,
+    private readonly frontMatter?: RegExp,
+  ) {}
 
   /** Undefined where there is no such file, or none that a client could read. */
   read(file: string): ItemFile | undefined {
@@ -52,7 +55,14 @@ export class ItemFiles {
       const garbled = encode(text, contents.encoding).toString();
       return { file, text: garbled, settings: () => ({}), body: () => garbled };
     }
-    return text === null ? undefined : { file, text, settings: () => settingsOf(contents), body: () => bodyOf(text) };
+    return text === null
+      ? undefined
+      : {
+          file,
+          text,
+          settings: () => settingsOf(contents, this.frontMatter),
+          body: () => bodyOf(text, this.frontMatter),
+        };
   }
 
   /** In the order of their names. A folder that two links lead to is looked through once. */
