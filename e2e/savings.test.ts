@@ -139,7 +139,7 @@ test('Fit takes the unused of every kind through a full listing, then built-ins,
 
 test('Fit slims an unused server that is kept', async () => {
   const me = await heavyUser({ settings: { env: { ENABLE_TOOL_SEARCH: 'false' } } });
-  const { fit } = await json(me, 'fit --request --budget 1 --keep idle', 1);
+  const { fit } = await json(me, 'fit --request --budget 1 --keep idle');
   const { proposals } = await json(me, `fit --request --budget ${fit.after} --keep idle`);
   expect(proposals).toContainEqual(expect.objectContaining({ kind: 'slim', server: 'idle' }));
 });
