@@ -11,7 +11,7 @@ test('a kind of change that lacks a label or a handler fails to compile', () => 
   for (const name of ['shared', 'electron'])
     fs.cpSync(path.join(REPOSITORY, name), path.join(scratch.project, name), { recursive: true });
   fs.symlinkSync(path.join(REPOSITORY, 'node_modules'), path.join(scratch.project, 'node_modules'), 'junction');
-  const include = ['electron/engine/changes/handlers.ts'];
+  const include = ['electron/engine/changes/handlers.ts', 'electron/**/*.d.ts'];
   scratch.write('project/tsconfig.json', { extends: path.join(REPOSITORY, 'tsconfig.json'), include });
   const read = (name: string) => scratch.read(`project/shared/changes/${name}.ts`) ?? '';
   const unlabelled = read('server')

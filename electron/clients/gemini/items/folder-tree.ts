@@ -22,19 +22,24 @@ function entriesIn({ site, locations }: Config, folder: string): { files: string
     // Gemini CLI shows such a folder as empty.
   }
   const { basename, dirname } = site.paths;
-  // A draft may create the project's settings.
-  const planned = (entry: string): string[] =>
-    dirname(entry) === folder && site.files.exists(locations.projectSettings) ? [basename(entry)] : [];
+  // A draft may create the project's settings, or delete them, and their folder with them.
+  const [settings, holder] = [locations.projectSettings, dirname(locations.projectSettings)];
+  const isThere = site.files.exists(settings);
+  const planned = (entry: string): string[] => (dirname(entry) === folder && isThere ? [basename(entry)] : []);
+  if (!isThere && fs.existsSync(settings)) {
+    const gone = [settings, ...(site.files.list(holder).length === 0 ? [holder] : [])];
+    entries = entries.filter(({ name }) => !gone.includes(site.paths.join(folder, name)));
+  }
   const names = (kept: fs.Dirent[], more: string[]): string[] =>
     [...new Set([...kept.map(({ name }) => name), ...more])].sort((a, b) => a.localeCompare(b));
   return {
     files: names(
       entries.filter((entry) => entry.isFile()),
-      planned(locations.projectSettings),
+      planned(settings),
     ),
     folders: names(
       entries.filter((entry) => entry.isDirectory()),
-      planned(dirname(locations.projectSettings)),
+      planned(holder),
     ),
   };
 }
