@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { type Draft, emptyDraft } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import { type SlimChange, settingsOf } from '../../../shared/changes/slim.ts';
@@ -45,6 +46,8 @@ async function groundOf(
   const slimmed: Ground['slimmed'] = async (changes) =>
     changes.length === 0 ? { inventory: base, blocked: [] } : slimmedBy(engine, priced, draft, changes);
   const under = memoized(async (mode: SlimMode): Promise<InMode> => {
+    // The opening page asks for this unbidden, and a person's own requests must not wait for every mode.
+    await setImmediate();
     const { inventory, blocked } = await slimmed(
       servers
         .filter(({ slim = NO_SLIM }) => slim.mode !== mode)
