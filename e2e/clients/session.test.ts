@@ -68,6 +68,12 @@ test('two pieces of advice in a row each save what they say', async () => {
   }
 });
 
+test('with tool search off, the request is the one after a slow server has connected', async () => {
+  const servers = { slow: ['/bin/sh', '-c', 'sleep 3; exec "$@"', 'sh', ...serverOf(['find'])] };
+  const { tools } = await makeBench('claude-code', { servers, env: EAGER }).capture();
+  expect(tools.map(({ name }) => name).filter((name) => /mcp__|WaitFor/.test(name))).toEqual(['mcp__slow__find']);
+});
+
 const on = (...names: string[]) => Object.fromEntries(names.map((name) => [`CLAUDE_CODE_${name}`, '1']));
 
 test.each([

@@ -36,9 +36,9 @@ function runOnce(run: Run, mock: MockModel): Promise<Outcome> {
     ...run.env,
     ...everyProviderAt(mock.url),
   };
-  const args = [PROMPT, ...modelFlag(run), ...(run.flags ?? [])];
-  if (run.session === 'headless') return runHeadless({ ...run, env }, ['-p', ...args], mock);
-  return runInteractive({ ...run, env }, args, mock);
+  const flags = [...modelFlag(run), ...(run.flags ?? [])];
+  if (run.session === 'headless') return runHeadless({ ...run, env }, ['-p', PROMPT, ...flags], mock);
+  return runInteractive({ ...run, env }, flags, mock);
 }
 
 export const verifyAdapter: VerifyAdapter = {

@@ -1,6 +1,7 @@
 // Claude Code's interactive session, from a scratch home to the request that a person's first prompt would make.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { entriesOf, valueAt } from '../../base/json.ts';
 import type { RequestBody } from '../kit/verify/answers.ts';
 import type { MockModel } from '../kit/verify/mock-model.ts';
@@ -9,6 +10,10 @@ import { type Outcome, PROMPT, type Run } from '../kit/verify/run.ts';
 import { enter, runInTerminal } from '../kit/verify/terminal.ts';
 
 export const DUMMY_KEY = 'dummy';
+
+/** It marks the line in which a person types. */
+const READY = '❯';
+const FIRST_PAUSE_MS = 3000;
 
 /** What `/clear` leaves at the start of the next conversation. */
 export const CLEARED =
@@ -32,24 +37,30 @@ function answerFirstRun({ env, project }: Run): void {
   fs.writeFileSync(file, JSON.stringify(answered));
 }
 
-function isEarly(request: RequestBody): boolean {
-  const { text, tools } = readRequest(request);
-  return (
-    text.includes('The following MCP servers are still connecting') ||
-    tools.some(({ name }) => name === 'WaitForMcpServers')
-  );
-}
+const saysConnecting = (request: RequestBody): boolean =>
+  readRequest(request).text.includes('The following MCP servers are still connecting');
 
-/** In a terminal, nothing makes Claude Code wait for its servers. So the conversation starts over until they are there. */
-export function runInteractive(run: Run, args: string[], mock: MockModel): Promise<Outcome> {
+/** Without tool search. Once it is offered, the tool stays for as long as the program runs. */
+const offersToWait = (request: RequestBody): boolean =>
+  readRequest(request).tools.some(({ name }) => name === 'WaitForMcpServers');
+
+/** In a terminal, nothing makes Claude Code wait for its servers. So it starts over until they are there. */
+export async function runInteractive(run: Run, flags: string[], mock: MockModel, pauseMs = 0): Promise<Outcome> {
   answerFirstRun(run);
-  return runInTerminal(run, args, mock, async (terminal) => {
+  const outcome = await runInTerminal(run, pauseMs > 0 ? flags : [PROMPT, ...flags], mock, async (terminal) => {
+    if (pauseMs > 0) {
+      await terminal.until(() => terminal.shown().includes(READY));
+      await sleep(pauseMs);
+      await enter(terminal, PROMPT);
+    }
     await terminal.until(mock.isTurnOver);
-    while (mock.peekTurn().some(isEarly)) {
+    while (mock.peekTurn().some(saysConnecting) && !mock.peekTurn().some(offersToWait)) {
       mock.takeTurn();
       await enter(terminal, '/clear');
       await enter(terminal, PROMPT);
       await terminal.until(mock.isTurnOver);
     }
   });
+  if (!outcome.requests.some(offersToWait)) return outcome;
+  return runInteractive(run, flags, mock, pauseMs * 2 || FIRST_PAUSE_MS);
 }
