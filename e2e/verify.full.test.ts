@@ -343,8 +343,8 @@ describe('it exits 3', () => {
       replace('echo "Please sign in, $HOME $ANTHROPIC_API_KEY"; exit 7');
       const { status, stderr } = await verify();
       expect(status).toBe(3);
-      expect(stderr).toContain('Please sign in');
-      expect(stderr).not.toContain(scratch.home);
+      // The copy has the user's own layout, below its folder.
+      expect(stderr).toMatch(/Please sign in, \S+\/tare-verify-\w+\//);
       expect(stderr).not.toContain('the-real-key');
     },
   );

@@ -83,6 +83,8 @@ export function makeScratch(): Scratch {
       const describe = (file: string): string => {
         const stats = fs.lstatSync(file);
         if (stats.isSymbolicLink()) return `link to ${fs.readlinkSync(file)}`;
+        // A client that was stopped may leave its socket.
+        if (stats.isSocket()) return 'socket';
         return stats.isDirectory() ? 'folder' : fs.readFileSync(file, 'latin1');
       };
       return Object.fromEntries(

@@ -8,7 +8,8 @@ export const examplesText = (examples: readonly string[]): string =>
 
 export const FIRST_STEPS = `
 ${helpTitle('First steps:')}
-  tare list --connect                what each tool costs
+  tare list --connect                what a request carries
+  tare advise                        the biggest savings
   tare off github create_issue       switch a tool off
   tare only filesystem --read-only   keep the tools that only read
   tare fit --budget 10% --mcp-only   what could go
