@@ -52,7 +52,7 @@ export function run(lab: Lab): Result[] {
   );
   const none = { servers: Object.entries(servers).map(([name, own]) => ({ name, off: own.map((tool) => tool.name) })) };
   lab.write('project/.tare.json', JSON.stringify({ profiles: { none } }));
-  return CLIENTS.filter(({ verifyAdapter }) => verifyAdapter).flatMap((client) =>
+  return CLIENTS.filter(({ command }) => command).flatMap((client) =>
     client.versions.flatMap((line) => inClient(lab, servers, client, line)),
   );
 }

@@ -4,11 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import os from 'node:os';
 import { createInterface } from 'node:readline';
-import { CLIENTS } from '../../electron/clients/index.ts';
 import type { Call } from '../../electron/clients/kit/verify/answers.ts';
 import { startMockModel } from '../../electron/clients/kit/verify/mock-model.ts';
 import { PATIENCE_MS, runToEnd } from '../../electron/clients/kit/verify/run.ts';
 import { providerConfig } from '../../electron/clients/opencode/verify-run.ts';
+import { VERIFY_ADAPTERS } from '../../electron/clients/verify-adapters.ts';
 import { binaryOf, PROGRAMS, type Program } from '../clients/harness/programs.ts';
 import { spareInstall, WITHOUT_CATALOG } from '../clients/harness/spare.ts';
 import { playThread, type Thread } from './codex-thread.ts';
@@ -80,7 +80,7 @@ async function api(project: string, route: string, body?: object): Promise<unkno
 /** One headless turn, as Verify runs it. */
 async function turn({ project, program, calls, model }: Extract<Order, { kind: 'turn' }>): Promise<unknown> {
   const { client, version } = PROGRAMS[program];
-  const adapter = CLIENTS.find(({ id }) => id === client)?.verifyAdapter;
+  const adapter = VERIFY_ADAPTERS.get(client);
   const mock = await startMockModel({ ...adapter, calls });
   const run = { binary: binaryOf(program), version, project, session: 'headless' as const, env, model };
   return adapter

@@ -25,7 +25,6 @@ import { Rules, serverRule, wireName } from './rules.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
 import { UNMODELLED } from './unmodelled.ts';
-import { verifyAdapter } from './verify-adapter.ts';
 
 function read(site: Site, version: string): Setup {
   const config = readConfig(site);
@@ -104,5 +103,4 @@ export const claudeCode: Client = {
   projectOf: ({ variables }) => variables.CLAUDE_PROJECT_DIR || undefined,
   history,
   lastSession: async (site) => lastSessionOf(site),
-  verifyAdapter,
 };

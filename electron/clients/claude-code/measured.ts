@@ -88,7 +88,7 @@ export function builtinsFor(config: Config, variables: Variables, model: string,
   const asksForTasks = isYes(variables[TASK_LIST_VARIABLE]);
   const tasks = asksForTasks || hasTaskList(model) ? toolsOf(variantFor('legacy', session)).filter(isOfTaskList) : [];
   const tools = [...toolsOf(base).filter((tool) => !isOfTaskList(tool)), ...tasks].sort((a, b) =>
-    a.name.localeCompare(b.name, 'en'),
+    a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1,
   );
 
   const provider = providerOf(variables);

@@ -19,7 +19,6 @@ import { ALLOWED, builtinSwitches, DENIED, listIn, modeOf, verdictOf } from './r
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
 import { effectsIn, UNMODELLED } from './settings.ts';
-import { verifyAdapter } from './verify-adapter.ts';
 
 function read(site: Site, version: string): Setup {
   const config = readConfig(site);
@@ -91,5 +90,4 @@ export const codex: Client = {
   read,
   history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
-  verifyAdapter,
 };

@@ -20,7 +20,6 @@ import { Rules } from './rules.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
 import { effectsIn, UNMODELLED } from './settings.ts';
-import { verifyAdapter } from './verify-adapter.ts';
 import { wireName } from './wire.ts';
 
 function read(site: Site, version: string): Setup {
@@ -86,5 +85,4 @@ export const gemini: Client = {
   read,
   history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
-  verifyAdapter,
 };

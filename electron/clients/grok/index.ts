@@ -18,7 +18,6 @@ import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
 import { effectsIn, UNMODELLED } from './settings.ts';
 import { hiddenTools, verdictOf } from './verdict.ts';
-import { verifyAdapter } from './verify-adapter.ts';
 import { wireName } from './wire.ts';
 
 const CAPABILITIES = {
@@ -75,5 +74,4 @@ export const grok: Client = {
   demoConfig: demoIn('.grok/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   read,
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
-  verifyAdapter,
 };

@@ -34,7 +34,6 @@ import type { Opening } from './history/opening.ts';
 import type { ItemSource } from './item-source.ts';
 import type { LoadingSetting } from './loading.ts';
 import type { Syntax } from './references.ts';
-import type { VerifyAdapter } from './verify-adapter.ts';
 
 /** Where a client's config is read from. */
 export interface Site {
@@ -366,6 +365,4 @@ export interface Client {
   history?: HistoryReader;
   /** The first request of the newest session that was started in the project's folder. */
   lastSession?(site: Site): Promise<Opening | undefined>;
-  /** How Verify and the tests run the real program. */
-  verifyAdapter?: VerifyAdapter;
 }

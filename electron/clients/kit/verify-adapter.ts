@@ -1,5 +1,5 @@
 // How to give one prompt to a real client, with a mock model to answer it. Each client that can be run exports its own
-// from its verify-adapter.ts, and sets it as `Client.verifyAdapter`.
+// from its verify-adapter.ts, and `VERIFY_ADAPTERS` lists it.
 //
 //   Verify:  copy → run → read, on the user's installed program, in a scratch folder.
 //   Tests:   run → read, on a pinned program, in the test's own home: `makeBench(program, { calls }).capture()`,

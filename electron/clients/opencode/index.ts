@@ -22,7 +22,6 @@ import { prefixOf, Rules, ruleName, wildcardOf, wireName } from './rules.ts';
 import { namingOf } from './rules-on-tool.ts';
 import { readServers } from './servers.ts';
 import { unmodelledIn } from './settings.ts';
-import { verifyAdapter } from './verify-adapter.ts';
 
 function modeOf(rules: Rules): Inventory['mode'] {
   const unnamed = rules.all.findLast((rule) => rule.name === '*' && rule.pattern === '*')?.effect ?? 'allow';
@@ -127,5 +126,4 @@ export const opencode: Client = {
   agentPath,
   history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
-  verifyAdapter,
 };

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { findClient } from '../../clients/index.ts';
 import type { Call, RequestBody } from '../../clients/kit/verify/answers.ts';
 import { startMockModel } from '../../clients/kit/verify/mock-model.ts';
 import { resultsIn, type Sent } from '../../clients/kit/verify/request.ts';
 import { type Outcome, type Run, runToEnd } from '../../clients/kit/verify/run.ts';
 import type { VerifyAdapter } from '../../clients/kit/verify-adapter.ts';
+import { VERIFY_ADAPTERS } from '../../clients/verify-adapters.ts';
 
 /** What the process that runs a client is given. */
 export interface Job {
@@ -33,7 +33,7 @@ async function otherVersionOf(run: Run): Promise<string | undefined> {
 }
 
 export function verifyAdapterOf(id: string): VerifyAdapter {
-  const verifyAdapter = findClient(id)?.verifyAdapter;
+  const verifyAdapter = VERIFY_ADAPTERS.get(id);
   if (!verifyAdapter) throw new Error(`Tare cannot run the client "${id}".`);
   return verifyAdapter;
 }

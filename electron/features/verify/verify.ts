@@ -5,6 +5,7 @@ import { findProgram } from '../../base/processes/programs.ts';
 import { unreadPolicy } from '../../clients/kit/verify/policy-stores.ts';
 import { hasTerminal } from '../../clients/kit/verify/terminal.ts';
 import type { VerifyAdapter } from '../../clients/kit/verify-adapter.ts';
+import { VERIFY_ADAPTERS } from '../../clients/verify-adapters.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { copiedItems } from './copied-items.ts';
 import { readTurn } from './job.ts';
@@ -98,7 +99,7 @@ async function runClient(engine: Engine, priced: PricedReading, cast: Cast, opti
 async function findingsOn(engine: Engine, priced: PricedReading, options: VerifyOptions): Promise<Findings> {
   const { client } = priced.target;
   const { environment } = priced.site;
-  const { verifyAdapter } = client;
+  const verifyAdapter = VERIFY_ADAPTERS.get(client.id);
   const binary = client.command && findProgram(client.command, environment);
   const broken = priced.inventory.problems.find(({ kind }) => kind === 'broken');
   if (!verifyAdapter)

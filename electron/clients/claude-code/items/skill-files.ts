@@ -122,8 +122,7 @@ function commandsNamedBy({ paths, environment }: Site, files: ItemFiles, plugin:
 /** In the order of the listing, in which the first of a name wins. */
 export function skillFiles(config: Config, files: ItemFiles): SkillFile[] {
   const { site } = config;
-  const { compare } = new Intl.Collator('en');
-  const sorted = (found: Found[]): Found[] => found.sort((one, other) => compare(one.name, other.name));
+  const sorted = (found: Found[]): Found[] => found.sort((one, other) => one.name.localeCompare(other.name, 'en'));
   const userFirst = (holders: Holder[]): Holder[] => [
     ...holders.filter(({ scope }) => scope !== 'project'),
     ...holders.filter(({ scope }) => scope === 'project'),
