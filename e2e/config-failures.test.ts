@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { environmentOf } from '../electron/base/environment.ts';
-import { claudeCode } from '../electron/clients/claude-code/index.ts';
+import { read } from '../electron/clients/claude-code/setup.ts';
 import { siteIn } from '../electron/clients/kit/config/starting.ts';
 import { applyDraft } from '../electron/engine/write/apply.ts';
 import { reviewDraft } from '../electron/engine/write/review.ts';
@@ -241,7 +241,7 @@ test('on Windows, a project under several spellings is found, shown as split, an
     ['c:\\P', 'C:/p'],
   ] as const) {
     const environment = environmentOf({ home: 'C:\\Users\\me', cwd: project, variables: {}, platform: 'win32' });
-    const setup = claudeCode.read(siteIn(environment, project, new DriveC()), '2.1.358');
+    const setup = read(siteIn(environment, project, new DriveC()), '2.1.358');
     expect(setup).toMatchObject({
       servers: [{ name: 'a' }],
       problems: [{ message: expect.stringContaining('"c:/p" and "C:/p"') }],

@@ -339,7 +339,7 @@ describe('it exits 3', () => {
   test.each(['claude-code', 'opencode-2'])(
     "with the output of a %s that sends no request, and has none of the user's variables",
     async (program) => {
-      const { replace, verify, scratch } = open(program);
+      const { replace, verify } = open(program);
       replace('echo "Please sign in, $HOME $ANTHROPIC_API_KEY"; exit 7');
       const { status, stderr } = await verify();
       expect(status).toBe(3);

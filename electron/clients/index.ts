@@ -5,7 +5,6 @@ import { cursor } from './cursor/index.ts';
 import { gemini } from './gemini/index.ts';
 import { grok } from './grok/index.ts';
 import type { Client } from './kit/client.ts';
-import { withGateways } from './kit/slim/gateways.ts';
 import { opencode } from './opencode/index.ts';
 import { vscode } from './vscode/index.ts';
 import { windsurf } from './windsurf/index.ts';
@@ -20,7 +19,10 @@ export const CLIENTS: readonly Client[] = [
   vscode,
   claudeDesktop,
   windsurf,
-].map(withGateways);
+].map((client) => ({
+  ...client,
+  reader: async () => (await import('./kit/slim/gateways.ts')).withGateways(client.id, await client.reader()),
+}));
 
 export const CLIENT_IDS: readonly string[] = CLIENTS.map(({ id }) => id);
 

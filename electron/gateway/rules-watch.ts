@@ -4,7 +4,7 @@ import type { Environment } from '../base/environment.ts';
 import { systemCodeOf } from '../base/errors.ts';
 import { isObject } from '../base/json.ts';
 import { findClient } from '../clients/index.ts';
-import type { Client } from '../clients/kit/client.ts';
+import type { Client, Reader } from '../clients/kit/client.ts';
 import { doubtedRules, toolRulesOf, UNKNOWN_RULES } from '../clients/kit/slim/rules.ts';
 import { ConfigFiles } from '../files/config-files.ts';
 import { EVERY_TOOL, type ServeCommand } from '../slim/entry/command.ts';
@@ -32,6 +32,7 @@ const unknown = (doubt: string): Found => ({ rules: UNKNOWN_RULES, doubt });
 /** The client's rules for one server, read again whenever their files change. It writes nothing. */
 export class RulesWatch {
   private readonly client: Client | undefined;
+  private readonly reader: Promise<Reader> | undefined;
   private readonly said = new Set<string>();
   private readonly alarm: FileAlarm;
   /** False once it is known that the client itself holds each call against all of its rules. */
@@ -49,6 +50,7 @@ export class RulesWatch {
   ) {
     this.alarm = new FileAlarm(environment.platform);
     this.client = findClient(command.client);
+    this.reader = this.client?.reader();
   }
 
   identify(clientInfo: unknown): void {
@@ -72,22 +74,23 @@ export class RulesWatch {
   }
 
   async read(): Promise<Terms> {
+    const read = await this.reader;
     for (let rereads = 0; ; rereads += 1) {
       const known = this.fresh();
       if (known) return known;
       this.files = this.files.again();
-      const found = this.find();
+      const found = this.find(read);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && this.files.caughtMidWrite()) await sleep(REREAD_MS);
       else return this.adopt(found);
     }
   }
 
-  private find(): Found {
+  private find(read: Reader | undefined): Found {
     const { client, command, environment, files } = this;
-    if (!client) return unknown(`this release of Tare does not know the client "${command.client}"`);
+    if (!client || !read) return unknown(`this release of Tare does not know the client "${command.client}"`);
     try {
-      const { setup, doubt } = findRules(client, this.caller, command, { environment, files });
+      const { setup, doubt } = findRules({ client, read }, this.caller, command, { environment, files });
       const gateway = setup.servers.find(({ name }) => name === command.server)?.gateway;
       if (setup.switchesThroughGateway && gateway) this.laterOff = gateway.settings.off;
       this.guardsCalls = !!setup.switchesThroughGateway || hidesNames(command.settings.mode);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Environment } from '../base/environment.ts';
-import type { Client, Setup } from '../clients/kit/client.ts';
+import type { Client, Reader, Setup } from '../clients/kit/client.ts';
 import { siteIn } from '../clients/kit/config/starting.ts';
 import { doubtAbout, UNKNOWN_PROJECT } from '../clients/kit/slim/doubt.ts';
 import { homeDoubt } from '../clients/kit/slim/home-doubt.ts';
@@ -33,7 +33,7 @@ function callerDoubt(client: Client, { handshake }: Setup, caller: Caller, serve
 
 /** Reads the client's config for the project that the gateway seems to run in, and says whether that is certain. */
 export function findRules(
-  client: Client,
+  { client, read }: { client: Client; read: Reader },
   caller: Caller,
   command: ServeCommand,
   { environment, files }: { environment: Environment; files: ConfigFiles },
@@ -44,7 +44,7 @@ export function findRules(
   // The client is running, so a question about trust has had its answer.
   const site = { ...siteIn(environment, project, files), trusted: false };
   const version = VERSION.test(caller.version) ? caller.version : (client.versions.at(-1)?.version ?? '');
-  const setup = client.read(site, version);
+  const setup = read(site, version);
 
   const entry = setup.servers.find(({ name }) => name === server);
   // Without its own entry there, or where the client should have told it, the working folder proves nothing.

@@ -79,7 +79,8 @@ export async function signInTo(
 
 /** A gateway has no sign-in but Tare's. At a terminal, the person can still think better of it. */
 async function warnOfGateways(ids: string[], { site }: Reading, options: Options): Promise<void> {
-  const users = ids.length > 0 ? (await import('../../features/sign-in/dependents.ts')).gatewaysUsing(ids, site) : [];
+  const users =
+    ids.length > 0 ? await (await import('../../features/sign-in/dependents.ts')).gatewaysUsing(ids, site) : [];
   if (users.length === 0) return;
   warn([`The gateway uses this sign-in for ${plainLine(formatList(users))}. ${WITHOUT_SIGN_IN}`]);
   if (canAsk(options) && !(await agrees('Sign out all the same? [y/N] ')))

@@ -195,7 +195,7 @@ export async function usage(
   const report = client.history && toolUseIn(await usageOf(context.engine.environment, context.target, days), priced);
   const everywhere = report?.everywhere ?? null;
   const found = allProjects ? everywhere : (report?.here ?? null);
-  const groups = groupsOf(inventory, found, client.history?.aliases ?? []);
+  const groups = groupsOf(inventory, found, (await client.history?.())?.aliases ?? []);
 
   warn([...problemLines(inventory.problems), ...(report?.warnings ?? [])]);
   if (options.json) printJson({ client: client.id, days, ...usageJson(groups, found) });

@@ -1,19 +1,13 @@
 import type { Switch } from '../../../shared/changes/change.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
-import type { Scope } from '../../../shared/inventory/inventory.ts';
 import { valueAt } from '../../base/json.ts';
-import type { AgentExport, AgentRequest, Site } from '../kit/client.ts';
+import type { AgentExport, AgentRequest } from '../kit/client.ts';
 import { agentFile } from '../kit/rules/agent-file.ts';
 import type { Config } from './config.ts';
-import { locate } from './locations.ts';
+import { agentPath } from './locations.ts';
 import { type Rules, wireName } from './rules.ts';
 import { DISABLED } from './server-switches.ts';
 import type { ClaudeServer } from './servers.ts';
-
-export function agentPath(site: Site, scope: Scope, name: string): string {
-  const { userSettings, projectSettings } = locate(site);
-  return site.paths.join(site.paths.dirname(scope === 'user' ? userSettings : projectSettings), 'agents', `${name}.md`);
-}
 
 export function agentOf(request: AgentRequest, config: Config, rules: Rules, servers: ClaudeServer[]): AgentExport {
   const { name, scope, takeOut, known } = request;

@@ -1,3 +1,4 @@
+import type { Scope } from '../../../shared/inventory/inventory.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 
@@ -52,4 +53,9 @@ export function locate(site: Site): Locations {
     plugins: resolve(project, environment.variables.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(configDir, 'plugins')),
     projectKey,
   };
+}
+
+export function agentPath(site: Site, scope: Scope, name: string): string {
+  const { userSettings, projectSettings } = locate(site);
+  return site.paths.join(site.paths.dirname(scope === 'user' ? userSettings : projectSettings), 'agents', `${name}.md`);
 }

@@ -1,5 +1,4 @@
 import type { Problem, Rule, Source } from '../../../shared/inventory/inventory.ts';
-import { type Environment, pathsOf } from '../../base/environment.ts';
 import { entriesOf, isObject, stringsOf, valueAt } from '../../base/json.ts';
 import { realPathOf } from '../../files/config-files.ts';
 import { isUtf8Text } from '../../files/encoding.ts';
@@ -9,6 +8,7 @@ import { decidingLayer, type Layer, merged, setting } from '../kit/config/layers
 import { brokenFile, misplacedServers, wrongEncoding } from '../kit/config/problems.ts';
 import { counts, takesTrustAsGiven } from '../kit/config/scopes.ts';
 import { settingProblems } from './config-check.ts';
+import { codexHome, projectFile, systemFolder, userFile } from './locations.ts';
 import { type PluginServer, readPlugins, withPlugins } from './plugins.ts';
 import { fixedSettings, requirementProblems } from './requirements.ts';
 
@@ -29,22 +29,6 @@ export interface Config {
 }
 
 export const WILL_NOT_START = 'Codex will not start.';
-
-export function codexHome({ home, variables, platform }: Environment, project: string): string {
-  return pathsOf(platform).resolve(project, variables.CODEX_HOME || pathsOf(platform).join(home, '.codex'));
-}
-
-export function systemFolder({ platform, systemDir, variables }: Environment): string {
-  const { join } = pathsOf(platform);
-  if (platform === 'win32') return join(systemDir, 'OpenAI', 'Codex');
-  // Codex keeps to /etc on macOS too.
-  return join(platform === 'darwin' && !variables.TARE_SYSTEM_DIR ? '/etc' : systemDir, 'codex');
-}
-
-export const userFile = ({ environment, project, paths }: Site): string =>
-  paths.join(codexHome(environment, project), 'config.toml');
-
-export const projectFile = (site: Site, folder: string): string => site.paths.join(folder, '.codex', 'config.toml');
 
 /** `shown` stands for a value that is too long to quote. */
 export function ruleAt(layers: readonly Layer[], path: readonly string[], shown?: string): Rule | null {

@@ -7,8 +7,9 @@ import { variable } from '../kit/config/dollar-variables.ts';
 import { callbackPortOf, mapOf, pairsOf } from '../kit/config/entry-fields.ts';
 import { type EntryText, type Field, textWith, variableOf } from '../kit/references.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
-import { type Config, entryIn, entryPath, projectFile, userFile } from './config.ts';
+import { type Config, entryIn, entryPath } from './config.ts';
 import { definesServer, nameFlaw } from './entry-check.ts';
+import { projectFile, userFile } from './locations.ts';
 
 const SETTINGS: SettingKey[] = [
   { setting: 'startMs', key: 'startup_timeout_sec', form: 'seconds' },

@@ -9,7 +9,7 @@ import { type LineFormat, linePart } from '../kit/history/line-file.ts';
 import { pace } from '../kit/history/pace.ts';
 import { entriesIn, parseRecord } from '../kit/history/records.ts';
 import { idAfter, sizeOfJson, sizeOfValue } from '../kit/history/result-size.ts';
-import { codexHome } from './config.ts';
+import { codexHome } from './locations.ts';
 import { joinName, wireName } from './names.ts';
 
 /** A built-in that a script calls shows only as what it did. */

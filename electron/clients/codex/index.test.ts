@@ -4,7 +4,7 @@ import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, on, PROGRAMS, plainTool, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
 import { ConfigFiles } from '../../files/config-files.ts';
 import { siteIn } from '../kit/config/starting.ts';
-import { codex } from './index.ts';
+import { read } from './setup.ts';
 
 const USER = 'home/.codex/config.toml';
 const PROJECT = 'project/.codex/config.toml';
@@ -48,7 +48,7 @@ describe('reading', () => {
       }
     }
     const site = siteIn({ ...scratch.environment, platform }, scratch.project, new EitherSlash());
-    const setup = codex.read(site, PROGRAMS.codex.clientVersion);
+    const setup = read(site, PROGRAMS.codex.clientVersion);
     const tool = { server: 'notes', name: 'a' };
     expect(setup.servers).toHaveLength(1);
     expect(setup.verdict(tool).offBy ? [setup.wireName(tool)] : []).toEqual(denied);

@@ -4,7 +4,7 @@ import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
 import type { Site } from '../kit/client.ts';
 import { networkRulesOf } from '../kit/config/networks.ts';
 import { counts } from '../kit/config/scopes.ts';
-import { codexHome } from './config.ts';
+import { codexHome } from './locations.ts';
 
 const DEFAULT_DEADLINE_MS = 30_000;
 

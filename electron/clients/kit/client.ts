@@ -345,6 +345,8 @@ export interface Setup extends RulesOnTool {
   companionEdits?(file: string, action: 'create' | 'delete'): FileEdit[];
 }
 
+export type Reader = (site: Site, version: string) => Setup;
+
 export interface Client {
   id: string;
   title: string;
@@ -357,12 +359,13 @@ export interface Client {
   configFiles(site: Site): string[];
   /** A user-level config with these servers, for the demo's scratch home. */
   demoConfig(environment: Environment, servers: [string, StdioLaunch][]): { file: string; text: string };
-  read(site: Site, version: string): Setup;
+  /** A command reads one client, and loading them all would take a fifth of its time. */
+  reader(): Promise<Reader>;
   /** The project that a server of this client was started for, where the client tells it. */
   projectOf?(environment: Environment): string | undefined;
   /** Where an exported subagent goes. */
   agentPath?(site: Site, scope: Scope, name: string): string;
-  history?: HistoryReader;
+  history?(): Promise<HistoryReader>;
   /** The first request of the newest session that was started in the project's folder. */
   lastSession?(site: Site): Promise<Opening | undefined>;
 }

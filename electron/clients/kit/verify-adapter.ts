@@ -6,7 +6,7 @@
 //            `captureIn(scratch, program, { model, env, calls })` or `sample(…)`, all in e2e/clients.
 //
 // `run` is called in a process of its own, which on Linux has no network but loopback. Verify reads each copy back
-// through `Client.read`, and refuses one in which a server is no replay, or starts where the original does not.
+// through the client's reader, and refuses one in which a server is no replay, or starts where the original does not.
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import type { StdioLaunch } from '../../mcp/protocol/listing.ts';
 import type { Setup, Site } from './client.ts';

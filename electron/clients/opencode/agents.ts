@@ -1,17 +1,12 @@
 import type { Switch } from '../../../shared/changes/change.ts';
-import type { Scope, ToolRef } from '../../../shared/inventory/inventory.ts';
-import type { AgentExport, AgentRequest, Site } from '../kit/client.ts';
+import type { ToolRef } from '../../../shared/inventory/inventory.ts';
+import type { AgentExport, AgentRequest } from '../kit/client.ts';
 import { agentFile } from '../kit/rules/agent-file.ts';
 import { isEditable } from '../kit/rules/candidates.ts';
 import type { Config } from './config.ts';
-import { globalFolder } from './locations.ts';
+import { agentPath } from './locations.ts';
 import { type Rules, wireName } from './rules.ts';
 import type { OpenCodeServer } from './servers.ts';
-
-export function agentPath(site: Site, scope: Scope, name: string, major: Config['major'] = 2): string {
-  const { join } = site.paths;
-  return join(scope === 'user' ? globalFolder(site, major) : join(site.project, '.opencode'), 'agents', `${name}.md`);
-}
 
 export function agentOf(
   request: AgentRequest,

@@ -1,4 +1,4 @@
-import type { Source } from '../../../shared/inventory/inventory.ts';
+import type { Scope, Source } from '../../../shared/inventory/inventory.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 import { isBefore } from '../kit/rules/names.ts';
@@ -46,4 +46,9 @@ export function locate(site: Site, major: Major): Source[] {
     ...inFolder(join(environment.systemDir, 'opencode'), 'managed'),
   ];
   return sources.filter((source, index) => sources.findIndex(({ file }) => file === source.file) === index);
+}
+
+export function agentPath(site: Site, scope: Scope, name: string, major: 1 | 2 = 2): string {
+  const { join } = site.paths;
+  return join(scope === 'user' ? globalFolder(site, major) : join(site.project, '.opencode'), 'agents', `${name}.md`);
 }

@@ -83,7 +83,7 @@ function whyNotRead({ name, scope }: Saving, to: EntryPlace, before: Setup, afte
 }
 
 function saving(change: Saving, from: EntryPlace | undefined, priced: PricedReading): CandidateEdit[] | string {
-  const { setup, target } = priced;
+  const { setup } = priced;
   const { entries } = setup;
   const { name, scope } = change;
   const current = setup.servers.find((server) => server.name === name);
@@ -133,7 +133,7 @@ function saving(change: Saving, from: EntryPlace | undefined, priced: PricedRead
     problems.filter(({ file, line }) => file === to.file && line).length;
   const flawIn: CandidateEdit['flawIn'] = (after) =>
     landed(after.setup)
-      ? (misreading(name, spelled.meant, target, after) ?? wanted.flawIn?.(after.setup))
+      ? (misreading(name, spelled.meant, priced, after) ?? wanted.flawIn?.(after.setup))
       : whyNotRead(change, to, setup, after.setup);
 
   return occupants.flatMap(({ edits: kept, note }) => {

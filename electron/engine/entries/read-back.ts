@@ -3,7 +3,7 @@ import { isString, stringMapOf } from '../../base/json.ts';
 import type { ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
 import type { EntryText } from '../../clients/kit/references.ts';
 import type { Launch } from '../../mcp/protocol/listing.ts';
-import type { Target } from '../read/target.ts';
+import type { Reading } from '../read/engine.ts';
 import { type Entry, referencesIn, type Slot, titleOf, valuesOf } from './entry.ts';
 
 /** Undefined where it holds something that only the client can fill in. */
@@ -48,7 +48,7 @@ function difference(meant: Entry<EntryText>, server: ServerEntry, title: string)
 export function misreading(
   name: string,
   meant: Entry<EntryText>,
-  { client, version }: Target,
+  { target: { client }, readAt }: Reading,
   { site, setup }: { site: Site; setup: Setup },
 ): string | undefined {
   const { environment } = site;
@@ -57,8 +57,7 @@ export function misreading(
     .flatMap((part) => (part.kind === 'variable' && !environment.variables[part.name] ? [part.name] : []))
     .map((variable) => [variable, `value-of-${variable}`]);
   const variables = { ...environment.variables, ...Object.fromEntries(standIns) };
-  const { servers } =
-    standIns.length > 0 ? client.read({ ...site, environment: { ...environment, variables } }, version) : setup;
+  const { servers } = standIns.length > 0 ? readAt({ ...site, environment: { ...environment, variables } }) : setup;
   const server = servers.find((candidate) => candidate.name === name);
   // The values of a gateway's entry are the gateway's, and its launch is the server's.
   return server && !server.gateway ? difference(meant, server, client.title) : undefined;

@@ -17,7 +17,7 @@ export interface Teammate {
  * project's could override. None has this person's files or variables.
  */
 export function teammatesOf(
-  { target, site, setup, inventory }: PricedReading,
+  { site, setup, inventory, readAt }: PricedReading,
   planned: readonly PlannedFile[],
 ): { newcomer: Teammate; careful: Teammate[] } {
   const { home, platform } = site.environment;
@@ -31,7 +31,7 @@ export function teammatesOf(
     const environment = { ...site.environment, variables: {} };
     const files = site.files.again(overlay, isPulled);
     const theirs = { ...siteIn(environment, site.project, files), session: site.session, trusted: true };
-    return target.client.read(theirs, target.version);
+    return readAt(theirs);
   };
   const withHome = (own: Overlaid[]): Teammate => ({ before: read(own), after: read([...own, ...pushed]) });
   const newcomer = withHome([]);

@@ -38,9 +38,9 @@ export interface Plan {
 }
 
 export const readingWith = (files: readonly PlannedFile[]): Plan['after'] =>
-  once(({ target, site: saved, standIns }) => {
+  once(({ target, site: saved, readAt, standIns }) => {
     const site = { ...saved, files: saved.files.again(files) };
-    return { target, site, standIns, setup: target.client.read(site, target.version) };
+    return { target, site, readAt, standIns, setup: readAt(site) };
   });
 
 function planningOf(priced: PricedReading, sofar: Plan, draft: Draft, { marks }: JournalState): Planning {

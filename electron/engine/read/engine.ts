@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
-import type { ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
+import type { Reader, ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
 import { siteIn } from '../../clients/kit/config/starting.ts';
 import { ConfigFiles } from '../../files/config-files.ts';
 import { Journal } from '../../files/journal.ts';
@@ -35,6 +35,10 @@ export interface Reading {
   target: Target;
   site: Site;
   setup: Setup;
+  /** The same client and version, with other files or variables. */
+  readAt(site: Site): Setup;
+  /** By id: the clients that a draft copies from. */
+  otherReaders?: ReadonlyMap<string, Reader>;
   /** By server: counts from the project's snapshot, to take in place of a listing. */
   standIns?: ReadonlyMap<string, ServerSnapshot>;
   /** The same for items that only a session shows, where the history is left out. */
@@ -101,9 +105,11 @@ export class Engine {
 
   /** `look` narrows the scopes, or gives planned files. That is for measuring, never for planning. */
   async read(target: Target, look: Partial<Pick<Site, 'scopes' | 'files'>> = {}): Promise<Reading> {
+    const reader = await target.client.reader();
+    const readAt = (site: Site): Setup => reader(site, target.version);
     for (let rereads = 0; ; rereads += 1) {
       const site = { ...this.siteOf(target.project), session: target.session, ...look };
-      const setup = target.client.read(site, target.version);
+      const setup = readAt(site);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && site.files.caughtMidWrite()) {
         await sleep(100);
@@ -114,7 +120,7 @@ export class Engine {
         this.whole.add(site);
       }
       const problems = [...this.torn, ...setup.problems, ...noticesOn(site, setup)];
-      return { target, site, setup: { ...setup, problems } };
+      return { target, site, readAt, setup: { ...setup, problems } };
     }
   }
 
@@ -139,7 +145,7 @@ export class Engine {
   }
 
   private sourcesOf(reading: Reading): Sources {
-    const { target, site, setup, standIns } = reading;
+    const { target, setup, standIns } = reading;
     const trusted = this.trustedFor(setup);
     const factsOf = (entry: ServerEntry): ServerFacts => {
       const key = listingKey(entry.launch, setup.handshake);
@@ -157,7 +163,7 @@ export class Engine {
       };
     };
     const settings = target.rowless ? this.settings.readIfSound() : this.settings.read();
-    return { target, site, setup, factsOf, movedRows: settings?.rows ?? {}, seen: reading.seen };
+    return { ...reading, factsOf, movedRows: settings?.rows ?? {} };
   }
 
   async load(target: Target): Promise<PricedReading> {

@@ -1,7 +1,6 @@
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
 import type { EntryChange } from '../../../shared/changes/entry.ts';
 import { valueAt } from '../../base/json.ts';
-import { CLIENTS } from '../../clients/index.ts';
 import type { EntryPlace, Setup } from '../../clients/kit/client.ts';
 import type { PricedReading } from './engine.ts';
 import { maskSpec } from './masked-spec.ts';
@@ -24,5 +23,5 @@ export function describeEntry(name: string, priced: PricedReading): ServerSpec |
 
 export const setupCopiedFrom = (
   { from }: Extract<EntryChange, { action: 'copy' }>,
-  { site }: PricedReading,
-): Setup | undefined => CLIENTS.find(({ id }) => id === from.client)?.read(site, from.version);
+  { site, otherReaders }: PricedReading,
+): Setup | undefined => otherReaders?.get(from.client)?.(site, from.version);

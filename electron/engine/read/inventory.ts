@@ -13,12 +13,12 @@ import { counterOf, describeCounter, type Vocabularies } from '../../base/counte
 import { knownModel } from '../../base/counters/models.ts';
 import { hasQwen } from '../../base/counters/qwen.ts';
 import { type Mask, maskOf, maskOfValues, secretsAmong } from '../../base/secrets.ts';
-import type { PricedTool, Pricing, ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
+import type { PricedTool, Pricing, ServerEntry } from '../../clients/kit/client.ts';
 import { counts } from '../../clients/kit/config/scopes.ts';
 import { isBefore } from '../../clients/kit/rules/names.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
-import type { ItemSnapshot } from '../stores/team-file.ts';
+import type { Reading } from './engine.ts';
 import { type PricedItems, priceItems } from './items.ts';
 import { damagedLists, newToolsOf } from './new-tools.ts';
 import { unknownVersion } from './notices.ts';
@@ -46,13 +46,9 @@ export interface Priced {
   maskListed: Mask;
 }
 
-export interface Sources {
-  target: Target;
-  site: Site;
-  setup: Setup;
+export interface Sources extends Reading {
   factsOf(entry: ServerEntry): ServerFacts;
   movedRows: Readonly<Record<string, Row>>;
-  seen?: readonly ItemSnapshot[];
 }
 
 function unlisted(tool: ToolRef): PricedTool {

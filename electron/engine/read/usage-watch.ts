@@ -12,7 +12,7 @@ export async function usageOf(
 ): Promise<UsageReport> {
   if (!client.history) return { here: null, everywhere: null, warnings: [] };
   const { readUsage } = await import('../usage/read-usage.ts');
-  return readUsage(client.history, { environment, client: client.id, project, days, now: Date.now() });
+  return readUsage(await client.history(), { environment, client: client.id, project, days, now: Date.now() });
 }
 
 interface Watched {

@@ -55,10 +55,12 @@ async function withDefaults(
     session,
     counter: inventory.counter.id,
   };
+  const reader = await client.reader();
   const sources = {
     target,
     site,
-    setup: client.read(site, version),
+    setup: reader(site, version),
+    readAt: (other: Site): Setup => reader(other, version),
     factsOf: ({ name }: { name: string }) => ({
       listing: listings.get(name),
       attempt: undefined,
@@ -78,7 +80,7 @@ async function compareIn(
 ): Promise<Comparison> {
   const { inventory } = priced;
   const names = comparedIn(priced);
-  const here = client.read(priced.site, version);
+  const here = (await client.reader())(priced.site, version);
   const isOpen = client.id === inventory.client.id && title === inventory.client.title;
   const there = isOpen ? inventory : await withDefaults(engine, priced, { client, version, here });
   const off = inventory.tools.filter((tool) => tool.server !== null && !tool.enabled);

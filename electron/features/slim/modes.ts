@@ -33,7 +33,7 @@ export function worthiestOf(figures: readonly ModeFigures[]): SlimMode {
 
 /** No file can be planned for these, as for a plugin's server, so they are priced as if their entries said so. */
 function supposing(engine: Engine, priced: PricedReading, changes: readonly SlimChange[]): Promise<PricedReading> {
-  const { target, site, setup } = priced;
+  const { target, site, setup, readAt } = priced;
   const servers = setup.servers.map((entry): ServerEntry => {
     const own = changes.find(({ name }) => name === entry.name);
     if (!own) return entry;
@@ -41,7 +41,7 @@ function supposing(engine: Engine, priced: PricedReading, changes: readonly Slim
     const gateway = { program: BARE_COMMAND, client: target.client.id, server: entry.name, settings, behind: [] };
     return { ...entry, gateway: isSlimmed(settings) ? gateway : undefined };
   });
-  return engine.price({ target, site, setup: { ...setup, servers } });
+  return engine.price({ target, site, readAt, setup: { ...setup, servers } });
 }
 
 /** A fresh reading with these changes on top of the draft. */

@@ -80,12 +80,12 @@ export function writeCopy(root: string, priced: PricedReading, verifyAdapter: Ve
 /** Reads the copy back as the client would, along with all that no copy can hide: managed files, and those above it. */
 export function readBack(
   { home, startIn, env }: ScratchCopy,
-  { target, site }: PricedReading,
+  { site, readAt }: PricedReading,
   systemDir: string,
 ): Setup {
   const machine = { home, cwd: startIn, variables: env, platform: site.environment.platform };
   const environment = { ...environmentOf(machine), systemDir };
-  return target.client.read({ ...siteIn(environment, startIn), session: site.session }, target.version);
+  return readAt({ ...siteIn(environment, startIn), session: site.session });
 }
 
 /** Why the copy must not be run, if so. */

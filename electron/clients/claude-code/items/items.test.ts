@@ -64,8 +64,8 @@ test('finds every kind, with what is off or loads later', async () => {
 
 test("a team's reading has only the project's items, at figures that no path moves", async () => {
   writeEveryKind(scratch);
-  const { site, target } = await bench.load();
-  const { items = [] } = target.client.read({ ...site, scopes: ['project'] }, target.version);
+  const { site, readAt } = await bench.load();
+  const { items = [] } = readAt({ ...site, scopes: ['project'] });
   const all = items.flatMap((provider) => provider.list({ model: null, window: null }).items);
   expect(new Set(all.flatMap(({ source }) => source?.scope ?? []))).toEqual(new Set(['project']));
   expect(JSON.stringify(all.map(({ text }) => text))).not.toContain(scratch.root);

@@ -8,7 +8,8 @@ import type { Site } from '../../kit/client.ts';
 import { isWithin } from '../../kit/config/folders.ts';
 import { counts } from '../../kit/config/scopes.ts';
 import { ItemFiles } from '../../kit/items/item-files.ts';
-import { type Config, systemFolder } from '../config.ts';
+import type { Config } from '../config.ts';
+import { systemFolder } from '../locations.ts';
 import { MANIFEST_FOLDERS, manifestIn, type Plugin } from '../plugins.ts';
 
 const DEPTH = 6;

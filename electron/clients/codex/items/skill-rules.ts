@@ -5,7 +5,8 @@ import { groupedBy } from '../../../base/collections.ts';
 import { isString, itemsOf, valueAt } from '../../../base/json.ts';
 import { realPathOf } from '../../../files/config-files.ts';
 import type { CandidateEdit, EditContext, FileEdit } from '../../kit/client.ts';
-import { type Config, pathFrom, userFile } from '../config.ts';
+import { type Config, pathFrom } from '../config.ts';
+import { userFile } from '../locations.ts';
 
 const PATH = ['skills', 'config'];
 const ONLY_USER = "Codex reads a skill's switch only from your own config";

@@ -4,7 +4,7 @@ import { memoized } from '../../../base/collections.ts';
 import { messageOf } from '../../../base/errors.ts';
 import { launchBehind } from '../../../slim/entry/behind.ts';
 import { EVERY_TOOL, NO_GATEWAY, parseServe } from '../../../slim/entry/command.ts';
-import type { CandidateEdit, Client, EditContext, RuleChange, ServerEntry, Setup, Site, Verdict } from '../client.ts';
+import type { CandidateEdit, EditContext, Reader, RuleChange, ServerEntry, Setup, Site, Verdict } from '../client.ts';
 import { noteSteering, startedInProject } from '../config/starting.ts';
 import { namesIn } from '../rules/rule-index.ts';
 import { sayInGateway } from './gateway-say.ts';
@@ -132,11 +132,10 @@ function throughGateways(client: string, site: Site, setup: Setup): Setup {
   };
 }
 
-/** The client as the rest of Tare sees it: an entry that starts the gateway stands for the server behind it. */
-export const withGateways = (client: Client): Client => ({
-  ...client,
-  read(given, version): Setup {
+/** A client's reader as the rest of Tare sees it: an entry that starts the gateway stands for the server behind it. */
+export const withGateways =
+  (client: string, read: Reader): Reader =>
+  (given, version) => {
     const site = startedInProject(given);
-    return throughGateways(client.id, site, client.read(site, version));
-  },
-});
+    return throughGateways(client, site, read(site, version));
+  };

@@ -126,8 +126,8 @@ test("a team's budget sees only the project's items", async () => {
     [PROJECT]: { instructions: ['~/.config/opencode/AGENTS.md'] },
   });
   for (const program of BOTH) {
-    const { site, target } = await new Workbench(scratch, program).load();
-    const { items } = target.client.read({ ...site, scopes: ['project'] }, target.version);
+    const { site, readAt } = await new Workbench(scratch, program).load();
+    const { items } = readAt({ ...site, scopes: ['project'] });
     const declared = items.flatMap((provider) => provider.list({ model: null, window: null }).items);
     expect(declared.filter(({ source }) => source).map(({ name }) => name)).toEqual(['ours']);
   }
