@@ -36,6 +36,9 @@ const SWITCHES_IN_VIEW = `[...document.querySelectorAll('.tool .switch:enabled')
 
 async function showTools(page: Page): Promise<void> {
   await page.getByPlaceholder(/^Search 5,0\d\d tools/).waitFor();
+  // The engine works out the savings at first, on the second of two cores.
+  const draft = { changes: [], scope: 'project', consents: [] };
+  await page.evaluate(`window.tare.getAdvice(${JSON.stringify({ draft, total: 'request' })})`);
 }
 
 async function showItems(page: Page): Promise<void> {
