@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
+import { lazy } from '../collections.ts';
 import { tokensInWord } from './byte-pairs.ts';
 import { packRanks, Ranks } from './ranks.ts';
 
@@ -14,10 +15,10 @@ export const readVocabulary = (): string =>
   fs.readFileSync(createRequire(import.meta.url).resolve('gpt-tokenizer/data/o200k_base.tiktoken'), 'latin1');
 
 /** The build packs them beside the bundles. Run from source, they are packed here. */
-function readRanks(): Ranks {
+const readRanks = lazy((): Ranks => {
   const file = path.join(path.dirname(fileURLToPath(import.meta.url)), RANKS_FILE);
   return new Ranks(fs.existsSync(file) ? fs.readFileSync(file) : packRanks(readVocabulary()));
-}
+});
 
 /** A description may hold "<|endoftext|>". That counts as plain text, which is how a provider takes it. */
 export function loadO200k(): (text: string) => number {
