@@ -11,11 +11,17 @@ const CONTEXT_CHARACTERS = 600;
 /** How far from a change the name that gives a secret away is looked for. */
 const NAME_REACH = 10_000;
 
+/** The gate and the review both ask, and thousands of rules are slow to scan. */
+const scanned = new WeakMap<Splice, [Secret[], Secret[]]>();
+
 /** The secrets in and around a change, before it and after. */
-export function secretsNear(before: string, { at, removed, inserted }: Splice): [Secret[], Secret[]] {
+export function secretsNear(before: string, splice: Splice): [Secret[], Secret[]] {
+  const { at, removed, inserted } = splice;
   const end = at + removed.length;
   const [lead, trail] = [before.slice(Math.max(0, at - NAME_REACH), at), before.slice(end, end + NAME_REACH)];
-  return [findSecrets(lead + removed + trail), findSecrets(lead + inserted + trail)];
+  const found = scanned.get(splice) ?? [findSecrets(lead + removed + trail), findSecrets(lead + inserted + trail)];
+  scanned.set(splice, found);
+  return found;
 }
 
 function contextBefore(text: string, at: number): string {

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { once } from '../../shared/base/once.ts';
 import { systemCodeOf, TareError } from '../base/errors.ts';
 import { type ConfigFiles, realPathOf, type TextFile } from './config-files.ts';
 import type { Contents, Edit, OwnershipRecord } from './edits/edits.ts';
 import { encode } from './encoding.ts';
+import { type Splice, splicesBetween } from './splices.ts';
 import { hasOtherLinks, type Write } from './transaction.ts';
 
 /** One file's text before and after a change. */
@@ -19,6 +21,10 @@ export interface PlannedFile extends Contents {
   ownershipBefore: OwnershipRecord[];
   ownership: OwnershipRecord[];
 }
+
+export const splicesOf = once(({ before, text }: PlannedFile): Splice[] =>
+  splicesBetween(before.text ?? '', text ?? ''),
+);
 
 const strayBytesIn = (file: string): string =>
   `${file} holds bytes that are not valid Unicode text, which a write would lose. Save it as UTF-8, and try again.`;

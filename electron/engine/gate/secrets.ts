@@ -1,8 +1,7 @@
 import { MASK } from '../../../shared/base/secrets.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { secretsNear } from '../../files/diff.ts';
-import type { PlannedFile } from '../../files/planned-file.ts';
-import { splicesBetween } from '../../files/splices.ts';
+import { type PlannedFile, splicesOf } from '../../files/planned-file.ts';
 
 export interface Known {
   /** Values that are secret elsewhere, though nothing beside them in this file would show it. */
@@ -15,11 +14,12 @@ export interface Known {
 const isDistinct = (secret: string): boolean => secret.length >= (/\d/.test(secret) ? 8 : 16);
 
 /** Why a file that reaches the team may not be written, if it gains a secret. */
-export function exposureIn({ path, reachesTeam, before, text }: PlannedFile, known: Known): string | undefined {
+export function exposureIn(file: PlannedFile, known: Known): string | undefined {
+  const { path, reachesTeam, before, text } = file;
   if (!reachesTeam || text === null) return undefined;
   const old = before.text ?? '';
   const gained = [
-    ...splicesBetween(old, text).flatMap((splice) => secretsNear(old, splice)[1]),
+    ...splicesOf(file).flatMap((splice) => secretsNear(old, splice)[1]),
     ...known.secrets.filter((value) => isDistinct(value) && text.includes(value)).map((value) => ({ name: '', value })),
   ].filter(({ value }) => text.split(value).length > old.split(value).length);
   const exposed = gained.filter(({ name, value }) => name !== '' || !known.names.some((own) => own.includes(value)));

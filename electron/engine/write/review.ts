@@ -8,8 +8,8 @@ import { diffOf } from '../../files/diff.ts';
 import { keyOf } from '../../files/edits/edits.ts';
 import type { JournalState } from '../../files/journal.ts';
 import { digest } from '../../files/own/own-files.ts';
-import type { PlannedFile } from '../../files/planned-file.ts';
-import { type Splice, splicesBetween } from '../../files/splices.ts';
+import { type PlannedFile, splicesOf } from '../../files/planned-file.ts';
+import type { Splice } from '../../files/splices.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import { handlerOf } from '../changes/handlers.ts';
 import { gatedPlan } from '../gate/gate.ts';
@@ -30,7 +30,7 @@ export interface ReviewedFile {
 
 export function reviewFile(planned: PlannedFile, mask: Mask): ReviewedFile {
   const { path, reachesTeam, before, text } = planned;
-  const splices = splicesBetween(before.text ?? '', text ?? '');
+  const splices = splicesOf(planned);
   const action = before.text === null ? 'create' : text === null ? 'delete' : 'edit';
   return { planned, splices, shown: { path, action, reachesTeam, diff: diffOf(before.text ?? '', splices, mask) } };
 }

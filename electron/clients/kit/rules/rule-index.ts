@@ -19,27 +19,34 @@ export type RuleIndex<Item> = (...keys: string[]) => Item[];
 
 /** Finds the rules that have any of some keys, in the order in which they were given. */
 export function ruleIndex<Item>(rules: readonly Item[], keyOf: (rule: Item) => string): RuleIndex<Item> {
-  const byKey = groupedBy(rules.entries(), ([, rule]) => keyOf(rule));
-  if (rules.length === 0) return () => [];
+  const placed = rules.map((rule, at) => ({ rule, at }));
+  const byKey = groupedBy(placed, ({ rule }) => keyOf(rule));
   return (...keys) => {
-    const found: [number, Item][] = [];
-    for (const key of new Set(keys)) for (const entry of byKey.get(key) ?? []) found.push(entry);
-    // Nearly always there is one or none, and sorting is slow to start.
-    if (found.length > 1) found.sort(([a], [b]) => a - b);
-    return found.map(([, rule]) => rule);
+    let found: typeof placed | undefined;
+    for (const key of keys) {
+      const more = byKey.get(key);
+      // Nearly always one key has them all, and those are in order already.
+      if (more) found = found ? [...new Set([...found, ...more])].sort((a, b) => a.at - b.at) : more;
+    }
+    return found?.map(({ rule }) => rule) ?? [];
   };
 }
+
+const headOf = (pattern: string): string => pattern.replace(/[*?].*/s, '');
 
 /** Finds the rules whose pattern matches a name, with `*` and `?` as wildcards. */
 export function globIndex<Item>(rules: readonly Item[], patternOf: (rule: Item) => string): (name: string) => Item[] {
   // Tare itself writes a single `?` into as many rules as there are tools, so those are looked up too.
-  const keyOf = (rule: Item): string => (/\*|\?.*\?/s.test(patternOf(rule)) ? '*' : patternOf(rule));
-  const find = ruleIndex(rules, keyOf);
-  const places = [...new Set(rules.map((rule) => keyOf(rule).indexOf('?')))].filter((at) => at !== -1);
+  const keyOf = (pattern: string): string => (/\*|\?.*\?/s.test(pattern) ? '*' : pattern);
+  const placed = rules.map((rule) => ({ rule, pattern: patternOf(rule), head: headOf(patternOf(rule)) }));
+  const find = ruleIndex(placed, ({ pattern }) => keyOf(pattern));
+  const places = [...new Set(placed.map(({ pattern }) => keyOf(pattern).indexOf('?')))].filter((at) => at !== -1);
   return memoized((name: string) =>
-    find(name, '*', ...places.map((at) => `${name.slice(0, at)}?${name.slice(at + 1)}`)).filter((rule) => {
-      const pattern = patternOf(rule);
-      return pattern === name || pattern === '*' || matchesGlob(pattern, name, true);
-    }),
+    find(name, '*', ...places.map((at) => `${name.slice(0, at)}?${name.slice(at + 1)}`))
+      .filter(
+        ({ pattern, head }) =>
+          pattern === name || pattern === '*' || (name.startsWith(head) && matchesGlob(pattern, name, true)),
+      )
+      .map(({ rule }) => rule),
   );
 }
