@@ -72,6 +72,7 @@ test('after Fit, Apply and Share on default settings, a check in a fresh home ag
   expect(before - shared).toBeGreaterThanOrEqual(0);
   expect(before - shared).toBeLessThan(100);
   await write.click();
+  await expect(dialog).toBeHidden();
   const team = region(page, "The team's budget");
   await expect(team).toContainText(`over budget by ~${shared - budget} tokens`);
   await expect(verdict.getByRole('heading').first()).toContainText('Within budget');
@@ -86,6 +87,7 @@ test('after Fit, Apply and Share on default settings, a check in a fresh home ag
   await expect(teammate).toContainText('within budget');
   const promised = digitsOf(await teammate.locator('b').textContent());
   await write.click();
+  await expect(dialog).toBeHidden();
   await expect(team).toContainText('within budget');
   expect(digitsOf(await team.locator('b').textContent())).toBe(promised);
   expect(await checkInFreshHome(scratch)).toMatchObject({
