@@ -1,5 +1,5 @@
 import type { Rule, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
-import { groupedBy, lazy } from '../../base/collections.ts';
+import { groupedBy, lazy, memoized } from '../../base/collections.ts';
 import { entriesOf, isObject, isString, itemsOf, valueAt } from '../../base/json.ts';
 import { parseJsonc } from '../../files/jsonc/parse.ts';
 import type { Verdict } from '../kit/client.ts';
@@ -38,8 +38,10 @@ export const prefixOf = (server: string): string => `${sanitise(server)}_`;
 /** The rule name for all of a server's tools. */
 export const wildcardOf = (server: string): string => `${prefixOf(server)}*`;
 
-export const wireName = ({ server, name }: ToolRef): string =>
-  server === null ? name : prefixOf(server) + sanitise(name);
+/** Remembered, since a review looks each name up in the rules of eight readings, and a new string is slow to find. */
+const wireNamesOf = memoized((server: string) => memoized((name: string) => prefixOf(server) + sanitise(name)));
+
+export const wireName = ({ server, name }: ToolRef): string => (server === null ? name : wireNamesOf(server)(name));
 
 export const ruleName = (tool: ToolRef): string =>
   tool.server === null && EDITING.includes(tool.name) ? 'edit' : wireName(tool);

@@ -32,21 +32,25 @@ export function ruleIndex<Item>(rules: readonly Item[], keyOf: (rule: Item) => s
   };
 }
 
-const headOf = (pattern: string): string => pattern.replace(/[*?].*/s, '');
+/** Tare itself writes a single `?` into as many rules as there are tools, and a `*` into one for each server. */
+const globKey = (pattern: string): string =>
+  /\*|\?.*\?/s.test(pattern) ? `${pattern.replace(/[*?].*/s, '')}*` : pattern;
 
 /** Finds the rules whose pattern matches a name, with `*` and `?` as wildcards. */
 export function globIndex<Item>(rules: readonly Item[], patternOf: (rule: Item) => string): (name: string) => Item[] {
-  // Tare itself writes a single `?` into as many rules as there are tools, so those are looked up too.
-  const keyOf = (pattern: string): string => (/\*|\?.*\?/s.test(pattern) ? '*' : pattern);
-  const placed = rules.map((rule) => ({ rule, pattern: patternOf(rule), head: headOf(patternOf(rule)) }));
-  const find = ruleIndex(placed, ({ pattern }) => keyOf(pattern));
-  const places = [...new Set(placed.map(({ pattern }) => keyOf(pattern).indexOf('?')))].filter((at) => at !== -1);
+  const keyOf = (rule: Item): string => globKey(patternOf(rule));
+  const [find, keys] = [ruleIndex(rules, keyOf), rules.map(keyOf)];
+  const placesOf = (wildcard: string): number[] =>
+    [...new Set(keys.map((key) => key.indexOf(wildcard)))].filter((at) => at !== -1);
+  const [stars, marks] = [placesOf('*'), placesOf('?')];
   return memoized((name: string) =>
-    find(name, '*', ...places.map((at) => `${name.slice(0, at)}?${name.slice(at + 1)}`))
-      .filter(
-        ({ pattern, head }) =>
-          pattern === name || pattern === '*' || (name.startsWith(head) && matchesGlob(pattern, name, true)),
-      )
-      .map(({ rule }) => rule),
+    find(
+      name,
+      ...stars.map((at) => `${name.slice(0, at)}*`),
+      ...marks.map((at) => `${name.slice(0, at)}?${name.slice(at + 1)}`),
+    ).filter((rule) => {
+      const pattern = patternOf(rule);
+      return pattern === name || pattern === '*' || matchesGlob(pattern, name, true);
+    }),
   );
 }
