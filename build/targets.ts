@@ -20,6 +20,9 @@ export interface Target {
 
 const COMMON: InlineConfig = { configFile: false, envDir: false, publicDir: false, logLevel: 'warn' };
 
+/** Making a schema has no effect, so one that a program never uses can go. */
+const TREESHAKE = { manualPureFunctions: ['z'] };
+
 /** Lazy chunks lie beside their entry, so `import.meta.url` names a file in dist/ wherever a module ends up. */
 function nodeTarget(name: string, entry: string, { oneFile = false } = {}): Target {
   const config: InlineConfig = {
@@ -40,6 +43,7 @@ function nodeTarget(name: string, entry: string, { oneFile = false } = {}): Targ
           'electron',
           /^electron\/(main|common|renderer|utility)$/,
         ],
+        treeshake: TREESHAKE,
         // What the command line loads late, the window's engine may need at once.
         checks: { ineffectiveDynamicImport: false },
         output: {
@@ -73,6 +77,7 @@ const renderer: Target = {
       // Files load from disk, so their size says little about start-up time.
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {
+        treeshake: TREESHAKE,
         // React libraries carry "use client", which means nothing outside a server.
         checks: { moduleLevelDirective: false },
         output: { entryFileNames: '[name].js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' },

@@ -21,7 +21,7 @@ import {
 } from './changes/draft.ts';
 import { fieldChangesShape } from './changes/entry.ts';
 import type { AlternativeFigure } from './changes/figure.ts';
-import { slimEditFields } from './changes/slim.ts';
+import { slimEditShape } from './changes/slim.ts';
 import type { Comparison } from './comparison.ts';
 import { type Inventory, type OtherSignIn, SESSIONS } from './inventory/inventory.ts';
 import { PAGE_IDS, type PageId } from './pages.ts';
@@ -158,7 +158,7 @@ export const ENGINE_REQUESTS = {
   moveTool: z.strictObject({ ...toolRef, row: z.nullable(z.enum(ROWS)) }),
   describeServer: z.strictObject({ name: z.string(), fields: z.optional(fieldChangesShape) }),
   /** Each mode's figures for a server that has been listed, with these edits. It writes and starts nothing. */
-  previewSlim: z.strictObject({ draft: draftShape, server: z.string(), ...slimEditFields }),
+  previewSlim: z.extend(slimEditShape, { draft: draftShape, server: z.string() }),
   review: z.strictObject({ draft: draftShape }),
   /** What each list of changes would do on top of the draft, which may be empty. */
   getFigures: z.strictObject({ draft: draftShape, alternatives: z.array(z.array(changeShape)) }),

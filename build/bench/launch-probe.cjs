@@ -33,6 +33,16 @@ function familyOf(pid) {
 /** @param {number | string} pid */
 const proportionalSize = (pid) =>
   Number(/^Pss: +(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0);
+/** @returns {number[]} Starts over when a process ends under it, as the login shell's last jobs do. */
+function proportionalSizes() {
+  try {
+    return familyOf(process.pid).map(proportionalSize);
+  } catch (error) {
+    if (['ENOENT', 'ESRCH'].includes(Object(error).code)) return proportionalSizes();
+    throw error;
+  }
+}
+
 /** @param {number[]} kilobytes */
 const megabytes = (kilobytes) => kilobytes.reduce((sum, size) => sum + size, 0) / 1024;
 
@@ -41,7 +51,7 @@ app.once('web-contents-created', (_event, page) => {
     const paint = await page.mainFrame.executeJavaScript(`(${whenPainted})(${JSON.stringify(selector)})`);
     await new Promise((resolve) => setTimeout(resolve, settleMs));
     const workingSets = megabytes(app.getAppMetrics().map(({ memory }) => memory.workingSetSize));
-    const proportional = process.platform === 'linux' ? megabytes(familyOf(process.pid).map(proportionalSize)) : null;
+    const proportional = process.platform === 'linux' ? megabytes(proportionalSizes()) : null;
     fs.writeSync(1, `\n${JSON.stringify({ paint, workingSets, proportional })}\n`);
     app.quit();
   });

@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { REQUESTS, type Wire } from '../../shared/ipc.ts';
-import { COMMAND_CHANNEL, requestChannel, VIEW_CHANNEL, valueFrom } from './messages.ts';
+import type { Wire } from '../../shared/ipc.ts';
+import { COMMAND_CHANNEL, REQUEST_FLAG, requestChannel, VIEW_CHANNEL, valueFrom } from './messages.ts';
 
 type Listener = (json: string) => void;
 
@@ -18,7 +18,10 @@ function subscription(channel: string): (listener: Listener) => void {
   };
 }
 
-const requests = Object.keys(REQUESTS).map((name) => [
+const names = process.argv
+  .filter((word) => word.startsWith(REQUEST_FLAG))
+  .map((word) => word.slice(REQUEST_FLAG.length));
+const requests = names.map((name) => [
   name,
   async (argument: unknown) =>
     JSON.stringify(valueFrom(await ipcRenderer.invoke(requestChannel(name), argument)) ?? null),

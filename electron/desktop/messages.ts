@@ -6,6 +6,8 @@ import type { TargetFlags } from '../engine/read/choices.ts';
 export const VIEW_CHANNEL = 'tare:view';
 export const COMMAND_CHANNEL = 'tare:command';
 export const requestChannel = (name: string): string => `tare:request:${name}`;
+/** Names a request to the preload, which would take longer to set up their schemas than to do all the rest. */
+export const REQUEST_FLAG = '--tare-request=';
 
 export type EngineRequestName = keyof typeof ENGINE_REQUESTS;
 

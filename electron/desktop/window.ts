@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { BrowserWindow, dialog, nativeTheme, screen } from 'electron';
 import { plural } from '../../shared/inventory/format.ts';
+import { REQUESTS } from '../../shared/ipc.ts';
+import { REQUEST_FLAG } from './messages.ts';
 import { lockDown, servePage } from './page.ts';
 import { MIN_SIZE, placeOn, type WindowState } from './window-state.ts';
 
@@ -17,6 +19,7 @@ export function createWindow(bundleDir: string, state: WindowState): BrowserWind
     backgroundColor: background(),
     webPreferences: {
       preload: path.join(bundleDir, 'preload.cjs'),
+      additionalArguments: Object.keys(REQUESTS).map((name) => REQUEST_FLAG + name),
       contextIsolation: true,
       sandbox: true,
       nodeIntegration: false,

@@ -3,20 +3,18 @@ import { toolId } from '../inventory/inventory.ts';
 import { toolWithId } from '../inventory/tool-index.ts';
 import { type ChangeKind, common, type Label } from './kind.ts';
 
-const schema = z.strictObject({
-  ...common,
+export const autonomyShape = z.extend(common, {
   kind: z.literal('autonomy'),
   server: z.nullable(z.string()),
   autonomy: z.enum(['runs', 'asks']),
 });
 
 /** For a tool that is on, or that the same draft switches on. */
-export type AutonomyChange = z.infer<typeof schema>;
+export type AutonomyChange = z.infer<typeof autonomyShape>;
 
 const TITLES = { runs: 'Runs', asks: 'Asks' };
 
 export const autonomy: ChangeKind<AutonomyChange> = {
-  schema,
   id: (change) => `autonomy:${toolId(change)}`,
   label(change): Label {
     const words = `set % to ${TITLES[change.autonomy]}`;

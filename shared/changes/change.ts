@@ -1,27 +1,46 @@
 import * as z from 'zod/mini';
 import { once } from '../base/once.ts';
-import { agent } from './agent.ts';
-import { autonomy } from './autonomy.ts';
-import { entry } from './entry.ts';
-import { item } from './item.ts';
+import { agent, agentShape } from './agent.ts';
+import { autonomy, autonomyShape } from './autonomy.ts';
+import { entry, entryShape } from './entry.ts';
+import { item, itemShape } from './item.ts';
 import type { ChangeKind, Label } from './kind.ts';
-import { loading } from './loading.ts';
-import { newTools } from './new-tools.ts';
-import { server } from './server.ts';
-import { slim } from './slim.ts';
-import { tool } from './tool.ts';
+import { loading, loadingShape } from './loading.ts';
+import { newTools, newToolsShape } from './new-tools.ts';
+import { server, serverShape } from './server.ts';
+import { slim, slimShape } from './slim.ts';
+import { tool, toolShape } from './tool.ts';
 
-const KINDS = { tool, server, item, entry, autonomy, loading, 'new-tools': newTools, agent, slim };
-
-export const changeShape = z.union(Object.values(KINDS).map(({ schema }) => schema));
+/** Apart from `KINDS`, so that a program which checks no change is bundled without the schemas. */
+export const changeShape = z.union([
+  toolShape,
+  serverShape,
+  itemShape,
+  entryShape,
+  autonomyShape,
+  loadingShape,
+  newToolsShape,
+  agentShape,
+  slimShape,
+]);
 
 export type Change = z.infer<typeof changeShape>;
 export type ChangeOf<Kind extends Change['kind']> = Extract<Change, { kind: Kind }>;
 export type Switch = ChangeOf<'tool' | 'server'>;
 
-const BY_KIND: { [Kind in Change['kind']]: ChangeKind<ChangeOf<Kind>> } = KINDS;
+const KINDS: { [Kind in Change['kind']]: ChangeKind<ChangeOf<Kind>> } = {
+  tool,
+  server,
+  item,
+  entry,
+  autonomy,
+  loading,
+  'new-tools': newTools,
+  agent,
+  slim,
+};
 
-export const kindOf = ({ kind }: Change): ChangeKind<Change> => BY_KIND[kind];
+export const kindOf = ({ kind }: Change): ChangeKind<Change> => KINDS[kind];
 
 export const isSwitch = (change: Change): change is Switch => change.kind === 'tool' || change.kind === 'server';
 

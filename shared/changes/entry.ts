@@ -7,7 +7,8 @@ const spec = z.union([
   z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
   z.strictObject({ transport: z.enum(['http', 'sse']), url: z.string(), headers: pairs }),
 ]);
-const [text, whole] = [z.optional(z.string()), z.optional(z.int().check(z.positive()))];
+const text = z.optional(z.string());
+const whole = z.optional(z.int().check(z.positive()));
 const settings = z.strictObject({
   startMs: whole,
   callMs: whole,
@@ -24,16 +25,15 @@ export const fieldChangesShape = z.array(
   z.strictObject({ field: z.string(), from: fieldValue, to: fieldValue, seal: z.optional(z.string()) }),
 );
 
-const named = { ...common, kind: z.literal('entry') };
-const placed = { ...named, scope: z.enum(SCOPES) };
+const named = z.extend(common, { kind: z.literal('entry') });
+const placed = z.extend(named, { scope: z.enum(SCOPES) });
 
-const schema = z.union([
-  z.strictObject({ ...placed, action: z.literal('add'), spec, settings: z.optional(settings) }),
+export const entryShape = z.union([
+  z.extend(placed, { action: z.literal('add'), spec, settings: z.optional(settings) }),
   // All but `fields` stays as the file has it by then. A `scope` other than the one where it `was` moves the entry.
-  z.strictObject({ ...placed, action: z.literal('change'), was: z.enum(SCOPES), fields: fieldChangesShape }),
+  z.extend(placed, { action: z.literal('change'), was: z.enum(SCOPES), fields: fieldChangesShape }),
   // Adds the entry that another client has under this name, with these tools off, and these as Asks.
-  z.strictObject({
-    ...placed,
+  z.extend(placed, {
     action: z.literal('copy'),
     from: z.strictObject({ client: z.string(), version: z.string() }),
     off: z.array(z.string()),
@@ -41,11 +41,11 @@ const schema = z.union([
     // It has not been connected, so only the tools that rules name are known.
     unlisted: z.optional(z.boolean()),
   }),
-  z.strictObject({ ...named, action: z.literal('remove') }),
+  z.extend(named, { action: z.literal('remove') }),
 ]);
 
 /** Adds, changes, moves, copies or removes a server's entry. */
-export type EntryChange = z.infer<typeof schema>;
+export type EntryChange = z.infer<typeof entryShape>;
 
 export type CopyChange = Extract<EntryChange, { action: 'copy' }>;
 
@@ -69,7 +69,6 @@ export function copyOf({ client, tools }: Inventory, { name, measuredAt }: Serve
 export const ENTRY_DONE = { add: 'added', change: 'changed', copy: 'copied', remove: 'removed' };
 
 export const entry: ChangeKind<EntryChange> = {
-  schema,
   id: ({ name }) => `entry:${name}`,
   label: ({ name, action }) => ({
     subject: `the server ${name}`,

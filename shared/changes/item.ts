@@ -2,10 +2,14 @@ import * as z from 'zod/mini';
 import { ITEM_KINDS, ITEM_LABELS, type ItemRef, itemId, itemWithId } from '../inventory/items.ts';
 import { type ChangeKind, common, isOffElsewhere, positionOf, switchLabel } from './kind.ts';
 
-const schema = z.strictObject({ ...common, kind: z.literal('item'), item: z.enum(ITEM_KINDS), enabled: z.boolean() });
+export const itemShape = z.extend(common, {
+  kind: z.literal('item'),
+  item: z.enum(ITEM_KINDS),
+  enabled: z.boolean(),
+});
 
 /** Switches a skill, a plugin or any other item, in the client's settings. */
-export type ItemChange = z.infer<typeof schema>;
+export type ItemChange = z.infer<typeof itemShape>;
 
 export const itemChange = ({ kind, name }: ItemRef, enabled: boolean): ItemChange => ({
   kind: 'item',
@@ -17,7 +21,6 @@ export const itemChange = ({ kind, name }: ItemRef, enabled: boolean): ItemChang
 const idOf = ({ item: kind, name }: ItemChange): string => itemId({ kind, name });
 
 export const item: ChangeKind<ItemChange> = {
-  schema,
   id: idOf,
   label: (change) => switchLabel(`the ${ITEM_LABELS[change.item].noun} ${change.name}`, change),
   setting: (change) => ({

@@ -2,7 +2,11 @@ import * as z from 'zod/mini';
 import { type Inventory, type Rule, SCOPES, type Scope, type Server, type Tool } from '../inventory/inventory.ts';
 
 /** What every change has. Without a `project` it is for the open one, and without a `scope` it takes the draft's. */
-export const common = { name: z.string(), project: z.optional(z.string()), scope: z.optional(z.enum(SCOPES)) };
+export const common = z.strictObject({
+  name: z.string(),
+  project: z.optional(z.string()),
+  scope: z.optional(z.enum(SCOPES)),
+});
 
 /** A change in words. `%` stands for `subject`, so that like changes can share a sentence. */
 export interface Label {
@@ -29,7 +33,6 @@ export interface Subjects {
 
 /** What the window and the engine both know of one kind of change. */
 export interface ChangeKind<Change> {
-  schema: z.ZodMiniType<Change>;
   /** A draft holds one change with each id. */
   id(change: Change): string;
   label(change: Change): Label;

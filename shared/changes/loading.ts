@@ -2,16 +2,15 @@ import * as z from 'zod/mini';
 import type { Inventory, LoadingOption } from '../inventory/inventory.ts';
 import { type ChangeKind, common, positionOf, switchLabel } from './kind.ts';
 
-const schema = z.strictObject({ ...common, kind: z.literal('loading'), enabled: z.boolean() });
+export const loadingShape = z.extend(common, { kind: z.literal('loading'), enabled: z.boolean() });
 
 /** `name` is a `LoadingOption`'s id. */
-export type LoadingChange = z.infer<typeof schema>;
+export type LoadingChange = z.infer<typeof loadingShape>;
 
 const optionOf = ({ name }: LoadingChange, { loadingOptions }: Inventory): LoadingOption | undefined =>
   loadingOptions.find(({ id }) => id === name);
 
 export const loading: ChangeKind<LoadingChange> = {
-  schema,
   id: ({ name }) => `loading:${name}`,
   label: (change) => switchLabel(change.name, change),
   setting: (change, inventory) => ({

@@ -1,13 +1,12 @@
 import * as z from 'zod/mini';
 import { type ChangeKind, common, type Label, positionOf, serverIn } from './kind.ts';
 
-const schema = z.strictObject({ ...common, kind: z.literal('new-tools'), enabled: z.boolean() });
+export const newToolsShape = z.extend(common, { kind: z.literal('new-tools'), enabled: z.boolean() });
 
 /** Whether the tools that the server `name` adds later are on. */
-export type NewToolsChange = z.infer<typeof schema>;
+export type NewToolsChange = z.infer<typeof newToolsShape>;
 
 export const newTools: ChangeKind<NewToolsChange> = {
-  schema,
   id: ({ name }) => `new-tools:${name}`,
   label(change): Label {
     const words = `set new tools of % to ${positionOf(change)}`;

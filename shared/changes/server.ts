@@ -1,13 +1,12 @@
 import * as z from 'zod/mini';
 import { type ChangeKind, common, isOffElsewhere, serverIn, switchLabel } from './kind.ts';
 
-const schema = z.strictObject({ ...common, kind: z.literal('server'), enabled: z.boolean() });
+export const serverShape = z.extend(common, { kind: z.literal('server'), enabled: z.boolean() });
 
 /** Switches a whole server. */
-export type ServerChange = z.infer<typeof schema>;
+export type ServerChange = z.infer<typeof serverShape>;
 
 export const server: ChangeKind<ServerChange> = {
-  schema,
   id: ({ name }) => `server:${name}`,
   label: (change) => switchLabel(`the server ${change.name}`, change),
   setting: () => null,

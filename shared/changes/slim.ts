@@ -13,21 +13,22 @@ import { type ChangeKind, common, serverIn } from './kind.ts';
 
 const pairs = z.array(z.tuple([z.string(), z.string()]));
 
-export const slimEditFields = {
+const { least, most } = CAP_RANGE;
+
+export const slimEditShape = z.strictObject({
   groups: pairs,
   descriptions: pairs,
   unwrapped: z.array(z.string()),
-  maxResult: z.optional(z.int().check(z.gte(CAP_RANGE.least), z.lte(CAP_RANGE.most))),
-};
+  maxResult: z.optional(z.int().check(z.gte(least), z.lte(most))),
+});
 
-const schema = z.strictObject({
-  ...common,
+export const slimShape = z.extend(common, {
   kind: z.literal('slim'),
-  settings: z.strictObject({ mode: z.enum(SLIM_MODES), ...slimEditFields }),
+  settings: z.extend(slimEditShape, { mode: z.enum(SLIM_MODES) }),
 });
 
 /** Puts the server `name` behind Tare's gateway, or with mode `off` takes it out. The entry stays in its file. */
-export type SlimChange = z.infer<typeof schema>;
+export type SlimChange = z.infer<typeof slimShape>;
 
 export type SlimEdits = Omit<SlimSettings, 'mode'>;
 
@@ -48,7 +49,6 @@ const fingerprint = ({ mode, groups, descriptions, unwrapped, maxResult }: SlimS
 export const sameSlim = (a: SlimSettings, b: SlimSettings): boolean => fingerprint(a) === fingerprint(b);
 
 export const slim: ChangeKind<SlimChange> = {
-  schema,
   id: ({ name }) => `slim:${name}`,
   label: ({ name: subject, settings }) =>
     isSlimmed(settings)

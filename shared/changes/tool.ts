@@ -3,18 +3,16 @@ import { toolId } from '../inventory/inventory.ts';
 import { hasArrived, toolWithId } from '../inventory/tool-index.ts';
 import { type ChangeKind, common, isOffElsewhere, serverIn, switchLabel } from './kind.ts';
 
-const schema = z.strictObject({
-  ...common,
+export const toolShape = z.extend(common, {
   kind: z.literal('tool'),
   server: z.nullable(z.string()),
   enabled: z.boolean(),
 });
 
 /** Switches a server's tool, or a built-in. */
-export type ToolChange = z.infer<typeof schema>;
+export type ToolChange = z.infer<typeof toolShape>;
 
 export const tool: ChangeKind<ToolChange> = {
-  schema,
   id: toolId,
   label: (change) => switchLabel(change.name, change),
   setting: () => null,
