@@ -74,7 +74,7 @@ function noteOn(lines: readonly Line[], budget: number, cut: number): string {
   const wanted = lines.reduce((sum, { whole }) => sum + whole, -1);
   const room = `${formatCount(budget)} characters`;
   if (cut === 0) return `The listing takes ${Math.round((100 * wanted) / budget)}% of the ${room} that it may have.`;
-  return `The listing is over its ${room}, so it has only the name of ${plural(cut, 'skill')}. Room that a switch frees goes to those first.`;
+  return `The listing is over its ${room}, so it lists ${plural(cut, 'skill')} by name alone. Room that a switch frees goes to those first.`;
 }
 
 export function skillItems(context: ItemContext): ItemProvider {
