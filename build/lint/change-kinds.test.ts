@@ -18,8 +18,9 @@ test('a kind of change that lacks a label or a handler fails to compile', () => 
     .replace("literal('server')", "literal('skill')")
     .replace(/^ {2}label: .*$/m, '');
   scratch.write('project/shared/changes/skill.ts', unlabelled);
-  const table = read('change').replace('const KINDS = {', 'const KINDS = { skill,');
-  scratch.write('project/shared/changes/change.ts', `import { server as skill } from './skill.ts';\n${table}`);
+  const tables = read('change').replace('z.union([', 'z.union([skillShape,').replace('>> } = {', '>> } = { skill,');
+  const imported = "import { server as skill, serverShape as skillShape } from './skill.ts';";
+  scratch.write('project/shared/changes/change.ts', `${imported}\n${tables}`);
 
   const tsc = path.join(REPOSITORY, 'node_modules', 'typescript', 'bin', 'tsc');
   const { stdout } = spawnSync(process.execPath, [tsc], { cwd: scratch.project, env: scratch.env, encoding: 'utf8' });
