@@ -1,4 +1,5 @@
 // The sizes of Codex's wording around skills, roles, plugins and memories.
+
 import { stringify } from 'smol-toml';
 import { listingServer } from '../../e2e/clients/configure.ts';
 import { captureIn } from '../../e2e/clients/sample.ts';
@@ -6,10 +7,9 @@ import { markdown } from '../../e2e/support/claude-items.ts';
 import { makeScratch } from '../../e2e/support/scratch.ts';
 import { memoized } from '../../electron/base/collections.ts';
 import type { Size } from '../../electron/base/counters/counter.ts';
-import { itemsOf, stringsOf, valueAt } from '../../electron/base/json.ts';
+import { inJson, itemsOf, stringsOf, valueAt } from '../../electron/base/json.ts';
 import type { ListingFrame, Shipped } from '../../electron/clients/codex/items/shipped.ts';
 import { OTHER_MODEL, WINDOWS } from '../../electron/clients/codex/models.ts';
-import { escaped } from '../../electron/clients/codex/wire.ts';
 import type { Turn } from '../../electron/features/verify/job.ts';
 import { found, sizeOf, subtract } from './size.ts';
 
@@ -79,13 +79,13 @@ function rolesOf({ tools }: Turn): Shipped['roles'] {
   const roles = new Map(listed.map(([text, name = '']) => [name, text]));
   const lockOf = (name: string): Size => {
     const sentence = found(/\n- .*/.exec(roles.get(name) ?? ''), "role's fixed settings")[0];
-    return subtract(sizeOf(escaped(sentence)), ...[MODEL, EFFORT].filter((one) => sentence.includes(one)).map(sizeOf));
+    return subtract(sizeOf(inJson(sentence)), ...[MODEL, EFFORT].filter((one) => sentence.includes(one)).map(sizeOf));
   };
   const without = sizeOf(tool.json.replace(`"agent_type":${JSON.stringify(parameter)},`, ''));
   return {
     tool: tool.name,
-    frame: subtract(sizeOf(tool.json), without, ...[...roles.values()].map((text) => sizeOf(escaped(text)))),
-    builtin: [...roles].flatMap(([name, text]) => (name in LOCKS ? [] : [{ name, ...sizeOf(escaped(text)) }])),
+    frame: subtract(sizeOf(tool.json), without, ...[...roles.values()].map((text) => sizeOf(inJson(text)))),
+    builtin: [...roles].flatMap(([name, text]) => (name in LOCKS ? [] : [{ name, ...sizeOf(inJson(text)) }])),
     locks: { model: lockOf('model'), effort: lockOf('effort'), both: lockOf('both') },
   };
 }

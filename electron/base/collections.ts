@@ -16,3 +16,10 @@ export function lazy<Value>(compute: () => Value): () => Value {
     return known.value;
   };
 }
+
+/** The first of each key, in their order. */
+export function firstBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item> {
+  const first = new Map<Key, Item>();
+  for (const item of items) if (!first.has(keyOf(item))) first.set(keyOf(item), item);
+  return first;
+}

@@ -53,3 +53,6 @@ export function isTooDeep(value: unknown, levelsLeft: number = MAX_DEPTH): boole
   if (levelsLeft === 0) return true;
   return (Array.isArray(value) ? value : Object.values(value)).some((item) => isTooDeep(item, levelsLeft - 1));
 }
+
+/** As it stands inside a string of JSON. */
+export const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { type Inventory, SCOPES, type Scope, type Server } from '../inventory/inventory.ts';
-import { type ChangeKind, common } from './kind.ts';
+import { type ChangeKind, common, pairs } from './kind.ts';
 
-const pairs = z.array(z.tuple([z.string(), z.string()]));
 const spec = z.union([
   z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
   z.strictObject({ transport: z.enum(['http', 'sse']), url: z.string(), headers: pairs }),

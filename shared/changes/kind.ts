@@ -8,6 +8,8 @@ export const common = z.strictObject({
   scope: z.optional(z.enum(SCOPES)),
 });
 
+export const pairs = z.array(z.tuple([z.string(), z.string()]));
+
 /** A change in words. `%` stands for `subject`, so that like changes can share a sentence. */
 export interface Label {
   subject: string;

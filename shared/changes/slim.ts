@@ -9,9 +9,7 @@ import {
   type SlimSettings,
   slimWords,
 } from '../inventory/slim-settings.ts';
-import { type ChangeKind, common, serverIn } from './kind.ts';
-
-const pairs = z.array(z.tuple([z.string(), z.string()]));
+import { type ChangeKind, common, pairs, serverIn } from './kind.ts';
 
 const { least, most } = CAP_RANGE;
 

@@ -1,4 +1,5 @@
 // What a request carries beside its tools.
+import { groupedBy } from '../base/grouped.ts';
 import { once } from '../base/once.ts';
 import type { Inventory, Rule, Source } from './inventory.ts';
 
@@ -76,14 +77,7 @@ const byId = once(({ items }: Inventory) => new Map(items.map((item) => [item.id
 
 export const itemWithId = (inventory: Inventory, id: string): Item | undefined => byId(inventory).get(id);
 
-const byParent = once(({ items }: Inventory) => {
-  const children = new Map<string | null, Item[]>();
-  for (const item of items) {
-    if (!children.has(item.parent)) children.set(item.parent, []);
-    children.get(item.parent)?.push(item);
-  }
-  return children;
-});
+const byParent = once(({ items }: Inventory) => groupedBy(items, ({ parent }) => parent));
 
 /** All that goes off with it. */
 export const descendantsOf = (inventory: Inventory, { id }: Pick<Item, 'id'>): Item[] =>

@@ -9,6 +9,7 @@ import type { Copy, Stage } from '../kit/verify-adapter.ts';
 import { autoModeOf } from './auto-mode.ts';
 import { type Config, configuredVariables, envOf, readConfig } from './config.ts';
 import { FEATURES, featuresOf } from './features.ts';
+import { AGENTS_PLUGIN } from './items/instruction-files.ts';
 import { memoryFolderOf } from './items/memory.ts';
 import { type MainAgent, mainAgentOf } from './main-agent.ts';
 import { TASK_LIST_VARIABLE } from './measured.ts';
@@ -28,7 +29,6 @@ const OF_ITEMS = [
   'autoMemoryEnabled',
   'outputStyle',
 ];
-const AGENTS_PLUGIN = 'agents-md@builtin';
 const VARIABLES = [
   'CLAUDE_CODE_DISABLE_AUTO_MEMORY',
   'CLAUDE_CODE_DISABLE_CLAUDE_MDS',

@@ -1,9 +1,8 @@
-import { isObject, itemsOf, valueAt } from '../../base/json.ts';
+import { inJson, isObject, itemsOf, valueAt } from '../../base/json.ts';
 import type { RequestBody } from '../kit/verify/answers.ts';
 import { readRequest, type Sent, type SentEntry, type SentTool } from '../kit/verify/request.ts';
 import { OWN_SERVER } from './builtins.ts';
 import { joinName } from './names.ts';
-import { escaped } from './wire.ts';
 
 export interface CodexSent extends Sent {
   /** What surrounds the tools of each namespace, by its name. It is also in `text`. */
@@ -27,9 +26,9 @@ function splitExec(exec: Record<string, unknown>): Pick<CodexSent, 'tools' | 'fr
     // One blank line comes with each section, wherever it stands.
     tools: [
       { name: 'exec', json: first === -1 ? JSON.stringify(exec) : own },
-      ...sections.map(([, , , text = '', name = '']) => ({ name, json: escaped(`${text.trimEnd()}\n\n`) })),
+      ...sections.map(([, , , text = '', name = '']) => ({ name, json: inJson(`${text.trimEnd()}\n\n`) })),
     ],
-    frames: sections.flatMap(([, text, name]) => (text && name ? [{ name, json: escaped(text) }] : [])),
+    frames: sections.flatMap(([, text, name]) => (text && name ? [{ name, json: inJson(text) }] : [])),
   };
 }
 

@@ -1,6 +1,6 @@
 import { once } from '../../../shared/base/once.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
-import { isObject, isTooDeep } from '../../base/json.ts';
+import { inJson, isObject, isTooDeep } from '../../base/json.ts';
 import type { RawTool } from '../../mcp/protocol/listing.ts';
 import { descriptionOf, hiddenFlaw, protocolFlaw } from '../../mcp/protocol/mcp-tools.ts';
 import type { Allowance } from '../kit/pricing/allowance.ts';
@@ -18,9 +18,6 @@ export function routeOf(mode: Mode, omitted: readonly string[]): Route {
   if (mode === 'search' && open('deferred')) return 'deferred';
   return open('direct') ? 'function' : 'none';
 }
-
-/** A part of a description, as it stands in the request's JSON. */
-export const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 /** Codex parses no JSON that nests 128 deep, and a tool starts three levels down in its message. */
 const DEEPEST_TOOL = 124;
@@ -79,7 +76,7 @@ function wireOfSound(tool: RawTool, sent: SentName, context: WireContext): Wire 
   const declaration = spelt ?? '';
   const entry = [description, ...(instructions ? [instructions] : []), declaration].join('\n\n');
   return {
-    whole: escaped(`### \`${name}\`\n${`${description}\n\n${declaration}`.trimStart()}\n\n`),
+    whole: inJson(`### \`${name}\`\n${`${description}\n\n${declaration}`.trimStart()}\n\n`),
     found: JSON.stringify({ name, description: entry }),
     cut,
     endless: spelt === undefined,
@@ -97,7 +94,7 @@ export function wireOf(tool: RawTool, sent: SentName, context: WireContext): Wir
 
 /** What surrounds a server's tools when they are sent whole. */
 export function frameOf(namespace: string, { scripted, instructions }: WireContext): string {
-  if (scripted) return instructions ? escaped(`## ${namespace}\n${instructions}\n\n`) : '';
+  if (scripted) return instructions ? inJson(`## ${namespace}\n${instructions}\n\n`) : '';
   const description = instructions || `Tools in the ${namespace} namespace.`;
   return JSON.stringify({ type: 'namespace', name: namespace, description, tools: [] });
 }

@@ -2,6 +2,7 @@ import type { Piece } from '../../../shared/inventory/inventory.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import { hintsOf } from '../../mcp/protocol/mcp-tools.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
+import { tokensIn } from '../kit/item-source.ts';
 import type { Measured } from '../kit/measured.ts';
 import { measuredText, priceBuiltins, systemPromptOf } from '../kit/pricing/builtins.ts';
 import { withEffects } from '../kit/pricing/effects.ts';
@@ -68,7 +69,7 @@ function piecesOf(measured: Measured, input: PricingInput): Piece[] {
 /** `activate_skill` was measured with no skill to name. */
 function withSkills(tool: PricedTool, skills: string[], measured: Measured, { counter }: PricingInput): PricedTool {
   if (tool.name !== LOADER || skills.length === 0) return tool;
-  const names = skills.flatMap(skillInTool).reduce((sum, text) => sum + counter.count(text), 0);
+  const names = tokensIn(skills.flatMap(skillInTool), counter);
   return { ...tool, tokens: (tool.tokens ?? 0) + measuredText(measured, 'aroundSkillNames', counter) + names };
 }
 

@@ -11,6 +11,12 @@ export function tokensIn(wording: Wording, counter: Counter): number {
   return parts.reduce((sum, part) => sum + (isString(part) ? counter.count(part) : counter.scale(part)), 0);
 }
 
+/** A file's own text, which stands among the client's few words around it. */
+export function ownTextIn(wording: Wording | null | undefined): string {
+  const texts = [wording].flat().filter(isString);
+  return texts.sort((one, other) => other.length - one.length)[0] ?? '';
+}
+
 export interface DeclaredItem
   extends Pick<Item, 'name' | 'summary' | 'source' | 'reduced' | 'movesInto' | 'seenAt' | 'unrecorded'> {
   parent?: ItemRef;

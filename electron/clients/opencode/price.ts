@@ -1,9 +1,9 @@
 import type { Catalog, CatalogNamespace, Condition, Piece } from '../../../shared/inventory/inventory.ts';
 import { catalogCost, catalogHeading } from '../../../shared/totals/catalog.ts';
 import type { Counter } from '../../base/counters/counter.ts';
-import { isString } from '../../base/json.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 import type { PricedTool, Pricing, PricingInput } from '../kit/client.ts';
+import { tokensIn } from '../kit/item-source.ts';
 import type { Measured } from '../kit/measured.ts';
 import { Allowance } from '../kit/pricing/allowance.ts';
 import { builtinOn, measuredText, pickMeasured } from '../kit/pricing/builtins.ts';
@@ -136,9 +136,7 @@ export function price(
     return listing ? [{ server, listing }] : [];
   });
   const isRemoved = (name: string): boolean => removalOf(config, pluginOfTool(name)) !== null;
-  const ofSubagents = subagents
-    .listing()
-    .reduce((sum: number, part) => sum + (isString(part) ? counter.count(part) : counter.scale(part)), 0);
+  const ofSubagents = tokensIn(subagents.listing(), counter);
   const builtins = builtinsOf(measured, target, config, input, isRemoved).map((tool) =>
     tool.name === launcherOf(config) ? { ...tool, tokens: (tool.tokens ?? 0) + ofSubagents } : tool,
   );

@@ -2,7 +2,7 @@ import { sectionsByWeight } from '../../../shared/inventory/sections.ts';
 import type { ItemDetail, ShownWording } from '../../../shared/ipc.ts';
 import { TareError } from '../../base/errors.ts';
 import { isString } from '../../base/json.ts';
-import type { Wording } from '../../clients/kit/item-source.ts';
+import { ownTextIn, type Wording } from '../../clients/kit/item-source.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { counting } from '../../engine/read/item-texts.ts';
 
@@ -11,17 +11,13 @@ export function describeItem(engine: Engine, priced: PricedReading, id: string):
   const item = declared.get(id);
   if (!item) throw new TareError('usage', 'This is no longer in the files.');
   return counting(engine, priced, (counter) => {
-    const piecesOf = (wording: Wording | null): Exclude<Wording, readonly unknown[]>[] => [wording ?? []].flat();
     const shown = (wording: Wording): ShownWording =>
-      piecesOf(wording)
+      [wording]
+        .flat()
         .map((piece) => (isString(piece) ? mask(piece) : counter.scale(piece)))
         .filter(Boolean);
     const { text, sent, later } = item;
-    // A file's own text stands among the client's few words around it.
-    const [own = ''] = piecesOf(text)
-      .filter(isString)
-      .sort((one, other) => other.length - one.length);
-    const sections = sectionsByWeight(own, counter.count);
+    const sections = sectionsByWeight(ownTextIn(text), counter.count);
     return {
       whole: text === null ? null : shown(text),
       sent: sent === undefined ? null : shown(sent),

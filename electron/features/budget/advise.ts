@@ -7,7 +7,7 @@ import type { Draft } from '../../../shared/changes/draft.ts';
 import { formatList, formatShort, formatTokens } from '../../../shared/inventory/format.ts';
 import { sectionsByWeight } from '../../../shared/inventory/sections.ts';
 import { changeFor, type SlimOffer } from '../../../shared/slim.ts';
-import { isString } from '../../base/json.ts';
+import { ownTextIn } from '../../clients/kit/item-source.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { counting } from '../../engine/read/item-texts.ts';
 import { loadingChoices } from '../../engine/write/loading-choices.ts';
@@ -24,9 +24,7 @@ export interface AdviceOptions extends TrialOptions {
 }
 
 async function withSections(engine: Engine, priced: PricedReading, suggestion: Suggestion): Promise<Advice> {
-  // The file's own text stands among the client's few words around it.
-  const parts = [priced.declared.get(suggestion.id)?.text].flat().filter(isString);
-  const [text = ''] = parts.sort((one, other) => other.length - one.length);
+  const text = ownTextIn(priced.declared.get(suggestion.id)?.text);
   const sections = (await counting(engine, priced, ({ count }) => sectionsByWeight(text, count)))
     .slice(0, MOST_SECTIONS)
     .map(({ title, tokens }) => ({ title: priced.maskListed(title), tokens }));

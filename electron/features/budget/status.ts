@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../shared/budget/usage.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import { basisFor, snapshotOf } from '../../engine/read/committed-counts.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
@@ -10,7 +11,6 @@ export const DEFAULT_MAX_AGE_HOURS = 24;
 export const UNPINNED_DAYS = 30;
 
 const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 
 /** Why a server's committed counts do not apply. */
 export type Lapse = 'outdated' | 'expired' | 'misdated';

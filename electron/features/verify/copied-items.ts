@@ -1,4 +1,5 @@
 // Which of the user's items the copy has just as they are, and so which the run can settle.
+
 import { formatList } from '../../../shared/inventory/format.ts';
 import { ITEM_LABELS, type Item } from '../../../shared/inventory/items.ts';
 import { groupedBy } from '../../base/collections.ts';
@@ -8,6 +9,7 @@ import type { Pricing, Setup } from '../../clients/kit/client.ts';
 import type { DeclaredItem, Wording } from '../../clients/kit/item-source.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { priceItems } from '../../engine/read/items.ts';
+import { sameJson } from '../../files/edits/edits.ts';
 
 export type Pieces = (string | Size)[];
 
@@ -29,8 +31,6 @@ export interface CopiedItems {
   /** With the client's wording around the copy's items, and whatever else the copy's settings change in the text. */
   systemPrompt: number;
 }
-
-const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
 const hasText = ({ kind, tokens }: Item): boolean => !ITEM_LABELS[kind].isBundle || tokens === null;
 
@@ -54,10 +54,10 @@ export function copiedItems(
   const awaited = copy.items.filter(hasText).map((item): Awaited => {
     const [own, wording] = [owns.get(real(item.id)), copy.declared.get(item.id)];
     const [all, inTool] = [sentOf(wording), piecesOf(wording?.inTool?.text)];
-    const within = isSame(all, inTool) ? wording?.inTool?.name : undefined;
+    const within = sameJson(all, inTool) ? wording?.inTool?.name : undefined;
     const pieces = within ? all : all.filter((piece) => !inTool.includes(piece));
     const isKnown = own !== undefined && own.tokens !== null && own.seenAt === undefined;
-    const isCopy = isKnown && own.enabled === item.enabled && isSame(sentOf(declared.get(own.id)), all);
+    const isCopy = isKnown && own.enabled === item.enabled && sameJson(sentOf(declared.get(own.id)), all);
     return { item: isCopy ? own : item, pieces, within, isStandIn: !isCopy };
   });
   const seen = new Set(awaited.filter(({ isStandIn }) => !isStandIn).map(({ item }) => item));

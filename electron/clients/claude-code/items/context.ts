@@ -36,10 +36,3 @@ export const scaled = ({ tokens, chars }: Size, factor: number): Size => ({
   tokens: Math.round(tokens * factor),
   chars: Math.round(chars * factor),
 });
-
-/** The first of each name, in their order. */
-export function firstByName<Named extends { name: string }>(all: readonly Named[]): Map<string, Named> {
-  const first = new Map<string, Named>();
-  for (const one of all) if (!first.has(one.name)) first.set(one.name, one);
-  return first;
-}

@@ -12,7 +12,7 @@ import { itemFilesOf } from '../holders.ts';
 import { importsIn, withoutComments } from './markdown.ts';
 import { waitsForPaths } from './skill-files.ts';
 
-const AGENTS_PLUGIN = 'agents-md@builtin';
+export const AGENTS_PLUGIN = 'agents-md@builtin';
 const MOST_HOPS = 4;
 const MOST_IMPORTS = 1000;
 const DEEPEST = 16;

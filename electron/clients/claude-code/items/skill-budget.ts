@@ -1,10 +1,10 @@
 // The listing of skills has a budget in characters. Past it every name stays, and whole descriptions go.
+import { DAY_MS } from '../../../../shared/budget/usage.ts';
 import { valueAt } from '../../../base/json.ts';
 import { counts } from '../../kit/config/scopes.ts';
 import { charactersPerToken } from '../models.ts';
 import { type ItemContext, positiveSetting } from './context.ts';
 
-const DAY_MS = 86_400_000;
 /** A use counts half after this many days, and never less than a tenth. */
 const HALF_LIFE = 7;
 

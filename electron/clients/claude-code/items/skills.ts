@@ -1,7 +1,7 @@
 import { formatCount, plural } from '../../../../shared/inventory/format.ts';
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
 import { NO_ROOM } from '../../../../shared/inventory/items.ts';
-import { lazy } from '../../../base/collections.ts';
+import { firstBy, lazy } from '../../../base/collections.ts';
 import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting, sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
@@ -10,7 +10,7 @@ import { featuresOf, WORKFLOW_SKILL } from '../features.ts';
 import { itemFilesOf } from '../holders.ts';
 import type { ShippedSkill } from '../measured.ts';
 import { loadedPlugins } from '../plugins.ts';
-import { firstByName, type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
+import { type ItemContext, onlyWith, parentOf, positiveSetting, scaled, withoutTool } from './context.ts';
 import { offByFeature } from './feature-rule.ts';
 import { keyCandidates } from './key-switch.ts';
 import { budgetOf, cutFrom, type Line, widthOf } from './skill-budget.ts';
@@ -80,7 +80,7 @@ function noteOn(lines: readonly Line[], budget: number, cut: number): string {
 export function skillItems(context: ItemContext): ItemProvider {
   const { config, variables } = context;
   const files = itemFilesOf(config.site);
-  const own = lazy(() => firstByName(skillFiles(config, files)));
+  const own = lazy(() => firstBy(skillFiles(config, files), ({ name }) => name));
   const features = lazy(() => featuresOf(config, variables));
   const isWithheld = (skill: ShippedSkill, feature: string): boolean =>
     features().has(feature) && !!skill.leavesWith?.includes(feature);

@@ -1,4 +1,5 @@
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
+import { firstBy } from '../../../base/collections.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import type { CandidateEdit, FileEdit, ItemProvider } from '../../kit/client.ts';
 import { ruleOf, sourceOf } from '../../kit/config/layers.ts';
@@ -9,7 +10,7 @@ import { DENY, reachesAsFar } from '../edit.ts';
 import { itemFilesOf } from '../holders.ts';
 import { knownPlugins, loadedPlugins } from '../plugins.ts';
 import type { PermissionRule } from '../rules.ts';
-import { firstByName, type ItemContext, parentOf, withoutTool } from './context.ts';
+import { type ItemContext, parentOf, withoutTool } from './context.ts';
 import { memoryOffBy } from './memory.ts';
 
 const FOR_MEMORY = ['Write', 'Edit', 'Read'];
@@ -49,7 +50,7 @@ export function subagentItems(context: ItemContext): ItemProvider {
         ({ name, ...text }): DeclaredItem => ({ name, summary: 'Comes with Claude Code', source: null, text }),
       );
       const own = agentFiles(config, files, knownPlugins(config)).map((agent) => itemOf(agent, hasMemory));
-      const all = [...firstByName([...own, ...builtIn]).values()];
+      const all = [...firstBy([...own, ...builtIn], ({ name }) => name).values()];
       const idle = withoutTool(context, 'Agent');
       const isSent = ({ name, parent }: DeclaredItem): boolean =>
         !offBy(name) && (!parent || loadedPlugins(config).some(({ id }) => id === parent.name));

@@ -1,11 +1,12 @@
 // The roles stand in a parameter of spawn_agent, which is there only once a person has a role of their own.
+
 import { lazy } from '../../../base/collections.ts';
 import type { Size } from '../../../base/counters/counter.ts';
+import { inJson } from '../../../base/json.ts';
 import type { ItemProvider } from '../../kit/client.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import type { Config } from '../config.ts';
 import { verdictOf } from '../rules.ts';
-import { escaped } from '../wire.ts';
 import { type Role, readRoles } from './roles.ts';
 import { type Shipped, shippedFor } from './shipped.ts';
 
@@ -17,7 +18,7 @@ type Parts = (string | Size)[];
 function wordingOf({ name, description, model, effort }: Role, { roles }: Shipped): Parts {
   const lock = model && effort ? 'both' : model ? 'model' : effort ? 'effort' : undefined;
   const locked = lock && roles ? [roles.locks[lock], model ?? '', effort ?? ''] : [];
-  return [escaped(`\n${name}: {\n${description ?? ''}\n}`), ...locked];
+  return [inJson(`\n${name}: {\n${description ?? ''}\n}`), ...locked];
 }
 
 export function subagentItems(config: Config): {

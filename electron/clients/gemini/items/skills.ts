@@ -12,12 +12,13 @@ import { plainField } from '../../kit/items/plain-field.ts';
 import { isEditable } from '../../kit/rules/candidates.ts';
 import { ruleIndex } from '../../kit/rules/rule-index.ts';
 import { type Config, settingsFile, unionAt } from '../config.ts';
+import { flagAt } from './key-switch.ts';
 import { inExtensions, inHome, inProject, type Place } from './places.ts';
 import { shipped, shippedNames } from './shipped.ts';
 import { skillEntry, skillInTool } from './wording.ts';
 
 const DISABLED = ['skills', 'disabled'];
-const ALL = { path: ['skills', 'enabled'], on: true, off: [false] };
+const ALL = flagAt('skills', 'enabled');
 export const LOADER = 'activate_skill';
 
 /** Null for one that Gemini CLI ships. */

@@ -1,4 +1,5 @@
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
+import { firstBy } from '../../../base/collections.ts';
 import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
@@ -55,9 +56,7 @@ export function subagents(config: Config, rules: Rules): ItemProvider {
         ...places.flatMap((place) => agentsIn(config, files, place)).map((agent) => itemOf(agent, model)),
       ];
       // Of two with one name, the first that loads counts.
-      const byName = new Map<string, DeclaredItem>();
-      for (const item of [...found.filter(isLoaded), ...found]) if (!byName.has(item.name)) byName.set(item.name, item);
-      const items = [...byName.values()];
+      const items = [...firstBy([...found.filter(isLoaded), ...found], ({ name }) => name).values()];
       const lists = items.some((item) => isLoaded(item) && !offBy(item.name));
       return { items, frame: lists ? shipped(model, 'aroundSubagents') : '', problems: files.problems };
     },

@@ -1,5 +1,7 @@
 // Finds Grok's skills and commands.
+
 import type { Rule, Source } from '../../../../shared/inventory/inventory.ts';
+import { firstBy } from '../../../base/collections.ts';
 import { isString, stringsOf, valueAt } from '../../../base/json.ts';
 import { realPathOf } from '../../../files/config-files.ts';
 import { isWithin } from '../../kit/config/folders.ts';
@@ -184,9 +186,6 @@ export class SkillFiles {
         return this.skillAt(file, root, taken) ?? [];
       });
     });
-    const byName = new Map<string, Skill>();
-    for (const skill of [...found.filter(({ unreadBy }) => !unreadBy), ...found])
-      if (!byName.has(skill.item.name)) byName.set(skill.item.name, skill);
-    return byName;
+    return firstBy([...found.filter(({ unreadBy }) => !unreadBy), ...found], ({ item }) => item.name);
   }
 }

@@ -1,4 +1,5 @@
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
+import { firstBy } from '../../../base/collections.ts';
 import { stringsOf, valueAt } from '../../../base/json.ts';
 import { realPathOf } from '../../../files/config-files.ts';
 import type { ItemProvider } from '../../kit/client.ts';
@@ -36,9 +37,8 @@ class Instructions {
     );
     const all = [...found, ...named];
     const keyOf = ({ name }: DeclaredItem): string => (major === 2 && !isUrl(name) ? realPathOf(name) : name);
-    const firsts = new Map(all.toReversed().map((item) => [keyOf(item), item]));
     return {
-      items: all.filter((item) => firsts.get(keyOf(item)) === item),
+      items: [...firstBy(all, keyOf).values()],
       note: "A subfolder's AGENTS.md loads once a file there is read.",
       problems: this.files.problems,
     };

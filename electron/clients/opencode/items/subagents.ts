@@ -1,9 +1,10 @@
 // Each subagent is a line in the description of the built-in that starts one.
+
 import type { ItemChange } from '../../../../shared/changes/item.ts';
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
 import { lazy } from '../../../base/collections.ts';
 import type { Size } from '../../../base/counters/counter.ts';
-import { entriesOf, isString, valueAt } from '../../../base/json.ts';
+import { entriesOf, inJson, isString, valueAt } from '../../../base/json.ts';
 import type { CandidateEdit, EditContext, FileEdit, ItemProvider } from '../../kit/client.ts';
 import { sourceOf } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing, Wording } from '../../kit/item-source.ts';
@@ -28,9 +29,6 @@ interface Subagent extends DeclaredItem {
   agent: Agent;
   text: Wording;
 }
-
-/** As in the definition's JSON. With the line end last, the lines' counts add up to the list's. */
-const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 const pathOf = ({ block, key }: Flag): string[] => [...block.path, key];
 
@@ -118,6 +116,7 @@ export class Subagents implements ItemProvider {
           name,
           summary: description ?? (agent.builtIn ? 'Comes with OpenCode.' : ''),
           source: block ? this.places().sourceOfLayer(block.layer) : null,
+          // With the line end last, the lines' counts add up to the list's.
           text: description === undefined ? stock : inJson(`- ${name}: ${description}\n`),
           fixed: unmatchable(name),
         };
