@@ -4,7 +4,7 @@ import path from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { createSession } from '../electron/desktop/session/session.ts';
 import type { TargetFlags } from '../electron/engine/read/choices.ts';
-import type { Budget } from '../shared/budget/budget.ts';
+import type { Budget, OwnBudgets } from '../shared/budget/budget.ts';
 import type { Draft } from '../shared/changes/draft.ts';
 import { listingServer } from './clients/configure.ts';
 import { makeScratch, type Scratch, tare } from './support/scratch.ts';
@@ -73,11 +73,31 @@ test('only a client that a person names is remembered, and a write names its cli
 
 test("check --save with a personal scope leaves the team's file alone", async () => {
   const save = ['check', '--budget=10%', '--window=128K', '--counter=chars:4', '--connect', '--save'];
-  expect(await json(...save, '--scope=user')).toMatchObject({ status: 2 });
   const { used } = await json(...save, '--scope=local');
   expect(await json('check')).toMatchObject({ budget: 12_800, used, budgets: [{ owner: 'personal' }] });
   expect(await json(...save, '--budget=900M')).toMatchObject({ status: 2 });
   expect(scratch.read(TEAM)).toBeNull();
+});
+
+test('one budget holds in all projects, but for one that has its own or is exempt', async () => {
+  const other = `--project=${path.dirname(scratch.write('other/README.md', ''))}`;
+  await json('check', '--budget=50000', '--counter=chars:4', '--connect', '--save', '--scope=user');
+  expect(await json('check', other)).toMatchObject({ budget: 50_000, budgets: [{ owner: 'personal', forAll: true }] });
+  expect(scratch.read(TEAM)).toBeNull();
+
+  const window = await openWindow();
+  const ownAfter = async (changed: Partial<OwnBudgets>) => (await window.setOwnBudgets(changed)).ownBudget;
+  expect(await ownAfter({ here: tokens(10) })).toMatchObject({ limit: 10, verdict: 'over' });
+  expect(await ownAfter({ here: 'exempt' })).toBeNull();
+  expect(await json('check')).toMatchObject({ status: 2, error: expect.stringContaining('No budget') });
+  expect(await json('check', other)).toMatchObject({ budget: 50_000 });
+
+  await json('check', '--budget=default', '--save', '--scope=local');
+  expect((await window.getView()).ownBudget).toMatchObject({ limit: 50_000, forAll: true });
+  await json('check', '--budget=none', '--save', '--scope=user');
+  expect((await window.getView()).ownBudget).toBeNull();
+  expect(await json('undo')).toMatchObject({ summary: 'Removed your budget for all projects' });
+  expect((await window.getView()).ownBudget).toMatchObject({ limit: 50_000 });
 });
 
 test("the session that .tare.json records is the team's in both faces, whichever a person has picked", async () => {

@@ -3,10 +3,10 @@ import { ROWS } from './base/rows.ts';
 import type { ServerSpec } from './base/server-spec.ts';
 import type { ShownEntry } from './base/spec-fields.ts';
 import type { Advice } from './budget/advice.ts';
-import { type Preferences, TOTAL_NAMES } from './budget/budget.ts';
+import { type OwnBudgets, type Preferences, TOTAL_NAMES } from './budget/budget.ts';
 import type { BudgetCheck, SharePreview } from './budget/check.ts';
 import type { ProvenFit } from './budget/fit.ts';
-import { budgetShape, preferencesShape } from './budget/preferences-shape.ts';
+import { budgetShape, ownBudgetsShape, preferencesShape } from './budget/preferences-shape.ts';
 import type { UsageReport } from './budget/usage.ts';
 import { changeShape } from './changes/change.ts';
 import {
@@ -64,6 +64,7 @@ export interface View {
   lastUndone: Omit<HistoryEntry, 'files'> | null;
   /** For this project. */
   preferences: Preferences;
+  ownBudgets: OwnBudgets;
   /** What `tare check` says of the person's own budget, as the files stand. */
   ownBudget: BudgetCheck | null;
   /** The same of the one in the project's `.tare.json`. */
@@ -170,6 +171,7 @@ export const ENGINE_REQUESTS = {
   compareClients: nothing,
   /** Changes only the keys that it is given. */
   setPreferences: z.partial(preferencesShape),
+  setOwnBudgets: z.partial(ownBudgetsShape),
   /** Writes the budget, what it is meant for and a snapshot of the project's servers to `.tare.json`. */
   shareBudget: z.strictObject({ budget: budgetShape }),
   previewShare: z.strictObject({ budget: budgetShape }),

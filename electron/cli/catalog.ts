@@ -29,7 +29,7 @@ const writing = (self: Command): Command =>
 
 const budgeted = (self: Command): Command =>
   self
-    .option('--budget <tokens|percent>', "default: the one in .tare.json, else this project's in the window")
+    .option('--budget <tokens|percent>', 'default: the one in .tare.json, else your own')
     .option('--request', 'count the whole request, and not only its tools')
     .option('--loaded', 'count every tool that is on as loaded')
     .option('--mcp-only', 'count only what the servers add')
@@ -129,6 +129,8 @@ export const COMMANDS: Record<string, Definition> = {
       'tare check --budget 10% --mcp-only --connect',
       'tare check --budget 16000 --connect --trust --save',
       'tare check --request --budget 25%',
+      'tare check --request --budget 25% --save --scope user    # yours, for all projects',
+      'tare check --budget none --save --scope local            # but not for this one',
       'tare check',
     ],
     declare: (self) =>

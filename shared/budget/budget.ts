@@ -72,6 +72,18 @@ export function budgetStatusOf(limit: number | null, used: number, inDoubt: bool
   return { limit, used, verdict: limit === null || inDoubt ? 'unknown' : 'under' };
 }
 
+/** A person's own budgets, as one project sees them. */
+export interface OwnBudgets {
+  /** Null where the one for all projects holds. */
+  here: Budget | 'exempt' | null;
+  forAll: Budget | null;
+}
+
+export const NO_OWN_BUDGETS: OwnBudgets = { here: null, forAll: null };
+
+export const ownBudgetOf = ({ here, forAll }: OwnBudgets): Budget | null =>
+  here === 'exempt' ? null : (here ?? forAll);
+
 export const DEFAULT_REQUESTS_PER_QUESTION = 3.7;
 
 /** What a person has saved for one project. */

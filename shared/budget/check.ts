@@ -10,6 +10,8 @@ export type BudgetOwner = 'team' | 'personal' | 'given';
 /** One budget's verdict and what it rests on, as `tare check` and the window both get it. */
 export interface BudgetCheck {
   owner: BudgetOwner;
+  /** Set on a personal budget that is the one for all projects. */
+  forAll?: boolean;
   budget: Budget;
   verdict: 'under' | 'over' | 'new-tools' | 'unmeasured';
   /** Null for a percentage of a window whose size is not known. */

@@ -8,6 +8,7 @@ import type { Weighing } from '../../../shared/totals/totals.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { overPicks, picksOf } from '../../engine/read/choose-target.ts';
+import { ownBudgetsIn } from '../../engine/stores/settings.ts';
 import { basisOf } from '../../engine/stores/team-file.ts';
 import { checkOf, type Measurement, problemsOf, withArrivals } from '../../features/budget/measurement.ts';
 import { cautionJson, totalsJson } from '../../features/report/json.ts';
@@ -45,13 +46,16 @@ async function saveForTeam(budgeting: Budgeting): Promise<FileDiff[]> {
   return saveOwn(engine, target, (site) => budgetEdits(site, budgeting), options.dryRun);
 }
 
-/** As the window saves them: the budget for this project, and what the flags picked for this client. */
+/** As the window saves them: the budget for this project or for all, and what the flags picked for this client. */
 async function saveForMe({ context: { engine, target, options }, budget }: Budgeting): Promise<string> {
   const unsound = unsoundness(budget);
   if (unsound) throw new TareError('usage', unsound);
   const [{ client }, picks] = [target, picksOf(options)];
+  const isForAll = options.scope === 'user';
+  const { here } = ownBudgetsIn(engine.settings.read(), target.project);
   if (!options.dryRun) {
-    await (await import('../../features/budget/save.ts')).saveOwnBudget(engine, target, budget);
+    const { saveOwnBudgets } = await import('../../features/budget/save-own-budgets.ts');
+    await saveOwnBudgets(engine, target, isForAll ? { forAll: budget } : { here: budget });
     await engine.settings.update((settings) => ({
       ...settings,
       picks: { ...settings.picks, [client.id]: overPicks(settings.picks[client.id] ?? {}, picks) },
@@ -60,7 +64,11 @@ async function saveForMe({ context: { engine, target, options }, budget }: Budge
   const { clientVersion, ...others } = picks;
   const flags = flagsOf({ 'client-version': clientVersion, ...others });
   const picked = flags && `, and${flags} for ${client.title} in all your projects`;
-  return `${options.dryRun ? 'Would save' : 'Saved'} as your own budget here${picked}. The team's file stays as it is.`;
+  const exception =
+    isForAll && here
+      ? ` This project ${here === 'exempt' ? 'stays exempt' : 'keeps a budget of its own'}, until you run: tare check --budget default --save --scope local`
+      : '';
+  return `${options.dryRun ? 'Would save' : 'Saved'} as your own budget ${isForAll ? 'for all projects' : 'here'}${picked}. The team's file stays as it is.${exception}`;
 }
 
 function heaviestIn({ inventory, budget: { total } }: Budgeting, weighing: Weighing): Heavy[] {
@@ -90,7 +98,8 @@ function verdictLines(measurement: Measurement, whose = ''): Line[] {
   return [answer, ...(limit === null ? [] : gauge(used / limit, style)), ...paragraph(terms, 'faint')];
 }
 
-function basisLines({ team, scopes }: Budgeting): Line[] {
+function basisLines({ team, scopes, forAll }: Budgeting): Line[] {
+  if (forAll) return paragraph('This is your budget for all projects.');
   const basis = team
     ? `The budget is from ${team.file}${basisOf(team) && `, for ${basisOf(team)}`}.`
     : scopes && `Only the ${scopes.join(' and ')} scope is counted, so that every teammate gets the same verdict.`;
@@ -107,9 +116,9 @@ function personalLines(personal: Measurement, said: readonly string[]): Line[] {
   ];
 }
 
-function budgetJson({ owner, verdict, budget, limit, used, client, ...basis }: BudgetCheck): object {
+function budgetJson({ owner, forAll, verdict, budget, limit, used, client, ...basis }: BudgetCheck): object {
   const { session, model, counter, window, scopes } = basis;
-  const held = { owner, verdict, total: budget.total, budget: limit, used };
+  const held = { owner, forAll, verdict, total: budget.total, budget: limit, used };
   return { ...held, client: client.id, session, model, counter, window, scopes };
 }
 
@@ -128,11 +137,8 @@ function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOp
 }
 
 export async function check(environment: Environment, options: BudgetOptions): Promise<number> {
-  if (options.save && options.scope === 'user')
-    throw new TareError(
-      'usage',
-      'A budget belongs to one project. Save it with --scope local for yourself, or --scope project for the team.',
-    );
+  if (options.budget === 'none' || options.budget === 'default')
+    return (await import('./drop-budget.ts')).dropBudget(environment, options);
   const budgeting = await openBudgeting(environment, options, 'check');
   const { inventory, budget, limit, personal } = budgeting;
   const weighing = weighSaved(inventory);

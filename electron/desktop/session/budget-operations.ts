@@ -4,7 +4,8 @@ import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { profileEdit } from '../../engine/stores/profiles.ts';
 import { loadingChoices } from '../../engine/write/loading-choices.ts';
 import type { HeldBudget } from '../../features/budget/budgets.ts';
-import { saveOwn, saveOwnBudget } from '../../features/budget/save.ts';
+import { saveOwn } from '../../features/budget/save.ts';
+import { saveOwnBudgets } from '../../features/budget/save-own-budgets.ts';
 import { vary } from '../../features/measure/vary.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Jobs } from './jobs.ts';
@@ -21,6 +22,7 @@ export interface SessionParts {
 
 export type BudgetOperations = Operations<
   | 'setPreferences'
+  | 'setOwnBudgets'
   | 'previewShare'
   | 'shareBudget'
   | 'saveProfile'
@@ -72,13 +74,14 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
     setPreferences: ({ budget, ...changed }) =>
       then(async ({ target }) => {
         const { project } = target;
-        if (budget !== undefined) await saveOwnBudget(engine(), target, budget);
+        if (budget !== undefined) await saveOwnBudgets(engine(), target, { here: budget });
         if (Object.keys(changed).length === 0) return;
         await engine().settings.update((settings) => ({
           ...settings,
           preferences: { ...settings.preferences, [project]: { ...settings.preferences?.[project], ...changed } },
         }));
       }),
+    setOwnBudgets: (changed) => then(({ target }) => saveOwnBudgets(engine(), target, changed)),
     previewShare: async ({ budget }) => (await sharing()).previewShare(engine(), await current(), budget),
     shareBudget: ({ budget }) => then(async (priced) => (await sharing()).shareBudget(engine(), priced, budget)),
     saveProfile: writeProfile,

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { NO_PREFERENCES } from '../../../shared/budget/budget.ts';
+import { NO_OWN_BUDGETS, NO_PREFERENCES } from '../../../shared/budget/budget.ts';
 import type { View } from '../../../shared/ipc.ts';
 import type { Environment } from '../../base/environment.ts';
 import { sentenceOf } from '../../base/errors.ts';
@@ -10,7 +10,7 @@ import { clientChoices } from '../../engine/read/client-choices.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { withLastSession } from '../../engine/read/last-session.ts';
 import { projectFolder } from '../../engine/read/target.ts';
-import { preferencesIn, type Settings } from '../../engine/stores/settings.ts';
+import { ownBudgetsIn, preferencesIn, type Settings } from '../../engine/stores/settings.ts';
 import { headOf, nextToRedo, nextToUndo } from '../../engine/write/history.ts';
 import { otherSignIns, shownSignIn } from '../../features/sign-in/others.ts';
 import { type ConfigFiles, signatureOf } from '../../files/config-files.ts';
@@ -66,6 +66,7 @@ export async function readView(
     lastChange: null,
     lastUndone: null,
     preferences: NO_PREFERENCES,
+    ownBudgets: NO_OWN_BUDGETS,
     ownBudget: null,
     teamBudget: null,
     profiles: [],
@@ -98,6 +99,7 @@ export async function readView(
     const budgets = await budgetView(engine, site, priced, launch);
     team = budgets.team;
     Object.assign(view, budgets.shown, { preferences: preferencesIn(settings, view.project) });
+    view.ownBudgets = ownBudgetsIn(settings, view.project);
     view.chosenCounter = target?.counter ?? null;
     const [journal, place] = [engine.journal.readIfSound() ?? NO_CHANGES, { client, project: view.project }];
     const [last, undone] = client ? [nextToUndo(journal, place), nextToRedo(journal, place)] : [];

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { ROWS } from '../../../shared/base/rows.ts';
-import { NO_PREFERENCES, type Preferences } from '../../../shared/budget/budget.ts';
-import { preferencesShape } from '../../../shared/budget/preferences-shape.ts';
+import { NO_PREFERENCES, type OwnBudgets, type Preferences } from '../../../shared/budget/budget.ts';
+import { budgetShape, preferencesShape } from '../../../shared/budget/preferences-shape.ts';
 import { SESSIONS } from '../../../shared/inventory/inventory.ts';
 import { Store } from '../../files/own/own-files.ts';
 
@@ -29,6 +29,10 @@ const shape = z.looseObject({
   rows: z.record(z.string(), z.enum(ROWS)),
   /** By project folder. */
   preferences: z.optional(z.record(z.string(), z.partial(preferencesShape))),
+  /** Holds in each project that has no budget in its preferences and is not exempt. */
+  budgetForAll: z.optional(budgetShape),
+  /** By project folder. */
+  exempt: z.optional(z.record(z.string(), z.boolean())),
 });
 
 export type Settings = z.infer<typeof shape>;
@@ -36,6 +40,11 @@ export type Settings = z.infer<typeof shape>;
 export const preferencesIn = (settings: Settings, project: string): Preferences => ({
   ...NO_PREFERENCES,
   ...settings.preferences?.[project],
+});
+
+export const ownBudgetsIn = (settings: Settings, project: string): OwnBudgets => ({
+  here: preferencesIn(settings, project).budget ?? (settings.exempt?.[project] ? 'exempt' : null),
+  forAll: settings.budgetForAll ?? null,
 });
 
 export const NO_SETTINGS: Settings = { version: 1, recentProjects: [], connectAtLaunch: false, picks: {}, rows: {} };

@@ -1,5 +1,5 @@
 // The one way to the budgets that hold in a project, for the window and the command line alike.
-import type { Budget } from '../../../shared/budget/budget.ts';
+import { type Budget, NO_OWN_BUDGETS, ownBudgetOf } from '../../../shared/budget/budget.ts';
 import type { BudgetOwner } from '../../../shared/budget/check.ts';
 import { ANTHROPIC_COUNTER } from '../../../shared/inventory/anthropic-counter.ts';
 import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
@@ -7,13 +7,15 @@ import { TareError } from '../../base/errors.ts';
 import { chooseTarget, type Wishes } from '../../engine/read/choose-target.ts';
 import type { Engine } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
-import { preferencesIn } from '../../engine/stores/settings.ts';
+import { ownBudgetsIn } from '../../engine/stores/settings.ts';
 import type { ItemSnapshot, ServerSnapshot, TeamFile } from '../../engine/stores/team-file.ts';
 import { NOT_FOR_TEAMS } from '../../engine/stores/team-file.ts';
 
 /** A budget, with all that its verdict depends on. */
 export interface HeldBudget {
   owner: BudgetOwner;
+  /** Set on a personal budget that is the one for all projects. */
+  forAll?: boolean;
   budget: Budget;
   target: Target;
   /** Those that are measured, where that is not all. A change counts only if it is written to one of them. */
@@ -34,7 +36,8 @@ export function budgetsFor(engine: Engine, wishes: Wishes, file: TeamFile, given
 
   // Damaged settings may hold the only budget, and must not stop the check of the team's.
   const settings = file.budget ? engine.settings.readIfSound() : engine.settings.read();
-  const own = settings && preferencesIn(settings, wishes.project).budget;
+  const saved = settings ? ownBudgetsIn(settings, wishes.project) : NO_OWN_BUDGETS;
+  const own = ownBudgetOf(saved);
   const budgets: FoundBudget[] = [];
   if (file.budget) {
     const target = (): Target | null => chooseTarget(engine, wishes, file);
@@ -43,7 +46,7 @@ export function budgetsFor(engine: Engine, wishes: Wishes, file: TeamFile, given
   if (own) {
     const inTeamsClient = { ...wishes, flags: { ...wishes.flags, client: file.client } };
     const target = (): Target | null => ownTarget() ?? (file.budget && chooseTarget(engine, inTeamsClient));
-    budgets.push({ owner: 'personal', budget: own, committed, target });
+    budgets.push({ owner: 'personal', ...(saved.here === null && { forAll: true }), budget: own, committed, target });
   }
   return budgets;
 }

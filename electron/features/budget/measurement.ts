@@ -153,12 +153,13 @@ function verdictOf(measurement: Measurement, used: number, limit: number | null)
 }
 
 export function checkOf(measurement: Measurement): BudgetCheck {
-  const { owner, budget, inventory, scopes = null, unmeasured } = measurement;
+  const { owner, forAll, budget, inventory, scopes = null, unmeasured } = measurement;
   const { client, session, model, counter, unverified } = inventory;
   const { totals } = weighSaved(inventory);
   const [used, limit] = [totals[budget.total], limitOf(budget, model.window)];
   return {
     owner,
+    ...(forAll && { forAll }),
     budget,
     verdict: verdictOf(measurement, used, limit),
     limit,

@@ -1,5 +1,5 @@
 import { maskSecrets } from '../../../shared/base/secrets.ts';
-import { type Budget, formatBudget, TOTAL_TITLES, unsoundness } from '../../../shared/budget/budget.ts';
+import { unsoundness } from '../../../shared/budget/budget.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { TareError } from '../../base/errors.ts';
 import type { FileEdit, Site } from '../../clients/kit/client.ts';
@@ -7,7 +7,6 @@ import { exposureIn } from '../../engine/gate/secrets.ts';
 import { planFiles } from '../../engine/plan/plan-files.ts';
 import type { Engine } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
-import { NO_SETTINGS } from '../../engine/stores/settings.ts';
 import { OWN_SEED, readTeamFile } from '../../engine/stores/team-file.ts';
 import { assertProjectStands, commitEntry, commitFiles, untilFresh } from '../../engine/write/record.ts';
 import { reviewFile } from '../../engine/write/review.ts';
@@ -56,28 +55,6 @@ export function saveOwn(
     return shown;
   };
   return journal.exclusively(() => untilFresh(attempt));
-}
-
-/** A person's own budget for a project. Null removes it. */
-export function saveOwnBudget(engine: Engine, target: Target, budget: Budget | null): Promise<FileDiff[]> {
-  const edits = (): FileEdit[] => {
-    // Throws if the file is damaged, so that it is not written over.
-    engine.settings.read();
-    const place = {
-      file: engine.settings.file,
-      path: ['preferences', target.project, 'budget'],
-      seed: NO_SETTINGS,
-      reachesTeam: false,
-    };
-    if (!budget) return [{ ...place, op: 'delete' }];
-    // In the order that the settings are written in, so that an undo finds the value as it left it.
-    const { amount, unit, total } = budget;
-    return [{ ...place, op: 'put', value: { amount, unit, total } }];
-  };
-  const summary = budget
-    ? `Set your budget to ${formatBudget(budget)} for ${TOTAL_TITLES[budget.total]}`
-    : 'Removed your budget';
-  return saveOwn(engine, target, edits, false, summary);
 }
 
 /** The budget, all that its verdict depends on, and the counts of each server that has some. */

@@ -14,7 +14,8 @@ import { Menu, MenuAction, MenuActions, MenuChoices } from '../../parts/menu.tsx
 import { useBudget } from '../../state/budget-status.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
-import { savePreferences, usePreferences } from './preferences.ts';
+import { BudgetReach, ExceptionNote } from './budget-reach.tsx';
+import { saveOwnBudgets, useOwnBudgets } from './preferences.ts';
 import { ShareDialog } from './share-dialog.tsx';
 
 const TOTAL_DETAILS: Record<TotalName, string> = {
@@ -35,7 +36,9 @@ const NOT_A_BUDGET =
   'That is not a budget. Type tokens, such as 16000 or 16K, or a share of the window up to 100%, such as 10%.';
 
 export function BudgetForm(): ReactNode {
-  const [budget, own] = [useBudget(), usePreferences().budget];
+  const [budget, { here, forAll }] = [useBudget(), useOwnBudgets()];
+  const isForAll = here === null && forAll !== null;
+  const own = here !== null && here !== 'exempt';
   const hasTeamBudget = useStore(({ view }) => Boolean(view?.teamBudget));
   const [edited, setEdited] = useState<string | null>(null);
   // Where only tools are counted, a budget for the whole request could never be known to hold.
@@ -43,11 +46,12 @@ export function BudgetForm(): ReactNode {
   const [refusal, setRefusal] = useState<string | null>(null);
   const [sharing, setSharing] = useState<Budget | null>(null);
   const [field, complaint] = [useId(), useId()];
+  const removal = hasTeamBudget ? "Use the team's budget" : 'Remove the budget';
   const total = budget?.total ?? firstTotal;
 
   const save = async (next: Budget | null): Promise<void> => {
     setRefusal(null);
-    await savePreferences({ budget: next });
+    await saveOwnBudgets(isForAll ? { forAll: next } : { here: next });
     setEdited(null);
   };
   /** Goes on with what stands in the field, set or not. */
@@ -68,7 +72,7 @@ export function BudgetForm(): ReactNode {
   };
   const pickTotal = (picked: TotalName): void => {
     setFirstTotal(picked);
-    if (budget) void savePreferences({ budget: { ...budget, total: picked } });
+    if (budget) void saveOwnBudgets({ [isForAll ? 'forAll' : 'here']: { ...budget, total: picked } });
   };
 
   return (
@@ -90,14 +94,15 @@ export function BudgetForm(): ReactNode {
             choices={TOTAL_NAMES.map((value) => ({ value, title: TOTAL_TITLES[value], detail: TOTAL_DETAILS[value] }))}
             onPick={pickTotal}
           />
-          {own && (
+          {(isForAll || (own && !forAll)) && (
             <MenuActions>
               <MenuAction onPick={() => save(null)}>
-                {hasTeamBudget ? "Use the team's budget" : 'Remove the budget'}
+                {isForAll ? 'Remove the budget from all projects' : removal}
               </MenuAction>
             </MenuActions>
           )}
         </Menu>
+        <BudgetReach />
         {(edited !== null || !budget) && (
           <Button look="primary" type="submit">
             Set budget
@@ -111,6 +116,7 @@ export function BudgetForm(): ReactNode {
           {refusal}
         </p>
       )}
+      <ExceptionNote />
       {sharing && <ShareDialog budget={sharing} onWrite={beforeSharing} onClose={() => setSharing(null)} />}
     </div>
   );

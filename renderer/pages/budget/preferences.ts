@@ -1,4 +1,10 @@
-import { DEFAULT_REQUESTS_PER_QUESTION, NO_PREFERENCES, type Preferences } from '../../../shared/budget/budget.ts';
+import {
+  DEFAULT_REQUESTS_PER_QUESTION,
+  NO_OWN_BUDGETS,
+  NO_PREFERENCES,
+  type OwnBudgets,
+  type Preferences,
+} from '../../../shared/budget/budget.ts';
 import type { Usage } from '../../../shared/budget/usage.ts';
 import { attempt } from '../../state/engine.ts';
 import { receiveView, useStore } from '../../state/store.ts';
@@ -7,6 +13,11 @@ export const usePreferences = (): Preferences => useStore(({ view }) => view?.pr
 
 export const savePreferences = (preferences: Partial<Preferences>): Promise<void> =>
   attempt(async () => receiveView(await window.tare.setPreferences(preferences)));
+
+export const useOwnBudgets = (): OwnBudgets => useStore(({ view }) => view?.ownBudgets ?? NO_OWN_BUDGETS);
+
+export const saveOwnBudgets = (changed: Partial<OwnBudgets>): Promise<void> =>
+  attempt(async () => receiveView(await window.tare.setOwnBudgets(changed)));
 
 /** Only this project's: that other projects never called a tool says nothing of its use here. */
 export const useHistory = (): Usage | null => useStore(({ view }) => view?.usage?.here ?? null);

@@ -27,7 +27,7 @@ function Figures({ status, atLeast }: { status: StatusWithBudget | null; atLeast
     );
   }
   const { budget, limit, saved } = status;
-  const whose = saved.owner === 'team' ? "the team's" : hasTeamBudget ? 'your own' : 'a';
+  const whose = saved.owner === 'team' ? "the team's" : hasTeamBudget || saved.forAll ? 'your own' : 'a';
   const share = budget.unit === 'percent' ? `${formatBudget(budget)} of the window` : null;
   return (
     <>
