@@ -152,6 +152,25 @@ export const COMMANDS: Record<string, Definition> = {
         .addOption(days()),
     load: async () => (await import('./commands/fit.ts')).fitToBudget,
   },
+  hook: {
+    description: 'a start-up hook that tells you when a project goes over budget or grows by a tenth',
+    examples: ['tare hook install', 'tare hook install --client codex --refresh', 'tare hook remove'],
+    declare: (self) =>
+      self
+        .arguments('[install|remove]')
+        .allowExcessArguments()
+        .option('--refresh', 'also measure trusted servers with stale figures, after a session has started')
+        .option('--no-refresh', 'take that back'),
+    load:
+      async () =>
+      async (environment, options, [verb, ...rest]) => {
+        // A client waits for `run`, so it loads nothing that writes.
+        if (verb === 'run') return (await import('./commands/hook-run.ts')).runHook(environment, options);
+        if (verb === 'refresh')
+          return (await import('./commands/hook-run.ts')).refreshFigures(environment, options, rest);
+        return (await import('./commands/hook.ts')).hook(environment, options, verb, rest);
+      },
+  },
   verify: {
     description: "run the installed client against a mock model, and compare its request with Tare's figures",
     examples: ['tare verify --connect'],

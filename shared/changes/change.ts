@@ -3,6 +3,7 @@ import { once } from '../base/once.ts';
 import { agent, agentShape } from './agent.ts';
 import { autonomy, autonomyShape } from './autonomy.ts';
 import { entry, entryShape } from './entry.ts';
+import { guard, guardShape } from './guard.ts';
 import { item, itemShape } from './item.ts';
 import type { ChangeKind, Label } from './kind.ts';
 import { loading, loadingShape } from './loading.ts';
@@ -22,6 +23,7 @@ export const changeShape = z.union([
   newToolsShape,
   agentShape,
   slimShape,
+  guardShape,
 ]);
 
 export type Change = z.infer<typeof changeShape>;
@@ -38,6 +40,7 @@ const KINDS: { [Kind in Change['kind']]: ChangeKind<ChangeOf<Kind>> } = {
   'new-tools': newTools,
   agent,
   slim,
+  guard,
 };
 
 export const kindOf = ({ kind }: Change): ChangeKind<Change> => KINDS[kind];

@@ -1,4 +1,5 @@
 import type { Row } from '../base/rows.ts';
+import type { GuardState } from './guard.ts';
 import type { Item, ItemKind } from './items.ts';
 import type { LastSession } from './last-session.ts';
 import type { SlimSettings } from './slim-settings.ts';
@@ -292,6 +293,8 @@ export interface Inventory {
   /** One sentence on how this client loads tools here. */
   loadingNote: string;
   loadingOptions: LoadingOption[];
+  /** Left out where the client cannot have one. */
+  guard?: GuardState;
   /** Where the model has to search for tools: how many one look-up returns, and a sentence on it. */
   lookup?: { hits: number; note: string };
   mode: { name: string; note: string };

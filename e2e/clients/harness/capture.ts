@@ -19,6 +19,8 @@ export interface CaptureOptions extends Pick<Run, 'project' | 'model' | 'wire' |
   env?: Record<string, string>;
   /** Interactive by default, as in Tare. */
   session?: Run['session'];
+  /** Is given what the client printed, or drew in its terminal. */
+  onShown?(text: string): void;
 }
 
 /** The client ended without asking the model anything. */
@@ -72,6 +74,7 @@ export async function captureEach(options: CaptureOptions, projects: string[]): 
       const needs = 'It needs Linux with unshare and ip, and either root or unprivileged user namespaces.';
       throw new Error(`${program} ${timedOut ? 'did not end.' : `could not run in isolation. ${needs}`}\n${output}`);
     }
+    for (const outcome of outcomes) options.onShown?.(outcome.output);
     const verifyAdapter = verifyAdapterOf(client);
     return outcomes.map((outcome) => readTurn(verifyAdapter, outcome) ?? new NoRequestError(program, outcome.output));
   } finally {

@@ -8,6 +8,7 @@ import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
 import { chooseTarget } from '../../engine/read/choose-target.ts';
 import type { Engine, Reading } from '../../engine/read/engine.ts';
+import { ownBudgetsIn } from '../../engine/stores/settings.ts';
 import { readTeamFile, type TeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
 import { asTeamBudget, budgetsFor, type FoundBudget, type HeldBudget } from '../../features/budget/budgets.ts';
 import {
@@ -110,6 +111,15 @@ async function toShare(engine: Engine, held: HeldBudget, file: TeamFile): Promis
   return asTeamBudget(held.budget, await engine.load(held.target), file);
 }
 
+function failForBudget(engine: Engine, project: string, { file }: TeamFile): never {
+  const { here, forAll } = ownBudgetsIn(engine.settings.read(), project);
+  const next =
+    here === 'exempt' && forAll
+      ? 'It is exempt from yours for all projects. End that with: tare check --budget default --save --scope local'
+      : `Give one with --budget, such as 16000 or 10%, or put one in ${file}.`;
+  throw new TareError('usage', `No budget is set here. ${next}`);
+}
+
 /** `fit` with a budget of its own can do without the team's file. `check` vouches for that file too. */
 export async function openBudgeting(
   environment: Environment,
@@ -121,11 +131,7 @@ export async function openBudgeting(
   const wishes = wishesOf(engine, options);
   const file = (flagged && command === 'fit' ? teamFileIfSound : readTeamFile)(engine.siteOf(wishes.project));
   const [first, second] = budgetsFor(engine, wishes, file, flagged);
-  if (!first)
-    throw new TareError(
-      'usage',
-      `No budget is set here. Give one with --budget, such as 16000 or 10%, or put one in ${file.file}.`,
-    );
+  if (!first) failForBudget(engine, wishes.project, file);
   const chosen = heldOf(engine, wishes.project, first, options);
   const team = chosen.owner === 'team' ? file : null;
   // A hook checks the team's budget, with flags that say nothing of what this person works in.

@@ -12,6 +12,7 @@ import { configuredVariables, readConfig, settingsFile } from './config.ts';
 import { ClaudeEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
 import { keepOutOfGit } from './git-exclude.ts';
+import { guardPlace } from './guard.ts';
 import { itemProviders } from './items/index.ts';
 import { loadingSettings } from './loading.ts';
 import { shippedWith } from './measured.ts';
@@ -53,6 +54,7 @@ export function read(site: Site, version: string): Setup {
     seed: {},
     entries,
     loadingSettings: loadingSettings(config, servers, entries, searchThreshold({ variables, version }, modelId) < 1),
+    guard: guardPlace(config),
     rulesForNewTools: [],
     agentOf: (request) => agentOf(request, config, rules, servers),
     alsoReaches: (edit) => alsoReaches(config, edit),

@@ -6,6 +6,7 @@ import { carefulHomes } from './careful-homes.ts';
 import { readConfig } from './config.ts';
 import { CodexEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
+import { guardPlace } from './guard.ts';
 import { readItems } from './items/index.ts';
 import { loadingSettings } from './loading.ts';
 import { projectFile, userFile } from './locations.ts';
@@ -60,6 +61,7 @@ export function read(site: Site, version: string): Setup {
     seed: {},
     entries,
     loadingSettings: loadingModeOf(measuredFor(model.configured)) === 'eager' ? [] : loadingSettings(servers, entries),
+    guard: guardPlace(config),
     rulesForNewTools: SCOPES,
     carefulHomes: (tools) => carefulHomes(userFile(site), layers, tools),
     reachesTeam,

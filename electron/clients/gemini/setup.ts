@@ -5,6 +5,7 @@ import { unmodelledNotices } from '../kit/config/unmodelled.ts';
 import { readConfig, settingsFile } from './config.ts';
 import { GeminiEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
+import { guardPlace } from './guard.ts';
 import { hooks } from './items/hooks.ts';
 import { instructions } from './items/instructions.ts';
 import { other } from './items/other.ts';
@@ -44,6 +45,7 @@ export function read(site: Site, version: string): Setup {
     seed: {},
     entries: entryFormat(config, servers),
     loadingSettings: [],
+    guard: guardPlace(config),
     rulesForNewTools: SCOPES,
     carefulHomes: (tools) => [
       {

@@ -6,6 +6,7 @@ import { featureOf } from './builtins.ts';
 import { readConfig } from './config.ts';
 import { GrokEditor } from './edit.ts';
 import { entryFormat, fileFor } from './entries.ts';
+import { guardPlace } from './guard.ts';
 import { instructions } from './items/instructions.ts';
 import { listedPlugins, plugins } from './items/plugins.ts';
 import { skills } from './items/skills.ts';
@@ -44,6 +45,7 @@ export function read(site: Site, version: string): Setup {
     seed: {},
     entries: entryFormat(config, servers),
     loadingSettings: [],
+    guard: guardPlace(config),
     rulesForNewTools: [],
     reachesTeam,
     wireName,

@@ -29,6 +29,7 @@ import type { OwnershipList } from '../../files/edits/ownership-list.ts';
 import type { Reach } from '../../mcp/network/reach.ts';
 import type { Handshake, Launch, Listing, RemoteLaunch, StdioLaunch } from '../../mcp/protocol/listing.ts';
 import type { ServeCommand } from '../../slim/entry/command.ts';
+import type { GuardPlace } from './guard-place.ts';
 import type { HistoryReader } from './history/history.ts';
 import type { Opening } from './history/opening.ts';
 import type { ItemSource } from './item-source.ts';
@@ -333,6 +334,8 @@ export interface Setup extends RulesOnTool {
   /** Why Tare cannot choose between Runs and Asks for it. */
   autonomyElsewhere?: string;
   loadingSettings: LoadingSetting[];
+  /** Only where a start-up hook is proved to show the person a line, and to keep it from the model. */
+  guard?: GuardPlace;
   /** The scopes whose rules can keep off the tools that a server adds later. In others, Tare keeps a list of the known ones. */
   rulesForNewTools: readonly Scope[];
   /** User-level configs that hold these tools back, each in a way that a project's file could override. */

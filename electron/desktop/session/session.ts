@@ -233,9 +233,12 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
   async apply({ draft, reviewId }: Argument<'apply'>): Promise<ApplyResult> {
     const signal = this.jobs.start('apply');
     const { applyProven } = await import('../../engine/write/proof.ts');
-    const { target } = await this.current();
+    const { target, inventory } = await this.current();
     const { accepted, review, entry, unproven } = await applyProven(this.engine, target, draft, { reviewId, signal });
-    if (accepted) await this.drafts.forget({ client: target.client.id, project: target.project }, draft.changes);
+    const place = { client: target.client.id, project: target.project };
+    if (accepted) await this.drafts.forget(place, draft.changes);
+    if (accepted && inventory.guard?.mode === 'off' && draft.changes.some(({ kind }) => kind === 'guard'))
+      await (await import('../../features/budget/guard.ts')).startGuarding(this.engine, place);
     await this.refresh();
     if (unproven.some(({ asks }) => asks)) return { outcome: 'stale', review: { ...review, refusals: unproven } };
     if (unproven.length > 0) return { outcome: 'unproven', refusals: unproven };

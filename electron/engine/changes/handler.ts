@@ -4,7 +4,17 @@ import type { CandidateEdit, EditContext, Setup } from '../../clients/kit/client
 import type { PricedReading, Reading } from '../read/engine.ts';
 
 /** Each is planned on the files as those before it leave them. Changes of one stage are tried together. */
-export const STAGES = ['entries', 'slim', 'switches', 'autonomy', 'loading', 'new-tools', 'items', 'agents'] as const;
+export const STAGES = [
+  'entries',
+  'slim',
+  'switches',
+  'autonomy',
+  'loading',
+  'new-tools',
+  'items',
+  'agents',
+  'guard',
+] as const;
 
 /** The project as the earlier stages leave it, and the client's editor for this one. */
 export interface Planning {

@@ -2,6 +2,7 @@ import type { Change, ChangeOf } from '../../../shared/changes/change.ts';
 import { agent } from './agent.ts';
 import { autonomy } from './autonomy.ts';
 import { entry } from './entry.ts';
+import { guard } from './guard.ts';
 import type { ChangeHandler } from './handler.ts';
 import { item } from './item.ts';
 import { loading } from './loading.ts';
@@ -20,6 +21,7 @@ const HANDLERS: { [Kind in Change['kind']]: ChangeHandler<ChangeOf<Kind>> } = {
   'new-tools': newTools,
   agent,
   slim,
+  guard,
 };
 
 export const handlerOf = ({ kind }: Change): ChangeHandler<Change> => HANDLERS[kind];

@@ -15,6 +15,7 @@ import { hasQwen } from '../../base/counters/qwen.ts';
 import { type Mask, maskOf, maskOfValues, secretsAmong } from '../../base/secrets.ts';
 import type { PricedTool, Pricing, ServerEntry } from '../../clients/kit/client.ts';
 import { counts } from '../../clients/kit/config/scopes.ts';
+import { guardStateOf } from '../../clients/kit/guard-place.ts';
 import { isBefore } from '../../clients/kit/rules/names.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
@@ -204,6 +205,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
       server,
       enabled,
     })),
+    guard: setup.guard && counts(site, 'user') ? guardStateOf(site, setup.guard) : undefined,
     servers: servers.map(({ entry, facts }) => ({
       ...serverView(entry, facts, mask),
       ...newToolsOf(sources, entry.name, ofServer(tools, entry.name)),

@@ -52,7 +52,10 @@ export function applyDraft(
     const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id && outlooks.every(isReady);
     const launcher = launcherFile(engine.environment);
     const servers = outlooks.flatMap(({ planned }) => planned.setup.servers);
-    if (accepted && servers.some(({ gateway }) => gateway?.program === launcher)) writeLauncher(engine.environment);
+    const startsTare =
+      servers.some(({ gateway }) => gateway?.program === launcher) ||
+      changes.some((change) => change.kind === 'guard' && change.mode !== 'off');
+    if (accepted && startsTare) writeLauncher(engine.environment);
     if (!accepted || files.length === 0) return { review, accepted, entry: null };
     const entry = await commitEntry(engine, state, files, {
       client: target.client.id,

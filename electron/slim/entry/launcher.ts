@@ -8,11 +8,14 @@ import { leadsNowhere, scriptName, writeStartScript } from '../../base/runtime/s
 /** What a file that a team shares calls Tare. */
 export const BARE_COMMAND = 'tare';
 
-const PURPOSE = 'Starts Tare for the servers that it slims. Tare rewrites this file once it has moved.';
+const PURPOSE =
+  'Starts Tare for the servers that it slims, and for its start-up hook. Tare rewrites this file once it has moved.';
 
-/** Outside Tare's own folder, which may be deleted, and outside its installation, which an update replaces. */
+/** In the home: outside Tare's own folder, which may be deleted, and its installation, which an update replaces. */
+export const LAUNCHER_FOLDER = '.local/libexec/tare';
+
 export function launcherFile({ home, platform }: Environment): string {
-  return pathsOf(platform).join(home, '.local', 'libexec', 'tare', scriptName(platform));
+  return pathsOf(platform).join(home, LAUNCHER_FOLDER, scriptName(platform));
 }
 
 export const isTareCommand = (command: string): boolean => /^(?:(?:\/|[a-z]:\\).*[\\/])?tare(?:\.cmd)?$/i.test(command);
@@ -26,7 +29,7 @@ export function writeLauncher(environment: Environment): void {
     const cause = systemCodeOf(error) ?? messageOf(error);
     throw new TareError(
       'write-failed',
-      `${file} cannot be written (${cause}), and clients start the gateway through it. Make its folder writable. Nothing was changed.`,
+      `${file} cannot be written (${cause}), and clients start Tare through it. Make its folder writable. Nothing was changed.`,
     );
   }
 }

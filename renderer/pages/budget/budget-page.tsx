@@ -12,6 +12,7 @@ import { useStore } from '../../state/store.ts';
 import { AdviceCard } from './advice-card.tsx';
 import { BudgetForm } from './budget-form.tsx';
 import { CostCard } from './cost-card.tsx';
+import { GuardCard } from './guard-card.tsx';
 import { LoadingCard } from './loading-card.tsx';
 import { TeamBudget } from './team-budget.tsx';
 import { TreemapCard } from './treemap-card.tsx';
@@ -48,6 +49,7 @@ function Budget(): ReactNode {
         <div>
           <AdviceCard {...advice} />
           <LoadingCard {...loading} />
+          <GuardCard />
         </div>
         <CostCard />
       </div>

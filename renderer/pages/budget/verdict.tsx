@@ -12,6 +12,7 @@ import { useDrafted, useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
 import { headline, VERDICT_ICONS } from './check-line.tsx';
 import { FitDialog } from './fit-dialog.tsx';
+import { useOwnBudgets } from './preferences.ts';
 
 function Figures({ status, atLeast }: { status: StatusWithBudget | null; atLeast: string }): ReactNode {
   const [{ request }, { unverified }] = [useTotals(), useInventory()];
@@ -87,6 +88,7 @@ export function Verdict({ slim }: { slim: Advice | null }): ReactNode {
   const partial = isPartial(useInventory(), useTotals());
   const atLeast = (status?.atLeast ?? partial) ? 'at least ' : '';
   const [fitting, setFitting] = useState(false);
+  const isExempt = useOwnBudgets().here === 'exempt';
   const verdict = status?.verdict ?? 'none';
   const limit = status?.limit ?? null;
   const Icon = VERDICT_ICONS[verdict];
@@ -95,7 +97,7 @@ export function Verdict({ slim }: { slim: Advice | null }): ReactNode {
       <span className="verdict-icon">
         <Icon />
       </span>
-      <h2>{status ? headline(status, status.atLeast) : 'No budget yet'}</h2>
+      <h2>{status ? headline(status, status.atLeast) : isExempt ? 'No budget here' : 'No budget yet'}</h2>
       <Button
         look={verdict === 'over' ? 'primary' : 'plain'}
         disabled={limit === null}

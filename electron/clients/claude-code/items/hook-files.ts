@@ -5,6 +5,7 @@ import { entriesOf, isString, itemsOf, stringsOf, valueAt } from '../../../base/
 import { keyOf } from '../../../files/edits/edits.ts';
 import { digest } from '../../../files/own/own-files.ts';
 import { type Layer, sourceOf } from '../../kit/config/layers.ts';
+import { isGuard } from '../../kit/guard-command.ts';
 import type { Config } from '../config.ts';
 import { knownPlugins, type Plugin } from '../plugins.ts';
 
@@ -55,6 +56,7 @@ function hooksIn(layer: Layer, plugin?: Plugin): Omit<Hook, 'name'>[] {
   const groups = EVENTS.flatMap((event) => itemsOf(valueAt(layer.value, event)).map((group) => ({ event, group })));
   return groups.flatMap(({ event, group }) =>
     itemsOf(valueAt(group, 'hooks')).flatMap((entry) => {
+      if (isGuard(entry)) return [];
       const field = (key: string): unknown => valueAt(entry, key);
       const words = [field('command'), ...itemsOf(field('args')), field('url'), field('server'), field('tool')];
       const [command, matcher] = [stringsOf(words).join(' '), String(valueAt(group, 'matcher') ?? '')];

@@ -18,7 +18,7 @@ import { noted } from './session-notes.ts';
 const ALL_OFF = 'disableAllHooks';
 const MANAGED_ONLY = 'allowManagedHooksOnly';
 
-function offByOf(config: Config, { source, plugin }: Hook): Rule | null {
+export function hooksOffBy(config: Config, { source, plugin }: Pick<Hook, 'source' | 'plugin'>): Rule | null {
   const enabler = plugin && decidingLayer(config.settings, 'enabledPlugins', plugin.id);
   const isManaged = (enabler ?? source).scope === 'managed';
   const layer = decidingLayer(config.settings, ALL_OFF);
@@ -32,7 +32,7 @@ function offByOf(config: Config, { source, plugin }: Hook): Rule | null {
 function hasBeenOnSince(config: Config, hook: Hook, at: number): boolean {
   const { site, settings } = config;
   const { source, plugin } = hook;
-  if (offByOf(config, hook) || (plugin && !loadedPlugins(config).includes(plugin))) return false;
+  if (hooksOffBy(config, hook) || (plugin && !loadedPlugins(config).includes(plugin))) return false;
   const enabler = plugin && decidingLayer(settings, 'enabledPlugins', plugin.id);
   const saved = site.files.again();
   const configs = [config.locations.userSettings, config.locations.projectSettings, ...config.locations.localSettings];
@@ -84,7 +84,7 @@ export function hookItems({ config }: ItemContext): ItemProvider {
     },
     offBy(name): Rule | null {
       const hook = hooksOf(config).find((candidate) => candidate.name === name);
-      return hook ? offByOf(config, hook) : null;
+      return hook ? hooksOffBy(config, hook) : null;
     },
   };
 }

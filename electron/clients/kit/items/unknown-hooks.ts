@@ -2,16 +2,22 @@
 import { itemsOf, valueAt } from '../../../base/json.ts';
 import type { ItemProvider } from '../client.ts';
 import { type Layer, sourceOf } from '../config/layers.ts';
+import { isGuard } from '../guard-command.ts';
 import type { DeclaredItem } from '../item-source.ts';
 
 /** A file with `hooks` at its top. */
 export type HookFile = Layer & { plugin?: string };
 
+function mayAdd(group: unknown): boolean {
+  const hooks = itemsOf(valueAt(group, 'hooks'));
+  return hooks.length === 0 || !hooks.every(isGuard);
+}
+
 /** `events` are those whose output joins the first request. An item stands for one event's hooks in one scope or plugin. */
 export function unknownHooks(events: readonly string[], files: () => HookFile[]): ItemProvider {
   const itemsIn = (holder: HookFile): DeclaredItem[] =>
     events
-      .filter((event) => itemsOf(valueAt(holder.value, 'hooks', event)).length > 0)
+      .filter((event) => itemsOf(valueAt(holder.value, 'hooks', event)).some(mayAdd))
       .map((event) => ({
         name: `${holder.plugin ?? holder.scope}:${event}`,
         summary: 'Only running it shows what it adds',
