@@ -21,6 +21,9 @@ async function session(bench: Bench, settings: Settings = {}) {
   return { sent, line: LINE.exec(shown.replace(/\s/g, ''))?.[0] };
 }
 
+/** A client may draw the line after the mock has answered. */
+const SPEAKS = { awaited: 'See:' };
+
 const install = (bench: Bench) => bench.tare('hook', 'install');
 
 test("Claude Code's request is no larger with the hook, which speaks once after a heavy skill is added", async () => {
@@ -41,26 +44,23 @@ test("Claude Code's request is no larger with the hook, which speaks once after 
   bench.scratch.write('home/.claude/skills/almanac/SKILL.md', markdown(`name: almanac\ndescription: ${description}`));
   // Nobody sees a headless session, so the line waits.
   expect((await session(bench, { session: 'headless' })).line).toBeUndefined();
-  const grown = await session(bench);
+  const grown = await session(bench, SPEAKS);
   expect(tokensOf(grown.sent)).toBeGreaterThan(1.1 * tokensOf(without.sent));
   expect(grown.line).toMatch(/^Tare:therequestheregrew.*Theskillalmanacadded~/);
   expect((await session(bench)).line).toBeUndefined();
 });
 
 const TRUSTED_HOOK = { flags: ['--dangerously-bypass-hook-trust'] };
-/** Grok does not wait for the hook, and the mock's answer would end the session first. */
-const LONGER_TURN = { calls: [{ name: 'run_terminal_command', input: { command: 'sleep 4', description: 'Wait' } }] };
 
 test.each<[Program, string, Settings]>([
   ['codex', 'AGENTS.md', TRUSTED_HOOK],
   ['gemini', 'GEMINI.md', {}],
-  ['grok', 'AGENTS.md', LONGER_TURN],
+  ['grok', 'AGENTS.md', {}],
 ])('%s shows the line after %s has grown, and sends none of it', async (program, file, settings) => {
   const bench = makeBench(program, {});
   const { project, write } = bench.scratch;
   write('home/.codex/config.toml', stringify({ projects: { [project]: { trust_level: 'trusted' } } }));
   write('home/.gemini/trustedFolders.json', { [project]: 'TRUST_FOLDER' });
-  write('home/.grok/config.toml', stringify({ permission: { allow: ['Bash(sleep *)'] } }));
   write('home/.grok/trusted_folders.toml', stringify({ folders: { [project]: { trusted: true } } }));
   const { totals } = await bench.list();
   await install(bench);
@@ -68,5 +68,5 @@ test.each<[Program, string, Settings]>([
 
   write(`project/${file}`, prose('House rules.', 400));
   if (program === 'codex') await session(bench, { ...settings, session: 'headless' });
-  expect((await session(bench, settings)).line).toContain(`Theinstructionfile${file}added~`);
+  expect((await session(bench, { ...settings, ...SPEAKS })).line).toContain(`Theinstructionfile${file}added~`);
 });

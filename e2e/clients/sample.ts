@@ -5,7 +5,10 @@ import { type Configuration, configure } from './configure.ts';
 import { type CaptureOptions, capture, temporaryFolderOf } from './harness/capture.ts';
 import type { Program } from './harness/programs.ts';
 
-export type Settings = Pick<CaptureOptions, 'env' | 'session' | 'model' | 'wire' | 'flags' | 'calls' | 'onShown'> & {
+export type Settings = Pick<
+  CaptureOptions,
+  'env' | 'session' | 'model' | 'wire' | 'flags' | 'calls' | 'awaited' | 'onShown'
+> & {
   /** The request as it was sent, with this run's own paths. */
   keepsPaths?: boolean;
 };

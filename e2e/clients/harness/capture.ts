@@ -10,7 +10,9 @@ import { nodeArgumentsOf } from '../../support/prebuilt.ts';
 import { binaryOf, PROGRAMS, type Program } from './programs.ts';
 import { spareInstall, WITHOUT_CATALOG } from './spare.ts';
 
-export interface CaptureOptions extends Pick<Run, 'project' | 'model' | 'wire' | 'flags'>, Pick<Job, 'calls'> {
+export interface CaptureOptions
+  extends Pick<Run, 'project' | 'model' | 'wire' | 'flags' | 'awaited'>,
+    Pick<Job, 'calls'> {
   program: Program;
   /** A scratch folder: clients write to their home, and rewrite their config. */
   home: string;
@@ -49,7 +51,7 @@ export const temporaryFolderOf = (home: string): string => path.join(home, 'tmp'
  * loopback. One OpenCode process serves them all.
  */
 export async function captureEach(options: CaptureOptions, projects: string[]): Promise<(Turn | NoRequestError)[]> {
-  const { program, home, system, project, model, wire, flags, calls, session = DEFAULT_SESSION } = options;
+  const { program, home, system, project, model, wire, flags, awaited, calls, session = DEFAULT_SESSION } = options;
   const { client, version } = PROGRAMS[program];
   const env = {
     HOME: home,
@@ -59,7 +61,7 @@ export async function captureEach(options: CaptureOptions, projects: string[]): 
     ...WITHOUT_CATALOG,
     ...options.env,
   };
-  const run = { binary: binaryOf(program), version, project, session, env, model, wire, flags };
+  const run = { binary: binaryOf(program), version, project, session, env, model, wire, flags, awaited };
   const environment = environmentOf({ home, cwd: project, variables: env, platform: process.platform });
   fs.mkdirSync(env.TMPDIR, { recursive: true });
   spareInstall(program, home);

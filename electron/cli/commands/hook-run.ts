@@ -12,7 +12,7 @@ import { openRowlessContext } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
 import { EXIT } from '../common/output.ts';
 
-const DEADLINE_MS = 5000;
+const DEADLINE_MS = 10_000;
 /** The client is starting the same servers just then, and comes first. */
 const REFRESH_AFTER_MS = 5000;
 
@@ -28,11 +28,9 @@ const replyWith = (systemMessage: string): string =>
 async function leaveRefresh(environment: Environment, { client, project }: Target, servers: string[]): Promise<void> {
   const { spawn } = await import('node:child_process');
   const { installationOf, lastingWords } = await import('../../base/runtime/installation.ts');
-  const installation = installationOf(environment);
-  const [program, ...start] = lastingWords(installation, 'cli.cjs');
-  const env = { ...environment.variables, ...(installation.isElectron && { ELECTRON_RUN_AS_NODE: '1' }) };
+  const [program, ...start] = lastingWords(installationOf(environment), 'cli.cjs');
   const words = [...start, 'hook', 'refresh', '--client', client.id, '--', ...servers];
-  const options = { cwd: project, env, detached: true, windowsHide: true };
+  const options = { cwd: project, env: environment.variables, detached: true, windowsHide: true };
   // It holds none of the hook's pipes, for which the client would wait.
   spawn(program, words, { ...options, stdio: 'ignore' })
     .on('error', () => {})

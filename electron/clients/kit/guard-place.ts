@@ -9,7 +9,7 @@ import { guardModeOf } from './guard-command.ts';
 
 export const START_HOOKS = ['hooks', 'SessionStart'];
 
-/** In seconds. Tare ends itself well before. */
+/** In seconds. Tare ends itself before that. */
 export const GUARD_TIMEOUT = 15;
 
 export interface GuardPlace {

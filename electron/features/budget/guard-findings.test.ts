@@ -51,7 +51,8 @@ test('going over budget is told once, and again only after the project was reall
     Array(4).fill(undefined),
   );
   expect(start({ a: 600 })).toContain('over your budget');
-  expect(sessions(10_500)({ a: 900, b: 50 })).toContain('The heaviest is a, at ~900.');
+  expect(sessions(10_500)({ a: 900, b: 50 })).toContain('The heaviest addition is a, at ~900.');
+  expect(sessions(9000)({ a: 900 })).toContain('The client alone sends more than that.');
 });
 
 test('a first figure, a mended config and another counter are no growth', () => {

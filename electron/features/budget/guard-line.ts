@@ -28,17 +28,28 @@ function addedBy(gains: [string, number][]): string {
   return named.length > 0 ? `${capitalized(formatList(clauses))}.` : '';
 }
 
+/** What has grown, if the project would be within its budget without that. Else the heaviest that could go. */
+function causeOfExcess(parts: Part[], total: TotalName, excess: number, baseline: Findings['baseline']): string {
+  const covers = (gains: [string, number][]): boolean => gains.reduce((sum, [, tokens]) => sum + tokens, 0) >= excess;
+  const gains = gainsOf(parts, total, baseline);
+  if (covers(gains)) return addedBy(gains);
+  const own = gainsOf(
+    parts.filter(({ kind }) => kind !== 'client'),
+    total,
+    {},
+  );
+  const [label, tokens] = own[0] ?? [];
+  if (tokens === undefined || !covers(own)) return 'The client alone sends more than that.';
+  return `The heaviest addition is ${label}, at ~${formatShort(tokens)}.`;
+}
+
 function overSentences({ check, parts }: HeldCheck, baseline: Findings['baseline']): string[] {
-  const { owner, budget, used, limit, atLeast } = check;
-  const figure = `${atLeast ? 'at least ' : ''}~${formatShort(used)} of ${formatShort(limit ?? 0)} tokens`;
-  const gains = gainsOf(parts(), budget.total, baseline);
-  // What has grown is the cause only if the project would be within its budget without that.
-  const explains = gains.reduce((sum, [, tokens]) => sum + tokens, 0) >= used - (limit ?? 0);
-  const own = parts().filter(({ kind }) => kind !== 'client');
-  const [heaviest] = gainsOf(own, budget.total, {});
+  const { owner, budget, used, atLeast } = check;
+  const limit = check.limit ?? 0;
+  const figure = `${atLeast ? 'at least ' : ''}~${formatShort(used)} of ${formatShort(limit)} tokens`;
   return [
     `over ${owner === 'team' ? "the team's" : 'your'} budget, with ${figure} for ${TOTAL_TITLES[budget.total]}.`,
-    explains || !heaviest ? addedBy(gains) : `The heaviest is ${heaviest[0]}, at ~${formatShort(heaviest[1])}.`,
+    causeOfExcess(parts(), budget.total, used - limit, baseline),
   ];
 }
 

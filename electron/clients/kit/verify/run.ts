@@ -6,6 +6,8 @@ import type { MockModel } from './mock-model.ts';
 
 /** One start of a client. */
 export interface Run {
+  /** In a terminal, the session stays open after the turn until it has shown this word. */
+  awaited?: string;
   binary: string;
   version: string;
   project: string;

@@ -42,7 +42,7 @@ const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
  * The prompt is among `args`, or `drive` types it.
  */
 export async function runInTerminal(
-  { binary, project, env, echo }: Run,
+  { binary, project, env, echo, awaited }: Run,
   args: string[],
   mock: MockModel,
   drive?: (terminal: Terminal) => Promise<void>,
@@ -79,6 +79,7 @@ export async function runInTerminal(
 
   await drive?.(terminal);
   await terminal.until(mock.isTurnOver);
+  if (awaited) await terminal.until(() => terminal.shown().includes(awaited));
   // The client hangs up with its terminal.
   child.kill('SIGKILL');
   await exited;
