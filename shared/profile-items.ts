@@ -21,7 +21,7 @@ function pathFrom(project: string, file: string): string {
 }
 
 /** A project's file goes by its path from the project, so that the profile holds in every checkout. */
-function idInProfile({ project }: Inventory, { id, kind, name, source }: Item): string {
+export function idInProfile({ project }: Inventory, { id, kind, name, source }: Item): string {
   const isOfProject = source?.file === name && (source.scope === 'project' || source.scope === 'local');
   return isOfProject ? itemId({ kind, name: pathFrom(project, name) }) : id;
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
-import type { Change } from './changes/change.ts';
-import { CONSENTS } from './changes/draft.ts';
+import { type Change, changeId } from './changes/change.ts';
+import { CONSENTS, type Draft } from './changes/draft.ts';
 import { selectionOf } from './changes/selection.ts';
 import { type Inventory, isOffOnlyHere, isPersonal, type Server, type Tool, toolId } from './inventory/inventory.ts';
 import { toolsOf, toolWithId } from './inventory/tool-index.ts';
 import { changesForItems, itemsOfProfile, profileItemsShape, withoutPersonalItems } from './profile-items.ts';
+import { changesForOverlay, type Taken } from './profile-overlay.ts';
 import { type Selection, type Totals, weigh } from './totals/totals.ts';
 
 const names = z.optional(z.array(z.string()));
@@ -12,6 +13,8 @@ const newTools = z.optional(z.enum(['on', 'off']));
 
 /** Names only, as the servers give them, so that it works in any client and can start nothing. */
 export const profileShape = z.object({
+  /** It only switches off what it names, and leaves all else to each project. */
+  overlay: z.optional(z.boolean()),
   /** For servers that it does not name, and the default for those that it does. */
   newTools,
   servers: z.array(
@@ -43,6 +46,10 @@ export interface NamedProfile {
   profile: Profile;
   /** In the window: the subagent files that were exported from it. */
   exports?: string[];
+  /** In the window: the command that starts one session with it, where the client has one. */
+  command?: string;
+  /** What earlier overlays hold off here. An overlay gives back those that it does not name. */
+  taken?: Taken[];
 }
 
 export const exportNotes = (files: readonly string[] = []): string[] =>
@@ -147,8 +154,9 @@ function offOnlyHereIn(inventory: Inventory, { servers, builtinsOff }: Profile):
   ];
 }
 
-/** What it takes to get from the files as they are to a profile. */
+/** What it takes to get from the files as they are to a profile: one change for each thing that differs from it. */
 export function changesForProfile(inventory: Inventory, named: NamedProfile): ProfileChanges {
+  if (named.profile.overlay) return changesForOverlay(inventory, named);
   const parts = inventory.servers.map((server) => forServer(server, toolsOf(inventory, server.name), named));
   const builtinsOff = named.profile.builtinsOff?.[inventory.client.id];
   const absent = named.profile.servers.filter(
@@ -167,6 +175,16 @@ export function changesForProfile(inventory: Inventory, named: NamedProfile): Pr
     skipped: [...parts, items].flatMap(({ skipped }) => skipped),
   };
 }
+
+/** Marks these changes of a draft as the profile's. */
+export const profileUse = (
+  { name, profile }: NamedProfile,
+  changes: readonly Change[],
+): NonNullable<Draft['profile']> => ({
+  name,
+  overlay: profile.overlay === true,
+  changes: changes.map(changeId),
+});
 
 export interface ProfileFigures {
   /** MCP tools that it has on here. */

@@ -7,7 +7,7 @@ import type { Program } from './harness/programs.ts';
 
 export type Settings = Pick<
   CaptureOptions,
-  'env' | 'session' | 'model' | 'wire' | 'flags' | 'calls' | 'awaited' | 'onShown'
+  'env' | 'binary' | 'session' | 'model' | 'wire' | 'flags' | 'calls' | 'awaited' | 'onShown'
 > & {
   /** The request as it was sent, with this run's own paths. */
   keepsPaths?: boolean;

@@ -190,6 +190,7 @@ export const COMMANDS: Record<string, Definition> = {
     description: 'named sets of tools: save, use, list, delete or export',
     examples: [
       'tare profile save core --scope project',
+      'tare profile save lean --off playwright github/fork_repository',
       'tare profile use core',
       'tare profile export review --take-out',
     ],
@@ -199,9 +200,25 @@ export const COMMANDS: Record<string, Definition> = {
         .addOption(
           new Option('--new-tools <on|off>', 'save: for tools and servers that come later').choices(['on', 'off']),
         )
+        .option(
+          '--off <names...>',
+          'save: an overlay that only switches these off: SERVER, SERVER/TOOL, a built-in or an item',
+        )
+        .option('--only-off', 'save: an overlay that only switches off what is off now')
         .option('--with-personal', "save: also name your own servers and items in the team's file")
         .option('--take-out', "export: also take the tools out of the main agent's request"),
     load: async () => (await import('./commands/profile.ts')).profile,
+  },
+  run: {
+    description: 'one session of claude, opencode or codex with a profile; no config is written',
+    examples: [
+      'tare run lean -- claude',
+      'tare run review -- codex exec "Review the last commit"',
+      'tare run lean --dry-run -- opencode',
+    ],
+    declare: (self) =>
+      self.usage('[options] <profile> -- <client> [its arguments...]').arguments('[profile] [client] [words...]'),
+    load: async () => (await import('./commands/run.ts')).run,
   },
   'new-tools': {
     description: 'whether the tools that a server adds later are on',

@@ -26,4 +26,7 @@ export const CLIENTS: readonly Client[] = [
 
 export const CLIENT_IDS: readonly string[] = CLIENTS.map(({ id }) => id);
 
+/** The commands that `tare run` starts. */
+export const RUNNABLE: readonly string[] = CLIENTS.flatMap(({ command, launcher }) => (launcher && command) || []);
+
 export const findClient = (id: string): Client | undefined => CLIENTS.find((client) => client.id === id);

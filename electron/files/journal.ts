@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import type { FileDiff, HistoryEntry } from '../../shared/changes/draft.ts';
+import type { Taken } from '../../shared/profile-overlay.ts';
 import { isObject, isString } from '../base/json.ts';
 import { signatureOf } from './config-files.ts';
 import type { Edit, OwnershipRecord } from './edits/edits.ts';
@@ -45,6 +46,8 @@ export interface Entry extends Omit<HistoryEntry, 'redoable'> {
   files: FileRecord[];
   /** What the change was planned for, its other projects and what it named. Release 0.1.0 kept none. */
   about?: { version: string; projects: string[]; topics?: Topic[] };
+  /** Set where it changed what overlays hold off in its project: all that they then held. */
+  taken?: Taken[];
   /** While it is undone: what that wrote, and the ids of the related entries that stood then. */
   undoing?: { files: FileRecord[]; restsOn: string[] };
 }
@@ -73,6 +76,7 @@ const isEntry = (entry: unknown): boolean =>
   [entry.id, entry.summary].every(isString) &&
   typeof entry.at === 'number' &&
   areRecords(entry.files) &&
+  (entry.taken === undefined || (Array.isArray(entry.taken) && entry.taken.every((one) => isObject(one?.off)))) &&
   (entry.undoing === undefined ||
     (isObject(entry.undoing) && areRecords(entry.undoing.files) && Array.isArray(entry.undoing.restsOn)));
 
@@ -92,10 +96,15 @@ const shape = z.lazy(() =>
 );
 
 function capped(entries: Entry[]): Entry[] {
+  // However old, since the next overlay gives back what these took.
+  const holding = new Map(
+    entries.filter(({ taken, undone }) => taken && !undone).map((entry) => [`${entry.client} ${entry.project}`, entry]),
+  );
+  const kept = new Set([...holding.values()].filter(({ taken }) => taken?.length));
   let size = 0;
   const newestFirst = entries.toReversed().filter((entry, index) => {
     size += JSON.stringify(entry).length;
-    return index === 0 || (index < MAX_ENTRIES && size <= MAX_CHARACTERS);
+    return index === 0 || kept.has(entry) || (index < MAX_ENTRIES && size <= MAX_CHARACTERS);
   });
   return newestFirst.reverse();
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Environment } from '../base/environment.ts';
 import type { Client, Reader, Setup } from '../clients/kit/client.ts';
+import { invocationOf } from '../clients/kit/config/invocation.ts';
 import { siteIn } from '../clients/kit/config/starting.ts';
 import { doubtAbout, UNKNOWN_PROJECT } from '../clients/kit/slim/doubt.ts';
 import { homeDoubt } from '../clients/kit/slim/home-doubt.ts';
@@ -41,8 +42,9 @@ export function findRules(
   const { server, project: given } = command;
   const told = client.projectOf?.(environment) ?? given;
   const project = realPathOf(path.resolve(environment.cwd, told ?? '.'));
+  const invocation = invocationOf(client.id, environment, files);
   // The client is running, so a question about trust has had its answer.
-  const site = { ...siteIn(environment, project, files), trusted: false };
+  const site = { ...siteIn(environment, project, files), trusted: false, invocation: invocation ?? undefined };
   const version = VERSION.test(caller.version) ? caller.version : (client.versions.at(-1)?.version ?? '');
   const setup = read(site, version);
 
@@ -54,6 +56,7 @@ export function findRules(
       : !files.exists(site.project);
   const doubt =
     callerDoubt(client, setup, caller, server) ??
+    (invocation === null ? 'the settings of the session that tare run started cannot be read' : null) ??
     doubtAbout({ client, site, setup }, server, told !== undefined) ??
     (isAdrift ? UNKNOWN_PROJECT : homeDoubt(site, setup, command));
   return { setup, doubt };

@@ -29,6 +29,8 @@ export const draftShape = z.strictObject({
   /** Nobody chose the scope, so a change that it cannot safely hold may go to a personal one. */
   byDefault: z.optional(z.boolean()),
   consents: z.array(z.enum(CONSENTS)),
+  /** The profile that it was made from, with the ids of the changes which that asked for. */
+  profile: z.optional(z.strictObject({ name: z.string(), overlay: z.boolean(), changes: z.array(z.string()) })),
 });
 
 export type Draft = z.infer<typeof draftShape>;

@@ -19,6 +19,8 @@ export interface CaptureOptions
   /** What the client finds in /etc. */
   system: string;
   env?: Record<string, string>;
+  /** A script that starts the program, in its place. */
+  binary?: string;
   /** Interactive by default, as in Tare. */
   session?: Run['session'];
   /** Is given what the client printed, or drew in its terminal. */
@@ -61,7 +63,7 @@ export async function captureEach(options: CaptureOptions, projects: string[]): 
     ...WITHOUT_CATALOG,
     ...options.env,
   };
-  const run = { binary: binaryOf(program), version, project, session, env, model, wire, flags, awaited };
+  const run = { binary: options.binary ?? binaryOf(program), version, project, session, env, model, wire, flags, awaited };
   const environment = environmentOf({ home, cwd: project, variables: env, platform: process.platform });
   fs.mkdirSync(env.TMPDIR, { recursive: true });
   spareInstall(program, home);

@@ -1,21 +1,27 @@
 import { emptyDraft } from '../../../shared/changes/draft.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
 import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import {
   changesForProfile,
   exportNotes,
   figuresOfProfile,
   formatReduction,
   PROFILE_CONSENTS,
+  type Profile,
   profileOf,
+  profileUse,
   withoutPersonal,
 } from '../../../shared/profile.ts';
+import { overlayOfSelection } from '../../../shared/profile-overlay.ts';
+import { overlayOf } from '../../../shared/profile-switches.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { unknownName } from '../../base/nearest.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { exportsOf, profileEdit, profileNamed, readProfiles } from '../../engine/stores/profiles.ts';
 import { figuresOf } from '../../engine/write/figure.ts';
+import { takenIn } from '../../engine/write/taken.ts';
 import { saveOwn } from '../../features/budget/save.ts';
 import { totalsJson } from '../../features/report/json.ts';
 import { unknownParts } from '../../features/report/request.ts';
@@ -23,12 +29,19 @@ import type { ConsentOptions } from '../common/consents.ts';
 import { type Context, loadPriced, openContext } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
+import { offNamed } from '../common/overlay-names.ts';
 import { diffLines, fileHeading } from '../lines/file-lines.ts';
 import { table } from '../terminal/table.ts';
 import { writeChanges } from './write.ts';
 
 export type ProfileOptions = Options &
-  ConsentOptions & { newTools?: 'on' | 'off'; takeOut?: boolean; withPersonal?: boolean };
+  ConsentOptions & {
+    newTools?: 'on' | 'off';
+    takeOut?: boolean;
+    withPersonal?: boolean;
+    off?: string[];
+    onlyOff?: boolean;
+  };
 
 type Action = (context: Context, priced: PricedReading, name: string, options: ProfileOptions) => Promise<number>;
 
@@ -47,16 +60,32 @@ async function store(
   return EXIT.done;
 }
 
+function profileToSave(
+  { environment }: Context,
+  inventory: Inventory,
+  { off, onlyOff, newTools }: ProfileOptions,
+): Profile {
+  if ([off, onlyOff, newTools].filter(Boolean).length > 1)
+    throw new TareError('usage', 'Each of --off, --only-off and --new-tools saves another kind of profile. Give one.');
+  if (off)
+    return overlayOf(
+      inventory,
+      off.map((word) => offNamed(inventory, word, environment.platform)),
+    );
+  if (onlyOff) return overlayOfSelection(inventory, selectionOf(inventory));
+  const unlisted = inventory.servers
+    .filter(({ starts, measuredAt }) => starts && measuredAt === null)
+    .map((server) => server.name);
+  if (unlisted.length > 0)
+    warn([
+      `The tools of ${formatList(unlisted)} are not known, so the profile has them all on, but for those that a rule has off. Add --connect.`,
+    ]);
+  return profileOf(inventory, selectionOf(inventory), newTools);
+}
+
 const ACTIONS: Record<string, Action> = {
   async save(context, { inventory }, name, options): Promise<number> {
-    const unlisted = inventory.servers
-      .filter(({ starts, measuredAt }) => starts && measuredAt === null)
-      .map((server) => server.name);
-    if (unlisted.length > 0)
-      warn([
-        `The tools of ${formatList(unlisted)} are not known, so the profile has them all on, but for those that a rule has off. Add --connect.`,
-      ]);
-    const whole = profileOf(inventory, selectionOf(inventory), options.newTools);
+    const whole = profileToSave(context, inventory, options);
     const shared = options.scope === 'project';
     const { profile, leftOut } =
       shared && !options.withPersonal ? withoutPersonal(inventory, whole) : { profile: whole, leftOut: [] };
@@ -68,20 +97,18 @@ const ACTIONS: Record<string, Action> = {
   },
 
   async use(context, priced, name, options): Promise<number> {
-    const { changes, offOnlyHere, missing, skipped } = changesForProfile(
-      priced.inventory,
-      profileNamed(priced.site, name),
-    );
+    const named = { ...profileNamed(priced.site, name), taken: takenIn(context.engine.journal.read(), context.target) };
+    const { changes, offOnlyHere, missing, skipped } = changesForProfile(priced.inventory, named);
     warn([...(missing.length > 0 ? [`Not here, so left out: ${plainLine(missing.join(', '))}.`] : []), ...skipped]);
-    return writeChanges(context, priced, [...changes, ...(options.scope ? offOnlyHere : [])], options, {
-      missing,
-      skipped,
-    });
+    const all = [...changes, ...(options.scope ? offOnlyHere : [])];
+    return writeChanges(context, priced, all, options, { missing, skipped }, profileUse(named, all));
   },
 
   async list({ engine }, priced, _name, options): Promise<number> {
     const { site, inventory } = priced;
-    const { profiles: found, errors } = readProfiles(site);
+    const { profiles: stored, errors } = readProfiles(site);
+    const taken = takenIn(engine.journal.readIfSound(), priced.target);
+    const found = stored.map((named) => ({ ...named, taken }));
     warn(errors.map(({ message }) => message));
     const draft = { ...emptyDraft(inventory), consents: PROFILE_CONSENTS };
     const wishes = found.map((named) => changesForProfile(inventory, named).changes);
@@ -89,15 +116,16 @@ const ACTIONS: Record<string, Action> = {
     const profiles = found.map((named, at) => ({
       name: named.name,
       shared: named.shared,
+      overlay: named.profile.overlay === true,
       ...figuresOfProfile(inventory, named, figures[at]?.after),
       causes: figures[at]?.causes ?? [],
     }));
-    const rows = profiles.map(({ name, shared, tools, totals, reduction, active, causes }) => ({
+    const rows = profiles.map(({ name, shared, overlay, tools, totals, reduction, active, causes }) => ({
       cost: inventory.unverified ? totals.mcpUpfront : totals.request,
       note: active ? 'in use' : causes.join(' '),
       cells: [
         name,
-        shared ? 'team' : 'mine',
+        `${shared ? 'team' : 'mine'}${overlay ? ', overlay' : ''}`,
         formatCount(tools),
         `${totals.unknown > 0 ? 'at least ' : ''}${formatCount(totals.mcpUpfront)}`,
         formatReduction(reduction),

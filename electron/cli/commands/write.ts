@@ -82,10 +82,11 @@ export async function writeChanges(
   changes: Change[],
   consent: ConsentOptions,
   extraJson: object = {},
+  profile?: Draft['profile'],
 ): Promise<number> {
   const { engine, target, options } = context;
   const { dryRun = false } = options;
-  const draft = draftOf(priced, changes, { ...consent, scope: options.scope });
+  const draft = { ...draftOf(priced, changes, { ...consent, scope: options.scope }), profile };
   const review = dryRun
     ? (await reviewDraft(engine, priced, draft, engine.journal.read())).review
     : await applied(context, draft);

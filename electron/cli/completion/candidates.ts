@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { ITEM_KINDS, ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { NAMED_COUNTERS } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
-import { CLIENT_IDS } from '../../clients/index.ts';
+import { CLIENT_IDS, RUNNABLE } from '../../clients/index.ts';
 import type { NameKind } from './names.ts';
 import { optionNamed, type Place, placeAfter } from './place.ts';
 
@@ -34,6 +34,10 @@ const SOURCES = new Map<string, Source>([
   ['servers', 'server'],
   ['tools', 'tool'],
   ['name', 'profile'],
+  ['profile', 'profile'],
+  ['client', RUNNABLE],
+  ['words', 'files'],
+  ['--off', 'server'],
   ['id', 'change'],
   ['command', 'files'],
 ]);

@@ -9,7 +9,7 @@ import { measuredText } from '../kit/pricing/builtins.ts';
 import { isBefore } from '../kit/rules/names.ts';
 import type { Config } from './config.ts';
 import { hasAutoMode } from './models.ts';
-import { isSound, type Rules, wireName } from './rules.ts';
+import { isSound, Rules, wireName } from './rules.ts';
 
 const FIRST_IN_AUTO_MODE = '2.1.228';
 
@@ -37,6 +37,14 @@ export function autoModeOf(config: Config, version: string, model: string): 'on'
   return mode === 'auto' ? 'on' : 'off';
 }
 
+/** Rules from the command line are not listed. */
+function listedPatterns(config: Config, rules: Rules): ReadonlySet<string> {
+  const { site, settings } = config;
+  if (!site.invocation) return rules.deny.patterns;
+  return new Rules({ ...config, settings: settings.filter(({ file }) => file !== site.invocation?.file) }).deny
+    .patterns;
+}
+
 export function denyListOf(config: Config, rules: Rules, measured: Measured, counter: Counter): Pricing['denyList'] {
   const textOf = (name: string): number => measuredText(measured, name, counter);
   const lineOf = (rule: string): number => counter.count(`- ${rule}\n`);
@@ -56,7 +64,9 @@ export function denyListOf(config: Config, rules: Rules, measured: Measured, cou
     ];
     const covered = new Map<string, number>();
     for (const pattern of tools.flatMap(patternsOf)) covered.set(pattern, (covered.get(pattern) ?? 0) + 1);
-    const lines = new Map([...rules.deny.patterns].filter(isSound).map((pattern) => [pattern, denyLineOf(pattern)]));
+    const lines = new Map(
+      [...listedPatterns(config, rules)].filter(isSound).map((pattern) => [pattern, denyLineOf(pattern)]),
+    );
     return {
       always: sections > 0 ? textOf('rulesHeading') + sections : 0,
       heading: textOf('deniedRules') + (sections > 0 ? 0 : textOf('rulesHeading')),

@@ -5,6 +5,7 @@ import type { Site } from '../kit/client.ts';
 import type { Layer } from '../kit/config/layers.ts';
 import { brokenFile, wrongEncoding } from '../kit/config/problems.ts';
 import { counts } from '../kit/config/scopes.ts';
+import { flagLayers } from './flags.ts';
 import { type Locations, localSettingsIn, locate } from './locations.ts';
 import { voidingFlaw } from './settings-check.ts';
 
@@ -66,7 +67,10 @@ function readSettings(site: Site, locations: Locations, problems: Problem[]): La
   ];
   // Started in the home folder, the project's settings are the user's.
   const distinct = sources.filter((source, index) => sources.findIndex(({ file }) => file === source.file) === index);
-  return distinct.filter(({ scope }) => counts(site, scope)).flatMap((source) => readLayer(site, source, problems));
+  const layers = distinct
+    .filter(({ scope }) => counts(site, scope))
+    .flatMap((source) => readLayer(site, source, problems));
+  return layers.toSpliced(layers.findLastIndex(({ scope }) => scope !== 'managed') + 1, 0, ...flagLayers(site));
 }
 
 /** Windows users' files hold one project under several spellings. */
@@ -111,7 +115,7 @@ export function readConfig(site: Site): Config {
 
 export function settingsFile({ locations, site }: Config, scope: Scope): string {
   if (scope === 'local') return localSettingsIn(site, site.project);
-  return scope === 'user' ? locations.userSettings : locations.projectSettings;
+  return scope === 'user' ? (site.invocation?.file ?? locations.userSettings) : locations.projectSettings;
 }
 
 /** The managed file that has the last word on a restriction, if it is in force. A value that makes no sense is. */

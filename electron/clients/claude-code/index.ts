@@ -17,6 +17,7 @@ export const claudeCode: Client = {
   reader: async () => (await import('./setup.ts')).read,
   agentPath,
   projectOf: ({ variables }) => variables.CLAUDE_PROJECT_DIR || undefined,
+  launcher: async () => (await import('./launcher.ts')).launcher,
   history: async () => (await import('./history.ts')).history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSessionOf(site),
 };

@@ -6,6 +6,7 @@ import { misplacedServers } from '../kit/config/problems.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { type Config, readStrict } from './config.ts';
 import { entryFlaw, nameFlaw } from './entry-check.ts';
+import { flagServers, flagsOf } from './flags.ts';
 import { startOf } from './launch.ts';
 import { mainAgentOf } from './main-agent.ts';
 import { readPluginServers } from './plugin-servers.ts';
@@ -51,10 +52,13 @@ function declaredServers(config: Config): Declared[] {
     problems.push({ kind: 'notice', file: locations.managedServers, message });
     return fromFile(locations.managedServers, 'managed');
   }
+  const given = flagServers(site).flatMap(({ value, ...source }) => from(source, value));
+  if (flagsOf(site).has('strict-mcp-config')) return given;
   const agent = mainAgentOf(config);
   return [
     ...(agent?.servers.map(([name, entry]) => ({ name, entry, source: agent.source, ofProject: agent.ofProject })) ??
       []),
+    ...given,
     ...from({ file: locations.state, scope: 'local' }, config.projectState),
     ...locations.projectServers.flatMap((file) => fromFile(file, 'project')),
     ...from({ file: locations.state, scope: 'user' }, config.state),

@@ -11,6 +11,7 @@ import { alsoReaches } from './checkouts.ts';
 import { configuredVariables, readConfig, settingsFile } from './config.ts';
 import { ClaudeEditor } from './edit.ts';
 import { entryFormat } from './entries.ts';
+import { flagsOf } from './flags.ts';
 import { keepOutOfGit } from './git-exclude.ts';
 import { guardPlace } from './guard.ts';
 import { itemProviders } from './items/index.ts';
@@ -33,7 +34,10 @@ export function read(site: Site, version: string): Setup {
   const inHome = locations.projectSettings === locations.userSettings;
   const reachesTeam = (file: string): boolean =>
     (file === locations.projectSettings && !inHome) || locations.projectServers.includes(file);
-  const model = modelOf(rules.agent?.model ?? setting(config.settings, 'model'), variables);
+  const model = modelOf(rules.agent?.model ?? setting(config.settings, 'model'), {
+    ...variables,
+    ANTHROPIC_MODEL: flagsOf(site).last('model') ?? variables.ANTHROPIC_MODEL,
+  });
   const modelId = model.resolve(model.configured ?? '').id;
   const prefixOf = (server: string): string => `${serverRule(server)}__`;
   return {

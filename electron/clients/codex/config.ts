@@ -8,6 +8,7 @@ import { decidingLayer, type Layer, merged, setting } from '../kit/config/layers
 import { brokenFile, misplacedServers, wrongEncoding } from '../kit/config/problems.ts';
 import { counts, takesTrustAsGiven } from '../kit/config/scopes.ts';
 import { settingProblems } from './config-check.ts';
+import { flagLayers, flagsOf } from './flags.ts';
 import { codexHome, projectFile, systemFolder, userFile } from './locations.ts';
 import { type PluginServer, readPlugins, withPlugins } from './plugins.ts';
 import { fixedSettings, requirementProblems } from './requirements.ts';
@@ -58,7 +59,7 @@ function projectFolders(site: Site, own: readonly Layer[]): string[] {
 
 /** The first of these folders that is named decides. Trust in a folder further up does not reach down. */
 function trustIn(site: Site, own: readonly Layer[], folder: string, root: string): unknown {
-  if (takesTrustAsGiven(site)) return 'trusted';
+  if (takesTrustAsGiven(site) || flagsOf(site).has('trust')) return 'trusted';
   const spell = (name: string): string => (site.environment.platform === 'win32' ? name.toLowerCase() : name);
   const levels = new Map(
     own.flatMap(({ value }) =>
@@ -84,7 +85,10 @@ export function readConfig(site: Site): Config {
   };
   const system = (name: string): Layer[] => read(site.paths.join(systemFolder(site.environment), name), 'managed');
 
-  const own = [...system('config.toml'), ...read(userFile(site), 'user')];
+  const home = codexHome(site.environment, site.project);
+  const profile = flagsOf(site).last('profile');
+  const ownFiles = [userFile(site), ...(profile ? [site.paths.join(home, `${profile}.config.toml`)] : [])];
+  const own = [...system('config.toml'), ...ownFiles.flatMap((file) => read(file, 'user'))];
   const folders = projectFolders(site, own);
   const projects = folders.flatMap((folder) => {
     const file = projectFile(site, folder);
@@ -105,8 +109,7 @@ export function readConfig(site: Site): Config {
   const [requirements = { file: '', scope: 'managed', value: undefined }] = system('requirements.toml');
   // On Windows, Codex has dropped this file for its requirements.
   const managed = site.environment.platform === 'win32' ? [] : system('managed_config.toml');
-  const configs = [...own, ...projects, ...managed, ...fixedSettings(requirements)];
-  const home = codexHome(site.environment, site.project);
+  const configs = [...own, ...projects, ...flagLayers(site), ...managed, ...fixedSettings(requirements)];
   const plugins = readPlugins(site, home, configs, problems);
   const layers = withPlugins(configs, plugins);
   return {

@@ -15,6 +15,7 @@ export const codex: Client = {
   },
   demoConfig: demoIn('.codex/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   reader: async () => (await import('./setup.ts')).read,
+  launcher: async () => (await import('./launcher.ts')).launcher,
   history: async () => (await import('./history.ts')).history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
 };

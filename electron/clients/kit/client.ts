@@ -33,6 +33,7 @@ import type { GuardPlace } from './guard-place.ts';
 import type { HistoryReader } from './history/history.ts';
 import type { Opening } from './history/opening.ts';
 import type { ItemSource } from './item-source.ts';
+import type { Launcher } from './launcher.ts';
 import type { LoadingSetting } from './loading.ts';
 import type { Syntax } from './references.ts';
 
@@ -49,6 +50,8 @@ export interface Site {
   scopes?: readonly Scope[];
   /** Take it that the client has been told to trust the project's folder. False: only its own record says so. */
   trusted?: boolean;
+  /** For one session: the client's arguments, and the file of that session's own settings, which takes the user scope's edits. */
+  invocation?: { args: readonly string[]; file: string };
 }
 
 export interface ServerEntry {
@@ -368,6 +371,8 @@ export interface Client {
   projectOf?(environment: Environment): string | undefined;
   /** Where an exported subagent goes. */
   agentPath?(site: Site, scope: Scope, name: string): string;
+  /** How `tare run` starts it. */
+  launcher?(): Promise<Launcher>;
   history?(): Promise<HistoryReader>;
   /** The first request of the newest session that was started in the project's folder. */
   lastSession?(site: Site): Promise<Opening | undefined>;

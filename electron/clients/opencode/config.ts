@@ -8,6 +8,7 @@ import { brokenFile, misplacedServers, wrongEncoding } from '../kit/config/probl
 import { counts } from '../kit/config/scopes.ts';
 import { withAgentFiles } from './agent-files.ts';
 import { agentFlaw, typeFlaw } from './config-check.ts';
+import { flagsIn } from './flags.ts';
 import { globalFolder, INLINE_CONFIG, locate, type Major } from './locations.ts';
 import { type Starting, startingAgents } from './main-agent.ts';
 
@@ -56,8 +57,8 @@ export function expansionIn(site: Site, folderOf: (written: string) => string): 
   });
 }
 
-export const folderOf = ({ paths, project }: Site, source: Source): string =>
-  source.scope === 'environment' ? project : paths.dirname(source.file);
+export const folderOf = ({ paths, project, invocation }: Site, source: Source): string =>
+  source.scope === 'environment' || source.file === invocation?.file ? project : paths.dirname(source.file);
 
 /** OpenCode expands variables before it parses, so one may stand unquoted, as in `"enabled": {env:ON}`. */
 function parseExpanded(site: Site, source: Source, text: string): Parsed {
@@ -122,7 +123,8 @@ export function readConfig(site: Site, major: Major): Config {
   const choice = decidingLayer(layers, 'default_agent');
   const written = valueAt(choice?.value, 'default_agent');
   const chosen = choice && isString(written) && expansionIn(site, () => folderOf(site, choice)).text(written);
-  const { agent, otherAgent } = startingAgents(layers, major, chosen, problems);
+  const named = site.invocation && flagsIn(site.invocation.args).last('agent');
+  const { agent, otherAgent } = startingAgents(layers, major, named ?? chosen, problems);
   const starting =
     site.session === 'headless' && otherAgent ? { agent: otherAgent, otherAgent: agent } : { agent, otherAgent };
   return { site, major, layers, sources, problems, ...starting };
@@ -130,6 +132,7 @@ export function readConfig(site: Site, major: Major): Config {
 
 /** The file that takes a scope's changes: the one with the last word among those that are there. */
 export function fileFor({ site, major, sources }: Config, scope: Scope): string {
+  if (scope === 'user' && site.invocation) return site.invocation.file;
   const { join, sep } = site.paths;
   const folder = scope === 'user' ? globalFolder(site, major) : site.project;
   const present = sources.filter((source) => source.scope === scope && site.files.json(source.file).exists);

@@ -30,6 +30,7 @@ export const opencode: Client = {
   })),
   reader: async () => (await import('./setup.ts')).read,
   agentPath,
+  launcher: async () => (await import('./launcher.ts')).launcher,
   history: async () => (await import('./history.ts')).history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
 };

@@ -42,7 +42,7 @@ export function locate(site: Site, major: Major): Source[] {
     ...(major === 1 ? upward : downward).flatMap((folder) => inFolder(join(folder, '.opencode'), scopeOf(folder))),
     ...(major === 1 ? inFolder(join(environment.home, '.opencode'), 'user') : []),
     ...(major === 1 && OPENCODE_CONFIG_DIR ? inFolder(resolve(project, OPENCODE_CONFIG_DIR), 'user') : []),
-    { file: INLINE_CONFIG, scope: 'environment' },
+    site.invocation ? { file: site.invocation.file, scope: 'user' } : { file: INLINE_CONFIG, scope: 'environment' },
     ...inFolder(join(environment.systemDir, 'opencode'), 'managed'),
   ];
   return sources.filter((source, index) => sources.findIndex(({ file }) => file === source.file) === index);

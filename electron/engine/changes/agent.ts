@@ -2,7 +2,7 @@ import type { AgentChange } from '../../../shared/changes/agent.ts';
 import type { Change } from '../../../shared/changes/change.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import type { Scope } from '../../../shared/inventory/inventory.ts';
-import { hasOn } from '../../../shared/profile.ts';
+import { hasOn, type Profile } from '../../../shared/profile.ts';
 import type { AgentExport, CandidateEdit } from '../../clients/kit/client.ts';
 import type { PricedReading } from '../read/engine.ts';
 import { profileNamed } from '../stores/profiles.ts';
@@ -16,9 +16,20 @@ function agentFor(
   { site, setup, inventory }: PricedReading,
   scope: Scope,
 ): AgentExport | string {
-  const { servers } = profileNamed(site, name).profile;
-  const wanted = inventory.tools.filter((tool) =>
-    servers.some((server) => server.name === tool.server && server.enabled !== false && hasOn(server, tool.name)),
+  const { profile } = profileNamed(site, name);
+  // An overlay leaves on whatever is on here.
+  const servers: Profile['servers'] = profile.overlay
+    ? inventory.servers.map(({ name, enabled }) => ({
+        name,
+        enabled,
+        rest: 'on',
+        ...profile.servers.find((own) => own.name === name),
+      }))
+    : profile.servers;
+  const wanted = inventory.tools.filter(
+    (tool) =>
+      (tool.enabled || !profile.overlay) &&
+      servers.some((server) => server.name === tool.server && server.enabled !== false && hasOn(server, tool.name)),
   );
   const unlisted = inventory.servers.filter(
     (server) => server.measuredAt === null && servers.some((own) => own.name === server.name && own.enabled !== false),

@@ -104,7 +104,7 @@ export class Engine {
   }
 
   /** `look` narrows the scopes, or gives planned files. That is for measuring, never for planning. */
-  async read(target: Target, look: Partial<Pick<Site, 'scopes' | 'files'>> = {}): Promise<Reading> {
+  async read(target: Target, look: Partial<Pick<Site, 'scopes' | 'files' | 'invocation'>> = {}): Promise<Reading> {
     const reader = await target.client.reader();
     const readAt = (site: Site): Setup => reader(site, target.version);
     for (let rereads = 0; ; rereads += 1) {

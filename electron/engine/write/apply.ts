@@ -1,4 +1,4 @@
-import { type Change, labelOf } from '../../../shared/changes/change.ts';
+import { changeId, labelOf } from '../../../shared/changes/change.ts';
 import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { groupedBy } from '../../base/collections.ts';
@@ -9,6 +9,7 @@ import type { Target } from '../read/target.ts';
 import { historyEntryOf } from './history.ts';
 import { assertProjectStands, commitEntry, untilFresh } from './record.ts';
 import { type Outlook, reviewDraft } from './review.ts';
+import { takenAfter, takenIn } from './taken.ts';
 
 export interface Applied {
   review: Review;
@@ -18,17 +19,20 @@ export interface Applied {
   entry: HistoryEntry | null;
 }
 
-function summaryOf(changes: readonly Change[]): string {
-  const summary = [...groupedBy(changes.map(labelOf), ({ done }) => done)]
-    .map(([done, alike]) =>
-      done.replace('%', () =>
-        formatList(
-          alike.map(({ subject }) => subject),
-          3,
-        ),
+function summaryOf({ changes, profile }: Draft): string {
+  const asked = new Set(profile?.changes);
+  const others = changes.filter((change) => !asked.has(changeId(change)));
+  const parts = [...groupedBy(others.map(labelOf), ({ done }) => done)].map(([done, alike]) =>
+    done.replace('%', () =>
+      formatList(
+        alike.map(({ subject }) => subject),
+        3,
       ),
-    )
-    .join('; ');
+    ),
+  );
+  const summary = [...(others.length < changes.length ? [`used the profile ${profile?.name}`] : []), ...parts].join(
+    '; ',
+  );
   return summary.charAt(0).toUpperCase() + summary.slice(1);
 }
 
@@ -60,7 +64,8 @@ export function applyDraft(
     const entry = await commitEntry(engine, state, files, {
       client: target.client.id,
       project: target.project,
-      summary: summaryOf(draft.changes),
+      summary: summaryOf(draft),
+      taken: takenAfter(takenIn(state, target), draft, before.setup, outlooks[0]?.planned.setup ?? before.setup),
       about: {
         version: target.version,
         projects: outlooks.slice(1).map(({ before }) => before.target.project),

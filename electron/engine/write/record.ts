@@ -72,7 +72,7 @@ export async function commitEntry(
   engine: Engine,
   state: JournalState,
   files: readonly ReviewedFile[],
-  head: Pick<Entry, 'client' | 'project' | 'summary' | 'about'>,
+  head: Pick<Entry, 'client' | 'project' | 'summary' | 'about' | 'taken'>,
 ): Promise<Entry> {
   for (const project of [head.project, ...(head.about?.projects ?? [])]) assertProjectStands(project);
   const entry: Entry = { id: uniqueId(), at: Date.now(), ...head, files: files.map(recordOf), undone: false };

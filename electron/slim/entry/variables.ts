@@ -13,6 +13,9 @@ const STEERS_RUNTIME =
 const LOST_IN_SHELL = /^(?:(?:BASH_)?ENV|SHELLOPTS|(?:OLD)?PWD|IFS|PS\d|SHLVL|_|runtime|script|other)$|\W|^\d/;
 const CARRIER = 'TARE_ENV_';
 
+/** Names the folder of a session that `tare run` started. */
+export const SESSION_VARIABLE = 'TARE_SESSION';
+
 export const findsFiles = (name: string): boolean => FINDS_FILES.test(name);
 
 export const disturbsGateway = (name: string): boolean =>
@@ -32,7 +35,7 @@ export function forServer<Value>(
 ): [string, Value][] {
   const names = new Map(env.map(([name, carrier]) => [carrier, name]));
   const kept = variables
-    .filter(([name]) => !own.includes(name))
+    .filter(([name]) => !own.includes(name) && name !== SESSION_VARIABLE)
     .map(([name, value]): [string, Value] => [names.get(name) ?? name, value]);
   return [...new Map([...kept, ...carriedIn(env, variables)])];
 }

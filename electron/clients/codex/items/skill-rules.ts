@@ -19,6 +19,7 @@ export interface Copy {
 
 interface Entry {
   at: number;
+  file: string;
   written: unknown;
   key: 'name' | 'path';
   target: string;
@@ -30,14 +31,17 @@ export class SkillRules {
   private readonly entries: Map<string, Entry[]>;
 
   constructor({ site, layers }: Config) {
-    this.file = userFile(site);
-    const own = layers.find(({ scope }) => scope === 'user');
-    const entries = itemsOf(valueAt(own?.value, ...PATH)).flatMap((written, at): Entry[] => {
+    this.file = site.invocation?.file ?? userFile(site);
+    // Those of `--profile` and `-c` add to the user's.
+    const own = layers
+      .filter(({ scope }) => scope === 'user')
+      .flatMap(({ file, value }) => itemsOf(valueAt(value, ...PATH)).map((written) => ({ file, written })));
+    const entries = own.flatMap(({ file, written }, at): Entry[] => {
       const [name, path] = [valueAt(written, 'name'), valueAt(written, 'path')];
-      const entry = { at, written, enabled: valueAt(written, 'enabled') !== false };
+      const entry = { at, file, written, enabled: valueAt(written, 'enabled') !== false };
       if (isString(name) && path === undefined) return [{ ...entry, key: 'name', target: name.trim() }];
       if (!isString(path) || name !== undefined) return [];
-      return [{ ...entry, key: 'path', target: realPathOf(pathFrom(site, this.file, path)) }];
+      return [{ ...entry, key: 'path', target: realPathOf(pathFrom(site, file, path)) }];
     });
     this.entries = groupedBy(entries, ({ key, target }) => `${key}:${target}`);
   }
@@ -46,7 +50,7 @@ export class SkillRules {
     const last = this.on(copy).at(-1);
     if (!last || last.enabled) return null;
     const text = `skills.config with ${last.key} = ${JSON.stringify(valueAt(last.written, last.key))}`;
-    return { file: this.file, scope: 'user', text };
+    return { file: last.file, scope: 'user', text };
   }
 
   /** Off is an entry with its name, which holds for every copy. On takes out the entries that have one off. */
