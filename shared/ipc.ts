@@ -177,6 +177,7 @@ export const ENGINE_REQUESTS = {
   previewShare: z.strictObject({ budget: budgetShape }),
   saveProfile: z.strictObject({ name: z.string(), shared: z.boolean(), profile: profileShape }),
   deleteProfile: z.strictObject({ name: z.string(), shared: z.boolean() }),
+  renameProfile: z.strictObject({ name: z.string(), shared: z.boolean(), to: z.string() }),
   getLoadingChoices: z.strictObject({ draft: draftShape }),
   /** What pays on top of the draft. */
   getAdvice: z.strictObject({ draft: draftShape, total: z.enum(TOTAL_NAMES) }),
@@ -211,6 +212,7 @@ export const DESKTOP_REQUESTS = {
   openInEditor: z.strictObject({ file: z.string() }),
   /** Asks where to, and writes the report there. */
   saveReport: z.strictObject({ format: z.enum(REPORT_FORMATS) }),
+  copyText: z.strictObject({ text: z.string().check(z.maxLength(1000)) }),
   rememberPage: z.strictObject({ page: z.enum(PAGE_IDS) }),
   /** For the menu. `unkept` counts the changes that a quit would spoil, so that closing the window can ask first. */
   setDraftSize: z.strictObject({ changes: z.int(), unkept: z.int() }),
@@ -254,6 +256,7 @@ interface Replies {
   openInEditor: null;
   /** The file, or null if the user cancelled. */
   saveReport: string | null;
+  copyText: null;
   rememberPage: null;
   setDraftSize: null;
 }

@@ -86,6 +86,9 @@ export function withoutPersonalItems(
   const personal = new Map(
     inventory.items.filter(isPersonalItem).map((item) => [idInProfile(inventory, item), item.name]),
   );
+  const here = new Set(inventory.items.map((item) => idInProfile(inventory, item)));
+  // One that is not here comes from another of this person's projects.
+  for (const id of [...on, ...off]) if (!here.has(id)) personal.set(id, id);
   const kept = (ids: string[]): string[] => ids.filter((id) => !personal.has(id));
   return { items: { on: kept(on), off: kept(off) }, leftOut: [...on, ...off].flatMap((id) => personal.get(id) ?? []) };
 }

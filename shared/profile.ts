@@ -225,7 +225,10 @@ export function figuresOfProfile(inventory: Inventory, named: NamedProfile, fore
 
 /** The profile as a team gets it: without this person's own servers and items, which `leftOut` names. */
 export function withoutPersonal(inventory: Inventory, profile: Profile): { profile: Profile; leftOut: string[] } {
-  const own = inventory.servers.filter(isPersonal).map(({ name }) => name);
+  const own = profile.servers
+    .map(({ name }) => name)
+    // One that is not here comes from another of this person's projects.
+    .filter((name) => inventory.servers.filter((server) => server.name === name).every(isPersonal));
   const servers = profile.servers.filter(({ name }) => !own.includes(name));
   const { id } = inventory.client;
   const { items, leftOut } = withoutPersonalItems(inventory, profile.items?.[id] ?? {});

@@ -48,7 +48,7 @@ test('profiles are saved with the draft, used, exported and deleted', async ({ s
   await expect(page.getByRole('alert')).toContainText('letters, digits');
   await page.getByRole('textbox', { name: 'Name' }).fill('review');
   await page.getByRole('radio', { name: 'The team' }).click();
-  await page.getByRole('radio', { name: 'Off' }).click();
+  await page.getByRole('radio', { name: 'Off', exact: true }).click();
   await expect(page.getByRole('dialog')).toContainText('reaches the team');
   await expect(page.getByRole('dialog')).toContainText('Only you have memory.');
   await page.getByRole('radio', { name: 'Include' }).click();

@@ -1,5 +1,5 @@
 // Joins the window, its menu and the engine.
-import { app } from 'electron';
+import { app, clipboard } from 'electron';
 import type { Command } from '../../shared/ipc.ts';
 import type { Environment } from '../base/environment.ts';
 import { canOfferCommand, offerCommand, offerCommandOnce } from './command-on-path.ts';
@@ -66,6 +66,10 @@ export async function openDesktop(desktop: Desktop): Promise<void> {
   });
   answerRequests(page, engine, {
     ...fileOperations(window, engine, environment),
+    async copyText({ text }): Promise<null> {
+      await clipboard.writeText(text);
+      return null;
+    },
     async rememberPage(shown): Promise<null> {
       remember(shown);
       return null;

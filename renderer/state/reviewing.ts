@@ -98,8 +98,10 @@ function wishedSince(applied: readonly Change[], earlier: readonly Change[]): Ch
 
 export const apply = (draft: Draft, review: Review): Promise<void> =>
   write(async () => {
-    const { wishes, draftFor } = getState();
-    const result = await window.tare.apply({ draft, reviewId: review.id }).catch(failureText);
+    const { wishes, draftFor, origin } = getState();
+    const result = await window.tare
+      .apply({ draft: { ...draft, profile: origin?.profile }, reviewId: review.id })
+      .catch(failureText);
     if (typeof result === 'string') return settle({ draft, error: result });
     if (result.outcome === 'unproven') return settle({ draft, review, stale: false, unproven: result.refusals });
     if (result.outcome === 'stale') return settle({ draft, review: result.review, stale: true });

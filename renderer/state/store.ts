@@ -44,7 +44,7 @@ export type Resolution = { draft: Draft } & (
 
 /** The profile that a draft was made from. */
 export interface Origin {
-  profile: string;
+  profile: NonNullable<Draft['profile']>;
   /** What it asked for, before any edit by hand. */
   changes: Change[];
   missing: string[];

@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import { formatCount, formatList, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
+import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { handOver } from '../../base/processes/hand-over.ts';
@@ -37,7 +37,7 @@ function sizeLine(name: string, { inventory, totals, without }: Session, unprice
     unknown && `${unknown} with tokens unknown${totals.unknown > 0 ? ' (add --connect)' : ''}`,
     unpriced.length > 0 && `the effect of ${formatList(unpriced)}`,
   ].filter(Boolean);
-  const size = `${unknown && unpriced.length === 0 ? 'at least ' : ''}${formatTokens(totals.request)}`;
+  const size = `${unknown && unpriced.length === 0 ? 'at least ' : ''}~${formatCount(totals.request)} tokens`;
   const caveat = leftOut.length > 0 ? ` That leaves out ${leftOut.join(', and ')}.` : '';
   return `${inventory.client.title} with the profile ${name}: ${size} a request, against ${formatCount(without.request)} without it.${caveat}`;
 }

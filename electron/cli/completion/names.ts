@@ -8,7 +8,7 @@ import type { Environment } from '../../base/environment.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { readProfiles } from '../../engine/stores/profiles.ts';
 import { entriesAt, headOf } from '../../engine/write/history.ts';
-import { engineFor, openRowlessContext } from '../common/context.ts';
+import { engineFor, openRowlessContext, wishesOf } from '../common/context.ts';
 import { placeOf } from '../common/journal-place.ts';
 import type { Options } from '../common/options.ts';
 import { shownName } from '../lines/request-lines.ts';
@@ -50,9 +50,17 @@ async function changesAt(place: Place, environment: Environment): Promise<Candid
     .reverse();
 }
 
+/** They hold for every client, so none has to be evident. */
+async function profilesAt(place: Place, environment: Environment): Promise<Candidate[]> {
+  const options = optionsAt(place, environment);
+  const engine = await engineFor(environment, options);
+  return readProfiles(engine.siteOf(wishesOf(engine, options).project)).profiles.map(({ name }) => ({ word: name }));
+}
+
 export async function namesOf(kind: NameKind, place: Place, environment: Environment): Promise<Candidate[]> {
   if (kind === 'change') return changesAt(place, environment);
-  const { inventory, site, target } = await pricedAt(place, environment);
+  if (kind === 'profile') return profilesAt(place, environment);
+  const { inventory, target } = await pricedAt(place, environment);
   const { command, operands } = place;
   const wouldMove = ({ name, server, enabled }: Tool): boolean => {
     if (command?.name() === 'off') return enabled;
@@ -78,8 +86,6 @@ export async function namesOf(kind: NameKind, place: Place, environment: Environ
       return tools(({ server }) => server === null);
     case 'keepable':
       return [...servers, ...tools(() => true), ...items((item) => ITEM_LABELS[item.kind].hasUse === true)];
-    case 'profile':
-      return readProfiles(site).profiles.map(({ name }) => ({ word: name }));
     case 'model':
       return inventory.model.choices.map((word) => ({ word }));
     case 'version':

@@ -1,7 +1,7 @@
 import type { Argument, Operations, VariedRun, View } from '../../../shared/ipc.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import { profileEdit } from '../../engine/stores/profiles.ts';
+import { profileEdit, renamingEdits } from '../../engine/stores/profiles.ts';
 import { loadingChoices } from '../../engine/write/loading-choices.ts';
 import type { HeldBudget } from '../../features/budget/budgets.ts';
 import { saveOwn } from '../../features/budget/save.ts';
@@ -27,6 +27,7 @@ export type BudgetOperations = Operations<
   | 'shareBudget'
   | 'saveProfile'
   | 'deleteProfile'
+  | 'renameProfile'
   | 'getLoadingChoices'
   | 'varyServer'
   | 'dismissUpdate'
@@ -86,6 +87,11 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
     shareBudget: ({ budget }) => then(async (priced) => (await sharing()).shareBudget(engine(), priced, budget)),
     saveProfile: writeProfile,
     deleteProfile: writeProfile,
+    renameProfile: (names) =>
+      then(({ target }) => {
+        const summary = `Renamed the ${names.shared ? "team's " : ''}profile ${names.name} to ${names.to}`;
+        return saveOwn(engine(), target, (site) => renamingEdits(site, names), false, summary);
+      }),
     getLoadingChoices: async ({ draft }) => loadingChoices(engine(), await current(), draft),
     varyServer: async (argument) => {
       const signal = jobs.start('varyServer');

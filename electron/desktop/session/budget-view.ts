@@ -4,10 +4,11 @@ import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
 import type { TargetFlags } from '../../engine/read/choices.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
-import { exportsOf, ownProfiles, teamProfiles } from '../../engine/stores/profiles.ts';
+import { ownProfiles, teamProfiles } from '../../engine/stores/profiles.ts';
 import { readTeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
 import { budgetsFor, type HeldBudget } from '../../features/budget/budgets.ts';
 import { checkOf, measure } from '../../features/budget/measurement.ts';
+import { profilesShown } from './profile-view.ts';
 
 export interface OpenTeamBudget {
   held: HeldBudget;
@@ -38,10 +39,7 @@ export async function budgetView(
   const file = await unlessBroken(() => readTeamFile(site));
   const own = await unlessBroken(() => ownProfiles(site));
   const shared = file && (await unlessBroken(() => teamProfiles(file)));
-  const profiles = [...(own ?? []), ...(shared ?? [])].map((named) => ({
-    ...named,
-    exports: exportsOf(site, named.name),
-  }));
+  const profiles = profilesShown(engine, site, [...(own ?? []), ...(shared ?? [])], open?.target);
   const shown: Shown = { ownBudget: null, teamBudget: null, profiles, fileErrors };
   if (!open) return { shown, team: null };
 

@@ -82,3 +82,16 @@ export function profileEdit(
   };
   return profile ? { ...place, op: 'put', value: profile } : { ...place, op: 'delete' };
 }
+
+export function renamingEdits(
+  site: Site,
+  { name, shared, to }: { name: string; shared: boolean; to: string },
+): FileEdit[] {
+  const { profile } = profileNamed(site, name, shared);
+  if (profilesIn(site, shared).some((other) => other.name === to))
+    throw new TareError(
+      'refused',
+      `There is a profile named ${to} already. Choose another name, or delete that one first.`,
+    );
+  return [profileEdit(site, { name: to, shared, profile }), profileEdit(site, { name, shared })];
+}

@@ -1,7 +1,7 @@
-import { type Change, isSwitch } from '../../../shared/changes/change.ts';
+import { type Change, changeId, isSwitch } from '../../../shared/changes/change.ts';
 import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import { changesForProfile, type NamedProfile } from '../../../shared/profile.ts';
+import { changesForProfile, type NamedProfile, profileUse } from '../../../shared/profile.ts';
 import { focusPage } from '../../parts/focus.ts';
 import { withChanges } from '../../state/changes.ts';
 import { attempt } from '../../state/engine.ts';
@@ -26,11 +26,14 @@ export function switchToProfile(inventory: Inventory, named: NamedProfile): void
   const { draft, origin } = useStore.getState();
   // Trying one profile after another must not lose the way back to a draft made by hand.
   const untouched = origin && draft.changes.every((change) => origin.changes.includes(change));
-  const kept = keptBeside(inventory, named, draft.changes);
+  // An earlier profile's items go with it, though this one names none.
+  const earlier = new Set(origin?.profile.changes);
+  const kept = keptBeside(inventory, named, draft.changes).filter((change) => !earlier.has(changeId(change)));
   const byHand = kept.length === draft.changes.length ? [] : draft.changes;
   const replaced = untouched ? origin.replaced : byHand;
-  const changes = withChanges(inventory, [...differing, ...offOnlyHere], kept);
-  replaceDraft(changes, { profile: named.name, changes, missing, skipped, replaced });
+  const asked = [...differing, ...offOnlyHere];
+  const changes = withChanges(inventory, asked, kept);
+  replaceDraft(changes, { profile: profileUse(named, asked), changes, missing, skipped, replaced });
   openReview();
 }
 

@@ -3,15 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { groupedBy } from '../../../shared/base/grouped.ts';
 import type { Figure } from '../../../shared/changes/figure.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
-import {
-  formatCount,
-  formatList,
-  formatShort,
-  formatTokens,
-  plainLine,
-  plural,
-} from '../../../shared/inventory/format.ts';
-import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import { formatCount, formatList, plainLine } from '../../../shared/inventory/format.ts';
 import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { changesForProfile, formatReduction, type NamedProfile, type ProfileFigures } from '../../../shared/profile.ts';
@@ -24,22 +16,24 @@ import { Menu, MenuAction, MenuActions } from '../../parts/menu.tsx';
 import { fillOf, Meter } from '../../parts/meter.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { switchToProfile } from './actions.ts';
+import { describeFigures } from './describe-figures.ts';
+import { EditDialog } from './edit-dialog.tsx';
+import { RenameDialog, ShareDialog } from './name-dialogs.tsx';
 import { DeleteDialog, ExportDialog } from './profile-dialogs.tsx';
+import { RunCommand } from './run-command.tsx';
 
 const MOST_NAMES = 40;
 
+const DIALOGS = {
+  edit: EditDialog,
+  rename: RenameDialog,
+  share: ShareDialog,
+  export: ExportDialog,
+  delete: DeleteDialog,
+};
+
 const listed = (names: string[]): string =>
   names.length > MOST_NAMES ? formatList(names, MOST_NAMES) : names.join(', ');
-
-function describeFigures({ tools, totals }: ProfileFigures, { unverified }: Inventory): string {
-  const { mcpUpfront, mcpLoaded, unknown } = totals;
-  const open = `${plural(unknown, 'server')} not connected`;
-  if (unknown > 0 && tools === 0) return `${formatTokens(null)} · ${open}`;
-  const cost = `${unknown > 0 ? 'at least ' : ''}${formatTokens(mcpUpfront)}`;
-  const costs = mcpLoaded === mcpUpfront ? [cost] : [`${cost} up front`, `~${formatShort(mcpLoaded)} loaded`];
-  const whole = unverified ? [] : [`request ~${formatShort(totals.request)}`];
-  return [plural(tools, 'MCP tool'), ...costs, ...whole, ...(unknown > 0 ? [open] : [])].join(' · ');
-}
 
 function Contents({ named: { profile }, weighing }: { named: NamedProfile; weighing: Weighing }): ReactNode {
   const inventory = useInventory();
@@ -101,7 +95,8 @@ interface CardProps {
 export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace }: CardProps): ReactNode {
   const inventory = useInventory();
   const [open, setOpen] = useState(false);
-  const [dialog, setDialog] = useState<'export' | 'delete' | null>(null);
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
+  const Dialog = dialog && DIALOGS[dialog];
   const { weighing, skipped } = useMemo(() => {
     const wanted = changesForProfile(inventory, named);
     return { weighing: weigh(inventory, selectionOf(inventory, wanted.changes)), skipped: wanted.skipped };
@@ -125,6 +120,7 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
             <span className="profile-name row wrapping">
               <b className="clip">{name}</b>{' '}
               {named.shared ? <Tag tone="warning">.tare.json · reaches the team</Tag> : <Tag>mine</Tag>}
+              {named.profile.overlay && <Tag>overlay</Tag>}
               {named.profile.newTools === 'off' && <Tag>new tools off</Tag>}
             </span>{' '}
             <span>{describeFigures(figures, inventory)}</span>
@@ -145,6 +141,9 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
         </span>
         <Menu trigger={more}>
           <MenuActions>
+            <MenuAction onPick={() => setDialog('edit')}>Edit…</MenuAction>
+            <MenuAction onPick={() => setDialog('rename')}>Rename…</MenuAction>
+            {!named.shared && <MenuAction onPick={() => setDialog('share')}>Share with the team…</MenuAction>}
             {!shadowed && <MenuAction onPick={() => setDialog('export')}>Export as a subagent…</MenuAction>}
             <MenuAction onPick={onReplace}>Replace with the present switches…</MenuAction>
             <MenuAction onPick={() => setDialog('delete')}>Delete…</MenuAction>
@@ -163,10 +162,10 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
           </p>
         ))}
         {shadowed && <p className="muted">Yours of the same name comes first, in an export and on the command line.</p>}
+        {named.command && !shadowed && <RunCommand name={name} command={named.command} />}
         {open && <Contents named={named} weighing={weighing} />}
       </div>
-      {dialog === 'export' && <ExportDialog named={named} onClose={() => setDialog(null)} />}
-      {dialog === 'delete' && <DeleteDialog named={named} onClose={() => setDialog(null)} />}
+      {Dialog && <Dialog named={named} onClose={() => setDialog(null)} />}
     </li>
   );
 }

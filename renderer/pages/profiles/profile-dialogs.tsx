@@ -7,7 +7,7 @@ import { Switch } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { deleteProfile, exportProfile } from './actions.ts';
 
-interface DialogProps {
+export interface DialogProps {
   named: NamedProfile;
   onClose(): void;
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useId, useState } from 'react';
 import { formatList, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { isPersonal } from '../../../shared/inventory/inventory.ts';
 import { exportNotes, isProfileName, type NamedProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
+import { overlayOfSelection } from '../../../shared/profile-overlay.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
 import { Modal } from '../../common/modal.tsx';
 import { TeamTag } from '../../common/scope-picker.tsx';
@@ -9,9 +10,9 @@ import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
 import { Field, Segments } from '../../parts/controls.tsx';
 import { useDrafted } from '../../state/drafted-context.tsx';
-import { failureText } from '../../state/engine.ts';
-import { receiveView, showNotice, useStore } from '../../state/store.ts';
+import { useStore } from '../../state/store.ts';
 import { type Preset, selectionFor } from './presets.ts';
+import { NAME_RULE, useSaving } from './use-saving.ts';
 
 const OWNERS = { mine: 'Me', team: 'The team' };
 const PERSONAL = { out: 'Leave out', in: 'Include' };
@@ -21,7 +22,11 @@ const EFFECTS = {
   off: 'Tools and servers that it does not name go off.',
   own: 'Each server keeps the setting that it has now.',
 };
-const NAME_RULE = 'Use up to 64 letters, digits, dots, hyphens and underscores, and start with a letter or digit.';
+const KINDS = { whole: 'Every switch', overlay: 'Only what is off' };
+const KIND_EFFECTS = {
+  whole: 'Using it sets each switch as it is here, on or off.',
+  overlay: "An overlay. It leaves each project's own choices alone, and the next overlay gives back what it took.",
+};
 
 export type Start = Pick<NamedProfile, 'name' | 'shared'> & Partial<NamedProfile & Preset>;
 
@@ -47,9 +52,15 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
     start.profile?.newTools === 'off' ? 'off' : someClosed ? 'own' : 'on',
   );
   const [personal, setPersonal] = useState<keyof typeof PERSONAL>('out');
-  const own = withoutPersonal(inventory, profileOf(inventory, selection)).leftOut.map(plainLine);
-  const [problem, setProblem] = useState<string | null>(null);
-  const unsaved = unknown.filter((server) => !(shared && personal === 'out' && isPersonal(server)));
+  const [kind, setKind] = useState<keyof typeof KINDS>(start.profile?.overlay ? 'overlay' : 'whole');
+  const whole =
+    kind === 'overlay'
+      ? overlayOfSelection(inventory, selection)
+      : profileOf({ ...inventory, servers }, selection, policy === 'own' ? undefined : policy);
+  const forTeam = withoutPersonal(inventory, whole);
+  const own = forTeam.leftOut.map(plainLine);
+  const { problem, setProblem, save: store } = useSaving(onClose);
+  const unsaved = unknown.filter((server) => kind === 'whole' && !(shared && personal === 'out' && isPersonal(server)));
   const name = typed.trim();
   const replaces = profiles.find((other) => other.name === name && other.shared === shared);
   const tools = inventory.tools.filter((tool) => tool.server !== null && drafted.figures(tool).sent).length;
@@ -57,13 +68,8 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   const save = async (event: { preventDefault(): void }): Promise<void> => {
     event.preventDefault();
     if (!isProfileName(name)) return setProblem(NAME_RULE);
-    const whole = profileOf({ ...inventory, servers }, selection, policy === 'own' ? undefined : policy);
-    const profile = shared && personal === 'out' ? withoutPersonal(inventory, whole).profile : whole;
-    const view = await window.tare.saveProfile({ name, shared, profile }).catch(failureText);
-    if (typeof view === 'string') return setProblem(view);
-    receiveView(view);
-    onClose();
-    showNotice({ tone: 'done', text: `Saved the profile ${name}.` });
+    const profile = shared && personal === 'out' ? forTeam.profile : whole;
+    await store(window.tare.saveProfile({ name, shared, profile }), `Saved the profile ${name}.`);
   };
 
   return (
@@ -109,21 +115,30 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
               <small>
                 {personal === 'in'
                   ? `The team sees the names, and the servers' tools, of ${formatList(own)}.`
-                  : `Only you have ${formatList(own)}.${policy === 'off' ? ' What the profile does not name goes off when it is used.' : ''}`}
+                  : `Only you have ${formatList(own)}.${whole.newTools === 'off' ? ' What the profile does not name goes off when it is used.' : ''}`}
               </small>
             </div>
           </>
         )}
-        <span>New tools</span>
+        <span>Holds</span>
         <div className="entry-scope">
-          <Segments
-            label="New tools"
-            value={policy}
-            titles={{ ...POLICIES, ...(someClosed && { own: 'By server' }) } as typeof EFFECTS}
-            onPick={setPolicy}
-          />
-          <small>{EFFECTS[policy]}</small>
+          <Segments label="Holds" value={kind} titles={KINDS} onPick={setKind} />
+          <small>{KIND_EFFECTS[kind]}</small>
         </div>
+        {kind === 'whole' && (
+          <>
+            <span>New tools</span>
+            <div className="entry-scope">
+              <Segments
+                label="New tools"
+                value={policy}
+                titles={{ ...POLICIES, ...(someClosed && { own: 'By server' }) } as typeof EFFECTS}
+                onPick={setPolicy}
+              />
+              <small>{EFFECTS[policy]}</small>
+            </div>
+          </>
+        )}
       </form>
       {unsaved.length > 0 && (
         <Callout tone="warning">

@@ -13,7 +13,7 @@ export function ProfileNote(): ReactNode {
   return (
     <Callout tone={missing.length + skipped.length > 0 ? 'warning' : 'accent'} action={restore}>
       <p>
-        From the profile <b>{plainLine(profile)}</b>
+        From the profile <b>{plainLine(profile.name)}</b>
         {dropped.length > 0 && `, in place of your draft of ${plural(dropped.length, 'change')}`}.
       </p>
       {missing.length > 0 && <p>Not here, so left out: {formatList(missing.map(plainLine), 20)}.</p>}
