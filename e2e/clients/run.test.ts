@@ -25,7 +25,7 @@ const MEET =
   '[ -d ../met ] && mktemp -p ../met >/dev/null && until [ "$(ls ../met | wc -l)" -ge 2 ]; do sleep 0.1; done';
 const servers = {
   docs: ['/bin/sh', '-c', `${MEET}; exec "$@"`, 'sh', ...serverOf('find', 'publish', 'purge', 'rename', 'tag')],
-  browser: serverOf('click', 'scroll'),
+  pages: serverOf('click', 'scroll'),
 };
 const skill = `---\nname: deploy\ndescription: ${'Ships the site to its host. '.repeat(8)}\n---\nShip it.\n`;
 const tomlOf = ([command, ...args]: string[]): string =>
@@ -47,7 +47,7 @@ const SETUPS = {
     model: 'mock-1',
     wire: 'other',
     files: {
-      'home/.codex/config.toml': `model = "mock-1"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\n[mcp_servers.docs]\n${tomlOf(servers.docs)}disabled_tools = ["purge"]\n[mcp_servers.browser]\n${tomlOf(servers.browser)}`,
+      'home/.codex/config.toml': `model = "mock-1"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\n[mcp_servers.docs]\n${tomlOf(servers.docs)}disabled_tools = ["purge"]\n[mcp_servers.pages]\n${tomlOf(servers.pages)}`,
       'project/.agents/skills/deploy/SKILL.md': skill,
     },
   },
@@ -79,7 +79,7 @@ const ownFolders = ({ env }: Scratch) => ({ TARE_HOME: env.TARE_HOME, TARE_SYSTE
 
 const toolsIn = (turn: Turn): string[] =>
   namesIn(turn)
-    .flatMap((name) => /(?:docs|browser|extra)_+(\w+)$/.exec(name)?.[1] ?? [])
+    .flatMap((name) => /(?:docs|pages|extra)_+(\w+)$/.exec(name)?.[1] ?? [])
     .sort();
 
 function expectSize(said: number, turn: Turn, output: string): void {
@@ -95,13 +95,13 @@ test.each(Object.keys(SETUPS))(
   async (program) => {
     const bench = makeBench(program, SETUPS[program]);
     const { scratch } = bench;
-    await bench.tare('profile', 'save', 'lean', '--connect', '--off', 'browser', 'docs/publish', 'deploy');
+    await bench.tare('profile', 'save', 'lean', '--connect', '--off', 'pages', 'docs/publish', 'deploy');
     const before = configsOf(scratch);
     fs.mkdirSync(path.join(scratch.root, 'met'));
 
     const [{ turn: lean, output, withIt, without }, plain] = await Promise.all([
       throughTare(bench, program),
-      // Two releases of OpenCode would race to create one database.
+      // Two OpenCode processes would race to create one database.
       bench.capture({ keepsPaths: true, env: { OPENCODE_DB: 'plain.db' } }),
     ]);
     expect(toolsIn(plain)).toEqual(['click', 'find', 'publish', 'rename', 'scroll', 'tag']);
@@ -146,14 +146,7 @@ test("Claude Code's own flags are kept, and priced", async () => {
     { name: 'extra', off: ['store'] },
   ];
   bench.scratch.write('project/.tare.json', { profiles: { lean: { overlay: true, servers: offs } } });
-  const flags = [
-    '--disallowedTools',
-    'mcp__browser,Workflow',
-    '--settings',
-    JSON.stringify(own),
-    '--mcp-config',
-    extra,
-  ];
+  const flags = ['--disallowedTools', 'mcp__pages,Workflow', '--settings', JSON.stringify(own), '--mcp-config', extra];
   const { turn, output, withIt } = await throughTare(bench, 'claude-code', { flags, model: 'claude-haiku-4-5' }, [
     '--connect',
   ]);
@@ -171,8 +164,8 @@ test("Codex's own -c and --profile are kept, also in a terminal", async () => {
     'home/.codex/work.config.toml',
     `[mcp_servers.docs]\ndisabled_tools = ["purge", "tag"]\n${trust}`,
   );
-  await bench.tare('profile', 'save', 'lean', '--connect', '--off', 'docs/publish', 'browser/click');
-  const flags = ['--profile', 'work', '-c', 'mcp_servers.browser.disabled_tools=["scroll"]'];
+  await bench.tare('profile', 'save', 'lean', '--connect', '--off', 'docs/publish', 'pages/click');
+  const flags = ['--profile', 'work', '-c', 'mcp_servers.pages.disabled_tools=["scroll"]'];
   const { turn, output, withIt } = await throughTare(bench, 'codex', { flags });
 
   expect(toolsIn(turn)).toEqual(['find', 'rename']);
