@@ -4,6 +4,9 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { Command } from 'commander';
+import { COMMANDS } from '../electron/cli/catalog.ts';
+import { offerFor } from '../electron/cli/completion/candidates.ts';
 import { CLI, makeScratch, type Scratch, tare } from './support/scratch.ts';
 import { Workbench } from './support/workbench.ts';
 
@@ -22,6 +25,12 @@ afterEach(() => scratch.remove());
 function install(command: string, script: string, version = '2.1.358'): void {
   const text = `#!/bin/sh\n[ "$1" = --version ] && exec echo ${version}\n${script}\n`;
   fs.chmodSync(scratch.write(`bin/${command}`, text), 0o755);
+}
+
+function program(): Command {
+  const root = new Command('tare');
+  COMMANDS.run.declare(root.command('run'));
+  return root;
 }
 
 const sessions = (): string[] => fs.readdirSync(path.join(scratch.root, 'tare', 'sessions'));
@@ -71,7 +80,7 @@ test('what the config denies stays off, and what cannot be applied is said', asy
   const { stdout, stderr } = await tare(scratch, ['run', 'lean', '--', 'codex']);
 
   expect(stdout).toBe('--no-daemon\n-c\nmcp_servers.notes.disabled_tools=["purge", "write", "read"]\n');
-  expect(stderr).toMatch(/Still on, .*AGENTS\.md/);
+  expect(stderr).toMatch(/AGENTS\.md stays on, as it has no switch/);
   expect(stderr).toMatch(/Still off, as .*config\.toml has it off: notes\/purge/);
   expect(stderr).toContain('has not been told to trust this folder');
 });
@@ -85,6 +94,16 @@ test('OpenCode 2 gets a server of its own, and keeps the inline config', async (
   const [command, ...config] = stdout.split('\n');
   expect(command).toBe('run --standalone hi');
   expect(JSON.parse(config.join(''))).toEqual({ ...own, permission: { bash: 'ask', notes_write: 'deny' } });
+});
+
+test('the shell completes profiles and clients, though no one client is evident', async () => {
+  scratch.write('home/.codex/config.toml', '');
+  const offered = async (...words: string[]): Promise<string[]> => {
+    const offer = await offerFor(program(), ['run', ...words, ''], scratch.environment);
+    return Array.isArray(offer) ? offer.map(({ word }) => word) : [];
+  };
+  expect(await offered()).toEqual(['lean']);
+  expect(await offered('lean', '--')).toEqual(['claude', 'opencode', 'codex']);
 });
 
 test('bad input starts nothing, and names the next step', async () => {

@@ -3,7 +3,7 @@ import { changeId } from './changes/change.ts';
 import { type Inventory, isOffOnlyHere, SCOPES } from './inventory/inventory.ts';
 import { toolsOf, toolsUnderRule } from './inventory/tool-index.ts';
 import type { NamedProfile, Profile, ProfileChanges } from './profile.ts';
-import { everyOff, hasOff, offByOf, overlayOf, subjectOf, type Toggle } from './profile-switches.ts';
+import { everyOff, hasOff, offByOf, overlayOf, stuckOn, subjectOf, type Toggle } from './profile-switches.ts';
 import { weighItems } from './totals/items.ts';
 import type { Selection } from './totals/totals.ts';
 
@@ -63,6 +63,6 @@ export function changesForOverlay(inventory: Inventory, { profile, taken = [] }:
     changes: [...wanted.filter((off) => !offByOf(inventory, off)), ...restored],
     offOnlyHere: wanted.filter((off) => isOffOnlyHere({ enabled: false, offBy: offByOf(inventory, off) })),
     missing: renamedTools(inventory, profile),
-    skipped: [],
+    skipped: stuckOn(inventory, profile),
   };
 }

@@ -52,6 +52,24 @@ export function hasOff(inventory: Inventory, profile: Profile, toggle: Toggle): 
   return own?.off?.includes(toggle.name) === true || (closed && !own?.on?.includes(toggle.name));
 }
 
+/** What the profile has off, and is on here with no switch. */
+export function stuckOn(inventory: Inventory, profile: Profile): string[] {
+  const isOff = (toggle: Toggle): boolean => hasOff(inventory, profile, toggle);
+  const goesWithParent = ({ parent }: Item): boolean => {
+    const above = itemWithId(inventory, parent ?? '');
+    return above !== undefined && (!above.enabled || isOff(itemChange(above, false)));
+  };
+  const stuck = [
+    ...inventory.tools.filter(
+      ({ fixed, server, name }) => fixed && isOff({ kind: 'tool', server, name, enabled: false }),
+    ),
+    ...inventory.items.filter(
+      (item) => item.fixed && item.enabled && isOff(itemChange(item, false)) && !goesWithParent(item),
+    ),
+  ];
+  return stuck.map(({ name, fixed }) => `${name} stays on, as it has no switch here. ${fixed}.`);
+}
+
 const listed = (names: readonly string[] = [], name: string, isIn: boolean): string[] => [
   ...names.filter((other) => other !== name),
   ...(isIn ? [name] : []),

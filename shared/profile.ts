@@ -6,6 +6,7 @@ import { type Inventory, isOffOnlyHere, isPersonal, type Server, type Tool, tool
 import { toolsOf, toolWithId } from './inventory/tool-index.ts';
 import { changesForItems, itemsOfProfile, profileItemsShape, withoutPersonalItems } from './profile-items.ts';
 import { changesForOverlay, type Taken } from './profile-overlay.ts';
+import { stuckOn } from './profile-switches.ts';
 import { type Selection, type Totals, weigh } from './totals/totals.ts';
 
 const names = z.optional(z.array(z.string()));
@@ -172,7 +173,7 @@ export function changesForProfile(inventory: Inventory, named: NamedProfile): Pr
     changes: [...parts.flatMap(({ changes }) => changes), ...builtins, ...items.changes],
     offOnlyHere: [...offOnlyHereIn(inventory, named.profile), ...items.offOnlyHere],
     missing: [...absent.map(({ name }) => name), ...[...parts, items].flatMap(({ missing }) => missing)],
-    skipped: [...parts, items].flatMap(({ skipped }) => skipped),
+    skipped: [...[...parts, items].flatMap(({ skipped }) => skipped), ...stuckOn(inventory, named.profile)],
   };
 }
 

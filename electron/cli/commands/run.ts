@@ -9,7 +9,7 @@ import { profileNamed } from '../../engine/stores/profiles.ts';
 import { totalsJson } from '../../features/report/json.ts';
 import { unknownParts } from '../../features/report/request.ts';
 import { newSessionFolder, writeSession } from '../../features/run/folder.ts';
-import { clientProgram } from '../../features/run/program.ts';
+import { assertPassable, clientProgram } from '../../features/run/program.ts';
 import { planSession, readCommand, type Session } from '../../features/run/session.ts';
 import { connectIfAsked, openEngine } from '../common/context.ts';
 import type { Options } from '../common/options.ts';
@@ -68,6 +68,10 @@ export async function run(
   await connectIfAsked({ environment, engine, target, options }, reading);
   const session = await planSession(engine, await engine.price(reading), launcher, invocation, named);
 
+  assertPassable(
+    program.file,
+    session.args.filter((given) => !args.includes(given)),
+  );
   const { inventory, totals, without, notApplied } = session;
   if (options.json) {
     const figures = { totals: totalsJson(inventory, totals), without: totalsJson(inventory, without) };

@@ -56,7 +56,7 @@ export const launcher: Launcher = {
         'usage',
         `${file ?? '--settings'}: ${flaw ?? 'no settings are there'}. Mend that, and try again.`,
       );
-    return JSON.stringify(anchored(value, file ? site.paths.dirname(file) : site.project));
+    return JSON.stringify(file ? anchored(value, site.paths.dirname(file)) : value);
   },
   handover({ site }): Handover {
     const { invocation } = site;

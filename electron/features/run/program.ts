@@ -42,3 +42,18 @@ export async function clientProgram(environment: Environment, word: string): Pro
   const own = folder ? withPath(folder + delimiter + (variableIn(environment, 'PATH') ?? '')) : environment;
   return { client, launcher: await client.launcher(), file, environment: own };
 }
+
+/** `cmd.exe` reads a batch file's arguments a second time, and takes no longer a line than this. */
+const READ_BY_CMD = /[&|<>^%!\r\n]/;
+const LONGEST_CMD_LINE = 8191;
+
+/** `added` may hold names from a server or from the team's file, which must never become a command. */
+export function assertPassable(file: string, added: readonly string[]): void {
+  if (!/\.(?:cmd|bat)$/i.test(file)) return;
+  const odd = added.find((word) => READ_BY_CMD.test(word));
+  if (odd === undefined && added.join(' ').length < LONGEST_CMD_LINE) return;
+  throw new TareError(
+    'refused',
+    `${file} is a batch file, which cannot safely be given ${odd ?? 'this many switches'}. Give the path of the client's .exe, or write the profile with: tare profile use NAME`,
+  );
+}

@@ -88,7 +88,7 @@ export async function planSession(
   const shown = (file: string): string => (file === invocation.file ? 'your command' : file);
   const denied = groupedBy(
     toggles.filter(({ enabled }) => enabled),
-    (on) => offByIn(reading.setup, on)?.file,
+    (on) => offByIn(priced.setup, on)?.file,
   );
   const closed = changes.filter((change) => change.kind === 'new-tools' && !change.enabled).map(({ name }) => name);
   const site = { ...reading.site, invocation };

@@ -127,8 +127,8 @@ export function EditDialog({ named, onClose }: DialogProps): ReactNode {
       confirm={{ label: 'Save', onClick: store }}
     >
       <p className="muted">
-        {profile.overlay && 'What is on here stays as each project has it. '}
-        Whatever the profile names beyond this project and client is kept.
+        {profile.overlay && 'An overlay only switches off: what you leave on stays as each project has it. '}
+        Its switches for other projects and clients are kept.
       </p>
       <Field type="search" aria-label="Search the profile" placeholder="Search" value={search} onChange={setSearch} />
       <form>

@@ -73,9 +73,7 @@ export function ShareDialog({ named: { name, profile: whole }, onClose }: Dialog
         <div className="card setting row">
           <div className="titled">
             <h3>{WITH_PERSONAL}</h3>
-            <p>
-              The team would see the names, and the servers' tools, of {prose(formatList(leftOut.map(plainLine), 8))}.
-            </p>
+            <p>The team would then see what it says about {prose(formatList(leftOut.map(plainLine), 8))}.</p>
           </div>
           <Switch label={WITH_PERSONAL} on={withPersonal} onSwitch={setWithPersonal} />
         </div>

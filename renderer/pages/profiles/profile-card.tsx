@@ -151,6 +151,7 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
         </Menu>
       </div>
       <div className="profile-body stack if-filled">
+        {named.command && !shadowed && <RunCommand name={name} command={named.command} />}
         {missing.length > 0 && (
           <p className="warning">
             It names what is not here: {formatList(missing.map(plainLine), open ? MOST_NAMES : 4)}.
@@ -162,7 +163,6 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
           </p>
         ))}
         {shadowed && <p className="muted">Yours of the same name comes first, in an export and on the command line.</p>}
-        {named.command && !shadowed && <RunCommand name={name} command={named.command} />}
         {open && <Contents named={named} weighing={weighing} />}
       </div>
       {Dialog && <Dialog named={named} onClose={() => setDialog(null)} />}
