@@ -3,10 +3,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterEach, beforeEach, expect, test } from 'vitest';
 import { Command } from 'commander';
+import { afterEach, beforeEach, expect, test } from 'vitest';
 import { COMMANDS } from '../electron/cli/catalog.ts';
 import { offerFor } from '../electron/cli/completion/candidates.ts';
+import { findClient } from '../electron/clients/index.ts';
+import { ConfigFiles } from '../electron/files/config-files.ts';
+import { findRules } from '../electron/gateway/whose-rules.ts';
+import { parseServe } from '../electron/slim/entry/command.ts';
 import { CLI, makeScratch, type Scratch, tare } from './support/scratch.ts';
 import { Workbench } from './support/workbench.ts';
 
@@ -94,6 +98,31 @@ test('OpenCode 2 gets a server of its own, and keeps the inline config', async (
   const [command, ...config] = stdout.split('\n');
   expect(command).toBe('run --standalone hi');
   expect(JSON.parse(config.join(''))).toEqual({ ...own, permission: { bash: 'ask', notes_write: 'deny' } });
+});
+
+test("a gateway that cannot read its session's settings hides no name", async () => {
+  const client = findClient('claude-code');
+  const command = parseServe(['--client', 'claude-code', '--server', 'notes', '--mode', 'group', '--', 'notes']);
+  const environment = { ...scratch.environment, variables: { ...scratch.env, TARE_SESSION: scratch.root } };
+  const caller = { name: 'claude-code', version: '2.1.358' };
+  const found = findRules({ client, read: await client.reader() }, caller, command, {
+    environment,
+    files: new ConfigFiles(),
+  });
+  expect(found.doubt).toMatch(/session.*cannot be read/);
+});
+
+test('an overlay is saved by names, and History calls its use by its own', async () => {
+  await new Workbench(scratch, 'claude-code').listed(['read', 'write']);
+  const profile = (words: string) => tare(scratch, ['profile', ...words.split(' '), '--client-version=2.1.358']);
+  expect((await profile('save quiet --off notes/wrote')).stderr).toMatch(/Nearest: .*notes\/write/);
+  await profile('save quiet --off notes/read WebSearch');
+  await profile('use quiet');
+  await profile('use lean');
+  expect(JSON.parse(scratch.read('project/.claude/settings.local.json')).permissions.deny).toEqual([
+    'mcp__notes__write',
+  ]);
+  expect((await tare(scratch, ['history'])).stdout).toMatch(/Used the profile lean.*Used the profile quiet/s);
 });
 
 test('the shell completes profiles and clients, though no one client is evident', async () => {

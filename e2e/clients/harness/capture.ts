@@ -63,7 +63,17 @@ export async function captureEach(options: CaptureOptions, projects: string[]): 
     ...WITHOUT_CATALOG,
     ...options.env,
   };
-  const run = { binary: options.binary ?? binaryOf(program), version, project, session, env, model, wire, flags, awaited };
+  const run = {
+    binary: options.binary ?? binaryOf(program),
+    version,
+    project,
+    session,
+    env,
+    model,
+    wire,
+    flags,
+    awaited,
+  };
   const environment = environmentOf({ home, cwd: project, variables: env, platform: process.platform });
   fs.mkdirSync(env.TMPDIR, { recursive: true });
   spareInstall(program, home);

@@ -5,16 +5,16 @@ import { changeId } from '../../../shared/changes/change.ts';
 import { formatCount, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
-import { exportNotes, figuresOfProfile } from '../../../shared/profile.ts';
+import { figuresOfProfile } from '../../../shared/profile.ts';
 import { everyOff, hasOff, type Toggle, withToggle } from '../../../shared/profile-switches.ts';
 import { Modal } from '../../common/modal.tsx';
 import { TeamTag } from '../../common/scope-picker.tsx';
-import { useProse, useShortPath } from '../../common/short-paths.ts';
-import { Callout } from '../../parts/callout.tsx';
+import { useShortPath } from '../../common/short-paths.ts';
 import { Field, Switch } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { describeFigures } from './describe-figures.ts';
 import type { DialogProps } from './profile-dialogs.tsx';
+import { SavingNotes } from './saving-notes.tsx';
 import { useSaving } from './use-saving.ts';
 
 const MOST_ROWS = 200;
@@ -94,7 +94,6 @@ function SwitchGroup({ group: { title, whole, rows }, search, isOn, onSwitch }: 
 
 export function EditDialog({ named, onClose }: DialogProps): ReactNode {
   const inventory = useInventory();
-  const prose = useProse();
   const [profile, setProfile] = useState(named.profile);
   const [search, setSearch] = useState('');
   const { problem, save } = useSaving(onClose);
@@ -145,12 +144,7 @@ export function EditDialog({ named, onClose }: DialogProps): ReactNode {
           ))}
         </ul>
       </form>
-      {exportNotes(named.exports).map((note) => (
-        <Callout key={note} tone="warning">
-          {prose(note)}
-        </Callout>
-      ))}
-      {problem && <Callout tone="danger">{prose(problem)}</Callout>}
+      <SavingNotes exports={named.exports} problem={problem} />
     </Modal>
   );
 }

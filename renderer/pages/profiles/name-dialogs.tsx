@@ -1,22 +1,21 @@
 // What moves a profile to another name or owner, and leaves its switches as they are.
 import { type ReactNode, useId, useState } from 'react';
 import { formatList, plainLine } from '../../../shared/inventory/format.ts';
-import { exportNotes, isProfileName, withoutPersonal } from '../../../shared/profile.ts';
+import { isProfileName, withoutPersonal } from '../../../shared/profile.ts';
 import { Modal } from '../../common/modal.tsx';
 import { TeamTag } from '../../common/scope-picker.tsx';
 import { useProse } from '../../common/short-paths.ts';
-import { Callout } from '../../parts/callout.tsx';
 import { Field, Switch } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
 import type { DialogProps } from './profile-dialogs.tsx';
+import { SavingNotes } from './saving-notes.tsx';
 import { NAME_RULE, useSaving } from './use-saving.ts';
 
 const WITH_PERSONAL = 'Include what only you have';
 
 export function RenameDialog({ named, onClose }: DialogProps): ReactNode {
   const form = useId();
-  const prose = useProse();
   const [typed, setTyped] = useState(named.name);
   const { problem, setProblem, save } = useSaving(onClose);
   const rename = (event: { preventDefault(): void }): void => {
@@ -37,12 +36,7 @@ export function RenameDialog({ named, onClose }: DialogProps): ReactNode {
         <label htmlFor={`${form}-name`}>Name</label>
         <Field id={`${form}-name`} value={typed} aria-invalid={problem === NAME_RULE} onChange={setTyped} />
       </form>
-      {exportNotes(named.exports).map((note) => (
-        <Callout key={note} tone="warning">
-          {prose(note)}
-        </Callout>
-      ))}
-      {problem && <Callout tone="danger">{prose(problem)}</Callout>}
+      <SavingNotes exports={named.exports} problem={problem} />
     </Modal>
   );
 }
@@ -78,7 +72,7 @@ export function ShareDialog({ named: { name, profile: whole }, onClose }: Dialog
           <Switch label={WITH_PERSONAL} on={withPersonal} onSwitch={setWithPersonal} />
         </div>
       )}
-      {problem && <Callout tone="danger">{prose(problem)}</Callout>}
+      <SavingNotes problem={problem} />
     </Modal>
   );
 }

@@ -1,17 +1,17 @@
 import { type ReactNode, useId, useState } from 'react';
 import { formatList, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { isPersonal } from '../../../shared/inventory/inventory.ts';
-import { exportNotes, isProfileName, type NamedProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
+import { isProfileName, type NamedProfile, profileOf, withoutPersonal } from '../../../shared/profile.ts';
 import { overlayOfSelection } from '../../../shared/profile-overlay.ts';
 import { weigh } from '../../../shared/totals/totals.ts';
 import { Modal } from '../../common/modal.tsx';
 import { TeamTag } from '../../common/scope-picker.tsx';
-import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
 import { Field, Segments } from '../../parts/controls.tsx';
 import { useDrafted } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
 import { type Preset, selectionFor } from './presets.ts';
+import { SavingNotes } from './saving-notes.tsx';
 import { NAME_RULE, useSaving } from './use-saving.ts';
 
 const OWNERS = { mine: 'Me', team: 'The team' };
@@ -43,7 +43,6 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
   const drafted = start.keeps ? weigh(inventory, selection) : draftedInventory.drafted;
   const hasDraft = useStore(({ draft }) => draft.changes.length > 0);
   const form = useId();
-  const prose = useProse();
   const servers = inventory.servers.map((server) => ({ ...server, newTools: draftedInventory.newToolsOf(server) }));
   const someClosed = servers.some(({ newTools }) => newTools === 'off');
   const [typed, setTyped] = useState(start.name);
@@ -146,12 +145,7 @@ export function SaveDialog({ start, profiles, onClose }: SaveProps): ReactNode {
           on, but for those that a rule has off.
         </Callout>
       )}
-      {exportNotes(replaces?.exports).map((note) => (
-        <Callout key={note} tone="warning">
-          {prose(note)}
-        </Callout>
-      ))}
-      {problem && <Callout tone="danger">{prose(problem)}</Callout>}
+      <SavingNotes exports={replaces?.exports} problem={problem} />
     </Modal>
   );
 }
