@@ -26,6 +26,7 @@ import type { Comparison } from './comparison.ts';
 import { type Inventory, type OtherSignIn, SESSIONS } from './inventory/inventory.ts';
 import { PAGE_IDS, type PageId } from './pages.ts';
 import { type NamedProfile, profileShape } from './profile.ts';
+import type { KnownProject, ProjectRow } from './projects.ts';
 import { REPORT_FORMATS, type ReportFormat } from './report.ts';
 import type { SlimPreview } from './slim.ts';
 import type { Verification } from './verification.ts';
@@ -122,7 +123,7 @@ const toolRef = { server: z.nullable(z.string()), name: z.string() };
 /** Left out: stays as it is. Null: back to its default. */
 const choice = z.optional(z.nullable(z.string()));
 
-const job = z.enum(['connectDraft', 'getAdvice', 'varyServer', 'apply', 'verify']);
+const job = z.enum(['connectDraft', 'connectProjects', 'getAdvice', 'varyServer', 'apply', 'verify']);
 /** A long job goes by the name of its request. Of `apply`, only the proof of new entries can be cancelled. */
 export type JobName = z.infer<typeof job>;
 
@@ -169,6 +170,11 @@ export const ENGINE_REQUESTS = {
   verify: nothing,
   getHistory: nothing,
   compareClients: nothing,
+  getProjects: nothing,
+  /** The rows of those that `getProjects` last gave, or of the default. `extra` has the ids of skills and tools to add. */
+  surveyProjects: z.strictObject({ paths: z.array(z.string()), extra: z.array(z.string()), withUse: z.boolean() }),
+  /** Lists each trusted server that some project has no figures for. */
+  connectProjects: nothing,
   /** Changes only the keys that it is given. */
   setPreferences: z.partial(preferencesShape),
   setOwnBudgets: z.partial(ownBudgetsShape),
@@ -237,6 +243,8 @@ interface Replies {
   /** Newest first, for every client and project. */
   getHistory: HistoryEntry[];
   compareClients: Comparison[];
+  getProjects: KnownProject[];
+  surveyProjects: { rows: ProjectRow[]; warnings: string[] };
   verify: Verification;
   getLoadingChoices: LoadingChoice[];
   getAdvice: Advice[];

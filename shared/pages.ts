@@ -1,5 +1,14 @@
 /** In the order of the sidebar and of their shortcuts. */
-export const PAGE_IDS = ['autonomy', 'servers', 'items', 'budget', 'profiles', 'clients', 'history'] as const;
+export const PAGE_IDS = [
+  'autonomy',
+  'servers',
+  'items',
+  'budget',
+  'profiles',
+  'projects',
+  'clients',
+  'history',
+] as const;
 export type PageId = (typeof PAGE_IDS)[number];
 
 export const PAGE_TITLES: Record<PageId, string> = {
@@ -8,6 +17,7 @@ export const PAGE_TITLES: Record<PageId, string> = {
   items: 'Skills & files',
   budget: 'Budget',
   profiles: 'Profiles',
+  projects: 'Projects',
   clients: 'Clients',
   history: 'History',
 };

@@ -5,10 +5,10 @@ import type { Scratch } from './scratch.ts';
 export type Call = string | [name: string, input: object, result?: string];
 
 /** A Claude Code session of 30 questions over the last ten days, whose last answer calls these tools. */
-export function claudeHistory(scratch: Scratch, calls: Call[], session = 'session'): void {
+export function claudeHistory(scratch: Scratch, calls: Call[], session = 'session', cwd = scratch.project): void {
   const at = (daysAgo: number) => ({
     timestamp: new Date(Date.now() - daysAgo * DAY_MS).toISOString(),
-    cwd: scratch.project,
+    cwd,
   });
   const questions = Array.from({ length: 30 }, (_, index) => ({
     type: 'user',

@@ -52,7 +52,7 @@ function cutOff(): string[] {
     .map((box) => `${box.tagName} scrolls sideways`);
   const controls = [...top.querySelectorAll('button, input, textarea')].filter((control) => control.checkVisibility());
   const hidden = controls.filter((control) => {
-    if (control.closest('.client-scroll')) return false;
+    if (control.closest('.client-scroll, .project-grid')) return false;
     const { left, right, bottom } = control.getBoundingClientRect();
     const frame = control.closest('[role=dialog], .card, .draft-bar, body').getBoundingClientRect();
     const fixed = control.closest('.modal-foot, .draft-bar');

@@ -34,6 +34,9 @@ export function pointerOf(reference: unknown): string[] | undefined {
 
 export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 
+export const keysAt = (root: unknown, ...path: readonly string[]): string[] =>
+  entriesOf(valueAt(root, ...path)).map(([key]) => key);
+
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 export const stringsOf = (value: unknown): string[] => itemsOf(value).filter(isString);

@@ -50,7 +50,13 @@ const switching = (position: 'on' | 'off', examples: string[]): Definition => ({
   declare: (self) =>
     Object.values(ITEM_LABELS).reduce(
       (result, { flag, title }) => result.option(`--${flag} <names...>`, title.toLowerCase()),
-      writing(self).arguments('[server] [tools...]').option('--builtin <names...>', "the client's own tools"),
+      writing(self)
+        .arguments('[server] [tools...]')
+        .option('--builtin <names...>', "the client's own tools")
+        .option(
+          '--except <dirs...>',
+          `with --scope user: ${position} by default, and ${position === 'on' ? 'off' : 'on'} in these projects`,
+        ),
     ),
   load: async () => async (environment, options, args) =>
     (await import('./commands/switch.ts')).switchTo(environment, options, args, position === 'on'),
@@ -95,6 +101,7 @@ export const COMMANDS: Record<string, Definition> = {
   off: switching('off', [
     'tare off github create_issue fork_repository',
     'tare off notion --scope user',
+    'tare off playwright --scope user --except ~/web ~/admin',
     'tare off --builtin WebSearch --dry-run',
     'tare off --skill release-notes --file docs/style.md',
   ]),
@@ -105,6 +112,13 @@ export const COMMANDS: Record<string, Definition> = {
     declare: (self) =>
       writing(self).arguments('<server> [tools...]').option('--read-only', 'keep the tools that only read'),
     load: async () => (await import('./commands/only.ts')).only,
+  },
+  projects: {
+    description: 'all your projects: the request of each, its budget, and which servers and plugins it uses',
+    examples: ['tare projects --connect', 'tare projects --keep-used --dry-run'],
+    declare: (self) =>
+      writing(self).option('--keep-used', 'keep each server and plugin only where the history shows it used'),
+    load: async () => (await import('./commands/projects.ts')).projects,
   },
   history: {
     description: 'the changes that Tare has made, newest first; --project and --client narrow them',

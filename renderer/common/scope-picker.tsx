@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from 'react';
+import { isCell } from '../../shared/changes/cells.ts';
 import { type Change, isSwitch, kindOf } from '../../shared/changes/change.ts';
 import type { Scope } from '../../shared/inventory/inventory.ts';
 import { Tag } from '../parts/controls.tsx';
@@ -20,7 +21,9 @@ export function TeamTag(): ReactNode {
 }
 
 function headingFor(changes: readonly Change[]): string | null {
-  const scoped = changes.filter((change) => !kindOf(change).namesItsFile && change.scope === undefined);
+  const scoped = changes.filter(
+    (change) => !kindOf(change).namesItsFile && change.scope === undefined && !isCell(change),
+  );
   if (scoped.length === 0) return null;
   if (scoped.length === changes.length) return 'Save to';
   return scoped.length === changes.filter(isSwitch).length && scoped.every(isSwitch)

@@ -4,11 +4,11 @@ import { CircleAlert, LoaderCircle, LockKeyhole, ShieldQuestionMark } from 'luci
 import type { ReactNode } from 'react';
 import { formatServerState, formatTokens, plainLine, plainText, plural } from '../../shared/inventory/format.ts';
 import type { Server } from '../../shared/inventory/inventory.ts';
+import { baseName } from '../../shared/inventory/paths.ts';
 import { toolsOf } from '../../shared/inventory/tool-index.ts';
 import { conditionalTools } from '../../shared/totals/sums.ts';
 import { colourOf } from '../parts/colours.ts';
 import { Button, Switch, Tag } from '../parts/controls.tsx';
-import { baseName } from '../parts/paths.ts';
 import { Scrolling } from '../parts/scrolling.tsx';
 import { useNow } from '../parts/use-now.ts';
 import { useFromDrafted, useInventory } from '../state/drafted-context.tsx';

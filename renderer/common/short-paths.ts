@@ -1,5 +1,5 @@
 import { plainText } from '../../shared/inventory/format.ts';
-import { shortPath } from '../parts/paths.ts';
+import { shortPath } from '../../shared/inventory/paths.ts';
 import { useStore } from '../state/store.ts';
 
 export function useShortPath(): (file: string) => string {

@@ -12,10 +12,10 @@ import {
 } from '../../shared/inventory/format.ts';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 import { formatLastSession, formatUnexpected } from '../../shared/inventory/last-session.ts';
+import { isPartial } from '../../shared/totals/parts.ts';
 import { lookupCost } from '../../shared/totals/totals.ts';
 import { formatFigure } from '../parts/figures.ts';
 import { useNow } from '../parts/use-now.ts';
-import { isPartial } from '../state/budget-status.ts';
 import { useDrafted, useInventory } from '../state/drafted-context.tsx';
 import { useFigure } from '../state/figure.ts';
 import { requestWith } from './bar-parts.ts';
@@ -33,7 +33,9 @@ function describeUnknown(count: number): string | null {
 export function describeAge({ servers }: Inventory, now: number): string | null {
   const times = servers.flatMap((server) => (server.state === 'cached' ? (server.measuredAt ?? []) : []));
   if (times.length === 0) return null;
-  return `Figures for ${plural(times.length, 'server')} were measured ${formatAge(Math.min(...times), now)}.`;
+  const borrowed = servers.filter(({ state, elsewhere }) => state === 'cached' && elsewhere).length;
+  const where = borrowed === 0 ? '' : `, ${borrowed < times.length ? `${borrowed} of them ` : ''}in another project`;
+  return `Figures for ${plural(times.length, 'server')} were measured ${formatAge(Math.min(...times), now)}${where}.`;
 }
 
 export function Note({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }): ReactNode {

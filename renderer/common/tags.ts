@@ -1,8 +1,8 @@
 import { formatShort, formatTokens, plainLine } from '../../shared/inventory/format.ts';
 import type { Rule, Tool } from '../../shared/inventory/inventory.ts';
 import type { Item } from '../../shared/inventory/items.ts';
+import { baseName } from '../../shared/inventory/paths.ts';
 import type { Tone } from '../parts/controls.tsx';
-import { baseName } from '../parts/paths.ts';
 import type { ToolState } from '../state/drafted-inventory.ts';
 import type { ItemState } from '../state/item-state.ts';
 import { isFoundBySearch } from '../state/wrappers.ts';

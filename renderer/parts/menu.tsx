@@ -7,17 +7,21 @@ interface MenuProps {
   /** Text gets the usual button. An element is the button itself. */
   trigger: ReactNode;
   align?: 'start' | 'end';
+  onOpen?(): void;
   children: ReactNode;
 }
 
-export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode {
+export function Menu({ trigger, align = 'end', onOpen, children }: MenuProps): ReactNode {
   const button = useRef<HTMLButtonElement>(null);
   // It opens inside its button's landmark or dialog, where a screen reader looks for it.
   const [home, setHome] = useState<Element | null>();
-  const findHome = (): void => setHome(button.current?.closest('[role=dialog], main, aside, .draft-bar'));
+  const toggle = (isOpen: boolean): void => {
+    setHome(button.current?.closest('[role=dialog], main, aside, .draft-bar'));
+    if (isOpen) onOpen?.();
+  };
   return (
     // A modal menu injects a style element, which the content security policy forbids.
-    <DropdownMenu.Root modal={false} onOpenChange={findHome}>
+    <DropdownMenu.Root modal={false} onOpenChange={toggle}>
       <DropdownMenu.Trigger ref={button} asChild>
         {typeof trigger === 'string' ? (
           <Button>

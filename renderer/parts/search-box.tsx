@@ -5,7 +5,8 @@ import { plural } from '../../shared/inventory/format.ts';
 interface SearchBoxProps {
   query: string;
   noun: string;
-  count: number;
+  /** How many there are, or what to say in place of that. */
+  count: number | string;
   onQuery(query: string): void;
 }
 
@@ -31,7 +32,7 @@ export function SearchBox({ query, noun, count, onQuery }: SearchBoxProps): Reac
         ref={input}
         type="search"
         aria-label={`Search ${noun}s`}
-        placeholder={`Search ${plural(count, noun)}`}
+        placeholder={`Search ${typeof count === 'string' ? count : plural(count, noun)}`}
         value={query}
         onChange={(event) => onQuery(event.target.value)}
       />

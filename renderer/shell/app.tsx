@@ -1,10 +1,10 @@
 import './shell.css';
 import { type ReactNode, useEffect } from 'react';
+import { baseName } from '../../shared/inventory/paths.ts';
 import type { View } from '../../shared/ipc.ts';
 import { AutonomyPage } from '../pages/autonomy/autonomy-page.tsx';
 import { NewRelease } from '../pages/clients/new-release.tsx';
 import { Unverified } from '../pages/clients/unverified.tsx';
-import { baseName } from '../parts/paths.ts';
 import { DraftedProvider } from '../state/drafted-context.tsx';
 import { useStore } from '../state/store.ts';
 import { DemoBanner, Problems } from './banners.tsx';

@@ -1,4 +1,5 @@
 // Every page and dialog that the window does not open with. Nothing but `later.ts` may import this file.
+
 import type { ComponentType, ReactNode } from 'react';
 import type { View } from '../../shared/ipc.ts';
 import { TrustDialog } from '../common/servers/trust-dialog.tsx';
@@ -8,6 +9,7 @@ import { ClientsPage } from '../pages/clients/clients-page.tsx';
 import { ItemDialog } from '../pages/items/item-dialog.tsx';
 import { ItemsPage } from '../pages/items/items-page.tsx';
 import { ProfilesPage } from '../pages/profiles/profiles-page.tsx';
+import { ProjectsPage } from '../pages/projects/projects-page.tsx';
 import { ReviewDialog } from '../pages/review/review-dialog.tsx';
 import { EntryDialog } from '../pages/servers/entry-dialog.tsx';
 import { PasteDialog } from '../pages/servers/paste-dialog.tsx';
@@ -25,6 +27,7 @@ export const BODIES: Record<Exclude<ClientPageId, 'autonomy'>, ComponentType> = 
   items: ItemsPage,
   budget: BudgetPage,
   profiles: ProfilesPage,
+  projects: ProjectsPage,
   clients: ClientsPage,
 };
 

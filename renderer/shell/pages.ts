@@ -1,4 +1,13 @@
-import { ChartPie, Columns3, FileText, Layers, type LucideIcon, Server, SlidersHorizontal } from 'lucide-react';
+import {
+  ChartPie,
+  Columns3,
+  FileText,
+  Layers,
+  LayoutGrid,
+  type LucideIcon,
+  Server,
+  SlidersHorizontal,
+} from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { PageId } from '../../shared/pages.ts';
@@ -26,5 +35,6 @@ export const PAGES: Record<ClientPageId, Page> = {
   items: { group: 'Context', icon: FileText },
   budget: { group: 'Context', icon: ChartPie, tag: BudgetTag },
   profiles: { group: 'Context', icon: Layers },
-  clients: { group: 'Context', icon: Columns3 },
+  projects: { group: 'Everywhere', icon: LayoutGrid },
+  clients: { group: 'Everywhere', icon: Columns3 },
 };

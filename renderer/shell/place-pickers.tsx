@@ -2,21 +2,23 @@ import { ChevronsUpDown, Folder, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plainLine } from '../../shared/inventory/format.ts';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
+import { baseName, fromHome } from '../../shared/inventory/paths.ts';
 import type { ClientChoice, View } from '../../shared/ipc.ts';
 import { Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
-import { baseName, fromHome } from '../parts/paths.ts';
 import { openFolder } from '../state/desktop.ts';
-import { choose, moveTo } from '../state/engine.ts';
+import { attempt, choose, moveTo } from '../state/engine.ts';
+import { findProjects, useProjects } from '../state/projects.ts';
 
 interface PickerProps {
   label: string;
   icon: ReactNode;
   name: string;
   detail?: string;
+  onOpen?(): void;
   children: ReactNode;
 }
 
-function Picker({ label, icon, name, detail = '', children }: PickerProps): ReactNode {
+function Picker({ label, icon, name, detail = '', onOpen, children }: PickerProps): ReactNode {
   const title = `${label}: ${name} ${detail}`.trim();
   const trigger = (
     <button type="button" className="picker" aria-label={title} title={title}>
@@ -28,28 +30,29 @@ function Picker({ label, icon, name, detail = '', children }: PickerProps): Reac
     </button>
   );
   return (
-    <Menu align="start" trigger={trigger}>
+    <Menu align="start" trigger={trigger} onOpen={onOpen}>
       {children}
     </Menu>
   );
 }
 
 export function ProjectPicker({ view }: { view: View }): ReactNode {
-  const projects = [...new Set([view.project, ...view.recentProjects])];
+  const known = useProjects()?.filter(({ trouble }) => !trouble) ?? [];
+  const projects = [...new Set([view.project, ...view.recentProjects, ...known.map(({ path }) => path)])];
   return (
-    <Picker label="Project" icon={<Folder />} name={baseName(view.project)}>
-      <MenuChoices
-        heading="Project"
-        value={view.project}
-        choices={projects.map((value) => ({ value, title: baseName(value), detail: fromHome(value, view.home) }))}
-        onPick={(project) => moveTo({ project, demo: false })}
-      />
+    <Picker label="Project" icon={<Folder />} name={baseName(view.project)} onOpen={() => attempt(findProjects)}>
       <MenuActions>
         <MenuAction onPick={openFolder}>Open a folder…</MenuAction>
         <MenuAction onPick={() => moveTo({ demo: !view.demo })}>
           {view.demo ? 'Leave the demo' : 'Try the demo'}
         </MenuAction>
       </MenuActions>
+      <MenuChoices
+        heading="Project"
+        value={view.project}
+        choices={projects.map((value) => ({ value, title: baseName(value), detail: fromHome(value, view.home) }))}
+        onPick={(project) => moveTo({ project, demo: false })}
+      />
     </Picker>
   );
 }

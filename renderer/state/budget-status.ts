@@ -1,7 +1,6 @@
 import { type Budget, type BudgetStatus, budgetStatusOf } from '../../shared/budget/budget.ts';
 import type { BudgetCheck } from '../../shared/budget/check.ts';
 import { formatShort } from '../../shared/inventory/format.ts';
-import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { Totals } from '../../shared/totals/totals.ts';
 import { useDrafted } from './drafted-context.tsx';
 import { useFigure } from './figure.ts';
@@ -32,10 +31,6 @@ export const statusOfCheck = ({ limit, used, verdict }: BudgetCheck): BudgetStat
 
 /** The totals with the whole draft. */
 export const useTotals = (): Totals => useFigure().after;
-
-/** Whether the request has parts with no figure. */
-export const isPartial = ({ systemPrompt }: Inventory, { unknown, unknownItems }: Totals): boolean =>
-  systemPrompt === null || unknown + unknownItems > 0;
 
 export interface StatusWithBudget extends BudgetStatus {
   budget: Budget;

@@ -1,16 +1,22 @@
-import { type Change, type ChangeOf, changeId, isSwitch, kindOf, serverOf } from '../../shared/changes/change.ts';
+import { type Cell, isCell, subjectOf } from '../../shared/changes/cells.ts';
+import {
+  type AnySwitch,
+  type Change,
+  changeId,
+  isAnySwitch,
+  isSwitch,
+  kindOf,
+  serverOf,
+} from '../../shared/changes/change.ts';
+import type { Draft } from '../../shared/changes/draft.ts';
 import type { EntryChange } from '../../shared/changes/entry.ts';
-import { serverIn } from '../../shared/changes/kind.ts';
+import { NEW_PROJECTS, serverIn } from '../../shared/changes/kind.ts';
 import { selectionOf } from '../../shared/changes/selection.ts';
 import { type Inventory, isOffOnlyHere, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
 import { hasArrived, toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
 
 export type SavedEntry = Exclude<EntryChange, { action: 'remove' | 'copy' }>;
 export type ArrivingEntry = Extract<EntryChange, { action: 'add' | 'copy' }>;
-
-/** The window can add these up by itself, until the engine's figure is there. */
-export const isAnySwitch = (change: Change): change is ChangeOf<'tool' | 'server' | 'item'> =>
-  isSwitch(change) || change.kind === 'item';
 
 export const isArriving = (change: EntryChange): change is ArrivingEntry =>
   change.action === 'add' || change.action === 'copy';
@@ -56,13 +62,13 @@ export function without(changes: readonly Change[], unwanted: readonly Change[])
 
 /** A change replaces those to the same thing, and to any tool that shares its rule. */
 export function withChanges(inventory: Inventory, changes: readonly Change[], added: readonly Change[]): Change[] {
-  const subjectOf = (change: Change): string => {
+  const ruleOf = (change: Change): string => {
     const { server = null, tool: name } = kindOf(change).subjects(change);
     const rule = name !== undefined && toolWithId(inventory, toolId({ server, name }))?.ruleName;
-    return rule ? `${change.kind} rule:${rule}` : changeId(change);
+    return rule && change.project === undefined ? `${change.kind} rule:${rule}` : changeId(change);
   };
-  const replaced = new Set(added.map(subjectOf));
-  return [...changes.filter((change) => !replaced.has(subjectOf(change))), ...added];
+  const replaced = new Set(added.map(ruleOf));
+  return [...changes.filter((change) => !replaced.has(ruleOf(change))), ...added];
 }
 
 function isForWiderScope(inventory: Inventory, change: Change): boolean {
@@ -78,7 +84,9 @@ export function stillWanted(
   known: ReadonlySet<Change> = new Set(),
 ): Change[] {
   const selection = selectionOf(inventory, changes.some(({ kind }) => kind === 'autonomy') ? changes : []);
-  const stopped = new Set(changes.map((change) => change.kind === 'server' && !change.enabled && change.name));
+  const stopped = new Set(
+    changes.map((change) => change.kind === 'server' && !change.enabled && !change.project && change.name),
+  );
   const staysOn = ({ id, server }: Tool): boolean =>
     selection.tools.has(id) && (server === null || !stopped.has(server));
   const removed = new Set<unknown>(entriesIn(changes).flatMap(({ action, name }) => (action === 'remove' ? name : [])));
@@ -90,4 +98,20 @@ export function stillWanted(
   // The scope may yet be widened, and what is off here must then go off there too.
   const mayWiden = [...open].some((change) => isSwitch(change) && !change.enabled);
   return changes.filter((change) => open.has(change) || (mayWiden && isForWiderScope(inventory, change)));
+}
+
+/** Switches as the grid of projects has them. One that names no project is for the open one, or in the user scope for all. */
+export function asCells({ scope, byDefault }: Draft, switches: readonly AnySwitch[], open: string): Cell[] {
+  return switches.map(({ scope: own, ...change }) => ({
+    project: (own ?? (byDefault ? undefined : scope)) === 'user' ? NEW_PROJECTS : open,
+    ...change,
+  }));
+}
+
+/** Where the grid has a say in a switch, a later wish for it joins the grid, so that the two cannot disagree. */
+export function besideCells(wishes: readonly Change[], added: readonly Change[], project: string): Change[] {
+  const inGrid = new Set(wishes.filter(isCell).map(subjectOf));
+  return added.map((change) =>
+    isAnySwitch(change) && inGrid.has(subjectOf(change)) ? { project, ...change } : change,
+  );
 }

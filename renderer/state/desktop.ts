@@ -1,7 +1,8 @@
 // What the page asks of the desktop around it. A failure becomes a notice, so callers have nothing to catch.
+
+import { fromHome } from '../../shared/inventory/paths.ts';
 import { PAGE_IDS } from '../../shared/pages.ts';
 import type { ReportFormat } from '../../shared/report.ts';
-import { fromHome } from '../parts/paths.ts';
 import { attempt, moveTo } from './engine.ts';
 import { showNotice, useStore } from './store.ts';
 

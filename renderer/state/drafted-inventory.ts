@@ -1,12 +1,11 @@
 import { once } from '../../shared/base/once.ts';
-import { type Change, changeId, isSwitch, type Switch } from '../../shared/changes/change.ts';
+import { type Change, changeId, isAnySwitch, isSwitch, type Switch } from '../../shared/changes/change.ts';
 import { selectionOf } from '../../shared/changes/selection.ts';
 import { type Autonomy, type Inventory, type Server, type Tool, toolId } from '../../shared/inventory/inventory.ts';
 import { toolsOf, toolsUnderRule, toolWithId } from '../../shared/inventory/tool-index.ts';
 import { growthFrom } from '../../shared/totals/growth.ts';
 import { conditionalTools } from '../../shared/totals/sums.ts';
 import { type Selection, type ToolFigures, type Weighing, weigh } from '../../shared/totals/totals.ts';
-import { isAnySwitch } from './changes.ts';
 
 /** Flat, so that a line can tell cheaply whether it has changed. */
 export interface ToolState extends ToolFigures {
@@ -91,7 +90,7 @@ export function draftedOf(
   drafts: readonly Change[],
   sideEffects: readonly Switch[],
 ): DraftedInventory {
-  const changes = drafts.filter(isAnySwitch);
+  const changes = drafts.filter(isAnySwitch).filter(({ project }) => project === undefined);
   const asked = new Set(changes.map(changeId));
   const effects = sideEffects.filter((effect) => !asked.has(changeId(effect)));
   const ownSelection = selectionOf(inventory, changes);

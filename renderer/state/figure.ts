@@ -1,11 +1,11 @@
 // The draft's figure is the engine's. In the moment after a click, the switches that moved since are added to it.
 import { once } from '../../shared/base/once.ts';
 import type { Change } from '../../shared/changes/change.ts';
+import { isAnySwitch } from '../../shared/changes/change.ts';
 import type { Figure } from '../../shared/changes/figure.ts';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 import { type RequestPart, requestParts } from '../../shared/totals/parts.ts';
 import type { Share, Totals, Weighing } from '../../shared/totals/totals.ts';
-import { isAnySwitch } from './changes.ts';
 import { draftedWith, useDrafted } from './drafted-context.tsx';
 import type { DraftedInventory } from './drafted-inventory.ts';
 import { type State, useStore } from './store.ts';
@@ -14,7 +14,9 @@ export type ShownFigure = Omit<Figure, 'drawn'> & Pick<Weighing, 'shares' | 'def
 
 const NO_SHARE: Share = { upfront: 0, loaded: 0 };
 
-const beyondSwitches = once((changes: Change[]) => changes.filter((change) => !isAnySwitch(change)));
+const beyondSwitches = once((changes: Change[]) =>
+  changes.filter((change) => !isAnySwitch(change) || change.project !== undefined),
+);
 
 function differInSwitchesOnly(one: Change[], other: Change[]): boolean {
   const [own, others] = [beyondSwitches(one), beyondSwitches(other)];

@@ -1,9 +1,8 @@
 // A draft's way into the files: review, apply, undo and redo.
 
-import { type Change, changeId } from '../../shared/changes/change.ts';
+import { type Change, changeId, isAnySwitch } from '../../shared/changes/change.ts';
 import type { Draft, Refusal, Review } from '../../shared/changes/draft.ts';
 import { draftArrivals } from './arrivals.ts';
-import { isAnySwitch } from './changes.ts';
 import { attempt, failureText, loadView } from './engine.ts';
 import { forgetParked } from './kept-drafts.ts';
 import { closeDialog, type Resolution, setWishes, showNotice, useStore } from './store.ts';

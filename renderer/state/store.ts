@@ -8,7 +8,16 @@ import type { EntryChange } from '../../shared/changes/entry.ts';
 import type { Scope, Server, Tool } from '../../shared/inventory/inventory.ts';
 import type { ReviewInWindow, View } from '../../shared/ipc.ts';
 import type { PageId } from '../../shared/pages.ts';
-import { type SavedEntry, stillWanted, withChanges, withEntry, without, withServer, withTools } from './changes.ts';
+import {
+  besideCells,
+  type SavedEntry,
+  stillWanted,
+  withChanges,
+  withEntry,
+  without,
+  withServer,
+  withTools,
+} from './changes.ts';
 
 /** What the form for a server starts from. */
 export interface EntryTask {
@@ -136,7 +145,7 @@ export function setWishes(wanted: Change[], known: readonly Change[] = getState(
 /** Any kind of change. One that the files already say takes back what the draft said of the same thing. */
 export function addChanges(changes: readonly Change[]): void {
   const { view, wishes } = getState();
-  if (view?.inventory) setWishes(withChanges(view.inventory, wishes, changes));
+  if (view?.inventory) setWishes(withChanges(view.inventory, wishes, besideCells(wishes, changes, view.project)));
 }
 
 export function replaceDraft(changes: Change[], origin: Origin | null): void {
@@ -152,8 +161,11 @@ export function switchTools(tools: readonly Tool[], wanted: (tool: Tool) => bool
   if (view?.inventory) setWishes(withTools(view.inventory, wishes, tools, wanted));
 }
 
-export const switchServer = (server: Server, enabled: boolean): void =>
-  setWishes(withServer(getState().wishes, server, enabled));
+export function switchServer(server: Server, enabled: boolean): void {
+  const { view, wishes } = getState();
+  const [change] = besideCells(wishes, [{ kind: 'server', name: server.name, enabled }], view?.project ?? '');
+  setWishes(change?.project ? [...without(wishes, [change]), change] : withServer(wishes, server, enabled));
+}
 
 /** `earlier` is what the form started from, which may be in the draft under another name. */
 export function draftEntry(entry: EntryChange, earlier?: EntryChange): void {

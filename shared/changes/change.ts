@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { once } from '../base/once.ts';
 import { agent, agentShape } from './agent.ts';
 import { autonomy, autonomyShape } from './autonomy.ts';
+import { carry, carryShape } from './carry.ts';
 import { entry, entryShape } from './entry.ts';
 import { guard, guardShape } from './guard.ts';
 import { item, itemShape } from './item.ts';
@@ -18,6 +19,7 @@ export const changeShape = z.union([
   serverShape,
   itemShape,
   entryShape,
+  carryShape,
   autonomyShape,
   loadingShape,
   newToolsShape,
@@ -29,12 +31,14 @@ export const changeShape = z.union([
 export type Change = z.infer<typeof changeShape>;
 export type ChangeOf<Kind extends Change['kind']> = Extract<Change, { kind: Kind }>;
 export type Switch = ChangeOf<'tool' | 'server'>;
+export type AnySwitch = ChangeOf<'tool' | 'server' | 'item'>;
 
 const KINDS: { [Kind in Change['kind']]: ChangeKind<ChangeOf<Kind>> } = {
   tool,
   server,
   item,
   entry,
+  carry,
   autonomy,
   loading,
   'new-tools': newTools,
@@ -46,6 +50,8 @@ const KINDS: { [Kind in Change['kind']]: ChangeKind<ChangeOf<Kind>> } = {
 export const kindOf = ({ kind }: Change): ChangeKind<Change> => KINDS[kind];
 
 export const isSwitch = (change: Change): change is Switch => change.kind === 'tool' || change.kind === 'server';
+
+export const isAnySwitch = (change: Change): change is AnySwitch => isSwitch(change) || change.kind === 'item';
 
 /** Remembered, since every switch asks it of each change in the draft. In the open project, a tool's is its own id. */
 export const changeId = once((change: Change): string => {

@@ -7,8 +7,9 @@ import {
   type Scope,
   type Server,
 } from '../inventory/inventory.ts';
+import type { RequestPart } from '../totals/parts.ts';
 import type { Share, Totals } from '../totals/totals.ts';
-import { type Change, changeShape, type Switch } from './change.ts';
+import { type AnySwitch, type Change, changeShape, type Switch } from './change.ts';
 import type { Figure } from './figure.ts';
 
 /**
@@ -17,9 +18,10 @@ import type { Figure } from './figure.ts';
  * `split`: replace a wildcard rule by one rule for each tool that it covers today.
  * `move`: move a user-level deny into each of the user's other projects.
  * `override`: let a list in the team's file take the place of each teammate's own, where the client has none that adds.
+ * `share`: put a person's own entry into a project's file that reaches the team.
  * `loosen`: let a tool that asks run without asking.
  */
-export const CONSENTS = ['edit', 'split', 'move', 'override', 'loosen'] as const;
+export const CONSENTS = ['edit', 'split', 'move', 'override', 'share', 'loosen'] as const;
 export type Consent = (typeof CONSENTS)[number];
 
 export const draftShape = z.strictObject({
@@ -69,6 +71,20 @@ export interface FileDiff {
   diff: string;
 }
 
+/** What a draft does in one project. */
+export interface ProjectOutcome {
+  /** Or `NEW_PROJECTS`. */
+  path: string;
+  before: Totals;
+  after: Totals;
+  /** Of `after`. */
+  parts: RequestPart[];
+  /** The switches that end up in another position, whether or not the draft names them here. */
+  moved: AnySwitch[];
+  /** Those of the review's files that lie in its folder. */
+  files: string[];
+}
+
 /** A draft resolved through the client's own rules. It can be applied while `refusals` is empty. */
 export interface Review extends Figure {
   /** Equal for two reviews that write the same thing. */
@@ -84,6 +100,8 @@ export interface Review extends Figure {
   notes: string[];
   /** When the client will notice. */
   takesEffect: string;
+  /** For a draft that names projects: each that it changes, the default first. */
+  projects?: ProjectOutcome[];
 }
 
 /** A loading option, with the totals that moving it would give on top of a draft. `after` is null where it cannot be moved. */

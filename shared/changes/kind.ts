@@ -1,6 +1,9 @@
 import * as z from 'zod/mini';
 import { type Inventory, type Rule, SCOPES, type Scope, type Server, type Tool } from '../inventory/inventory.ts';
 
+/** In place of a project's folder: the person's default, which a new project starts with. */
+export const NEW_PROJECTS = '*';
+
 /** What every change has. Without a `project` it is for the open one, and without a `scope` it takes the draft's. */
 export const common = z.strictObject({
   name: z.string(),

@@ -46,12 +46,18 @@ export function formatList(items: readonly string[], most = 4): string {
 export const formatPlace = ({ file, line, column }: Problem): string =>
   line === undefined ? file : `${file}:${line}:${column ?? 1}`;
 
+const DOUBTS = { entry: 'its entry depends on the project', differs: 'it has listed differently in two projects' };
+
+/** Why figures from another project are not taken for this one's, as a sentence. */
+export const formatDoubt = ({ name, elsewhere }: Server): string | undefined =>
+  elsewhere?.doubt ? `${plainLine(name)} was measured in another project, and ${DOUBTS[elsewhere.doubt]}.` : undefined;
+
 export function formatServerState(server: Server, now: number): string {
   switch (server.state) {
     case 'connected':
       return 'connected';
     case 'cached':
-      return `measured ${formatAge(server.measuredAt ?? now, now)}`;
+      return `measured ${server.elsewhere ? 'in another project, ' : ''}${formatAge(server.measuredAt ?? now, now)}`;
     case 'not-connected':
       return 'not connected yet';
     case 'connecting':

@@ -194,6 +194,13 @@ export interface SignIn {
   problem: string | null;
 }
 
+/** Where a server's figures are from, until it is connected in this project. */
+export interface Elsewhere {
+  project: string;
+  /** Why they may not hold here: its `entry` depends on the project, or its list `differs` between two. */
+  doubt: 'entry' | 'differs' | null;
+}
+
 export interface Server {
   name: string;
   state: ServerState;
@@ -216,6 +223,7 @@ export interface Server {
   signIn: SignIn | null;
   /** When its tools were listed, in milliseconds since 1970. Null while they are unknown. */
   measuredAt: number | null;
+  elsewhere?: Elsewhere;
   /** While connecting: "starting", "listing tools". */
   progress: string | null;
   error: ServerFailure | null;

@@ -1,6 +1,6 @@
 import type { Inventory } from '../inventory/inventory.ts';
 import { ITEM_KINDS, ITEM_LABELS, type ItemKind } from '../inventory/items.ts';
-import type { Weighing } from './totals.ts';
+import type { Totals, Weighing } from './totals.ts';
 
 export interface RequestPart {
   kind: ItemKind | 'builtins' | 'mcp' | 'prompt';
@@ -18,3 +18,7 @@ export function requestParts({ systemPrompt }: Inventory, { totals, items }: Wei
   const prompt: RequestPart = { kind: 'prompt', title: 'System prompt', tokens: systemPrompt ?? 0 };
   return [...parts.sort((one, other) => other.tokens - one.tokens), prompt].filter(({ tokens }) => tokens !== 0);
 }
+
+/** Whether the request has parts with no figure. */
+export const isPartial = ({ systemPrompt }: Inventory, { unknown, unknownItems }: Totals): boolean =>
+  systemPrompt === null || unknown + unknownItems > 0;

@@ -24,7 +24,7 @@ export async function only(
   const priced = await loadPriced(context, [serverName]);
   const { inventory } = priced;
   const server = serverNamed(inventory, serverName);
-  if (server.measuredAt === null) {
+  if (server.measuredAt === null || server.elsewhere?.doubt === 'differs') {
     const next = server.error?.message ?? `Add --connect${server.untrusted ? ' --trust' : ''} to list them.`;
     throw new TareError(
       'unmeasured',

@@ -1,4 +1,4 @@
-import type { Change } from '../../../shared/changes/change.ts';
+import type { AnySwitch, Change, Switch } from '../../../shared/changes/change.ts';
 import { itemChange } from '../../../shared/changes/item.ts';
 import type { Inventory, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { ITEM_KINDS, ITEM_LABELS } from '../../../shared/inventory/items.ts';
@@ -7,13 +7,14 @@ import { TareError } from '../../base/errors.ts';
 import { stringsOf, valueAt } from '../../base/json.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { loadPriced, openRowlessContext } from '../common/context.ts';
+import { exceptedIn, whereKnown, withExceptions } from '../common/exceptions.ts';
 import { itemNamed, serverNamed, toolsNamed } from '../common/names.ts';
 import type { Options } from '../common/options.ts';
 import { writeChanges } from './write.ts';
 
-export type SwitchOptions = Options & ConsentOptions & { builtin?: string[] };
+export type SwitchOptions = Options & ConsentOptions & { builtin?: string[]; except?: string[] };
 
-export const toolChange = ({ server, name }: ToolRef, enabled: boolean): Change => ({
+export const toolChange = ({ server, name }: ToolRef, enabled: boolean): Switch => ({
   kind: 'tool',
   server,
   name,
@@ -47,7 +48,11 @@ export async function switchTo(
       `Name a server, built-ins with --builtin, or items with --skill and the like. See: tare ${enabled ? 'on' : 'off'} --help`,
     );
   }
-  const context = await openRowlessContext(environment, options);
+  if (options.except && (options.scope ?? 'user') !== 'user')
+    throw new TareError('usage', '--except makes exceptions to your default, so it goes with --scope user.');
+  const opened = await openRowlessContext(environment, options);
+  const excepted = options.except && exceptedIn(opened, options.except);
+  const context = excepted ? await whereKnown(opened, serverName, excepted) : opened;
   const priced = await loadPriced(context, names.slice(0, 1));
   const { inventory } = priced;
   const server = serverName === undefined ? null : serverNamed(inventory, serverName);
@@ -55,6 +60,15 @@ export async function switchTo(
     ...(server ? toolsNamed(inventory, server, toolNames) : []),
     ...toolsNamed(inventory, null, options.builtin ?? []),
   ];
+  const named = [...new Set(items.map(({ kind, name }) => itemNamed(inventory, kind, name, environment.cwd)))];
+  if (excepted) {
+    const subjects: AnySwitch[] = [
+      ...(server && toolNames.length === 0 ? [{ kind: 'server', name: server.name, enabled } as const] : []),
+      ...tools.map((tool) => toolChange(tool, enabled)),
+      ...named.map((item) => itemChange(item, enabled)),
+    ];
+    return writeChanges(context, priced, await withExceptions(context, subjects, excepted), options);
+  }
   const heldByServer = enabled && server?.offBy && !server.starts && toolNames.length > 0;
   if (heldByServer && tools.every((tool) => !priced.setup.verdict(tool).offBy)) {
     const place = `${server.offBy?.text} in ${server.offBy?.file}`;
@@ -76,9 +90,7 @@ export async function switchTo(
   const changes = [
     ...(server && toolNames.length === 0 ? wholeServer(inventory, server, enabled) : []),
     ...tools.map((tool) => toolChange(tool, enabled)),
-    ...[...new Set(items.map(({ kind, name }) => itemNamed(inventory, kind, name, environment.cwd)))].map((item) =>
-      itemChange(item, enabled),
-    ),
+    ...named.map((item) => itemChange(item, enabled)),
   ];
   return writeChanges(context, priced, changes, options);
 }

@@ -15,6 +15,7 @@ import { EXIT, print, printJson, warn } from '../common/output.ts';
 import { problemLines } from '../common/problems.ts';
 import { fileLines } from '../lines/file-lines.ts';
 import { hint } from '../lines/hints.ts';
+import { outcomeJson, outcomeLines } from '../lines/project-lines.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { paragraph } from '../terminal/prose.ts';
 
@@ -98,17 +99,26 @@ export async function writeChanges(
   if (refused) warn([...refusalLines(review), 'Nothing was written.']);
   const client = `Client: ${priced.inventory.client.title}`;
   if (options.json) {
-    const { id: _id, drawn: _drawn, ...shown } = review;
-    printJson({ client: target.client.id, written, ...shown, ...sidesJson(priced.inventory, review), ...extraJson });
+    const { id: _id, drawn: _drawn, projects, ...shown } = review;
+    printJson({
+      client: target.client.id,
+      written,
+      ...shown,
+      ...sidesJson(priced.inventory, review),
+      projects: projects?.map(outcomeJson),
+      ...extraJson,
+    });
   } else if (!refused && review.files.length === 0) print([client, 'Nothing to change: it is already so.']);
   else if (!refused) {
     const undoing = hint('Take it back with:', `tare undo${options.demo ? ' --demo' : ''}`);
     print([
       client,
-      `Scope: ${review.scope}`,
+      ...(review.projects ? [] : [`Scope: ${review.scope}`]),
       ...fileLines(review.files, dryRun),
       ...review.notes.flatMap((note) => paragraph(note)),
-      ...paragraph(savingOf(review, priced.inventory), 'strong'),
+      ...(review.projects
+        ? outcomeLines(review.projects, engine.environment.home)
+        : paragraph(savingOf(review, priced.inventory), 'strong')),
       ...(dryRun ? ['Nothing was written.'] : [...paragraph(review.takesEffect), undoing]),
     ]);
   }

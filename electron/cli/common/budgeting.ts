@@ -1,6 +1,6 @@
 // What `check` and `fit` share: which budget holds, and the figures to hold against it.
 import { type Budget, limitOf, parseBudget, type TotalName } from '../../../shared/budget/budget.ts';
-import { formatAge, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { formatAge, formatDoubt, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import type { Environment } from '../../base/environment.ts';
@@ -204,7 +204,8 @@ export function measurementLines(measurement: Measurement, now: number): string[
       ({ kind, count, tokens }) => `${plural(count, ITEM_LABELS[kind].noun)} (${formatTokens(tokens || null)})`,
     ),
   ];
-  const why = ({ name, error, state, measuredAt, untrusted }: Server): string => {
+  const why = (server: Server): string => {
+    const { name, error, state, measuredAt, untrusted } = server;
     if (!isComplete(name))
       return `${plainLine(name)} did not list all its tools, as its pages go wrong. Update it, or tell its author.`;
     const lapse = lapses.get(name);
@@ -212,7 +213,7 @@ export function measurementLines(measurement: Measurement, now: number): string[
     const next =
       error?.message ??
       (state === 'needs-sign-in' ? 'It needs sign-in.' : `Add --connect${untrusted ? ' --trust' : ''}.`);
-    return `${plainLine(name)} ${ageOf(measuredAt, now)}. ${next}${snapshotNote}`;
+    return `${formatDoubt(server) ?? `${plainLine(name)} ${ageOf(measuredAt, now)}.`} ${next}${snapshotNote}`;
   };
   const standIns = inventory.servers.filter(({ fromSnapshot }) => fromSnapshot);
   return [

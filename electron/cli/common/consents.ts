@@ -22,6 +22,11 @@ export const CONSENT_FLAGS = {
     key: 'overrideTeammates',
     help: "let a project's list of tools replace each teammate's own",
   },
+  share: {
+    flag: '--share-entry',
+    key: 'shareEntry',
+    help: "copy your own server's entry into a project's file that reaches the team",
+  },
 } as const satisfies Record<FlagConsent, { flag: string; key: string; help: string }>;
 
 export type ConsentOptions = { [Key in (typeof CONSENT_FLAGS)[FlagConsent]['key']]?: boolean };

@@ -1,3 +1,4 @@
+import { keysAt } from '../../base/json.ts';
 import type { Client } from '../kit/client.ts';
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { agentPath, locate } from './locations.ts';
@@ -18,6 +19,7 @@ export const claudeCode: Client = {
   agentPath,
   projectOf: ({ variables }) => variables.CLAUDE_PROJECT_DIR || undefined,
   launcher: async () => (await import('./launcher.ts')).launcher,
+  folders: async (site) => keysAt(site.files.json(locate(site).state).value, 'projects'),
   history: async () => (await import('./history.ts')).history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSessionOf(site),
 };

@@ -1,3 +1,4 @@
+import { keysAt } from '../../base/json.ts';
 import type { Client } from '../kit/client.ts';
 import { demoIn, plainEntries } from '../kit/config/demo.ts';
 import { checkoutOf } from '../kit/config/folders.ts';
@@ -16,6 +17,7 @@ export const codex: Client = {
   demoConfig: demoIn('.codex/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   reader: async () => (await import('./setup.ts')).read,
   launcher: async () => (await import('./launcher.ts')).launcher,
+  folders: async (site) => keysAt(site.files.json(userFile(site)).value, 'projects'),
   history: async () => (await import('./history.ts')).history,
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
 };

@@ -19,5 +19,6 @@ export const gemini: Client = {
   })),
   reader: async () => (await import('./setup.ts')).read,
   history: async () => (await import('./history.ts')).history,
+  folders: async (site) => (await import('./last-session.ts')).sessionFolders(site),
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
 };

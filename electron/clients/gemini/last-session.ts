@@ -23,3 +23,6 @@ export function lastSession(site: Site): Opening | undefined {
     .filter((file) => file.endsWith('.jsonl'));
   return newestOf(files, MOST_OPENED, openingIn);
 }
+
+export const sessionFolders = (site: Site): string[] =>
+  chatFolders({ ...site, warn: () => {} }).flatMap(({ project }) => project ?? []);

@@ -15,5 +15,6 @@ export const grok: Client = {
   },
   demoConfig: demoIn('.grok/config.toml', (servers) => ({ mcp_servers: plainEntries(servers) })),
   reader: async () => (await import('./setup.ts')).read,
+  folders: async (site) => (await import('./last-session.ts')).sessionFolders(site),
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
 };

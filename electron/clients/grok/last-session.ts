@@ -1,6 +1,7 @@
 // A session's own files count by the turn. Only the log, which all sessions share, has each request.
 import fs from 'node:fs';
 import path from 'node:path';
+import querystring from 'node:querystring';
 import { valueAt } from '../../base/json.ts';
 import type { Site } from '../kit/client.ts';
 import { namesIn, newestOf, type Opening, openingOf, unlessUnreadable } from '../kit/history/opening.ts';
@@ -34,3 +35,6 @@ export function lastSession(site: Site): Opening | undefined {
   const log = unlessUnreadable(() => isWanted() && fs.readFileSync(file, 'utf8').split('\n'));
   return log ? newestOf(summaries, MOST_OPENED, (summary) => openingIn(summary, log)) : undefined;
 }
+
+export const sessionFolders = (site: Site): string[] =>
+  namesIn(path.join(locate(site).home, 'sessions')).map((name) => querystring.unescape(name));

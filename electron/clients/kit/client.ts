@@ -373,6 +373,8 @@ export interface Client {
   agentPath?(site: Site, scope: Scope, name: string): string;
   /** How `tare run` starts it. */
   launcher?(): Promise<Launcher>;
+  /** The folders in which its own records show that it was started. It touches none of them. */
+  folders?(site: Site): Promise<string[]>;
   history?(): Promise<HistoryReader>;
   /** The first request of the newest session that was started in the project's folder. */
   lastSession?(site: Site): Promise<Opening | undefined>;

@@ -32,5 +32,6 @@ export const opencode: Client = {
   agentPath,
   launcher: async () => (await import('./launcher.ts')).launcher,
   history: async () => (await import('./history.ts')).history,
+  folders: async (site) => (await import('./last-session.ts')).sessionFolders(site),
   lastSession: async (site) => (await import('./last-session.ts')).lastSession(site),
 };

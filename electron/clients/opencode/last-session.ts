@@ -15,6 +15,8 @@ const LAYOUTS = [
   { sessions: 'session_v2', messages: 'session_message', order: 'seq' },
 ];
 
+type Layout = (typeof LAYOUTS)[number];
+
 function openingIn(row: string): Opening | undefined {
   const message = parseRecord(row);
   const field = (...path: string[]): unknown => valueAt(message, ...path);
@@ -22,11 +24,7 @@ function openingIn(row: string): Opening | undefined {
   return openingOf(Number(field('time', 'created')), field('modelID') ?? field('model', 'id'), ...counts);
 }
 
-function openingsIn(
-  database: Database,
-  { sessions, messages, order }: (typeof LAYOUTS)[number],
-  site: Site,
-): Opening[] {
+function openingsIn(database: Database, { sessions, messages, order }: Layout, site: Site): Opening[] {
   return database
     .select<[string, string]>(
       'id, directory',
@@ -40,14 +38,25 @@ function openingsIn(
     });
 }
 
-/** A fork's first request keeps its old time, and so loses to any newer one. */
-export async function lastSession(site: Site): Promise<Opening | undefined> {
-  const found: Opening[] = [];
+/** What `read` finds in each layout of each database. */
+async function everywhere<Found>(site: Site, read: (database: Database, layout: Layout) => Found[]): Promise<Found[]> {
+  const found: Found[] = [];
   for (const file of databasesOf({ ...site, warn: () => {} })) {
     const database = await openDatabase(file).catch(() => undefined);
     if (!database) continue;
-    for (const layout of LAYOUTS) found.push(...(unlessUnreadable(() => openingsIn(database, layout, site)) ?? []));
+    for (const layout of LAYOUTS) found.push(...(unlessUnreadable(() => read(database, layout)) ?? []));
     database.close();
   }
+  return found;
+}
+
+/** A fork's first request keeps its old time, and so loses to any newer one. */
+export async function lastSession(site: Site): Promise<Opening | undefined> {
+  const found = await everywhere(site, (database, layout) => openingsIn(database, layout, site));
   return found.sort((one, other) => other.at - one.at)[0];
 }
+
+export const sessionFolders = (site: Site): Promise<string[]> =>
+  everywhere(site, (database, { sessions }) =>
+    database.select<[string]>('directory', `from (select distinct directory from ${sessions})`).flat(),
+  );

@@ -27,6 +27,7 @@ import type { OpenTeamBudget } from './budget-view.ts';
 import { changeOfPicks, choicesAt, NO_PICKS, type PickChange, withPicks } from './choices.ts';
 import { Drafts } from './drafts.ts';
 import { Jobs } from './jobs.ts';
+import { type ProjectOperations, projectOperations } from './project-operations.ts';
 import { describeTool } from './tool-detail.ts';
 import { readView, type Watched } from './view.ts';
 
@@ -34,8 +35,10 @@ import { readView, type Watched } from './view.ts';
 const POLL_MS = 300;
 const RECENT_PROJECTS = 8;
 
+type LentOperations = BudgetOperations & AdviceOperations & ProjectOperations;
+
 /** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
-class Session implements Omit<EngineOperations, keyof (BudgetOperations & AdviceOperations)> {
+class Session implements Omit<EngineOperations, keyof LentOperations> {
   private readonly real: Environment;
   private readonly timer: NodeJS.Timeout;
   private engine: Engine;
@@ -67,7 +70,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
     this.timer = setInterval(() => this.followOutsideEdits(), POLL_MS).unref();
   }
 
-  budgetOperations(): BudgetOperations & AdviceOperations {
+  lentOperations(): LentOperations {
     const parts: SessionParts = {
       engine: () => this.engine,
       current: () => this.current(),
@@ -75,7 +78,7 @@ class Session implements Omit<EngineOperations, keyof (BudgetOperations & Advice
       refresh: () => this.refresh(),
       jobs: this.jobs,
     };
-    return { ...budgetOperations(parts), ...adviceOperations(parts, this.usage) };
+    return { ...budgetOperations(parts), ...adviceOperations(parts, this.usage), ...projectOperations(parts) };
   }
 
   async close(): Promise<void> {
@@ -357,5 +360,5 @@ export function createSession(
   onView: (view: View) => void,
 ): EngineOperations & Pick<Session, 'close' | 'sendEarlyView'> {
   const session = new Session(environment, choices, onView);
-  return Object.assign(session, session.budgetOperations());
+  return Object.assign(session, session.lentOperations());
 }

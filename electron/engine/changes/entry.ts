@@ -30,8 +30,8 @@ type Typed = Exclude<Saving, { action: 'copy' }>;
 type Wanted = Pick<Copied, 'meant' | 'notes'> & Partial<Pick<Copied, 'flawIn'>>;
 
 /** An entry's own text and comments, for the file that it moves to. */
-function spellingAt(
-  { site }: PricedReading,
+export function spellingAt(
+  { site }: Pick<PricedReading, 'site'>,
   { file, path }: EntryPlace,
 ): { text?: string; comments?: Comments; section?: string } {
   const { text, outline } = site.files.text(file);

@@ -5,6 +5,7 @@ import type { PricedReading, Reading } from '../read/engine.ts';
 
 /** Each is planned on the files as those before it leave them. Changes of one stage are tried together. */
 export const STAGES = [
+  'carries',
   'entries',
   'slim',
   'switches',

@@ -1,6 +1,7 @@
 import type { Change, ChangeOf } from '../../../shared/changes/change.ts';
 import { agent } from './agent.ts';
 import { autonomy } from './autonomy.ts';
+import { carry } from './carry.ts';
 import { entry } from './entry.ts';
 import { guard } from './guard.ts';
 import type { ChangeHandler } from './handler.ts';
@@ -16,6 +17,7 @@ const HANDLERS: { [Kind in Change['kind']]: ChangeHandler<ChangeOf<Kind>> } = {
   server,
   item,
   entry,
+  carry,
   autonomy,
   loading,
   'new-tools': newTools,

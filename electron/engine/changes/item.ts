@@ -1,4 +1,4 @@
-import { changeId } from '../../../shared/changes/change.ts';
+import { subjectOf } from '../../../shared/changes/cells.ts';
 import type { ItemChange } from '../../../shared/changes/item.ts';
 import { ITEM_LABELS, itemWithId } from '../../../shared/inventory/items.ts';
 import type { CandidateEdit, ItemProvider, Setup } from '../../clients/kit/client.ts';
@@ -11,10 +11,10 @@ export const item: ChangeHandler<ItemChange> = {
   stage: 'items',
   isRule: true,
   candidates(change, { reading: { setup, inventory }, context }): CandidateEdit[] | string {
-    const saved = itemWithId(inventory, changeId(change));
+    const saved = itemWithId(inventory, subjectOf(change));
     if (!saved) return 'it is no longer there.';
     const parent = itemWithId(inventory, saved.parent ?? '');
-    const comesOn = context.items.some((other) => other.enabled && changeId(other) === saved.parent);
+    const comesOn = context.items.some((other) => other.enabled && subjectOf(other) === saved.parent);
     if (change.enabled && parent?.enabled === false && !comesOn)
       return `it comes with the ${ITEM_LABELS[parent.kind].noun} ${parent.name}, which is off. Switch that on first.`;
     if (saved.fixed) return change.enabled && (saved.enabled || comesOn) ? [{ edits: [] }] : `${saved.fixed}.`;

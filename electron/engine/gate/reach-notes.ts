@@ -18,7 +18,8 @@ function namedToTeam(before: PricedReading, plan: Plan): string[] {
     ),
   );
   const own = plan.after(before).setup.servers.filter((server) => named.has(server.name) && isPersonal(server));
-  const scope = personalScope(before.setup);
+  // The user scope can hold no exception for one project.
+  const scope = plan.changes.every(({ project }) => project === undefined) && personalScope(before.setup);
   return own.length > 0 && scope
     ? [
         `Your team will see the name of your own ${formatList(own.map(({ name }) => name))}. The ${scope} scope keeps it to you.`,

@@ -23,6 +23,7 @@ import { listingFrom } from './committed-counts.ts';
 import { throughEntry, withEntry } from './entry-health.ts';
 import { noteItems, noteServers } from './first-seen.ts';
 import { buildInventory, type Priced, type Sources } from './inventory.ts';
+import { type Found, ListedElsewhere } from './listed-elsewhere.ts';
 import { noticesOn, tornFile } from './notices.ts';
 import { Updates } from './server-updates.ts';
 import type { ServerFacts } from './server-view.ts';
@@ -71,6 +72,7 @@ export class Engine {
   readonly signIns: SignIns;
   private readonly files = new ConfigFiles();
   private readonly cache: ListingCache;
+  private readonly elsewhere: ListedElsewhere;
   private readonly pool: Pool;
   readonly tokenizer: Tokenizer;
   private readonly torn: Problem[] = [];
@@ -88,6 +90,7 @@ export class Engine {
     this.updates = new Updates(dataDir);
     this.trust = new Trust(dataDir);
     this.cache = new ListingCache(dataDir);
+    this.elsewhere = new ListedElsewhere(dataDir, this.cache);
     this.signIns = new SignIns(environment, onProgress);
     this.pool = new Pool(this.cache, onProgress, (launch, options) => this.signIns.list(launch, options));
     this.tokenizer = new Tokenizer(dataDir, new AnthropicCounts(environment));
@@ -108,7 +111,7 @@ export class Engine {
     const reader = await target.client.reader();
     const readAt = (site: Site): Setup => reader(site, target.version);
     for (let rereads = 0; ; rereads += 1) {
-      const site = { ...this.siteOf(target.project), session: target.session, ...look };
+      const site = { ...this.siteOf(target.project), session: target.session, trusted: target.isNew, ...look };
       const setup = readAt(site);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && site.files.caughtMidWrite()) {
@@ -148,13 +151,15 @@ export class Engine {
     const { target, setup, standIns } = reading;
     const trusted = this.trustedFor(setup);
     const factsOf = (entry: ServerEntry): ServerFacts => {
-      const key = listingKey(entry.launch, setup.handshake);
       const standIn = standIns?.get(entry.name);
       const attempt = this.attemptFor(setup, entry);
       // What a server lists depends on who is signed in.
-      const cached = attempt?.outcome === 'needs-sign-in' ? undefined : this.cache.read(key, secretsIn(entry));
+      const found: Found =
+        standIn || attempt?.outcome === 'needs-sign-in'
+          ? { listing: standIn && listingFrom(standIn) }
+          : this.elsewhere.find(reading, entry);
       return {
-        listing: standIn ? listingFrom(standIn) : cached,
+        ...found,
         standIn,
         previous: standIn ? undefined : this.updates.previous(reading, entry),
         attempt,
@@ -178,8 +183,8 @@ export class Engine {
     const connecting = setup.servers
       .filter((entry) => (servers ? servers.includes(entry.name) : entry.starts))
       .filter((entry) => trustAll || !this.awaitedTrust(target, entry, trusted))
-      .map((entry) =>
-        this.list(entry.launch, secretsIn(entry), {
+      .map(async (entry) => {
+        const attempt = await this.list(entry.launch, secretsIn(entry), {
           handshake: setup.handshake,
           root: target.project,
           reach: entry.reach,
@@ -189,9 +194,14 @@ export class Engine {
           provesOnly: options.provesOnly,
           signal: options.signal,
           waits: (first) => missesCalledTools(this.environment, reading, entry.name, first),
-          onSettled: options.unsaved ? undefined : (listing) => this.updates.record(reading, entry, listing),
-        }),
-      );
+          onSettled: (listing) => {
+            this.elsewhere.record(reading, entry, listing);
+            if (!options.unsaved) this.updates.record(reading, entry, listing);
+          },
+        });
+        // Late tools may still be waited for, and another project's job may have made the listing.
+        if (attempt?.outcome === 'listed') this.elsewhere.record(reading, entry, attempt.listing);
+      });
     await Promise.all(connecting);
   }
 

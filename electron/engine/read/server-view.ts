@@ -1,4 +1,4 @@
-import type { Server, ServerState, SignIn } from '../../../shared/inventory/inventory.ts';
+import type { Elsewhere, Server, ServerState, SignIn } from '../../../shared/inventory/inventory.ts';
 import { capField } from '../../../shared/inventory/result-cap.ts';
 import type { SlimSettings } from '../../../shared/inventory/slim-settings.ts';
 import { type Mask, maskOfValues } from '../../base/secrets.ts';
@@ -12,6 +12,7 @@ import type { ServerSnapshot } from '../stores/team-file.ts';
 /** What Tare knows of a server beyond its entry. */
 export interface ServerFacts {
   listing: Listing | undefined;
+  elsewhere?: Elsewhere;
   attempt: Attempt | undefined;
   signIn: SignIn | null;
   /** Null once it may start. */
@@ -29,10 +30,11 @@ function commandOf(launch: Launch): string {
     .join(' ');
 }
 
-function stateOf(entry: ServerEntry, { listing, attempt, awaitedTrust }: ServerFacts): ServerState {
+function stateOf(entry: ServerEntry, { listing, elsewhere, attempt, awaitedTrust }: ServerFacts): ServerState {
   if (attempt?.outcome === 'connecting') return 'connecting';
   if (!entry.starts) return 'off';
-  if (attempt) return attempt.outcome === 'listed' ? 'connected' : attempt.outcome;
+  if (attempt?.outcome === 'listed') return elsewhere ? 'cached' : 'connected';
+  if (attempt) return attempt.outcome;
   if (listing) return 'cached';
   return awaitedTrust ? 'untrusted' : 'not-connected';
 }
@@ -74,6 +76,7 @@ export function serverView(
     signIn: facts.signIn && maskedSignIn(facts.signIn, entry, mask),
     measuredAt: listing?.measuredAt ?? null,
     ...(entry.gateway && { slim: slimOf(entry.gateway.settings) }),
+    elsewhere: facts.elsewhere,
     fromSnapshot: facts.standIn !== undefined,
     progress: attempt?.outcome === 'connecting' ? attempt.progress : null,
     error: failure && { code: failure.code, message: mask(failure.message), stderr: failure.stderr.map(mask) },

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
 import { DEFAULT_SESSION, type Inventory, type SessionKind } from '../../../shared/inventory/inventory.ts';
 import { assertCounter } from '../../base/counters/counter.ts';
 import type { Environment } from '../../base/environment.ts';
@@ -22,12 +23,24 @@ export interface Target extends Pick<TargetFlags, 'model' | 'counter' | 'window'
   session: SessionKind;
   /** The work neither shows nor goes by the rows that tools were moved to, so it can do without Tare's settings. */
   rowless?: boolean;
+  /** It stands for any new project. Its folder is not there, and is taken to be trusted. */
+  isNew?: boolean;
 }
 
 /** With `startsNothing`, the client's program is not asked for its version. */
 export type TargetChoices = TargetFlags & { startsNothing?: boolean };
 
 export const projectFolder = ({ cwd }: Environment, chosen = '.'): string => resolveFolder(path.resolve(cwd, chosen));
+
+/** The same client in another project, or in a new one. */
+export function targetIn(environment: Environment, target: Target, project: string): Target {
+  return project === NEW_PROJECTS
+    ? { ...target, project: path.join(environment.home, '.new-project'), isNew: true }
+    : { ...target, project: projectFolder(environment, project), isNew: false };
+}
+
+/** As a change names it. */
+export const projectName = ({ project, isNew }: Target): string => (isNew ? NEW_PROJECTS : project);
 
 export const isConfigured = ({ files }: Site, configFiles: readonly string[]): boolean =>
   configFiles.filter((file) => files.text(file).signature !== ABSENT).length > 0;

@@ -44,7 +44,7 @@ function inCounter({ inventory }: PricedReading): (use: ToolUse) => ToolUse {
 
 /** A history as it bears on this inventory: with each use under its own tool or item, and the new ones marked. */
 export function toolUseIn(history: UsageReport, priced: PricedReading): UsageReport {
-  if (!history.everywhere) return history;
+  if (!history.here && !history.everywhere) return history;
   const ages = [...agesIn(priced, Date.now()), ...itemAgesIn(priced, Date.now())];
   const withItems = itemUsesIn(priced);
   const fitted = (usage: Usage | null): Usage | null => {

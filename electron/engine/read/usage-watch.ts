@@ -1,5 +1,8 @@
 import { USAGE_DAYS, type UsageReport } from '../../../shared/budget/usage.ts';
 import type { Environment } from '../../base/environment.ts';
+import { inOtherCheckouts } from '../../clients/kit/config/folders.ts';
+import { siteIn } from '../../clients/kit/config/starting.ts';
+import type { UsageByProject } from '../usage/read-usage.ts';
 import type { Target } from './target.ts';
 
 /** A history is read again after a hundred times as long as it last took, within these bounds. */
@@ -12,7 +15,31 @@ export async function usageOf(
 ): Promise<UsageReport> {
   if (!client.history) return { here: null, everywhere: null, warnings: [] };
   const { readUsage } = await import('../usage/read-usage.ts');
-  return readUsage(await client.history(), { environment, client: client.id, project, days, now: Date.now() });
+  const worktrees = inOtherCheckouts(siteIn(environment, project));
+  return readUsage(await client.history(), {
+    environment,
+    client: client.id,
+    project,
+    worktrees,
+    days,
+    now: Date.now(),
+  });
+}
+
+/** Undefined for a client that keeps no history. */
+export async function usageByProject(
+  environment: Environment,
+  { client, project }: Target,
+): Promise<UsageByProject | undefined> {
+  if (!client.history) return undefined;
+  const { readUsageByProject } = await import('../usage/read-usage.ts');
+  return readUsageByProject(await client.history(), {
+    environment,
+    client: client.id,
+    project,
+    days: USAGE_DAYS,
+    now: Date.now(),
+  });
 }
 
 interface Watched {

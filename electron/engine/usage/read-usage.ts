@@ -1,7 +1,7 @@
-import { DAY_MS, USAGE_DAYS, type UsageReport } from '../../../shared/budget/usage.ts';
+import { DAY_MS, USAGE_DAYS, type Usage, type UsageReport } from '../../../shared/budget/usage.ts';
+import { groupedBy } from '../../base/collections.ts';
 import { type Environment, pathsOf } from '../../base/environment.ts';
 import { messageOf, systemCodeOf } from '../../base/errors.ts';
-import { isWithin } from '../../clients/kit/config/folders.ts';
 import type { HistoryReader, HistorySearch } from '../../clients/kit/history/history.ts';
 import { pace } from '../../clients/kit/history/pace.ts';
 import { Tally } from '../../clients/kit/history/tally.ts';
@@ -12,12 +12,30 @@ export interface UsageOptions {
   /** The client's id, which names its cache. */
   client: string;
   project: string;
+  /** The same folder in the repository's other checkouts. Their sessions count as the project's. */
+  worktrees?: readonly string[];
   days: number;
   now: number;
 }
 
-const isOfProject = (folder: string, { environment: { platform }, project }: UsageOptions): boolean =>
-  pathsOf(platform).isAbsolute(folder) && isWithin(project, folder, platform);
+/** Finds the sessions that were started in some folders, or below them. */
+function startedIn(
+  extracts: readonly KeptExtract[],
+  { environment: { platform } }: UsageOptions,
+): (folders: readonly string[]) => KeptExtract[] {
+  const { isAbsolute, resolve, sep } = pathsOf(platform);
+  const spelt = (folder: string): string => {
+    const whole = resolve(platform === 'win32' ? folder.toLowerCase() : folder);
+    return whole.endsWith(sep) ? whole : whole + sep;
+  };
+  const started = [...groupedBy(extracts, ({ folder }) => folder)].flatMap(([folder, own]) =>
+    folder !== null && isAbsolute(folder) ? [{ folder: spelt(folder), own }] : [],
+  );
+  return (folders) => {
+    const tops = folders.map(spelt);
+    return started.filter(({ folder }) => tops.some((top) => folder.startsWith(top))).flatMap(({ own }) => own);
+  };
+}
 
 /** Reads the parts that have changed since they were cached. */
 async function currentExtracts(
@@ -48,7 +66,11 @@ async function currentExtracts(
 }
 
 /** Never rejects. What cannot be read becomes a warning, and leaves use unknown: the rest would make tools look unused. */
-export async function readUsage(reader: HistoryReader, options: UsageOptions): Promise<UsageReport> {
+async function fromHistory<Result>(
+  reader: HistoryReader,
+  options: UsageOptions,
+  count: (extracts: KeptExtract[]) => Promise<Result>,
+): Promise<{ result?: Result; warnings: string[] }> {
   const warnings = new Set<string>();
   const warn = (file: string, cause: unknown): void => {
     // Clients delete old sessions at any time.
@@ -59,16 +81,39 @@ export async function readUsage(reader: HistoryReader, options: UsageOptions): P
   };
   try {
     const extracts = await currentExtracts(reader, options, warn);
-    if (warnings.size > 0) return { here: null, everywhere: null, warnings: [...warnings] };
-    const folders = new Set(extracts.map(({ folder }) => folder));
-    const own = new Set([...folders].filter((folder) => folder !== null && isOfProject(folder, options)));
-    const tally = new Tally(options, extracts);
-    await tally.add(extracts.filter(({ folder }) => own.has(folder)));
-    const here = tally.usage(reader);
-    await tally.add(extracts.filter(({ folder }) => !own.has(folder)));
-    return { here, everywhere: tally.usage(reader), warnings: [...warnings] };
+    if (warnings.size === 0) return { result: await count(extracts), warnings: [] };
   } catch (error) {
     warn(`The history of ${options.client}`, error);
-    return { here: null, everywhere: null, warnings: [...warnings] };
   }
+  return { warnings: [...warnings] };
+}
+
+export async function readUsage(reader: HistoryReader, options: UsageOptions): Promise<UsageReport> {
+  const { result, warnings } = await fromHistory(reader, options, async (extracts) => {
+    const own = new Set(startedIn(extracts, options)([options.project, ...(options.worktrees ?? [])]));
+    const tally = new Tally(options, extracts);
+    await tally.add([...own]);
+    const here = tally.usage(reader);
+    await tally.add(extracts.filter((extract) => !own.has(extract)));
+    return { here, everywhere: tally.usage(reader) };
+  });
+  return { here: null, everywhere: null, ...result, warnings };
+}
+
+/** The use in any number of projects, from one reading of the history. */
+export interface UsageByProject {
+  /** Of the sessions that were started in these folders or below. */
+  within(folders: readonly string[]): Promise<Usage | null>;
+  warnings: string[];
+}
+
+export async function readUsageByProject(reader: HistoryReader, options: UsageOptions): Promise<UsageByProject> {
+  const { result, warnings } = await fromHistory(reader, options, async (extracts) => startedIn(extracts, options));
+  const within = async (folders: readonly string[]): Promise<Usage | null> => {
+    const own = result?.(folders) ?? [];
+    const tally = new Tally(options, own);
+    await tally.add(own);
+    return tally.usage(reader);
+  };
+  return { within, warnings };
 }

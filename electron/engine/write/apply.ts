@@ -1,4 +1,5 @@
-import { changeId, labelOf } from '../../../shared/changes/change.ts';
+import { labelsOf } from '../../../shared/changes/cells.ts';
+import { changeId } from '../../../shared/changes/change.ts';
 import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { groupedBy } from '../../base/collections.ts';
@@ -22,7 +23,7 @@ export interface Applied {
 function summaryOf({ changes, profile }: Draft): string {
   const asked = new Set(profile?.changes);
   const others = changes.filter((change) => !asked.has(changeId(change)));
-  const parts = [...groupedBy(others.map(labelOf), ({ done }) => done)].map(([done, alike]) =>
+  const parts = [...groupedBy(labelsOf(others), ({ done }) => done)].map(([done, alike]) =>
     done.replace('%', () =>
       formatList(
         alike.map(({ subject }) => subject),
@@ -52,7 +53,7 @@ export function applyDraft(
     assertProjectStands(target.project);
     const state = journal.read();
     const before = await engine.load(target);
-    const { review, files, outlooks, changes } = await reviewDraft(engine, before, draft, state);
+    const { review, files, outlooks, others, changes } = await reviewDraft(engine, before, draft, state);
     const accepted = review.refusals.length === 0 && (reviewId ?? review.id) === review.id && outlooks.every(isReady);
     const launcher = launcherFile(engine.environment);
     const servers = outlooks.flatMap(({ planned }) => planned.setup.servers);
@@ -68,7 +69,7 @@ export function applyDraft(
       taken: takenAfter(takenIn(state, target), draft, before.setup, outlooks[0]?.planned.setup ?? before.setup),
       about: {
         version: target.version,
-        projects: outlooks.slice(1).map(({ before }) => before.target.project),
+        projects: others,
         topics: changes.map((change) => topicOf(change, target, review.scope)),
       },
     });

@@ -16,6 +16,7 @@ import type { Engine, PricedReading } from '../read/engine.ts';
 import { causesOf } from './causes.ts';
 import { itemCauses } from './item-causes.ts';
 import { type Side, sideOf } from './side.ts';
+import { withWays } from './ways.ts';
 
 /** The servers that the client starts, and whether each has figures. */
 const measuredIn = ({ inventory }: Side): Map<string | null | undefined, boolean> =>
@@ -103,10 +104,16 @@ export async function foresee(engine: Engine, priced: PricedReading, draft: Draf
   if (draft.changes.length === 0) return { priced, blocked: [] };
   // A damaged journal stops a write, and is no reason to hide a figure.
   const journal = engine.journal.readIfSound() ?? NO_CHANGES;
-  const { plan, refusals } = gatedPlan(await projectsOf(engine, priced, draft.changes), draft, journal);
+  const projects = await projectsOf(engine, priced, draft.changes);
+  const resolved = withWays(projects, draft, journal);
+  const { plan, refusals } = gatedPlan(projects, resolved.draft, journal);
+  const blocked = [
+    ...plan.failures.map(({ change }) => change),
+    ...[...resolved.refusals, ...refusals].flatMap(({ changes }) => changes),
+  ];
   return {
     priced: plan.files.length === 0 ? priced : await engine.price(plan.after(priced)),
-    blocked: [...plan.failures.map(({ change }) => change), ...refusals.flatMap(({ changes }) => changes)],
+    blocked: blocked.flatMap(resolved.wishesBehind),
   };
 }
 

@@ -1,3 +1,4 @@
+import { bearingOn, isCell } from '../../../shared/changes/cells.ts';
 import { type Change, changeId, type Switch } from '../../../shared/changes/change.ts';
 import type { Draft, FileDiff, Review } from '../../../shared/changes/draft.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
@@ -20,7 +21,9 @@ import { untrustedOf } from '../read/entry-trust.ts';
 import { maskChange } from '../read/masked-spec.ts';
 import { figureBetween } from './figure.ts';
 import { notesOn } from './notes.ts';
+import { outcomesOf } from './outcomes.ts';
 import { type Side, sideOf } from './side.ts';
+import { withWays } from './ways.ts';
 
 export interface ReviewedFile {
   planned: PlannedFile;
@@ -68,8 +71,10 @@ export interface Reviewed {
   changes: Change[];
   /** The open project with the planned files. */
   planned: Reading;
-  /** Each project that the draft names, the open one first. */
+  /** Each project that the draft reaches, the open one first. */
   outlooks: Outlook[];
+  /** The folders of those that its changes name, beside the open one. */
+  others: string[];
 }
 
 /** Plans a draft and proves the plan. Nothing is written. */
@@ -85,7 +90,8 @@ export async function reviewDraft(
     throw new TareError('usage', `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`);
   }
   const projects = await projectsOf(engine, priced, draft.changes);
-  const gated = gatedPlan(projects, draft, journal);
+  const resolved = withWays(projects, draft, journal);
+  const gated = gatedPlan(projects, resolved.draft, journal);
   const { plan } = gated;
   const outlooks = projects.all.map((before) => ({ before, planned: plan.after(before) }));
   // A secret may be in the old text, the new text or both.
@@ -93,8 +99,13 @@ export async function reviewDraft(
     outlooks.flatMap(({ before, planned }) => [...before.setup.servers, ...planned.setup.servers]).flatMap(secretsIn),
   );
   const refusals = [
+    ...resolved.refusals,
     ...refusalsOf(plan.failures, (offer, changes) => {
-      const tried = gatedPlan(projects, { ...draft, consents: [...draft.consents, ...offer.consents] }, journal);
+      const tried = gatedPlan(
+        projects,
+        { ...resolved.draft, consents: [...draft.consents, ...offer.consents] },
+        journal,
+      );
       return (
         tried.refusals.length <= gated.refusals.length &&
         !tried.plan.failures.some(({ change }) => changes.includes(change))
@@ -107,21 +118,25 @@ export async function reviewDraft(
     ]),
   ].map((refusal) => ({
     ...refusal,
-    changes: refusal.changes.map((change) => maskChange(change, mask)),
+    changes: [...new Set(refusal.changes.flatMap(resolved.wishesBehind))].map((change) => maskChange(change, mask)),
     message: mask(refusal.message),
     rule: refusal.rule && { ...refusal.rule, text: mask(refusal.rule.text) },
   }));
 
   const planned = plan.after(priced);
   const [before, after] = [sideOf(inventory), sideOf((await engine.price(planned)).inventory)];
-  const figure = figureBetween(draft.changes, before, after);
+  const here = bearingOn(priced.target.project, draft.changes);
+  const figure = figureBetween(here, before, after);
   const files = plan.files.map((file) => reviewFile(file, mask));
+  const across = draft.changes.some(isCell) ? await outcomesOf(engine, projects, plan, draft.changes) : undefined;
   const notes = [
     ...new Set([
       ...figure.causes,
       ...gated.notes,
+      ...resolved.notes,
+      ...(across?.notes ?? []),
       ...[...plan.candidates.values()].flatMap((candidate) => candidate.note || []),
-      ...notesOn(draft.changes, before, after),
+      ...notesOn(here, before, after),
     ]),
   ].map(mask);
   // Edits by meaning, not by text: a hand edit elsewhere in the file is no reason to ask again.
@@ -135,10 +150,15 @@ export async function reviewDraft(
     sideEffects: sideEffectsOf(new Set(draft.changes.map(changeId)), inventory, after.inventory),
     entries: entriesIn(draft, after),
     notes,
+    projects: across?.outcomes,
     takesEffect:
       own && another === undefined && files.length > 0 ? `${inventory.client.title} ${own}` : setup.takesEffect,
     ...figure,
     causes: figure.causes.map(mask),
   };
-  return { review, files, planned, outlooks, changes: plan.changes };
+  const named = plan.changes.map((change) => projects.of(change).target).filter(({ isNew }) => !isNew);
+  const others = [...new Set(named.map(({ project }) => project))].filter(
+    (project) => project !== priced.target.project,
+  );
+  return { review, files, planned, outlooks, others, changes: plan.changes };
 }

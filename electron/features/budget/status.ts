@@ -55,7 +55,8 @@ export async function withCommittedCounts(
   for (const server of own.inventory.servers.filter(({ starts }) => starts)) {
     const { name } = server;
     const [isConnected, measuredAt] = committedOnly ? [false, null] : [server.state === 'connected', server.measuredAt];
-    const ownAt = measuredAt === null || isMisdated(measuredAt) ? Number.NEGATIVE_INFINITY : measuredAt;
+    const isKnown = measuredAt !== null && !isMisdated(measuredAt) && !server.elsewhere?.doubt;
+    const ownAt = isKnown ? measuredAt : Number.NEGATIVE_INFINITY;
     const counts = isConnected ? undefined : committed.find((candidate) => candidate.name === name);
     const lapse = counts && lapseOf(own, counts);
     if (lapse) lapses.set(name, lapse);
@@ -71,12 +72,12 @@ export async function withCommittedCounts(
 export function renewedCounts(priced: PricedReading, earlier: readonly ServerSnapshot[]): ServerSnapshot[] {
   const { servers, tools } = priced.inventory;
   return servers.flatMap((server) => {
-    const { name, measuredAt, fromSnapshot } = server;
+    const { name, measuredAt, fromSnapshot, elsewhere } = server;
     const kept = earlier.filter((counts) => counts.name === name);
     const isEndless = tools.some(
       (tool) => tool.server === name && tool.enabled && priced.details.get(tool.id)?.endless,
     );
-    if (measuredAt === null || fromSnapshot || isEndless || !isComplete(priced, name)) return kept;
+    if (measuredAt === null || fromSnapshot || elsewhere?.doubt || isEndless || !isComplete(priced, name)) return kept;
     const newer = kept.find((counts) => counts.basis === basisFor(priced, name) && takenAt(counts) > measuredAt);
     return [newer ?? snapshotOf(priced, server)];
   });

@@ -16,7 +16,7 @@ export const cautionJson = (inventory: Inventory, weighing: Weighing): object =>
 });
 
 /** Where only the tools are counted, the request is unknown. */
-export const totalsJson = ({ unverified }: Inventory, totals: Totals): object =>
+export const totalsJson = ({ unverified }: Pick<Inventory, 'unverified'>, totals: Totals): object =>
   unverified ? { ...totals, request: null } : totals;
 
 /** For anything that has the totals before and after a change. */
@@ -84,6 +84,7 @@ export function reportJson(inventory: Inventory, later?: LaterTokens): object {
       shadows: server.shadows,
       command,
       measuredAt: measuredAt === null ? null : new Date(measuredAt).toISOString(),
+      ...(server.elsewhere && { measuredIn: server.elsewhere.project }),
       ...(error && { error: [`${command}: ${error.message}`, ...error.stderr].join('\n'), errorCode: error.code }),
       warnings: server.warnings,
       newTools: server.newTools,

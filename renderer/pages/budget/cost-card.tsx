@@ -3,8 +3,9 @@ import { type ReactNode, useState } from 'react';
 import { questionCost } from '../../../shared/budget/budget.ts';
 import { formatCoverage } from '../../../shared/budget/usage.ts';
 import { formatShort, formatTokens } from '../../../shared/inventory/format.ts';
+import { isPartial } from '../../../shared/totals/parts.ts';
 import { Field } from '../../parts/controls.tsx';
-import { isPartial, useTotals } from '../../state/budget-status.ts';
+import { useTotals } from '../../state/budget-status.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { savePreferences, useAnyHistory, usePreferences, useRequestsPerQuestion } from './preferences.ts';
 

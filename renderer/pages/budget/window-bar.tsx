@@ -9,11 +9,12 @@ import {
   plainLine,
   plural,
 } from '../../../shared/inventory/format.ts';
+import { isPartial } from '../../../shared/totals/parts.ts';
 import { type BarPart, barParts, requestWith } from '../../common/bar-parts.ts';
 import { BudgetMark, useBudgetSpan } from '../../common/budget-mark.tsx';
 import { Dot } from '../../common/server-status.tsx';
 import { Segments } from '../../parts/controls.tsx';
-import { formatSize, isPartial, useBudget } from '../../state/budget-status.ts';
+import { formatSize, useBudget } from '../../state/budget-status.ts';
 import { useDrafted } from '../../state/drafted-context.tsx';
 import { useFigure } from '../../state/figure.ts';
 

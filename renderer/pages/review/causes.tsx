@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Change } from '../../../shared/changes/change.ts';
+import { isAnySwitch } from '../../../shared/changes/change.ts';
 import type { Review } from '../../../shared/changes/draft.ts';
 import { formatTokens } from '../../../shared/inventory/format.ts';
 import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
-import { isAnySwitch } from '../../state/changes.ts';
 
 const isMeantToSave = (change: Change): boolean =>
   isAnySwitch(change) ? !change.enabled : change.kind === 'slim' && change.settings.mode !== 'off';

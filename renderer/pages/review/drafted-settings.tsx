@@ -1,4 +1,5 @@
 // The changes that are neither a switch nor an entry, which no figure describes.
+import { isCell } from '../../../shared/changes/cells.ts';
 import '../../common/servers/reviewed-entries.css';
 import type { ReactNode } from 'react';
 import { type Change, kindOf } from '../../../shared/changes/change.ts';
@@ -13,7 +14,9 @@ type Line = Pick<Setting, 'subject' | 'value'>;
 /** Like changes share a line, which names at most `most` of them. */
 export function useSettings(changes: readonly Change[], most: number): Line[] {
   const [inventory, shortPath] = [useInventory(), useShortPath()];
-  const settings = changes.flatMap((change) => kindOf(change).setting(change, inventory) ?? []);
+  const settings = changes.flatMap((change) =>
+    isCell(change) ? [] : (kindOf(change).setting(change, inventory) ?? []),
+  );
   const lines = new Map(settings.map((setting) => [setting.prefix + setting.value, setting]));
   return [...lines.values()].map(({ prefix, value, noun }) => {
     const names = settings

@@ -18,6 +18,7 @@ import { useInventory } from '../../state/drafted-context.tsx';
 import { useFigure } from '../../state/figure.ts';
 import { applicable, apply, isConfirmation, reviewNow, unobstructed } from '../../state/reviewing.ts';
 import { closeDialog, leaveOut, type Resolution, setConsents, useStore } from '../../state/store.ts';
+import { ByProject } from './by-project.tsx';
 import { Causes } from './causes.tsx';
 import { caveatsOf } from './caveats.ts';
 import { DraftedSettings, useSettings } from './drafted-settings.tsx';
@@ -31,6 +32,7 @@ const AGREED: Record<Consent, string> = {
   edit: 'edit a file outside this scope',
   split: 'split a wildcard rule',
   override: "replace teammates' own lists",
+  share: "put your own server's entry into the team's file",
   loosen: 'let tools run without asking',
   move: 'move a deny into your other projects',
 };
@@ -57,7 +59,7 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
         ))}
         {changes.length > 0 && (
           <Button look="link" onClick={() => leaveOut(changes)}>
-            Leave out {formatList(changes.map((change) => plainLine(change.name)))}
+            Leave out {formatList([...new Set(changes.map((change) => plainLine(change.name)))])}
           </Button>
         )}
       </div>
@@ -70,6 +72,8 @@ function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution,
   const refused = new Set(review.refusals.flatMap(({ changes }) => changes.map(changeId)));
   const accepted = draft.changes.filter((change) => !refused.has(changeId(change)));
   const settings = useSettings(accepted, 12);
+  const projects = review.refusals.length === 0 ? (review.projects ?? []) : [];
+  const inProjects = new Set(projects.flatMap(({ files }) => files));
   return (
     <>
       {stale && (
@@ -102,6 +106,7 @@ function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution,
       <ReviewedEntries draft={draft} review={review} />
       <DraftedSettings settings={settings} />
       {review.entries.length === draft.changes.length && <Overhead review={review} />}
+      <ByProject projects={projects} files={review.files} />
       <Bullets lines={review.notes.filter((note) => !review.causes.includes(note)).map(prose)} />
       {review.refusals.length === 0 && (
         <p className="takes-effect">
@@ -109,9 +114,11 @@ function ReviewBody({ review, draft, stale, unproven = [] }: Extract<Resolution,
           {review.files.length > 0 ? plainText(review.takesEffect) : 'No file needs to change.'}
         </p>
       )}
-      {review.files.map((file) => (
-        <FileDiffCard key={file.path} file={file} />
-      ))}
+      {review.files
+        .filter(({ path }) => !inProjects.has(path))
+        .map((file) => (
+          <FileDiffCard key={file.path} file={file} />
+        ))}
     </>
   );
 }

@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { formatCount, formatPercent, plural } from '../../../shared/inventory/format.ts';
+import { isPartial } from '../../../shared/totals/parts.ts';
 import { requestWith } from '../../common/bar-parts.ts';
-import { isPartial, useBudgetStatus, useTotals } from '../../state/budget-status.ts';
+import { useBudgetStatus, useTotals } from '../../state/budget-status.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
 

@@ -75,3 +75,9 @@ export function otherCheckouts(site: Site): string[] {
     (folder) => site.files.exists(folder) && realPathOf(folder) !== realPathOf(checkout.root),
   );
 }
+
+/** The project's folder as it lies in each of those. */
+export function inOtherCheckouts(site: Site): string[] {
+  const below = site.paths.relative(checkoutOf(site)?.root ?? site.project, site.project);
+  return otherCheckouts(site).map((checkout) => site.paths.join(checkout, below));
+}

@@ -1,4 +1,4 @@
-import { plainLine } from '../../shared/inventory/format.ts';
+import { plainLine } from './format.ts';
 
 export const baseName = (file: string): string => plainLine(file.split(/[\\/]/).findLast(Boolean) ?? file);
 
