@@ -66,9 +66,7 @@ test('the browser in two projects and the database in one take one Apply, and on
   const turns = await captureEach({ program: 'claude-code', home, system, project: later }, projects);
   const sent = turns.map((turn) => {
     if (turn instanceof NoRequestError) throw turn;
-    const names = [...turn.first.tools, ...turn.first.lines].flatMap(
-      ({ name }) => /^mcp__(\w+?)__/.exec(name)?.[1] ?? [],
-    );
+    const names = [...turn.tools, ...turn.lines].flatMap(({ name }) => /^mcp__(\w+?)__/.exec(name)?.[1] ?? []);
     return [...new Set(names)].sort();
   });
   expect(sent).toEqual([['browser', 'files'], ['database', 'files'], ['files'], ['files']]);

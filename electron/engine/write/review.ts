@@ -1,8 +1,9 @@
 import { bearingOn, isCell } from '../../../shared/changes/cells.ts';
 import { type Change, changeId, type Switch } from '../../../shared/changes/change.ts';
 import type { Draft, FileDiff, Review } from '../../../shared/changes/draft.ts';
+import { serverIn } from '../../../shared/changes/kind.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
-import { groupedBy } from '../../base/collections.ts';
+import { firstBy, groupedBy } from '../../base/collections.ts';
 import { TareError } from '../../base/errors.ts';
 import { type Mask, maskOf } from '../../base/secrets.ts';
 import { diffOf } from '../../files/diff.ts';
@@ -38,13 +39,20 @@ export function reviewFile(planned: PlannedFile, mask: Mask): ReviewedFile {
   return { planned, splices, shown: { path, action, reachesTeam, diff: diffOf(before.text ?? '', splices, mask) } };
 }
 
-function sideEffectsOf(asked: ReadonlySet<string>, before: Inventory, after: Inventory): Switch[] {
+function sideEffectsOf(changes: readonly Change[], before: Inventory, after: Inventory): Switch[] {
+  const asked = new Set(changes.map(changeId));
   const switchesIn = ({ tools, servers }: Inventory): Switch[] => [
     ...tools.map(({ server, name, enabled }): Switch => ({ kind: 'tool', server, name, enabled })),
     ...servers.map(({ name, enabled }): Switch => ({ kind: 'server', name, enabled })),
   ];
   const earlier = new Map(switchesIn(before).map((position) => [changeId(position), position.enabled]));
-  return switchesIn(after).filter((now) => !asked.has(changeId(now)) && earlier.get(changeId(now)) === !now.enabled);
+  // A server whose entry moves to other projects goes off here.
+  const left = changes
+    .filter((change) => change.kind === 'server' && isCell(change) && !serverIn(after, change.name))
+    .map(({ name }): Switch => ({ kind: 'server', name, enabled: false }));
+  return [...switchesIn(after), ...firstBy(left, changeId).values()].filter(
+    (now) => !asked.has(changeId(now)) && earlier.get(changeId(now)) === !now.enabled,
+  );
 }
 
 function entriesIn({ changes }: Draft, { inventory, weighing }: Side): Review['entries'] {
@@ -147,7 +155,7 @@ export async function reviewDraft(
     scope: gated.scope,
     files: files.map(({ shown }) => shown),
     refusals,
-    sideEffects: sideEffectsOf(new Set(draft.changes.map(changeId)), inventory, after.inventory),
+    sideEffects: sideEffectsOf(draft.changes, inventory, after.inventory),
     entries: entriesIn(draft, after),
     notes,
     projects: across?.outcomes,
