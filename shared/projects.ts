@@ -43,7 +43,7 @@ export interface ProjectRow extends KnownProject {
   /** The one that decides comes first. */
   budgets: BudgetCheck[];
   standings: Standing[];
-  /** The servers that are on and have no figures, and that Tare may start. */
+  /** The servers that are on and have no figures, or none fresh enough for a budget, and that Tare may start. */
   unconnected: string[];
   /** How much history its use is from. Null with none. */
   days: number | null;
@@ -93,7 +93,9 @@ export function overSentence(rows: readonly ProjectRow[]): string {
   const passed = over.flatMap(({ budgets }) => budgets.filter(({ verdict }) => verdict === 'over'));
   const [limit, another] = new Set(passed.map(({ owner, limit }) => (owner === 'personal' ? limit : null)));
   const whose = limit && another === undefined ? `your budget of ${formatCount(limit)} tokens` : 'budget';
-  return over.length === 0 ? '' : `${over.length === 1 ? 'One is' : `${formatCount(over.length)} are`} over ${whose}.`;
+  return over.length === 0
+    ? ''
+    : `${over.length === 1 ? 'One is' : `${formatCount(over.length)} of them are`} over ${whose}.`;
 }
 
 export const worktreeNote = ({ worktrees }: KnownProject): string =>

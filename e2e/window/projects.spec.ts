@@ -26,7 +26,7 @@ const row = (page: Page, name: string) => page.getByRole('row').filter({ has: pa
 async function openProjects(page: Page): Promise<void> {
   await page.getByRole('button', { name: /^Projects/ }).click();
   await button(page, 'Connect them').click();
-  await expect(total(page)).not.toContainText('no figures yet');
+  await expect(total(page)).not.toContainText('no fresh figures');
 }
 
 test('the browser in two projects and the database in one take one Apply, and one undo', async ({ scratch, open }) => {
@@ -89,7 +89,7 @@ test('the grid drafts itself from the history, and agrees with the other pages',
     'home/.claude/skills/release-notes/SKILL.md',
     '---\nname: release-notes\ndescription: Writes them.\n---\n',
   );
-  await tare(scratch, ['check', '--client=claude-code', '--request', '--budget=22000', '--save', '--scope=user']);
+  await tare(scratch, ['check', '--client=claude-code', '--request', '--budget=25000', '--save', '--scope=user']);
   const window = await open('--project', at.api, '--client', 'claude-code');
   const { page } = window;
   const findings: string[] = [];

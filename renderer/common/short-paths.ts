@@ -12,5 +12,6 @@ export function useShortPath(): (file: string) => string {
 export function useProse(): (text: string) => string {
   const home = useStore((state) => state.view?.home ?? '');
   const separator = home.includes('\\') ? '\\' : '/';
-  return (text) => plainText(home === '' ? text : text.replaceAll(` ${home}${separator}`, ` ~${separator}`));
+  return (text) =>
+    plainText(home === '' ? text : ` ${text}`.replaceAll(` ${home}${separator}`, ` ~${separator}`).slice(1));
 }

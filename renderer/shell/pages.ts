@@ -12,6 +12,7 @@ import type { ComponentType } from 'react';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 import type { PageId } from '../../shared/pages.ts';
 import { BudgetTag } from '../pages/budget/budget-tag.tsx';
+import { ProjectsTag } from '../pages/projects/projects-tag.tsx';
 
 /** History stands apart, since it belongs to no one client or project. */
 export type ClientPageId = Exclude<PageId, 'history'>;
@@ -35,6 +36,6 @@ export const PAGES: Record<ClientPageId, Page> = {
   items: { group: 'Context', icon: FileText },
   budget: { group: 'Context', icon: ChartPie, tag: BudgetTag },
   profiles: { group: 'Context', icon: Layers },
-  projects: { group: 'Everywhere', icon: LayoutGrid },
+  projects: { group: 'Everywhere', icon: LayoutGrid, tag: ProjectsTag },
   clients: { group: 'Everywhere', icon: Columns3 },
 };

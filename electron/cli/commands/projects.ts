@@ -45,7 +45,7 @@ export async function projects(environment: Environment, options: ProjectsOption
   ]);
   const survey: Survey = { engine, target, choices: { flags: {}, open: { client: target.client.id } }, history };
   if (options.connect) {
-    const work = connectOnce(survey, known, { timeoutMs: timeoutOf(options), isDue: (at) => at < began });
+    const work = connectOnce(survey, known, { timeoutMs: timeoutOf(options), notBefore: began });
     await withProgress(environment, () => 'Connecting each server once', work);
   }
   const rows: ProjectRow[] = [];

@@ -22,6 +22,7 @@ const SOURCES = new Map<string, Source>([
   ['--client', CLIENT_IDS],
   ['--client-version', 'version'],
   ['--project', 'folders'],
+  ['--except', 'folders'],
   ['--model', 'model'],
   ['--counter', NAMED_COUNTERS],
   ['--builtin', 'built-in'],

@@ -104,7 +104,7 @@ export function projectLines(rows: readonly ProjectRow[], { home, client }: { ho
     '',
     ...[...faults].flatMap((fault) => paragraph(fault, 'caution')),
     ...(unconnected.length > 0
-      ? [hint(`No figures yet for ${formatList(unconnected)}:`, 'tare projects --connect')]
+      ? [hint(`No fresh figures for ${formatList(unconnected)}:`, 'tare projects --connect')]
       : []),
     ...(onlyWhereUsed(rows).length > 0
       ? [hint('Keep each only where it is used:', 'tare projects --keep-used --dry-run')]

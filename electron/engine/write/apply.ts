@@ -1,4 +1,4 @@
-import { labelsOf } from '../../../shared/changes/cells.ts';
+import { bearingOn, labelsOf } from '../../../shared/changes/cells.ts';
 import { changeId } from '../../../shared/changes/change.ts';
 import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
@@ -66,7 +66,12 @@ export function applyDraft(
       client: target.client.id,
       project: target.project,
       summary: summaryOf(draft),
-      taken: takenAfter(takenIn(state, target), draft, before.setup, outlooks[0]?.planned.setup ?? before.setup),
+      taken: takenAfter(
+        takenIn(state, target),
+        { ...draft, changes: bearingOn(target.project, draft.changes) },
+        before.setup,
+        outlooks[0]?.planned.setup ?? before.setup,
+      ),
       about: {
         version: target.version,
         projects: others,

@@ -1,4 +1,5 @@
 // Each project's row: its request, its budgets' verdicts, and how its servers and plugins stand.
+
 import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import { exposureOf, type Usage } from '../../../shared/budget/usage.ts';
 import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
@@ -18,6 +19,7 @@ import { readTeamFile } from '../../engine/stores/team-file.ts';
 import type { UsageByProject } from '../../engine/usage/read-usage.ts';
 import { budgetsFor } from './budgets.ts';
 import { checkOf, measure } from './measurement.ts';
+import { DEFAULT_MAX_AGE_HOURS, HOUR_MS } from './status.ts';
 
 export const DEFAULT_ROW: KnownProject = { path: NEW_PROJECTS, worktrees: [] };
 
@@ -75,7 +77,10 @@ async function readRow(survey: Survey, project: KnownProject): Promise<ProjectRo
     budgets,
     standings: standingsIn({ inventory, usage, keep, prefixOf: prefixesIn(setup) }, extra),
     unconnected: inventory.servers
-      .filter(({ starts, measuredAt, untrusted }) => starts && measuredAt === null && !untrusted)
+      .filter(({ starts, untrusted, elsewhere }) => starts && !untrusted && !elsewhere?.doubt)
+      .filter(
+        ({ name, measuredAt }) => measuredAt === null || budgets.some(({ unmeasured }) => unmeasured.includes(name)),
+      )
       .map(({ name }) => name),
     days: usage?.coveredDays ?? null,
     isTelling: usage !== null && exposureOf(usage, []).telling,
@@ -103,21 +108,22 @@ export async function rowOf(survey: Survey, project: KnownProject): Promise<Proj
   }));
 }
 
-/** Lists each server once, in the first project that lacks its figures. One that waits for trust is passed over. */
+/** Lists each server once, in the first project that has no figures for it since `notBefore`. One that waits for trust is passed over. */
 export async function connectOnce(
   { engine, target }: Survey,
   projects: readonly KnownProject[],
-  options: Pick<ConnectOptions, 'timeoutMs' | 'signal'> & { isDue?(measuredAt: number): boolean },
+  options: Pick<ConnectOptions, 'timeoutMs' | 'signal'> & { notBefore?: number },
 ): Promise<void> {
-  const { isDue = (): boolean => false, ...connecting } = options;
+  const { notBefore = Date.now() - DEFAULT_MAX_AGE_HOURS * HOUR_MS, ...connecting } = options;
+  const isOpen = ({ path }: KnownProject): number => Number(path === target.project);
   const failed = new Set<string>();
-  for (const { path, trouble } of projects) {
+  for (const { path, trouble } of projects.toSorted((one, other) => isOpen(other) - isOpen(one))) {
     if (options.signal?.aborted) return;
     const load = async (): Promise<PricedReading> => engine.load(targetIn(engine.environment, target, path));
     const priced = trouble ? undefined : await load().catch(() => undefined);
     const due = (priced?.inventory.servers ?? []).filter(
       ({ starts, untrusted, measuredAt, command }) =>
-        starts && !untrusted && !failed.has(command) && (measuredAt === null || isDue(measuredAt)),
+        starts && !untrusted && !failed.has(command) && (measuredAt ?? 0) < notBefore,
     );
     if (!priced || due.length === 0) continue;
     await engine.connect(priced, { ...connecting, servers: due.map(({ name }) => name) });

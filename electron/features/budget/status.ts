@@ -10,7 +10,7 @@ export const DEFAULT_MAX_AGE_HOURS = 24;
 /** For how long a snapshot counts where its entry pins no version. */
 export const UNPINNED_DAYS = 30;
 
-const HOUR_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
 
 /** Why a server's committed counts do not apply. */
 export type Lapse = 'outdated' | 'expired' | 'misdated';

@@ -1,10 +1,11 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { budgetStatusOf } from '../../../shared/budget/budget.ts';
+import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import { projectTitle } from '../../../shared/changes/cells.ts';
 import { labelOf } from '../../../shared/changes/change.ts';
 import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
-import { formatCount, formatShort, plainLine } from '../../../shared/inventory/format.ts';
+import { formatCount, formatList, formatShort, plainLine } from '../../../shared/inventory/format.ts';
 import { fromHome } from '../../../shared/inventory/paths.ts';
 import {
   type Column,
@@ -68,6 +69,13 @@ export function withTotals(row: ProjectRow, totals: Totals | undefined): Project
   return { ...row, totals, budgets };
 }
 
+function describeCheck({ owner, used, limit, unmeasured }: BudgetCheck): string {
+  const figure = `${owner === 'team' ? "The team's" : 'Your'} budget: ${formatCount(used)} of ${limit === null ? 'an unknown number of' : formatCount(limit)} tokens as saved.`;
+  return unmeasured.length === 0
+    ? figure
+    : `${figure} Open the project and connect ${plainLine(formatList(unmeasured))} to be sure.`;
+}
+
 function Request({ row, parts, scale }: { row: ProjectRow; parts: readonly RequestPart[]; scale: number }): ReactNode {
   const { totals, atLeast, trouble } = row;
   const [verdict, prose] = [verdictOf(row), useProse()];
@@ -88,7 +96,9 @@ function Request({ row, parts, scale }: { row: ProjectRow; parts: readonly Reque
           </Tag>
         )}
         {verdict && (verdict === 'over' || !trouble) && (
-          <Tag tone={verdict === 'over' ? 'warning' : 'plain'}>{verdict}</Tag>
+          <Tag tone={verdict === 'over' ? 'warning' : 'plain'} title={row.budgets.map(describeCheck).join('\n')}>
+            {verdict}
+          </Tag>
         )}
       </div>
     </td>

@@ -42,8 +42,8 @@ function Unconnected({ names, onDone }: { names: string[]; onDone(): void }): Re
   };
   return (
     <p className="muted row wrapping">
-      {formatList(names.map(plainLine))} {names.length === 1 ? 'has' : 'have'} no figures yet. One connection counts for
-      every project.
+      {formatList(names.map(plainLine))} {names.length === 1 ? 'has' : 'have'} no fresh figures. One connection counts
+      for every project.
       <Button look="small" onClick={busy ? () => cancelJob('connectProjects') : connect}>
         {busy ? <LoaderCircle className="spin" /> : <Plug />}
         {busy ? 'Cancel' : `Connect ${names.length === 1 ? 'it' : 'them'}`}

@@ -1,3 +1,4 @@
+import { isCell } from '../../../shared/changes/cells.ts';
 import './review.css';
 import type { ReactNode } from 'react';
 import { ScopePicker } from '../../common/scope-picker.tsx';
@@ -25,7 +26,7 @@ function Bar(): ReactNode {
   const settings = useSettings(changes, 2).map(({ subject, value }) => `${subject}: ${value}.`);
   if (changes.length === 0) return null;
 
-  const caveats = [...settings, caveatsOf(inventory, figure)].join(' ').trim();
+  const caveats = [...settings, changes.some(isCell) ? '' : caveatsOf(inventory, figure)].join(' ').trim();
   const warning = refused
     ? 'Not all of this can take effect yet. The review says what is in the way.'
     : prose(figure.causes[0] ?? '');

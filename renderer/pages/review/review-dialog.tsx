@@ -1,5 +1,6 @@
 import { Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isCell } from '../../../shared/changes/cells.ts';
 import { changeId } from '../../../shared/changes/change.ts';
 import type { Consent, Draft, Refusal, Review } from '../../../shared/changes/draft.ts';
 import { formatList, plainLine, plainText } from '../../../shared/inventory/format.ts';
@@ -150,7 +151,7 @@ export function ReviewDialog(): ReactNode {
       description={
         <>
           <Saving changes={draft.changes.length} claim={claim} />
-          <small>{caveatsOf(inventory, claim)}</small>
+          {!draft.changes.some(isCell) && <small>{caveatsOf(inventory, claim)}</small>}
         </>
       }
       onClose={closeDialog}
