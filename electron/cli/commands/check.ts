@@ -1,5 +1,6 @@
 import { countsLoaded, formatBudget, TOTAL_TITLES, unsoundness } from '../../../shared/budget/budget.ts';
 import type { BudgetCheck } from '../../../shared/budget/check.ts';
+import { formatDrift, gravest, profileVerdict, teamVerdict, type Verdict } from '../../../shared/budget/team.ts';
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
@@ -13,17 +14,12 @@ import { basisOf } from '../../engine/stores/team-file.ts';
 import { checkOf, type Measurement, problemsOf, withArrivals } from '../../features/budget/measurement.ts';
 import { cautionJson, totalsJson } from '../../features/report/json.ts';
 import { type Heavy, heaviestOf, heavyItems, heavyTools } from '../../features/report/request.ts';
-import {
-  type Budgeting,
-  type BudgetOptions,
-  measurementLines,
-  openBudgeting,
-  savesForTeam,
-} from '../common/budgeting.ts';
+import { type Budgeting, type BudgetOptions, measurementLines, savesForTeam } from '../common/budgeting.ts';
+import { type Checked, type Checking, openChecking } from '../common/checking.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
 import { problemLines } from '../common/problems.ts';
 import { fileHeading } from '../lines/file-lines.ts';
-import { flagsOf, waysDown } from '../lines/hints.ts';
+import { flagsOf, hint, waysDown } from '../lines/hints.ts';
 import { heavyLines, partLines } from '../lines/request-lines.ts';
 import { arrivalLines } from '../lines/server-updates.ts';
 import { paragraph } from '../terminal/prose.ts';
@@ -35,15 +31,21 @@ const HEAVIEST = 10;
 const VERDICTS = {
   under: { status: EXIT.done, style: 'good' },
   over: { status: EXIT.over, style: 'bad' },
+  drift: { status: EXIT.over, style: 'bad' },
   'new-tools': { status: EXIT.over, style: 'caution' },
   unmeasured: { status: EXIT.unmeasured, style: 'caution' },
 } as const;
 
-async function saveForTeam(budgeting: Budgeting): Promise<FileDiff[]> {
-  const { engine, target, options } = budgeting.context;
+async function saveForTeam(clients: Checking['clients']): Promise<FileDiff[]> {
+  const { engine, target, options } = clients[0].context;
   // A check runs in hooks, and most never write.
   const { budgetEdits, saveOwn } = await import('../../features/budget/save.ts');
-  return saveOwn(engine, target, (site) => budgetEdits(site, budgeting), options.dryRun);
+  return saveOwn(
+    engine,
+    target,
+    (site) => clients.flatMap(({ figures }) => budgetEdits(site, figures)),
+    options.dryRun,
+  );
 }
 
 /** As the window saves them: the budget for this project or for all, and what the flags picked for this client. */
@@ -136,55 +138,105 @@ function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOp
   ];
 }
 
+function notesOn({ figures, budgeting, context }: Checked): string[] {
+  const problems = problemLines(problemsOf(figures));
+  if (!budgeting) return problems;
+  const { inventory } = budgeting;
+  return [
+    ...problems,
+    ...cautionLines(inventory, weighSaved(inventory)),
+    ...measurementLines(budgeting, Date.now()),
+    ...withArrivals(budgeting).flatMap((server) => arrivalLines(server, flagsOf({ client: context.options.client }))),
+  ];
+}
+
+function profileLines({ figures, profile }: Checked, notes: readonly string[]): Line[] {
+  if (!profile) return [];
+  const verdict = profileVerdict(profile);
+  const opening =
+    verdict === 'drift' ? 'Drift from' : verdict === 'under' ? 'Keeps to' : 'Cannot tell whether it keeps to';
+  const doubts = profile.doubts.filter((doubt) => !notes.includes(doubt));
+  return [
+    [
+      styled(VERDICTS[verdict].style, `${opening} the profile ${profile.name}`),
+      ` (${figures.inventory.client.title}).`,
+    ],
+    ...profile.drift.map((drift) => `  ${formatDrift(drift)}`),
+    ...(verdict === 'drift' ? [hint('Write the profile into the files again:', 'tare sync')] : []),
+    ...doubts.flatMap((doubt) => paragraph(doubt)),
+    ...(doubts.length > 0 ? [hint('Commit fresh lists:', 'tare check --connect --trust --save')] : []),
+  ];
+}
+
+const verdictOf = ({ budgeting, profile }: Checked): Verdict =>
+  teamVerdict({ budget: budgeting && checkOf(budgeting), profile });
+
+function clientLines(checked: Checked, whose: string, options: BudgetOptions): Line[] {
+  const { budgeting } = checked;
+  const notes = notesOn(checked);
+  const isOver = budgeting && checkOf(budgeting).verdict === 'over';
+  return [
+    ...(budgeting ? [...verdictLines(budgeting, whose), ...basisLines(budgeting)] : []),
+    ...notes.flatMap((note) => paragraph(note)),
+    ...profileLines(checked, notes),
+    ...(isOver ? remedyLines(budgeting, weighSaved(budgeting.inventory), options) : []),
+  ];
+}
+
+function clientJson(checked: Checked): object {
+  const { figures, budgeting, profile } = checked;
+  const { inventory, scopes = null, unmeasured } = figures;
+  const weighing = weighSaved(inventory);
+  const check = budgeting && checkOf(budgeting);
+  const arrivals = budgeting ? withArrivals(budgeting) : [];
+  return {
+    verdict: verdictOf(checked),
+    client: inventory.client.id,
+    ...cautionJson(inventory, weighing),
+    counter: inventory.counter.id,
+    total: check?.budget.total ?? null,
+    budget: check?.limit ?? null,
+    used: check?.used ?? null,
+    totals: totalsJson(inventory, weighing.totals),
+    heaviest: budgeting ? heaviestIn(budgeting, weighing) : [],
+    scopes,
+    leftOut: check?.leftOut ?? [],
+    leftOutItems: check?.leftOutItems ?? [],
+    unmeasured: unmeasured.map(({ name }) => name),
+    unknownItems: check?.unknownItems ?? [],
+    fromSnapshot: inventory.servers.filter(({ fromSnapshot }) => fromSnapshot).map(({ name }) => name),
+    arrived: arrivals.flatMap(({ name: server, arrived }) => arrived.map((name) => ({ server, name }))),
+    profile: profile?.name ?? null,
+    drift: profile?.drift ?? [],
+  };
+}
+
 export async function check(environment: Environment, options: BudgetOptions): Promise<number> {
   if (options.budget === 'none' || options.budget === 'default')
     return (await import('./drop-budget.ts')).dropBudget(environment, options);
-  const budgeting = await openBudgeting(environment, options, 'check');
-  const { inventory, budget, limit, personal } = budgeting;
-  const weighing = weighSaved(inventory);
-  const checked = checkOf(budgeting);
-  const { verdict, used, scopes, leftOut, leftOutItems, unmeasured, unknownItems } = checked;
-  const arrivals = withArrivals(budgeting);
-  const files = savesForTeam(options) ? await saveForTeam(budgeting) : [];
-  const savedForMe = options.save && !savesForTeam(options) ? [await saveForMe(budgeting)] : [];
+  const { clients, personal } = await openChecking(environment, options);
+  const verdict = gravest(clients.map(verdictOf));
+  const deciding = clients.find((checked) => verdictOf(checked) === verdict) ?? clients[0];
+  const files = savesForTeam(options) ? await saveForTeam(clients) : [];
+  const savedForMe =
+    options.save && !savesForTeam(options) && deciding.budgeting ? [await saveForMe(deciding.budgeting)] : [];
 
-  const notes = [
-    ...problemLines(problemsOf(budgeting)),
-    ...cautionLines(inventory, weighing),
-    ...measurementLines(budgeting, Date.now()),
-    ...arrivals.flatMap((server) => arrivalLines(server, flagsOf({ client: budgeting.context.options.client }))),
-  ];
+  const notes = clients.flatMap(notesOn);
   if (options.json) {
-    warn([...savedForMe, ...notes]);
-    printJson({
-      verdict,
-      client: inventory.client.id,
-      ...cautionJson(inventory, weighing),
-      counter: inventory.counter.id,
-      total: budget.total,
-      budget: limit,
-      used,
-      totals: totalsJson(inventory, weighing.totals),
-      heaviest: heaviestIn(budgeting, weighing),
-      scopes,
-      leftOut,
-      leftOutItems,
-      unmeasured,
-      unknownItems,
-      fromSnapshot: inventory.servers.filter(({ fromSnapshot }) => fromSnapshot).map(({ name }) => name),
-      arrived: arrivals.flatMap(({ name: server, arrived }) => arrived.map((name) => ({ server, name }))),
-      files,
-      budgets: [checked, ...(personal ? [checkOf(personal)] : [])].map(budgetJson),
-    });
+    warn([...savedForMe, ...new Set([...notes, ...clients.flatMap(({ profile }) => profile?.doubts ?? [])])]);
+    const budgets = [...clients.map(({ budgeting }) => budgeting), personal].flatMap((held) =>
+      held ? budgetJson(checkOf(held)) : [],
+    );
+    printJson({ ...clientJson(deciding), files, budgets, clients: clients.map(clientJson) });
   } else {
+    const titles = clients.map(({ figures }) => figures.inventory.client.title);
+    const whose = (at: number): string =>
+      clients.length > 1 ? `${titles[at]} · ` : personal ? "The team's budget · " : '';
     print([
-      ...(options.save ? [`Client: ${inventory.client.title}`] : []),
+      ...(options.save ? [`Client: ${titles.join(', ')}`] : []),
       ...savedForMe,
       ...files.map((file) => fileHeading(file, options.dryRun ?? false)),
-      ...verdictLines(budgeting, personal ? "The team's budget · " : ''),
-      ...basisLines(budgeting),
-      ...notes.flatMap((note) => paragraph(note)),
-      ...(verdict === 'over' ? remedyLines(budgeting, weighing, options) : []),
+      ...clients.flatMap((checked, at) => [...(at > 0 ? [''] : []), ...clientLines(checked, whose(at), options)]),
       ...(personal ? personalLines(personal, notes) : []),
     ]);
   }

@@ -13,7 +13,7 @@ import { usageOf } from '../../engine/read/usage-watch.ts';
 import { fitDraft } from '../../features/budget/fit.ts';
 import { isInDoubt, measure, measureDraft, problemsOf, scopeThatCounts } from '../../features/budget/measurement.ts';
 import { slimOffers } from '../../features/slim/advice.ts';
-import { type Budgeting, type BudgetOptions, measurementLines, openBudgeting } from '../common/budgeting.ts';
+import { type Budgeting, type BudgetOptions, budgetingForFit, measurementLines } from '../common/budgeting.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { findItem } from '../common/names.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
@@ -104,7 +104,7 @@ async function slimLines(budgeting: Budgeting): Promise<Line[]> {
 }
 
 export async function fitToBudget(environment: Environment, options: FitOptions): Promise<number> {
-  const budgeting = await openBudgeting(environment, options, 'fit');
+  const budgeting = await budgetingForFit(environment, options);
   const { context, inventory, writable, budget, limit } = budgeting;
   const { engine, target } = context;
   const keep = keptBy(inventory, options.keep ?? [], environment.cwd);

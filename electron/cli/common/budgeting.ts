@@ -9,7 +9,7 @@ import type { Site } from '../../clients/kit/client.ts';
 import { chooseTarget } from '../../engine/read/choose-target.ts';
 import type { Engine, Reading } from '../../engine/read/engine.ts';
 import { ownBudgetsIn } from '../../engine/stores/settings.ts';
-import { readTeamFile, type TeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
+import { noTeamFile, readTeamFile, type TeamClient, type TeamFile } from '../../engine/stores/team-file.ts';
 import { asTeamBudget, budgetsFor, type FoundBudget, type HeldBudget } from '../../features/budget/budgets.ts';
 import {
   leftOutItemsOf,
@@ -37,9 +37,7 @@ export interface Budgeting extends Measurement {
   context: Context;
   limit: number;
   /** Set where the budget is the one in the team's file. */
-  team: TeamFile | null;
-  /** For `check`: the person's own budget, where the team's decides. */
-  personal: Measurement | null;
+  team: (TeamClient & { file: string }) | null;
 }
 
 function totalFrom({ request, loaded, mcpOnly }: BudgetOptions): TotalName | undefined {
@@ -66,7 +64,7 @@ function teamFileIfSound(site: Site): TeamFile {
   } catch (error) {
     if (!(error instanceof TareError)) throw error;
     warn([error.message]);
-    return { file: teamFilePath(site), budget: null };
+    return noTeamFile(site);
   }
 }
 
@@ -83,7 +81,7 @@ function heldOf(engine: Engine, project: string, found: FoundBudget, options: Bu
 }
 
 /** A person's own budget is told beside the team's, and nothing about it may stop that one's check. */
-async function personalBeside(
+export async function personalBeside(
   context: Context,
   found: FoundBudget,
   options: BudgetOptions,
@@ -120,20 +118,30 @@ function failForBudget(engine: Engine, project: string, { file }: TeamFile): nev
   throw new TareError('usage', `No budget is set here. ${next}`);
 }
 
-/** `fit` with a budget of its own can do without the team's file. `check` vouches for that file too. */
-export async function openBudgeting(
-  environment: Environment,
+/** It can do without the team's file, if it has a budget of its own. */
+export async function budgetingForFit(environment: Environment, options: BudgetOptions): Promise<Budgeting> {
+  const engine = await openEngine(environment, options);
+  const site = engine.siteOf(wishesOf(engine, options).project);
+  const file = (givenBudget(options) ? teamFileIfSound : readTeamFile)(site);
+  return budgetingIn({ environment, engine, file }, options, 'fit');
+}
+
+/** With `team`, for that one of the file's clients. */
+export async function budgetingIn(
+  {
+    environment,
+    engine,
+    file,
+    team: only,
+  }: Pick<Context, 'environment' | 'engine'> & { file: TeamFile; team?: TeamClient },
   options: BudgetOptions,
   command: 'check' | 'fit',
 ): Promise<Budgeting> {
-  const flagged = givenBudget(options);
-  const engine = await openEngine(environment, options);
   const wishes = wishesOf(engine, options);
-  const file = (flagged && command === 'fit' ? teamFileIfSound : readTeamFile)(engine.siteOf(wishes.project));
-  const [first, second] = budgetsFor(engine, wishes, file, flagged);
+  const [first] = budgetsFor(engine, wishes, only ? { ...file, clients: [only] } : file, givenBudget(options));
   if (!first) failForBudget(engine, wishes.project, file);
   const chosen = heldOf(engine, wishes.project, first, options);
-  const team = chosen.owner === 'team' ? file : null;
+  const team = first.team ? { ...first.team, file: file.file } : null;
   // A hook checks the team's budget, with flags that say nothing of what this person works in.
   if (!team || command === 'fit') await rememberClient(engine, options);
   // Fit goes by the settings, so they have to be sound before any server is started for nothing.
@@ -154,8 +162,7 @@ export async function openBudgeting(
       'usage',
       `A budget of ${held.budget.amount}% needs the window's size, which Tare does not know for this model. Give it with --window, such as --window 128K.`,
     );
-  const personal = second && command === 'check' ? await personalBeside(context, second, options) : null;
-  return { ...measured, context, limit, team, personal };
+  return { ...measured, context, limit, team };
 }
 
 const LAPSES: Record<Lapse, string> = {

@@ -5,7 +5,7 @@ import type { Site } from '../../clients/kit/client.ts';
 import type { TargetFlags } from '../../engine/read/choices.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { ownProfiles, teamProfiles } from '../../engine/stores/profiles.ts';
-import { readTeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
+import { noTeamFile, readTeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
 import { budgetsFor, type HeldBudget } from '../../features/budget/budgets.ts';
 import { checkOf, measure } from '../../features/budget/measurement.ts';
 import { profilesShown } from './profile-view.ts';
@@ -45,7 +45,7 @@ export async function budgetView(
 
   // With no flags, the team's verdict is that of a bare `tare check`.
   const wishes = { project: site.project, flags: {}, open: { ...choices, client: open.target.client.id } };
-  const budgets = budgetsFor(engine, wishes, file ?? { file: teamFilePath(site), budget: null });
+  const budgets = budgetsFor(engine, wishes, file ?? noTeamFile(site));
   const checked = (owner: BudgetOwner): Promise<Omit<OpenTeamBudget, 'leads'> | undefined> =>
     unlessBroken(async () => {
       const found = budgets.find((budget) => budget.owner === owner);

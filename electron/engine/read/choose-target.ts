@@ -1,6 +1,6 @@
 // The one way from what a person has chosen to a target, for the window and the command line alike.
 import type { Settings } from '../stores/settings.ts';
-import type { TeamFile } from '../stores/team-file.ts';
+import type { TeamClient } from '../stores/team-file.ts';
 import { given, type TargetFlags } from './choices.ts';
 import { clientChoices, defaultClient } from './client-choices.ts';
 import type { Engine } from './engine.ts';
@@ -25,7 +25,7 @@ export function overPicks(picks: Picks, later: Picks): Picks {
   return { ...picks, window: keepsModel ? picks.window : undefined, ...later };
 }
 
-function teamPicks(team: TeamFile, client = team.client): Picks {
+function teamPicks(team: TeamClient, client = team.client): Picks {
   // Another client's version and model would mean nothing.
   return picksOf(team.client === client ? team : { ...team, clientVersion: undefined, model: undefined });
 }
@@ -41,7 +41,7 @@ function unnamedClient(engine: Engine, { project, flags, open }: Wishes): string
 }
 
 /** Flags, then the `team`'s file if its budget is meant, then the window's picks. Null where no client is evident. */
-export function chooseTarget(engine: Engine, wishes: Wishes, team?: TeamFile): Target | null {
+export function chooseTarget(engine: Engine, wishes: Wishes, team?: TeamClient): Target | null {
   const { project, flags, open } = wishes;
   const client = flags.client ?? team?.client ?? unnamedClient(engine, wishes);
   if (client === undefined) return null;

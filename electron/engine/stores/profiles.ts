@@ -24,6 +24,17 @@ export function teamProfiles({ file, profiles }: TeamFile): NamedProfile[] {
   return named(profiles, true);
 }
 
+/** The one that has to hold in each of the team's clients. */
+export function heldProfile(team: TeamFile, name = team.profile): NamedProfile | undefined {
+  if (name === undefined) return undefined;
+  const found = teamProfiles(team).find((own) => own.name === name);
+  if (found) return found;
+  throw new TareError(
+    'usage',
+    `${team.file} has no profile named "${name}". Choose one that it has, or save it with: tare profile save NAME --scope project`,
+  );
+}
+
 const profilesIn = (site: Site, shared: boolean): NamedProfile[] =>
   shared ? teamProfiles(readTeamFile(site)) : ownProfiles(site);
 

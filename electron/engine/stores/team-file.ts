@@ -6,7 +6,9 @@ import { profileShape } from '../../../shared/profile.ts';
 import { isCounter } from '../../base/counters/counter.ts';
 import { pathsOf } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { valueAt } from '../../base/json.ts';
+import { keysAt, valueAt } from '../../base/json.ts';
+import { unknownName } from '../../base/nearest.ts';
+import { CLIENT_IDS } from '../../clients/index.ts';
 import type { Site } from '../../clients/kit/client.ts';
 import { checkoutOf, foldersUp } from '../../clients/kit/config/folders.ts';
 
@@ -37,26 +39,45 @@ const itemSnapshot = z.lazy(() =>
 );
 export type ItemSnapshot = z.infer<typeof itemSnapshot>;
 
-/** Names and numbers only: nothing in it is ever run, or written into a rule as it stands. */
-const shape = z.lazy(() =>
+/** One client's budget, with all that its verdict depends on. */
+const clientShape = z.lazy(() =>
   z.object({
     budget: z.optional(z.union([z.number(), z.string()])),
     total: z.optional(z.enum(TOTAL_NAMES)),
-    client: z.optional(z.string()),
     clientVersion: z.optional(z.string()),
     session: z.optional(z.enum(SESSIONS)),
     model: z.optional(z.string()),
     counter: z.optional(z.string().check(z.refine(isCounter))),
     window: z.optional(z.int().check(z.positive())),
     scopes: z.optional(z.array(z.enum(SCOPES)).check(z.minLength(1))),
-    profiles: z.optional(z.record(z.string(), profileShape)),
-    knownTools: z.optional(z.record(z.string(), z.record(z.string(), z.array(z.string())))),
     snapshot: z.optional(z.array(serverSnapshot)),
     seen: z.optional(z.array(itemSnapshot)),
   }),
 );
 
-export type TeamFile = Omit<z.infer<typeof shape>, 'budget'> & { file: string; budget: Budget | null };
+/** Names and numbers only: nothing in it is ever run. The first client's keys stand beside these. */
+const shape = z.lazy(() =>
+  z.object({
+    client: z.optional(z.string()),
+    clients: z.optional(z.record(z.string(), clientShape)),
+    profile: z.optional(z.string()),
+    profiles: z.optional(z.record(z.string(), profileShape)),
+    knownTools: z.optional(z.record(z.string(), z.record(z.string(), z.array(z.string())))),
+  }),
+);
+
+export interface TeamClient extends Omit<z.infer<typeof clientShape>, 'budget'> {
+  /** Undefined: whichever client is checked. */
+  client?: string;
+  budget: Budget | null;
+  /** The keys that lead to it in the file. */
+  at: string[];
+}
+
+export interface TeamFile extends Pick<z.infer<typeof shape>, 'profile' | 'profiles'> {
+  file: string;
+  clients: TeamClient[];
+}
 
 /** The nearest `.tare.json` within the checkout, else where a new one goes. */
 export function teamFilePath(site: Site): string {
@@ -89,9 +110,7 @@ export function readChecked<Value>(site: Site, file: string, expected: z.ZodMini
   throw broken('', `"${issue?.path.join('.')}" is not ${wanted}`);
 }
 
-export function readTeamFile(site: Site): TeamFile {
-  const file = teamFilePath(site);
-  const { budget: written, ...rest } = readChecked(site, file, shape);
+function clientOf(file: string, { budget: written, ...rest }: z.infer<typeof clientShape>): Omit<TeamClient, 'at'> {
   if (rest.counter === ANTHROPIC_COUNTER)
     throw new TareError('usage', `${file} names the counter "${rest.counter}". ${NOT_FOR_TEAMS} Put "claude" there.`);
   const size = written === undefined ? undefined : parseBudget(String(written));
@@ -100,10 +119,60 @@ export function readTeamFile(site: Site): TeamFile {
       'usage',
       `${file}: the budget ${JSON.stringify(written)} is not a number of tokens or a percentage, such as 16000 or "10%".`,
     );
-  return { ...rest, file, budget: size ? { ...size, total: rest.total ?? 'upfront' } : null };
+  return { ...rest, budget: size ? { ...size, total: rest.total ?? 'upfront' } : null };
 }
 
-export function basisOf({ client, session, counter, window, scopes }: TeamFile): string {
+function assertClients(site: Site, file: string): void {
+  const { value } = site.files.json(file);
+  const refused = (cause: string): TareError => new TareError('usage', `${file}: ${cause}`);
+  if (Array.isArray(valueAt(value, 'clients')))
+    throw refused(
+      '"clients" is a list. Give each client an object, as in { "opencode": {}, "codex": { "budget": 16000 } }.',
+    );
+  for (const id of keysAt(value, 'clients')) {
+    if (!CLIENT_IDS.includes(id)) throw refused(unknownName('client', id, CLIENT_IDS).message);
+    if (id === valueAt(value, 'client'))
+      throw refused(`${id} stands both in "client" and under "clients". Remove one.`);
+  }
+}
+
+export function readTeamFile(site: Site): TeamFile {
+  const file = teamFilePath(site);
+  assertClients(site, file);
+  const { client, clients = {}, profile, profiles } = readChecked(site, file, shape);
+  const top = readChecked(site, file, clientShape);
+  // Beside "clients", keys at the top that name no client are what each has unless it says otherwise.
+  const { snapshot: _snapshot, seen: _seen, model: _model, clientVersion: _version, ...common } = client ? {} : top;
+  const named = Object.entries(clients).map(
+    ([id, own]): TeamClient => ({
+      scopes: ['project'],
+      ...clientOf(file, { ...common, ...own }),
+      client: id,
+      at: ['clients', id],
+    }),
+  );
+  const first: TeamClient = {
+    ...(profile !== undefined && { scopes: ['project'] }),
+    ...clientOf(file, top),
+    client,
+    at: [],
+  };
+  const hasFirst =
+    client !== undefined || (named.length === 0 && (profile !== undefined || Object.keys(top).length > 0));
+  return { file, profile, profiles, clients: hasFirst ? [first, ...named] : named };
+}
+
+export const noTeamFile = (site: Site): TeamFile => ({ file: teamFilePath(site), clients: [] });
+
+/** What the file has for this client, or for any. */
+export const teamClientOf = ({ clients }: TeamFile, id: string): TeamClient | undefined =>
+  clients.find(({ client = id }) => client === id);
+
+/** Where a client's keys go. The first stands at the top. */
+export const placeOfClient = (file: TeamFile, id: string): string[] =>
+  teamClientOf(file, id)?.at ?? (file.clients.length === 0 ? [] : ['clients', id]);
+
+export function basisOf({ client, session, counter, window, scopes }: TeamClient): string {
   const parts = [
     client,
     session === 'headless' && 'a headless session',

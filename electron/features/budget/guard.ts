@@ -6,7 +6,7 @@ import { unlessUnreadable } from '../../clients/kit/history/opening.ts';
 import { chooseTarget, type Wishes } from '../../engine/read/choose-target.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
-import { readTeamFile, type TeamFile, teamFilePath } from '../../engine/stores/team-file.ts';
+import { noTeamFile, readTeamFile, type TeamFile, teamClientOf } from '../../engine/stores/team-file.ts';
 import { keyOf } from '../../files/edits/edits.ts';
 import { budgetsFor } from './budgets.ts';
 import { compare, type HeldCheck, recordOf, type Sight } from './guard-findings.ts';
@@ -46,7 +46,7 @@ export async function readForGuard(engine: Engine, place: Guarded): Promise<Pric
 async function checksOf(engine: Engine, open: PricedReading, team: TeamFile): Promise<HeldCheck[]> {
   const { client, project } = open.target;
   // A team's budget for another client says nothing of this session.
-  const file = (team.client ?? client.id) === client.id ? team : { ...team, budget: null };
+  const file = { ...team, clients: team.clients.filter((own) => own === teamClientOf(team, client.id)) };
   const found = unlessUnreadable(() => budgetsFor(engine, wishesFor({ client: client.id, project }), file)) ?? [];
   const checks: HeldCheck[] = [];
   for (const budget of found) {
@@ -59,9 +59,14 @@ async function checksOf(engine: Engine, open: PricedReading, team: TeamFile): Pr
 
 async function lookAt(engine: Engine, open: PricedReading): Promise<Look> {
   const { site, target } = open;
-  const team = unlessUnreadable(() => readTeamFile(site)) ?? { file: teamFilePath(site), budget: null };
+  const team = unlessUnreadable(() => readTeamFile(site)) ?? noTeamFile(site);
   const age = { maxAgeHours: DEFAULT_MAX_AGE_HOURS };
-  const { priced, unmeasured } = await withCommittedCounts(engine, open, team.snapshot ?? [], age);
+  const { priced, unmeasured } = await withCommittedCounts(
+    engine,
+    open,
+    teamClientOf(team, target.client.id)?.snapshot ?? [],
+    age,
+  );
   const { counter, model, session, problems } = priced.inventory;
   const file = recordFile(engine.environment.dataDir, target);
   const parts = partsOf(priced.inventory);

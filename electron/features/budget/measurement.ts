@@ -2,19 +2,21 @@ import { budgetStatusOf, countsLoaded, limitOf } from '../../../shared/budget/bu
 import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
-import type { Inventory, Problem, Scope, Server } from '../../../shared/inventory/inventory.ts';
+import type { Inventory, Problem, Scope, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { itemWithId } from '../../../shared/inventory/items.ts';
 import { groupedBy } from '../../base/collections.ts';
 import type { Engine, PricedReading, Reading } from '../../engine/read/engine.ts';
 import { snapshotsOf } from '../../engine/read/seen-items.ts';
 import type { ItemSnapshot, ServerSnapshot } from '../../engine/stores/team-file.ts';
 import type { ConfigFiles } from '../../files/config-files.ts';
-import type { HeldBudget } from './budgets.ts';
+import type { Basis, HeldBudget } from './budgets.ts';
 import { DEFAULT_MAX_AGE_HOURS, isComplete, type Lapse, renewedCounts, withCommittedCounts } from './status.ts';
 
 /** The figures that a budget is held against. They may leave out scopes, so this holds nothing to plan on but `writable`. */
-export interface Measurement extends HeldBudget {
+export interface Figures extends Basis {
   inventory: Inventory;
+  /** By the rules that are read, also for a tool that is not listed. */
+  isOff(tool: ToolRef): boolean;
   /** The same target with every scope, which is what a change is planned on. */
   writable: PricedReading;
   /** Servers that are on and have no figures, or none that are fresh and whole. */
@@ -27,6 +29,8 @@ export interface Measurement extends HeldBudget {
   /** The same of the items that only a session shows. */
   seenCounts(): ItemSnapshot[];
 }
+
+export type Measurement = HeldBudget & Figures;
 
 export interface MeasureOptions {
   maxAgeHours?: number;
@@ -47,7 +51,7 @@ const seenIn = ({ inventory: { items, counter }, declared }: PricedReading): Ite
 
 async function readFor(
   engine: Engine,
-  { target, scopes, seen }: HeldBudget,
+  { target, scopes, seen }: Basis,
   options: MeasureOptions,
 ): Promise<PricedReading> {
   const { files, open, connect } = options;
@@ -57,7 +61,11 @@ async function readFor(
   return engine.price(scopes ? { ...reading, seen } : reading);
 }
 
-export async function measure(engine: Engine, held: HeldBudget, options: MeasureOptions = {}): Promise<Measurement> {
+export async function measure<Held extends Basis>(
+  engine: Engine,
+  held: Held,
+  options: MeasureOptions = {},
+): Promise<Held & Figures> {
   const { target, scopes, committed } = held;
   const { maxAgeHours = DEFAULT_MAX_AGE_HOURS, files, open, committedOnly } = options;
   const whole = async (): Promise<PricedReading> =>
@@ -69,6 +77,7 @@ export async function measure(engine: Engine, held: HeldBudget, options: Measure
     ...held,
     ...doubts,
     inventory: priced.inventory,
+    isOff: (tool) => priced.setup.verdict(tool).offBy !== null,
     writable: scopes ? await whole() : priced,
     isComplete: (server) => isComplete(priced, server),
     counts: (earlier) => renewedCounts(priced, earlier),
@@ -96,7 +105,7 @@ export function scopeThatCounts({ inventory, writable }: Measurement): Scope | u
 }
 
 /** A person's own files hold whichever scopes the budget reads. */
-export function problemsOf({ inventory: { problems }, writable }: Measurement): Problem[] {
+export function problemsOf({ inventory: { problems }, writable }: Figures): Problem[] {
   const isNew = ({ file }: Problem): boolean => !problems.some((problem) => problem.file === file);
   return [...problems, ...writable.inventory.problems.filter((own) => own.kind === 'damaged' && isNew(own))];
 }

@@ -1,4 +1,5 @@
 import { maskSecrets } from '../../../shared/base/secrets.ts';
+import type { Budget } from '../../../shared/budget/budget.ts';
 import { unsoundness } from '../../../shared/budget/budget.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { TareError } from '../../base/errors.ts';
@@ -7,12 +8,12 @@ import { exposureIn } from '../../engine/gate/secrets.ts';
 import { planFiles } from '../../engine/plan/plan-files.ts';
 import type { Engine } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
-import { OWN_SEED, readTeamFile } from '../../engine/stores/team-file.ts';
+import { OWN_SEED, placeOfClient, readTeamFile, teamClientOf } from '../../engine/stores/team-file.ts';
 import { assertProjectStands, commitEntry, commitFiles, untilFresh } from '../../engine/write/record.ts';
 import { reviewFile } from '../../engine/write/review.ts';
 import { isJsonEdit, keyOf } from '../../files/edits/edits.ts';
 import { type PlannedFile, writeObstacle } from '../../files/planned-file.ts';
-import type { Measurement } from './measurement.ts';
+import type { Figures } from './measurement.ts';
 
 /** These files hold names and counts, so a secret can only be part of a name. */
 function exposureOf(files: PlannedFile[]): string | undefined {
@@ -58,16 +59,18 @@ export function saveOwn(
 }
 
 /** The budget, all that its verdict depends on, and the counts of each server that has some. */
-export function budgetEdits(site: Site, { budget, inventory, scopes, counts, seenCounts }: Measurement): FileEdit[] {
-  const unsound = unsoundness(budget);
+export function budgetEdits(site: Site, figures: Figures & { budget?: Budget }): FileEdit[] {
+  const { budget, inventory, scopes, counts, seenCounts } = figures;
+  const unsound = budget && unsoundness(budget);
   if (unsound) throw new TareError('usage', unsound);
   const { client, session, model, counter } = inventory;
-  const { file, snapshot: earlier = [] } = readTeamFile(site);
+  const team = readTeamFile(site);
+  const [at, earlier] = [placeOfClient(team, client.id), teamClientOf(team, client.id)?.snapshot ?? []];
   const seen = seenCounts();
   const values = {
-    budget: budget.unit === 'percent' ? `${budget.amount}%` : budget.amount,
-    total: budget.total,
-    client: client.id,
+    budget: budget?.unit === 'percent' ? `${budget.amount}%` : budget?.amount,
+    total: budget?.total,
+    ...(at.length === 0 && { client: client.id }),
     clientVersion: client.version,
     session,
     model: model.id ?? undefined,
@@ -78,7 +81,7 @@ export function budgetEdits(site: Site, { budget, inventory, scopes, counts, see
     seen: seen.length > 0 ? seen : undefined,
   };
   return Object.entries(values).map(([key, value]): FileEdit => {
-    const place = { file, path: [key], seed: OWN_SEED, reachesTeam: true };
+    const place = { file: team.file, path: [...at, key], seed: OWN_SEED, reachesTeam: true };
     return value === undefined ? { ...place, op: 'delete' } : { ...place, op: 'put', value };
   });
 }

@@ -57,7 +57,9 @@ export async function withCommittedCounts(
     const [isConnected, measuredAt] = committedOnly ? [false, null] : [server.state === 'connected', server.measuredAt];
     const isKnown = measuredAt !== null && !isMisdated(measuredAt) && !server.elsewhere?.doubt;
     const ownAt = isKnown ? measuredAt : Number.NEGATIVE_INFINITY;
-    const counts = isConnected ? undefined : committed.find((candidate) => candidate.name === name);
+    // Each of the team's clients has counts of its own.
+    const named = isConnected ? [] : committed.filter((candidate) => candidate.name === name);
+    const counts = named.find(({ basis }) => named.length > 1 && basis === basisFor(own, name)) ?? named[0];
     const lapse = counts && lapseOf(own, counts);
     if (lapse) lapses.set(name, lapse);
     // A figure that is newer than a snapshot which still counts is worth no less than that snapshot.

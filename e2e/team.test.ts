@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
+import { flagsFor, plainTool } from './support/workbench.ts';
+
+let scratch: Scratch;
+let args: string[];
+beforeEach(() => {
+  scratch = makeScratch();
+  const tools = scratch.write('tools.json', { tools: ['get', 'put', 'drop'].map(plainTool) });
+  args = [path.join(REPOSITORY, 'e2e/support/file-server.js'), tools];
+  scratch.write('project/.mcp.json', { mcpServers: { s: { command: process.execPath, args } } });
+});
+afterEach(() => scratch.remove());
+
+const run = (...words: string[]) => tare(scratch, [...words, '--counter=chars:4']);
+const TEAM = 'project/.tare.json';
+const CORE = { servers: [{ name: 's', enabled: true, on: ['get'], off: ['put', 'drop'] }] };
+
+test("saving a second client's budget keeps the first, and check holds each", async () => {
+  scratch.write('project/opencode.json', { mcp: { s: { type: 'local', command: [process.execPath, ...args] } } });
+  const save = ['--mcp-only', '--connect', '--trust', '--save'];
+  await run('check', ...flagsFor('claude-code'), '--budget=5000', ...save);
+  const first = JSON.parse(scratch.read(TEAM) ?? '');
+  await run('check', ...flagsFor('opencode-1'), '--budget=10', ...save);
+  expect(JSON.parse(scratch.read(TEAM) ?? '')).toMatchObject({ ...first, clients: { opencode: { budget: 10 } } });
+
+  const asTeammate = await tare(scratch, ['check', '--json'], { TARE_HOME: path.join(scratch.root, 'theirs') });
+  expect(asTeammate.status).toBe(1);
+  expect(JSON.parse(asTeammate.stdout)).toMatchObject({
+    verdict: 'over',
+    client: 'opencode',
+    clients: [
+      { client: 'claude-code', verdict: 'under', fromSnapshot: ['s'] },
+      { client: 'opencode', verdict: 'over', fromSnapshot: ['s'] },
+    ],
+  });
+  expect((await run('check', '--client=claude-code')).status).toBe(0);
+});
+
+test("drift is named, whatever this person's own rules make of it", async () => {
+  scratch.write(TEAM, {
+    version: 1,
+    clients: { 'claude-code': {}, codex: {} },
+    profile: 'core',
+    profiles: { core: CORE },
+  });
+  scratch.write('project/.claude/settings.json', { permissions: { deny: ['mcp__s__dr*'] } });
+  scratch.write('project/.claude/settings.local.json', { permissions: { deny: ['mcp__s__put'] } });
+  const { status, stdout } = await run('check');
+  expect(status).toBe(1);
+  expect(stdout.split('\n').filter((line) => line.startsWith('  The'))).toEqual([
+    '  The tool put of s is on, and the profile has it off.',
+    "  The server s is not in the project's files.",
+  ]);
+});
+
+test.each([
+  [{ clients: ['codex'] }, '"clients" is a list'],
+  [{ clients: { kodex: {} } }, 'codex'],
+  [{ client: 'codex', clients: { codex: {} } }, 'stands both in'],
+  [{ clients: { codex: { budget: 'lots' } } }, 'is not a number of tokens'],
+  [{ clients: { codex: {} }, profile: 'gone' }, 'has no profile named "gone"'],
+])('%j is refused with its cause', async (file, cause) => {
+  scratch.write(TEAM, file);
+  const { status, stderr } = await run('check');
+  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  expect(stderr).toContain('.tare.json');
+});

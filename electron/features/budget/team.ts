@@ -1,0 +1,78 @@
+// Holds each of the team's clients against its budget, and against the profile that has to hold.
+import { driftOf, type ProfileCheck, type TeamVerdict } from '../../../shared/budget/team.ts';
+import type { Change } from '../../../shared/changes/change.ts';
+import { serverIn } from '../../../shared/changes/kind.ts';
+import { formatPlace } from '../../../shared/inventory/format.ts';
+import { changesForProfile, type NamedProfile } from '../../../shared/profile.ts';
+import { hasOff } from '../../../shared/profile-switches.ts';
+import { anyToolOf } from '../../clients/kit/rules/candidates.ts';
+import type { Wishes } from '../../engine/read/choose-target.ts';
+import type { Engine } from '../../engine/read/engine.ts';
+import type { Target } from '../../engine/read/target.ts';
+import { heldProfile } from '../../engine/stores/profiles.ts';
+import type { TeamFile } from '../../engine/stores/team-file.ts';
+import { teamBasis } from './budgets.ts';
+import { checkOf, type Figures, type MeasureOptions, measure } from './measurement.ts';
+
+/** What it takes for the profile to hold, and the servers that it has on and the files lack. */
+export function wayToProfile(figures: Figures, named: NamedProfile): { changes: Change[]; missing: string[] } {
+  const { inventory, isOff } = figures;
+  const { changes } = changesForProfile(inventory, named);
+  const wanted = named.profile.overlay ? [] : named.profile.servers.filter(({ enabled }) => enabled !== false);
+  // Where a server is not listed, a wildcard may cover a tool that no rule names.
+  const isMoot = (change: Change): boolean => change.kind === 'tool' && !change.enabled && isOff(change);
+  return {
+    changes: changes.filter((change) => !isMoot(change)),
+    missing: wanted.map(({ name }) => name).filter((name) => !serverIn(inventory, name)),
+  };
+}
+
+/** The servers whose every tool has to be known, since the profile keeps off whatever it does not name. */
+export const needingLists = ({ inventory, unmeasured, isOff }: Figures, { profile }: NamedProfile): string[] =>
+  unmeasured
+    .map(({ name }) => anyToolOf(name))
+    .filter((tool) => hasOff(inventory, profile, { kind: 'tool', ...tool, enabled: false }) && !isOff(tool))
+    .flatMap(({ server }) => server ?? [])
+    .filter((name) => !hasOff(inventory, profile, { kind: 'server', name, enabled: false }));
+
+export function profileCheckOf(figures: Figures, named: NamedProfile): ProfileCheck {
+  const { changes, missing } = wayToProfile(figures, named);
+  const broken = figures.inventory.problems.filter(({ kind }) => kind === 'broken');
+  return {
+    name: named.name,
+    drift: [
+      ...missing.map((name) => ({ kind: 'server', server: null, name, is: 'missing' }) as const),
+      ...changes.flatMap(driftOf),
+    ],
+    doubts: [
+      ...broken.map((problem) => `${formatPlace(problem)}: ${problem.message}`),
+      ...needingLists(figures, named).map(
+        (name) =>
+          `The profile keeps off every tool of ${name} that it does not name, and there is no fresh list of them.`,
+      ),
+    ],
+  };
+}
+
+/** As `tare check` finds them. `fallback` is for a file that names no client. */
+export async function teamVerdicts(
+  engine: Engine,
+  wishes: Wishes,
+  file: TeamFile,
+  fallback: Target,
+  options: MeasureOptions,
+): Promise<TeamVerdict[]> {
+  const named = heldProfile(file);
+  const verdicts: TeamVerdict[] = [];
+  for (const team of file.clients) {
+    const found = teamBasis(engine, wishes, team);
+    const figures = await measure(engine, { ...found, target: found.target() ?? fallback }, options);
+    const { id, title } = figures.inventory.client;
+    verdicts.push({
+      client: { id, title },
+      budget: team.budget && checkOf({ ...figures, owner: 'team', budget: team.budget }),
+      profile: named ? profileCheckOf(figures, named) : null,
+    });
+  }
+  return verdicts;
+}
