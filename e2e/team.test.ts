@@ -67,3 +67,22 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
   expect(stderr).toContain('.tare.json');
 });
+
+test('copy asks for trust in what the project defines, and takes the switches along', async () => {
+  scratch.write('project/.claude/settings.json', { permissions: { deny: ['mcp__s__drop'] } });
+  const copy = ['copy', 's', '--to=opencode', '--connect', ...flagsFor('claude-code')];
+  expect(await run(...copy)).toMatchObject({ status: 2, stderr: expect.stringContaining('add --trust') });
+  expect((await run(...copy, '--trust')).status).toBe(0);
+  expect(JSON.parse(scratch.read('project/opencode.json') ?? '')).toMatchObject({
+    mcp: { s: { command: [process.execPath, ...args] } },
+    permission: { s_drop: 'deny', s_get: 'ask' },
+  });
+  expect(scratch.read('tare/trust.json')).toBeNull();
+});
+
+test('a profile whose servers are missing is never said to be in place', async () => {
+  scratch.write(TEAM, { profiles: { core: { servers: [{ name: 'gone', enabled: true }] } } });
+  const { stdout, stderr } = await run('profile', 'use', 'core', ...flagsFor('claude-code'));
+  expect(stderr).toContain('Not here, so left out: gone');
+  expect(stdout).not.toContain('already so');
+});

@@ -7,6 +7,7 @@ import { type OwnBudgets, type Preferences, TOTAL_NAMES } from './budget/budget.
 import type { BudgetCheck, SharePreview } from './budget/check.ts';
 import type { ProvenFit } from './budget/fit.ts';
 import { budgetShape, ownBudgetsShape, preferencesShape } from './budget/preferences-shape.ts';
+import type { TeamVerdict } from './budget/team.ts';
 import type { UsageReport } from './budget/usage.ts';
 import { changeShape } from './changes/change.ts';
 import {
@@ -29,6 +30,7 @@ import { type NamedProfile, profileShape } from './profile.ts';
 import type { KnownProject, ProjectRow } from './projects.ts';
 import { REPORT_FORMATS, type ReportFormat } from './report.ts';
 import type { SlimPreview } from './slim.ts';
+import { type SyncReview, syncShape } from './sync.ts';
 import type { Verification } from './verification.ts';
 
 export interface ClientChoice {
@@ -37,6 +39,8 @@ export interface ClientChoice {
   /** Some config file of its own exists. */
   configured: boolean;
   lookedIn: string[];
+  /** It reads config from the project's folder. */
+  hasProjectFiles: boolean;
   /** One for each line of releases that behaves in its own way. */
   versions: { version: string; title: string }[];
 }
@@ -70,6 +74,8 @@ export interface View {
   ownBudget: BudgetCheck | null;
   /** The same of the one in the project's `.tare.json`. */
   teamBudget: (BudgetCheck & { file: string }) | null;
+  /** The verdict of each client that has to keep to that file. `named` has the ids that it spells out. */
+  team: { clients: TeamVerdict[]; named: string[]; profile: string | null } | null;
   profiles: NamedProfile[];
   /** Why `.tare.json` or the profiles cannot be read. */
   fileErrors: string[];
@@ -123,7 +129,7 @@ const toolRef = { server: z.nullable(z.string()), name: z.string() };
 /** Left out: stays as it is. Null: back to its default. */
 const choice = z.optional(z.nullable(z.string()));
 
-const job = z.enum(['connectDraft', 'connectProjects', 'getAdvice', 'varyServer', 'apply', 'verify']);
+const job = z.enum(['connectDraft', 'connectProjects', 'reviewSync', 'getAdvice', 'varyServer', 'apply', 'verify']);
 /** A long job goes by the name of its request. Of `apply`, only the proof of new entries can be cancelled. */
 export type JobName = z.infer<typeof job>;
 
@@ -181,6 +187,9 @@ export const ENGINE_REQUESTS = {
   /** Writes the budget, what it is meant for and a snapshot of the project's servers to `.tare.json`. */
   shareBudget: z.strictObject({ budget: budgetShape }),
   previewShare: z.strictObject({ budget: budgetShape }),
+  /** With `connect`, it lists the trusted servers that it needs. */
+  reviewSync: z.strictObject({ wish: syncShape, connect: z.boolean() }),
+  applySync: z.strictObject({ wish: syncShape, reviewId: z.string() }),
   saveProfile: z.strictObject({ name: z.string(), shared: z.boolean(), profile: profileShape }),
   deleteProfile: z.strictObject({ name: z.string(), shared: z.boolean() }),
   renameProfile: z.strictObject({ name: z.string(), shared: z.boolean(), to: z.string() }),
@@ -238,6 +247,9 @@ interface Replies {
   previewSlim: SlimPreview;
   review: ReviewInWindow;
   previewShare: SharePreview;
+  reviewSync: SyncReview;
+  /** False where the files no longer give that review. Nothing was written then. */
+  applySync: boolean;
   getFigures: AlternativeFigure[];
   connectDraft: Review;
   /** Newest first, for every client and project. */

@@ -151,6 +151,25 @@ export const COMMANDS: Record<string, Definition> = {
       budgeted(self).option('--save', "write the budget, and a snapshot of the project's servers, to .tare.json"),
     load: async () => (await import('./commands/check.ts')).check,
   },
+  sync: {
+    description: "write the project's servers, and the team's profile, into each of the team's clients",
+    examples: ['tare sync --to claude-code opencode codex --profile core --connect', 'tare sync --dry-run'],
+    declare: (self) =>
+      writing(self)
+        .option('--to <clients...>', 'also name these clients in .tare.json')
+        .option('--profile <name>', "name this profile there, of the team's, as the one that has to hold"),
+    load: async () => (await import('./commands/sync.ts')).sync,
+  },
+  copy: {
+    description: 'copy servers to another client, with their switches',
+    examples: [
+      'tare copy github linear --to opencode',
+      'tare copy notion --client codex --to claude-code --scope user',
+    ],
+    declare: (self) =>
+      writing(self).arguments('<servers...>').requiredOption('--to <client>', 'the client that gets them'),
+    load: async () => (await import('./commands/copy.ts')).copy,
+  },
   fit: {
     description: 'propose what to switch off to get under the budget',
     examples: [

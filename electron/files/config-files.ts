@@ -125,17 +125,24 @@ export class ConfigFiles {
     cache = new Map<string, Cached>(),
     private readonly overlay: ReadonlyMap<string, Cached> = new Map(),
     private readonly isVisible: (file: string) => boolean = () => true,
+    private readonly settled: readonly Overlaid[] = [],
   ) {
     this.cache = cache;
   }
 
   /** Another look at the disk, with planned files laid over it. What is not visible is taken to be missing. */
   again(planned: readonly Overlaid[] = [], isVisible?: (file: string) => boolean): ConfigFiles {
-    const overlay = planned.map(({ realPath, text, outline }) => {
+    const settled = this.settled.filter(({ realPath }) => isVisible?.(realPath) ?? true);
+    const overlay = [...settled, ...planned].map(({ realPath, text, outline }) => {
       const beneath = isVisible?.(realPath) === false ? NO_FILE : this.text(realPath);
       return [realPath, { file: { ...beneath, text, outline } }] as const;
     });
-    return new ConfigFiles(this.cache, new Map(overlay), isVisible);
+    return new ConfigFiles(this.cache, new Map(overlay), isVisible, settled);
+  }
+
+  /** As if these were written already: they also lie beneath whatever is planned on top. */
+  settledWith(planned: readonly Overlaid[]): ConfigFiles {
+    return new ConfigFiles(this.cache, new Map(), undefined, planned).again();
   }
 
   text(file: string): TextFile {

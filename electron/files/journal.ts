@@ -44,8 +44,8 @@ export interface Topic {
 
 export interface Entry extends Omit<HistoryEntry, 'redoable'> {
   files: FileRecord[];
-  /** What the change was planned for, its other projects and what it named. Release 0.1.0 kept none. */
-  about?: { version: string; projects: string[]; topics?: Topic[] };
+  /** What the change was planned for, its other projects and clients, and what it named. Release 0.1.0 kept none. */
+  about?: { version: string; projects: string[]; topics?: Topic[]; clients?: { client: string; version: string }[] };
   /** Set where it changed what overlays hold off in its project: all that they then held. */
   taken?: Taken[];
   /** While it is undone: what that wrote, and the ids of the related entries that stood then. */

@@ -15,13 +15,19 @@ export function fingerprintOf(project: string, launch: Launch, ofGateway: readon
 /** The projects' own servers that the user has agreed to start. */
 export class Trust {
   private readonly store: Store<z.infer<typeof shape>>;
+  private readonly forNow = new Set<string>();
 
   constructor(dataDir: string) {
     this.store = new Store(path.join(dataDir, 'trust.json'), shape, { version: 1, fingerprints: [] });
   }
 
   read(): Set<string> {
-    return new Set(this.store.read().fingerprints);
+    return new Set([...this.store.read().fingerprints, ...this.forNow]);
+  }
+
+  /** Until this program ends. */
+  grantOnce(fingerprints: readonly string[]): void {
+    for (const fingerprint of fingerprints) this.forNow.add(fingerprint);
   }
 
   grant(fingerprints: readonly string[]): Promise<void> {

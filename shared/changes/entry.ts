@@ -34,7 +34,10 @@ export const entryShape = z.union([
   // Adds the entry that another client has under this name, with these tools off, and these as Asks.
   z.extend(placed, {
     action: z.literal('copy'),
-    from: z.strictObject({ client: z.string(), version: z.string() }),
+    // `asTeam`: as the project's files alone have it there.
+    from: z.strictObject({ client: z.string(), version: z.string(), asTeam: z.optional(z.boolean()) }),
+    // The entry is here already, and only how it starts is brought up to date.
+    updates: z.optional(z.boolean()),
     off: z.array(z.string()),
     asks: z.optional(z.array(z.string())),
     // It has not been connected, so only the tools that rules name are known.
@@ -64,6 +67,14 @@ export function copyOf({ client, tools }: Inventory, { name, measuredAt }: Serve
     unlisted: measuredAt === null,
   };
 }
+
+/** A project's own server stays the project's: in the user's files it would start unasked. */
+export const scopesFor = ({ source }: Server, offered: readonly Scope[]): Scope[] =>
+  offered.filter((scope) => source.scope !== 'project' || scope === 'project');
+
+/** The scope that it has now, and else one that is out of the team's sight. */
+export const likelyScope = ({ source }: Server, scopes: readonly Scope[]): Scope | undefined =>
+  scopes.find((scope) => scope === source.scope) ?? scopes.find((scope) => scope !== 'project') ?? scopes[0];
 
 export const ENTRY_DONE = { add: 'added', change: 'changed', copy: 'copied', remove: 'removed' };
 

@@ -101,7 +101,14 @@ const ACTIONS: Record<string, Action> = {
     const { changes, offOnlyHere, missing, skipped } = changesForProfile(priced.inventory, named);
     warn([...(missing.length > 0 ? [`Not here, so left out: ${plainLine(missing.join(', '))}.`] : []), ...skipped]);
     const all = [...changes, ...(options.scope ? offOnlyHere : [])];
-    return writeChanges(context, priced, all, options, { missing, skipped }, profileUse(named, all));
+    return writeChanges(
+      context,
+      priced,
+      all,
+      options,
+      { missing, skipped },
+      { profile: profileUse(named, all), fallsShort: missing.length + skipped.length > 0 },
+    );
   },
 
   async list({ engine }, priced, _name, options): Promise<number> {

@@ -1,5 +1,5 @@
 import type { Change } from '../../../shared/changes/change.ts';
-import { CONSENTS, type Draft, type Review } from '../../../shared/changes/draft.ts';
+import type { Draft, Review } from '../../../shared/changes/draft.ts';
 import { formatCount, formatList, formatTokens } from '../../../shared/inventory/format.ts';
 import type { Inventory, Scope } from '../../../shared/inventory/inventory.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
@@ -8,7 +8,7 @@ import { reviewDraft } from '../../engine/write/review.ts';
 import { sidesJson } from '../../features/report/json.ts';
 import { unknownParts } from '../../features/report/request.ts';
 import { askForTrust, canAsk } from '../common/connecting.ts';
-import { CONSENT_FLAGS, type ConsentOptions, hasFlag } from '../common/consents.ts';
+import { CONSENT_FLAGS, type ConsentOptions, consentsIn, hasFlag } from '../common/consents.ts';
 import type { Context } from '../common/context.ts';
 import { timeoutOf } from '../common/options.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
@@ -33,9 +33,9 @@ function savingOf({ before, after, saving, caveat }: Review, { unverified }: Inv
   return `${change}: ${formatCount(before.request)} → ${formatCount(after.request)}${leftOut}. ${caveat ?? ''}`.trim();
 }
 
-function refusalLines({ refusals }: Review): string[] {
-  return refusals.flatMap(({ message, offers }) => [
-    ...message.split('\n'),
+export function refusalLines({ refusals }: Pick<Review, 'refusals'>): string[] {
+  return refusals.flatMap(({ message, offers, asks }) => [
+    ...(asks ? `${message} It runs: ${asks.command}\nIf you trust that, add --trust.` : message).split('\n'),
     ...offers.map(
       ({ consents, consequence }) =>
         `  With ${consents
@@ -55,12 +55,7 @@ async function applied(context: Context, draft: Draft): Promise<Review> {
     askForTrust: canAsk(options) ? (servers): Promise<void> => askForTrust(context, servers) : undefined,
     during: (servers, work) => withProgress(environment, () => `Trying the entry of ${formatList(servers)}`, work),
   });
-  const explained = unproven.map(({ asks, ...refusal }) =>
-    asks
-      ? { ...refusal, asks, message: `${refusal.message} It runs: ${asks.command}\nIf you trust that, add --trust.` }
-      : refusal,
-  );
-  return { ...review, refusals: [...review.refusals, ...explained] };
+  return { ...review, refusals: [...review.refusals, ...unproven] };
 }
 
 export function draftOf(
@@ -72,18 +67,18 @@ export function draftOf(
     changes,
     scope: flags.scope ?? inventory.scopes[0]?.scope ?? 'user',
     byDefault: flags.scope === undefined,
-    consents: CONSENTS.filter(hasFlag).filter((name) => flags[CONSENT_FLAGS[name].key]),
+    consents: consentsIn(flags),
   };
 }
 
-/** Plans the changes, writes them unless it is a dry run, and says what happened. */
+/** Plans the changes, writes them unless it is a dry run, and says what happened. `fallsShort`: they are not all that was asked. */
 export async function writeChanges(
   context: Context,
   priced: PricedReading,
   changes: Change[],
   consent: ConsentOptions,
   extraJson: object = {},
-  profile?: Draft['profile'],
+  { profile, fallsShort }: Pick<Draft, 'profile'> & { fallsShort?: boolean } = {},
 ): Promise<number> {
   const { engine, target, options } = context;
   const { dryRun = false } = options;
@@ -108,7 +103,13 @@ export async function writeChanges(
       projects: projects?.map(outcomeJson),
       ...extraJson,
     });
-  } else if (!refused && review.files.length === 0) print([client, 'Nothing to change: it is already so.']);
+  } else if (!refused && review.files.length === 0)
+    print([
+      client,
+      fallsShort
+        ? 'Nothing was written, and what is named above is not as you asked.'
+        : 'Nothing to change: it is already so.',
+    ]);
   else if (!refused) {
     const undoing = hint('Take it back with:', `tare undo${options.demo ? ' --demo' : ''}`);
     print([

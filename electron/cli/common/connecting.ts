@@ -22,7 +22,7 @@ export async function agrees(question: string): Promise<boolean> {
   return /^y/i.test(answer);
 }
 
-export async function askForTrust({ engine }: Context, servers: AskedServer[]): Promise<void> {
+export async function askForTrust({ engine }: Pick<Context, 'engine'>, servers: AskedServer[]): Promise<void> {
   const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
@@ -37,6 +37,15 @@ export async function askForTrust({ engine }: Context, servers: AskedServer[]): 
     if (/^y/i.test(answer)) await engine.trust.grant([untrusted.fingerprint]);
   }
   terminal.close();
+}
+
+/** For servers whose entries are about to be copied: by `--trust`, or else by asking where there is someone to ask. */
+export async function settleTrust(
+  { engine, options }: Pick<Context, 'engine' | 'options'>,
+  servers: AskedServer[],
+): Promise<void> {
+  if (options.trust) engine.trust.grantOnce(servers.flatMap(({ untrusted }) => untrusted?.fingerprint ?? []));
+  else if (canAsk(options)) await askForTrust({ engine }, servers);
 }
 
 /** Lists the servers that the client starts, or `only` these. Each is counted while the others are still starting. */

@@ -1,4 +1,4 @@
-import type { Consent } from '../../../shared/changes/draft.ts';
+import { CONSENTS, type Consent } from '../../../shared/changes/draft.ts';
 
 /** No command lets a tool run unasked. */
 type FlagConsent = Exclude<Consent, 'loosen'>;
@@ -30,3 +30,6 @@ export const CONSENT_FLAGS = {
 } as const satisfies Record<FlagConsent, { flag: string; key: string; help: string }>;
 
 export type ConsentOptions = { [Key in (typeof CONSENT_FLAGS)[FlagConsent]['key']]?: boolean };
+
+export const consentsIn = (flags: ConsentOptions): Consent[] =>
+  CONSENTS.filter(hasFlag).filter((name) => flags[CONSENT_FLAGS[name].key]);

@@ -23,6 +23,8 @@ const SOURCES = new Map<string, Source>([
   ['--client-version', 'version'],
   ['--project', 'folders'],
   ['--except', 'folders'],
+  ['--to', CLIENT_IDS],
+  ['--profile', 'profile'],
   ['--model', 'model'],
   ['--counter', NAMED_COUNTERS],
   ['--builtin', 'built-in'],

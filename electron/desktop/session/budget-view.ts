@@ -1,4 +1,5 @@
 import type { BudgetCheck, BudgetOwner } from '../../../shared/budget/check.ts';
+import type { TeamVerdict } from '../../../shared/budget/team.ts';
 import type { View } from '../../../shared/ipc.ts';
 import { TareError } from '../../base/errors.ts';
 import type { Site } from '../../clients/kit/client.ts';
@@ -17,7 +18,7 @@ export interface OpenTeamBudget {
   leads: boolean;
 }
 
-type Shown = Pick<View, 'ownBudget' | 'teamBudget' | 'profiles' | 'fileErrors'>;
+type Shown = Pick<View, 'ownBudget' | 'teamBudget' | 'team' | 'profiles' | 'fileErrors'>;
 
 /** A broken file costs the window only what is in that file. `site` comes to hold every file that the verdicts rest on. */
 export async function budgetView(
@@ -40,7 +41,7 @@ export async function budgetView(
   const own = await unlessBroken(() => ownProfiles(site));
   const shared = file && (await unlessBroken(() => teamProfiles(file)));
   const profiles = profilesShown(engine, site, [...(own ?? []), ...(shared ?? [])], open?.target);
-  const shown: Shown = { ownBudget: null, teamBudget: null, profiles, fileErrors };
+  const shown: Shown = { ownBudget: null, teamBudget: null, team: null, profiles, fileErrors };
   if (!open) return { shown, team: null };
 
   // With no flags, the team's verdict is that of a bare `tare check`.
@@ -54,6 +55,17 @@ export async function budgetView(
       return { held, saved: checkOf(await measure(engine, held, { open, files: site.files })) };
     });
   const [personal, team] = [await checked('personal'), await checked('team')];
+  if (file) {
+    const verdicts = async (): Promise<TeamVerdict[]> =>
+      file.clients.length === 0
+        ? []
+        : (await import('../../features/budget/team.ts')).teamVerdicts(engine, wishes, file, open.target, {
+            open,
+            files: site.files,
+          });
+    const named = file.clients.flatMap(({ client }) => client ?? []);
+    shown.team = { clients: (await unlessBroken(verdicts)) ?? [], named, profile: file.profile ?? null };
+  }
   shown.ownBudget = personal?.saved ?? null;
   if (!team) return { shown, team: null };
   shown.teamBudget = { ...team.saved, file: teamFilePath(site) };

@@ -28,6 +28,7 @@ import { changeOfPicks, choicesAt, NO_PICKS, type PickChange, withPicks } from '
 import { Drafts } from './drafts.ts';
 import { Jobs } from './jobs.ts';
 import { type ProjectOperations, projectOperations } from './project-operations.ts';
+import { type SyncOperations, syncOperations } from './sync-operations.ts';
 import { describeTool } from './tool-detail.ts';
 import { readView, type Watched } from './view.ts';
 
@@ -35,7 +36,7 @@ import { readView, type Watched } from './view.ts';
 const POLL_MS = 300;
 const RECENT_PROJECTS = 8;
 
-type LentOperations = BudgetOperations & AdviceOperations & ProjectOperations;
+type LentOperations = BudgetOperations & AdviceOperations & ProjectOperations & SyncOperations;
 
 /** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
 class Session implements Omit<EngineOperations, keyof LentOperations> {
@@ -78,7 +79,12 @@ class Session implements Omit<EngineOperations, keyof LentOperations> {
       refresh: () => this.refresh(),
       jobs: this.jobs,
     };
-    return { ...budgetOperations(parts), ...adviceOperations(parts, this.usage), ...projectOperations(parts) };
+    return {
+      ...budgetOperations(parts),
+      ...adviceOperations(parts, this.usage),
+      ...projectOperations(parts),
+      ...syncOperations(parts),
+    };
   }
 
   async close(): Promise<void> {

@@ -69,6 +69,7 @@ export async function readView(
     ownBudgets: NO_OWN_BUDGETS,
     ownBudget: null,
     teamBudget: null,
+    team: null,
     profiles: [],
     fileErrors: [],
     usage: null,

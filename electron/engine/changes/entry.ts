@@ -16,6 +16,7 @@ import { typedMeaning } from '../entries/meaning.ts';
 import { occupantOf } from '../entries/occupant.ts';
 import { misreading } from '../entries/read-back.ts';
 import { spell } from '../entries/spelling.ts';
+import { given } from '../read/choices.ts';
 import type { PricedReading } from '../read/engine.ts';
 import { entryAt } from '../read/entries.ts';
 import { unmaskSpec } from '../read/masked-spec.ts';
@@ -97,6 +98,8 @@ function saving(change: Saving, from: EntryPlace | undefined, priced: PricedRead
     change.action === 'copy' ? copied(change, priced) : typed(change, original ?? null, priced);
   if (typeof wanted === 'string') return wanted;
 
+  if (change.action === 'copy' && from && current?.source.scope !== scope)
+    return `your own entry in ${current?.source.file} hides the team's. Remove or rename that first.`;
   const moves = from === undefined || current?.source.scope !== scope;
   if (moves && from && current?.gateway)
     return 'it starts the gateway in a way that is meant for its present file. Switch Slim off first.';
@@ -111,7 +114,9 @@ function saving(change: Saving, from: EntryPlace | undefined, priced: PricedRead
     ...entries.fieldsOf(spec, written),
     ...settingFields(settings, entries.settingKeys(to)),
   });
-  const fields = fieldsOf(spelled.entry);
+  // An update leaves the settings that the other client does not have.
+  const own = change.action === 'copy' && original ? settingsFor(spelled.entry.spec.transport, original.settings) : {};
+  const fields = fieldsOf({ ...spelled.entry, settings: { ...own, ...given(spelled.entry.settings) } });
   const occupants = moves ? occupantOf({ name, scope, to, arriving: written ?? fields }, priced) : [{ edits: [] }];
   if (typeof occupants === 'string') return occupants;
   const before =
@@ -155,9 +160,9 @@ function saving(change: Saving, from: EntryPlace | undefined, priced: PricedRead
   });
 }
 
-function entryCandidates(change: EntryChange, priced: PricedReading): CandidateEdit[] | string {
+export function entryCandidates(change: EntryChange, priced: PricedReading): CandidateEdit[] | string {
   const { setup } = priced;
-  const isNew = change.action === 'add' || change.action === 'copy';
+  const isNew = change.action === 'add' || (change.action === 'copy' && !change.updates);
   const from = isNew ? undefined : setup.entries.placeOf(change.name);
   if (!isNew && !from) {
     const source = setup.servers.find(({ name }) => name === change.name)?.source;
@@ -191,5 +196,5 @@ export const entry: ChangeHandler<EntryChange> = {
     if (who === 'teammate') return { shifts: ['on', 'off', 'stricter'], startsOrStops };
     return { shifts: startsOrStops ? ['on', 'off', 'looser', 'stricter'] : [], startsOrStops };
   },
-  followUps: (change, after) => (change.action === 'copy' ? switchesCopied(change, after) : []),
+  followUps: (change, after) => (change.action === 'copy' && !change.updates ? switchesCopied(change, after) : []),
 };

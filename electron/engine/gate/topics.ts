@@ -24,14 +24,20 @@ export function topicOf(change: Change, target: Target, scope: Scope): Topic {
 
 export const topicsIn = ({ about }: Entry): Topic[] => about?.topics ?? [];
 
+export const clientsIn = ({ client, about }: Entry): string[] => [
+  client,
+  ...(about?.clients ?? []).map((other) => other.client),
+];
+
 export const isWholeServer = ({ server, tool, setting }: Topic): boolean =>
   server !== undefined && tool === undefined && setting === undefined;
 
 function shareTopic(one: Entry, other: Entry): boolean {
   const nameOf = ({ server, tool, setting }: Topic): string => keyOf({ server, tool, setting });
   const [byName, byServer] = [groupedBy(topicsIn(one), nameOf), groupedBy(topicsIn(one), ({ server }) => server)];
+  const sharesClient = clientsIn(one).some((client) => clientsIn(other).includes(client));
   return topicsIn(other).some((topic) => {
-    if (topic.server !== undefined && one.client !== other.client) return false;
+    if (topic.server !== undefined && !sharesClient) return false;
     const alike = isWholeServer(topic)
       ? byServer.get(topic.server)
       : [topic, { server: topic.server, project: null }].flatMap((wanted) => byName.get(nameOf(wanted)) ?? []);

@@ -20,8 +20,17 @@ export function targetOfEntry(engine: Engine, { client, about }: Entry, project:
   return { ...targetOf(engine.environment, project, client, choices), rowless: true };
 }
 
+/** The entry as each of its other clients has it. */
+export const forOtherClients = (entry: Entry): Entry[] =>
+  (entry.about?.clients ?? []).map(({ client, version }) => ({
+    ...entry,
+    client,
+    about: { projects: [], ...entry.about, version },
+  }));
+
 /** It may loosen only what its change named. One of release 0.1.0 does not say what that was. */
-function intentOfEntry({ about, client }: Entry, { setup, inventory }: PricedReading, after: Setup): Intent {
+function intentOfEntry({ about }: Entry, { setup, inventory }: PricedReading, after: Setup): Intent {
+  const client = inventory.client.id;
   const topics = about?.topics;
   const servers = new Set([null, ...[...setup.servers, ...after.servers].map(({ name }) => name)]);
   if (!topics) return { allows: () => true, servers, consents: [] };
@@ -76,12 +85,14 @@ function standingOf(topic: Topic, setup: Setup): string {
 
 /** Those of the entries whose own work these files would change, in whichever client and project reads them. */
 export async function overruledBy(engine: Engine, files: PlannedFile[], entries: readonly Entry[]): Promise<Entry[]> {
-  const asked = entries.flatMap((entry) =>
-    topicsIn(entry)
-      .filter(({ server }) => server !== undefined)
-      .map((topic) => ({ entry, topic, project: topic.project ?? entry.project })),
-  );
-  const overruled = new Set<Entry>();
+  const asked = entries
+    .flatMap((entry) => [entry, ...forOtherClients(entry)])
+    .flatMap((entry) =>
+      topicsIn(entry)
+        .filter(({ server }) => server !== undefined)
+        .map((topic) => ({ entry, topic, project: topic.project ?? entry.project })),
+    );
+  const overruled = new Set<string>();
   const byTarget = groupedBy(asked, ({ entry, project }) => keyOf([entry.client, entry.about?.version, project]));
   for (const group of byTarget.values()) {
     const [first] = group;
@@ -89,7 +100,7 @@ export async function overruledBy(engine: Engine, files: PlannedFile[], entries:
     const before = await engine.read(targetOfEntry(engine, first.entry, first.project));
     const after = readingWith(files)(before);
     for (const { entry, topic } of group)
-      if (standingOf(topic, before.setup) !== standingOf(topic, after.setup)) overruled.add(entry);
+      if (standingOf(topic, before.setup) !== standingOf(topic, after.setup)) overruled.add(entry.id);
   }
-  return entries.filter((entry) => overruled.has(entry));
+  return entries.filter((entry) => overruled.has(entry.id));
 }

@@ -1,12 +1,14 @@
 import type { ClientChoice } from '../../../shared/ipc.ts';
 import { CLIENTS } from '../../clients/index.ts';
 import type { Site } from '../../clients/kit/client.ts';
+import { isWithin } from '../../clients/kit/config/folders.ts';
 import { isConfigured } from './target.ts';
 
 export function clientChoices(site: Site): ClientChoice[] {
   return CLIENTS.map(({ id, title, versions, configFiles }) => {
     const lookedIn = configFiles(site);
-    return { id, title, versions, lookedIn, configured: isConfigured(site, lookedIn) };
+    const hasProjectFiles = lookedIn.some((file) => isWithin(site.project, file, site.environment.platform));
+    return { id, title, versions, lookedIn, hasProjectFiles, configured: isConfigured(site, lookedIn) };
   });
 }
 

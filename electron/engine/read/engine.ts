@@ -111,7 +111,7 @@ export class Engine {
     const reader = await target.client.reader();
     const readAt = (site: Site): Setup => reader(site, target.version);
     for (let rereads = 0; ; rereads += 1) {
-      const site = { ...this.siteOf(target.project), session: target.session, trusted: target.isNew, ...look };
+      const site = { ...this.siteOf(target.project), session: target.session, trusted: target.trusted, ...look };
       const setup = readAt(site);
       // Some programs write a config in place, and half a file must not be taken for a broken or empty one.
       if (rereads < REREADS && site.files.caughtMidWrite()) {

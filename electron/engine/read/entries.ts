@@ -24,4 +24,5 @@ export function describeEntry(name: string, priced: PricedReading): ServerSpec |
 export const setupCopiedFrom = (
   { from }: Extract<EntryChange, { action: 'copy' }>,
   { site, otherReaders }: PricedReading,
-): Setup | undefined => otherReaders?.get(from.client)?.(site, from.version);
+): Setup | undefined =>
+  otherReaders?.get(from.client)?.(from.asTeam ? { ...site, scopes: ['project'] } : site, from.version);

@@ -15,8 +15,16 @@ import type { Target } from './target.ts';
 function carriedBy(change: Change, priced: PricedReading): ServerEntry | undefined {
   if (change.kind !== 'entry') return undefined;
   const moves = change.action === 'change' && change.scope !== 'project';
-  const origin = change.action === 'copy' ? setupCopiedFrom(change, priced) : moves ? priced.setup : undefined;
-  return origin?.servers.find(({ name, source }) => name === change.name && source.scope === 'project');
+  const origins =
+    change.action === 'copy'
+      ? // Trust was given to the entry as this person has it, unless one of their own hides that.
+        [false, change.from.asTeam].map((asTeam) =>
+          setupCopiedFrom({ ...change, from: { ...change.from, asTeam } }, priced),
+        )
+      : [moves ? priced.setup : undefined];
+  return origins
+    .flatMap((origin) => origin?.servers ?? [])
+    .find(({ name, source }) => name === change.name && source.scope === 'project');
 }
 
 /** What a person has to see of a server that waits for their trust. Undefined once it may start. */

@@ -23,8 +23,10 @@ export interface Target extends Pick<TargetFlags, 'model' | 'counter' | 'window'
   session: SessionKind;
   /** The work neither shows nor goes by the rows that tools were moved to, so it can do without Tare's settings. */
   rowless?: boolean;
-  /** It stands for any new project. Its folder is not there, and is taken to be trusted. */
+  /** It stands for any new project. Its folder is not there. */
   isNew?: boolean;
+  /** As in `Site`. */
+  trusted?: boolean;
 }
 
 /** With `startsNothing`, the client's program is not asked for its version. */
@@ -35,8 +37,8 @@ export const projectFolder = ({ cwd }: Environment, chosen = '.'): string => res
 /** The same client in another project, or in a new one. */
 export function targetIn(environment: Environment, target: Target, project: string): Target {
   return project === NEW_PROJECTS
-    ? { ...target, project: path.join(environment.home, '.new-project'), isNew: true }
-    : { ...target, project: projectFolder(environment, project), isNew: false };
+    ? { ...target, project: path.join(environment.home, '.new-project'), isNew: true, trusted: true }
+    : { ...target, project: projectFolder(environment, project), isNew: false, trusted: undefined };
 }
 
 /** As a change names it. */

@@ -1,6 +1,7 @@
 import { maskSecrets } from '../../../shared/base/secrets.ts';
 import type { HistoryEntry } from '../../../shared/changes/draft.ts';
 import type { Entry, JournalState } from '../../files/journal.ts';
+import { clientsIn } from '../gate/topics.ts';
 
 /** Narrows the journal. What is left out matches any entry. */
 export interface Place {
@@ -12,7 +13,8 @@ export const projectsIn = ({ project, about }: Entry): string[] => [project, ...
 
 export const entriesAt = ({ entries }: JournalState, { client, project }: Place): Entry[] =>
   entries.filter(
-    (entry) => (client ?? entry.client) === entry.client && projectsIn(entry).includes(project ?? entry.project),
+    (entry) =>
+      clientsIn(entry).includes(client ?? entry.client) && projectsIn(entry).includes(project ?? entry.project),
   );
 
 export const nextToUndo = (state: JournalState, place: Place): Entry | undefined =>

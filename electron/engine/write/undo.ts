@@ -1,4 +1,5 @@
 // Undo leaves what the other entries alone would have made, or refuses. Redo takes back an undo, on the same terms.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import type { HistoryEntry } from '../../../shared/changes/draft.ts';
@@ -12,7 +13,7 @@ import type { PlannedFile } from '../../files/planned-file.ts';
 import { missingFolders } from '../../files/transaction.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
 import { relatedTo, topicsIn } from '../gate/topics.ts';
-import { breachOfReversal, overruledBy, targetOfEntry } from '../gate/undoing.ts';
+import { breachOfReversal, forOtherClients, overruledBy, targetOfEntry } from '../gate/undoing.ts';
 import { readingWith } from '../plan/stage.ts';
 import type { Engine, PricedReading } from '../read/engine.ts';
 import { entriesAt, historyEntryOf, nextToRedo, nextToUndo, type Place, projectsIn } from './history.ts';
@@ -138,9 +139,12 @@ async function reverse(engine: Engine, direction: Direction, options: Reversing)
   const related = relatedTo(entry, present);
   assertInOrder(entry, related, later);
 
-  const load = (project: string): Promise<PricedReading> => engine.load(targetOfEntry(engine, entry, project));
+  const load = (project: string, of = entry): Promise<PricedReading> => engine.load(targetOfEntry(engine, of, project));
   const open = await load(entry.project);
-  const others = await Promise.all((entry.about?.projects ?? []).filter((folder) => fs.existsSync(folder)).map(load));
+  const others = await Promise.all([
+    ...(entry.about?.projects ?? []).filter((folder) => fs.existsSync(folder)).map((folder) => load(folder)),
+    ...forOtherClients(entry).map((other) => load(entry.project, other)),
+  ]);
   const planned = await gatedFiles(engine, state, entry, [open, ...others], later);
   const changed = planned.filter((file) => file.text !== file.before.text);
   const mask = maskOf([open, readingWith(changed)(open)].flatMap(({ setup }) => setup.servers).flatMap(secretsIn));

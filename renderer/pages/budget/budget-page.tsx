@@ -1,3 +1,4 @@
+import { TeamCard } from './team-card.tsx';
 import './budget.css';
 import type { ReactNode } from 'react';
 import { SLIM_ADVICE } from '../../../shared/budget/advice.ts';
@@ -43,6 +44,7 @@ function Budget(): ReactNode {
         <BudgetForm />
         <TeamBudget />
       </section>
+      <TeamCard />
       <TreemapCard />
       {tooMany && <Callout tone="warning">{tooMany}</Callout>}
       <div className="budget-columns">

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type CopyChange, copyOf } from '../../../shared/changes/entry.ts';
+import { type CopyChange, copyOf, likelyScope, scopesFor } from '../../../shared/changes/entry.ts';
 import type { Comparison } from '../../../shared/comparison.ts';
 import { formatCount, formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Scope, Server } from '../../../shared/inventory/inventory.ts';
@@ -10,7 +10,7 @@ import { Segments } from '../../parts/controls.tsx';
 import { formatFigure } from '../../parts/figures.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { useStore } from '../../state/store.ts';
-import { copyServer, likelyScope, scopesFor } from './copying.ts';
+import { copyServer } from './copying.ts';
 
 interface Destination {
   id: string;

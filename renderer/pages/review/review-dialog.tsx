@@ -7,6 +7,7 @@ import { formatList, plainLine, plainText } from '../../../shared/inventory/form
 import { ConfigFile } from '../../common/config-file.tsx';
 import { FileDiffCard } from '../../common/file-diff.tsx';
 import { Modal } from '../../common/modal.tsx';
+import { Offers } from '../../common/offers.tsx';
 import { ScopePicker } from '../../common/scope-picker.tsx';
 import { Overhead } from '../../common/servers/entry-cost.tsx';
 import { TrustQuestion } from '../../common/servers/trust-question.tsx';
@@ -49,21 +50,13 @@ function RefusalCard({ refusal, draft }: { refusal: Refusal; draft: Draft }): Re
           <code>{plainLine(rule.text)}</code> in <ConfigFile file={rule.file} />
         </p>
       )}
-      <div className="offers if-filled">
-        {offers.map((offer) => (
-          <div key={offer.label}>
-            <Button onClick={() => setConsents([...draft.consents, ...offer.consents])}>
-              {plainLine(offer.label)}
-            </Button>
-            <small className="muted">{prose(offer.consequence)}</small>
-          </div>
-        ))}
+      <Offers offers={offers} onAgree={(consents) => setConsents([...draft.consents, ...consents])}>
         {changes.length > 0 && (
           <Button look="link" onClick={() => leaveOut(changes)}>
             Leave out {formatList([...new Set(changes.map((change) => plainLine(change.name)))])}
           </Button>
         )}
-      </div>
+      </Offers>
     </Callout>
   );
 }

@@ -1,0 +1,65 @@
+// The copies that give a client the project's servers, as the team has them in another.
+import type { CopyChange } from '../../../shared/changes/entry.ts';
+import { serverIn } from '../../../shared/changes/kind.ts';
+import { formatList } from '../../../shared/inventory/format.ts';
+import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import type { ServerEntry } from '../../clients/kit/client.ts';
+import { entryCandidates } from '../../engine/changes/entry.ts';
+import { projectsOf } from '../../engine/plan/projects.ts';
+import type { Engine, PricedReading, Reading } from '../../engine/read/engine.ts';
+import { keyOf } from '../../files/edits/edits.ts';
+
+/** One client, as this person has it and as the project's files alone do. */
+export interface Views {
+  own: PricedReading;
+  team: Reading;
+}
+
+export const projectServers = ({ team }: Pick<Views, 'team'>): ServerEntry[] =>
+  team.setup.servers.filter(({ source }) => source.scope === 'project');
+
+/** With the team's rules for its tools, and none of this person's. */
+function copyFrom({ own, team }: Views, server: string): CopyChange {
+  const names = new Set([...toolsOf(own.inventory, server).map(({ name }) => name), ...team.setup.namedTools(server)]);
+  const verdicts = [...names].map((name) => ({ name, ...team.setup.verdict({ server, name }) }));
+  return {
+    kind: 'entry',
+    action: 'copy',
+    name: server,
+    scope: 'project',
+    from: { client: team.target.client.id, version: team.target.version, asTeam: true },
+    off: verdicts.filter(({ offBy, autonomy }) => offBy || autonomy === 'refused').map(({ name }) => name),
+    asks: verdicts.filter(({ offBy, autonomy }) => !offBy && autonomy === 'asks').map(({ name }) => name),
+    unlisted: (serverIn(own.inventory, server)?.measuredAt ?? null) === null,
+  };
+}
+
+const commandOf = ({ launch }: ServerEntry): string =>
+  keyOf(launch.transport === 'stdio' ? [launch.command, ...launch.args] : launch.url);
+
+export async function copiesFor(
+  engine: Engine,
+  source: Views,
+  to: Views,
+): Promise<{ copies: CopyChange[]; notes: string[] }> {
+  const [wanted, present] = [projectServers(source), projectServers(to)];
+  const [copies, notes]: [CopyChange[], string[]] = [[], []];
+  for (const server of wanted) {
+    const [copy, there] = [copyFrom(source, server.name), present.find(({ name }) => name === server.name)];
+    if (!there) {
+      copies.push(copy);
+      continue;
+    }
+    // Some clients read another's file.
+    if (there.source.file === server.source.file) continue;
+    const update: CopyChange = { ...copy, off: [], asks: [], unlisted: false, updates: true };
+    const { open } = await projectsOf(engine, to.own, [update]);
+    const found = there.gateway ? 'it is behind Slim. Switch that off, and sync again.' : entryCandidates(update, open);
+    if (typeof found !== 'string') copies.push(...(found[0]?.edits.length ? [update] : []));
+    else if (commandOf(there) !== commandOf(server))
+      notes.push(`${server.name} starts in another way here, and stays so: ${found}`);
+  }
+  const extra = present.filter(({ name }) => !wanted.some((server) => server.name === name)).map(({ name }) => name);
+  const left = `It also has ${formatList(extra)}, which ${source.team.target.client.title} does not. Sync removes nothing.`;
+  return { copies, notes: [...notes, ...(extra.length > 0 ? [left] : [])] };
+}

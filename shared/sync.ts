@@ -1,0 +1,54 @@
+import * as z from 'zod/mini';
+import { CONSENTS, type FileDiff, type Refusal } from './changes/draft.ts';
+import { formatCount, formatList, plainLine } from './inventory/format.ts';
+import type { Totals } from './totals/totals.ts';
+
+export const syncShape = z.strictObject({
+  /** To name in the team's file, beside those that it has. */
+  clients: z.array(z.string()),
+  /** To name there as the one that has to hold. Left out: the file's own, if any. */
+  profile: z.optional(z.string()),
+  consents: z.array(z.enum(CONSENTS)),
+});
+export type SyncWish = z.infer<typeof syncShape>;
+
+/** What a sync does for one client, by the project's files alone. */
+export interface SyncedClient {
+  id: string;
+  title: string;
+  added: string[];
+  updated: string[];
+  /** How many switches move, for the profile to hold. */
+  switches: number;
+  before: Totals;
+  after: Totals;
+  notes: string[];
+}
+
+/** It can be applied while `refusals` is empty. */
+export interface SyncReview {
+  /** Equal for two reviews that write the same thing. */
+  id: string;
+  /** The title of the client whose servers the others get. Null where the project has none. */
+  source: string | null;
+  profile: string | null;
+  clients: SyncedClient[];
+  files: FileDiff[];
+  refusals: Refusal[];
+  /** The servers whose tools have to be listed first. */
+  unlisted: string[];
+}
+
+/** "gets github and memory, and 12 switches move. Its servers take 2,378 → 999 tokens up front." */
+export function describeSynced({ added, updated, switches, before, after }: SyncedClient): string {
+  const parts = [
+    added.length > 0 && `gets ${formatList(added)}`,
+    updated.length > 0 && `has ${formatList(updated)} brought up to date`,
+    switches > 0 && `has ${switches === 1 ? 'one switch' : `${formatCount(switches)} switches`} moved`,
+  ].filter((part) => part !== false);
+  if (parts.length === 0) return 'needs no change.';
+  const [was, now] = [before, after].map(({ mcpUpfront, unknown }) =>
+    unknown > 0 ? 'unknown' : formatCount(mcpUpfront),
+  );
+  return plainLine(`${formatList(parts)}. Its servers' tokens up front: ${was} → ${now}.`);
+}
