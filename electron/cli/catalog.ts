@@ -292,12 +292,29 @@ export const COMMANDS: Record<string, Definition> = {
     load: () => Promise.reject(new TareError('usage', 'serve has to be the first word: tare serve --client …')),
   },
   measure: {
-    description: 'one server, with no client: its tools array as it sends it',
-    examples: ['tare measure --vary PROFILE=core,full -- npx some-mcp-server'],
+    description: "for a server's author: what each tool costs, in each client, and gates for CI",
+    examples: [
+      'tare measure -- node server.js',
+      'tare measure --save tare-baseline.json -- node server.js',
+      'tare measure --baseline tare-baseline.json --max-growth 5% -- node server.js',
+      'tare measure --vary PROFILE=core,full -- npx some-mcp-server',
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: this is what a person types.
+      "tare measure --header 'Authorization: Bearer ${TOKEN}' https://example.com/mcp",
+    ],
     declare: (self) =>
       self
+        .usage('[options] URL | -- COMMAND…')
         .arguments('<command...>')
-        .option('--vary <NAME=a,b,…>', 'run it once with each value of this variable', collect),
+        .option('--budget <tokens>', 'the most for all tools, loaded, and the instructions')
+        .option('--max-tool <tokens>', 'the most for any one tool, loaded')
+        .option('--save <file>', 'write a baseline')
+        .option('--baseline <file>', 'say what has grown since this one')
+        .option('--max-growth <tokens|percent>', 'the most that the loaded total may have grown (default: 0)')
+        .option('--vary <NAME=a,b,…>', 'run it once with each value of this variable', collect)
+        .option('--header <NAME: VALUE>', 'for a URL; Tare fills in variables, as in the example', collect)
+        .option('--name <name>', "its name in a client's config (default: server)")
+        .option('--all', 'every tool, as in a pipe')
+        .addOption(new Option('--format <format>', "markdown suits a job's summary").choices(['markdown', 'json'])),
     load: async () => (await import('./commands/measure.ts')).measure,
   },
   'sign-in': {

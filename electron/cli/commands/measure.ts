@@ -1,24 +1,50 @@
-import manifest from '../../../package.json' with { type: 'json' };
-import { formatCount, plainLine, plural } from '../../../shared/inventory/format.ts';
-import type { VariedRun } from '../../../shared/ipc.ts';
-import { assertCounter, counterOf } from '../../base/counters/counter.ts';
+import path from 'node:path';
+import { plural } from '../../../shared/inventory/format.ts';
+import { assertCounter } from '../../base/counters/counter.ts';
 import { knownModel } from '../../base/counters/models.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { maskOf } from '../../base/secrets.ts';
 import { projectFolder } from '../../engine/read/target.ts';
-import { authorHints } from '../../features/measure/author-hints.ts';
-import { vary } from '../../features/measure/vary.ts';
-import { secretsOf } from '../../mcp/protocol/launch-secrets.ts';
-import type { StdioLaunch } from '../../mcp/protocol/listing.ts';
+import { assertReplaceable, labelOf, readBaseline, saveBaseline } from '../../features/measure/baseline.ts';
+import { blankClients } from '../../features/measure/blank-clients.ts';
+import { limitsOf } from '../../features/measure/gates.ts';
+import {
+  type Commission,
+  isListed,
+  measureServer,
+  type Run,
+  type ServerMeasurement,
+} from '../../features/measure/measurement.ts';
+import { namedServer } from '../../features/measure/named-server.ts';
 import { openEngine } from '../common/context.ts';
 import { type Options, timeoutOf } from '../common/options.ts';
 import { EXIT, print, printJson, warn } from '../common/output.ts';
+import { measureLines, measureMarkdown } from '../lines/measure-lines.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { paragraph } from '../terminal/prose.ts';
-import { type Row, table } from '../terminal/table.ts';
 
-const HINTED_TOOLS = 8;
+interface MeasureOptions extends Options {
+  vary?: string[];
+  header?: string[];
+  name?: string;
+  budget?: string;
+  maxTool?: string;
+  maxGrowth?: string;
+  save?: string;
+  baseline?: string;
+  format?: 'markdown' | 'json';
+  all?: boolean;
+}
+
+const UNKNOWN = {
+  tools: null,
+  chars: null,
+  tokens: null,
+  reduction: null,
+  loaded: null,
+  instructions: null,
+  byTool: null,
+  byClient: null,
+};
 
 /** Every combination of the variables' values. With no variable, one run. */
 function combinations(specs: readonly string[]): Record<string, string>[] {
@@ -33,70 +59,82 @@ function combinations(specs: readonly string[]): Record<string, string>[] {
   );
 }
 
-const labelOf = ({ env }: VariedRun): string =>
-  plainLine(
-    Object.entries(env)
-      .map((pair) => pair.join('='))
-      .join(' '),
-  );
-
-function rowOf(run: VariedRun): Row {
-  if ('error' in run) return { cells: [labelOf(run), 'failed'], style: 'bad' };
-  const counts = [run.tools, run.chars, run.tokens].map(formatCount);
-  return { cells: [labelOf(run), ...counts, `${Math.round(run.reduction * 100)}%`], cost: run.tokens };
+function assertSound({ json, format, maxGrowth, baseline, name }: MeasureOptions): void {
+  if (json && format === 'markdown') throw new TareError('usage', 'Give either --json or --format markdown.');
+  if (maxGrowth !== undefined && baseline === undefined)
+    throw new TareError('usage', '--max-growth needs something to compare with. Add --baseline FILE.');
+  if (name !== undefined && !/^[a-z][\w-]*$/i.test(name))
+    throw new TareError(
+      'usage',
+      `Not every client takes "${name}" as a server's name. Start with a letter, and use only letters, digits, _ and -.`,
+    );
 }
 
-export async function measure(
-  environment: Environment,
-  options: Options & { vary?: string[] },
-  [command = '', ...args]: string[],
-): Promise<number> {
+/** All that can be wrong with the command line or a file is found here, before any server is started. */
+async function commissionOf(environment: Environment, options: MeasureOptions, words: string[]): Promise<Commission> {
+  assertSound(options);
   const counter = options.counter ?? knownModel(options.model ?? null)?.counter ?? 'o200k';
   assertCounter(counter);
-  const envs = combinations(options.vary ?? []);
-  const engine = await openEngine(environment, options);
-  const launch: StdioLaunch = {
-    transport: 'stdio',
-    command,
-    args,
-    env: {},
-    cwd: projectFolder(environment, options.project),
+  const [limits, root] = [limitsOf(options), projectFolder(environment, options.project)];
+  const naming = { words, headers: options.header ?? [], cwd: root, variables: environment.variables };
+  const servers = combinations(options.vary ?? []).map((env) => namedServer(naming, env));
+  const envs = servers.map(({ env }) => env);
+  const { baseline, save } = options;
+  const saved = baseline === undefined ? [] : readBaseline(path.resolve(environment.cwd, baseline), counter, envs);
+  if (save !== undefined) assertReplaceable(path.resolve(environment.cwd, save));
+  return {
+    runs: servers.map((server, index) => ({ server, baseline: saved[index] })),
+    clients: await blankClients(environment, options.name ?? 'server', { ...options, counter }),
+    counter,
+    limits,
+    root,
+    timeoutMs: timeoutOf(options),
+    thorough: save !== undefined || options.client !== undefined,
   };
-  const handshake = { clientInfo: { name: 'tare', version: manifest.version }, capabilities: {} };
-  const varying = vary(engine, { launch, handshake, envs, counter, timeoutMs: timeoutOf(options) });
-  const { runs, listed } = await withProgress(environment, () => `Measuring · ${plural(envs.length, 'run')}`, varying);
+}
 
-  const fullest = listed.reduce((most, tools) => (tools.length > most.length ? tools : most), []);
-  const mask = maskOf(secretsOf(launch));
-  const hints = await engine.tokenizer.counting((vocabularies) => {
-    const hintsOf = authorHints(fullest, counterOf(counter, vocabularies).count);
-    return fullest
-      .map((tool) => ({ tool: tool.name, hints: hintsOf(tool).map(mask) }))
-      .filter((entry) => entry.hints.length > 0);
+function printAsJson({ counter, runs, hints, advice }: ServerMeasurement, saved: boolean): void {
+  // With --vary, each says which run it is of.
+  const changes = runs.every((run) => isListed(run) && run.changes)
+    ? runs.filter(isListed).flatMap(({ env, changes: own = [] }) => own.map((change) => ({ ...change, env })))
+    : undefined;
+  printJson({
+    counter,
+    runs: runs.map((run) => (isListed(run) ? run : { ...run, ...UNKNOWN })),
+    changes,
+    hints,
+    advice,
+    saved,
   });
-  const failures = runs.flatMap((run) =>
-    'error' in run ? [`${mask([labelOf(run), command, ...args].join(' ').trim())}: ${run.error}`] : [],
+}
+
+export async function measure(environment: Environment, options: MeasureOptions, words: string[]): Promise<number> {
+  const commission = await commissionOf(environment, options, words);
+  const measuring = measureServer(await openEngine(environment, options), commission);
+  const measurement = await withProgress(
+    environment,
+    () => `Measuring · ${plural(commission.runs.length, 'run')}`,
+    measuring,
   );
-  warn(failures);
-  if (options.json) {
-    const unknown = { tools: null, chars: null, tokens: null, reduction: null };
-    printJson({ counter, runs: runs.map((run) => ('error' in run ? { ...run, ...unknown } : run)), hints });
-  } else {
-    const shown = hints
-      .slice(0, HINTED_TOOLS)
-      .flatMap(({ tool, hints: own }) => [
-        `  ${plainLine(tool)}`,
-        ...own.flatMap((hint) => paragraph(plainLine(hint), 'faint', '    ')),
-      ]);
-    const more =
-      hints.length > HINTED_TOOLS ? [`  … and ${hints.length - HINTED_TOOLS} more tools; --json has them all.`] : [];
-    print([
-      ...table(
-        { titles: ['', 'tools', 'characters', `tokens (${counter})`, 'reduction'], numeric: [1, 2, 3, 4] },
-        runs.map(rowOf),
-      ),
-      ...(hints.length > 0 ? ['', "For the server's author:", ...shown, ...more] : []),
-    ]);
-  }
-  return failures.length > 0 ? EXIT.unmeasured : EXIT.done;
+
+  const listed = measurement.runs.filter(isListed);
+  const aboutEach = (pick: (run: Run) => string[]): string[] =>
+    measurement.runs.flatMap((run, index) => {
+      const server = commission.runs[index]?.server.mask([labelOf(run.env), ...words].join(' ').trim());
+      return pick(run).map((text) => `${server}: ${text}`);
+    });
+  const failures = aboutEach((run) => (isListed(run) ? run.unmeasured : [run.error]));
+  warn([...aboutEach((run) => (isListed(run) ? run.warnings : [])), ...failures]);
+
+  const { save, dryRun, all = false } = options;
+  const saves = save !== undefined && failures.length === 0 && !dryRun;
+  if (saves) saveBaseline(path.resolve(environment.cwd, save), measurement.counter, listed);
+
+  if (options.json || options.format === 'json') printAsJson(measurement, saves);
+  else if (options.format === 'markdown') print([measureMarkdown(measurement, failures, all)]);
+  else print(measureLines(measurement, all || !process.stdout.isTTY));
+  if (save !== undefined) warn([saves ? `Saved the baseline to ${save}.` : `Nothing was written to ${save}.`]);
+
+  if (failures.length > 0) return EXIT.unmeasured;
+  return listed.some(({ gates }) => gates.some(({ verdict }) => verdict === 'over')) ? EXIT.over : EXIT.done;
 }

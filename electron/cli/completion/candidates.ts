@@ -43,6 +43,8 @@ const SOURCES = new Map<string, Source>([
   ['--off', 'server'],
   ['id', 'change'],
   ['command', 'files'],
+  ['--save', 'files'],
+  ['--baseline', 'files'],
 ]);
 
 function sourceAt({ open, command, operands }: Place): Source {

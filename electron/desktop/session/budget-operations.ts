@@ -58,7 +58,7 @@ async function varyServer(
     secrets: secretsIn(entry),
     signal,
   };
-  return (await vary(engine, variation)).runs;
+  return vary(engine, variation);
 }
 
 const sharing = (): Promise<typeof import('../../features/budget/share.ts')> =>

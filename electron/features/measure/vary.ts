@@ -5,6 +5,7 @@ import type { Engine } from '../../engine/read/engine.ts';
 import type { Reach } from '../../mcp/network/reach.ts';
 import { secretsOf } from '../../mcp/protocol/launch-secrets.ts';
 import type { Handshake, RawTool, StdioLaunch } from '../../mcp/protocol/listing.ts';
+import { sizeAmong } from './tool-sizes.ts';
 
 export interface Variation {
   launch: StdioLaunch;
@@ -18,8 +19,10 @@ export interface Variation {
   signal?: AbortSignal;
 }
 
-/** One server under each set of variables: its tools array as it sent it. `listed` has each run's tools. */
-export async function vary(engine: Engine, variation: Variation): Promise<{ runs: VariedRun[]; listed: RawTool[][] }> {
+type Outcome = Pick<VariedRun, 'env'> & ({ listed: RawTool[] } | { error: string });
+
+/** One server under each set of variables: its tools array as it sent it. */
+export async function vary(engine: Engine, variation: Variation): Promise<VariedRun[]> {
   const { launch, handshake, reach, envs, secrets = [], timeoutMs, signal } = variation;
   const attempts = [];
   // One after another, since a server may hold a port or a file.
@@ -35,18 +38,13 @@ export async function vary(engine: Engine, variation: Variation): Promise<{ runs
       mask,
     });
   }
-  const listed = attempts.map(({ attempt }) => (attempt.outcome === 'listed' ? attempt.listing.tools : []));
-  const texts = listed.map((tools) => JSON.stringify(tools));
-  const tokens = await engine.tokenizer.counting((vocabularies) =>
-    texts.map(counterOf(variation.counter, vocabularies).count),
-  );
-  const largest = Math.max(...tokens);
-  const runs = attempts.map(({ env, attempt, mask }, index): VariedRun => {
-    if (attempt.outcome === 'failed')
-      return { env, error: mask([attempt.failure.message, ...attempt.failure.stderr].join('\n')) };
-    const size = tokens[index] ?? 0;
-    const reduction = Math.round((1 - size / largest) * 100) / 100;
-    return { env, tools: listed[index]?.length ?? 0, chars: texts[index]?.length ?? 0, tokens: size, reduction };
+  const outcomes = attempts.map(({ env, attempt, mask }): Outcome => {
+    if (attempt.outcome !== 'failed') return { env, listed: attempt.outcome === 'listed' ? attempt.listing.tools : [] };
+    return { env, error: mask([attempt.failure.message, ...attempt.failure.stderr].join('\n')) };
   });
-  return { runs, listed };
+  return engine.tokenizer.counting((vocabularies) => {
+    const arrays = outcomes.flatMap((outcome) => ('listed' in outcome ? [outcome.listed] : []));
+    const sizeOf = sizeAmong(arrays, counterOf(variation.counter, vocabularies).count);
+    return outcomes.map((outcome) => ('listed' in outcome ? { env: outcome.env, ...sizeOf(outcome.listed) } : outcome));
+  });
 }

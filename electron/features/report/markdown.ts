@@ -21,12 +21,12 @@ function codeSpan(text: string): string {
  * Others' text. Escapes alone would leave addresses and mentions, which forges turn into links.
  * A bar goes outside the span, since renderers disagree on one inside a table's cell.
  */
-const literal = (text: string): string => plainLine(text).trim().split('|').map(codeSpan).join('\\|');
+export const literal = (text: string): string => plainLine(text).trim().split('|').map(codeSpan).join('\\|');
 
 /** Tare's own sentences, which may quote a setting. */
-const prose = (text: string): string => plainLine(text).replace(/[\\`*_[\]<>&|~#]/g, '\\$&');
+export const prose = (text: string): string => plainLine(text).replace(/[\\`*_[\]<>&|~#]/g, '\\$&');
 
-const tableRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+export const tableRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
 
 function section(inventory: Inventory, server: string | null, weighing: Weighing, state?: string): string[] {
   const rows = entriesOf(toolsOf(inventory, server), weighing).map(({ tool, sent, tokens, upfront, note }) =>
