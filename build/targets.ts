@@ -23,6 +23,9 @@ const COMMON: InlineConfig = { configFile: false, envDir: false, publicDir: fals
 /** Making a schema has no effect, so one that a program never uses can go. */
 const TREESHAKE = { manualPureFunctions: ['z'] };
 
+/** One character beyond Latin-1 would make V8 keep the whole file's source at two bytes each. */
+const MINIFY = { codegen: { asciiOnly: true } };
+
 /** Lazy chunks lie beside their entry, so `import.meta.url` names a file in dist/ wherever a module ends up. */
 function nodeTarget(name: string, entry: string, { oneFile = false } = {}): Target {
   const config: InlineConfig = {
@@ -48,6 +51,7 @@ function nodeTarget(name: string, entry: string, { oneFile = false } = {}): Targ
         checks: { ineffectiveDynamicImport: false },
         output: {
           format: 'cjs',
+          minify: MINIFY,
           entryFileNames: `${name}.cjs`,
           chunkFileNames: `${name}-[name].cjs`,
           codeSplitting: !oneFile,
@@ -80,7 +84,12 @@ const renderer: Target = {
         treeshake: TREESHAKE,
         // React libraries carry "use client", which means nothing outside a server.
         checks: { moduleLevelDirective: false },
-        output: { entryFileNames: '[name].js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' },
+        output: {
+          minify: MINIFY,
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name].js',
+          assetFileNames: '[name][extname]',
+        },
       },
     },
   },
