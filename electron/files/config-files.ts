@@ -47,8 +47,8 @@ export function signatureOf(file: string): string {
   }
 }
 
-/** Follows every link, also to a file that is not there yet. */
-export function realPathOf(file: string, hops = 0): string {
+/** Follows every link, also to a file that is not there yet. `realFolderOf` may know its folder already. */
+export function realPathOf(file: string, hops = 0, realFolderOf?: (folder: string) => string): string {
   let isLink = false;
   try {
     // Most places that a client reads are empty, and asking is far quicker than a thrown error.
@@ -60,7 +60,7 @@ export function realPathOf(file: string, hops = 0): string {
   }
   const parent = path.dirname(file);
   if (parent === file || hops > MAX_LINKS) return file;
-  const folder = realPathOf(parent, hops);
+  const folder = realFolderOf?.(parent) ?? realPathOf(parent, hops);
   const target = isLink ? linkTargetOf(file) : undefined;
   return target === undefined
     ? path.join(folder, path.basename(file))
@@ -119,7 +119,7 @@ export class ConfigFiles {
   readonly unlisted = new Set<string>();
   private readonly plainFiles = new Set<string>();
   private readonly cache: Map<string, Cached>;
-  private readonly realPathOf = memoized((file: string) => realPathOf(file));
+  private readonly realPathOf = memoized((file: string): string => realPathOf(file, 0, this.realPathOf));
 
   constructor(
     cache = new Map<string, Cached>(),

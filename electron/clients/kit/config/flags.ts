@@ -25,6 +25,7 @@ export class Flags {
   readonly operands: { word: string; at: number }[] = [];
 
   constructor(args: readonly string[], { valued, lists = [], letters }: FlagTable) {
+    if (args.length === 0) return;
     const typeOf = (name: string): 'string' | 'boolean' =>
       [...valued, ...lists].includes(name) ? 'string' : 'boolean';
     const options = Object.fromEntries([

@@ -1,3 +1,4 @@
+import { once } from '../../../../shared/base/once.ts';
 import { pathsOf } from '../../../base/environment.ts';
 import { realPathOf } from '../../../files/config-files.ts';
 import type { Site } from '../client.ts';
@@ -33,7 +34,7 @@ export interface Checkout {
   linked: boolean;
 }
 
-export function checkoutOf(site: Site): Checkout | null {
+export const checkoutOf = once((site: Site): Checkout | null => {
   const { basename, dirname, join, resolve } = site.paths;
   const root = foldersUp(site).find((folder) => site.files.exists(join(folder, '.git')));
   if (root === undefined) return null;
@@ -48,7 +49,7 @@ export function checkoutOf(site: Site): Checkout | null {
   const back = common && site.files.text(join(own, 'gitdir')).text?.trim();
   const linked = !!back && realPathOf(resolve(own, back)) === realPathOf(dotGit);
   return { root, main: common && basename(gitDir) === '.git' ? dirname(gitDir) : root, gitDir, linked };
-}
+});
 
 const DEEPEST = 4;
 
