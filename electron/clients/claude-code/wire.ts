@@ -26,6 +26,10 @@ function cleanDeep(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [cleanText(key), cleanDeep(item)]));
 }
 
+/** Copying every schema would take a quarter of the time that a tool's price does. */
+const cleanSchema = (schema: unknown): unknown =>
+  isAscii(JSON.stringify(schema ?? null)) ? schema : cleanDeep(schema);
+
 function branchesOf(schema: JsonObject, combiner: string): unknown[] {
   const branches = itemsOf(schema[combiner]).map((branch) => {
     const target = /^#\/(\$defs|definitions)\/(.+)$/.exec(String(valueAt(branch, '$ref')));
@@ -87,7 +91,7 @@ export interface Wire {
 
 /** An MCP tool as Claude Code sends it. */
 export function wireOf(tool: RawTool, name: string, descriptionLimit: number): Wire {
-  const listed = inSdkOrder(cleanDeep(tool.inputSchema));
+  const listed = inSdkOrder(cleanSchema(tool.inputSchema));
   const combines = COMBINERS.some((key) => Array.isArray(listed[key]));
   const schema = combines ? flattened(listed) : listed;
   const whole = [combines ? constraintOf(listed) : '', cleanText(descriptionOf(tool))].filter(Boolean).join('\n\n');
