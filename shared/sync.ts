@@ -22,6 +22,8 @@ export interface SyncedClient {
   switches: number;
   before: Totals;
   after: Totals;
+  /** Only its tools are counted. */
+  unverified?: boolean;
   notes: string[];
 }
 
@@ -39,16 +41,14 @@ export interface SyncReview {
   unlisted: string[];
 }
 
-/** "gets github and memory, and 12 switches move. Its servers take 2,378 → 999 tokens up front." */
-export function describeSynced({ added, updated, switches, before, after }: SyncedClient): string {
+/** "gets github and has 12 switches moved. Its request, in tokens: 12,378 → 13,999." */
+export function describeSynced({ added, updated, switches, before, after, unverified }: SyncedClient): string {
   const parts = [
     added.length > 0 && `gets ${formatList(added)}`,
     updated.length > 0 && `has ${formatList(updated)} brought up to date`,
     switches > 0 && `has ${switches === 1 ? 'one switch' : `${formatCount(switches)} switches`} moved`,
   ].filter((part) => part !== false);
   if (parts.length === 0) return 'needs no change.';
-  const [was, now] = [before, after].map(({ mcpUpfront, unknown }) =>
-    unknown > 0 ? 'unknown' : formatCount(mcpUpfront),
-  );
-  return plainLine(`${formatList(parts)}. Its servers' tokens up front: ${was} → ${now}.`);
+  const [was, now] = [before, after].map(({ request, unknown }) => (unknown > 0 ? 'unknown' : formatCount(request)));
+  return plainLine(`${formatList(parts)}. Its ${unverified ? 'tools' : 'request'}, in tokens: ${was} → ${now}.`);
 }

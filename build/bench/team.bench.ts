@@ -10,7 +10,7 @@ export function run(lab: Lab): Result[] {
   lab.write('project/.mcp.json', JSON.stringify({ mcpServers: REFERENCE_SERVERS }));
   const core = { servers: [{ name: 'memory', enabled: true, off: ['delete_entities'] }] };
   lab.write('project/.tare.json', JSON.stringify({ version: 1, profiles: { core } }));
-  lab.tare(['sync', ...CONNECT, '--override-teammates', '--profile', 'core', '--to', ...CLIENTS]);
+  lab.tare(['sync', ...CONNECT, '--profile', 'core', '--to', ...CLIENTS]);
   for (const client of CLIENTS) lab.tare(['check', '--client', client, '--budget', '90000', ...CONNECT, '--save']);
   const { one, three } = interleaved(
     {

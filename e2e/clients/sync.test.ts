@@ -15,7 +15,7 @@ test('from .mcp.json and a profile, the real clients send the same tools, and a 
   scratch.write('project/.mcp.json', { mcpServers: { files: entryOf(filesystem), notes: entryOf(memory) } });
   const servers = Object.entries(OFF).map(([name, off]) => ({ name, enabled: true, off }));
   scratch.write('project/.tare.json', { version: 1, profiles: { core: { servers } } });
-  const flags = ['--profile=core', '--connect', '--trust', '--override-teammates'];
+  const flags = ['--profile=core', '--connect', '--trust'];
   expect(await tare(scratch, ['sync', ...flags, '--to', 'claude-code', 'opencode', 'codex'])).toMatchObject({
     status: 0,
   });

@@ -4,6 +4,7 @@ import { describeSynced, type SyncedClient, type SyncReview } from '../../../sha
 import type { Environment } from '../../base/environment.ts';
 import type { Engine } from '../../engine/read/engine.ts';
 import { applySync, reviewSync, type Syncing } from '../../features/budget/sync.ts';
+import { sidesJson } from '../../features/report/json.ts';
 import { settleTrust } from '../common/connecting.ts';
 import { type ConsentOptions, consentsIn } from '../common/consents.ts';
 import { openEngine, wishesOf } from '../common/context.ts';
@@ -77,7 +78,12 @@ export async function sync(environment: Environment, options: SyncOptions): Prom
       'Nothing was written.',
     ]);
   }
-  if (options.json) printJson({ written: entry !== null, ...shown });
+  if (options.json)
+    printJson({
+      written: entry !== null,
+      ...shown,
+      clients: shown.clients.map((client) => ({ ...client, ...sidesJson(client, client) })),
+    });
   else if (!isRefused)
     print([
       ...fileLines(review.files, options.dryRun ?? false),

@@ -1,8 +1,11 @@
 // The copies that give a client the project's servers, as the team has them in another.
+
 import type { CopyChange } from '../../../shared/changes/entry.ts';
 import { serverIn } from '../../../shared/changes/kind.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
+import type { Profile } from '../../../shared/profile.ts';
+import { hasOff } from '../../../shared/profile-switches.ts';
 import type { ServerEntry } from '../../clients/kit/client.ts';
 import { entryCandidates } from '../../engine/changes/entry.ts';
 import { projectsOf } from '../../engine/plan/projects.ts';
@@ -18,18 +21,22 @@ export interface Views {
 export const projectServers = ({ team }: Pick<Views, 'team'>): ServerEntry[] =>
   team.setup.servers.filter(({ source }) => source.scope === 'project');
 
-/** With the team's rules for its tools, and none of this person's. */
-function copyFrom({ own, team }: Views, server: string): CopyChange {
+/** With the team's rules for its tools, and none of this person's. What the profile has off arrives off. */
+function copyFrom({ own, team }: Views, server: string, profile: Profile | undefined): CopyChange {
   const names = new Set([...toolsOf(own.inventory, server).map(({ name }) => name), ...team.setup.namedTools(server)]);
   const verdicts = [...names].map((name) => ({ name, ...team.setup.verdict({ server, name }) }));
+  const isOff = ({ name, offBy, autonomy }: (typeof verdicts)[number]): boolean =>
+    offBy !== null ||
+    autonomy === 'refused' ||
+    (!!profile && hasOff(own.inventory, profile, { kind: 'tool', server, name, enabled: false }));
   return {
     kind: 'entry',
     action: 'copy',
     name: server,
     scope: 'project',
     from: { client: team.target.client.id, version: team.target.version, asTeam: true },
-    off: verdicts.filter(({ offBy, autonomy }) => offBy || autonomy === 'refused').map(({ name }) => name),
-    asks: verdicts.filter(({ offBy, autonomy }) => !offBy && autonomy === 'asks').map(({ name }) => name),
+    off: verdicts.filter(isOff).map(({ name }) => name),
+    asks: verdicts.filter((verdict) => !isOff(verdict) && verdict.autonomy === 'asks').map(({ name }) => name),
     unlisted: (serverIn(own.inventory, server)?.measuredAt ?? null) === null,
   };
 }
@@ -41,11 +48,12 @@ export async function copiesFor(
   engine: Engine,
   source: Views,
   to: Views,
+  profile: Profile | undefined,
 ): Promise<{ copies: CopyChange[]; notes: string[] }> {
   const [wanted, present] = [projectServers(source), projectServers(to)];
   const [copies, notes]: [CopyChange[], string[]] = [[], []];
   for (const server of wanted) {
-    const [copy, there] = [copyFrom(source, server.name), present.find(({ name }) => name === server.name)];
+    const [copy, there] = [copyFrom(source, server.name, profile), present.find(({ name }) => name === server.name)];
     if (!there) {
       copies.push(copy);
       continue;

@@ -166,7 +166,7 @@ class Sync {
           `${title} can switch single tools only through Tare's gateway. Set that up first: tare profile use ${this.profile?.name} --client ${target.client.id} --scope project`,
         ),
       );
-    return review.refusals.length > 0 ? null : review.notes.filter((note) => !review.causes.includes(note));
+    return review.refusals.length > 0 ? null : review.notes;
   }
 
   private async toProfile(
@@ -203,9 +203,16 @@ class Sync {
   private async synced(target: Target, team: TeamClient, source: Views | undefined): Promise<SyncedClient> {
     const { engine } = this;
     const first = await this.figuresOf(target, team);
+    if (!first.inventory.scopes.some(({ scope }) => scope === 'project'))
+      throw new TareError(
+        'usage',
+        `${target.client.title} reads no file of this project's, so there is nothing to sync. Leave it out of the team's clients.`,
+      );
     const isSource = source?.team.target.client === target.client;
     const { copies, notes } =
-      source && !isSource ? await copiesFor(engine, source, await this.viewsOf(target)) : { copies: [], notes: [] };
+      source && !isSource
+        ? await copiesFor(engine, source, await this.viewsOf(target), this.profile?.profile)
+        : { copies: [], notes: [] };
     const copied = await this.step(target, copies);
     if (!copied) for (const { name } of copies.filter(({ unlisted }) => unlisted)) this.unlisted.add(name);
 
@@ -241,6 +248,7 @@ class Sync {
       added: copies.filter(({ updates }) => !updates).map(({ name }) => name),
       updated: copies.filter(({ updates }) => updates).map(({ name }) => name),
       switches: held.switches,
+      unverified: last.inventory.unverified,
       before: weighSaved(first.inventory).totals,
       after: weighSaved(last.inventory).totals,
       notes: [...new Set([...notes, ...(copied ?? []), ...held.notes, ...unread.map(({ message }) => message)])],

@@ -20,7 +20,10 @@ export const totalsJson = ({ unverified }: Pick<Inventory, 'unverified'>, totals
   unverified ? { ...totals, request: null } : totals;
 
 /** For anything that has the totals before and after a change. */
-export const sidesJson = (inventory: Inventory, { before, after }: Record<'before' | 'after', Totals>): object => ({
+export const sidesJson = (
+  inventory: Pick<Inventory, 'unverified'>,
+  { before, after }: Record<'before' | 'after', Totals>,
+): object => ({
   before: totalsJson(inventory, before),
   after: totalsJson(inventory, after),
 });
