@@ -9,7 +9,7 @@ import { parseSync, Visitor } from 'vite';
 const LAYERS = [
   ['shared', ['base', 'inventory', 'snippets', 'totals', 'changes', 'budget', '']],
   ['electron/base', ['', 'counters', 'processes', 'runtime']],
-  ['electron/files', ['own', 'jsonc', 'edits', 'toml', '']],
+  ['electron/files', ['own', 'jsonc', 'edits', 'toml', '', 'revision']],
   ['electron/mcp', ['protocol', 'network', 'channels', '', 'sign-in']],
   ['electron/slim', ['entry', 'schemas', '']],
   ['electron/clients/kit', ['history', 'verify', '', 'config', 'rules', 'pricing', 'items', 'slim', 'documented']],

@@ -10,7 +10,7 @@ import { type Parsed, parseJsonc } from './jsonc/parse.ts';
 import { endOfGap, scanValue } from './jsonc/scan.ts';
 import { isToml, parseToml } from './toml/parse.ts';
 
-const MAX_BYTES = 256 * 1024 * 1024;
+export const MAX_BYTES = 256 * 1024 * 1024;
 const MAX_LINKS = 40;
 
 export interface TextFile extends Contents, Omit<Decoded, 'text'> {
@@ -27,7 +27,13 @@ export interface ConfigFile extends TextFile, Parsed {
 
 export const NOT_A_FILE = 'it is not a file';
 export const ABSENT = 'absent';
-const NO_FILE: TextFile = { text: null, encoding: 'utf8', hasStrayBytes: false, signature: ABSENT, unreadable: null };
+export const NO_FILE: TextFile = {
+  text: null,
+  encoding: 'utf8',
+  hasStrayBytes: false,
+  signature: ABSENT,
+  unreadable: null,
+};
 
 function statOf(file: string): fs.BigIntStats | undefined {
   try {
@@ -103,6 +109,25 @@ function parseConfig(file: string, { text, outline, unreadable }: TextFile): Par
   return { value: undefined, error: { cause: 'it has to hold one object', line: 1, column: 1 }, relaxed: null };
 }
 
+export type FolderEntry = Pick<fs.Dirent, 'name' | 'isFile' | 'isDirectory'>;
+
+/** Where files come from: this machine, or a revision of a repository on it. */
+export interface Disk {
+  realPathOf(file: string, realFolderOf?: (folder: string) => string): string;
+  /** Its second field is the size. */
+  signatureOf(file: string): string;
+  loadText(realPath: string, signature: string): TextFile;
+  /** Throws as `readdir` does. */
+  entriesIn(folder: string): FolderEntry[];
+}
+
+export const REAL_DISK: Disk = {
+  realPathOf: (file, realFolderOf) => realPathOf(file, 0, realFolderOf),
+  signatureOf,
+  loadText,
+  entriesIn: (folder) => fs.readdirSync(folder, { withFileTypes: true }),
+};
+
 interface Cached {
   file: TextFile;
   parsed?: Parsed;
@@ -119,13 +144,14 @@ export class ConfigFiles {
   readonly unlisted = new Set<string>();
   private readonly plainFiles = new Set<string>();
   private readonly cache: Map<string, Cached>;
-  private readonly realPathOf = memoized((file: string): string => realPathOf(file, 0, this.realPathOf));
+  readonly realPathOf = memoized((file: string): string => this.disk.realPathOf(file, this.realPathOf));
 
   constructor(
     cache = new Map<string, Cached>(),
     private readonly overlay: ReadonlyMap<string, Cached> = new Map(),
     private readonly isVisible: (file: string) => boolean = () => true,
     private readonly settled: readonly Overlaid[] = [],
+    readonly disk: Disk = REAL_DISK,
   ) {
     this.cache = cache;
   }
@@ -137,12 +163,17 @@ export class ConfigFiles {
       const beneath = isVisible?.(realPath) === false ? NO_FILE : this.text(realPath);
       return [realPath, { file: { ...beneath, text, outline } }] as const;
     });
-    return new ConfigFiles(this.cache, new Map(overlay), isVisible, settled);
+    return new ConfigFiles(this.cache, new Map(overlay), isVisible, settled, this.disk);
   }
 
   /** As if these were written already: they also lie beneath whatever is planned on top. */
   settledWith(planned: readonly Overlaid[]): ConfigFiles {
-    return new ConfigFiles(this.cache, new Map(), undefined, planned).again();
+    return new ConfigFiles(this.cache, new Map(), undefined, planned, this.disk).again();
+  }
+
+  /** A look at another disk. A file that is the same there is not parsed again. */
+  on(disk: Disk): ConfigFiles {
+    return new ConfigFiles(new Map(this.cache), undefined, undefined, undefined, disk);
   }
 
   text(file: string): TextFile {
@@ -160,7 +191,7 @@ export class ConfigFiles {
   exists(file: string): boolean {
     const planned = this.overlay.size > 0 ? this.overlay.get(this.realPathOf(file)) : undefined;
     if (planned) return planned.file.text !== null;
-    return this.plannedIn(file).made.length > 0 || (this.isVisible(file) && signatureOf(file) !== ABSENT);
+    return this.plannedIn(file).made.length > 0 || (this.isVisible(file) && this.disk.signatureOf(file) !== ABSENT);
   }
 
   list(folder: string): string[] {
@@ -194,14 +225,14 @@ export class ConfigFiles {
   }
 
   changedSinceRead(): boolean {
-    return [...this.seen].some(([file, signature]) => signatureOf(file) !== signature);
+    return [...this.seen].some(([file, signature]) => this.disk.signatureOf(file) !== signature);
   }
 
   private namesOnDisk(folder: string): string[] {
     if (!this.isVisible(folder)) return [];
-    this.seen.set(folder, signatureOf(folder));
+    this.seen.set(folder, this.disk.signatureOf(folder));
     try {
-      const entries = fs.readdirSync(folder, { withFileTypes: true });
+      const entries = this.disk.entriesIn(folder);
       for (const entry of entries) if (entry.isFile()) this.plainFiles.add(path.join(folder, entry.name));
       return entries.map(({ name }) => name);
     } catch (error) {
@@ -225,7 +256,7 @@ export class ConfigFiles {
 
   /** One look at the disk stays consistent: a file that it has read is not read a second time. */
   private signatureOnce(file: string): string {
-    const signature = this.seen.get(file) ?? signatureOf(this.realPathOf(file));
+    const signature = this.seen.get(file) ?? this.disk.signatureOf(this.realPathOf(file));
     this.seen.set(file, signature);
     return signature;
   }
@@ -236,7 +267,7 @@ export class ConfigFiles {
     const signature = this.signatureOnce(file);
     const known = this.overlay.get(real) ?? this.cache.get(real);
     if (known && (this.overlay.has(real) || known.file.signature === signature)) return known;
-    const loaded = { file: loadText(real, signature) };
+    const loaded = { file: this.disk.loadText(real, signature) };
     this.cache.set(real, loaded);
     return loaded;
   }

@@ -14,6 +14,9 @@ const BOM = '\uFEFF';
 const LABELS = { 'utf8-bom': 'utf-8', utf16le: 'utf-16le', utf16be: 'utf-16be' };
 
 /** What the byte order mark says. With none, it is UTF-8. */
+const encodingBy = (head: Buffer): Encoding =>
+  (['utf8-bom', 'utf16le', 'utf16be'] as const).find((one) => head.indexOf(encode('', one)) === 0) ?? 'utf8';
+
 function encodingOf(file: string): Encoding {
   const [descriptor, head] = [fs.openSync(file, 'r'), Buffer.alloc(3)];
   try {
@@ -21,7 +24,7 @@ function encodingOf(file: string): Encoding {
   } finally {
     fs.closeSync(descriptor);
   }
-  return (['utf8-bom', 'utf16le', 'utf16be'] as const).find((one) => head.indexOf(encode('', one)) === 0) ?? 'utf8';
+  return encodingBy(head);
 }
 
 export function readText(file: string): Decoded {
@@ -31,6 +34,13 @@ export function readText(file: string): Decoded {
   const text = encoding === 'utf8' ? plain : new TextDecoder(LABELS[encoding]).decode(fs.readFileSync(file));
   const hasStrayBytes = text.includes('\uFFFD') && digest(encode(text, encoding)) !== digestOfFile(file);
   return { text, encoding, hasStrayBytes };
+}
+
+/** As `readText`, of bytes that are in no file. */
+export function decode(bytes: Buffer): Decoded {
+  const encoding = encodingBy(bytes.subarray(0, 3));
+  const text = encoding === 'utf8' ? bytes.toString() : new TextDecoder(LABELS[encoding]).decode(bytes);
+  return { text, encoding, hasStrayBytes: digest(encode(text, encoding)) !== digest(bytes) };
 }
 
 export function encode(text: string, encoding: Encoding): Buffer | string {

@@ -1,6 +1,5 @@
 import type { Problem, Rule, Source } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, isObject, stringsOf, valueAt } from '../../base/json.ts';
-import { realPathOf } from '../../files/config-files.ts';
 import { isUtf8Text } from '../../files/encoding.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
@@ -67,7 +66,10 @@ function trustIn(site: Site, own: readonly Layer[], folder: string, root: string
     ),
   );
   const checkout = checkoutOf(site);
-  const names = [folder, root, checkout?.linked ? checkout.main : root].flatMap((name) => [realPathOf(name), name]);
+  const names = [folder, root, checkout?.linked ? checkout.main : root].flatMap((name) => [
+    site.files.realPathOf(name),
+    name,
+  ]);
   return names.map((name) => levels.get(spell(name))).find(Boolean);
 }
 
@@ -92,7 +94,7 @@ export function readConfig(site: Site): Config {
   const folders = projectFolders(site, own);
   const projects = folders.flatMap((folder) => {
     const file = projectFile(site, folder);
-    if (realPathOf(file) === realPathOf(userFile(site))) return [];
+    if (site.files.realPathOf(file) === site.files.realPathOf(userFile(site))) return [];
     if (trustIn(site, own, folder, folders[0] ?? folder) === 'trusted') return read(file, 'project');
     const { text, encoding, hasStrayBytes } = site.files.text(file);
     if (!counts(site, 'project') || text === null) return [];

@@ -2,7 +2,6 @@
 
 import type { Problem, Source } from '../../../../shared/inventory/inventory.ts';
 import { isString, valueAt } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
 import { checkoutOf, foldersUp, isWithin } from '../../kit/config/folders.ts';
 import { decidingLayer, setting } from '../../kit/config/layers.ts';
 import { counts } from '../../kit/config/scopes.ts';
@@ -69,7 +68,7 @@ class Search {
       this.excluded.push(start);
       return false;
     }
-    const real = realPathOf(file);
+    const real = site.files.realPathOf(file);
     const read = this.taken.has(real) || !this.mayRead(start, real) ? undefined : this.files.read(file);
     if (!read) return false;
     this.taken.add(real);
@@ -103,7 +102,7 @@ class Search {
     const { site, projectState } = this.config;
     // A rule of a folder above lies outside too, and loads unless a link leads away from it.
     if (!staysInside || owner === 'user' || (!importer && (real === file || owner === 'managed'))) return true;
-    const isInside = isWithin(realPathOf(site.project), real, site.environment.platform);
+    const isInside = isWithin(site.files.realPathOf(site.project), real, site.environment.platform);
     return isInside || valueAt(projectState, 'hasClaudeMdExternalIncludesApproved') === true;
   }
 

@@ -3,7 +3,6 @@ import { load } from 'js-yaml';
 import type { Problem, Source } from '../../../../shared/inventory/inventory.ts';
 import { memoized } from '../../../base/collections.ts';
 import { isObject, stringsOf, valueAt } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
 import type { Site } from '../../kit/client.ts';
 import { isWithin } from '../../kit/config/folders.ts';
 import { counts } from '../../kit/config/scopes.ts';
@@ -145,7 +144,7 @@ export function skillFiles(config: Config, plugins: readonly Plugin[]): { skills
   const taken = new Set<string>();
   const skills = rootsOf(config, plugins).flatMap((root) =>
     reader.find(root).flatMap((file) => {
-      const realPath = realPathOf(file);
+      const realPath = config.site.files.realPathOf(file);
       if (taken.has(realPath)) return [];
       taken.add(realPath);
       return reader.read(file, realPath, root);

@@ -3,7 +3,6 @@ import type { ItemChange } from '../../../../shared/changes/item.ts';
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../../base/collections.ts';
 import { isString, itemsOf, valueAt } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
 import type { CandidateEdit, EditContext, FileEdit } from '../../kit/client.ts';
 import { type Config, pathFrom } from '../config.ts';
 import { userFile } from '../locations.ts';
@@ -41,7 +40,7 @@ export class SkillRules {
       const entry = { at, file, written, enabled: valueAt(written, 'enabled') !== false };
       if (isString(name) && path === undefined) return [{ ...entry, key: 'name', target: name.trim() }];
       if (!isString(path) || name !== undefined) return [];
-      return [{ ...entry, key: 'path', target: realPathOf(pathFrom(site, file, path)) }];
+      return [{ ...entry, key: 'path', target: site.files.realPathOf(pathFrom(site, file, path)) }];
     });
     this.entries = groupedBy(entries, ({ key, target }) => `${key}:${target}`);
   }

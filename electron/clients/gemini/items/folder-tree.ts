@@ -1,5 +1,5 @@
 // The outline of the project's files that opens a session.
-import fs from 'node:fs';
+import { ABSENT, type FolderEntry } from '../../../files/config-files.ts';
 import { checkoutOf } from '../../kit/config/folders.ts';
 import { type IgnoreRule, ignoreRulesIn, ignoring } from '../../kit/items/ignore-rules.ts';
 import type { Config } from '../config.ts';
@@ -13,11 +13,11 @@ interface Node {
   children: Node[];
 }
 
-/** Read past `site.files`, since a file that comes or goes in the project must not outdate a review. */
+/** Not watched, since a file that comes or goes in the project must not outdate a review. */
 function entriesIn({ site, locations }: Config, folder: string): { files: string[]; folders: string[] } {
-  let entries: fs.Dirent[] = [];
+  let entries: FolderEntry[] = [];
   try {
-    entries = fs.readdirSync(folder, { withFileTypes: true });
+    entries = site.files.disk.entriesIn(folder);
   } catch {
     // Gemini CLI shows such a folder as empty.
   }
@@ -26,11 +26,11 @@ function entriesIn({ site, locations }: Config, folder: string): { files: string
   const [settings, holder] = [locations.projectSettings, dirname(locations.projectSettings)];
   const isThere = site.files.exists(settings);
   const planned = (entry: string): string[] => (dirname(entry) === folder && isThere ? [basename(entry)] : []);
-  if (!isThere && fs.existsSync(settings)) {
+  if (!isThere && site.files.disk.signatureOf(settings) !== ABSENT) {
     const gone = [settings, ...(site.files.list(holder).length === 0 ? [holder] : [])];
     entries = entries.filter(({ name }) => !gone.includes(site.paths.join(folder, name)));
   }
-  const names = (kept: fs.Dirent[], more: string[]): string[] =>
+  const names = (kept: FolderEntry[], more: string[]): string[] =>
     [...new Set([...kept.map(({ name }) => name), ...more])].sort((a, b) => a.localeCompare(b));
   return {
     files: names(

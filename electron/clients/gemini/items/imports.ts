@@ -1,5 +1,4 @@
 // Follows the @ imports of one context file, as Gemini CLI does.
-import { realPathOf } from '../../../files/config-files.ts';
 import { encode } from '../../../files/encoding.ts';
 import type { Site } from '../../kit/client.ts';
 import { isWithin } from '../../kit/config/folders.ts';
@@ -55,7 +54,7 @@ export function withImports(
     const left = (comment: string): string => (isFlat ? `@${written}` : `<!-- ${comment} -->`);
     if (
       /^(?:file|https?):\/\//.test(written) ||
-      !isWithin(realPathOf(root), realPathOf(target), site.environment.platform)
+      !isWithin(site.files.realPathOf(root), site.files.realPathOf(target), site.environment.platform)
     )
       return left(`Import failed: ${written} - Path traversal attempt`);
     if (above.includes(target) || flattened.has(target)) return left(`File already processed: ${written}`);

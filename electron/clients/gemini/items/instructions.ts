@@ -1,5 +1,4 @@
 import { isString, stringsOf, valueAt } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
 import type { ItemProvider } from '../../kit/client.ts';
 import { foldersUp, isWithin } from '../../kit/config/folders.ts';
 import { setting } from '../../kit/config/layers.ts';
@@ -83,8 +82,8 @@ function list(config: Config, model: string | null): ItemListing {
   const real = new Set<string>();
   const tops = contextFiles(config).flatMap((top) => {
     const whole = contextText(site, files, top.file);
-    if (whole === undefined || real.has(realPathOf(top.file))) return [];
-    real.add(realPathOf(top.file));
+    if (whole === undefined || real.has(site.files.realPathOf(top.file))) return [];
+    real.add(site.files.realPathOf(top.file));
     return [{ ...top, whole }];
   });
   const listed = new Set(tops.map(({ file }) => file));

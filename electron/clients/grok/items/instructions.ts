@@ -1,7 +1,6 @@
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
 import { lazy } from '../../../base/collections.ts';
 import { stringsOf } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
 import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { checkoutOf, isWithin } from '../../kit/config/folders.ts';
 import { setting } from '../../kit/config/layers.ts';
@@ -106,7 +105,7 @@ function findAll(config: Config, files: ItemFiles): Map<string, Found> {
   // A file that two paths lead to is sent under the first that is on.
   const byRealPath = new Map<string, Found>();
   for (const found of read) {
-    const real = realPathOf(found.item.name);
+    const real = config.site.files.realPathOf(found.item.name);
     const earlier = byRealPath.get(real);
     if (!earlier || (earlier.offBy && !found.offBy)) byRealPath.set(real, found);
   }

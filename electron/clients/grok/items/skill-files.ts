@@ -3,7 +3,6 @@
 import type { Rule, Source } from '../../../../shared/inventory/inventory.ts';
 import { firstBy } from '../../../base/collections.ts';
 import { isString, stringsOf, valueAt } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
 import { isWithin } from '../../kit/config/folders.ts';
 import { frontMatterOf } from '../../kit/config/front-matter.ts';
 import { setting } from '../../kit/config/layers.ts';
@@ -98,7 +97,13 @@ export class SkillFiles {
     const folders = (part: string): string[] =>
       stringsOf([valueAt(plugin.manifest, part) ?? part].flat())
         .map((folder) => paths.resolve(plugin.root, folder))
-        .filter((folder) => isWithin(realPathOf(plugin.root), realPathOf(folder), environment.platform));
+        .filter((folder) =>
+          isWithin(
+            this.config.site.files.realPathOf(plugin.root),
+            this.config.site.files.realPathOf(folder),
+            environment.platform,
+          ),
+        );
     const skills = folders('skills').flatMap((folder) => this.skillsUnder(folder));
     return {
       files: [...skills, ...folders('commands').flatMap((folder) => this.commandsIn(folder))],
@@ -176,11 +181,11 @@ export class SkillFiles {
   /** By item name. Of two with one name or one file, the first that Grok reads counts. */
   all(): Map<string, Skill> {
     const { platform } = this.config.site.environment;
-    const ignored = this.pathsAt('ignore').map((path) => realPathOf(path));
+    const ignored = this.pathsAt('ignore').map((path) => this.config.site.files.realPathOf(path));
     const found = this.roots().flatMap((root) => {
       const [taken, real] = [new Set<string>(), new Set<string>()];
       return root.files.flatMap((file) => {
-        const path = realPathOf(file);
+        const path = this.config.site.files.realPathOf(file);
         if (real.has(path) || (!root.plugin && ignored.some((folder) => isWithin(folder, path, platform)))) return [];
         real.add(path);
         return this.skillAt(file, root, taken) ?? [];

@@ -1,7 +1,7 @@
 // Finds and reads the files that items are made of, within limits that no folder or file can get round.
 import type { Problem } from '../../../../shared/inventory/inventory.ts';
 import type { JsonObject } from '../../../base/json.ts';
-import { NOT_A_FILE, realPathOf } from '../../../files/config-files.ts';
+import { NOT_A_FILE } from '../../../files/config-files.ts';
 import { encode } from '../../../files/encoding.ts';
 import type { Site } from '../client.ts';
 import { bodyOf, settingsOf } from '../config/front-matter.ts';
@@ -75,7 +75,7 @@ export class ItemFiles {
       const names = files.list(folder);
       const found = names.filter(isWanted).map((name) => paths.join(folder, name));
       if (level === depth || names.length === 0 || (stopsAtFind && level > 0 && found.length > 0)) return found;
-      const real = realPathOf(folder);
+      const real = files.realPathOf(folder);
       if (walked.has(real)) return [];
       walked.add(real);
       return names.flatMap((name) => {

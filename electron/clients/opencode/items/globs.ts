@@ -1,5 +1,4 @@
 // The files that an entry of `instructions` stands for.
-import { realPathOf } from '../../../files/config-files.ts';
 import type { Site } from '../../kit/client.ts';
 import { matchesGlob } from '../../kit/rules/names.ts';
 
@@ -30,7 +29,7 @@ export function filesMatching({ files, paths }: Site, folders: string[], pattern
       if (isFile) found.add(entry);
     } else if (!/[*?]/.test(step)) walk(paths.join(entry, step), rest);
     else if (!files.isPlainFile(entry)) {
-      const visit = [realPathOf(entry), ...steps].join('\0');
+      const visit = [files.realPathOf(entry), ...steps].join('\0');
       if (visited.has(visit)) return;
       visited.add(visit);
       const names = files.list(entry);

@@ -1,7 +1,6 @@
 import type { Rule } from '../../../../shared/inventory/inventory.ts';
 import { firstBy } from '../../../base/collections.ts';
 import { stringsOf, valueAt } from '../../../base/json.ts';
-import { realPathOf } from '../../../files/config-files.ts';
 import type { ItemProvider } from '../../kit/client.ts';
 import { foldersUp, isWithin } from '../../kit/config/folders.ts';
 import { type Layer, sourceOf } from '../../kit/config/layers.ts';
@@ -36,7 +35,8 @@ class Instructions {
       this.itemAt(file, 'OpenCode finds it by its name.', this.remedyFor(file)),
     );
     const all = [...found, ...named];
-    const keyOf = ({ name }: DeclaredItem): string => (major === 2 && !isUrl(name) ? realPathOf(name) : name);
+    const keyOf = ({ name }: DeclaredItem): string =>
+      major === 2 && !isUrl(name) ? this.config.site.files.realPathOf(name) : name;
     return {
       items: [...firstBy(all, keyOf).values()],
       note: "A subfolder's AGENTS.md loads once a file there is read.",
@@ -125,7 +125,8 @@ class Instructions {
     if (!read) return [];
     const item = { name: file, summary, source: this.places.sourceAt(file), fixed: `${NO_SETTING}. ${remedy}` };
     if (read.text === null) return [{ ...item, text: null }];
-    if (this.config.major === 2) return [{ ...item, text: `Instructions from: ${realPathOf(file)}\n${read.text}\n\n` }];
+    if (this.config.major === 2)
+      return [{ ...item, text: `Instructions from: ${this.config.site.files.realPathOf(file)}\n${read.text}\n\n` }];
     return [{ ...item, text: read.text && `Instructions from: ${file}\n${read.text}\n` }];
   }
 }
