@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify, stripVTControlCharacters } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { commitAll } from './support/git.ts';
 import { CLI, makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
 
 const ESCAPE = '\u001b';
@@ -79,6 +80,8 @@ test('bash completes commands, flags, choices and names, starts nothing, and run
 
   expect(await complete('tare si', 'si')).toEqual(['sign-in', 'sign-out']);
   expect(await complete('tare check --mc', '--mc')).toEqual(['--mcp-only']);
+  commitAll(scratch);
+  expect(await complete('tare check --base ma', 'ma')).toEqual(['master']);
   for (const line of ['tare off --skill z', 'tare fit --keep z']) expect(await complete(line, 'z')).toEqual(['zebra']);
   expect(await complete('tare on --skill z', 'z')).toEqual([]);
   expect(await complete('tare --scope=u', 'u')).toEqual(['user']);

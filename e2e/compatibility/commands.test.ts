@@ -2,6 +2,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { configure, listingServer } from '../clients/configure.ts';
 import { scratchForTest } from '../gateway/peer.ts';
+import { commitAll } from '../support/git.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';
 import { tare } from '../support/scratch.ts';
 import { flagsFor, plainTool } from '../support/workbench.ts';
@@ -102,7 +103,10 @@ test('the whole request', async () => {
     (await tare(scratch, ['list', '--json', '--counter=chars:4', ...flagsFor('claude-code')])).stdout,
   );
   await run(`fit --request --budget ${totals.request - 100}`, 0, 'fit, of the request');
+  commitAll(scratch);
   await run('off --skill notes', 0, 'write, of an item');
+  scratch.write('project/CLAUDE.md', 'One rule.');
+  await run('check --request --budget 90% --base HEAD', 0, 'check, since a revision');
 });
 
 test('sign-in and sign-out', async () => {

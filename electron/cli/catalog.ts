@@ -146,9 +146,15 @@ export const COMMANDS: Record<string, Definition> = {
       'tare check --request --budget 25% --save --scope user    # yours, for all projects',
       'tare check --budget none --save --scope local            # but not for this one',
       'tare check',
+      'tare check --base main --format markdown                 # what a pull request adds',
     ],
     declare: (self) =>
-      budgeted(self).option('--save', "write the budget, and a snapshot of the project's servers, to .tare.json"),
+      budgeted(self)
+        .option('--save', "write the budget, and a snapshot of the project's servers, to .tare.json")
+        .option('--base <revision>', 'also list what has changed since this git revision')
+        .addOption(
+          new Option('--format <format>', "for a pull request's comment or a job's summary").choices(['markdown']),
+        ),
     load: async () => (await import('./commands/check.ts')).check,
   },
   sync: {

@@ -1,16 +1,16 @@
-import { countsLoaded, formatBudget, TOTAL_TITLES, unsoundness } from '../../../shared/budget/budget.ts';
+import { countsLoaded, unsoundness } from '../../../shared/budget/budget.ts';
 import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import { formatDrift, gravest, profileVerdict, teamVerdict, type Verdict } from '../../../shared/budget/team.ts';
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
-import { formatCount } from '../../../shared/inventory/format.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { overPicks, picksOf } from '../../engine/read/choose-target.ts';
 import { ownBudgetsIn } from '../../engine/stores/settings.ts';
 import { basisOf } from '../../engine/stores/team-file.ts';
+import type { Comparison } from '../../features/budget/comparison.ts';
 import { checkOf, type Measurement, problemsOf, withArrivals } from '../../features/budget/measurement.ts';
 import { cautionJson, totalsJson } from '../../features/report/json.ts';
 import { type Heavy, heaviestOf, heavyItems, heavyTools } from '../../features/report/request.ts';
@@ -22,11 +22,14 @@ import { fileHeading } from '../lines/file-lines.ts';
 import { flagsOf, hint, waysDown } from '../lines/hints.ts';
 import { heavyLines, partLines } from '../lines/request-lines.ts';
 import { arrivalLines } from '../lines/server-updates.ts';
+import { budgetWords, profileOpening } from '../lines/verdict-words.ts';
 import { paragraph } from '../terminal/prose.ts';
 import { type Line, styled } from '../terminal/style.ts';
 import { gauge } from '../terminal/table.ts';
 
 const HEAVIEST = 10;
+
+type CheckOptions = BudgetOptions & { base?: string; format?: 'markdown' };
 
 const VERDICTS = {
   under: { status: EXIT.done, style: 'good' },
@@ -81,20 +84,9 @@ function heaviestIn({ inventory, budget: { total } }: Budgeting, weighing: Weigh
 }
 
 function verdictLines(measurement: Measurement, whose = ''): Line[] {
-  const { verdict, budget, limit, used, atLeast, client, counter } = checkOf(measurement);
+  const { verdict, limit, used, opening, figure, terms } = budgetWords(measurement);
   const { style } = VERDICTS[verdict];
-  const builtinsUnknown = measurement.inventory.unverified && !budget.total.startsWith('mcp');
-  const openings = {
-    over: `Over budget by ${formatCount(used - (limit ?? 0))}`,
-    unmeasured: 'Cannot tell',
-    'new-tools': 'New tools to settle',
-    under: builtinsUnknown ? 'Within budget, built-ins aside' : 'Within budget',
-  };
-  const against =
-    limit === null ? `tokens, against ${formatBudget(budget)} of an unknown window` : `of ${formatCount(limit)} tokens`;
-  const figure = `${atLeast ? 'at least ' : ''}${formatCount(used)} ${against}`;
-  const answer = [whose, styled(style, openings[verdict]), ': ', styled('strong', figure)];
-  const terms = `${client.title}; ${TOTAL_TITLES[budget.total]}; counter ${counter}`;
+  const answer = [whose, styled(style, opening), ': ', styled('strong', figure)];
   // A log or a hook gets it all on one line.
   if (!process.stdout.isTTY) return [[...answer, ` (${terms}).`]];
   return [answer, ...(limit === null ? [] : gauge(used / limit, style)), ...paragraph(terms, 'faint')];
@@ -153,12 +145,10 @@ function notesOn({ figures, budgeting, context }: Checked): string[] {
 function profileLines({ figures, profile }: Checked, notes: readonly string[]): Line[] {
   if (!profile) return [];
   const verdict = profileVerdict(profile);
-  const opening =
-    verdict === 'drift' ? 'Drift from' : verdict === 'under' ? 'Keeps to' : 'Cannot tell whether it keeps to';
   const doubts = profile.doubts.filter((doubt) => !notes.includes(doubt));
   return [
     [
-      styled(VERDICTS[verdict].style, `${opening} the profile ${profile.name}`),
+      styled(VERDICTS[verdict].style, `${profileOpening(profile)} ${profile.name}`),
       ` (${figures.inventory.client.title}).`,
     ],
     ...profile.drift.map((drift) => `  ${formatDrift(drift)}`),
@@ -211,10 +201,31 @@ function clientJson(checked: Checked): object {
   };
 }
 
-export async function check(environment: Environment, options: BudgetOptions): Promise<number> {
+function assertCompatible({ base, format, json, save }: CheckOptions): void {
+  if (json && format) throw new TareError('usage', 'Give either --json or --format markdown.');
+  const flag = base === undefined ? format && '--format markdown' : '--base';
+  if (save && flag) throw new TareError('usage', `Give either --save or ${flag}: save first, and then check.`);
+}
+
+async function markdownOf(clients: Checking['clients'], comparison: Comparison | null): Promise<string> {
+  const reports = clients.map((checked) => {
+    const { budgeting } = checked;
+    const isOver = budgeting && checkOf(budgeting).verdict === 'over';
+    const heaviest = isOver ? heaviestIn(budgeting, weighSaved(budgeting.inventory)) : [];
+    return { ...checked, notes: notesOn(checked), heaviest };
+  });
+  return (await import('../lines/check-markdown.ts')).checkMarkdown(reports, comparison);
+}
+
+export async function check(environment: Environment, options: CheckOptions): Promise<number> {
+  assertCompatible(options);
   if (options.budget === 'none' || options.budget === 'default')
     return (await import('./drop-budget.ts')).dropBudget(environment, options);
+  const { base, format } = options;
+  const compare =
+    base === undefined ? null : await (await import('./check-base.ts')).openComparison(environment, options, base);
   const { clients, personal } = await openChecking(environment, options);
+  const since = await compare?.(clients);
   const verdict = gravest(clients.map(verdictOf));
   const deciding = clients.find((checked) => verdictOf(checked) === verdict) ?? clients[0];
   const files = savesForTeam(options) ? await saveForTeam(clients) : [];
@@ -222,12 +233,15 @@ export async function check(environment: Environment, options: BudgetOptions): P
     options.save && !savesForTeam(options) && deciding.budgeting ? [await saveForMe(deciding.budgeting)] : [];
 
   const notes = clients.flatMap(notesOn);
-  if (options.json) {
+  if (format === 'markdown') {
+    print([await markdownOf(clients, since?.comparison ?? null)]);
+  } else if (options.json) {
     warn([...savedForMe, ...new Set([...notes, ...clients.flatMap(({ profile }) => profile?.doubts ?? [])])]);
     const budgets = [...clients.map(({ budgeting }) => budgeting), personal].flatMap((held) =>
       held ? budgetJson(checkOf(held)) : [],
     );
-    printJson({ ...clientJson(deciding), files, budgets, clients: clients.map(clientJson) });
+    const jsonOf = (checked: Checked): object => ({ ...clientJson(checked), ...since?.json(checked) });
+    printJson({ ...jsonOf(deciding), files, budgets, clients: clients.map(jsonOf) });
   } else {
     const titles = clients.map(({ figures }) => figures.inventory.client.title);
     const whose = (at: number): string =>
@@ -238,6 +252,7 @@ export async function check(environment: Environment, options: BudgetOptions): P
       ...files.map((file) => fileHeading(file, options.dryRun ?? false)),
       ...clients.flatMap((checked, at) => [...(at > 0 ? [''] : []), ...clientLines(checked, whose(at), options)]),
       ...(personal ? personalLines(personal, notes) : []),
+      ...(since?.lines() ?? []),
     ]);
   }
   return VERDICTS[verdict].status;

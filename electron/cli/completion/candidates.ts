@@ -30,6 +30,7 @@ const SOURCES = new Map<string, Source>([
   ['--builtin', 'built-in'],
   ...ITEM_KINDS.map((kind): [string, Source] => [`--${ITEM_LABELS[kind].flag}`, kind]),
   ['--keep', 'keepable'],
+  ['--base', 'revision'],
   ['--max-result', ['off']],
   ['--unwrap', 'tool'],
   ['--wrap', 'tool'],

@@ -8,6 +8,7 @@ import type { Environment } from '../../base/environment.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import { readProfiles } from '../../engine/stores/profiles.ts';
 import { entriesAt, headOf } from '../../engine/write/history.ts';
+import { gitAt } from '../../features/budget/repository.ts';
 import { engineFor, openRowlessContext, wishesOf } from '../common/context.ts';
 import { placeOf } from '../common/journal-place.ts';
 import type { Options } from '../common/options.ts';
@@ -16,7 +17,7 @@ import type { Candidate } from './candidates.ts';
 import type { Place } from './place.ts';
 
 export type NameKind =
-  'server' | 'tool' | 'built-in' | 'keepable' | 'profile' | 'model' | 'version' | 'change' | ItemKind;
+  'server' | 'tool' | 'built-in' | 'keepable' | 'profile' | 'model' | 'version' | 'change' | 'revision' | ItemKind;
 
 function optionsAt({ values }: Place, environment: Environment): Options {
   return {
@@ -57,8 +58,17 @@ async function profilesAt(place: Place, environment: Environment): Promise<Candi
   return readProfiles(engine.siteOf(wishesOf(engine, options).project)).profiles.map(({ name }) => ({ word: name }));
 }
 
+async function revisionsAt(place: Place, environment: Environment): Promise<Candidate[]> {
+  const options = optionsAt(place, environment);
+  const engine = await engineFor(environment, options);
+  return gitAt(engine.siteOf(wishesOf(engine, options).project))
+    .refs()
+    .map((word) => ({ word }));
+}
+
 export async function namesOf(kind: NameKind, place: Place, environment: Environment): Promise<Candidate[]> {
   if (kind === 'change') return changesAt(place, environment);
+  if (kind === 'revision') return revisionsAt(place, environment);
   if (kind === 'profile') return profilesAt(place, environment);
   const { inventory, target } = await pricedAt(place, environment);
   const { command, operands } = place;

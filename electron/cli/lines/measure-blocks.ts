@@ -6,22 +6,7 @@ import type { Gate } from '../../features/measure/gates.ts';
 import { isListed, type ListedRun, type Run, type ServerMeasurement } from '../../features/measure/measurement.ts';
 import type { Advice } from '../../features/measure/ranked-hints.ts';
 import { FIELDS } from '../../features/measure/tool-sizes.ts';
-import type { Style } from '../terminal/style.ts';
-
-/** Text that is not Tare's own travels apart, so that no format takes it for markup. */
-export type Phrase = string | { quoted: string };
-
-export interface BlockRow {
-  cells: Phrase[];
-  cost?: number | null;
-  note?: Phrase[];
-  style?: Style;
-}
-
-export type Block =
-  | { heading: Phrase[] }
-  | { sentence: Phrase[]; style?: Style }
-  | { titles: string[]; numeric: number[]; noteTitle?: string; rows: BlockRow[] };
+import { type Block, type BlockRow, type Phrase, signed } from './blocks.ts';
 
 const FIELD_TITLES = ['description', 'input schema', 'the rest'];
 const NAMED_TOOLS = 4;
@@ -32,7 +17,6 @@ const VERDICTS = {
 } as const;
 
 const figure = (tokens: number | null): string => (tokens === null ? 'unknown' : formatCount(tokens));
-const signed = (tokens: number): string => `${tokens > 0 ? '+' : ''}${formatCount(tokens)}`;
 const under = ({ env }: Run): Phrase[] => (labelOf(env) ? [' with ', { quoted: labelOf(env) }] : []);
 
 function runsTable({ runs, counter }: ServerMeasurement): Block {

@@ -40,8 +40,8 @@ export interface MeasureOptions {
   open?: PricedReading;
   /** Lists the servers first. */
   connect?(reading: Reading): Promise<void>;
-  /** As on a machine that has measured nothing. */
-  committedOnly?: boolean;
+  /** As on a machine that has measured nothing, or none of these servers. */
+  committedOnly?: boolean | ReadonlySet<string>;
   /** It is about to be saved for the team, so this person's last session goes before what is committed. */
   renews?: boolean;
 }

@@ -46,7 +46,7 @@ export async function withCommittedCounts(
   engine: Engine,
   own: PricedReading,
   committed: readonly ServerSnapshot[],
-  { maxAgeHours, committedOnly }: { maxAgeHours: number; committedOnly?: boolean },
+  { maxAgeHours, committedOnly }: { maxAgeHours: number; committedOnly?: boolean | ReadonlySet<string> },
 ): Promise<Measured> {
   const oldest = Date.now() - maxAgeHours * HOUR_MS;
   const standIns = new Map<string, ServerSnapshot>();
@@ -54,7 +54,8 @@ export async function withCommittedCounts(
   const unmeasured: Server[] = [];
   for (const server of own.inventory.servers.filter(({ starts }) => starts)) {
     const { name } = server;
-    const [isConnected, measuredAt] = committedOnly ? [false, null] : [server.state === 'connected', server.measuredAt];
+    const ignoresOwn = typeof committedOnly === 'object' ? committedOnly.has(name) : committedOnly;
+    const [isConnected, measuredAt] = ignoresOwn ? [false, null] : [server.state === 'connected', server.measuredAt];
     const isKnown = measuredAt !== null && !isMisdated(measuredAt) && !server.elsewhere?.doubt;
     const ownAt = isKnown ? measuredAt : Number.NEGATIVE_INFINITY;
     // Each of the team's clients has counts of its own.

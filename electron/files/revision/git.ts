@@ -51,6 +51,12 @@ export class Git {
     );
   }
 
+  /** The names of branches and tags. */
+  refs(): string[] {
+    const names = this.read(['for-each-ref', '--format=%(refname:short)', 'refs/heads', 'refs/remotes', 'refs/tags']);
+    return ['HEAD', ...names.toString().split('\n').slice(0, -1)];
+  }
+
   /** The contents of each, as they are stored. */
   blobs(ids: readonly string[]): Map<string, Buffer> {
     const { output, complaint } = this.ask(['cat-file', '--batch'], `${ids.join('\n')}\n`);

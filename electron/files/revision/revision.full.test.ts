@@ -198,6 +198,6 @@ test('a partial clone fetches nothing, and says what to do', () => {
   const clone = { project: path.join(scratch.root, 'clone'), env: scratch.env };
   git(scratch, 'clone', '--filter=blob:none', `file://${scratch.project}`, clone.project);
   expect(() => open(base, clone.project).text('a.md')).toThrow(/partial clone.*git fetch --refetch --no-filter/);
-  git(clone, 'fetch', '--refetch', '--no-filter');
+  git(clone, 'fetch', '--refetch', '--no-filter', '--no-auto-gc');
   expect(open(base, clone.project).text('a.md')).toBe('old');
 });

@@ -89,6 +89,13 @@ export class Revision implements Disk {
     );
   }
 
+  /** Whether it lies in the checkout, and neither git nor a submodule has it. */
+  isUntracked(file: string): boolean {
+    const steps = this.nameOf(REAL_DISK.realPathOf(file))?.split('/') ?? [];
+    const names = steps.map((_, depth) => steps.slice(0, depth + 1).join('/'));
+    return names.length > 0 && !names.some((name) => this.tracked.staged(name) ?? this.tracked.committed(name));
+  }
+
   /** As git names it. Null outside the checkout. */
   private nameOf(place: string): string | null {
     const { root } = this.git;
