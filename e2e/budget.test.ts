@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { makeScratch, REFERENCE_SERVERS, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
+import { makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
 import { flagsFor } from './support/workbench.ts';
 
 const CLAUDE = flagsFor('claude-code');
@@ -217,5 +217,4 @@ test('measure counts the tools array under each value, and says what its author 
   expect(hints[0].hints.join('\n')).toMatch(
     /\$defs takes.*\n.*repeated in 1 other tool.*\n.*first line.*\n.*too vague/,
   );
-  expect((await run('measure', '--', ...REFERENCE_SERVERS.memory)).stdout).toMatch(/^ +9 /m);
 });

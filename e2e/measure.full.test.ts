@@ -5,7 +5,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, onTestFinished, test } from 'vitest';
 import { findClient } from '../electron/clients/index.ts';
 import { listen } from './support/guarded-server.ts';
-import { makeScratch, REPOSITORY, tare } from './support/scratch.ts';
+import { makeScratch, REFERENCE_SERVERS, REPOSITORY, tare } from './support/scratch.ts';
 
 const SERVER = path.join(REPOSITORY, 'e2e/support/choosy-server.js');
 const BASELINE = 'project/base.json';
@@ -17,7 +17,7 @@ const tool = (name: string, description = 'Keeps a note for later.', more = {}) 
   ...more,
 });
 const loadedOf = ({ name, description, inputSchema }) =>
-  countTokens(JSON.stringify({ name, description, inputSchema }));
+  countTokens(JSON.stringify({ name, description, input_schema: inputSchema }));
 
 function author(listing: object, file = 'tools.json') {
   const scratch = makeScratch();
@@ -67,12 +67,17 @@ test("each client's figure is that of tare list, and the gates go by all that an
   for (const { client, clientVersion, upfront, loaded: mcpLoaded } of runs[0].byClient) {
     const launch = { transport: 'stdio' as const, command: process.execPath, args, env: {}, cwd: scratch.project };
     const { file = '', text = '' } = findClient(client)?.demoConfig(scratch.environment, [['notes', launch]]) ?? {};
-    scratch.write(file, text);
+    scratch.write(file, file.endsWith('.json') ? { ...JSON.parse(text), model: undefined } : text);
     const flags = [`--client=${client}`, `--client-version=${clientVersion}`, '--counter=o200k'];
     const { totals } = JSON.parse((await tare(scratch, ['list', '--connect', '--json', ...flags])).stdout);
     expect(totals, `${client} ${clientVersion}`).toMatchObject({ mcpUpfront: upfront, mcpLoaded, unknown: 0 });
     fs.rmSync(file);
   }
+});
+
+test("a real server's report has its array, each tool, and what a client sends", async () => {
+  const { stdout } = await tare(author({}).scratch, ['measure', '--name=memory', '--', ...REFERENCE_SERVERS.memory]);
+  expect(stdout).toMatch(/^ +9 +10,750 +2,378 .*^read_graph +8 +27 .*^Claude Code +\S+ +\S+ +9 +97 +1,403$/ms);
 });
 
 test('a baseline is stable, costs one start while nothing changes, and names what grew', async () => {
@@ -98,7 +103,7 @@ test('a baseline is stable, costs one start while nothing changes, and names wha
     status: 1,
     changes: [
       { kind: 'tool', name: 'add', change: 'changed', loaded: growth, fields: { inputSchema: 0, rest: 0 } },
-      { name: 'ask', change: 'added', tokens: loadedOf(hidden) },
+      { name: 'ask', change: 'added', loaded: loadedOf(hidden) },
       { kind: 'instructions', change: 'added', tokens: 3 },
       { name: 'remove', change: 'removed', loaded: -loadedOf(tools[2]) },
     ],

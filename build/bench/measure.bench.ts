@@ -1,32 +1,37 @@
 import path from 'node:path';
-import { interleaved, type Lab, type Result } from './compare.ts';
+import { type Cost, interleaved, type Lab, type Result } from './compare.ts';
 import { configure, REFERENCE_SERVERS } from './reference-servers.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 11;
 const BARE = path.resolve('build', 'bench', 'bare-listing.js');
 const CHECK = ['check', '--budget', '10%'];
 const AS_IS = { probed: false };
-/** The most for the listing's share. */
-const TARGET = 1.05;
+const OVER_A_LISTING = 1.05;
+/** Once to see that it has changed, once with no capabilities, and once as each of six clients. */
+const STARTS = 8;
 
 export function run(lab: Lab): Result[] {
-  const { filesystem } = REFERENCE_SERVERS;
-  if (!filesystem) throw new Error('The reference servers have no filesystem.');
+  const { filesystem, memory } = REFERENCE_SERVERS;
+  if (!filesystem || !memory) throw new Error('Two of the reference servers are missing.');
   const config = configure(lab, { filesystem });
-  const measure = (...flags: string[]): string[] => ['measure', ...flags, '--', filesystem.command, ...filesystem.args];
+  const measure = ({ command, args }: typeof filesystem, ...flags: string[]): Cost =>
+    lab.tare(['measure', ...flags, '--', command, ...args], AS_IS);
   lab.tare([...CHECK, '--connect']);
-  lab.tare(measure('--save', 'baseline.json'));
-  const { bare, check, tare } = interleaved(
+  measure(filesystem, '--save', 'same.json');
+  measure(memory, '--save', 'other.json');
+  const { bare, check, same, changed } = interleaved(
     {
       bare: () => lab.node([BARE, config], AS_IS),
       check: () => lab.tare(CHECK, AS_IS),
-      tare: () => lab.tare(measure('--baseline', 'baseline.json'), AS_IS),
+      same: () => measure(filesystem, '--baseline', 'same.json'),
+      changed: () => measure(filesystem, '--baseline', 'other.json', '--max-growth', '1M'),
     },
     ROUNDS,
   );
-  const row = {
-    work: 'tare measure --baseline, of a server that has not changed',
-    baseline: `${TARGET} times a bare SDK script, and a cached tare check`,
-  };
-  return [{ ...row, measured: tare.ms, against: TARGET * bare.ms + check.ms, unit: 'ms', target: 1 }];
+  const against = OVER_A_LISTING * bare.ms + check.ms;
+  const row = { baseline: `${OVER_A_LISTING} times a bare SDK script, and a cached tare check`, against, unit: 'ms' };
+  return [
+    { ...row, work: 'tare measure --baseline, of a server that has not changed', measured: same.ms, target: 1 },
+    { ...row, work: 'The same, of one that has', measured: changed.ms, target: STARTS },
+  ];
 }

@@ -10,7 +10,7 @@ const server = REFERENCE_SERVERS.everything;
 test.each(['claude-code', 'opencode-1'] as const)(
   'measure gives what a server adds to a request of %s',
   async (program) => {
-    const bench = makeBench(program, { session: 'headless', servers: { server }, wire: 'openai' });
+    const bench = makeBench(program, { session: 'headless', servers: { server }, wire: 'compat' });
     const { client, version } = PROGRAMS[program];
     const flags = ['--json', '--session=headless', `--client=${client}`, `--client-version=${version}`];
     const { stdout } = await tare(bench.scratch, ['measure', ...flags, '--', ...server]);

@@ -88,7 +88,7 @@ test('check, fit, usage and measure', async () => {
   scratch.write('home/.claude/projects/one/session.jsonl', history.map((line) => `${JSON.stringify(line)}\n`).join(''));
   await run('usage', 0, 'usage');
   await run('fit --budget 90 --mcp-only --loaded', 0, 'fit, with a history');
-  await run(['measure', '--vary', 'SET=a,b', '--', ...NOTES], 0, 'measure');
+  await run(['measure', '--vary', 'SET=a,b', '--', ...NOTES], 0, 'measure', 'measure, by tool and client');
   await run('measure -- no-such-program', 3, 'measure, with a failure');
 });
 

@@ -24,13 +24,15 @@ function runsTable({ runs, counter }: ServerMeasurement): Block {
     const label = { quoted: labelOf(run.env) };
     if (!isListed(run)) return { cells: [label, 'failed'], style: 'bad' };
     const counts = [run.tools, run.chars, run.tokens].map(formatCount);
-    return { cells: [label, ...counts, `${Math.round(run.reduction * 100)}%`, figure(run.loaded)], cost: run.tokens };
+    return {
+      cells: [label, ...counts, `${Math.round(run.reduction * 100)}%`, figure(run.loaded)],
+      cost: runs.length > 1 ? run.tokens : null,
+    };
   });
   const titles = ['', 'tools', 'characters', `tokens (${counter})`, 'reduction', 'loaded'];
   return { titles, numeric: [1, 2, 3, 4, 5], rows };
 }
 
-/** `rows` are the most that a table of tools shows. */
 function capped(table: Extract<Block, { rows: unknown }>, most: number): Block[] {
   const more = table.rows.length - most;
   if (more <= 0) return [table];
@@ -57,14 +59,19 @@ function toolBlocks(run: ListedRun, most: number): Block[] {
 }
 
 function clientBlocks(run: ListedRun): Block[] {
-  const rows = run.byClient.map(({ title, clientVersion, unverified, tools, upfront, loaded }) => ({
-    cells: [title, unverified ? 'not verified' : clientVersion, ...[tools, upfront, loaded].map(figure)],
+  const rows = run.byClient.map(({ title, clientVersion, unverified, model, tools, upfront, loaded }) => ({
+    cells: [
+      title,
+      unverified ? 'not verified' : clientVersion,
+      { quoted: model ?? '' },
+      ...[tools, upfront, loaded].map(figure),
+    ],
     cost: upfront,
   }));
   const once = 'The server lists what the baseline has for every client, so it was asked only once.';
   return [
     { heading: ['What it adds to a request', ...under(run)] },
-    { titles: ['client', 'version', 'tools', 'up front', 'loaded'], numeric: [2, 3, 4], rows },
+    { titles: ['client', 'version', 'model', 'tools', 'up front', 'loaded'], numeric: [3, 4, 5], rows },
     ...(run.askedOnce ? [{ sentence: [once], style: 'faint' as const }] : []),
   ];
 }
@@ -130,7 +137,7 @@ const gateBlocks = (run: ListedRun): Block[] =>
     return { sentence: [`${verdict} --${gate.gate}`, ...under(run), ': ', ...findingOf(gate)], style };
   });
 
-/** A table of tools shows `most` of them. A terminal has the `verdicts` last and a summary first, where each is read. */
+/** A table of tools shows `most` of them. The `verdicts` are apart, since a terminal is read from its end and a page from its top. */
 export function measureBlocks(measurement: ServerMeasurement, most: number): { details: Block[]; verdicts: Block[] } {
   const { runs, fullest, advice } = measurement;
   const listed = runs.filter(isListed);

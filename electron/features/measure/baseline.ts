@@ -94,7 +94,7 @@ export function assertReplaceable(file: string): void {
   if (typeof flaw === 'string')
     throw new TareError(
       'refused',
-      `${file} ${flaw}. Tare leaves it as it is. Move it away, or give --save another name.`,
+      `${file} ${flaw}. Tare leaves it as it is. Give --save another name, or delete it if it is a broken baseline.`,
     );
 }
 

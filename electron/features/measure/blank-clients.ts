@@ -1,6 +1,7 @@
 // Each client as it is on a new machine, with one server and nothing else.
 import path from 'node:path';
 import type { Environment } from '../../base/environment.ts';
+import { isObject, parsed } from '../../base/json.ts';
 import { CLIENTS } from '../../clients/index.ts';
 import { siteIn } from '../../clients/kit/config/starting.ts';
 import type { Reading } from '../../engine/read/engine.ts';
@@ -22,11 +23,17 @@ function blankMachine({ dataDir, platform }: Environment): Environment {
   return { home, cwd: path.join(home, 'project'), variables: {}, platform, systemDir, dataDir: root };
 }
 
+/** The demo's config may choose a model, and a new machine has chosen none. */
+function withoutModel(text: string): string {
+  const config = parsed(text);
+  return isObject(config) ? JSON.stringify({ ...config, model: undefined }) : text;
+}
+
 async function readBlank(environment: Environment, target: Target, server: string): Promise<Reading> {
   // It is never started: the listing comes from the real command or URL.
   const launch: StdioLaunch = { transport: 'stdio', command: 'server', args: [], env: {}, cwd: target.project };
   const { file, text } = target.client.demoConfig(environment, [[server, launch]]);
-  const files = new ConfigFiles().again([{ realPath: realPathOf(file), text }], () => false);
+  const files = new ConfigFiles().again([{ realPath: realPathOf(file), text: withoutModel(text) }], () => false);
   const site = { ...siteIn(environment, target.project, files), session: target.session, scopes: ['user'] as const };
   const reader = await target.client.reader();
   const readAt: Reading['readAt'] = (other) => reader(other, target.version);

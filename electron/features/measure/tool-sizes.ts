@@ -24,8 +24,9 @@ export const heaviestFirst = (one: Weighed, other: Weighed): number => other.loa
 
 export const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
+/** Spelt as Anthropic's API takes it, so that the counter that asks there counts it as a tool. */
 export const loadedTokens = ({ name, description, inputSchema }: RawTool, count: Count): number =>
-  count(JSON.stringify({ name, description, inputSchema }));
+  count(JSON.stringify({ name, description, input_schema: inputSchema }));
 
 export function sizeOfTool(tool: RawTool, count: Count): ToolSize {
   const { description, inputSchema, ...rest } = tool;
