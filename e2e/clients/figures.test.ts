@@ -92,3 +92,16 @@ test("the tools that cost something up front are those in OpenCode 2's catalog, 
     'tools that took the free places',
   ).not.toEqual([]);
 });
+
+test("in OpenCode 2 a server's tool gives way to one of OpenCode's own, and `browser` has a longer heading", async () => {
+  const listing = (...names: string[]) =>
+    listingServer({ tools: names.map((name) => ({ name, description: 'Ours.', inputSchema: { type: 'object' } })) });
+  const own = { browser: listing('navigate', 'tabs_list', 'kept'), opencode: listing('models') };
+  const bench = makeBench('opencode-2', { servers: own });
+  const report = await bench.list('--connect');
+  expect(mcpToolsOf(report).flatMap(({ name, upfront }) => (upfront ? name : []))).toEqual(['kept']);
+  const sent = await bench.capture();
+  expect(sent.text.match(/tools\.[\w.]+(?=\(.*Ours\.)/g)).toEqual(['tools.browser.kept']);
+  const section = /^- browser \(.*\n.*\n/m.exec(sent.text)?.[0] ?? '';
+  expect(Math.abs(report.totals.mcpUpfront - countTokens(section))).toBeLessThanOrEqual(2);
+});

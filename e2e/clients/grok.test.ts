@@ -169,3 +169,8 @@ test("Verify agrees, on a copy with another client's server, a project's and a m
   await expectVerified(bench, ['instructions', 'skill']);
   expect(bench.scratch.snapshot()).toEqual(before);
 });
+
+test("Verify takes Grok's own workflow for no skill", async () => {
+  const { kinds } = await expectVerified(makeBench('grok', { session: 'headless' }), []);
+  expect(kinds.filter(({ kind, sent }) => kind === 'skill' && sent > 0)).toEqual([]);
+});

@@ -11,6 +11,10 @@ const TYPICAL_FOLDER = '/home/user/.grok/sessions/%2Fhome%2Fuser%2Fproject/01a2a
 
 const SKILL = /^- .*\n(?:(?!- |\n).*\n)*? {2}Absolute path: .*\n/gm;
 
+/** Grok lists its own workflow as it does a skill. That is counted with its prompt. */
+const isShipped = (entry: string): boolean =>
+  /Absolute path: .*[\\/]session[\\/]workflows[\\/]deep_research\.rhai$/m.test(entry);
+
 /** Headless, Grok waits about five seconds for its servers, and then prompts without them. */
 const STILL_CONNECTING = /^MCP servers? currently connecting/m;
 const TRIES = 5;
@@ -49,7 +53,14 @@ export const verifyAdapter: VerifyAdapter = {
     const tools = sent.tools.map(({ name, json }) => ({ name, json: json.replace(DRAFTS_FOLDER, TYPICAL_FOLDER) }));
     return { ...sent, tools };
   },
-  entries: ({ text }) => dashedEntries('skill', text.match(SKILL)?.join('')),
+  entries: ({ text }) =>
+    dashedEntries(
+      'skill',
+      text
+        .match(SKILL)
+        ?.filter((entry) => !isShipped(entry))
+        .join(''),
+    ),
   found(results): string[] {
     const hits = results.flatMap((result) => [...result.matchAll(/^ {10}"tool_name": "(.+)",$/gm)]);
     return [...new Set(hits.map(([, name = '']) => name))];

@@ -16,6 +16,7 @@ import type { Config } from './config.ts';
 import { launcherOf, type Subagents } from './items/subagents.ts';
 import MEASURED from './measured.json' with { type: 'json' };
 import { splitModel, wireFormatOf } from './models.ts';
+import { BROWSER_NAMESPACE, BROWSER_SUFFIX, browserTools, hasOwnBrowser } from './own-browser.ts';
 import { pluginOfTool, removalOf } from './own-plugins.ts';
 import { type Rules, wireName } from './rules.ts';
 import type { OpenCodeServer } from './servers.ts';
@@ -45,6 +46,15 @@ function toolsOf(server: OpenCodeServer, listing: Listing, target: Target, count
     if (line === undefined) return { ...priced, endless: true, deferred: { tokens: cost, catalog } };
     return { ...priced, line, deferred: { tokens: counter.count(`${line}\n`), catalog } };
   });
+}
+
+/** In OpenCode 2 a server's tool gives way to one of its own, even to one that is denied. */
+function withoutTakenNames(tools: PricedTool[], taken: ReadonlySet<string>): PricedTool[] {
+  return tools.map((tool) =>
+    tool.server !== null && !tool.dropped && taken.has(wireName(tool))
+      ? { ...tool, dropped: `OpenCode has a tool of its own named ${wireName(tool)}. Give the server another name` }
+      : tool,
+  );
 }
 
 /** Of tools that come out under one name, the last is the one that is sent. */
@@ -78,17 +88,21 @@ function instructionsOf(server: OpenCodeServer, listing: Listing, target: Target
   ];
 }
 
-function catalogOf(measured: Measured, servers: OpenCodeServer[], counter: Counter): Catalog {
+function catalogOf(config: Config, measured: Measured, servers: OpenCodeServer[], counter: Counter): Catalog {
   const namespace = (name: string, server: string | null, suffixLength = 0, suffixTokens = 0): CatalogNamespace => {
     // Any count below a thousand is one token, so a heading can be counted before its numbers are known.
     const heading = (shown: number): number => counter.count(`${catalogHeading(name, 10, shown)}\n`) + suffixTokens;
     return { name, server, suffixLength, heading: { all: heading(10), some: heading(5), none: heading(0) } };
   };
   const text = (name: string): number => measuredText(measured, name, counter);
+  const ofServer = ({ name }: OpenCodeServer): CatalogNamespace =>
+    sanitise(name) === BROWSER_NAMESPACE && hasOwnBrowser(config)
+      ? namespace(BROWSER_NAMESPACE, name, BROWSER_SUFFIX.length, counter.count(BROWSER_SUFFIX))
+      : namespace(sanitise(name), name);
   return {
     budget: CATALOG_BUDGET,
     namespaces: [
-      ...servers.filter((server) => server.codemode).map(({ name }) => namespace(sanitise(name), name)),
+      ...servers.filter((server) => server.codemode).map(ofServer),
       namespace(OWN_NAMESPACE, null, measured.texts.namespaceSuffix?.chars, text('namespaceSuffix')),
     ],
     preamble: { complete: text('catalogComplete'), partial: text('catalogPartial'), empty: text('catalogEmpty') },
@@ -152,11 +166,12 @@ export function price(
   const isOn = (name: string): boolean => !rules.verdict({ server: null, name }).offBy;
   const wrapper = counter.count('<mcp_instructions>\n</mcp_instructions>\n');
   const started = new Set([null, ...servers.filter((server) => server.starts).map(({ name }) => name)]);
+  const own = major === 2 ? builtins.filter(({ name }) => !isRemoved(name)).map(wireName) : [];
   return {
-    tools: withoutCollisions(tools, started),
+    tools: withoutCollisions(withoutTakenNames(tools, new Set([...own, ...browserTools(config)])), started),
     pieces: [headingOver(instructions, 'Heading of instructions', wrapper), ...instructions],
     defersWhile: major === 2 ? builtinOn('execute') : null,
-    catalog: major === 2 ? catalogOf(measured, servers, counter) : null,
+    catalog: major === 2 ? catalogOf(config, measured, servers, counter) : null,
     ...loadingOf(major, servers, isOn('execute')),
     systemPrompt: systemPrompt(
       config,
