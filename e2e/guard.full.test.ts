@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { listingServer } from './clients/configure.ts';
 import { prose } from './support/claude-items.ts';
+import { claudeRecords, repositories, worktreeOf } from './support/many-projects.ts';
 import { makeScratch, type Scratch, tare } from './support/scratch.ts';
 
 const SETTINGS = 'my home/.claude/settings.json';
@@ -22,11 +23,11 @@ afterEach(() => scratch.remove());
 const run = (...args: string[]) => tare(scratch, [...args, '--client=claude-code']);
 
 /** The line that a new session would show. It rejects unless the hook succeeds. */
-async function startSession(): Promise<string | undefined> {
+async function startSession(cwd = scratch.project, variables = {}): Promise<string | undefined> {
   const { command } = JSON.parse(scratch.read(SETTINGS)).hooks.SessionStart.at(-1).hooks[0];
   const { stdout, stderr } = await promisify(execFile)('sh', ['-c', command], {
-    cwd: scratch.project,
-    env: scratch.env,
+    cwd,
+    env: { ...scratch.env, ...variables },
   });
   expect(stderr).toBe('');
   return stdout === '' ? undefined : JSON.parse(stdout).systemMessage;
@@ -81,4 +82,27 @@ test('with --refresh, a trusted server is measured after the hook has ended, and
   expect(own.hasStarted()).toBe(false);
   await expect.poll(startSession, { interval: 1000, timeout: 60_000 }).toContain('The server own added');
   expect(foreign.hasStarted()).toBe(false);
+});
+
+test('growth counts from the install in every known project, by a figure from another, and waits out a lean session', async () => {
+  const { web } = repositories(scratch, 'web');
+  const [tree, projects] = [worktreeOf(scratch, web, 'fix'), claudeRecords([web])];
+  scratch.write('my home/.claude.json', { projects });
+  await run('hook', 'install');
+  scratch.write('my home/.claude.json', { projects, mcpServers: { atlas: heavyServer('atlas').entry } });
+  await run('list', '--connect');
+
+  scratch.write('lean/command.json', { client: 'claude-code', args: [] });
+  const lean = path.dirname(scratch.write('lean/settings.json', {}));
+  expect(await startSession(web, { TARE_SESSION: lean })).toBeUndefined();
+  for (const folder of [web, tree]) expect(await startSession(folder)).toContain('The server atlas added');
+});
+
+test("a worktree shares its repository's exception to the budget, wherever that is saved", async () => {
+  const tree = worktreeOf(scratch, scratch.project, 'fix');
+  await run('check', '--request', '--budget=1000', '--save', '--scope=user');
+  await run('check', '--request', '--budget=90K', '--save', '--scope=local');
+  expect((await run('check', '--project', tree)).stdout).toContain('of 90,000 tokens');
+  await run('check', '--budget=default', '--save', '--scope=local', '--project', tree);
+  expect((await run('check')).stdout).toContain('of 1,000 tokens');
 });

@@ -39,6 +39,8 @@ export interface ProjectRow extends KnownProject {
   atLeast: boolean;
   /** As in the inventory: only the servers' tools are counted. */
   unverified?: boolean;
+  /** The client reads no file for this project alone, so it can be no exception. */
+  followsDefault?: boolean;
   parts: RequestPart[];
   /** The one that decides comes first. */
   budgets: BudgetCheck[];
@@ -109,13 +111,19 @@ export function onlyWhereUsed(rows: readonly ProjectRow[]): Cell[] {
   return columnsOf(rows).flatMap(({ id, subject }) => {
     const on = rows.flatMap((row) => {
       const standing = standingIn(row, id);
-      return standing?.subject.enabled && !standing.fixed ? [{ project: row.path, isUnused: standing.isUnused }] : [];
+      const { path: project, followsDefault } = row;
+      return standing?.subject.enabled && !standing.fixed
+        ? [{ project, followsDefault, isUnused: standing.isUnused }]
+        : [];
     });
     if (!on.some(({ isUnused }) => isUnused)) return [];
-    // A project that could not be read would lose it unseen.
-    const movesDefault = on.some(({ project }) => project === NEW_PROJECTS) && rows.every(({ totals }) => totals);
+    // A project that could not be read would lose it unseen, and one that follows the default could not keep it.
+    const movesDefault =
+      on.some(({ project }) => project === NEW_PROJECTS) &&
+      rows.every(({ totals }) => totals) &&
+      on.every(({ followsDefault, isUnused }) => !followsDefault || isUnused);
     return on
-      .filter(({ isUnused }) => movesDefault || isUnused)
+      .filter(({ isUnused, followsDefault }) => movesDefault || (isUnused && !followsDefault))
       .map(({ project, isUnused }): Cell => ({ ...subject, project, enabled: !isUnused && project !== NEW_PROJECTS }));
   });
 }

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { captureEach, NoRequestError } from '../clients/harness/capture.ts';
@@ -135,4 +136,36 @@ test('the grid drafts itself from the history, and agrees with the other pages',
   await openServers(page);
   await expect(page.getByRole('main')).toContainText('measured in another project');
   expect(findings).toEqual([]);
+});
+
+test('a kept draft outlives one of its projects, and Apply carries no entry but the one reviewed', async ({
+  scratch,
+  open,
+}) => {
+  const at = eightProjects(scratch);
+  const start = async () => {
+    const window = await open('--project', at.api, '--client', 'claude-code');
+    await window.page.getByRole('button', { name: /^Projects/ }).click();
+    return window;
+  };
+  const first = await start();
+  for (const place of ['new projects', 'infra', 'mobile']) await cell(first.page, `database in ${place}`).click();
+  await expect(draftBar(first.page)).toContainText('3 changes');
+  await first.app.close();
+  fs.rmSync(at.mobile, { recursive: true });
+
+  const { page } = await start();
+  await button(page, 'Review changes').click();
+  await expect(page.getByRole('dialog')).toContainText('mobile is gone');
+  await page.getByRole('button', { name: /^Leave/ }).click();
+  await expect(button(page, 'Apply')).toBeEnabled();
+  const state = () => JSON.parse(scratch.read(CLAUDE_JSON) ?? '');
+  const edited = state();
+  edited.mcpServers.database.env = { MODE: 'edited' };
+  scratch.write(CLAUDE_JSON, edited);
+  await button(page, 'Apply').click();
+  await expect(page.getByRole('dialog')).toContainText('"MODE": "edited"');
+  await button(page, 'Apply').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(state().projects[at.infra].mcpServers).toEqual({ database: edited.mcpServers.database });
 });

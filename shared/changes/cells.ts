@@ -1,7 +1,7 @@
 // A cell is a switch for one named project, or for new ones. It says how things are to stand, and the engine finds the way.
 import { groupedBy } from '../base/grouped.ts';
 import { plural } from '../inventory/format.ts';
-import type { Inventory } from '../inventory/inventory.ts';
+import { type Inventory, SCOPES, type ScopeChoice } from '../inventory/inventory.ts';
 import { itemWithId } from '../inventory/items.ts';
 import { baseName } from '../inventory/paths.ts';
 import { toolWithId } from '../inventory/tool-index.ts';
@@ -15,6 +15,10 @@ export const isCell = (change: Change): change is Cell =>
 
 /** The same for a switch in every project. */
 export const subjectOf = (change: Change): string => kindOf(change).id(change);
+
+/** The narrowest scope that holds in this project alone. It need not be the client's default, and there may be none. */
+export const ownScopeIn = ({ scopes }: { scopes: readonly ScopeChoice[] }): ScopeChoice | undefined =>
+  SCOPES.flatMap((own) => scopes.filter(({ scope }) => scope === own)).find(({ scope }) => scope !== 'user');
 
 /** Undefined where the project has no such thing. */
 export function positionIn(inventory: Inventory, change: AnySwitch): boolean | undefined {
@@ -34,11 +38,14 @@ export function bearingOn(project: string, changes: Change[]): Change[] {
 export const projectTitle = (project: string): string =>
   project === NEW_PROJECTS ? 'New projects' : baseName(project);
 
-/** The cells of one switch share a label, which says where. */
+/** The cells of one switch share a label, which says where. One that only follows the default has none. */
 export function labelsOf(changes: readonly Change[]): Label[] {
+  const wishOf = (cell: Cell): string => `${subjectOf(cell)} ${cell.enabled}`;
+  const cells = changes.filter(isCell);
+  const defaults = new Set(cells.filter(({ project }) => project === NEW_PROJECTS).map(wishOf));
   const alike = groupedBy(
-    changes.filter(isCell),
-    (cell) => `${subjectOf(cell)} ${cell.enabled} ${cell.project === NEW_PROJECTS}`,
+    cells.filter((cell) => cell.project === NEW_PROJECTS || !defaults.has(wishOf(cell))),
+    (cell) => `${wishOf(cell)} ${cell.project === NEW_PROJECTS}`,
   );
   const placed = [...alike.values()].flatMap(([first, ...rest]): Label[] => {
     if (!first) return [];

@@ -57,7 +57,7 @@ async function saveForMe({ context: { engine, target, options }, budget }: Budge
   if (unsound) throw new TareError('usage', unsound);
   const [{ client }, picks] = [target, picksOf(options)];
   const isForAll = options.scope === 'user';
-  const { here } = ownBudgetsIn(engine.settings.read(), target.project);
+  const { here } = ownBudgetsIn(engine.settings.read(), engine.siteOf(target.project));
   if (!options.dryRun) {
     const { saveOwnBudgets } = await import('../../features/budget/save-own-budgets.ts');
     await saveOwnBudgets(engine, target, isForAll ? { forAll: budget } : { here: budget });

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import type { Environment } from '../../base/environment.ts';
 import { parsed } from '../../base/json.ts';
+import { invocationOf } from '../../clients/kit/config/invocation.ts';
 import { unlessUnreadable } from '../../clients/kit/history/opening.ts';
 import { Engine } from '../../engine/read/engine.ts';
 import { projectFolder, type Target } from '../../engine/read/target.ts';
@@ -46,6 +47,8 @@ export async function runHook(environment: Environment, options: Options & { ref
     const place = open?.setup.guard;
     // What nobody would see is kept for the next session in which somebody does.
     if (!open || !place || place.showsLine?.(inputOfHook) === false) return EXIT.done;
+    // A session of `tare run` has a request of its own, of which the project's figures would be untrue.
+    if (invocationOf(client, environment, open.site.files) !== undefined) return EXIT.done;
     const { line, due } = await guardSession(engine, open, refresh);
     // Each client shows a `systemMessage` to the person alone. Plain output would go to the model.
     if (line) fs.writeSync(1, `${replyWith(line)}\n`);

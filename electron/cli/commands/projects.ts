@@ -40,7 +40,8 @@ export async function projects(environment: Environment, options: ProjectsOption
   const { engine, target } = context;
   const began = Date.now();
   const [known, history] = await Promise.all([
-    knownProjects(engine, target.project),
+    // No client has ever run in the demo.
+    knownProjects(engine, target.project, options.demo ? [target.project] : []),
     usageByProject(engine.environment, target),
   ]);
   const survey: Survey = { engine, target, choices: { flags: {}, open: { client: target.client.id } }, history };

@@ -1,5 +1,6 @@
 import type { AnySwitch, Change, Switch } from '../../../shared/changes/change.ts';
 import { itemChange } from '../../../shared/changes/item.ts';
+import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
 import type { Inventory, Server, ToolRef } from '../../../shared/inventory/inventory.ts';
 import { ITEM_KINDS, ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import type { Environment } from '../../base/environment.ts';
@@ -7,7 +8,7 @@ import { TareError } from '../../base/errors.ts';
 import { stringsOf, valueAt } from '../../base/json.ts';
 import type { ConsentOptions } from '../common/consents.ts';
 import { loadPriced, openRowlessContext } from '../common/context.ts';
-import { exceptedIn, whereKnown, withExceptions } from '../common/exceptions.ts';
+import { exceptedIn, hasMoved, whereKnown, withExceptions } from '../common/exceptions.ts';
 import { itemNamed, serverNamed, toolsNamed } from '../common/names.ts';
 import type { Options } from '../common/options.ts';
 import { writeChanges } from './write.ts';
@@ -52,7 +53,9 @@ export async function switchTo(
     throw new TareError('usage', '--except makes exceptions to your default, so it goes with --scope user.');
   const opened = await openRowlessContext(environment, options);
   const excepted = options.except && exceptedIn(opened, options.except);
-  const context = excepted ? await whereKnown(opened, serverName, excepted) : opened;
+  const isOneServer = names.length === 1 && !options.builtin && items.length === 0;
+  const mayTravel = enabled && isOneServer && options.scope !== 'project' && hasMoved(opened, serverName ?? '');
+  const context = excepted || mayTravel ? await whereKnown(opened, serverName, excepted ?? []) : opened;
   const priced = await loadPriced(context, names.slice(0, 1));
   const { inventory } = priced;
   const server = serverName === undefined ? null : serverNamed(inventory, serverName);
@@ -68,6 +71,17 @@ export async function switchTo(
       ...named.map((item) => itemChange(item, enabled)),
     ];
     return writeChanges(context, priced, await withExceptions(context, subjects, excepted), options);
+  }
+  // No rule is against a server that has moved. Its entry has to come to this project, or back to the user scope.
+  const isLocal = server?.source.scope === 'local' && server.shadows.every(({ scope }) => scope !== 'user');
+  if (server && mayTravel && (context !== opened || (options.scope === 'user' && isLocal && server.enabled))) {
+    const project = options.scope === 'user' ? NEW_PROJECTS : opened.target.project;
+    return writeChanges(
+      opened,
+      await loadPriced(opened),
+      [{ kind: 'server', name: server.name, enabled, project }],
+      options,
+    );
   }
   const heldByServer = enabled && server?.offBy && !server.starts && toolNames.length > 0;
   if (heldByServer && tools.every((tool) => !priced.setup.verdict(tool).offBy)) {

@@ -110,7 +110,7 @@ async function toShare(engine: Engine, held: HeldBudget, file: TeamFile): Promis
 }
 
 function failForBudget(engine: Engine, project: string, { file }: TeamFile): never {
-  const { here, forAll } = ownBudgetsIn(engine.settings.read(), project);
+  const { here, forAll } = ownBudgetsIn(engine.settings.read(), engine.siteOf(project));
   const next =
     here === 'exempt' && forAll
       ? 'It is exempt from yours for all projects. End that with: tare check --budget default --save --scope local'

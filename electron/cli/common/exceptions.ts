@@ -1,8 +1,10 @@
 // `--except`: one position by default, and the other in some projects.
-import { type Cell, positionIn } from '../../../shared/changes/cells.ts';
+import { type Cell, ownScopeIn, positionIn } from '../../../shared/changes/cells.ts';
 import type { AnySwitch } from '../../../shared/changes/change.ts';
 import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
-import { knownProjects, projectAround } from '../../engine/read/known-projects.ts';
+import { projectAround } from '../../clients/kit/config/folders.ts';
+import { isWholeServer, topicsIn } from '../../engine/gate/topics.ts';
+import { knownProjects } from '../../engine/read/known-projects.ts';
 import { projectFolder } from '../../engine/read/target.ts';
 import type { Context } from './context.ts';
 
@@ -42,9 +44,18 @@ export async function withExceptions(
   for (const { path: project, trouble } of await knownProjects(engine, target.project)) {
     if (trouble || excepted.includes(project)) continue;
     const inventory = (await engine.load({ ...target, project }).catch(() => undefined))?.inventory;
-    if (!inventory || inventory.scopes[0]?.reachesTeam) continue;
+    if (!inventory || ownScopeIn(inventory)?.reachesTeam !== false) continue;
     const differing = changes.filter((change) => positionIn(inventory, change) === !change.enabled);
     cells.push(...differing.map((change) => ({ ...change, project })));
   }
   return cells;
+}
+
+/** Whether a change that still stands took the server's entry out of the user scope, and into projects. */
+export function hasMoved({ engine, target }: Context, server: string): boolean {
+  return (engine.journal.readIfSound()?.entries ?? []).some((entry) => {
+    const places = topicsIn(entry).filter((topic) => topic.server === server && isWholeServer(topic));
+    const spans = places.some(({ project }) => project === null) && places.some(({ project }) => project !== null);
+    return spans && !entry.undone && entry.client === target.client.id;
+  });
 }

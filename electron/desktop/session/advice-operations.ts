@@ -1,4 +1,5 @@
 import { once } from '../../../shared/base/once.ts';
+import { isCell } from '../../../shared/changes/cells.ts';
 import { isSwitch } from '../../../shared/changes/change.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import type { Operations, Reply } from '../../../shared/ipc.ts';
@@ -44,7 +45,7 @@ export function adviceOperations(
       const seen = ({ site }: PricedReading): Promise<Measurement> =>
         measure(engine(), team, { files: site.files, open: priced });
       const scope = scopeThatCounts(await seen(priced)) ?? draft.scope;
-      const changes = draft.changes.map((change) => ({ scope: draft.scope, ...change }));
+      const changes = draft.changes.map((change) => (isCell(change) ? change : { scope: draft.scope, ...change }));
       const fit = await fitDraft(engine(), priced, scope === draft.scope ? draft : { ...draft, changes, scope }, {
         ...goal,
         history,

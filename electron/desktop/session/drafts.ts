@@ -1,6 +1,8 @@
 // A draft outlives the files that it was made on, and the window.
+import fs from 'node:fs';
 import { type Change, kindOf, labelOf, serverOf } from '../../../shared/changes/change.ts';
 import type { DraftPlace, KeptDraft, Refusal } from '../../../shared/changes/draft.ts';
+import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
 import { formatList, formatPlace } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { groupedBy } from '../../base/collections.ts';
@@ -8,6 +10,7 @@ import { maskOf } from '../../base/secrets.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { maskChange } from '../../engine/read/masked-spec.ts';
 import { DraftStore, lacksSecret } from '../../engine/stores/drafts.ts';
+import { goneProject } from '../../engine/write/record.ts';
 import { keyOf } from '../../files/edits/edits.ts';
 
 const refusalOf = (changes: Change[], message: string): Refusal => ({
@@ -49,7 +52,7 @@ export class Drafts {
     return this.writes;
   }
 
-  /** Sets aside the changes whose subject the files lack just now, and those that lost a secret in a quit. */
+  /** Sets aside the changes whose subject or project is missing just now, and those that lost a secret in a quit. */
   sorted(changes: readonly Change[], priced: PricedReading): { ready: Change[]; waiting: Refusal[] } {
     const arriving = new Set(changes.flatMap((change) => (change.kind === 'entry' ? [change.name] : [])));
     const isAbsent = (change: Change): boolean =>
@@ -60,7 +63,11 @@ export class Drafts {
       changes.filter(isAbsent),
       changes.filter(({ kind }) => kind === 'entry').filter(lacksSecret),
     ];
+    const homeless = changes.filter(({ project }) => project && project !== NEW_PROJECTS && !fs.existsSync(project));
     const waiting = [
+      ...[...groupedBy(homeless, ({ project }) => project ?? '')].map(([project, alike]) =>
+        refusalOf(alike, goneProject(project)),
+      ),
       ...[...groupedBy(absent, (change) => this.whyAbsent(change, priced))].map(([cause, alike]) =>
         refusalOf(
           alike,
@@ -71,7 +78,7 @@ export class Drafts {
         refusalOf([change], `Tare keeps no secret of a draft once it quits. Edit ${change.name}, and type it again.`),
       ),
     ];
-    const held = new Set([...absent, ...lacking]);
+    const held = new Set([...homeless, ...absent, ...lacking]);
     return { ready: changes.filter((change) => !held.has(change)), waiting };
   }
 

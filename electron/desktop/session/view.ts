@@ -100,7 +100,7 @@ export async function readView(
     const budgets = await budgetView(engine, site, priced, launch);
     team = budgets.team;
     Object.assign(view, budgets.shown, { preferences: preferencesIn(settings, view.project) });
-    view.ownBudgets = ownBudgetsIn(settings, view.project);
+    view.ownBudgets = ownBudgetsIn(settings, site);
     view.chosenCounter = target?.counter ?? null;
     const [journal, place] = [engine.journal.readIfSound() ?? NO_CHANGES, { client, project: view.project }];
     const [last, undone] = client ? [nextToUndo(journal, place), nextToRedo(journal, place)] : [];

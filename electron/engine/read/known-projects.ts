@@ -2,19 +2,11 @@ import { baseName } from '../../../shared/inventory/paths.ts';
 import type { KnownProject } from '../../../shared/projects.ts';
 import { PATIENCE_MS, probeFolders } from '../../base/runtime/folder-probe.ts';
 import { CLIENTS } from '../../clients/index.ts';
-import type { Site } from '../../clients/kit/client.ts';
-import { checkoutOf, otherCheckouts } from '../../clients/kit/config/folders.ts';
+import { checkoutOf, otherCheckouts, projectAround } from '../../clients/kit/config/folders.ts';
 import { realPathOf } from '../../files/config-files.ts';
 import type { Engine } from './engine.ts';
 
 const GONE = ['ENOENT', 'ENOTDIR'];
-
-/** A repository is one project, with its subfolders and worktrees. One that holds the whole home folder is not. */
-export function projectAround(site: Site): string {
-  const checkout = checkoutOf(site);
-  if (!checkout || checkout.root === site.environment.home) return site.project;
-  return checkout.linked && site.files.exists(checkout.main) ? realPathOf(checkout.main) : checkout.root;
-}
 
 function troubleOf(folder: string, code: string | undefined): KnownProject['trouble'] {
   return code === undefined
@@ -26,10 +18,10 @@ function troubleOf(folder: string, code: string | undefined): KnownProject['trou
 }
 
 /** From every client's own records, and the folders that Tare's window has had open. `from` is where it is asked. */
-export async function knownProjects(engine: Engine, from: string): Promise<KnownProject[]> {
+export async function knownProjects(engine: Engine, from: string, also: string[] = []): Promise<KnownProject[]> {
   const site = engine.siteOf(from);
   const recorded = await Promise.all(CLIENTS.map((client) => client.folders?.(site) ?? []));
-  const named = [...recorded.flat(), ...(engine.settings.readIfSound()?.recentProjects ?? [])];
+  const named = [...also, ...recorded.flat(), ...(engine.settings.readIfSound()?.recentProjects ?? [])];
   const folders = [...new Set(named.filter(site.paths.isAbsolute).map((folder) => site.paths.resolve(folder)))];
   const answers = await probeFolders(folders, engine.environment);
 

@@ -4,6 +4,8 @@ import { ROWS } from '../../../shared/base/rows.ts';
 import { NO_PREFERENCES, type OwnBudgets, type Preferences } from '../../../shared/budget/budget.ts';
 import { budgetShape, preferencesShape } from '../../../shared/budget/preferences-shape.ts';
 import { SESSIONS } from '../../../shared/inventory/inventory.ts';
+import type { Site } from '../../clients/kit/client.ts';
+import { projectAround } from '../../clients/kit/config/folders.ts';
 import { Store } from '../../files/own/own-files.ts';
 
 const text = z.optional(z.string());
@@ -42,8 +44,15 @@ export const preferencesIn = (settings: Settings, project: string): Preferences 
   ...settings.preferences?.[project],
 });
 
-export const ownBudgetsIn = (settings: Settings, project: string): OwnBudgets => ({
-  here: preferencesIn(settings, project).budget ?? (settings.exempt?.[project] ? 'exempt' : null),
+const exceptionAt = (settings: Settings, folder: string): OwnBudgets['here'] =>
+  preferencesIn(settings, folder).budget ?? (settings.exempt?.[folder] ? 'exempt' : null);
+
+/** A worktree or subfolder shares its repository's exception, unless one was saved for that very folder. */
+export const exceptionFolder = (settings: Settings, site: Site): string =>
+  exceptionAt(settings, site.project) ? site.project : projectAround(site);
+
+export const ownBudgetsIn = (settings: Settings, site: Site): OwnBudgets => ({
+  here: exceptionAt(settings, exceptionFolder(settings, site)),
   forAll: settings.budgetForAll ?? null,
 });
 

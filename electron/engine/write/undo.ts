@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { HistoryEntry } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
+import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { maskOf } from '../../base/secrets.ts';
 import { isWithin } from '../../clients/kit/config/folders.ts';
@@ -76,6 +77,10 @@ function goneFor(entry: Entry, { path: file, inverse }: FileRecord, platform: No
     });
 }
 
+/** A change to the default and some projects must not be held by one of them: it may have the only entry of a server. */
+const outlivesFolders = (entry: Entry): boolean =>
+  !entry.undone && new Set(topicsIn(entry).map(({ project }) => project)).size > 1;
+
 /** An undo needs no related entry to stand after it. A redo needs those that stood at its undo, and no others. */
 function assertInOrder(entry: Entry, related: readonly Entry[], later: readonly Entry[]): void {
   const restsOn = entry.undone ? entry.undoing?.restsOn : undefined;
@@ -111,7 +116,7 @@ async function gatedFiles(
   };
   let planned: PlannedFile[];
   try {
-    planned = planReversal(recordsOf(entry), state, open);
+    planned = planReversal(recordsOf(entry, engine.environment), state, open);
   } catch (error) {
     throw error instanceof Obstacle ? blamed(error.editedFile ? [error.editedFile] : [], error.message) : error;
   }
@@ -124,13 +129,19 @@ async function gatedFiles(
   return planned;
 }
 
-const recordsOf = ({ undone, undoing, files }: Entry): FileRecord[] => (undone && undoing ? undoing.files : files);
+function recordsOf(entry: Entry, { platform }: Environment): FileRecord[] {
+  if (entry.undone && entry.undoing) return entry.undoing.files;
+  const gone = outlivesFolders(entry) ? projectsIn(entry).filter((project) => !fs.existsSync(project)) : [];
+  return entry.files.filter((record) => !gone.some((project) => isWithin(project, record.path, platform)));
+}
 
 async function reverse(engine: Engine, direction: Direction, options: Reversing): Promise<HistoryEntry> {
   const state = engine.journal.read();
   const entry = entryFor(direction, state, options);
   const goneIn = (one: Entry): (string | undefined)[] =>
-    recordsOf(one).map((record) => goneFor(one, record, engine.environment.platform));
+    recordsOf(one, engine.environment).map((record) =>
+      outlivesFolders(one) ? undefined : goneFor(one, record, engine.environment.platform),
+    );
   const gone = goneIn(entry).find(Boolean);
   if (gone) throw refusal(entry, goneProject(gone));
   // An entry that went with its folder can never be undone, and would be in the way for ever.

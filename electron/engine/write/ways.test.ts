@@ -35,6 +35,7 @@ function configure(program: Program, entry: object = {}): void {
     security: { folderTrust: { enabled: false } },
     mcpServers: { s: { command: 'serve' } },
   });
+  scratch.write('home/.grok/config.toml', '[mcp_servers.s]\ncommand = "serve"\n');
   if (program === 'codex') return;
   fs.rmSync(path.join(scratch.home, '.codex'), { recursive: true });
 }
@@ -66,6 +67,7 @@ describe('off by default, and on in one project', () => {
     ['opencode-2', SERVER, ['web']],
     ['codex', SERVER, ['web']],
     ['gemini', SERVER, ['web']],
+    ['grok', SERVER, ['web']],
     ['opencode-1', TOOL, ['web']],
     ['opencode-2', TOOL, ['web']],
     ['codex', TOOL, ['web']],
@@ -159,10 +161,44 @@ test("an entry goes into a team's file only with consent, and a secret never", a
   expect(scratch.snapshot()).toEqual(bytes);
 
   configure('opencode-2', { environment: { TOKEN: 'ghp_0123456789abcdefghijABCDEFGHIJ012345' } });
+  const withSecret = scratch.snapshot();
+  const second = await bench.apply(onlyIn(SERVER, at.web), undefined, ['share']);
+  expect(second.refusals.map(({ message }) => message)).toEqual([expect.stringContaining('looks secret')]);
+  expect(scratch.snapshot()).toEqual(withSecret);
+});
+
+test.each<Program>(['grok', 'codex'])('%s: off in one project is off there alone', async (program) => {
+  configure(program);
+  const bench = await benchOf(program);
+  expect((await bench.apply([cell(SERVER, at.web, false)], undefined, ['share'])).refusals).toEqual([]);
+  expect(await whereOn(program, SERVER)).toEqual(['api', 'docs', 'later']);
+});
+
+test("a switch for one project never lands in the user's file", async () => {
+  configure('opencode-1');
+  for (const file of ['.cursor/mcp.json', '.codeium/windsurf/mcp_config.json'])
+    scratch.write(`home/${file}`, { mcpServers: { s: { command: 'serve' } } });
+  const bytes = scratch.snapshot();
+  for (const [program, project, cause] of [
+    ['opencode-1', scratch.home, 'follows your default there'],
+    ['windsurf', at.web, 'follows your default there'],
+    ['cursor', at.web, "only with its entry in the team's"],
+  ] as const) {
+    const { refusals } = await new Workbench(scratch, program).apply([cell(SERVER, project, false)]);
+    expect(refusals.map(({ message }) => message)).toEqual([expect.stringContaining(cause)]);
+  }
+  expect(scratch.snapshot()).toEqual(bytes);
+});
+
+test.each<Program>(['claude-code', 'gemini'])('%s: an entry comes back from a keeper that is gone', async (program) => {
+  configure(program);
+  const bench = await benchOf(program);
+  const userFiles = () => ['home/.claude.json', 'home/.gemini/settings.json'].map(scratch.read);
+  const before = userFiles();
   await bench.apply(onlyIn(SERVER, at.web), undefined, ['share']);
-  expect(
-    Object.entries(scratch.snapshot()).filter(([file, text]) => file.startsWith('home/code') && text.includes('ghp_')),
-  ).toEqual([]);
+  fs.rmSync(at.web, { recursive: true });
+  await bench.undo();
+  expect([userFiles(), fs.existsSync(at.web)]).toEqual([before, false]);
 });
 
 test('a client that has no switch for one project says so, and writes nothing', async () => {

@@ -1,6 +1,6 @@
 // How a client can have something off by default and on in some projects. Each way is planned and gated, and the first
 // that passes is taken.
-import { type Cell, isCell, positionIn, subjectOf } from '../../../shared/changes/cells.ts';
+import { type Cell, isCell, ownScopeIn, positionIn, subjectOf } from '../../../shared/changes/cells.ts';
 import { type AnySwitch, type Change, labelOf, serverOf } from '../../../shared/changes/change.ts';
 import type { Draft, Offer, Refusal } from '../../../shared/changes/draft.ts';
 import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
@@ -12,7 +12,7 @@ import type { ServerEntry } from '../../clients/kit/client.ts';
 import { keyOf } from '../../files/edits/edits.ts';
 import type { JournalState } from '../../files/journal.ts';
 import { isOwnEntry } from '../changes/carry.ts';
-import { gatedPlan } from '../gate/gate.ts';
+import { type GatedPlan, gatedPlan } from '../gate/gate.ts';
 import type { Projects } from '../plan/projects.ts';
 import type { PricedReading, Reading } from '../read/engine.ts';
 import { entryAt } from '../read/entries.ts';
@@ -33,7 +33,13 @@ interface Wish {
 interface Way {
   changes: Change[];
   note?: string;
-  waitsFor?: Offer;
+  /** Where it fails, that says nothing of why the wish cannot be met. */
+  isLastResort?: boolean;
+}
+
+/** A way, or what keeps all of them from being taken. */
+interface Choice extends Way {
+  refusals?: Omit<Refusal, 'changes'>[];
 }
 
 function isOnIn({ setup }: Reading, subject: AnySwitch): boolean {
@@ -46,8 +52,10 @@ function isOnIn({ setup }: Reading, subject: AnySwitch): boolean {
 /** The user scope for the default, and for a project the narrowest that its client has. */
 const placeOf = ({ target, setup }: Reading): { project: string; scope: Scope } => ({
   project: projectName(target),
-  scope: (!target.isNew && setup.scopes[0]?.scope) || 'user',
+  scope: (!target.isNew && ownScopeIn(setup)?.scope) || 'user',
 });
+
+const isShared = ({ setup }: Reading): boolean => ownScopeIn(setup)?.reachesTeam === true;
 
 const switched = ({ subject }: Wish, reading: Reading, enabled: boolean): Change => ({
   ...subject,
@@ -132,6 +140,8 @@ function spreading(wish: Wish): Way[] {
   const others = known.filter(
     (reading) => !on.includes(reading) && positionIn(reading.inventory, subject) !== false && isOnIn(reading, subject),
   );
+  // Where only the entry is in the way, as with a secret in it, that is said, and no other team's file is touched.
+  if (others.some(isShared) && movingEntry(wish).length > 0) return [];
   const { subject: name } = labelOf(subject);
   return [
     {
@@ -140,6 +150,7 @@ function spreading(wish: Wish): Way[] {
         ...on.map((reading) => switched(wish, reading, true)),
       ],
       note: `${fresh.target.client.title} lets no project override a rule for all against ${name}, so it goes off in your ${plural(others.length, 'other known project')} one by one. New projects will have it on.`,
+      isLastResort: true,
     },
   ];
 }
@@ -156,41 +167,85 @@ function waysFor(wish: Wish): Way[] | string {
 
 function wishOf(cells: [Cell, ...Cell[]], projects: Projects): Wish {
   const fresh = projects.of({ project: NEW_PROJECTS });
-  const where = (enabled: boolean): PricedReading[] => [
-    ...new Set(cells.filter((cell) => cell.enabled === enabled && cell.project !== NEW_PROJECTS).map(projects.of)),
-  ];
+  const known = projects.all.filter((reading) => reading !== fresh && ownScopeIn(reading.setup));
+  const where = (enabled: boolean): PricedReading[] =>
+    [...new Set(cells.filter((cell) => cell.enabled === enabled).map(projects.of))].filter((one) =>
+      known.includes(one),
+    );
   return {
     subject: cells[0],
     byDefault: cells.findLast(({ project }) => project === NEW_PROJECTS)?.enabled,
     on: where(true),
     off: where(false),
     fresh,
-    known: projects.all.filter((reading) => reading !== fresh),
+    known,
   };
 }
 
-/** The first way that passes, with what has to go off beside it. With none, the first, so that its refusals are heard. */
-function bestOf(ways: readonly Way[], wish: Wish, projects: Projects, draft: Draft, journal: JournalState): Way {
+/** A project with no file of its own follows the default. Its switch would be written for all projects. */
+function helplessAmong(cells: readonly Cell[], wish: Wish, projects: Projects): Refusal[] {
+  const { subject, fresh, known, byDefault } = wish;
+  const helpless = cells.filter((cell) => {
+    const reading = projects.of(cell);
+    return reading !== fresh && !known.includes(reading) && cell.enabled !== (byDefault ?? isOnIn(reading, subject));
+  });
+  const message = `${fresh.target.client.title} reads no file for ${namesOf(helpless.map(projects.of))} alone, so ${labelOf(subject).subject} follows your default there. Switch the default, or trust the folder in the client if it has not been.`;
+  return helpless.length > 0 ? [{ changes: helpless, rule: null, offers: [], message }] : [];
+}
+
+const passes = ({ plan, refusals }: GatedPlan): boolean => plan.failures.length + refusals.length === 0;
+
+/** A client that has no switch for one project may offer the one for all in its place. */
+const spills = (whole: GatedPlan, begun: GatedPlan, { subject, fresh }: Wish): boolean =>
+  isOnIn(begun.plan.after(fresh), subject) && !isOnIn(whole.plan.after(fresh), subject);
+
+/** The way with what has to go off beside it. A team's file that names a server may have to define it too. */
+function completed(way: Way, tried: GatedPlan, wish: Wish, trying: (way: Way) => GatedPlan): [Way, GatedPlan] {
   const { subject, known, on, off, byDefault } = wish;
-  for (const way of ways) {
-    // A way that only waits for this consent is offered, in place of a worse one that needs none.
-    const tried: Draft = { ...draft, changes: way.changes, consents: [...draft.consents, 'share'] };
-    const { plan, refusals } = gatedPlan(projects, tried, journal);
-    if (plan.failures.length + refusals.length > 0) continue;
-    const offers = [...plan.candidates.values()].flatMap(
+  const staysOff = (reading: PricedReading): boolean =>
+    off.includes(reading) || (!byDefault && !on.includes(reading) && !isOnIn(reading, subject));
+  const left = known.filter((reading) => staysOff(reading) && isOnIn(tried.plan.after(reading), subject));
+  const bare = { ...way, changes: [...way.changes, ...left.map((reading) => switched(wish, reading, false))] };
+  if (left.length === 0) return [bare, tried];
+  const alone = trying(bare);
+  if (passes(alone) && !spills(alone, tried, wish)) return [bare, alone];
+  const lacking = left.filter((reading) => isShared(reading) && entryIn(reading, subject)?.source.scope === 'user');
+  const copying = { ...way, changes: [...lacking.map((reading) => carried(wish, reading, reading)), ...bare.changes] };
+  const withCopies = lacking.length > 0 ? trying(copying) : undefined;
+  if (withCopies?.plan.failures.length === 0 && !spills(withCopies, tried, wish)) return [copying, withCopies];
+  if (!spills(alone, tried, wish)) return [bare, tried];
+  const message = `${wish.fresh.target.client.title} cannot switch ${labelOf(subject).subject} off in ${namesOf(left)} alone: it would go off in your other projects too.`;
+  const refusals = [{ changes: [], rule: null, offers: [], message }];
+  return [bare, { ...tried, refusals }];
+}
+
+/** The first way that passes. With none, the one that came nearest, so that its refusals are heard. */
+function bestOf(ways: readonly Way[], wish: Wish, projects: Projects, draft: Draft, journal: JournalState): Choice {
+  // A way that only waits for this consent is offered, in place of a worse one that needs none.
+  const trying = ({ changes }: Way): GatedPlan =>
+    gatedPlan(projects, { ...draft, changes, consents: [...draft.consents, 'share'] }, journal);
+  const failed: [Way, GatedPlan][] = [];
+  for (const begun of ways) {
+    const first = trying(begun);
+    const [way, tried] = passes(first) ? completed(begun, first, wish, trying) : [begun, first];
+    if (!passes(tried)) {
+      if (!way.isLastResort) failed.push([way, tried]);
+      continue;
+    }
+    const offers = [...tried.plan.candidates.values()].flatMap(
       ({ needs, offer }) => (needs?.includes('share') && offer) || [],
     );
     const [offer] = offers;
-    if (offer && !draft.consents.includes('share')) {
-      const consequence = offers.map((each) => each.consequence).join(' ');
-      return { changes: [], waitsFor: { consents: ['share'], label: offer.label, consequence } };
-    }
-    const staysOff = (reading: PricedReading): boolean =>
-      off.includes(reading) || (!byDefault && !on.includes(reading) && !isOnIn(reading, subject));
-    const left = known.filter((reading) => staysOff(reading) && isOnIn(plan.after(reading), subject));
-    return { ...way, changes: [...way.changes, ...left.map((reading) => switched(wish, reading, false))] };
+    if (!offer || draft.consents.includes('share')) return way;
+    const consequence = offers.map((each) => each.consequence).join(' ');
+    const message = `${wish.fresh.target.client.title} has no private file for a project, and can make an exception for ${labelOf(wish.subject).subject} only with its entry in the team's.`;
+    const waitsFor: Offer = { consents: ['share'], label: offer.label, consequence };
+    return { changes: [], refusals: [{ rule: null, offers: [waitsFor], message }] };
   }
-  return { changes: ways[0]?.changes ?? [] };
+  const firm = failed.findLast(
+    ([, { plan, refusals }]) => plan.failures.length === 0 && refusals.every(({ offers }) => offers.length === 0),
+  );
+  return firm ? { changes: [], refusals: firm[1].refusals } : { changes: ways[0]?.changes ?? [] };
 }
 
 export interface Resolved {
@@ -219,11 +274,8 @@ export function withWays(projects: Projects, draft: Draft, journal: JournalState
       });
       continue;
     }
-    const { changes, note, waitsFor } = bestOf(ways, wish, projects, draft, journal);
-    if (waitsFor) {
-      const message = `${projects.open.target.client.title} has no private file for a project, and can keep ${labelOf(first).subject} on in some only through the team's.`;
-      refusals.push({ changes: cells, rule: null, offers: [waitsFor], message });
-    }
+    const { changes, note, refusals: obstacles = [] } = bestOf(ways, wish, projects, draft, journal);
+    refusals.push(...helplessAmong(cells, wish, projects), ...obstacles.map((one) => ({ ...one, changes: cells })));
     if (note) notes.push(note);
     for (const change of changes) {
       const own = cells.filter(({ project }) => project === change.project);

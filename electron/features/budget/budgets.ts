@@ -58,7 +58,7 @@ export function budgetsFor(engine: Engine, wishes: Wishes, file: TeamFile, given
   const team = teamBudgetFor(engine, wishes, file);
   // Damaged settings may hold the only budget, and must not stop the check of the team's.
   const settings = team || file.profile ? engine.settings.readIfSound() : engine.settings.read();
-  const saved = settings ? ownBudgetsIn(settings, wishes.project) : NO_OWN_BUDGETS;
+  const saved = settings ? ownBudgetsIn(settings, engine.siteOf(wishes.project)) : NO_OWN_BUDGETS;
   const own = ownBudgetOf(saved);
   const budgets: FoundBudget[] = [];
   if (team?.budget) budgets.push({ owner: 'team', budget: team.budget, team, ...teamBasis(engine, wishes, team) });

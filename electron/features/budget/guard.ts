@@ -82,8 +82,7 @@ async function lookAt(engine: Engine, open: PricedReading): Promise<Look> {
   return { sight, file, stale: unmeasured.filter(({ untrusted }) => !untrusted).map(({ name }) => name) };
 }
 
-/** As the hook is installed, so that the very next session is held against the request as it is now. */
-export async function startGuarding(engine: Engine, place: Guarded): Promise<void> {
+async function takeFirstLook(engine: Engine, place: Guarded): Promise<void> {
   try {
     const open = await readForGuard(engine, place);
     if (!open) return;
@@ -92,6 +91,14 @@ export async function startGuarding(engine: Engine, place: Guarded): Promise<voi
   } catch {
     // The hook is installed all the same, and its first session takes this look.
   }
+}
+
+/** As the hook is installed, so that the very next session in any project is held against the request as it is now. */
+export async function startGuarding(engine: Engine, { client, project }: Guarded): Promise<void> {
+  const { knownProjects } = await import('../../engine/read/known-projects.ts');
+  const known = await knownProjects(engine, project).catch(() => []);
+  const folders = known.flatMap(({ path, worktrees, trouble }) => (trouble ? [] : [path, ...worktrees]));
+  for (const folder of new Set([project, ...folders])) await takeFirstLook(engine, { client, project: folder });
 }
 
 /** A server that fails is tried once a day, and not at every start. */

@@ -2,6 +2,7 @@
 
 import type { BudgetCheck } from '../../../shared/budget/check.ts';
 import { exposureOf, type Usage } from '../../../shared/budget/usage.ts';
+import { ownScopeIn } from '../../../shared/changes/cells.ts';
 import { NEW_PROJECTS } from '../../../shared/changes/kind.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatPlace } from '../../../shared/inventory/format.ts';
@@ -73,6 +74,7 @@ async function readRow(survey: Survey, project: KnownProject): Promise<ProjectRo
     totals: weighing.totals,
     atLeast: isPartial(inventory, weighing.totals),
     unverified: inventory.unverified,
+    followsDefault: project.path !== NEW_PROJECTS && !ownScopeIn(inventory),
     parts: requestParts(inventory, weighing),
     budgets,
     standings: standingsIn({ inventory, usage, keep, prefixOf: prefixesIn(setup) }, extra),

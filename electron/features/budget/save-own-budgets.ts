@@ -3,7 +3,7 @@ import type { FileDiff } from '../../../shared/changes/draft.ts';
 import type { FileEdit } from '../../clients/kit/client.ts';
 import type { Engine } from '../../engine/read/engine.ts';
 import type { Target } from '../../engine/read/target.ts';
-import { NO_SETTINGS, ownBudgetsIn } from '../../engine/stores/settings.ts';
+import { exceptionFolder, NO_SETTINGS, ownBudgetsIn } from '../../engine/stores/settings.ts';
 import { saveOwn } from './save.ts';
 
 const sizeOf = (budget: Budget): string => `${formatBudget(budget)} for ${TOTAL_TITLES[budget.total]}`;
@@ -21,9 +21,10 @@ const stored = ({ amount, unit, total }: Budget): Budget => ({ amount, unit, tot
 
 /** Changes those of a person's budgets that it is given, as one entry of the journal. Null removes one. */
 export function saveOwnBudgets(engine: Engine, target: Target, changed: Partial<OwnBudgets>): Promise<FileDiff[]> {
-  const [{ here, forAll }, { project }] = [changed, target];
+  const [{ here, forAll }, site] = [changed, engine.siteOf(target.project)];
   // Throws if the file is damaged, so that it is not written over.
-  const before = ownBudgetsIn(engine.settings.read(), project);
+  const settings = engine.settings.read();
+  const [before, project] = [ownBudgetsIn(settings, site), exceptionFolder(settings, site)];
   const edit = (path: string[], value: Budget | true | null): FileEdit => {
     const place = { file: engine.settings.file, path, seed: NO_SETTINGS, reachesTeam: false };
     if (!value) return { ...place, op: 'delete' };

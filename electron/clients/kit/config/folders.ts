@@ -51,6 +51,13 @@ export const checkoutOf = once((site: Site): Checkout | null => {
   return { root, main: common && basename(gitDir) === '.git' ? dirname(gitDir) : root, gitDir, linked };
 });
 
+/** A repository is one project, with its subfolders and worktrees. One that holds the whole home folder is not. */
+export function projectAround(site: Site): string {
+  const checkout = checkoutOf(site);
+  if (!checkout || checkout.root === site.environment.home) return site.project;
+  return checkout.linked && site.files.exists(checkout.main) ? realPathOf(checkout.main) : checkout.root;
+}
+
 const DEEPEST = 4;
 
 /** The files with these endings in a folder and those below it. */
