@@ -4,7 +4,7 @@ import { json as jsonOf } from 'node:stream/consumers';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, onTestFinished, test } from 'vitest';
 import { findClient } from '../electron/clients/index.ts';
-import { listen } from './support/guarded-server.ts';
+import { listen } from './support/listen.ts';
 import { makeScratch, REFERENCE_SERVERS, REPOSITORY, tare } from './support/scratch.ts';
 
 const SERVER = path.join(REPOSITORY, 'e2e/support/choosy-server.js');

@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { BROWSER, guardedServer, listen } from './support/guarded-server.ts';
+import { BROWSER, guardedServer } from './support/guarded-server.ts';
+import { listen } from './support/listen.ts';
 import { startKeyring } from './support/keyring.ts';
 import { proxyServer } from './support/network.ts';
 import { makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
@@ -127,6 +128,26 @@ test('tokens and headers go to their own server alone, and a token that it repea
   server.mcp.requests.length = 0;
   expect(await connect()).toMatchObject({ state: 'needs-sign-in' });
   expect(server.mcp.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+});
+
+test('a wrong key is called that, and a sign-in is offered only where it could help', async () => {
+  const [server, keyed] = [await serve(), await listen((_request, response) => response.writeHead(401).end())];
+  onTestFinished(keyed.close);
+  const mcpServers = {
+    header: { type: 'http', url: keyed.origin, headers: { 'X-API-Key': 'swordfish' } },
+    query: { type: 'http', url: `${keyed.origin}/?api_key=swordfish` },
+    bearer: { type: 'http', url: server.url, headers: { Authorization: 'Bearer swordfish' } },
+    both: { type: 'http', url: server.url, headers: { 'X-API-Key': 'swordfish' } },
+  };
+  scratch.write('home/.claude.json', { mcpServers });
+  const wrong = (text: string) => ({ state: 'failed', errorCode: 'credentials', error: expect.stringContaining(text) });
+  expect(JSON.parse((await run('list', '--connect', '--json')).stdout).servers).toMatchObject([
+    wrong("did not accept the entry's credentials, in its X-API-Key header"),
+    wrong('in its URL'),
+    wrong('also offers a sign-in'),
+    { state: 'needs-sign-in', signIn: { problem: expect.stringContaining('Correct them, or sign in') } },
+  ]);
+  expect(printed).not.toContain('swordfish');
 });
 
 const grant_types = ['authorization_code', 'refresh_token'];

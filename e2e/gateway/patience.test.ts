@@ -3,7 +3,7 @@ import { fetch } from 'undici';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openRemote } from '../../electron/gateway/remote/link.ts';
 import { parseServe } from '../../electron/slim/entry/command.ts';
-import { listen } from '../support/guarded-server.ts';
+import { listen } from '../support/listen.ts';
 import { scratchForTest, serveArgs } from './peer.ts';
 
 const REPLY = '{"jsonrpc":"2.0","id":1,"result":{}}';

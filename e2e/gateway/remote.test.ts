@@ -10,7 +10,8 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { WITH_TYPESCRIPT } from '../../electron/mcp/fixtures/connecting.ts';
-import { BROWSER, guardedServer, listen } from '../support/guarded-server.ts';
+import { BROWSER, guardedServer } from '../support/guarded-server.ts';
+import { listen } from '../support/listen.ts';
 import { CLI, REFERENCE_SERVERS, type Scratch, tare } from '../support/scratch.ts';
 import { largeResult } from './large-result.js';
 import { CLAUDE_CODE, gateway, LIST_CHANGED, scratchForTest, serveArgs, textOf } from './peer.ts';

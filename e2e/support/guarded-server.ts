@@ -1,30 +1,18 @@
 // A real authorization server (oidc-provider) in front of a real MCP server (the SDK's), each on its own port.
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import http from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type http from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import Provider, { type ClientMetadata } from 'oidc-provider';
+import { listen } from './listen.ts';
 import { REPOSITORY } from './scratch.ts';
 
 export const BROWSER = `${process.execPath} ${path.join(REPOSITORY, 'e2e', 'support', 'browser.cjs')}`;
 
 const KEY = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' });
-
-export async function listen(respond: http.RequestListener) {
-  const requests: http.IncomingMessage[] = [];
-  const server = http.createServer((request, response) => {
-    requests.push(request);
-    respond(request, response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
-  return { port, origin: `http://127.0.0.1:${port}`, requests, close: () => server.close().closeAllConnections() };
-}
 
 interface Options {
   /** With these, it offers no registration. */

@@ -9,8 +9,11 @@ const FIRST_OWN_ID = 2 ** 30 + 7_000_000;
 
 /** The server answered `tools/list` with this error. */
 export class ListRefused extends Error {
+  readonly code: unknown;
+
   constructor(readonly body: unknown) {
     super('The server refused to list its tools');
+    this.code = valueAt(body, 'code');
   }
 }
 

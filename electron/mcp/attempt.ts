@@ -32,17 +32,26 @@ export interface Run extends ConnectOptions {
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 const UNSUPPORTED_REVISION = -32022;
+const HEADER_MISMATCH = -32020;
 const METHOD_NOT_FOUND = -32601;
+const INVALID_PARAMS = -32602;
 /** How a server that speaks only revision 2026-07-28 answers `initialize`. */
-const MODERN_ONLY_CODES: unknown[] = [UNSUPPORTED_REVISION, METHOD_NOT_FOUND];
+const MODERN_ONLY_CODES: unknown[] = [UNSUPPORTED_REVISION, HEADER_MISMATCH, METHOD_NOT_FOUND, INVALID_PARAMS];
 
-export function wantsModern(error: unknown, { stage }: Progress): boolean {
-  if (stage === 'listing tools') return false;
-  if (MODERN_ONLY_CODES.includes(valueAt(error, 'code'))) return true;
+function codeOf(error: unknown): unknown {
   // Over HTTP the error is the body of a refusal, which the failure quotes.
-  const body = error instanceof ConnectFailure && error.httpStatus ? error.message : '';
-  return MODERN_ONLY_CODES.includes(Number(/"code"\s*:\s*(-\d+)/.exec(body)?.[1]));
+  if (!(error instanceof ConnectFailure && error.httpStatus)) return valueAt(error, 'code');
+  return Number(/"code"\s*:\s*(-\d+)/.exec(error.message)?.[1]);
 }
+
+export const wantsModern = (error: unknown, { stage }: Progress): boolean =>
+  stage !== 'listing tools' && MODERN_ONLY_CODES.includes(codeOf(error));
+
+/** An older server may answer "invalid params" too. If it has no newer handshake either, that answer says why. */
+export const causeOfBoth = (first: unknown, second: unknown, { stage }: Progress): unknown =>
+  stage !== 'listing tools' && codeOf(first) === INVALID_PARAMS && valueAt(second, 'httpStatus') !== 401
+    ? first
+    : second;
 
 /** How long a later step of the same listing may take. */
 export const patienceOf = ({ timeoutMs, reach }: ConnectOptions): number =>

@@ -3,6 +3,7 @@
 import type { Environment } from '../base/environment.ts';
 import {
   attempt,
+  causeOfBoth,
   DEFAULT_TIMEOUT_MS,
   inherited,
   maskForErrors,
@@ -14,7 +15,7 @@ import type { Channel, Fail } from './channels/channel.ts';
 import { openStdio } from './channels/stdio-channel.ts';
 import type { Listening } from './late-tools.ts';
 import { plainReach, type Reach } from './network/reach.ts';
-import { ConnectFailure, protocolFailure, timedOut } from './protocol/failures.ts';
+import { ConnectFailure, protocolFailure, SignInOffer, timedOut } from './protocol/failures.ts';
 import { LONGEST_DELAY_MS } from './protocol/limits.ts';
 import type { ConnectResult, Handshake, Launch, Listing, RemoteLaunch, StdioLaunch } from './protocol/listing.ts';
 
@@ -45,7 +46,7 @@ function listLocal(launch: StdioLaunch, run: Run): Promise<Listing> {
     // The first process may hold a port or a lock that the second needs.
     const ready = Promise.all([import('./modern.ts'), progress.channel?.transport.close()]);
     const [{ discover }] = await Promise.race([run.stopped, ready]);
-    return attempt(start, discover, run);
+    return attempt(start, discover, run).catch((second) => Promise.reject(causeOfBoth(error, second, progress)));
   });
 }
 
@@ -57,7 +58,7 @@ async function listRemote(launch: RemoteLaunch, run: Run): Promise<Listing> {
 function resultOf(error: unknown, run: Run): ConnectResult {
   const { stage, channel } = run.progress;
   const { code, message, httpStatus } = error instanceof ConnectFailure ? error : protocolFailure(error, stage);
-  if (httpStatus === 401) return { outcome: 'needs-sign-in' };
+  if (httpStatus === 401) return { outcome: 'needs-sign-in', ...(error instanceof SignInOffer && { offered: true }) };
   const mask = maskForErrors(run);
   return {
     outcome: 'failed',

@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { json } from 'node:stream/consumers';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { listen } from '../../e2e/support/listen.ts';
 import { nodeArgumentsOf } from '../../e2e/support/prebuilt.ts';
 import { makeScratch } from '../../e2e/support/scratch.ts';
 import { listServer } from './connect.ts';
@@ -36,4 +38,33 @@ test('and over HTTP, with the headers of its entry', async () => {
   for (const transport of ['http', 'auto'] as const) {
     await expectRawListing({ transport, url: `http://127.0.0.1:${port}/mcp`, headers: { 'X-Key': 'secret' } });
   }
+});
+
+/** Turns down with this error whatever it has no result for. */
+async function listRefusing(code: number, results: Record<string, object>) {
+  const server = await listen(async (request, response) => {
+    const { id, method } = (await json(request)) as { id: number; method: string };
+    const result = results[method];
+    const answer = result
+      ? { result: { resultType: 'complete', ttlMs: 0, cacheScope: 'private', ...result } }
+      : { error: { code, message: `no ${method}` } };
+    response.writeHead(result ? 200 : 400, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
+  });
+  onTestFinished(server.close);
+  return listServer({ transport: 'http', url: server.origin, headers: {} }, optionsFor(scratch.environment));
+}
+
+test.each([-32020, -32602])('error %i to initialize is a sign of that revision too', async (code) => {
+  const results = {
+    'server/discover': { supportedVersions: ['2026-07-28'], capabilities: { tools: {} } },
+    'tools/list': { tools: [{ name: 'a' }] },
+  };
+  expect(listingOf(await listRefusing(code, results)).tools).toEqual([{ name: 'a' }]);
+});
+
+test("an older server's own complaint about initialize is the one that is shown", async () => {
+  expect(await listRefusing(-32602, {})).toMatchObject({
+    failure: { message: expect.stringContaining('no initialize') },
+  });
 });

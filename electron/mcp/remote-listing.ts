@@ -1,4 +1,4 @@
-import { attempt, inherited, type Progress, type Run, wantsModern } from './attempt.ts';
+import { attempt, causeOfBoth, inherited, type Progress, type Run, wantsModern } from './attempt.ts';
 import type { Channel, Fail } from './channels/channel.ts';
 import { helperFailure, withHelpersHeaders } from './channels/headers-helper.ts';
 import { openSse, openStreamable } from './channels/http-channel.ts';
@@ -30,7 +30,7 @@ async function listAt(launch: RemoteLaunch, network: Network, run: Run): Promise
       const { discover, openStateless } = await Promise.race([stopped, import('./modern.ts')]);
       const withHeaders = (fail: Fail, headers: Record<string, string>): Channel =>
         openStreamable({ ...launch, headers: { ...launch.headers, ...headers } }, network, fail);
-      return over((fail) => openStateless(withHeaders, fail), discover);
+      return over((fail) => openStateless(withHeaders, fail), discover).catch((second) => Promise.reject(causeOfBoth(first, second, progress)));
     }
     if (launch.transport === 'http' || !isTurnedDown(first, progress)) throw first;
     // Where SSE is turned down as well, the first answer is the one that says why.

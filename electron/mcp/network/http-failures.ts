@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { messageOf, systemCodeOf } from '../../base/errors.ts';
-import { ConnectFailure, excerptOf } from '../protocol/failures.ts';
+import { ConnectFailure, excerptOf, SignInOffer } from '../protocol/failures.ts';
 import type { RemoteLaunch } from '../protocol/listing.ts';
 import type { Network } from './network.ts';
 import { isWithinOrigin, redirectTarget } from './origins.ts';
@@ -82,7 +82,8 @@ export async function refusal(response: Response, url: URL): Promise<ConnectFail
   const isReadable = /json|text\/plain/.test(headers.get('content-type') ?? '');
   const body = isReadable ? (await response.text().catch(() => '')).trim() : '';
   const detail = body ? ` (${excerptOf(body)})` : '';
-  return new ConnectFailure(
+  const Failure = /resource_metadata=/i.test(headers.get('www-authenticate') ?? '') ? SignInOffer : ConnectFailure;
+  return new Failure(
     'http-status',
     `${url.host} answered HTTP ${status}${detail}. ${adviceFor(status)}`,
     status,

@@ -7,6 +7,7 @@ export type FailureCode =
   | 'cannot-start'
   | 'exited'
   | 'helper'
+  | 'credentials'
   | 'unreachable'
   | 'http-status'
   | 'redirected'
@@ -93,3 +94,6 @@ export const protocolFailure = (error: unknown, stage: string): ConnectFailure =
     'protocol',
     `Its answer while ${stage} was not usable (${excerptOf(causeOf(error))}). Check that this is an MCP server, and that it is up to date.`,
   );
+
+/** A refusal that says where the server's sign-in is described. */
+export class SignInOffer extends ConnectFailure {}

@@ -76,7 +76,8 @@ export interface Listing {
 
 export type ConnectResult =
   | { outcome: 'listed'; listing: Listing }
-  | { outcome: 'needs-sign-in' }
+  /** `offered`: the refusal named the server's sign-in. */
+  | { outcome: 'needs-sign-in'; offered?: boolean }
   | { outcome: 'cancelled' }
   | { outcome: 'failed'; failure: ServerFailure };
 

@@ -48,3 +48,14 @@ test('the first of two tools with one name counts, and entries without a name ar
     warnings: ['Left out 3 tools with no name.', 'Listed more than once, so only the first counts: __proto__'],
   });
 });
+
+test('an empty cursor is followed, and ends the list only where the server has nothing behind it', async () => {
+  const [a, b] = [{ name: 'a' }, { name: 'b' }];
+  const behind = (answer: () => unknown) =>
+    collectTools(async (cursor) => (cursor === undefined ? { tools: [a], nextCursor: '' } : answer()));
+  const failing = (code: unknown) => () => Promise.reject(Object.assign(new Error('no'), { code }));
+  expect(await behind(() => ({ tools: [b] }))).toEqual({ tools: [a, b], warnings: [], firstPage: 1 });
+  expect(await behind(() => ({ tools: [], nextCursor: '' }))).toEqual({ tools: [a], warnings: [] });
+  expect(await behind(failing(-32602))).toEqual({ tools: [a], warnings: [] });
+  await expect(behind(failing('exited'))).rejects.toThrow('no');
+});

@@ -1,4 +1,4 @@
-import { isObject, isString, isTooDeep, valueAt } from '../../base/json.ts';
+import { isObject, isString, isTooDeep, itemsOf, valueAt } from '../../base/json.ts';
 import { excerptOf, MAX_REPLY_SIZE, tooLarge } from './failures.ts';
 import { MAX_TOOLS, tooDeep, tooManyTools } from './limits.ts';
 import { INCOMPLETE, type Listing, type RawTool } from './listing.ts';
@@ -9,6 +9,10 @@ export type ToolList = Pick<Listing, 'tools' | 'warnings' | 'firstPage'>;
 const MAX_IDLE_PAGES = 100;
 
 const isNamed = (tool: unknown): tool is RawTool => isObject(tool) && isString(tool.name) && tool.name !== '';
+
+/** The server's own answer, as against a connection that failed. */
+const isRefusal = (error: unknown): boolean =>
+  typeof valueAt(error, 'code') === 'number' || valueAt(error, 'httpStatus') === 400;
 
 /** The usable tools of the pages so far. It refuses a listing as soon as it passes a limit. */
 class Gathered {
@@ -47,13 +51,25 @@ class Gathered {
   }
 }
 
+/**
+ * An empty cursor is a cursor, but many older servers end their list with one. Given it back, such a server starts
+ * again or answers with an error, and then there is no further page.
+ */
+async function pageAfterEmptyCursor(request: Promise<unknown>, { byName }: Gathered): Promise<unknown> {
+  const end = { tools: [] };
+  const page = await request.catch((error: unknown) => (isRefusal(error) ? end : Promise.reject(error)));
+  const named = itemsOf(valueAt(page, 'tools')).filter(isNamed);
+  const isOver = named.length > 0 ? named.every(({ name }) => byName.has(name)) : !valueAt(page, 'nextCursor');
+  return isOver ? end : page;
+}
+
 /** Gathers every page of `tools/list`. Tools are not validated, since one bad schema must not hide the others. */
 export async function collectTools(requestPage: (cursor?: string) => Promise<unknown>): Promise<ToolList> {
   const gathered = new Gathered();
   const cursors = new Set<string>();
   let cursor: string | undefined;
   for (let idlePages = 0; idlePages < MAX_IDLE_PAGES; ) {
-    const page = await requestPage(cursor);
+    const page = await (cursor === '' ? pageAfterEmptyCursor(requestPage(cursor), gathered) : requestPage(cursor));
     const tools = valueAt(page, 'tools');
     if (!Array.isArray(tools)) throw new Error('it has no "tools" array');
     const before = gathered.byName.size;
@@ -61,8 +77,8 @@ export async function collectTools(requestPage: (cursor?: string) => Promise<unk
     gathered.firstPage ??= gathered.byName.size;
     idlePages = gathered.byName.size > before ? 0 : idlePages + 1;
 
-    const next = valueAt(page, 'nextCursor') ?? '';
-    if (next === '') return gathered.finish();
+    const next = valueAt(page, 'nextCursor') ?? null;
+    if (next === null) return gathered.finish();
     if (!isString(next)) return gathered.finish('the server gave a page cursor that is not a string');
     if (cursors.has(next)) return gathered.finish('the server gave the same page cursor twice');
     gathered.weigh(next);

@@ -22,6 +22,10 @@ import { causeOf, requestTokens } from './tokens.ts';
 const NAME_A_CLIENT =
   'If it takes only clients that it knows, put the id of one in the entry, as "oauth": {"clientId": "…"}; or put a key in its headers.';
 
+/** Such a document has to be served over https, and Tare has no site to serve one from. */
+const NAME_A_DOCUMENT =
+  'It also takes, as that id, the https:// address of a client ID metadata document that you publish.';
+
 async function clientFor(
   { metadata, scope }: Authority,
   { clientId, clientSecret }: OAuthSettings,
@@ -44,14 +48,19 @@ async function clientFor(
         ? await parseErrorResponse(new Response(error.body, { status: error.status }))
         : error;
     const cause = metadata.registration_endpoint ? causeOf(reason, []) : 'it offers no registration';
-    throw new TareError('refused', `Tare could not register with it: ${cause}. ${NAME_A_CLIENT}`);
+    const advice = metadata.client_id_metadata_document_supported ? `${NAME_A_CLIENT} ${NAME_A_DOCUMENT}` : NAME_A_CLIENT;
+    throw new TareError('refused', `Tare could not register with it: ${cause}. ${advice}`);
   });
 }
 
 function codeIn(answer: URLSearchParams, { metadata }: Authority): string {
   const [code, error, issuer] = ['code', 'error', 'iss'].map((name) => answer.get(name));
   // A code from one authorization server must never be handed to another (RFC 9207).
-  if (issuer && issuer.replace(/\/$/, '') !== metadata.issuer.replace(/\/$/, '')) {
+  if (issuer === null && metadata.authorization_response_iss_parameter_supported) {
+    const message = `The browser came back without the name of ${metadata.issuer}, which promises to give it. Tell whoever runs the server.`;
+    throw new TareError('refused', message);
+  }
+  if (issuer !== null && issuer !== metadata.issuer) {
     const message = `The browser came back from another authorization server than ${metadata.issuer}. Tell whoever runs the server.`;
     throw new TareError('refused', message);
   }

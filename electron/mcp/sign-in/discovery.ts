@@ -1,6 +1,7 @@
 import type { AuthorizationServerMetadata, FetchLike } from '@modelcontextprotocol/client';
 import {
   checkResourceAllowed,
+  discoverAuthorizationServerMetadata,
   discoverOAuthServerInfo,
   extractWWWAuthenticateParams,
 } from '@modelcontextprotocol/client';
@@ -14,7 +15,7 @@ import { isLoopback } from './loopback.ts';
 export interface Authority {
   metadata: AuthorizationServerMetadata;
   revocationEndpoint: string | undefined;
-  resource: string | undefined;
+  resource: string;
   scope: string | undefined;
 }
 
@@ -43,6 +44,40 @@ function checkEndpoint(address: string, server: URL): void {
   throw new TareError('refused', message);
 }
 
+const withoutSlash = (address: string): string => address.replace(/\/$/, '');
+
+/**
+ * Metadata counts only from the issuer that it names (RFC 8414). Servers that sign in through another's service often
+ * publish a copy under their own address, so that service is asked for the original.
+ */
+async function fromIssuer(
+  published: AuthorizationServerMetadata,
+  address: string,
+  server: URL,
+  fetchFn: FetchLike,
+): Promise<AuthorizationServerMetadata> {
+  const { issuer } = published;
+  if (withoutSlash(issuer) === withoutSlash(address)) return published;
+  checkEndpoint(issuer, server);
+  const original = await discoverAuthorizationServerMetadata(issuer, { fetchFn }).catch(() => undefined);
+  if (original) return original;
+  const message = `The sign-in at ${address} claims to be ${issuer}, which does not confirm it. Tell whoever runs the server.`;
+  throw new TareError('refused', message);
+}
+
+/** Revision 2025-03-26 lets a server publish nothing and use these paths, with PKCE. */
+function assumedAt(address: string): AuthorizationServerMetadata {
+  const at = (path: string): string => new URL(path, address).href;
+  return {
+    issuer: withoutSlash(address),
+    authorization_endpoint: at('/authorize'),
+    token_endpoint: at('/token'),
+    registration_endpoint: at('/register'),
+    response_types_supported: ['code'],
+    code_challenge_methods_supported: ['S256'],
+  };
+}
+
 export async function discover(launch: RemoteLaunch, request: FetchLike): Promise<Authority> {
   const server = checkedUrl(launch);
   const challenge = await challengeOf(launch, request);
@@ -58,22 +93,18 @@ export async function discover(launch: RemoteLaunch, request: FetchLike): Promis
       : undefined;
     return response;
   };
-  // Servers that sign in through another's service often publish its metadata under their own address.
   const found = await discoverOAuthServerInfo(server, { ...challenge, fetchFn, skipIssuerMetadataValidation: true });
   const { resource, scopes_supported: scopes } = found.resourceMetadata ?? {};
   if (resource && !checkResourceAllowed({ requestedResource: server, configuredResource: resource })) {
     const message = `It asks for a sign-in to another server, ${resource}. If you trust that address, put it in the entry.`;
     throw new TareError('refused', message);
   }
-  // Revision 2025-03-26 lets a server publish nothing and use these paths.
-  const at = (path: string): string => new URL(path, found.authorizationServerUrl).href;
-  const metadata = found.authorizationServerMetadata ?? {
-    issuer: found.authorizationServerUrl,
-    authorization_endpoint: at('/authorize'),
-    token_endpoint: at('/token'),
-    registration_endpoint: at('/register'),
-    response_types_supported: ['code'],
-  };
+  const { authorizationServerUrl: authority, authorizationServerMetadata: published } = found;
+  const metadata = published ? await fromIssuer(published, authority, server, fetchFn) : assumedAt(authority);
+  if (!metadata.code_challenge_methods_supported?.includes('S256')) {
+    const message = `${metadata.issuer} does not say that it protects a sign-in with PKCE (S256), which MCP requires. Tell whoever runs the server, or put a key in the entry's headers.`;
+    throw new TareError('refused', message);
+  }
   const revocation = valueAt(lastDocument, 'revocation_endpoint');
   const revocationEndpoint = isString(revocation) ? revocation : undefined;
   const { authorization_endpoint, token_endpoint, registration_endpoint } = metadata;
@@ -81,5 +112,6 @@ export async function discover(launch: RemoteLaunch, request: FetchLike): Promis
     if (address !== undefined) checkEndpoint(address, server);
   }
   const scope = (launch.oauth || undefined)?.scope || challenge.scope || scopes?.join(' ') || undefined;
-  return { metadata, revocationEndpoint, resource, scope };
+  // A token is always bound to its server. The query stays out, since it may hold a key.
+  return { metadata, revocationEndpoint, resource: resource ?? withoutSlash(server.origin + server.pathname), scope };
 }

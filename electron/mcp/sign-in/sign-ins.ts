@@ -7,6 +7,7 @@ import type { Network } from '../network/network.ts';
 import { inheritedBy, networkOf, type Reach } from '../network/reach.ts';
 import type { ConnectResult, Launch, RemoteLaunch } from '../protocol/listing.ts';
 import { idOf, takesSignIn } from './grant.ts';
+import { blamingCredentials } from './own-credentials.ts';
 import { type Label, Vault } from './vault.ts';
 
 const DEFAULT_DEADLINE_MS = 300_000;
@@ -63,7 +64,9 @@ export class SignIns {
   async list(launch: Launch, options: ConnectOptions): Promise<ConnectResult> {
     if (takesSignIn(launch)) this.problems.delete(launch.url);
     if (!takesSignIn(launch) || this.vault.placeOf(idOf(launch.url)) === null) {
-      return (await import('../connect.ts')).listServer(launch, options);
+      const result = await (await import('../connect.ts')).listServer(launch, options);
+      if (launch.transport === 'stdio') return result;
+      return blamingCredentials(launch, result, (problem) => this.problems.set(launch.url, problem));
     }
     const { listSignedIn } = await import('./signed-listing.ts');
     return listSignedIn(launch, options, this.vault, (problem) => this.problems.set(launch.url, problem));
