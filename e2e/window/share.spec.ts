@@ -94,7 +94,7 @@ test('after Fit, Apply and Share on default settings, a check in a fresh home ag
     status: 0,
     budget,
     used: promised,
-    budgets: [{ window: 1_000_000, counter: 'claude' }],
+    budgets: [{ window: 400_000, counter: 'claude' }],
   });
   expect(JSON.parse((await tare(scratch, ['check', '--json'])).stdout).budgets).toMatchObject([
     { owner: 'team', verdict: 'under', used: promised },

@@ -1,5 +1,6 @@
 import { formatShort } from '../inventory/format.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { type ListPrice, priceAt } from '../inventory/list-price.ts';
 import type { ToolFigures, Weighing } from '../totals/totals.ts';
 
 export const TOTAL_NAMES = ['request', 'upfront', 'loaded', 'mcpUpfront', 'mcpLoaded'] as const;
@@ -106,14 +107,25 @@ export const NO_PREFERENCES: Preferences = {
   cachedPrice: null,
 };
 
-export function questionCost(
-  upfront: number,
-  requests: number,
-  { price, cachedPrice }: Preferences,
-): { tokens: number; uncached: number | null; cached: number | null } {
+export interface QuestionCost {
+  tokens: number;
+  /** For a million tokens. Null where it is not known. */
+  prices: Pick<Preferences, 'price' | 'cachedPrice'>;
+  /** The prices are the model's listed ones, in US dollars. */
+  isListed: boolean;
+  uncached: number | null;
+  cached: number | null;
+}
+
+/** A typed price may be in any currency, so it puts both listed ones aside. */
+export function questionCost(upfront: number, requests: number, typed: Preferences, listed: ListPrice | null): QuestionCost {
   const tokens = Math.round(upfront * requests);
+  const isListed = listed !== null && typed.price === null && typed.cachedPrice === null;
+  const { price, cachedPrice } = isListed
+    ? { price: priceAt(listed.input, upfront), cachedPrice: priceAt(listed.cached, upfront) }
+    : typed;
   const at = (perMillion: number | null): number | null => (perMillion === null ? null : (tokens * perMillion) / 1e6);
-  return { tokens, uncached: at(price), cached: at(cachedPrice) };
+  return { tokens, prices: { price, cachedPrice }, isListed, uncached: at(price), cached: at(cachedPrice) };
 }
 
 const NEAR_LIMIT = 0.85;

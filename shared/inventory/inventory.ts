@@ -1,3 +1,4 @@
+import type { ListPrice } from './list-price.ts';
 import type { Row } from '../base/rows.ts';
 import type { GuardState } from './guard.ts';
 import type { Item, ItemKind } from './items.ts';
@@ -271,6 +272,8 @@ export interface ModelInfo {
   choices: string[];
   /** The most tools that its provider takes in one request, where there is a known limit. */
   toolLimit: number | null;
+  /** Null where it is not known. */
+  price: ListPrice | null;
 }
 
 export interface CounterInfo {

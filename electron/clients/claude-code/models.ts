@@ -22,6 +22,10 @@ const ALIASES: ReadonlyMap<string, keyof typeof FAMILIES> = new Map([
 ] as const);
 
 const STANDARD_WINDOW = 200_000;
+/** What `/context` measures against on a model with a larger window, since a conversation is compacted there. */
+const COMPACTED_AT = 400_000;
+/** They have a million tokens, which Claude Code takes only with "[1m]", and then in full. */
+const LONG_ON_REQUEST = /claude-(?:opus|sonnet)-4[-.]6(?!\d)/i;
 
 /** On Anthropic's own API, these give way to the newest Opus. */
 const RETIRED = /^claude-opus-4(?:-[01])?(?:-\d{8})?$/;
@@ -54,11 +58,17 @@ function windowOf(id: string, variables: Variables): number | null {
   const declared = Number(variables.CLAUDE_CODE_MAX_CONTEXT_TOKENS);
   const takesDeclared = isYes(variables.DISABLE_COMPACT) || (!isClaude && (!isLong || isHeld));
   if (takesDeclared && Number.isInteger(declared) && declared > 0) return declared;
-  if (isHeld && (isClaude || isLong)) return STANDARD_WINDOW;
+  if (isHeld ? isClaude || isLong : !isLong && LONG_ON_REQUEST.test(id)) return STANDARD_WINDOW;
   return isLong && !knownModel(id) ? 1_000_000 : null;
 }
 
-export function modelOf(configured: unknown, variables: Variables): Setup['model'] {
+function compacted(id: string): Omit<ResolvedModel, 'id'> | undefined {
+  const { window = 0, counter } = knownModel(id) ?? {};
+  return counter === 'claude' && window > COMPACTED_AT ? { window, usable: COMPACTED_AT } : undefined;
+}
+
+export function modelOf(configured: unknown, autoCompact: unknown, variables: Variables): Setup['model'] {
+  const compacts = autoCompact !== false && !isYes(variables.DISABLE_AUTO_COMPACT) && !isYes(variables.DISABLE_COMPACT);
   const chosen = variables.ANTHROPIC_MODEL || (isString(configured) && configured.trim()) || 'default';
   return {
     configured: (chosen === 'default' && variables.ANTHROPIC_DEFAULT_MODEL) || chosen,
@@ -66,7 +76,8 @@ export function modelOf(configured: unknown, variables: Variables): Setup['model
     resolve(named): ResolvedModel {
       const [, name = named, long = ''] = /^(.*?)(\[1m\])?$/i.exec(named) ?? [];
       const id = fullId(name, variables) + long;
-      return { id, window: windowOf(id, variables) };
+      const window = windowOf(id, variables);
+      return { id, window, ...(window === null && compacts && compacted(id)) };
     },
   };
 }

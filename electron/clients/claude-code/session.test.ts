@@ -77,9 +77,12 @@ describe('deny rules', () => {
 });
 
 test.each([
-  [{ model: 'fable' }, 1_000_000, 'claude'],
-  [{ model: 'best' }, 1_000_000, 'claude'],
-  [{ model: 'claude-fable-5[1m]' }, 1_000_000, 'claude'],
+  [{ model: 'fable' }, 400_000, 'claude'],
+  [{ model: 'best' }, 400_000, 'claude'],
+  [{ model: 'claude-fable-5[1m]' }, 400_000, 'claude'],
+  [{ autoCompactEnabled: false }, 1_000_000, 'claude'],
+  [{ model: 'claude-opus-4-6' }, 200_000, 'claude-legacy'],
+  [{ model: 'claude-opus-4-6[1m]' }, 1_000_000, 'claude-legacy'],
   [{ env: { CLAUDE_CODE_DISABLE_1M_CONTEXT: '1' } }, 200_000, 'claude'],
   [{ env: { ANTHROPIC_DEFAULT_MODEL: 'claude-haiku-4-5' } }, 200_000, 'claude-legacy'],
   [{ model: 'local', env: { CLAUDE_CODE_MAX_CONTEXT_TOKENS: '64000' } }, 64_000, 'o200k'],

@@ -36,6 +36,6 @@ export const UNMODELLED: readonly Unmodelled[] = [
   {
     keys: 'autoCompactWindow',
     variables: 'CLAUDE_CODE_AUTO_COMPACT_WINDOW CLAUDE_AUTOCOMPACT_PCT_OVERRIDE',
-    effect: 'makes Claude Code compact before the window is full',
+    effect: 'moves the point at which Claude Code compacts a conversation',
   },
 ];

@@ -1,3 +1,4 @@
+import { knownModel } from '../../base/counters/models.ts';
 import { isString } from '../../base/json.ts';
 import type { ResolvedModel, Setup } from '../kit/client.ts';
 import { type Layer, setting } from '../kit/config/layers.ts';
@@ -28,6 +29,14 @@ export const WINDOWS: Readonly<Record<string, number>> = {
   'gpt-5.6-luna': 272_000,
   'gpt-5.5': 272_000,
 };
+
+/** What Codex takes for a model that it does not know. */
+export const USUAL_WINDOW = 272_000;
+
+function windowOfOther(id: string): number | null {
+  const model = knownModel(id);
+  return model ? Math.min(model.window, USUAL_WINDOW) : null;
+}
 
 /** The most that `model_context_window` can give a model that Codex knows. */
 const largestWindow = (known: string): number | undefined => (known === 'gpt-5.5' ? WINDOWS[known] : 872_000);
@@ -62,7 +71,7 @@ export function modelOf(layers: readonly Layer[]): Setup['model'] {
     choices: Object.keys(WINDOWS),
     resolve(id): ResolvedModel {
       const known = knownAs(id);
-      if (typeof stated !== 'number' || stated <= 0) return { id, window: WINDOWS[known] ?? null };
+      if (typeof stated !== 'number' || stated <= 0) return { id, window: WINDOWS[known] ?? windowOfOther(id) };
       return { id, window: known === OTHER_MODEL ? stated : Math.min(stated, largestWindow(known) ?? stated) };
     },
   };

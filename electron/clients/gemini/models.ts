@@ -1,5 +1,5 @@
 import { isString } from '../../base/json.ts';
-import type { Setup } from '../kit/client.ts';
+import type { ResolvedModel, Setup } from '../kit/client.ts';
 import { setting } from '../kit/config/layers.ts';
 import { counts } from '../kit/config/scopes.ts';
 import type { Config } from './config.ts';
@@ -12,6 +12,9 @@ const ALIASES: ReadonlyMap<string, string> = new Map([
   ['flash-lite', 'gemini-3.5-flash-lite'],
 ]);
 
+/** Gemini CLI's own figure, where the data set rounds. */
+const WINDOW = 1_048_576;
+
 /** Gemini 3 gets shorter built-ins than all other models. */
 export const variantOf = (model: string | null): string =>
   model === null || /^(?:auto-)?gemini-3(?:[.-]|$)/.test(model) ? 'gemini-3' : 'legacy';
@@ -21,6 +24,9 @@ export function modelOf(config: Config): Setup['model'] {
   return {
     configured: [fromVariable, setting(config.layers, 'model', 'name')].filter(isString).find(Boolean) ?? 'auto',
     choices: [...ALIASES.keys(), 'gemini-2.5-pro'],
-    resolve: (id) => ({ id: ALIASES.get(id) ?? id, window: null }),
+    resolve(named): ResolvedModel {
+      const id = ALIASES.get(named) ?? named;
+      return { id, window: /gemini-[2-9]/.test(id) ? WINDOW : null };
+    },
   };
 }

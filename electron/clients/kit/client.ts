@@ -290,6 +290,8 @@ export interface EntryFormat extends Syntax {
 export interface ResolvedModel {
   id: string;
   window: number | null;
+  /** Less than `window`, where the client compacts a conversation earlier and yet sizes its lists by the whole. */
+  usable?: number;
 }
 
 /** The user-level config of a teammate who has rules of their own. */

@@ -101,12 +101,12 @@ function titleOf({ client, version }: Target): string {
 }
 
 /** What was chosen, else what the config says, else what Tare knows of the model. */
-function modelOf({ target, site, setup }: Sources): Pick<Inventory, 'model' | 'counter'> {
+function modelOf({ target, site, setup }: Sources): Pick<Inventory, 'model' | 'counter'> & { whole: number | null } {
   const named = target.model ?? setup.model.configured;
   const resolved = named === null ? null : setup.model.resolve(named);
   const id = resolved?.id ?? null;
   const known = knownModel(id);
-  const window = target.window ?? resolved?.window ?? known?.window ?? null;
+  const window = target.window ?? resolved?.usable ?? resolved?.window ?? known?.window ?? null;
   const counter =
     target.counter ??
     known?.counter ??
@@ -118,7 +118,10 @@ function modelOf({ target, site, setup }: Sources): Pick<Inventory, 'model' | 'c
       window,
       choices: setup.model.choices,
       toolLimit: known?.toolLimit ?? null,
+      price: known?.price ?? null,
     },
+    // A team's file names the usable part too, and it stands for the same whole there.
+    whole: window === resolved?.usable ? resolved.window : window,
     counter: describeCounter(counter, id, known?.exact ?? false),
   };
 }
@@ -162,8 +165,8 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
   const mask = maskOf([...secrets, ...secretsAmong(site.environment.variables)]);
   const maskListed = maskOfValues(secrets);
 
-  const { model, counter } = modelOf(sources);
-  const basis = { model: model.id, window: model.window, counter: counterOf(counter.id, vocabularies, model.id) };
+  const { model, counter, whole } = modelOf(sources);
+  const basis = { model: model.id, window: whole, counter: counterOf(counter.id, vocabularies, model.id) };
   const servers = setup.servers.map((entry) => knownServer(sources, entry, sources.factsOf(entry)));
   const { tools, wrappers, measuredOn, circumstances, denyList, ...pricing } = priceRequest(sources, servers, basis);
   const updates = updatesOf(sources, servers, basis, tools, maskListed);

@@ -1,8 +1,9 @@
 import '../../common/summary.css';
 import { type ReactNode, useState } from 'react';
-import { questionCost } from '../../../shared/budget/budget.ts';
+import { type QuestionCost, questionCost } from '../../../shared/budget/budget.ts';
 import { formatCoverage } from '../../../shared/budget/usage.ts';
-import { formatShort, formatTokens } from '../../../shared/inventory/format.ts';
+import { formatShort, formatTokens, plainLine } from '../../../shared/inventory/format.ts';
+import type { ModelInfo } from '../../../shared/inventory/inventory.ts';
 import { isPartial } from '../../../shared/totals/parts.ts';
 import { Field } from '../../parts/controls.tsx';
 import { useTotals } from '../../state/budget-status.ts';
@@ -64,19 +65,30 @@ const formatMoney = (amount: number): string =>
       : { minimumFractionDigits: 2, maximumFractionDigits: 2 },
   );
 
+function originOf({ id, price }: ModelInfo, { isListed, uncached, cached }: QuestionCost): string {
+  const model = plainLine(id ?? 'this model');
+  if (isListed) return `At the list prices of ${model} in US dollars, from ${price?.source}. Yours may differ.`;
+  if (uncached !== null || cached !== null) return 'At the prices that you typed, in your currency.';
+  return `The price of ${model} is not known. Type one to see what a question costs.`;
+}
+
 export function CostCard(): ReactNode {
   const [inventory, totals, history] = [useInventory(), useTotals(), useAnyHistory()];
   const { requests, from } = useRequestsPerQuestion();
-  const { tokens, uncached, cached } = questionCost(totals.request, requests, usePreferences());
+  const cost = questionCost(totals.request, requests, usePreferences(), inventory.model.price);
+  const { tokens, uncached, cached, isListed } = cost;
+  const [sign, partial] = [isListed ? '$' : '', isPartial(inventory, totals)];
   const sources = {
     person: 'your own figure',
     history: `as in your history of ${history && formatCoverage(history)}`,
     default: 'the default, as there is no history',
   };
-  const prices = [
-    uncached !== null && `${formatMoney(uncached)} uncached`,
-    cached !== null && `${formatMoney(cached)} cached`,
-  ].filter(Boolean);
+  // Where nothing has been counted yet, a price of zero would pass for free.
+  const prices = (partial && tokens === 0 ? [] : [
+    uncached !== null && `${sign}${formatMoney(uncached)} uncached`,
+    cached !== null && `${sign}${formatMoney(cached)} cached`,
+  ]).filter(Boolean);
+  const placeholder = (price: number | null): string => (isListed && price !== null ? `$${price}` : 'optional');
 
   return (
     <section className="card budget-card" aria-label="Cost of a question">
@@ -88,19 +100,20 @@ export function CostCard(): ReactNode {
       </header>
       <div>
         <p className="sentence">
-          {isPartial(inventory, totals) && 'At least '}
+          {partial && 'At least '}
           <strong>{formatTokens(tokens)}</strong>
         </p>
         {prices.length > 0 && (
           <p>
-            <b>{prices.join(' · ')}</b> <span className="muted">in your currency</span>
+            <b>{prices.join(' · ')}</b>
           </p>
         )}
+        <p className="muted">{originOf(inventory.model, cost)}</p>
       </div>
       <div className="cost-fields">
         <NumberField name="requestsPerQuestion" label="Requests per question" placeholder={String(requests)} />
-        <NumberField name="price" label="Price per million tokens" placeholder="optional" />
-        <NumberField name="cachedPrice" label="Price per million, cached" placeholder="optional" />
+        <NumberField name="price" label="Price per million tokens" placeholder={placeholder(cost.prices.price)} />
+        <NumberField name="cachedPrice" label="Price per million, cached" placeholder={placeholder(cost.prices.cachedPrice)} />
       </div>
     </section>
   );

@@ -8,7 +8,7 @@ import type { CandidateEdit, ItemProvider } from '../../kit/client.ts';
 import { setting } from '../../kit/config/layers.ts';
 import type { DeclaredItem, ItemListing } from '../../kit/item-source.ts';
 import { type Config, offByFlag } from '../config.ts';
-import { DEFAULT_MODEL, modelOf } from '../models.ts';
+import { DEFAULT_MODEL, modelOf, USUAL_WINDOW } from '../models.ts';
 import type { Plugin } from '../plugins.ts';
 import { type Shipped, shippedFor } from './shipped.ts';
 import { type SkillFile, skillFiles } from './skill-files.ts';
@@ -17,8 +17,6 @@ import { SkillRules } from './skill-rules.ts';
 
 const LONGEST_DESCRIPTION = 1024;
 const LARGEST_BUDGET = 10_000;
-/** What Codex takes for a model that it does not know. */
-const USUAL_WINDOW = 272_000;
 
 /** The listing's order, after the bundled skills. */
 const RANKS: Partial<Record<Source['scope'], number>> = { managed: 1, project: 2, user: 3, plugin: 3 };
