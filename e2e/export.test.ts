@@ -54,6 +54,19 @@ test('in CSV, no text is a formula, unknown is no zero, and the lines add up to 
   expect(sum).toBe(JSON.parse(await exported('json')).totals.upfront);
 });
 
+test('a tool that is off has nothing up front in a table, and in JSON what it would add', async () => {
+  const lines: Record<string, string>[] = parse(await exported('csv'), { columns: true });
+  const tool = JSON.parse(await exported('json'))
+    .servers.flatMap(({ tools }: { tools: object[] }) => tools)
+    .find(({ name }: { name: string }) => name === 'read_graph');
+  expect(tool.upfront).toBeGreaterThan(0);
+  const line = { enabled: 'false', tokens: String(tool.tokens), upfront: '0', request: '0' };
+  expect(lines.find(({ tool }) => tool === 'read_graph')).toMatchObject(line);
+  expect(await exported('markdown')).toMatch(
+    new RegExp(`\\| \`read_graph\` \\| off \\|[^|]+\\| ${tool.tokens} \\| 0 \\|`),
+  );
+});
+
 test('as JSON it is the report of --json, and two formats at once are refused', async () => {
   const report = await exported('json');
   expect(report).toBe((await tare(scratch, ['list', '--json'])).stdout);

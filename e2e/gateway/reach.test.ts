@@ -1,3 +1,7 @@
+import { once } from 'node:events';
+import net from 'node:net';
+import path from 'node:path';
+import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeServer } from '../support/entries.ts';
 import { makeCertificate, proxyServer, remoteServer } from '../support/network.ts';
@@ -61,4 +65,25 @@ test.each([
   await new Workbench(scratch, 'claude-code').listed(['find']);
   const refused = await tare(scratch, ['slim', 'docs', '--mode=trim', ...flagsFor('claude-code')]);
   expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining(`${cause}, which the gateway does not`) });
+});
+
+test.runIf(process.platform !== 'win32')('VS Code reaches a server on a socket, and so does its gateway', async () => {
+  const scratch = scratchForTest();
+  const server = await remoteServer();
+  const socket = net.createServer((caller) => {
+    const onward = net.connect(Number(new URL(server.url).port), '127.0.0.1');
+    pipeline(caller, onward, caller, () => {});
+  });
+  for (const close of [server.close, () => void socket.close()]) onTestFinished(close);
+  const file = path.join(scratch.root, 's');
+  await once(socket.listen(file), 'listening');
+  scratch.write('project/.vscode/mcp.json', { servers: { docs: { type: 'http', url: `unix://${file}#/mcp` } } });
+  const run = (...args: string[]) => tare(scratch, [...args, '--client=vscode', '--counter=chars:4']);
+  const listed = await run('list', '--connect', '--trust', '--json');
+  expect(JSON.parse(listed.stdout).servers).toMatchObject([{ state: 'connected', tools: [{ name: 'find' }] }]);
+  expect(server.requests[0]).toMatchObject({ url: '/mcp', headers: { host: 'localhost' } });
+
+  const peer = startGateway(scratch, serveArgs('trim', [`unix://${file}#/mcp`], [], 'vscode'));
+  await peer.initialize();
+  expect(await peer.list()).toEqual(['find']);
 });

@@ -23,9 +23,9 @@ export interface Finding {
 const VERSION = /^[1-9]\d*\.\d+|^0\.[1-9]/;
 
 function callerDoubt(client: Client, { handshake }: Setup, caller: Caller, server: string): string | null {
-  const { name } = handshake.clientInfo;
+  const names = [handshake.clientInfo.name, client.otherName ?? []].flat();
   // Some clients add the server's name to their own.
-  if (caller.name !== name && caller.name !== `${name}-${server}`) {
+  if (!names.some((name) => caller.name === name || caller.name === `${name}-${server}`)) {
     return `its entry is for ${client.title}, and it was started by ${caller.name ? `"${caller.name}"` : 'a client with no name'}`;
   }
   const isVersionKnown = client.versions.length === 1 || VERSION.test(caller.version);

@@ -6,6 +6,7 @@ import { openSocket } from './channels/socket-channel.ts';
 import { SSE_ONLY_STATUSES, withoutUserInfo, withQuery } from './network/http-failures.ts';
 import type { Network } from './network/network.ts';
 import { networkOf, withheldFromGateway } from './network/reach.ts';
+import { overSocket } from './network/sockets.ts';
 import { ConnectFailure } from './protocol/failures.ts';
 import { secretsOf } from './protocol/launch-secrets.ts';
 import type { Listing, RemoteLaunch } from './protocol/listing.ts';
@@ -30,7 +31,9 @@ async function listAt(launch: RemoteLaunch, network: Network, run: Run): Promise
       const { discover, openStateless } = await Promise.race([stopped, import('./modern.ts')]);
       const withHeaders = (fail: Fail, headers: Record<string, string>): Channel =>
         openStreamable({ ...launch, headers: { ...launch.headers, ...headers } }, network, fail);
-      return over((fail) => openStateless(withHeaders, fail), discover).catch((second) => Promise.reject(causeOfBoth(first, second, progress)));
+      return over((fail) => openStateless(withHeaders, fail), discover).catch((second) =>
+        Promise.reject(causeOfBoth(first, second, progress)),
+      );
     }
     if (launch.transport === 'http' || !isTurnedDown(first, progress)) throw first;
     // Where SSE is turned down as well, the first answer is the one that says why.
@@ -42,9 +45,9 @@ async function listAt(launch: RemoteLaunch, network: Network, run: Run): Promise
 
 export async function listRemote(written: RemoteLaunch, run: Run): Promise<Listing> {
   const { progress, stopped, reach } = run;
-  const network = networkOf(reach, run.environment, run.root);
   const helped = await Promise.race([stopped, withHelpersHeaders(written, inherited(run), run.ended)]);
-  const launch = withoutUserInfo(helped.launch, network);
+  const { launch: plain, network } = overSocket(helped.launch, networkOf(reach, run.environment, run.root));
+  const launch = withoutUserInfo(plain, network);
 
   const printed = Object.values(helped.printed).flatMap((value) => [value, value.replace(/^\w+ /, '')]);
   const known = secretsOf(written);

@@ -118,7 +118,12 @@ export interface QuestionCost {
 }
 
 /** A typed price may be in any currency, so it puts both listed ones aside. */
-export function questionCost(upfront: number, requests: number, typed: Preferences, listed: ListPrice | null): QuestionCost {
+export function questionCost(
+  upfront: number,
+  requests: number,
+  typed: Preferences,
+  listed: ListPrice | null,
+): QuestionCost {
   const tokens = Math.round(upfront * requests);
   const isListed = listed !== null && typed.price === null && typed.cachedPrice === null;
   const { price, cachedPrice } = isListed

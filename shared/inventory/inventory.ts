@@ -1,8 +1,8 @@
-import type { ListPrice } from './list-price.ts';
 import type { Row } from '../base/rows.ts';
 import type { GuardState } from './guard.ts';
 import type { Item, ItemKind } from './items.ts';
 import type { LastSession } from './last-session.ts';
+import type { ListPrice } from './list-price.ts';
 import type { SlimSettings } from './slim-settings.ts';
 
 export const SCOPES = ['local', 'project', 'user'] as const;

@@ -34,10 +34,14 @@ export function read(site: Site, version: string): Setup {
   const inHome = locations.projectSettings === locations.userSettings;
   const reachesTeam = (file: string): boolean =>
     (file === locations.projectSettings && !inHome) || locations.projectServers.includes(file);
-  const model = modelOf(rules.agent?.model ?? setting(config.settings, 'model'), setting(config.settings, 'autoCompactEnabled'), {
-    ...variables,
-    ANTHROPIC_MODEL: flagsOf(site).last('model') ?? variables.ANTHROPIC_MODEL,
-  });
+  const model = modelOf(
+    rules.agent?.model ?? setting(config.settings, 'model'),
+    setting(config.settings, 'autoCompactEnabled'),
+    {
+      ...variables,
+      ANTHROPIC_MODEL: flagsOf(site).last('model') ?? variables.ANTHROPIC_MODEL,
+    },
+  );
   const modelId = model.resolve(model.configured ?? '').id;
   const prefixOf = (server: string): string => `${serverRule(server)}__`;
   return {

@@ -21,8 +21,14 @@ export const claudeDesktop: Client = documentedClient({
     ...'SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE'.split(' '),
   ],
   handshake: { clientInfo: { name: 'claude-ai', version: '0.1.0' }, capabilities: {} },
-  loading: 'eager',
-  loadingNote: 'Counted as if Claude Desktop sent every definition every time. It can also load them on demand.',
-  takesEffect: 'Quit Claude Desktop and start it again for this to hold.',
+  otherName: 'local-agent-mode',
+  loading: () => ({
+    loading: 'eager',
+    loadingNote: 'Counted as if Claude Desktop sent every definition every time. It can also load them on demand.',
+  }),
+  beforeWriting:
+    'Claude Desktop can write over this file while it runs. It has to be quit, from the tray or menu bar too, before the change is made.',
+  takesEffect:
+    'Start Claude Desktop for this to hold. If it was running, quit it and check that the change is still there.',
   approvalNote: 'Tare cannot see what you switched or approved inside Claude Desktop, so every tool shows as Asks.',
 });

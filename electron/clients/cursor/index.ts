@@ -26,6 +26,7 @@ export const cursor: Client = documentedClient({
     { setting: 'clientSecret', key: 'auth.CLIENT_SECRET' },
     { setting: 'scopes', key: 'auth.scopes', form: 'list' },
   ],
+  redirectUri: 'http://localhost:8787/callback',
   startsIn: 'project',
   handshake: {
     clientInfo: { name: 'cursor-vscode', version: '1.0.0' },
@@ -35,8 +36,10 @@ export const cursor: Client = documentedClient({
     `${server}${name}`.length >= NAMES_LIMIT
       ? `Cursor is reported to drop a tool whose name and server's name come to ${NAMES_LIMIT} characters; shorten the server's`
       : undefined,
-  loading: 'names',
-  loadingNote: "Cursor says that it sends tools' names, and looks a definition up when it is needed.",
+  loading: () => ({
+    loading: 'names',
+    loadingNote: "Cursor says that it sends tools' names, and looks a definition up when it is needed.",
+  }),
   toolLimit: {
     most: 40,
     note: 'Earlier releases of Cursor were reported to take only 40. Whether yours has a limit is not known.',

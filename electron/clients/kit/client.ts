@@ -311,6 +311,8 @@ export interface Setup extends RulesOnTool {
   handshake: Handshake;
   mode: Inventory['mode'];
   takesEffect: string;
+  /** What a person has to do first, or the client may take a change back. */
+  beforeWriting?: string;
   model: {
     configured: string | null;
     choices: string[];
@@ -369,6 +371,8 @@ export interface Client {
   demoConfig(environment: Environment, servers: [string, StdioLaunch][]): { file: string; text: string };
   /** A command reads one client, and loading them all would take a fifth of its time. */
   reader(): Promise<Reader>;
+  /** What it also calls itself to a server, beside the name in its handshake. */
+  otherName?: string;
   /** The project that a server of this client was started for, where the client tells it. */
   projectOf?(environment: Environment): string | undefined;
   /** Where an exported subagent goes. */

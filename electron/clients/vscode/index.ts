@@ -4,6 +4,7 @@ import { documentedClient } from '../kit/documented/index.ts';
 import { EDITOR_PLACEHOLDERS } from '../kit/documented/variables.ts';
 import { sanitise } from '../kit/rules/names.ts';
 import { approvals } from './approvals.ts';
+import { loading, MODELS } from './loading.ts';
 import { locate } from './locations.ts';
 
 const LONGEST_SERVER = 13;
@@ -28,6 +29,7 @@ export const vscode: Client = documentedClient({
   types: { stdio: 'stdio', http: 'http', sse: 'sse' },
   keys: ['cwd', 'envFile'],
   signInKeys: [{ setting: 'clientId', key: 'oauth.clientId' }],
+  redirectUri: 'http://127.0.0.1:33418/',
   startsIn: 'project',
   expandsHome: true,
   appendsPath: true,
@@ -37,8 +39,9 @@ export const vscode: Client = documentedClient({
   },
   wireName: ({ server, name }) =>
     sanitise(`mcp_${server?.toLowerCase().slice(0, LONGEST_SERVER)}_${name}`).slice(0, LONGEST_NAME),
-  loading: 'eager',
-  loadingNote: 'Counted as if VS Code sent every definition every time. With virtual tools on, it sends fewer.',
+  models: MODELS,
+  loading,
+  listsWireNames: true,
   toolLimit: {
     most: 128,
     note: 'VS Code takes at most 128 in a request, its own tools included, unless virtual tools are on.',

@@ -139,6 +139,7 @@ export async function reviewDraft(
   const across = draft.changes.some(isCell) ? await outcomesOf(engine, projects, plan, draft.changes) : undefined;
   const notes = [
     ...new Set([
+      ...(files.length > 0 && setup.beforeWriting ? [setup.beforeWriting] : []),
       ...figure.causes,
       ...gated.notes,
       ...resolved.notes,

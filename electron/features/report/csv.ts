@@ -4,7 +4,7 @@ import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
-import { entriesOf, isMeasured } from './parts.ts';
+import { exportedEntriesOf, isMeasured } from './parts.ts';
 import { itemsByKind } from './request.ts';
 
 const COLUMNS = [
@@ -30,12 +30,12 @@ function linesOf(inventory: Inventory, server: string | null, weighing: Weighing
     const enabled = inventory.servers.find(({ name }) => name === server)?.enabled ?? true;
     return [{ kind: 'unmeasured', server, enabled, note: 'tokens unknown' }];
   }
-  const entries = entriesOf(toolsOf(inventory, server), weighing);
+  const entries = exportedEntriesOf(toolsOf(inventory, server), weighing);
   const lines = entries.map(({ tool: { name, row, autonomy, summary }, sent, tokens, upfront, note }): Line => {
     return { kind: 'tool', server, tool: name, row, enabled: sent, autonomy, tokens, upfront, note, summary };
   });
   // With this line, the column adds up to the total.
-  const ofTools = entries.reduce((sum, { sent, upfront }) => sum + (sent ? (upfront ?? 0) : 0), 0);
+  const ofTools = entries.reduce((sum, { upfront }) => sum + (upfront ?? 0), 0);
   const upfront = (weighing.shares.get(server)?.upfront ?? 0) - ofTools;
   const note = "instructions, headings and the gateway's own tools";
   return upfront === 0 ? lines : [...lines, { kind: 'other', server, enabled: true, upfront, note }];

@@ -7,7 +7,7 @@ import { toolsOf } from '../../../shared/inventory/tool-index.ts';
 import { requestParts } from '../../../shared/totals/parts.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
 import { clientTitle, headline } from './headline.ts';
-import { countOf, entriesOf, sizeOf } from './parts.ts';
+import { countOf, exportedEntriesOf, sizeOf } from './parts.ts';
 import { type ItemEntry, itemsByKind, requestSentences, sizeOfKind } from './request.ts';
 
 function codeSpan(text: string): string {
@@ -29,7 +29,7 @@ export const prose = (text: string): string => plainLine(text).replace(/[\\`*_[\
 export const tableRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
 
 function section(inventory: Inventory, server: string | null, weighing: Weighing, state?: string): string[] {
-  const rows = entriesOf(toolsOf(inventory, server), weighing).map(({ tool, sent, tokens, upfront, note }) =>
+  const rows = exportedEntriesOf(toolsOf(inventory, server), weighing).map(({ tool, sent, tokens, upfront, note }) =>
     tableRow([
       literal(tool.name),
       sent ? 'on' : 'off',

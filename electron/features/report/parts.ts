@@ -24,6 +24,10 @@ export function entriesOf(tools: readonly Tool[], { figures }: Weighing): ToolEn
     .sort((one, other) => (other.tokens ?? 0) - (one.tokens ?? 0));
 }
 
+/** In a table that people add up, a tool that is not sent has nothing up front. */
+export const exportedEntriesOf = (tools: readonly Tool[], weighing: Weighing): ToolEntry[] =>
+  entriesOf(tools, weighing).map((entry) => (entry.sent ? entry : { ...entry, upfront: 0 }));
+
 export const isMeasured = ({ servers, unverified }: Inventory, server: string | null): boolean =>
   server === null ? !unverified : servers.some(({ name, measuredAt }) => name === server && measuredAt !== null);
 

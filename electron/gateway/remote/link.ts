@@ -5,6 +5,7 @@ import { isString } from '../../base/json.ts';
 import { maskOf, maskOfValues } from '../../base/secrets.ts';
 import { networkRulesOf } from '../../clients/kit/config/networks.ts';
 import { withoutUserInfo } from '../../mcp/network/http-failures.ts';
+import { overSocket } from '../../mcp/network/sockets.ts';
 import { excerptOf } from '../../mcp/protocol/failures.ts';
 import { secretsOf } from '../../mcp/protocol/launch-secrets.ts';
 import type { RemoteLaunch } from '../../mcp/protocol/listing.ts';
@@ -49,8 +50,9 @@ class RemoteLink implements Link {
 
   constructor(launch: RemoteLaunch, { client, server, remote }: ServeCommand, environment: Environment) {
     const { variables, cwd: folder, systemDir } = environment;
-    const network = { rules: networkRulesOf(client, variables), variables, folder, systemDir };
-    this.launch = withoutUserInfo(launch, network);
+    const rules = networkRulesOf(client, variables);
+    const { launch: plain, network } = overSocket(launch, { rules, variables, folder, systemDir });
+    this.launch = withoutUserInfo(plain, network);
     this.written = secretsOf(launch);
     this.server = server;
     this.bearer = takesSignIn(launch) ? new Bearer(launch.url, environment, network) : null;

@@ -69,7 +69,10 @@ export function unreachable(error: unknown, url: URL, network: Network): Connect
   const advice = /CERT|SIGNATURE/.test(reason)
     ? `If a private authority signed its certificate, name that in ${network.rules.authorities}.`
     : check;
-  return new ConnectFailure('unreachable', `${url.host} could not be reached${way} (${reason}). ${advice}`);
+  return new ConnectFailure(
+    'unreachable',
+    `${network.socketPath ?? url.host} could not be reached${way} (${reason}). ${advice}`,
+  );
 }
 
 function adviceFor(status: number): string {
@@ -83,11 +86,7 @@ export async function refusal(response: Response, url: URL): Promise<ConnectFail
   const body = isReadable ? (await response.text().catch(() => '')).trim() : '';
   const detail = body ? ` (${excerptOf(body)})` : '';
   const Failure = /resource_metadata=/i.test(headers.get('www-authenticate') ?? '') ? SignInOffer : ConnectFailure;
-  return new Failure(
-    'http-status',
-    `${url.host} answered HTTP ${status}${detail}. ${adviceFor(status)}`,
-    status,
-  );
+  return new Failure('http-status', `${url.host} answered HTTP ${status}${detail}. ${adviceFor(status)}`, status);
 }
 
 /** The SDK follows redirects within the origin only. This gives the others a plain message. */

@@ -14,6 +14,7 @@ interface Route {
   proxy: string | undefined;
   tunnels: boolean;
   tls: TlsSettings | undefined;
+  socketPath: string | undefined;
 }
 
 /** The caller has the deadline. Left alone, a request would fail after five silent minutes. */
@@ -21,7 +22,8 @@ const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** By the route as JSON, since reading a few hundred authorities is slow. */
 const dispatcherOf = memoized((key: string): Dispatcher => {
-  const { proxy, tunnels, tls }: Route = JSON.parse(key);
+  const { proxy, tunnels, tls, socketPath }: Route = JSON.parse(key);
+  if (socketPath !== undefined) return new Agent({ ...PATIENT, connect: { socketPath } });
   const connect = tls && { secureContext: createSecureContext(tls), rejectUnauthorized: tls.rejectUnauthorized };
   if (!proxy) return new Agent({ ...PATIENT, connect });
   return new ProxyAgent({ ...PATIENT, uri: proxy, proxyTunnel: tunnels, requestTls: connect, proxyTls: connect });
@@ -33,6 +35,7 @@ export function dispatcherFor(url: URL, network: Network): Dispatcher {
     proxy: proxy?.href,
     tunnels: url.protocol !== 'http:' || !!network.rules.alwaysTunnels,
     tls: isSecure(url) || proxy?.protocol === 'https:' ? tlsSettingsOf(network) : undefined,
+    socketPath: network.socketPath,
   };
   return dispatcherOf(JSON.stringify(route));
 }

@@ -21,6 +21,8 @@ export interface NetworkRules {
   identity?: { cert: string; key: string; passphrase: string };
   /** It fails on a URL with a user name or password, which others send as Basic authentication. */
   refusesUserInfo?: boolean;
+  /** It speaks HTTP over a Unix socket or a named pipe too. */
+  takesSockets?: boolean;
 }
 
 export interface Network {
@@ -30,6 +32,8 @@ export interface Network {
   folder: string;
   /** As in `Environment`. */
   systemDir: string;
+  /** Every request goes here, whatever its host. */
+  socketPath?: string;
 }
 
 /** What most programs agree on. */

@@ -54,10 +54,13 @@ test('metadata that names another issuer gives way to that of the issuer, or is 
   expect(copy.gaveTokens()).toBe(false);
 });
 
-test.each([[undefined], [['plain']]])('an authorization server with the PKCE methods %j is refused', async (methods) => {
-  const { origin } = await serve({ code_challenge_methods_supported: methods });
-  await expect(signIn(origin)).rejects.toThrow('PKCE');
-});
+test.each([[undefined], [['plain']]])(
+  'an authorization server with the PKCE methods %j is refused',
+  async (methods) => {
+    const { origin } = await serve({ code_challenge_methods_supported: methods });
+    await expect(signIn(origin)).rejects.toThrow('PKCE');
+  },
+);
 
 test('a promised issuer has to come back, letter for letter', async () => {
   const { origin, gaveTokens } = await serve({ authorization_response_iss_parameter_supported: true });

@@ -48,7 +48,9 @@ async function clientFor(
         ? await parseErrorResponse(new Response(error.body, { status: error.status }))
         : error;
     const cause = metadata.registration_endpoint ? causeOf(reason, []) : 'it offers no registration';
-    const advice = metadata.client_id_metadata_document_supported ? `${NAME_A_CLIENT} ${NAME_A_DOCUMENT}` : NAME_A_CLIENT;
+    const advice = metadata.client_id_metadata_document_supported
+      ? `${NAME_A_CLIENT} ${NAME_A_DOCUMENT}`
+      : NAME_A_CLIENT;
     throw new TareError('refused', `Tare could not register with it: ${cause}. ${advice}`);
   });
 }

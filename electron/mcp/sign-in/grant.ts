@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { digest } from '../../files/own/own-files.ts';
+import { isSocketUrl } from '../network/sockets.ts';
 import type { Launch, RemoteLaunch } from '../protocol/listing.ts';
 
 const shape = z.lazy(() =>
@@ -42,6 +43,7 @@ export function whyNoSignIn(launch: Launch): string | null {
   if (launch.transport === 'stdio') return 'It is a local program, and only remote servers have a sign-in.';
   if (launch.transport === 'ws')
     return 'The client signs in to no WebSocket server. Check the credentials in its headers.';
+  if (isSocketUrl(launch.url)) return 'Tare signs in to no server on a socket. Put credentials in its headers.';
   if (launch.oauth === false) {
     return 'Its entry has "oauth": false. Remove that to sign in, or put credentials in its headers.';
   }

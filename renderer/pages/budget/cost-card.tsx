@@ -84,10 +84,14 @@ export function CostCard(): ReactNode {
     default: 'the default, as there is no history',
   };
   // Where nothing has been counted yet, a price of zero would pass for free.
-  const prices = (partial && tokens === 0 ? [] : [
-    uncached !== null && `${sign}${formatMoney(uncached)} uncached`,
-    cached !== null && `${sign}${formatMoney(cached)} cached`,
-  ]).filter(Boolean);
+  const prices = (
+    partial && tokens === 0
+      ? []
+      : [
+          uncached !== null && `${sign}${formatMoney(uncached)} uncached`,
+          cached !== null && `${sign}${formatMoney(cached)} cached`,
+        ]
+  ).filter(Boolean);
   const placeholder = (price: number | null): string => (isListed && price !== null ? `$${price}` : 'optional');
 
   return (
@@ -113,7 +117,11 @@ export function CostCard(): ReactNode {
       <div className="cost-fields">
         <NumberField name="requestsPerQuestion" label="Requests per question" placeholder={String(requests)} />
         <NumberField name="price" label="Price per million tokens" placeholder={placeholder(cost.prices.price)} />
-        <NumberField name="cachedPrice" label="Price per million, cached" placeholder={placeholder(cost.prices.cachedPrice)} />
+        <NumberField
+          name="cachedPrice"
+          label="Price per million, cached"
+          placeholder={placeholder(cost.prices.cachedPrice)}
+        />
       </div>
     </section>
   );

@@ -42,14 +42,17 @@ function gemini({ NO_PROXY, no_proxy }: Variables): NetworkRules {
   };
 }
 
+/** A client that cannot be run is taken to do as most programs do. */
+const ASSUMED: NetworkRules = { ...COMMON_RULES, sparesLoopback: true };
+
 const RULES = new Map<string, (variables: Variables) => NetworkRules>([
   ['claude-code', () => CLAUDE_CODE],
   ['opencode', () => COMMON_RULES],
   ['codex', () => inRust('CODEX_CA_CERTIFICATE')],
   ['grok', () => inRust('GROK_EXTRA_CA_BUNDLE')],
   ['gemini', gemini],
+  ['vscode', () => ({ ...ASSUMED, takesSockets: true })],
 ]);
 
-/** A client that cannot be run is taken to do as most programs do. */
 export const networkRulesOf = (client: string, variables: Variables): NetworkRules =>
-  RULES.get(client)?.(variables) ?? { ...COMMON_RULES, sparesLoopback: true };
+  RULES.get(client)?.(variables) ?? ASSUMED;

@@ -20,9 +20,10 @@ export interface Config {
   problems: Problem[];
 }
 
-function readFile({ client, site, problems }: Config, { file, key }: ServerFile): unknown {
+function readFile({ client, site, problems }: Config, { file, key, kindred }: ServerFile): unknown {
   const { value, error, relaxed, encoding } = site.files.json(file);
-  const { title, comments } = client;
+  const { title } = client;
+  const comments = kindred ? 'allowed' : client.comments;
   const effect = `${title} is not expected to load its servers.`;
   const marked = encoding === 'utf8-bom' ? { cause: 'a byte order mark (BOM)', line: 1, column: 1 } : null;
   const extra = comments === 'allowed' ? null : (marked ?? relaxed);

@@ -2,7 +2,7 @@ import type { SettingKey } from '../../../../shared/base/entry-settings.ts';
 import type { Inventory, Source, ToolRef } from '../../../../shared/inventory/inventory.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Handshake } from '../../../mcp/protocol/listing.ts';
-import type { Site, Verdict } from '../client.ts';
+import type { Client, Site, Verdict } from '../client.ts';
 
 export interface ServerFile extends Source {
   scope: 'project' | 'user';
@@ -10,6 +10,8 @@ export interface ServerFile extends Source {
   key: string;
   /** Other clients' file, with `${NAME}` for a variable. Tare reads it for this client, and never writes it. */
   borrowed?: boolean;
+  /** The borrowed file is that of its maker's other program: it has this client's placeholders, and may hold comments. */
+  kindred?: boolean;
 }
 
 /** What the client's files say about single tools, beside its switches. */
@@ -34,6 +36,8 @@ export interface Description {
   /** Which of these keys of an entry it knows. */
   keys: readonly ('cwd' | 'envFile' | 'disabled' | 'disabledTools')[];
   signInKeys?: readonly SettingKey[];
+  /** Where it has the browser return, and so the address that an entry's client id is registered for. */
+  redirectUri?: string;
   startsIn: 'project' | 'home';
   /** The only variables that a server inherits. By default, all. */
   inherits?: readonly string[];
@@ -42,13 +46,18 @@ export interface Description {
   /** An entry's PATH goes after the inherited one, and not in its place. */
   appendsPath?: boolean;
   handshake: Handshake;
+  otherName?: Client['otherName'];
   wireName?(tool: ToolRef): string;
   /** Why it leaves this tool out, if so. */
   dropped?(tool: ToolRef): string | undefined;
-  loading: 'eager' | 'names';
-  loadingNote: string;
+  /** Models to choose from, where the model decides how it loads tools. */
+  models?: string[];
+  loading(model: string | null): { loading: 'eager' | 'names'; loadingNote: string };
+  /** A tool that is not loaded is listed by its `wireName`, and not by its own. */
+  listsWireNames?: boolean;
   toolLimit?: Inventory['toolLimit'];
   takesEffect: string;
+  beforeWriting?: string;
   /** Why Tare cannot read all its rules, as a clause. By default, since its own switches lie in no file. */
   rulesUnseen?: string;
   approvals?(site: Site): Approvals;

@@ -138,6 +138,63 @@ describe('reading', () => {
   });
 });
 
+describe('what their sources say', () => {
+  test('VS Code sends only names for the models that can search for tools', async () => {
+    const { bench, inventory } = await setUp('vscode', { notes });
+    const under = async (model: string) => (await bench.engine.load({ ...bench.target, model })).inventory;
+    const searching = ['claude-sonnet-4.5', 'claude-opus-5-6', 'gpt-5.4', 'gpt-5.6-sol'];
+    const others = ['claude-haiku-4.5', 'claude-sonnet-4-20250514', 'claude-opus-4.1', 'gpt-5.4-mini', 'gpt-4.1'];
+    for (const model of searching) expect([model, (await under(model)).loading]).toEqual([model, 'names']);
+    for (const model of others) expect([model, (await under(model)).loading]).toEqual([model, 'eager']);
+    expect(inventory).toMatchObject({ loading: 'eager', loadingNote: expect.stringContaining('choose your model') });
+    const upfront = (one: typeof inventory) => weigh(one, selectionOf(one)).totals.upfront;
+    expect(upfront(await under('gpt-5.4'))).toBeLessThan(upfront(inventory));
+  });
+
+  test("VS Code reads a leading ~, appends an entry's PATH, and takes null as unset", async () => {
+    const entry = { command: '~/run', args: ['~/a', 'b~'], cwd: '~', env: { PATH: '/more', GONE: null } };
+    const { scratch, setup } = await setUp('vscode', { notes: entry }, {}, { PATH: '/usual', GONE: '1' });
+    const [{ launch, reach } = {}] = setup.servers;
+    expect(launch).toEqual({
+      transport: 'stdio',
+      command: `${scratch.home}/run`,
+      args: [`${scratch.home}/a`, 'b~'],
+      cwd: scratch.home,
+      env: { PATH: `/usual${path.delimiter}/more` },
+    });
+    expect(['GONE', 'PATH'].map((name) => reach?.passes?.(name))).toEqual([false, true]);
+  });
+
+  test.each([
+    ['vscode', { oauth: { clientId: 'known' } }, 'http://127.0.0.1:33418/'],
+    ['cursor', { auth: { CLIENT_ID: 'known' } }, 'http://localhost:8787/callback'],
+  ] as const)("in %s, an entry's client id goes with the client's own redirect address", async (id, keys, address) => {
+    const { setup } = await setUp(id, { notes: { url: 'https://notes.test', ...keys } });
+    expect(setup.servers[0]?.launch).toMatchObject({ oauth: { clientId: 'known', redirectUri: address } });
+  });
+
+  test("Windsurf counts Devin's files, and a project's need trust", async () => {
+    const files = {
+      [`${APPS}/devin/config.json`]: { mcpServers: { mine: notes } },
+      'home/.config/devin/config.json': { mcpServers: { mine: notes } },
+      'project/.devin/config.json': '// ours\n{ "mcpServers": { "team": { "command": "old" } } }',
+      'project/.devin/mcp_config.local.json': { mcpServers: { team: { command: '${env:PROGRAM}' } } },
+    };
+    const { inventory } = await setUp('windsurf', { notes }, files, { PROGRAM: 'new' });
+    expect(inventory.problems).toEqual([]);
+    expect(inventory.servers).toMatchObject([
+      { name: 'mine', untrusted: null },
+      { name: 'notes', untrusted: null },
+      { name: 'team', command: 'new', untrusted: {} },
+    ]);
+  });
+
+  test('the review says to quit Claude Desktop first', async () => {
+    const { bench } = await setUp('claude-desktop', { notes });
+    expect((await bench.apply([off('notes', 'wipe')])).notes[0]).toContain('It has to be quit');
+  });
+});
+
 describe('writing', () => {
   const remote = { url: 'https://notes.test/mcp', headers: { Authorization: 'Bearer ${env:TOKEN}' } };
   test.each([

@@ -4,12 +4,13 @@ import type { Description } from './description.ts';
 
 /** A client with a window of its own. Tare never starts it, and knows no release of it. */
 export function documentedClient(client: Description): Client {
-  const { id, title, types } = client;
+  const { id, title, types, otherName } = client;
   const ownFiles = (site: Site): ReturnType<Description['files']> =>
     client.files(site).filter((file) => !file.borrowed);
   return {
     id,
     title,
+    otherName,
     command: null,
     packages: [],
     versions: [{ version: '', title }],

@@ -56,11 +56,16 @@ export function envFileOf(config: Config, entry: JsonObject, expansion: Expansio
   return { file, values: text === null ? null : stringMapOf({ ...parseEnv(text) }) };
 }
 
-function oauthOf({ signInKeys = [] }: Description, entry: JsonObject, expansion: Expansion): OAuthSettings | undefined {
-  const { clientId, clientSecret, scopes: scope } = settingsIn(entry, signInKeys);
+function oauthOf(client: Description, entry: JsonObject, expansion: Expansion): OAuthSettings | undefined {
+  const { clientId, clientSecret, scopes: scope } = settingsIn(entry, client.signInKeys ?? []);
   if (!clientId && !clientSecret && !scope) return undefined;
   const text = (written?: string): string | undefined => written && expansion.text(written);
-  return { clientId: text(clientId), clientSecret: text(clientSecret), scope };
+  return {
+    clientId: text(clientId),
+    clientSecret: text(clientSecret),
+    scope,
+    redirectUri: clientId && client.redirectUri,
+  };
 }
 
 export function launchOf(config: Config, entry: JsonObject, expansion: Expansion, envFile: EnvFile | null): Launch {

@@ -11,13 +11,15 @@ export const wireNameOf = (client: Description, tool: ToolRef): string =>
 
 /** None of them documents its request, so a tool is counted as its server lists it. */
 export function price(client: Description, version: string, input: PricingInput): Pricing {
-  const { listings, counter } = input;
-  const { loading, loadingNote, toolLimit } = client;
+  const { listings, counter, model } = input;
+  const { loading, loadingNote } = client.loading(model);
   const tools = [...listings].flatMap(([server, listing]) =>
     listing.tools.map((tool): PricedTool => {
       const [ref, description] = [{ server, name: tool.name }, descriptionOf(tool)];
-      const json = JSON.stringify({ name: wireNameOf(client, ref), description, parameters: tool.inputSchema });
-      const line = loading === 'names' ? tool.name : null;
+      const name = wireNameOf(client, ref);
+      const json = JSON.stringify({ name, description, parameters: tool.inputSchema });
+      const listedAs = client.listsWireNames ? name : tool.name;
+      const line = loading === 'names' ? listedAs : null;
       return pricedTool(server, tool, {
         tokens: counter.count(json),
         dropped: client.dropped?.(ref),
@@ -36,7 +38,7 @@ export function price(client: Description, version: string, input: PricingInput)
     loadingNote,
     systemPrompt: null,
     unverified: true,
-    toolLimit,
+    toolLimit: client.toolLimit,
     measuredOn: version,
   };
 }

@@ -45,7 +45,7 @@ export function fillingFor(config: Config, layer: Layer): Filling {
       return value;
     };
     return text.replace(PLACEHOLDER, (written, inside: string) => {
-      if (layer.borrowed) {
+      if (layer.borrowed && !layer.kindred) {
         const [, name, fallback] = PLAIN_VARIABLE.exec(inside) ?? [];
         return (name && variable(name, fallback)) ?? written;
       }
