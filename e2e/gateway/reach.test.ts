@@ -3,6 +3,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { appDataOf } from '../../electron/clients/kit/documented/places.ts';
 import { writeServer } from '../support/entries.ts';
 import { makeCertificate, proxyServer, remoteServer } from '../support/network.ts';
 import { tare } from '../support/scratch.ts';
@@ -77,13 +78,18 @@ test.runIf(process.platform !== 'win32')('VS Code reaches a server on a socket, 
   for (const close of [server.close, () => void socket.close()]) onTestFinished(close);
   const file = path.join(scratch.root, 's');
   await once(socket.listen(file), 'listening');
-  scratch.write('project/.vscode/mcp.json', { servers: { docs: { type: 'http', url: `unix://${file}#/mcp` } } });
+  const config = path.join(appDataOf(scratch.environment), 'Code', 'User', 'mcp.json');
+  scratch.write(path.relative(scratch.root, config), {
+    servers: { docs: { type: 'http', url: `unix://${file}#/mcp` } },
+  });
   const run = (...args: string[]) => tare(scratch, [...args, '--client=vscode', '--counter=chars:4']);
-  const listed = await run('list', '--connect', '--trust', '--json');
+  const listed = await run('list', '--connect', '--json');
   expect(JSON.parse(listed.stdout).servers).toMatchObject([{ state: 'connected', tools: [{ name: 'find' }] }]);
   expect(server.requests[0]).toMatchObject({ url: '/mcp', headers: { host: 'localhost' } });
 
-  const peer = startGateway(scratch, serveArgs('trim', [`unix://${file}#/mcp`], [], 'vscode'));
-  await peer.initialize();
-  expect(await peer.list()).toEqual(['find']);
+  // Slim lists through the new entry before it writes it.
+  expect(await run('slim', 'docs', '--mode=trim')).toMatchObject({ status: 0 });
+  expect(JSON.parse((await run('list', '--connect', '--json')).stdout).servers).toMatchObject([
+    { state: 'connected', slim: { mode: 'trim' } },
+  ]);
 });
