@@ -4,7 +4,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { _electron, expect } from '@playwright/test';
 import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js';
-import { sandboxFlags } from '../../electron/base/runtime/open-window.ts';
+import { sandboxFlags } from '../../electron/base/runtime/sandbox.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';
 import { startKeyring } from '../support/keyring.ts';
 import { makeScratch, REPOSITORY, type Scratch } from '../support/scratch.ts';

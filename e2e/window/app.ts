@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { _electron, test as base, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
 import { findElectron } from '../../electron/base/runtime/find-electron.ts';
-import { sandboxFlags } from '../../electron/base/runtime/open-window.ts';
+import { sandboxFlags } from '../../electron/base/runtime/sandbox.ts';
+import { refuseRealHome } from '../support/own-home.ts';
 import { makeScratch, REFERENCE_SERVERS, REPOSITORY, type Scratch } from '../support/scratch.ts';
 import { DISPLAY } from '../support/xvfb.ts';
 
@@ -14,6 +15,7 @@ export interface Tare {
 
 /** What starts the app on a scratch home. */
 export async function startOf(scratch: Scratch, args: string[]) {
+  refuseRealHome(scratch.env);
   return {
     executablePath: await findElectron(),
     args: [REPOSITORY, '--project', scratch.project, ...args, ...sandboxFlags()],

@@ -21,10 +21,26 @@ export interface Environment {
 export const pathsOf = (platform: NodeJS.Platform): path.PlatformPath =>
   platform === 'win32' ? path.win32 : path.posix;
 
+/** Windows ignores the case of a variable's name. */
+export const variableKey = (name: string, platform: NodeJS.Platform): string =>
+  platform === 'win32' ? name.toUpperCase() : name;
+
+export function variableIn(
+  { variables, platform }: Pick<Environment, 'variables' | 'platform'>,
+  name: string,
+): string | undefined {
+  if (Object.hasOwn(variables, name)) return variables[name];
+  return Object.entries(variables).find(([key]) => variableKey(key, platform) === variableKey(name, platform))?.[1];
+}
+
 function defaultSystemDir(platform: NodeJS.Platform, variables: Variables): string {
   if (platform === 'darwin') return '/Library/Application Support';
-  return platform === 'win32' ? variables.ProgramData || 'C:\\ProgramData' : '/etc';
+  return platform === 'win32' ? variableIn({ variables, platform }, 'ProgramData') || 'C:\\ProgramData' : '/etc';
 }
+
+/** False where another folder stands in for the system's, which then holds every client's managed settings. */
+export const hasOwnSystemDir = ({ platform, variables, systemDir }: Environment): boolean =>
+  systemDir === defaultSystemDir(platform, variables);
 
 function defaultDataDir(platform: NodeJS.Platform, home: string, variables: Variables): string {
   const { join } = pathsOf(platform);

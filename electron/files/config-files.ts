@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { memoized } from '../base/collections.ts';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
+import { followLinks } from '../base/follow-links.ts';
 import { isObject, MAX_DEPTH } from '../base/json.ts';
 import type { Contents } from './edits/edits.ts';
 import { type Decoded, readText } from './encoding.ts';
@@ -60,7 +61,7 @@ export function realPathOf(file: string, hops = 0, realFolderOf?: (folder: strin
     // Most places that a client reads are empty, and asking is far quicker than a thrown error.
     const stats = fs.lstatSync(file, { throwIfNoEntry: false });
     isLink = stats?.isSymbolicLink() ?? false;
-    if (stats) return fs.realpathSync.native(file);
+    if (stats) return followLinks(file);
   } catch {
     // A link that leads nowhere, or a folder that is closed to this user.
   }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { systemCodeOf, TareError, writeFailure } from '../base/errors.ts';
+import { whenFree } from '../base/when-free.ts';
 import { copyAccess } from './access.ts';
 import { ABSENT, signatureOf } from './config-files.ts';
 import { type Held, lockFile, removeIfEmpty } from './own/locks.ts';
@@ -100,23 +101,32 @@ export function hasOtherLinks(file: string): boolean {
   return now?.ino === stats.ino && now.nlink > 1 + kept.length;
 }
 
+const keepsChanging = (file: string): TareError =>
+  new TareError('stale', `${file} keeps changing. Nothing was written. Try again.`);
+
+const remove = (file: string): void => whenFree(() => fs.rmSync(file, { force: true }));
+
 function moveTo(age: 'old' | 'new', file: PendingFile, id: string): void {
-  if ((age === 'new' ? file.after : file.before) === ABSENT) fs.rmSync(file.path, { force: true });
-  else fs.renameSync(beside(file.path, id, age), file.path);
+  whenFree((isRetry) => {
+    // Whoever had it open may have been writing to it.
+    if (isRetry && age === 'new' && contentOf(file.path) !== file.before) throw keepsChanging(file.path);
+    if ((age === 'new' ? file.after : file.before) === ABSENT) fs.rmSync(file.path, { force: true });
+    else fs.renameSync(beside(file.path, id, age), file.path);
+  });
 }
 
 function cleanUp(pending: Pending, pendingFile: string, held: Held[]): void {
   for (const { path: file } of pending.files) {
-    for (const age of ['old', 'new'] as const) fs.rmSync(beside(file, pending.id, age), { force: true });
+    for (const age of ['old', 'new'] as const) remove(beside(file, pending.id, age));
   }
   for (const lock of held) lock.release();
   for (const folder of pending.folders.toReversed()) removeIfEmpty(folder);
-  fs.rmSync(pendingFile, { force: true });
+  remove(pendingFile);
 }
 
 function assertUnchanged(writes: Write[]): void {
   const changed = writes.find((write) => signatureOf(write.path) !== write.signature);
-  if (changed) throw new TareError('stale', `${changed.path} keeps changing. Nothing was written. Try again.`);
+  if (changed) throw keepsChanging(changed.path);
 }
 
 /** No timer runs while a slow disk is written to, so a lock can go stale between two steps. */

@@ -4,7 +4,7 @@ import type { Environment } from '../environment.ts';
 import { familyOf, familyOfNow, type ProcessRow } from './process-table.ts';
 import { windowsProgram } from './programs.ts';
 
-/** How long a server has after SIGTERM, and how long SIGKILL is given to take effect. */
+/** How long a server has after SIGTERM, or on Windows after the end of its input, and how long SIGKILL is given to take effect. */
 const GRACE_MS = 500;
 const POLL_MS = 10;
 const TASKKILL_DEADLINE_MS = 5000;
@@ -60,15 +60,23 @@ function posixFamily(child: ChildProcess, leader: number, environment: Environme
   };
 }
 
-/** Windows has neither groups nor a gentle signal: the tree is ended at once, while its root still names it. */
+/** Windows has neither groups nor a gentle signal. The end of the input stands for one, and then the tree is ended. */
 function windowsFamily(child: ChildProcess, environment: Environment): Family {
   const killNow = (): void => {
     const options = { stdio: 'ignore', windowsHide: true, timeout: TASKKILL_DEADLINE_MS } as const;
     if (child.exitCode === null)
       spawnSync(windowsProgram('taskkill', environment), ['/pid', String(child.pid), '/t', '/f'], options);
+    // A policy may forbid taskkill.
+    child.kill();
     child.stdin?.destroy();
   };
-  return { end: async () => killNow(), killNow };
+  return {
+    async end(patienceMs): Promise<void> {
+      await letFinish(child, child.stdin ? Math.max(patienceMs, GRACE_MS) : patienceMs);
+      killNow();
+    },
+    killNow,
+  };
 }
 
 /** Ends every server at once. Node has no 'exit' event when a signal ends it, so a signal's handler must call this. */

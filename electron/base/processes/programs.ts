@@ -3,7 +3,7 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import fs from 'node:fs';
 import spawn from 'cross-spawn';
-import { type Environment, pathsOf, type Variables } from '../environment.ts';
+import { type Environment, pathsOf, type Variables, variableIn, variableKey } from '../environment.ts';
 
 export type Machine = Pick<Environment, 'variables' | 'platform'>;
 
@@ -11,13 +11,6 @@ export type Machine = Pick<Environment, 'variables' | 'platform'>;
 const DEFAULT_FOLDERS = ['/usr/bin', '/bin'];
 const DEFAULT_ENDINGS = '.COM;.EXE;.BAT;.CMD';
 const RUNS_ITSELF = /\.(?:com|exe|bat|cmd)$/i;
-
-/** Windows ignores the case of a variable's name. */
-export const variableKey = (name: string, platform: NodeJS.Platform): string =>
-  platform === 'win32' ? name.toUpperCase() : name;
-
-export const variableIn = ({ variables, platform }: Machine, name: string): string | undefined =>
-  Object.entries(variables).find(([key]) => variableKey(key, platform) === variableKey(name, platform))?.[1];
 
 /** The absolute entries of the PATH. */
 export function searchedFolders(machine: Machine): string[] {

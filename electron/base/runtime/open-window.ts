@@ -4,13 +4,11 @@ import { FROM_TERMINAL } from '../processes/login-shell.ts';
 import { runAttached } from '../processes/run-program.ts';
 import { findElectron } from './find-electron.ts';
 import { installationOf, isPackaged } from './installation.ts';
+import { sandboxCure, sandboxFlags } from './sandbox.ts';
 import { installCommand, missingLibraries, WINDOW_PACKAGES } from './system-libraries.ts';
 
 /** What the dynamic loader exits with when a library is missing. */
 const LOADER_FAILED = 127;
-
-/** Chromium refuses to start its sandbox as root. */
-export const sandboxFlags = (): string[] => (process.getuid?.() === 0 ? ['--no-sandbox'] : []);
 
 async function explainMissingLibraries(executable: string, environment: Environment): Promise<void> {
   const missing = await missingLibraries(executable, environment);
@@ -26,8 +24,8 @@ async function appCommand(environment: Environment): Promise<[string, ...string[
   return [await findElectron(environment), installation.root];
 }
 
-/** Runs the app until its window closes, and gives its exit status. */
-export async function openWindow(args: string[], environment: Environment): Promise<number> {
+/** Runs the app until its window closes, and gives its exit status. Null where the sandbox kept it from opening. */
+export async function openWindow(args: string[], environment: Environment): Promise<number | null> {
   const [executable, ...app] = await appCommand(environment);
   const { ELECTRON_RUN_AS_NODE: _dropped, ...inherited } = environment.variables;
   const variables = { ...inherited, [FROM_TERMINAL]: '1' };
@@ -39,5 +37,8 @@ export async function openWindow(args: string[], environment: Environment): Prom
     throw new TareError('refused', `${executable} did not start: ${messageOf(error)}. Check that it is executable.`);
   });
   if (status === LOADER_FAILED) await explainMissingLibraries(executable, environment);
-  return status;
+  const cure = await sandboxCure(executable, status, environment);
+  if (cure === null) return status;
+  console.error(`\nThis system does not let the window set up its sandbox. To allow that, run:\n  ${cure}`);
+  return null;
 }

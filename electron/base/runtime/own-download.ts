@@ -19,6 +19,9 @@ export const isDownloadedIn = (prefix: string): boolean =>
 
 /** Into a folder that has the package. */
 export async function runInstaller(prefix: string, environment: Environment): Promise<void> {
+  // npm only warns of `engines`, and the installer's own failure names no cause.
+  if (!process.features.require_module)
+    throw new Error(`its installer does not run on Node ${process.versions.node}. Use Node ${manifest.engines.node}`);
   await outputOf(process.execPath, [path.join(electronPackageIn(prefix), 'install.js')], environment, STEP_DEADLINE_MS);
 }
 

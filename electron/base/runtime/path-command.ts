@@ -70,5 +70,5 @@ export function writeCommand(file: string, installation: Installation): void {
 
 /** After the app has moved, or a newer AppImage has taken the place of the old one. */
 export function mendCommand({ file, holds }: CommandPlace, installation: Installation): void {
-  if (holds === 'own' && leadsNowhere(fs.readFileSync(file, 'utf8'))) writeCommand(file, installation);
+  if (holds === 'own' && leadsNowhere(file)) writeCommand(file, installation);
 }

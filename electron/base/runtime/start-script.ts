@@ -1,23 +1,13 @@
 // A short script that starts one installation's command line: the gateway's launcher, and `tare` on the PATH.
+
 import fs from 'node:fs';
 import path from 'node:path';
+import { whenFree } from '../when-free.ts';
+import { batchScript, isMisread, neededByBatch } from './batch-script.ts';
 import { type Installation, isPackaged, lastingWords } from './installation.ts';
 
 const GONE = 'Tare is no longer where it was. Open it once, or install it again.';
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-
-function batchScript(purpose: string, installation: Installation): string {
-  const [runtime, script] = lastingWords(installation, 'cli.cjs').map((word) => `"${word.replaceAll('%', '%%')}"`);
-  return [
-    '@echo off',
-    `rem ${purpose}`,
-    'setlocal',
-    ...(installation.isElectron ? ['set ELECTRON_RUN_AS_NODE=1'] : []),
-    `if not exist ${isPackaged(installation) ? runtime : script} (echo ${GONE} 1>&2 & exit /b 127)`,
-    `${runtime} ${script} %*`,
-    '',
-  ].join('\r\n');
-}
 
 function shellScript(purpose: string, installation: Installation): string {
   const [runtime, ...rest] = lastingWords(installation, 'cli.cjs').map(quoted);
@@ -43,17 +33,20 @@ export const scriptName = (platform: NodeJS.Platform): string => (platform === '
 
 /** `purpose` becomes a comment, for whoever comes across the file. */
 export function writeStartScript(file: string, purpose: string, installation: Installation): void {
-  const text = (file.endsWith('.cmd') ? batchScript : shellScript)(purpose, installation);
+  const text = file.endsWith('.cmd')
+    ? batchScript(file, installation, { purpose, gone: GONE })
+    : shellScript(purpose, installation);
   if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === text) return;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   // By rename, since a client may be starting it just now.
   fs.writeFileSync(`${file}.${process.pid}`, text, { mode: 0o755 });
-  fs.renameSync(`${file}.${process.pid}`, file);
+  whenFree(() => fs.renameSync(`${file}.${process.pid}`, file));
 }
 
-/** Whether a file that the script needs has gone. */
-export function leadsNowhere(text: string): boolean {
+/** Whether the script cannot find a file that it needs. */
+export function leadsNowhere(script: string): boolean {
+  const text = fs.readFileSync(script, 'utf8');
+  if (script.endsWith('.cmd')) return isMisread(text) || !neededByBatch(script, text).every(fs.existsSync);
   const inShell = [...text.matchAll(/^(?:runtime|script)='(.*)'$/gm)].map(([, file]) => file?.replaceAll(`'\\''`, "'"));
-  const inBatch = [...text.matchAll(/^(?:if not exist )?"(.*?)"/gm)].map(([, file]) => file?.replaceAll('%%', '%'));
-  return [...inShell, ...inBatch].some((file) => file && !fs.existsSync(file));
+  return inShell.some((file) => file && !fs.existsSync(file));
 }

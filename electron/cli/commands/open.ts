@@ -6,12 +6,13 @@ import { warn } from '../common/output.ts';
 import { list } from './list.ts';
 
 export async function open(environment: Environment, options: Options): Promise<number> {
-  if (options.json || !hasDisplay(environment)) {
-    if (!options.json)
-      warn(['There is no display to open the window on, so here is the same report in the terminal.', '']);
+  const report = (why?: string): Promise<number> => {
+    if (why) warn([`${why}, so here is the same report in the terminal.`, '']);
     // Asking for the demo is asking for its servers, and a report has no button to press.
     return list(environment, { ...options, connect: options.connect ?? options.demo });
-  }
+  };
+  if (options.json) return report();
+  if (!hasDisplay(environment)) return report('There is no display to open the window on');
   const values = {
     project: projectFolder(environment, options.project),
     client: options.client,
@@ -23,5 +24,6 @@ export async function open(environment: Environment, options: Options): Promise<
   };
   const args = Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
   const { openWindow } = await import('../../base/runtime/open-window.ts');
-  return openWindow(options.demo ? [...args, '--demo'] : args, environment);
+  const status = await openWindow(options.demo ? [...args, '--demo'] : args, environment);
+  return status ?? report('The window did not open');
 }

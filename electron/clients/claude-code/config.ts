@@ -73,14 +73,15 @@ function readSettings(site: Site, locations: Locations, problems: Problem[]): La
   return layers.toSpliced(layers.findLastIndex(({ scope }) => scope !== 'managed') + 1, 0, ...flagLayers(site));
 }
 
-/** Windows users' files hold one project under several spellings. */
+/** One folder has several spellings: on Windows by case and slashes, and on macOS by how an accent is composed. */
 export function comparablePath(site: Site, folder: string): string {
+  if (site.environment.platform === 'darwin') return folder.normalize('NFC');
   return site.environment.platform === 'win32' ? folder.replaceAll('\\', '/').toLowerCase() : folder;
 }
 
 function findProjectKey(site: Site, locations: Locations, state: unknown, problems: Problem[]): string {
-  if (site.environment.platform !== 'win32') return locations.projectKey;
-  const native = locations.projectKey.replaceAll('\\', '/');
+  if (site.environment.platform === 'linux') return locations.projectKey;
+  const native = locations.projectKey.replaceAll(site.paths.sep, '/');
   const spellings = entriesOf(valueAt(state, 'projects')).filter(
     ([key]) => comparablePath(site, key) === comparablePath(site, native),
   );

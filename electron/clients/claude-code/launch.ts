@@ -1,5 +1,6 @@
 import type { Source } from '../../../shared/inventory/inventory.ts';
 import type { Variables } from '../../base/environment.ts';
+import { variableIn } from '../../base/environment.ts';
 import { isObject, isString, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Start } from '../kit/client.ts';
@@ -20,10 +21,10 @@ const variablesIn = (entry: unknown): string[] =>
   [...JSON.stringify(entry).matchAll(VARIABLE)].map(([, name]) => name ?? '');
 
 /** A missing variable stays as written, and an empty one does not take the default. */
-function expansionWith(variables: Variables): Expansion {
+function expansionWith(variables: Variables, platform: NodeJS.Platform): Expansion {
   return new Expansion((text, note) =>
     text.replace(VARIABLE, (written, name: string, fallback: string | undefined) => {
-      const value = (Object.hasOwn(variables, name) ? variables[name] : undefined) ?? fallback;
+      const value = variableIn({ variables, platform }, name) ?? fallback;
       note(name, value);
       return value ?? written;
     }),
@@ -90,7 +91,7 @@ export function startOf(
 ): Start {
   const { project, environment } = config.site;
   const configured = configuredVariables(config);
-  const expansion = expansionWith({ ...environment.variables, ...configured, ...plugin });
+  const expansion = expansionWith({ ...environment.variables, ...configured, ...plugin }, environment.platform);
   // Left out so that changing one does not void the server's cached listing.
   const passed = Object.entries(configured).filter(([variable]) => !tunesClient(variable));
   const own = Object.entries(plugin).filter(([variable]) => !variable.startsWith(OPTION));

@@ -1,4 +1,5 @@
 import type { Scope } from '../../../shared/inventory/inventory.ts';
+import { hasOwnSystemDir } from '../../base/environment.ts';
 import type { Site } from '../kit/client.ts';
 import { checkoutOf, foldersUp } from '../kit/config/folders.ts';
 
@@ -22,6 +23,13 @@ export interface Locations {
 export const localSettingsIn = (site: Site, folder: string): string =>
   site.paths.join(folder, '.claude', 'settings.local.json');
 
+function managedFolder({ environment, paths }: Site): string {
+  const { platform, systemDir } = environment;
+  // The client has this path built in, and no longer looks in ProgramData.
+  if (platform === 'win32' && hasOwnSystemDir(environment)) return 'C:\\Program Files\\ClaudeCode';
+  return paths.join(systemDir, platform === 'linux' ? 'claude-code' : 'ClaudeCode');
+}
+
 export function locate(site: Site): Locations {
   const { environment, project, files } = site;
   const { join, resolve } = site.paths;
@@ -30,7 +38,7 @@ export function locate(site: Site): Locations {
     : null;
   const configDir = moved ?? join(environment.home, '.claude');
   const legacyState = join(configDir, '.config.json');
-  const managed = join(environment.systemDir, environment.platform === 'linux' ? 'claude-code' : 'ClaudeCode');
+  const managed = managedFolder(site);
   const dropIns = join(managed, 'managed-settings.d');
   const checkout = checkoutOf(site);
   // The worktrees of a bare repository have no main checkout. They are filed under the bare folder, and share no settings.

@@ -1,20 +1,18 @@
 import type { Client } from '../kit/client.ts';
 import type { ServerFile } from '../kit/documented/description.ts';
 import { documentedClient } from '../kit/documented/index.ts';
-import { appDataOf } from '../kit/documented/places.ts';
+import { configFile } from './config-file.ts';
 
 export const claudeDesktop: Client = documentedClient({
   id: 'claude-desktop',
   title: 'Claude Desktop',
-  files({ environment, paths }): ServerFile[] {
-    const file = paths.join(appDataOf(environment), 'Claude', 'claude_desktop_config.json');
-    return [{ scope: 'user', file, key: 'mcpServers' }];
-  },
+  files: (site): ServerFile[] => [{ scope: 'user', file: configFile(site), key: 'mcpServers' }],
   comments: 'rejected',
   placeholders: [],
   urlKeys: [],
   keys: [],
   startsIn: 'home',
+  misquotesBatchFiles: true,
   inherits: [
     ...'HOME LOGNAME PATH SHELL TERM USER'.split(' '),
     ...'APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES'.split(' '),

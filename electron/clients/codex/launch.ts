@@ -1,3 +1,4 @@
+import { variableIn } from '../../base/environment.ts';
 import { entriesOf, isString, itemsOf, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Site, Start } from '../kit/client.ts';
@@ -70,9 +71,9 @@ export function startOf({ site, layers }: Config, name: string, entry: unknown):
   const reach = reachOf(site, entry);
   const optional = askedByGateway(entry);
   const expansion = new Expansion((variable, note) => {
-    const value = valueAt(reach.variables, variable);
-    if (!optional.includes(variable)) note(variable, isString(value) ? value : undefined);
-    return isString(value) ? value : '';
+    const value = variableIn({ ...site.environment, variables: reach.variables }, variable);
+    if (!optional.includes(variable)) note(variable, value);
+    return value ?? '';
   });
   const launch = launchOf(entry, site, expansion.text);
   const launchKeys = [...new Set([...LAUNCH_KEYS, 'http_headers_helper_env_vars'])].filter(

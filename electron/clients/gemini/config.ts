@@ -52,8 +52,8 @@ export const settingsFile = ({ locations }: Config, scope: Scope): string =>
 const withoutArguments = (name: string): string => name.split('(', 1)[0] ?? '';
 
 /** The list at `path` in each layer that has one. */
-export function listsAt({ variables }: Config, layers: readonly Layer[], path: string[]): NameList[] {
-  const expand = expansionWith(variables).text;
+export function listsAt({ site, variables }: Config, layers: readonly Layer[], path: string[]): NameList[] {
+  const expand = expansionWith(variables, site.environment.platform).text;
   return layers.flatMap(({ file, scope, value }) => {
     const list = valueAt(value, ...path);
     if (!Array.isArray(list)) return [];

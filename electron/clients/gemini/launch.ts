@@ -1,6 +1,7 @@
 import { formatList } from '../../../shared/inventory/format.ts';
 import type { Source } from '../../../shared/inventory/inventory.ts';
 import type { Variables } from '../../base/environment.ts';
+import { variableIn } from '../../base/environment.ts';
 import { isObject, isString, type JsonObject, stringMapOf, stringsOf } from '../../base/json.ts';
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
 import type { Site, Start } from '../kit/client.ts';
@@ -36,7 +37,9 @@ function launchOf(entry: JsonObject, expansion: Expansion, variables: Variables,
     const written = Object.entries(stringMapOf(values));
     // Expanded as written first, so that a missing variable is reported.
     expansion.map(values);
-    return Object.fromEntries(written.map(([name, text]) => [name, expansion.text(withoutMissing(text, variables))]));
+    return Object.fromEntries(
+      written.map(([name, text]) => [name, expansion.text(withoutMissing(text, variables, site.environment.platform))]),
+    );
   };
   const url = urlOf(entry);
   if (url) {
@@ -61,7 +64,7 @@ function projectsSay({ dotenv, site }: Config, source: Source, entry: JsonObject
   const used = variablesIn(entry);
   const fromDotenv = used
     .filter((name) => dotenv?.fromProject && dotenv.values[name] !== undefined)
-    .filter((name) => site.environment.variables[name] === undefined)
+    .filter((name) => variableIn(site.environment, name) === undefined)
     .map((name) => `${name}=${dotenv?.values[name]} (set in ${dotenv?.file})`);
   if (source.scope !== 'project') return fromDotenv.length > 0 ? fromDotenv : null;
   const own = Object.entries(stringMapOf(launch.transport === 'stdio' ? entry.env : entry.headers));
@@ -75,7 +78,7 @@ function projectsSay({ dotenv, site }: Config, source: Source, entry: JsonObject
 
 export function startOf(config: Config, source: Source, entry: JsonObject, ofExtension?: Variables): Start {
   const variables = { ...config.variables, ...ofExtension };
-  const expansion = expansionWith(variables);
+  const expansion = expansionWith(variables, config.site.environment.platform);
   const launch = launchOf(entry, expansion, variables, config.site);
   const refused = refusedVariables(entry);
   return {

@@ -1,5 +1,6 @@
 import { parseEnv } from 'node:util';
 import type { Variables } from '../../base/environment.ts';
+import { variableIn } from '../../base/environment.ts';
 import type { Site } from '../kit/client.ts';
 import { Expansion } from '../kit/config/expansion.ts';
 import { foldersUp } from '../kit/config/folders.ts';
@@ -32,11 +33,11 @@ export const variablesIn = (value: unknown): string[] => [
 ];
 
 /** An empty variable takes the default too. A missing one stays as written. */
-export function expansionWith(variables: Variables): Expansion {
+export function expansionWith(variables: Variables, platform: NodeJS.Platform): Expansion {
   return new Expansion((text, note) =>
     text.replace(VARIABLE, (written, bare: string | undefined, braced: string, fallback: string | undefined) => {
       const name = bare ?? braced;
-      const set = Object.hasOwn(variables, name) ? variables[name] : undefined;
+      const set = variableIn({ variables, platform }, name);
       const value = set || (fallback ?? set);
       note(name, value);
       return value ?? written;
@@ -45,7 +46,7 @@ export function expansionWith(variables: Variables): Expansion {
 }
 
 /** The values of `env` and `headers` get a second pass, which empties a variable that is missing. */
-export const withoutMissing = (text: string, variables: Variables): string =>
+export const withoutMissing = (text: string, variables: Variables, platform: NodeJS.Platform): string =>
   text.replace(VARIABLE, (written, bare: string | undefined, braced: string, fallback: string | undefined) =>
-    fallback !== undefined || Object.hasOwn(variables, bare ?? braced) ? written : '',
+    fallback !== undefined || variableIn({ variables, platform }, bare ?? braced) !== undefined ? written : '',
   );

@@ -1,4 +1,5 @@
 import type { Variables } from '../../base/environment.ts';
+import { variableIn } from '../../base/environment.ts';
 import { isString, stringMapOf, stringsOf, valueAt } from '../../base/json.ts';
 import { deadlinesOf, positive, type Reach } from '../../mcp/network/reach.ts';
 import type { Launch, OAuthSettings } from '../../mcp/protocol/listing.ts';
@@ -19,13 +20,13 @@ function variablesIn(entry: unknown): string[] {
 }
 
 /** A missing variable stays as written, an empty one does not take the default, and `$$` gives `$`. */
-function expansionWith(variables: Variables, passes: 1 | 2): Expansion {
+function expansionWith(variables: Variables, platform: NodeJS.Platform, passes: 1 | 2): Expansion {
   return new Expansion((text, note) => {
     const expand = (input: string): string =>
       input.replace(VARIABLE, (written, bare?: string, braced?: string, fallback?: string) => {
         const name = bare ?? braced;
         if (name === undefined) return '$';
-        const value = (Object.hasOwn(variables, name) ? variables[name] : undefined) ?? fallback;
+        const value = variableIn({ variables, platform }, name) ?? fallback;
         note(name, value);
         return value ?? written;
       });
@@ -92,7 +93,7 @@ export function startOf(config: Config, declared: Declared): Start {
   const { project, environment } = config.site;
   const plugin = pluginRoot === undefined ? {} : { GROK_PLUGIN_ROOT: pluginRoot, CLAUDE_PLUGIN_ROOT: pluginRoot };
   // Grok expands its own files as it loads them, and every entry once more as it starts the server.
-  const expansion = expansionWith({ ...environment.variables, ...plugin }, native ? 2 : 1);
+  const expansion = expansionWith({ ...environment.variables, ...plugin }, environment.platform, native ? 2 : 1);
   const launch = launchOf(entry, expansion, project);
   const fromProject = ofFolder && source.scope !== 'local' ? projectsSay(declared) : null;
   return { launch, reach: reachOf(environment.variables, entry), fromProject, ...expansion.findings() };

@@ -338,6 +338,8 @@ export interface Setup extends RulesOnTool {
   whyNoCandidate?(change: Switch): string | undefined;
   /** Tare's gateway makes each switch for which `editor` has no candidate. */
   switchesThroughGateway?: boolean;
+  /** On Windows it starts a batch file with `cmd /C`, and no quotes around the whole line. */
+  misquotesBatchFiles?: boolean;
   /** Why Tare cannot choose between Runs and Asks for it. */
   autonomyElsewhere?: string;
   loadingSettings: LoadingSetting[];

@@ -1,4 +1,5 @@
 import type { Problem, Scope, Source } from '../../../shared/inventory/inventory.ts';
+import { variableIn } from '../../base/environment.ts';
 import { entriesOf, isString, valueAt } from '../../base/json.ts';
 import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc/parse.ts';
 import type { Site } from '../kit/client.ts';
@@ -30,9 +31,6 @@ export const VARIABLE = /\{(env|file):([^}]+)\}/g;
 const ENV = /\{env:([^}]+)\}/g;
 const FILE = /\{file:([^}]+)\}/g;
 
-const variableIn = ({ environment: { variables } }: Site, name: string): string | undefined =>
-  Object.hasOwn(variables, name) ? variables[name] : undefined;
-
 function fileIn({ environment, files, paths }: Site, folder: string, name: string): string | undefined {
   const file = paths.resolve(
     folder,
@@ -50,7 +48,7 @@ export function expansionIn(site: Site, folderOf: (written: string) => string): 
     };
     // People keep a value in a file of its own because it is secret.
     return text
-      .replace(ENV, (_written, name: string) => noted(name, variableIn(site, name)))
+      .replace(ENV, (_written, name: string) => noted(name, variableIn(site.environment, name)))
       .replace(FILE, (written, name: string) =>
         noted(`the secret file ${name}`, fileIn(site, folderOf(written), name), 'secret'),
       );
@@ -71,7 +69,7 @@ function parseExpanded(site: Site, source: Source, text: string): Parsed {
 function missingFile(site: Site, source: Source, text: string): string | undefined {
   const live = text
     .replace(/^[ \t]*\/\/.*/gm, '')
-    .replace(ENV, (_written, name: string) => variableIn(site, name) ?? '');
+    .replace(ENV, (_written, name: string) => variableIn(site.environment, name) ?? '');
   const missing = [...live.matchAll(FILE)].find(
     ([, name = '']) => fileIn(site, folderOf(site, source), name) === undefined,
   );

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Environment, environmentOf } from '../../base/environment.ts';
+import { homeVariables } from '../../base/home-variables.ts';
 import { installationOf, lastingWords } from '../../base/runtime/installation.ts';
 import { nodeCommand } from '../../base/runtime/node-command.ts';
 import { CLIENTS } from '../../clients/index.ts';
@@ -29,7 +30,7 @@ export function demoEnvironment(real: Environment): Environment {
     ...Object.fromEntries(
       KEPT_VARIABLES.flatMap((name) => (real.variables[name] ? [[name, real.variables[name]]] : [])),
     ),
-    HOME: home,
+    ...homeVariables(home, real.platform),
     TARE_HOME: path.join(root, 'data'),
     TARE_SYSTEM_DIR: path.join(root, 'system'),
   };

@@ -1,8 +1,8 @@
 // Which client a command starts.
 import { formatList } from '../../../shared/inventory/format.ts';
-import { type Environment, pathsOf } from '../../base/environment.ts';
+import { type Environment, pathsOf, variableIn } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { findProgram, variableIn } from '../../base/processes/programs.ts';
+import { findProgram } from '../../base/processes/programs.ts';
 import { CLIENTS, RUNNABLE } from '../../clients/index.ts';
 import type { Client } from '../../clients/kit/client.ts';
 import type { Launcher } from '../../clients/kit/launcher.ts';

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Environment, environmentOf } from '../../base/environment.ts';
 import { messageOf, systemCodeOf, TareError } from '../../base/errors.ts';
+import { homeVariables } from '../../base/home-variables.ts';
 import { isString, stringMapOf } from '../../base/json.ts';
 import { nodeCommand } from '../../base/runtime/node-command.ts';
 import { packageRoot } from '../../base/runtime/package-root.ts';
@@ -47,14 +48,13 @@ function write(root: string, file: string, contents: string | object): void {
 }
 
 function variablesFor({ home, temporary }: Layout, { variables, platform }: Environment): Record<string, string> {
-  const windows = platform === 'win32' && {
-    USERPROFILE: home,
-    APPDATA: path.join(home, 'AppData', 'Roaming'),
-    LOCALAPPDATA: path.join(home, 'AppData', 'Local'),
-    TEMP: temporary,
-    TMP: temporary,
+  const windows = platform === 'win32' && { TEMP: temporary, TMP: temporary };
+  return {
+    ...stringMapOf(pick(variables, KEPT_VARIABLES)),
+    ...homeVariables(home, platform),
+    TMPDIR: temporary,
+    ...windows,
   };
-  return { ...stringMapOf(pick(variables, KEPT_VARIABLES)), HOME: home, TMPDIR: temporary, ...windows };
 }
 
 export function writeCopy(root: string, priced: PricedReading, verifyAdapter: VerifyAdapter): ScratchCopy {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type * as z from 'zod/mini';
 import { explanationOf, systemCodeOf, TareError, writeFailure } from '../../base/errors.ts';
 import { valueAt } from '../../base/json.ts';
+import { whenFree } from '../../base/when-free.ts';
 import { withOwnLock } from './locks.ts';
 
 const CHUNK = 2 ** 20;
@@ -41,7 +42,7 @@ export function replaceOwnFile(file: string, write: (descriptor: number) => void
     } finally {
       fs.closeSync(descriptor);
     }
-    fs.renameSync(temporary, file);
+    whenFree(() => fs.renameSync(temporary, file));
   } finally {
     fs.rmSync(temporary, { force: true });
   }

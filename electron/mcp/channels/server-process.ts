@@ -1,14 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
-import { type Environment, pathsOf, type Variables } from '../../base/environment.ts';
+import { type Environment, pathsOf, type Variables, variableKey } from '../../base/environment.ts';
 import { messageOf, systemCodeOf } from '../../base/errors.ts';
-import {
-  findProgram,
-  type Machine,
-  searchedFolders,
-  startProgram,
-  variableKey,
-} from '../../base/processes/programs.ts';
+import { findProgram, type Machine, searchedFolders, startProgram } from '../../base/processes/programs.ts';
 import { ConnectFailure } from '../protocol/failures.ts';
 import type { StdioLaunch } from '../protocol/listing.ts';
 

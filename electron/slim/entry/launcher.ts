@@ -51,7 +51,7 @@ export function tryLauncher(environment: Environment): () => void {
 /** After an update that moved Tare or its Node. A launcher that still works is left to the Tare that wrote it. */
 export function mendLauncher(environment: Environment): void {
   try {
-    if (leadsNowhere(fs.readFileSync(launcherFile(environment), 'utf8'))) writeLauncher(environment);
+    if (leadsNowhere(launcherFile(environment))) writeLauncher(environment);
   } catch {
     // Most people have no launcher, and one that cannot be mended says so itself.
   }

@@ -45,6 +45,8 @@ export interface Description {
   expandsHome?: boolean;
   /** An entry's PATH goes after the inherited one, and not in its place. */
   appendsPath?: boolean;
+  /** See `Setup`. */
+  misquotesBatchFiles?: boolean;
   handshake: Handshake;
   otherName?: Client['otherName'];
   wireName?(tool: ToolRef): string;

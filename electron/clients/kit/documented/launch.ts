@@ -1,7 +1,7 @@
 import { parseEnv } from 'node:util';
 import { settingsIn } from '../../../../shared/base/entry-settings.ts';
+import { variableIn, variableKey } from '../../../base/environment.ts';
 import { entriesOf, isObject, isString, type JsonObject, stringMapOf, stringsOf, valueAt } from '../../../base/json.ts';
-import { variableIn, variableKey } from '../../../base/processes/programs.ts';
 import type { Reach } from '../../../mcp/network/reach.ts';
 import type { Launch, OAuthSettings } from '../../../mcp/protocol/listing.ts';
 import type { Expansion } from '../config/expansion.ts';

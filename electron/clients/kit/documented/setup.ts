@@ -40,6 +40,7 @@ export function read(client: Description, site: Site, version: string): Setup {
     loadingSettings: [],
     rulesForNewTools: [],
     switchesThroughGateway: true,
+    misquotesBatchFiles: client.misquotesBatchFiles,
     autonomyElsewhere: `${client.title} keeps its approvals itself. Change them there.`,
     reachesTeam: (file) => file === config.targets.get('project')?.file,
     wireName: (tool) => wireNameOf(client, tool),

@@ -1,3 +1,4 @@
+import { variableIn } from '../../../base/environment.ts';
 import { isString, itemsOf, valueAt } from '../../../base/json.ts';
 import { Expansion } from '../config/expansion.ts';
 import type { Config, Layer } from './config.ts';
@@ -39,7 +40,7 @@ export function fillingFor(config: Config, layer: Layer): Filling {
   const fixed = fixedValues(config);
   const expansion: Expansion = new Expansion((text, note) => {
     const variable = (name: string, fallback?: string): string | undefined => {
-      const value = [valueAt(config.site.environment.variables, name), fallback].find(isString);
+      const value = [variableIn(config.site.environment, name), fallback].find(isString);
       variables.add(name);
       note(name, value);
       return value;

@@ -49,10 +49,20 @@ function writtenEntry({ site, setup }: Pick<Rewriting, 'site' | 'setup'>, name: 
   return { server, place, entry };
 }
 
+/** `cmd /C` drops the first and the last quote of a line that has more than two, which cuts the launcher's path. */
+function misquoting({ site, setup }: Pick<Rewriting, 'site' | 'setup'>, { server, entry }: Written): string | null {
+  const launcher = launcherFile(site.environment);
+  if (!setup.misquotesBatchFiles || !/ .*\.cmd$/.test(launcher)) return null;
+  const spec = unwrapSpec(setup.entries.specOf(entry));
+  const words = [server.name, ...(spec.transport === 'stdio' ? [spec.command, ...spec.args] : [])];
+  if (!words.some((word) => /[\s"]|^$/.test(word))) return null;
+  return `the client could not start it through ${launcher}, since both that path and a word of its entry need quotes. Take the spaces out of its name, command and arguments.`;
+}
+
 /** Why a server's entry cannot be given to the gateway, if so. */
 export function obstacleTo(reading: Pick<Rewriting, 'site' | 'setup'>, name: string): string | null {
   const written = writtenEntry(reading, name);
-  return isString(written) ? written : null;
+  return isString(written) ? written : misquoting(reading, written);
 }
 
 /**
@@ -135,6 +145,8 @@ export function rewriteCandidates(
   const { entries, reachesTeam } = rewriting.setup;
   const wanted = needsGateway(settings) ? settings : undefined;
   if (!wanted && !server.gateway) return [{ edits: [] }];
+  const misquoted = wanted && misquoting(rewriting, written);
+  if (misquoted) return misquoted;
   // With the same settings too, which brings the entry of an earlier release or of another machine up to date.
   const forms = wanted ? wrapped(rewriting, written, wanted) : [unwrapSpec(entries.specOf(entry))];
   // All of a draft's switches for one server share this test.
