@@ -25,6 +25,7 @@ const ORDER = [
   '/sign-in.',
   '/remote.',
   '/properties.',
+  '/e2e/windows/',
   '/e2e/clients/',
   '/e2e/',
   '/',

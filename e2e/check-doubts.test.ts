@@ -1,9 +1,10 @@
 // `tare check` never passes on what it does not know, and a damaged file stops only what needs it.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { learn } from '../electron/engine/stores/learnt.ts';
-import { clockAt, makeScratch, REPOSITORY, type Scratch, tare } from './support/scratch.ts';
+import { clockAt, makeScratch, REPOSITORY, runningNode, type Scratch, tare } from './support/scratch.ts';
 import { flagsFor, plainTool, Workbench } from './support/workbench.ts';
 
 const FLAGS = [...flagsFor('claude-code'), '--counter=chars:4'];
@@ -43,8 +44,7 @@ test('a snapshot of an entry that pins no version counts for 30 days, and never 
 });
 
 test('a snapshot of a pinned entry lasts, and the newer of two figures wins', async () => {
-  const npx = scratch.write('npx', `#!/bin/sh\nexec node "${SERVER}" "${publish(plainTool('light'))}"\n`);
-  fs.chmodSync(npx, 0o755);
+  const npx = scratch.program('npx', runningNode([SERVER, publish(plainTool('light'))]));
   serve(npx, '-y', 'server@1.2.3');
   const { used } = await checkOn(-730, ...BUDGET, ...CONNECT, '--save');
   const committed = scratch.read(TEAM) ?? '';
@@ -127,12 +127,14 @@ test.each(['{"version": 1, "entr', '{"version":1,"entries":[{"files":[7]}],"mark
 
 test('a client that is slow to say its version is waited for, and one that does not say it fails the check', async () => {
   const check = async (script: string) => {
-    const program = scratch.write('bin/opencode', `#!/bin/sh\n${script}\n`);
-    fs.chmodSync(program, 0o755);
-    const env = { PATH: `${path.dirname(program)}:${scratch.env.PATH}` };
+    const program = scratch.program('bin/opencode', script);
+    const env = { PATH: `${path.dirname(program)}${path.delimiter}${scratch.env.PATH}` };
     const { status, stdout } = await tare(scratch, ['check', '--client=opencode', '--budget=100000'], env);
     return { status, stdout: stdout.replace(/\s+/g, ' ') };
   };
-  expect(await check('sleep 5.5; echo 1.19.5')).toEqual({ status: 0, stdout: expect.stringContaining('OpenCode 1') });
-  expect(await check('exit 1')).toEqual({ status: 3, stdout: expect.stringContaining('OpenCode is unknown') });
+  expect(await check('setTimeout(() => console.log("1.19.5"), 5500)')).toEqual({
+    status: 0,
+    stdout: expect.stringContaining('OpenCode 1'),
+  });
+  expect(await check('process.exit(1)')).toEqual({ status: 3, stdout: expect.stringContaining('OpenCode is unknown') });
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { makeScratch, REFERENCE_SERVERS, type Scratch, tare } from './support/scratch.ts';
+import { makeScratch, REFERENCE_SERVERS, runningNode, type Scratch, tare } from './support/scratch.ts';
 
 const entry = ([command, ...args]: string[]) => ({ command, args });
 const LOCAL = 'project/.claude/settings.local.json';
@@ -116,7 +116,12 @@ test('a server that cannot start shows why, and hides no other', async () => {
 
 test("a project's own server starts only with --trust", async () => {
   const marker = path.join(scratch.root, 'started');
-  const own = entry(['sh', '-c', 'touch "$0"; exec "$@"', marker, ...REFERENCE_SERVERS.memory]);
+  const own = entry([
+    process.execPath,
+    '-e',
+    `fs.writeFileSync(process.argv[1], ''); ${runningNode(REFERENCE_SERVERS.memory.slice(1))}`,
+    marker,
+  ]);
   scratch.write('project/.mcp.json', { mcpServers: { own } });
   expect(await list('--connect')).toMatchObject({
     status: 3,
@@ -134,9 +139,10 @@ test('the client is the only one configured, else the last named, and its versio
     stderr: expect.stringContaining('--client claude-code or --client opencode'),
   });
   expect(await list('--client', 'opencode')).toMatchObject({ clientVersion: '2.2.5', loading: 'catalog' });
-  const program = scratch.write('bin/opencode', '#!/bin/sh\necho 1.18.33\n');
-  fs.chmodSync(program, 0o755);
-  const { stdout } = await tare(scratch, ['list', '--json'], { PATH: `${path.dirname(program)}:${scratch.env.PATH}` });
+  const program = scratch.program('bin/opencode', 'console.log("1.18.33")');
+  const { stdout } = await tare(scratch, ['list', '--json'], {
+    PATH: `${path.dirname(program)}${path.delimiter}${scratch.env.PATH}`,
+  });
   expect(JSON.parse(stdout)).toMatchObject({ client: 'opencode', clientVersion: '1.18.33', loading: 'eager' });
 });
 

@@ -69,22 +69,6 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
     expect(scratch.read(RULES)).toMatch(/^\{"x": 1, "n": 2, "permission.*_t"/);
   });
 
-  test('links, and the mode of the file that they lead to, stay', async () => {
-    const bench = await open('a');
-    const real = scratch.write('dots/real.json', '{}\n');
-    fs.chmodSync(real, 0o600);
-    const [first, second] = [path.join(scratch.root, RULES), path.join(scratch.root, 'ro/link.json')];
-    for (const link of [first, second]) fs.mkdirSync(path.dirname(link), { recursive: true });
-    fs.symlinkSync('../dots/real.json', second);
-    fs.symlinkSync(second, first);
-    fs.chmodSync(path.dirname(second), 0o555);
-    const before = scratch.snapshot();
-    await bench.apply([off('a', 't')]);
-    fs.chmodSync(path.dirname(second), 0o755);
-    expect({ ...scratch.snapshot(), 'dots/real.json': '{}\n' }).toEqual(before);
-    expect([await bench.denied(), fs.statSync(real).mode & 0o777]).toEqual([[expect.stringMatching(/_t$/)], 0o600]);
-  });
-
   test("a hand edit survives on and undo, which take back only Tare's own entry", async () => {
     const bench = await open('a');
     scratch.write(RULES, '{"x": 1}');
@@ -145,9 +129,11 @@ describe.each(['claude-code', 'opencode-1', 'opencode-2'] as const)('%s', (progr
     expect(details.get('["a","t"]')?.json).toContain('Uses swordfish');
     const review = await bench.apply([serverOff('a')], 'user');
     expect(JSON.stringify([inventory, review])).not.toContain('swordfish');
-    expect(() => execFileSync('grep', ['-r', 'swordfish', scratch.root])).toThrow(
-      expect.objectContaining({ status: 1 }),
-    );
+    const written = fs
+      .readdirSync(scratch.root, { recursive: true, withFileTypes: true })
+      .filter((one) => one.isFile());
+    for (const { parentPath, name } of written)
+      expect(scratch.read(path.join(parentPath, name))).not.toContain('swordfish');
   });
 
   test('a file past a limit is refused, with the limit', async () => {

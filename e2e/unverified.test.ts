@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { makeScratch, REPOSITORY, tare } from './support/scratch.ts';
@@ -9,8 +8,7 @@ test('a client that cannot be run says so wherever it shows figures, and is neve
   const tools = Array.from({ length: 41 }, (_, index) => ({ name: `get_${index}`, inputSchema: { type: 'object' } }));
   const args = [path.join(REPOSITORY, 'e2e/clients/listing-server.js'), JSON.stringify({ tools })];
   scratch.write('home/.cursor/mcp.json', { mcpServers: { s: { command: process.execPath, args } } });
-  const program = scratch.write('bin/cursor', '#!/bin/sh\ntouch "$0.started"\n');
-  fs.chmodSync(program, 0o755);
+  const program = scratch.program('bin/cursor', `require('fs').writeFileSync(__dirname + '/cursor.started', '')`);
   scratch.env.PATH = `${path.dirname(program)}${path.delimiter}${scratch.env.PATH}`;
   const run = (...words: string[]) => tare(scratch, [...words, '--counter', 'chars:4']);
 
@@ -32,5 +30,5 @@ test('a client that cannot be run says so wherever it shows figures, and is neve
   expect(check.stdout).toMatch(/^Within budget, built-ins aside: at least .*Not verified.*41 MCP tools/s);
   expect(verify).toMatchObject({ status: 3, stderr: expect.stringContaining('Verify cannot be run for Cursor') });
   expect(usage).toMatchObject({ status: 2, stderr: expect.stringContaining('cannot be counted for Cursor') });
-  expect(fs.existsSync(`${program}.started`)).toBe(false);
+  expect(scratch.read('bin/cursor.started')).toBeNull();
 });

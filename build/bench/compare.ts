@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
+import { makeHome, makeRoot, refuseRealHome } from '../../e2e/support/own-home.ts';
 
 const ROUNDS = 5;
 
@@ -23,21 +23,22 @@ export interface Result {
 
 /** A scratch home, and the way to run Node in it. */
 export class Lab {
-  readonly root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tare-bench-')));
+  readonly root = makeRoot('tare-bench-');
   readonly home = path.join(this.root, 'home');
   readonly project = path.join(this.root, 'project');
   readonly data = path.join(this.root, 'data');
   /** Preloaded, it writes the process's peak memory to descriptor 3. */
   readonly probe = path.join(this.root, 'peak.cjs');
   readonly env = {
-    HOME: this.home,
+    ...makeHome(this.home),
     TARE_HOME: this.data,
     TARE_SYSTEM_DIR: this.root,
     PATH: path.dirname(process.execPath),
   };
 
   constructor() {
-    for (const folder of [this.home, this.project]) fs.mkdirSync(folder);
+    refuseRealHome(this.env);
+    fs.mkdirSync(this.project);
     const report = 'require("fs").writeSync(3, String(process.resourceUsage().maxRSS))';
     fs.writeFileSync(this.probe, `process.on("exit", () => ${report});`);
   }

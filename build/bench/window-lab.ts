@@ -2,7 +2,7 @@ import { DISPLAY, startXvfb } from '../../e2e/support/xvfb.ts';
 import { currentEnvironment } from '../../electron/base/environment.ts';
 import { hasDisplay } from '../../electron/base/runtime/display.ts';
 import { findElectron } from '../../electron/base/runtime/find-electron.ts';
-import { sandboxFlags } from '../../electron/base/runtime/open-window.ts';
+import { sandboxFlags } from '../../electron/base/runtime/sandbox.ts';
 import { ROOT } from '../targets.ts';
 import type { Lab } from './compare.ts';
 import { configureListing, VERBS } from './generated-tools.ts';

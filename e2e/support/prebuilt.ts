@@ -1,6 +1,6 @@
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { WITH_TYPESCRIPT } from '../../electron/mcp/fixtures/connecting.ts';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -26,5 +26,5 @@ export function nodeArgumentsOf(name: keyof typeof SOURCES): string[] {
   const folder = process.env[PREBUILT_VARIABLE];
   if (folder) return [path.join(folder, `${name}.mjs`)];
   const source = path.join(REPOSITORY, SOURCES[name]);
-  return source.endsWith('.ts') ? ['--import', createRequire(import.meta.url).resolve('tsx'), source] : [source];
+  return source.endsWith('.ts') ? [...WITH_TYPESCRIPT, source] : [source];
 }

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { type Environment, environmentOf } from '../../electron/base/environment.ts';
+import { makeHome, makeRoot, refuseRealHome } from './own-home.ts';
 import { nodeArgumentsOf, REPOSITORY } from './prebuilt.ts';
 
 export { REPOSITORY };
@@ -20,6 +20,10 @@ export const REFERENCE_SERVERS = {
   everything: referenceServer('everything'),
 };
 
+/** The source of a program that hands its input and output to Node with these arguments. */
+export const runningNode = (args: readonly string[]): string =>
+  `require('child_process').spawnSync(process.execPath, ${JSON.stringify(args)}, { stdio: 'inherit' });`;
+
 export interface Scratch {
   root: string;
   home: string;
@@ -31,6 +35,8 @@ export interface Scratch {
   environment: Environment;
   /** Paths are absolute or relative to `root`. An object is written as JSON. Returns the absolute path. */
   write(file: string, contents: string | Uint8Array | object): string;
+  /** Writes a program, in CommonJS, that this system starts by the name of `file`. Returns its absolute path. */
+  program(file: string, source: string): string;
   /** Null if there is no such file. */
   read(file: string): string | null;
   /** Every file and folder outside Tare's own data, with its bytes. */
@@ -47,18 +53,17 @@ function initRepository(project: string): void {
 }
 
 export function makeScratch(): Scratch {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tare-')));
+  const root = makeRoot('tare-');
   const [home, project, system] = [path.join(root, 'home'), path.join(root, 'project'), path.join(root, 'system')];
-  for (const folder of [home, project, system]) fs.mkdirSync(folder);
+  for (const folder of [project, system]) fs.mkdirSync(folder);
   const env = {
-    HOME: home,
-    PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter),
+    ...makeHome(home),
     TARE_SYSTEM_DIR: system,
     TARE_HOME: path.join(root, 'tare'),
   };
   initRepository(project);
 
-  return {
+  const scratch: Scratch = {
     root,
     home,
     project,
@@ -73,6 +78,15 @@ export function makeScratch(): Scratch {
       // Tare waits for a broken file to be finished while it is less than a second old.
       fs.utimesSync(target, new Date(), new Date(Date.now() - 5000));
       return target;
+    },
+    program(file, source) {
+      if (process.platform === 'win32') {
+        scratch.write(`${file}.cjs`, source);
+        return scratch.write(`${file}.cmd`, `@node "%~dp0${path.basename(file)}.cjs" %*\r\n`);
+      }
+      const written = scratch.write(file, `#!/usr/bin/env node\n${source}\n`);
+      fs.chmodSync(written, 0o755);
+      return written;
     },
     read(file) {
       const target = path.resolve(root, file);
@@ -90,11 +104,12 @@ export function makeScratch(): Scratch {
       return Object.fromEntries(
         names
           .filter((name) => name.split(path.sep)[0] !== 'tare')
-          .map((name) => [name, describe(path.join(root, name))]),
+          .map((name) => [name.replaceAll(path.sep, '/'), describe(path.join(root, name))]),
       );
     },
-    remove: () => fs.rmSync(root, { recursive: true, force: true }),
+    remove: () => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   };
+  return scratch;
 }
 
 export interface Run {
@@ -106,6 +121,7 @@ export interface Run {
 /** Runs the built command line in the scratch project. */
 export function tare(scratch: Scratch, args: string[], env: Record<string, string> = {}): Promise<Run> {
   const options = { cwd: scratch.project, env: { ...scratch.env, ...env }, maxBuffer: 2 ** 28 };
+  refuseRealHome(options.env);
   return new Promise((resolve) => {
     execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) => {
       resolve({ status: error ? Number(error.code ?? -1) : 0, stdout, stderr });
@@ -115,13 +131,14 @@ export function tare(scratch: Scratch, args: string[], env: Record<string, strin
 
 /** The variables with which the command line takes it to be `date`. */
 export const clockAt = (date: Date): Record<string, string> => ({
-  NODE_OPTIONS: `--require "${path.join(REPOSITORY, 'e2e/support/clock.cjs')}"`,
+  NODE_OPTIONS: `--require ${JSON.stringify(path.join(REPOSITORY, 'e2e/support/clock.cjs'))}`,
   CLOCK_AT: date.toISOString(),
 });
 
 /** Runs a shell script in the scratch project, in which "$@" is the command line with `args`. */
 export function inShell(scratch: Scratch, script: string, args: string[], wrapper: string[] = []): Promise<Run> {
   const [program = 'sh', ...words] = [...wrapper, 'sh', '-c', script, 'sh', process.execPath, CLI, ...args];
+  refuseRealHome(scratch.env);
   return new Promise((resolve) => {
     execFile(program, words, { cwd: scratch.project, env: scratch.env }, (error, stdout, stderr) => {
       resolve({ status: error ? Number(error.code ?? -1) : 0, stdout, stderr });

@@ -11,6 +11,7 @@ import { fieldChanges } from '../../shared/base/spec-fields.ts';
 import type { Change } from '../../shared/changes/change.ts';
 import type { Consent, Review } from '../../shared/changes/draft.ts';
 import { type Inventory, SCOPES, type Scope, type Tool } from '../../shared/inventory/inventory.ts';
+import { refuseRealHome } from './own-home.ts';
 import type { Scratch } from './scratch.ts';
 
 export const PROGRAMS = {
@@ -53,6 +54,7 @@ export class Workbench {
     options: { variables?: Record<string, string>; project?: string } & Pick<TargetChoices, 'session' | 'counter'> = {},
   ) {
     const environment = { ...scratch.environment, variables: { ...scratch.env, ...options.variables } };
+    refuseRealHome(environment.variables);
     const named = program in PROGRAMS ? PROGRAMS[program as Program] : { client: program };
     const choices = { ...named, session: options.session, counter: options.counter ?? 'chars:4' };
     this.engine = new Engine(environment);

@@ -160,7 +160,8 @@ describe("the window's engine", () => {
     );
     for (const value of ['typed-over', ...SECRETS.map((secret) => secret.value)])
       expect(scratch.read('tare/drafts.json')).not.toContain(value);
-    expect(fs.statSync(`${scratch.root}/tare/drafts.json`).mode & 0o777).toBe(0o600);
+    // Windows has no modes.
+    if (process.platform !== 'win32') expect(fs.statSync(`${scratch.root}/tare/drafts.json`).mode & 0o777).toBe(0o600);
 
     const { changes } = await session.getKeptDraft(place);
     expect(changes.slice(0, 2)).toEqual(plain);

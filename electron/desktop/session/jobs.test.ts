@@ -9,7 +9,10 @@ import { createSession } from './session.ts';
 
 const FILE_SERVER = path.join(REPOSITORY, 'e2e', 'support', 'file-server.js');
 /** Leaves a file to say that it has started, and answers only once the test lets it. */
-const HELD = 'touch "$0/$1$MODE"; until [ -e "$0/go" ]; do sleep 0.05; done; shift; exec "$@"';
+const HELD = `const [, folder, name, ...args] = process.argv;
+fs.writeFileSync(path.join(folder, name + (process.env.MODE ?? '')), '');
+while (!fs.existsSync(path.join(folder, 'go'))) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+child_process.spawnSync(process.execPath, args, { stdio: 'inherit' });`;
 
 const draftOf = (change: Change): Draft => ({ changes: [change], scope: 'user', consents: [] });
 
@@ -17,8 +20,8 @@ function open() {
   const scratch = makeScratch();
   const listing = scratch.write('tools.json', { tools: [{ name: 'get_note', inputSchema: { type: 'object' } }] });
   const entryOf = (name: string) => ({
-    command: 'sh',
-    args: ['-c', HELD, scratch.root, name, process.execPath, FILE_SERVER, listing],
+    command: process.execPath,
+    args: ['-e', HELD, scratch.root, name, FILE_SERVER, listing],
   });
   scratch.write('home/.claude.json', { mcpServers: { saved: entryOf('saved'), proved: entryOf('proved') } });
   const session = createSession(scratch.environment, { ...PROGRAMS['claude-code'], counter: 'chars:4' }, () => {});

@@ -50,7 +50,7 @@ test('a batch file looks for the app, since it cannot see into the archive', () 
   writeCommand(at('tare.cmd'), app);
   const text = scratch.read('tare.cmd') ?? '';
   expect(text).toContain(`if not exist "${at('100%% Tare/tare-desktop')}"`);
-  expect(leadsNowhere(text)).toBe(false);
+  expect(leadsNowhere(at('tare.cmd'))).toBe(false);
   fs.rmSync(app.runtime);
-  expect(leadsNowhere(text)).toBe(true);
+  expect(leadsNowhere(at('tare.cmd'))).toBe(true);
 });
