@@ -6,6 +6,8 @@ export interface Comparison {
   client: string;
   version: string;
   title: string;
+  /** Its model's, unless the person has chosen one. */
+  counter: string;
   loading: Loading;
   /** One sentence on how it loads tools. */
   loadingNote: string;

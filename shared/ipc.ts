@@ -62,6 +62,8 @@ export interface View {
   error: string | null;
   /** The counter that the user picked. Null while it follows the model. */
   chosenCounter: string | null;
+  /** Tare's environment has what the `anthropic` counter needs. */
+  hasAnthropicKey: boolean;
   connectAtLaunch: boolean;
   /** The newest change to this client in this project that can still be undone. */
   lastChange: Omit<HistoryEntry, 'files'> | null;

@@ -27,6 +27,7 @@ export async function startOf(scratch: Scratch, args: string[]) {
 async function launch(scratch: Scratch, args: string[]): Promise<Tare> {
   const app = await _electron.launch(await startOf(scratch, args));
   const page = await app.firstWindow();
+  page.setDefaultTimeout(Number(process.env.FAST ?? 0)); // TEMP
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
@@ -87,7 +88,17 @@ export async function connectAll(page: Page): Promise<void> {
   await expect(total(page)).not.toContainText('tokens unknown');
 }
 
-export const openServers = (page: Page): Promise<void> => page.getByRole('button', { name: /^Servers/ }).click();
+export async function openEveryServer(page: Page): Promise<void> {
+  const closed = page.getByRole('list', { name: 'Servers', exact: true }).locator('h2 [aria-expanded=false]');
+  while ((await closed.count()) > 0) await closed.first().click();
+}
+
+/** With each server's line opened. */
+export async function openServers(page: Page): Promise<void> {
+  await page.getByRole('button', { name: /^Servers/ }).click();
+  await button(page, 'Add a server').waitFor();
+  await openEveryServer(page);
+}
 
 export async function findSwitch(page: Page, tool: string): Promise<Locator> {
   await page.getByRole('searchbox').fill(tool);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import type { FileDiff, HistoryEntry } from '../../shared/changes/draft.ts';
+import type { Scope } from '../../shared/inventory/inventory.ts';
 import type { Taken } from '../../shared/profile-overlay.ts';
 import { isObject, isString } from '../base/json.ts';
 import { signatureOf } from './config-files.ts';
@@ -42,10 +43,16 @@ export interface Topic {
   project: string | null;
 }
 
-export interface Entry extends Omit<HistoryEntry, 'redoable'> {
+export interface Entry extends Omit<HistoryEntry, 'redoable' | 'servers' | 'scopes'> {
   files: FileRecord[];
   /** What the change was planned for, its other projects and clients, and what it named. Release 0.1.0 kept none. */
-  about?: { version: string; projects: string[]; topics?: Topic[]; clients?: { client: string; version: string }[] };
+  about?: {
+    version: string;
+    projects: string[];
+    topics?: Topic[];
+    scopes?: Scope[];
+    clients?: { client: string; version: string }[];
+  };
   /** Set where it changed what overlays hold off in its project: all that they then held. */
   taken?: Taken[];
   /** While it is undone: what that wrote, and the ids of the related entries that stood then. */

@@ -6,11 +6,16 @@ import { Tag } from '../parts/controls.tsx';
 import { stepThrough } from '../parts/focus.ts';
 import type { LineTag } from './tags.ts';
 
+const CONTROLS = ['button.line-autonomy', '.switch:enabled', '.tool-name button'];
+
+/** A line that lacks the same control gives the next one it has, since a long list has drawn only the lines nearby. */
 export function stepThroughLines(event: KeyboardEvent<HTMLElement>): void {
-  const target = event.target as HTMLElement;
-  const control =
-    ['.switch:enabled', 'button.line-autonomy'].find((kind) => target.matches(kind)) ?? '.tool-name button';
-  stepThrough(`.tool ${control}`, event);
+  const own = CONTROLS.findIndex((kind) => (event.target as HTMLElement).matches(kind));
+  stepThrough('.tool', event, (line) =>
+    CONTROLS.slice(own)
+      .map((kind) => line.querySelector<HTMLElement>(kind))
+      .find(Boolean),
+  );
 }
 
 export function LineName({ name, summary, onOpen }: { name: string; summary: string; onOpen(): void }): ReactNode {

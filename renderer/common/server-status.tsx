@@ -2,11 +2,19 @@
 
 import { CircleAlert, LoaderCircle, LockKeyhole, ShieldQuestionMark } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatServerState, formatTokens, plainLine, plainText, plural } from '../../shared/inventory/format.ts';
+import {
+  formatCost,
+  formatCount,
+  formatServerState,
+  formatTokens,
+  plainLine,
+  plainText,
+  plural,
+} from '../../shared/inventory/format.ts';
 import type { Server } from '../../shared/inventory/inventory.ts';
 import { baseName } from '../../shared/inventory/paths.ts';
 import { toolsOf } from '../../shared/inventory/tool-index.ts';
-import { conditionalTools } from '../../shared/totals/sums.ts';
+import type { Share } from '../../shared/totals/totals.ts';
 import { colourOf } from '../parts/colours.ts';
 import { Button, Switch, Tag } from '../parts/controls.tsx';
 import { Scrolling } from '../parts/scrolling.tsx';
@@ -14,7 +22,6 @@ import { useNow } from '../parts/use-now.ts';
 import { useFromDrafted, useInventory } from '../state/drafted-context.tsx';
 import { cancelConnect, connect } from '../state/engine.ts';
 import { switchServer } from '../state/store.ts';
-import { wrappersOf } from '../state/wrappers.ts';
 import { signIn } from './sign-in-actions.ts';
 import { SignInProgress } from './sign-in-status.tsx';
 
@@ -41,20 +48,30 @@ export function ServerMark({ server }: { server: Server | null }): ReactNode {
   );
 }
 
-/** "connected · 2 tools · ~221 tokens", counting all its tools, on or off. */
-export function ServerStatus({ server }: { server: Server | null }): ReactNode {
-  const inventory = useInventory();
+/** A server's one figure, with the draft's switches: its tools, and the instructions that come with them. */
+export function useServerFigures(server: Server | null): Share & { tools: string; isOn: boolean } {
   const name = server?.name ?? null;
-  const unmet = useFromDrafted(({ drafted }) =>
-    conditionalTools(inventory).filter((tool) => tool.server === name && drafted.figures(tool).unmet),
-  );
-  const now = useNow();
+  return useFromDrafted(({ inventory, drafted, isOn }) => {
+    const figures = toolsOf(inventory, name)
+      .map(drafted.figures)
+      .filter(({ unmet }) => !unmet);
+    const [sent, all] = [figures.filter((tool) => tool.sent).length, plural(figures.length, 'tool')];
+    const { upfront = 0, loaded = 0 } = drafted.shares.get(name) ?? {};
+    return {
+      upfront,
+      loaded,
+      isOn: !server || isOn(server),
+      tools: sent === figures.length ? all : `${formatCount(sent)} of ${all}`,
+    };
+  });
+}
+
+/** "connected · 2 tools · ~21 tokens · ~221 if loaded" */
+export function ServerStatus({ server }: { server: Server | null }): ReactNode {
+  const [figures, now] = [useServerFigures(server), useNow()];
   const state = server ? [plainLine(formatServerState(server, now))] : [];
   if (server?.measuredAt === null) return [...state, formatTokens(null)].join(' · ');
-  const tools = toolsOf(inventory, name).filter((tool) => !unmet.includes(tool));
-  const counted = [...tools, ...wrappersOf(inventory, name)];
-  const tokens = counted.reduce((sum, tool) => sum + (tool.dropped ? 0 : (tool.tokens ?? 0)), 0);
-  return [...state, plural(tools.length, 'tool'), formatTokens(tokens)].join(' · ');
+  return [...state, ...(figures.isOn ? [figures.tools, formatCost(figures)] : [])].join(' · ');
 }
 
 function nextStep(server: Server): { text: string; label: string; take(server: Server): unknown } {

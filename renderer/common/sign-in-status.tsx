@@ -1,3 +1,4 @@
+import { useTransition } from 'react';
 import { WITHOUT_SIGN_IN } from '../../shared/slim.ts';
 import './sign-in.css';
 import type { ReactNode } from 'react';
@@ -27,6 +28,29 @@ export function SignInProgress({ signIn: { waiting, problem } }: { signIn: SignI
   );
 }
 
+/** The server is asked to revoke the tokens, which can take a while. */
+export function SignOutButton({
+  look,
+  name,
+  onSignOut,
+}: {
+  look?: 'link';
+  name: string;
+  onSignOut(): Promise<void>;
+}): ReactNode {
+  const [waiting, start] = useTransition();
+  return (
+    <Button
+      look={look}
+      aria-label={`Sign out of ${name}`}
+      aria-disabled={waiting}
+      onClick={() => waiting || start(onSignOut)}
+    >
+      {waiting ? 'Signing out…' : 'Sign out'}
+    </Button>
+  );
+}
+
 /** A row of a server's facts. */
 export function SignInFact({ server }: { server: Server }): ReactNode {
   const shortPath = useShortPath();
@@ -46,9 +70,7 @@ export function SignInFact({ server }: { server: Server }): ReactNode {
       <dt>Sign-in</dt>
       <dd>
         {places[keptIn]} <span className="muted">·</span>{' '}
-        <Button look="link" aria-label={`Sign out of ${plainLine(server.name)}`} onClick={() => signOut(server)}>
-          Sign out
-        </Button>
+        <SignOutButton look="link" name={plainLine(server.name)} onSignOut={() => signOut(server)} />
         {server.slim && <p className="muted">The gateway uses this sign-in. {WITHOUT_SIGN_IN}</p>}
       </dd>
     </>

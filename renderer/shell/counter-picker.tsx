@@ -5,6 +5,7 @@ import { Prompt } from '../common/prompt.tsx';
 import { CHARACTERS_QUESTION } from '../common/questions.ts';
 import { type Choice, Menu, MenuAction, MenuActions, MenuChoices } from '../parts/menu.tsx';
 import { choose } from '../state/engine.ts';
+import { useStore } from '../state/store.ts';
 
 const FOLLOWS_MODEL = '';
 const COUNTERS: Choice<string>[] = [
@@ -20,6 +21,7 @@ const COUNTERS: Choice<string>[] = [
 export function CounterPicker({ label, chosen }: { label: string; chosen?: string | null }): ReactNode {
   const [asking, setAsking] = useState(false);
   const [telling, setTelling] = useState(false);
+  const hasKey = useStore(({ view }) => view?.hasAnthropicKey);
   const pick = (counter: string): unknown =>
     counter === ANTHROPIC_COUNTER ? setTelling(true) : choose({ counter: counter || null });
   const agree = (): void => {
@@ -44,9 +46,9 @@ export function CounterPicker({ label, chosen }: { label: string; chosen?: strin
       {telling && (
         <Modal
           title="Count with Anthropic's API?"
-          description={`${WHAT_IS_SENT} The first count can take a few minutes.`}
+          description={`${WHAT_IS_SENT} ${hasKey ? 'The first count can take a few minutes.' : 'It needs your key: set ANTHROPIC_API_KEY, and start Tare again.'}`}
           onClose={() => setTelling(false)}
-          confirm={{ label: 'Send and count', onClick: agree }}
+          confirm={hasKey ? { label: 'Send and count', onClick: agree } : undefined}
         />
       )}
     </>

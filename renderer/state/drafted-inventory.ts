@@ -18,6 +18,8 @@ export interface ToolState extends ToolFigures {
   serverOff: boolean;
   autonomy: Autonomy;
   autonomyPending: boolean;
+  /** The client can be told to do otherwise when it is called. */
+  hasAlternative: boolean;
   /** How much larger the request gets when it is switched off. */
   offAdds: number;
 }
@@ -48,7 +50,8 @@ export const goesWithOthers = (tool: Tool, state: ToolState): boolean => !tool.l
 
 export const isLocked = (tool: Tool, state: ToolState): boolean => !isSwitchable(tool, state) || state.follows;
 
-export const isAdjustable = (tool: Tool, state: ToolState): boolean => state.on && !tool.fixed && !state.follows;
+export const isAdjustable = (tool: Tool, state: ToolState): boolean =>
+  state.on && !tool.fixed && !state.follows && state.hasAlternative;
 
 /** By rule, since tools that share one move together. */
 function draftedAutonomy(inventory: Inventory, changes: readonly Change[]): Map<string | undefined, Autonomy> {
@@ -138,6 +141,7 @@ export function draftedOf(
         follows: selection !== ownSelection && !serverOff && selected !== ownSelection.tools.has(tool.id),
         serverOff,
         autonomy: wanted ?? tool.autonomy,
+        hasAlternative: inventory.autonomyChoices.includes(tool.autonomy === 'runs' ? 'asks' : 'runs'),
         autonomyPending: wanted !== undefined,
         offAdds: growthOf(tool),
       };

@@ -117,6 +117,9 @@ export interface HistoryEntry {
   client: string;
   project: string;
   summary: string;
+  /** The servers whose tools it names, and the scopes that it wrote to. Release 0.1.0 kept neither. */
+  servers: string[];
+  scopes: Scope[];
   files: FileDiff[];
   undone: boolean;
   /** It is undone, and the journal holds what it takes to make it again. */

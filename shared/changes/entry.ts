@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { type Inventory, SCOPES, type Scope, type Server } from '../inventory/inventory.ts';
-import { type ChangeKind, common, pairs } from './kind.ts';
+import { type ChangeKind, common, type Label, pairs } from './kind.ts';
 
 const spec = z.union([
   z.strictObject({ transport: z.literal('stdio'), command: z.string(), args: z.array(z.string()), env: pairs }),
@@ -80,11 +80,12 @@ export const ENTRY_DONE = { add: 'added', change: 'changed', copy: 'copied', rem
 
 export const entry: ChangeKind<EntryChange> = {
   id: ({ name }) => `entry:${name}`,
-  label: ({ name, action }) => ({
-    subject: `the server ${name}`,
-    wish: `${action} %`,
-    done: `${ENTRY_DONE[action]} %`,
-  }),
+  label(change): Label {
+    const subject = `the server ${change.name}`;
+    if (change.action === 'change' && change.was !== change.scope)
+      return { subject, wish: 'move %', done: `moved % to the ${change.scope} scope` };
+    return { subject, wish: `${change.action} %`, done: `${ENTRY_DONE[change.action]} %` };
+  },
   setting: () => null,
   subjects: ({ name }) => ({ server: name }),
   // An inventory does not show an entry as it is written, so only the planner can tell.

@@ -18,6 +18,12 @@ export function formatShort(count: number): string {
 export const formatTokens = (tokens: number | null): string =>
   tokens === null ? 'tokens unknown' : `~${formatShort(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
 
+/** What is paid in every request comes first: "~471 tokens · ~29.4 K if loaded". */
+export function formatCost({ upfront, loaded }: { upfront: number; loaded: number }): string {
+  if (loaded <= upfront) return formatTokens(upfront);
+  return `${upfront === 0 ? 'none up front' : formatTokens(upfront)} · ~${formatShort(loaded)} if loaded`;
+}
+
 /** "likely 9.2 K to 11.4 K", for an estimate whose range is known. */
 export const formatRange = (tokens: number, { range }: CounterInfo): string | null =>
   range ? `likely ${range.map((factor) => formatShort(Math.round(tokens * factor))).join(' to ')}` : null;
@@ -52,6 +58,9 @@ const DOUBTS = { entry: 'its entry depends on the project', differs: 'it has lis
 export const formatDoubt = ({ name, elsewhere }: Server): string | undefined =>
   elsewhere?.doubt ? `${plainLine(name)} was measured in another project, and ${DOUBTS[elsewhere.doubt]}.` : undefined;
 
+export const formatProgress = (stage: string | null = null): string =>
+  stage && stage !== 'connecting' ? `connecting … ${stage}` : 'connecting …';
+
 export function formatServerState(server: Server, now: number): string {
   switch (server.state) {
     case 'connected':
@@ -61,7 +70,7 @@ export function formatServerState(server: Server, now: number): string {
     case 'not-connected':
       return 'not connected yet';
     case 'connecting':
-      return server.progress ? `connecting … ${server.progress}` : 'connecting …';
+      return formatProgress(server.progress);
     case 'untrusted':
       return 'waits for your trust';
     case 'needs-sign-in':

@@ -211,6 +211,8 @@ export interface Server {
   starts: boolean;
   offBy: Rule | null;
   source: Source;
+  /** Its entry is in a file of this client's own that the person may write. */
+  isEditable: boolean;
   /** The id of the plugin that brings it. */
   parent?: string;
   /** Entries of the same name that this one hides. */
@@ -309,6 +311,8 @@ export interface Inventory {
   /** Where the model has to search for tools: how many one look-up returns, and a sentence on it. */
   lookup?: { hits: number; note: string };
   mode: { name: string; note: string };
+  /** What a tool can be set to, in this client and mode. */
+  autonomyChoices: Autonomy[];
   /** The default first: the narrowest in which a tool can be switched. */
   scopes: ScopeChoice[];
   servers: Server[];

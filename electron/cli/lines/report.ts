@@ -91,7 +91,12 @@ function summary(
   const client = shares.get(null) ?? own;
   const brought = [client.upfront - own.upfront, client.loaded - own.loaded] as const;
   const broughtIn: Row[] = brought.some(Boolean)
-    ? [{ cells: ['Brought in by them', '', ...counts(...brought)], cost: brought[0] }]
+    ? [
+        {
+          cells: [brought[0] < 0 ? 'Built-ins that give way' : 'Built-ins added for them', '', ...counts(...brought)],
+          cost: brought[0],
+        },
+      ]
     : [];
   const rowOf = (server: Server | null): Row => {
     const [name, title] = [server?.name ?? null, server?.name ?? 'Built in'];

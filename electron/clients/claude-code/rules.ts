@@ -126,6 +126,11 @@ export class Rules {
     return { name, note: startsInAuto && this.modeId === 'default' ? `${note} ${STARTS_IN_AUTO}` : note };
   }
 
+  autonomyChoices(): Autonomy[] {
+    if (this.modeId === 'plan') return [];
+    return this.modeId === 'dontAsk' ? ['runs'] : ['runs', 'asks'];
+  }
+
   /** Every name and wildcard by which a rule, or the main agent, goes for whole tools. */
   names(): string[] {
     const patterns = [this.deny, this.ask, this.allow].flatMap((list) => [...list.patterns]);

@@ -56,6 +56,7 @@ export function read(site: Site, version: string): Setup {
       capabilities: { roots: { listChanged: true }, elicitation: { form: {}, url: {} } },
     },
     mode: rules.modeNote(autoModeOf(config, version, modelId) === 'on'),
+    autonomyChoices: rules.autonomyChoices(),
     takesEffect:
       'A running Claude Code session notices a tool within seconds, but keeps a definition that it has already loaded. A server starts or stops with the next session.',
     model,

@@ -342,6 +342,8 @@ export interface Setup extends RulesOnTool {
   misquotesBatchFiles?: boolean;
   /** Why Tare cannot choose between Runs and Asks for it. */
   autonomyElsewhere?: string;
+  /** Where its mode leaves fewer than Runs and Asks. */
+  autonomyChoices?: Autonomy[];
   loadingSettings: LoadingSetting[];
   /** Only where a start-up hook is proved to show the person a line, and to keep it from the model. */
   guard?: GuardPlace;

@@ -62,6 +62,7 @@ export async function readView(
     inventory: null,
     error: null,
     chosenCounter: null,
+    hasAnthropicKey: Boolean(environment.variables.ANTHROPIC_API_KEY || environment.variables.ANTHROPIC_AUTH_TOKEN),
     connectAtLaunch: false,
     lastChange: null,
     lastUndone: null,

@@ -1,4 +1,5 @@
 // Lays a draft's fields over an entry as it stands now, which may not be as it stood when they were drafted.
+
 import { createHmac, randomBytes } from 'node:crypto';
 import { MASK } from '../../../shared/base/secrets.ts';
 import type { ServerSpec } from '../../../shared/base/server-spec.ts';
@@ -11,6 +12,7 @@ import {
 } from '../../../shared/base/spec-fields.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import type { Mask } from '../../base/secrets.ts';
+import { unwrapSpec } from '../../clients/kit/slim/spec.ts';
 import { keyOf, sameJson } from '../../files/edits/edits.ts';
 import { hunksOnto, withHunks } from '../../files/edits/hunks.ts';
 import type { PricedReading } from '../read/engine.ts';
@@ -89,7 +91,9 @@ export function entryForForm(
   priced: PricedReading,
   fields: readonly FieldChange[] = [],
 ): Reply<'describeServer'> {
-  const written = writtenSpec(name, priced);
-  if (!written) return null;
+  const whole = writtenSpec(name, priced);
+  if (!whole) return null;
+  // The gateway's own line is Tare's to write.
+  const written = unwrapSpec(whole);
   return { ...showEntry(written, priced.mask), drafted: draftedSpec(written, fields, priced.mask, true).spec };
 }

@@ -5,6 +5,8 @@ import type { EntryChange } from '../../../shared/changes/entry.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { CandidateEdit, EntryPlace, FileEdit, Setup } from '../../clients/kit/client.ts';
+import { withBehind } from '../../clients/kit/slim/rewrite.ts';
+import { unwrapSpec } from '../../clients/kit/slim/spec.ts';
 import { sameJson } from '../../files/edits/edits.ts';
 import { JsoncDocument } from '../../files/jsonc/document.ts';
 import type { Comments } from '../../files/jsonc/gaps.ts';
@@ -54,21 +56,29 @@ function flawOf(name: string, spec: ServerSpec): string | undefined {
 }
 
 /** What the form asks for, with its secrets in place, or why that cannot be known. */
-function typed(change: Typed, original: Entry | null, { setup, mask }: PricedReading): Wanted | string {
+function typed(change: Typed, original: Entry | null, { setup, site, target, mask }: PricedReading): Wanted | string {
+  const shown = original && unwrapSpec(original.spec);
   const source = setup.servers.find(({ name }) => name === change.name)?.source;
   if (change.action === 'change' && source?.scope !== change.was)
     return `it has come to stand in ${source?.file} since this was drafted. Drop the change, and make it again.`;
   const drafted =
-    change.action === 'add'
-      ? { spec: change.spec, conflicts: [] }
-      : original && draftedSpec(original.spec, change.fields, mask);
+    change.action === 'add' ? { spec: change.spec, conflicts: [] } : shown && draftedSpec(shown, change.fields, mask);
   if (!drafted) return 'it is no longer configured.';
   if (drafted.conflicts.length > 0)
     return `${formatList(drafted.conflicts)} has been changed in ${source?.file} too, since this was drafted. Edit the server again, to start from what stands there now.`;
-  const { spec, lost } = unmaskSpec(drafted.spec, original?.spec ?? null, mask);
+  const { spec: inForm, lost } = unmaskSpec(drafted.spec, shown, mask);
   if (lost.length > 0) return `${formatList(lost)} has been edited around a masked secret. Type the whole value again.`;
+  const flaw = flawOf(change.name, inForm);
+  if (flaw) return flaw;
+  const isBehind = original && !sameJson(shown, original.spec);
+  const spec = !isBehind
+    ? inForm
+    : change.action === 'change' && change.fields.length === 0
+      ? original.spec
+      : withBehind({ client: target.client.id, site, setup }, change.name, inForm);
+  if (typeof spec === 'string') return spec;
   const settings = settingsFor(spec.transport, (change.action === 'add' ? change.settings : original?.settings) ?? {});
-  return flawOf(change.name, spec) ?? { meant: typedMeaning({ spec, settings }, original, setup.entries), notes: [] };
+  return { meant: typedMeaning({ spec, settings }, original, setup.entries), notes: [] };
 }
 
 /** Why the entry at `to` would not be the one that counts. Undefined also where the client does not say. */

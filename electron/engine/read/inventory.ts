@@ -200,6 +200,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
     model,
     counter: { ...counter, basis: counter.basis + drift },
     mode: setup.mode,
+    autonomyChoices: setup.autonomyElsewhere ? [] : (setup.autonomyChoices ?? ['runs', 'asks']),
     scopes: setup.scopes.filter(({ scope }) => counts(site, scope)),
     loadingOptions: setup.loadingSettings.map(({ id, label, effect, server, enabled }) => ({
       id,
@@ -212,6 +213,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
     servers: servers.map(({ entry, facts }) => ({
       ...serverView(entry, facts, mask),
       ...newToolsOf(sources, entry.name, ofServer(tools, entry.name)),
+      isEditable: setup.entries.placeOf(entry.name) !== undefined,
       update: updates.get(entry.name) ?? null,
       parent: entry.plugin && itemId({ kind: 'plugin', name: entry.plugin }),
     })),

@@ -28,6 +28,19 @@ function valuesIn(spec: ServerSpec): Pair[] {
   return values;
 }
 
+const partsOf = (url: string): string[] => url.split(/([/?&#@])/);
+
+/** A URL that was edited beside its secrets. Each part that holds one has to stand as it was shown. */
+function withSecretsOf(original: string, url: string, mask: Mask): string | undefined {
+  const [real, shown] = [partsOf(original), partsOf(maskValue('url', original, mask))];
+  const restored = partsOf(url).map((part) => {
+    if (!part.includes(MASK)) return part;
+    const at = shown.indexOf(part);
+    return real.length === shown.length && at === shown.lastIndexOf(part) ? real[at] : undefined;
+  });
+  return restored.includes(undefined) ? undefined : restored.join('');
+}
+
 /**
  * Puts a secret of `original` back where its mask was taken to another place. `lost` names values
  * edited around a mask, and masks that could stand for either of two secrets.
@@ -45,8 +58,10 @@ export function unmaskSpec(
     if (!value.includes(MASK) || written.some((pair) => sameJson(pair, [name, value]))) return value;
     const fitting = taken.filter(([known, secret]) => known === name && maskValue(name, secret, mask) === value);
     const [secret, another] = new Set(fitting.map((pair) => pair[1]));
-    if (secret === undefined || another !== undefined) lost.push(name);
-    return secret ?? value;
+    const isUrl = spec.transport !== 'stdio' && value === spec.url && original && original.transport !== 'stdio';
+    const found = secret ?? (isUrl ? withSecretsOf(original.url, value, mask) : undefined);
+    if (found === undefined || another !== undefined) lost.push(name);
+    return found ?? value;
   });
   return { spec: restored, lost };
 }

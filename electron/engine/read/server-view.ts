@@ -57,7 +57,7 @@ export function serverView(
   entry: ServerEntry,
   facts: ServerFacts,
   mask: Mask,
-): Omit<Server, 'newTools' | 'arrived' | 'update'> {
+): Omit<Server, 'newTools' | 'arrived' | 'update' | 'isEditable'> {
   const { name, source, shadows, launch, offBy, starts, fromProject } = entry;
   const { listing, attempt, awaitedTrust } = facts;
   const noSignIn = attempt?.outcome === 'needs-sign-in' ? whyNoSignIn(launch) : null;

@@ -1,5 +1,5 @@
 import { bearingOn, labelsOf } from '../../../shared/changes/cells.ts';
-import { changeId } from '../../../shared/changes/change.ts';
+import { changeId, kindOf } from '../../../shared/changes/change.ts';
 import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
 import { formatList } from '../../../shared/inventory/format.ts';
 import { groupedBy } from '../../base/collections.ts';
@@ -75,6 +75,9 @@ export function applyDraft(
       about: {
         version: target.version,
         projects: others,
+        scopes: [
+          ...new Set(changes.flatMap((change) => change.scope ?? (kindOf(change).namesItsFile ? [] : review.scope))),
+        ],
         topics: changes.map((change) => topicOf(change, target, review.scope)),
       },
     });

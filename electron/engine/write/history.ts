@@ -25,8 +25,28 @@ export function nextToRedo(state: JournalState, place: Place): Entry | undefined
   return (state.redo ?? []).flatMap((id) => undone.filter((entry) => entry.id === id)).at(-1);
 }
 
-export function headOf({ id, at, client, project, summary, undone, undoing }: Entry): Omit<HistoryEntry, 'files'> {
-  return { id, at, client, project, summary, undone, redoable: undone && undoing !== undefined };
+export function headOf({
+  id,
+  at,
+  client,
+  project,
+  summary,
+  undone,
+  undoing,
+  about,
+}: Entry): Omit<HistoryEntry, 'files'> {
+  const servers = [...new Set(about?.topics?.flatMap(({ server, tool }) => (tool !== undefined && server) || []))];
+  return {
+    id,
+    at,
+    client,
+    project,
+    summary,
+    servers,
+    scopes: about?.scopes ?? [],
+    undone,
+    redoable: undone && undoing !== undefined,
+  };
 }
 
 /** A stored diff is masked again, by all that the detector knows today. */

@@ -53,7 +53,7 @@ async function withDefaults(
     versionFrom: 'chosen',
     project: site.project,
     session,
-    counter: inventory.counter.id,
+    counter: priced.target.counter,
   };
   const reader = await client.reader();
   const sources = {
@@ -92,6 +92,7 @@ async function compareIn(
     client: client.id,
     version,
     title: there.client.title,
+    counter: there.counter.id,
     loading: there.loading,
     loadingNote: there.loadingNote,
     unverified: there.unverified ?? false,
@@ -108,7 +109,7 @@ async function compareIn(
   };
 }
 
-/** The open client's servers in every client, by one counter. */
+/** The open client's servers in every client. */
 export async function compareClients(engine: Engine, priced: PricedReading): Promise<Comparison[]> {
   const comparisons: Comparison[] = [];
   for (const client of CLIENTS) {

@@ -1,24 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Review } from '../../../shared/changes/draft.ts';
-import { formatServerState, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { formatCost, formatServerState, formatTokens, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { useNow } from '../../parts/use-now.ts';
 import { useInventory } from '../../state/drafted-context.tsx';
 
-/** "connected · 9 tools · ~70 tokens up front · ~1.5 K tokens loaded" */
+/** "connected · 9 tools · ~70 tokens · ~1.5 K if loaded" */
 export function EntryCost({ entry: { server, tools, share } }: { entry: Review['entries'][number] }): ReactNode {
   const state = plainLine(formatServerState(server, useNow()));
   if (!server.starts) return `${state} · adds nothing until it is switched on`;
   if (!share) return `${state} · ${formatTokens(null)}`;
-  const deferred = share.upfront !== share.loaded;
   return (
     <>
-      {state} · {plural(tools, 'tool')} · <b>{formatTokens(share.upfront)}</b> {deferred ? 'up front' : 'a request'}
-      {deferred && (
-        <>
-          {' '}
-          · <b>{formatTokens(share.loaded)}</b> loaded
-        </>
-      )}
+      {state} · {plural(tools, 'tool')} · <b>{formatCost(share)}</b>
     </>
   );
 }

@@ -4,6 +4,7 @@ import { plainLine } from '../../../shared/inventory/format.ts';
 import type { Autonomy, Tool } from '../../../shared/inventory/inventory.ts';
 import { Tag, type Tone } from '../../parts/controls.tsx';
 import { Menu, MenuChoices } from '../../parts/menu.tsx';
+import { useInventory } from '../../state/drafted-context.tsx';
 import { isAdjustable, type ToolState } from '../../state/drafted-inventory.ts';
 import { setAutonomy } from '../../state/store.ts';
 import { AUTONOMY_TITLES, describeAutonomy, type Tally } from './tally.ts';
@@ -30,6 +31,7 @@ interface PillProps {
 }
 
 const Pill = memo(function Pill({ title, tools, text, tone, value }: PillProps): ReactNode {
+  const { autonomyChoices } = useInventory();
   const pill = (
     <button type="button" className={`tag pill tone-${tone}`} aria-label={`When called, ${title}: ${text}`}>
       {text}
@@ -41,7 +43,7 @@ const Pill = memo(function Pill({ title, tools, text, tone, value }: PillProps):
       <MenuChoices
         heading="When one of these tools is called"
         value={value}
-        choices={[...CHOICES]}
+        choices={CHOICES.filter((choice) => autonomyChoices.includes(choice.value))}
         onPick={(autonomy) => adjustTogether(tools, autonomy)}
       />
     </Menu>

@@ -33,7 +33,7 @@ function ToolMatches({ tools }: { tools: readonly Tool[] }): ReactNode {
 }
 
 /** Accounts for the gap between the sections and the total. */
-function Footnote(): ReactNode {
+function Footnote({ byRow }: { byRow: boolean }): ReactNode {
   const draftedInventory = useDrafted();
   const { inventory, drafted } = draftedInventory;
   const wrappers = inventory.servers.reduce((sum, { name }) => sum + wrapperShare(inventory, drafted, name).upfront, 0);
@@ -41,9 +41,12 @@ function Footnote(): ReactNode {
   const beyond = useFigure().after.upfront - drafted.totals.upfront;
   return (
     <p className="footnote if-filled">
-      {around > 0 &&
+      {byRow &&
+        around > 0 &&
         `The tools' total includes ${formatTokens(around)} of instructions and headings around the tools. `}
-      {wrappers > 0 && `Slim's own tools take ${formatTokens(wrappers)}, which are in the total and in no row. `}
+      {byRow &&
+        wrappers > 0 &&
+        `Slim's own tools take ${formatTokens(wrappers)}, which are in the total and in no row. `}
       {beyond !== 0 &&
         `Beyond its switches, the draft ${beyond > 0 ? 'adds' : 'saves'} ${formatTokens(Math.abs(beyond))}, which is in the total and not yet in the rows. `}
     </p>
@@ -81,7 +84,7 @@ export function AutonomyPage(): ReactNode {
         </div>
       )}
       <UsageNote />
-      <Footnote />
+      <Footnote byRow={grouping === 'rows'} />
     </>
   );
 }

@@ -16,7 +16,7 @@ import { useNow } from '../../parts/use-now.ts';
 import { useDrafted } from '../../state/drafted-context.tsx';
 import { byServer, type Group } from './arrange.ts';
 import { Section } from './section.tsx';
-import { describeTally, type Tally, tally, withWrappers } from './tally.ts';
+import { asServer, describeTally, type Tally, tally } from './tally.ts';
 import { ToolGroups } from './tool-groups.tsx';
 
 function describeServer(server: Server | null, sum: Tally, now: number): string {
@@ -76,7 +76,7 @@ export function ServerSections({ tools, searching }: { tools: readonly Tool[]; s
     .filter((group) => !searching || group.tools.length > 0)
     .map((group) => {
       const sum = tally(draftedInventory, group.tools);
-      return { group, sum: searching ? sum : withWrappers(draftedInventory, sum, group.server?.name ?? null) };
+      return { group, sum: searching ? sum : asServer(draftedInventory, sum, group.server?.name ?? null) };
     });
   const scale = Math.max(1, ...groups.map(({ sum }) => sum.tokens));
 

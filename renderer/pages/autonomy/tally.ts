@@ -1,5 +1,5 @@
 import { once } from '../../../shared/base/once.ts';
-import { formatCount, formatShort, formatTokens, plural } from '../../../shared/inventory/format.ts';
+import { formatCost, formatCount, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { Autonomy, Tool } from '../../../shared/inventory/inventory.ts';
 import {
   type DraftedInventory,
@@ -8,7 +8,7 @@ import {
   type ToolState,
   undrafted,
 } from '../../state/drafted-inventory.ts';
-import { isFoundBySearch, wrapperShare } from '../../state/wrappers.ts';
+import { isFoundBySearch } from '../../state/wrappers.ts';
 
 /** What a section says of its tools. */
 export interface Tally {
@@ -103,12 +103,12 @@ export function positionOf({ switches }: Tally): boolean | 'mixed' | null {
   return on > 0 && off > 0 ? 'mixed' : on > 0;
 }
 
-/** For all of a server's tools, whose figure takes in those of its gateway. */
-export function withWrappers(draftedInventory: DraftedInventory, sum: Tally, server: string | null): Tally {
-  const { upfront, loaded } = wrapperShare(draftedInventory.inventory, draftedInventory.drafted, server);
-  if (loaded === 0) return sum;
-  const tokens = sum.tokens + loaded;
-  return { ...sum, tokens, upfront: sum.upfront + upfront, tokensByServer: new Map([[server, tokens]]) };
+/** For all of a server's tools, whose figure takes in its instructions and its gateway, as on every page. */
+export function asServer({ drafted }: DraftedInventory, sum: Tally, server: string | null): Tally {
+  const share = server === null ? undefined : drafted.shares.get(server);
+  return share
+    ? { ...sum, tokens: share.loaded, upfront: share.upfront, tokensByServer: new Map([[server, share.loaded]]) }
+    : sum;
 }
 
 /** "26 of 32 tools on · ~7.7 K tokens" */
@@ -119,8 +119,7 @@ export function describeTally({ on, available, unknown, searched, tokens, upfron
   if (searched === on && tokens === 0) return `${count} on · found by search`;
   // Only loaders are left, which no loaded figure counts.
   if (tokens === 0 && upfront > 0 && unknown + searched === 0) return `${count} on · ${formatTokens(upfront)} up front`;
-  const parts = [`${count} on`, formatTokens(tokens)];
-  if (upfront !== tokens) parts.push(`${upfront === 0 ? 'none' : `~${formatShort(upfront)}`} up front`);
+  const parts = [`${count} on`, formatCost({ upfront, loaded: tokens })];
   if (searched > 0) parts.push(`${formatCount(searched)} found by search`);
   if (unknown > 0) parts.push(`${formatCount(unknown)} unknown`);
   return parts.join(' · ');

@@ -70,11 +70,11 @@ export const ToolLine = memo(function ToolLine({
             <span style={{ width: `${Math.min(100, (tokens / scale) * 100)}%`, background: colour }} />
           </span>
           {showUpfront && (
-            <span className="figure muted" data-unit=" up front,">
+            <span className="figure" data-unit=" up front,">
               {formatExact(upfront ?? tokens)}
             </span>
           )}
-          <span className="figure" data-unit=" tokens">
+          <span className={showUpfront ? 'figure muted' : 'figure'} data-unit=" tokens">
             {formatExact(tokens)}
           </span>
         </>

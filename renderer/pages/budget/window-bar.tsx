@@ -1,3 +1,6 @@
+import type { Inventory } from '../../../shared/inventory/inventory.ts';
+import type { Totals } from '../../../shared/totals/totals.ts';
+import { choose } from '../../state/engine.ts';
 import '../../common/summary.css';
 import { type ReactNode, useState } from 'react';
 import { countsLoaded } from '../../../shared/budget/budget.ts';
@@ -19,7 +22,9 @@ import { useDrafted } from '../../state/drafted-context.tsx';
 import { useFigure } from '../../state/figure.ts';
 
 const SIZES = [32_000, 128_000, 200_000, 1_000_000];
-const SIZE_FOR_UNKNOWN_MODEL = 128_000;
+/** Where the request and the budget take less of the window than this, only its start is drawn. */
+const LEAST_SHARE = 0.2;
+const ROOM_BEYOND = 1.5;
 const OWN = 'own';
 
 function Legend({ parts }: { parts: BarPart[] }): ReactNode {
@@ -51,14 +56,20 @@ function Legend({ parts }: { parts: BarPart[] }): ReactNode {
   );
 }
 
-/** The whole window before the first word. Picking a size only redraws it: the budget stays with the model's own. */
+function describeRoom(inventory: Inventory, totals: Totals, taken: number, size: number): string {
+  if (taken > size) return `${formatTokens(taken - size)} more than fits in the window`;
+  if (inventory.unverified) return `Only MCP tools are counted, and they take ${formatPercent(taken, size)}`;
+  return `${isPartial(inventory, totals) ? 'At most ' : ''}${formatTokens(size - taken)} left to work in, ${formatPercent(size - taken, size)}`;
+}
+
+/** The window before the first word. Where the model's size is known, picking another only redraws it. */
 export function WindowBar(): ReactNode {
   const draftedInventory = useDrafted();
   const { inventory } = draftedInventory;
   const [budget, span, drafted] = [useBudget(), useBudgetSpan(), useFigure()];
   const [picked, pick] = useState(OWN);
   const own = inventory.model.window;
-  const size = picked === OWN ? (own ?? SIZE_FOR_UNKNOWN_MODEL) : Number(picked);
+  const size = picked === OWN ? own : Number(picked);
   const sizes = SIZES.map((tokens) => [String(tokens), formatSize(tokens)]);
   const titles = Object.fromEntries(own === null ? sizes : [...sizes, [OWN, `Model's ${formatSize(own)}`]]);
 
@@ -66,12 +77,11 @@ export function WindowBar(): ReactNode {
   const parts = barParts(draftedInventory, drafted, measure, budget?.total);
   const taken = requestWith(drafted.after, measure);
   const saving = drafted.saving === null ? 0 : Math.max(0, requestWith(drafted.before, measure) - taken);
-  const scale = Math.max(size, taken);
+  const reach = Math.max(taken + saving, span?.to ?? 0, 1);
+  const isZoomed = size === null || reach < size * LEAST_SHARE;
+  const scale = isZoomed ? reach * ROOM_BEYOND : Math.max(size, taken);
   const width = (tokens: number): string => `${(tokens / scale) * 100}%`;
-  const room = inventory.unverified
-    ? `Only MCP tools are counted, and they take ${formatPercent(taken, size)}`
-    : `${isPartial(inventory, drafted.after) ? 'At most ' : ''}${formatTokens(size - taken)} left to work in, ${formatPercent(size - taken, size)}`;
-  const left = taken > size ? `${formatTokens(taken - size)} more than fits in the window` : room;
+  const isTooLarge = size !== null && taken > size;
 
   return (
     <section className="window-bar" aria-label="Context window">
@@ -79,21 +89,24 @@ export function WindowBar(): ReactNode {
         <div className="titled">
           <h2>Context window{measure === 'loaded' && drafted.defers && ', with every tool loaded'}</h2>
           <p>
-            <span className={taken > size ? 'danger' : undefined}>{left}</span>
-            {own === null && taken <= size && ` of ${formatSize(size)}`}.
-            {own === null && " The model's own size is not known."}
+            <span className={isTooLarge ? 'danger' : undefined}>
+              {size === null
+                ? "The model's window is not known. Pick its size to see what is left"
+                : describeRoom(inventory, drafted.after, taken, size)}
+            </span>
+            .{isZoomed && size !== null && ` The bar shows its first ${formatShort(Math.round(scale))}.`}
           </p>
         </div>
         <Segments
           label="Size of the window"
-          value={own === null ? String(size) : picked}
+          value={picked}
           titles={titles}
-          onPick={pick}
+          onPick={own === null ? (tokens) => choose({ window: Number(tokens) }) : pick}
         />
       </header>
       <div className="context stack quiet">
         {span && <BudgetMark label={span.label} at={span.to / scale} />}
-        <div className="context-bar" aria-hidden>
+        <div className="context-bar" data-partial={isZoomed} aria-hidden>
           {parts.map(({ key, title, colour, tokens }) => (
             <span
               key={key}
@@ -108,7 +121,7 @@ export function WindowBar(): ReactNode {
               style={{ width: width(Math.min(saving, scale - taken)) }}
             />
           )}
-          {size < scale && <i className="window-overflow" title="Beyond the window" style={{ left: width(size) }} />}
+          {isTooLarge && <i className="window-overflow" title="Beyond the window" style={{ left: width(size) }} />}
         </div>
         <Legend parts={parts} />
       </div>

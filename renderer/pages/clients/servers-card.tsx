@@ -72,7 +72,7 @@ function Table({ comparisons, scale, onCopy }: TableProps): ReactNode {
               </th>
               <Cells server={server} comparisons={comparisons} scale={scale} />
               <td>
-                {onCopy && (
+                {onCopy && server.isEditable && (
                   <Button
                     look="small"
                     aria-label={`Copy ${plainLine(server.name)} to another client`}

@@ -32,7 +32,7 @@ function Sentence({ comparisons }: { comparisons: Comparison[] }): ReactNode {
   return (
     <>
       The same {counted === 1 ? 'server takes' : `${plural(counted, 'server')} take`} from{' '}
-      <strong>{formatFigure(Math.min(...figures))}</strong> to <strong>{formatTokens(Math.max(...figures))}</strong> in
+      <strong>{formatTokens(Math.min(...figures))}</strong> to <strong>{formatTokens(Math.max(...figures))}</strong> in
       every request.
     </>
   );
@@ -49,7 +49,9 @@ function ClientRow({ comparison, scale }: { comparison: Comparison; scale: numbe
           <b>{title}</b> {unverified ? <Tag>not verified</Tag> : <small className="muted">{version}</small>}
           {isOpen(comparison, client) && <Tag tone="accent">open</Tag>}
         </span>
-        <small className="muted">{plainLine(loadingNote)}</small>
+        <small className="muted">
+          {plainLine(loadingNote)} Counter {comparison.counter}.
+        </small>
       </th>
       <td>
         <ShareBar share={share} scale={scale} />
@@ -78,6 +80,7 @@ function ClientRow({ comparison, scale }: { comparison: Comparison; scale: numbe
 export function TotalsCard({ comparisons }: { comparisons: Comparison[] }): ReactNode {
   const { counter, client, servers } = useInventory();
   const drafting = useStore((state) => state.draft.changes.length > 0);
+  const isChosen = useStore(({ view }) => view?.chosenCounter !== null);
   const scale = scaleOf(comparisons.map(shareOf));
   const unknown = servers.filter(({ starts, measuredAt }) => starts && measuredAt === null);
   const names = formatList(unknown.map(({ name }) => plainLine(name)));
@@ -116,7 +119,15 @@ export function TotalsCard({ comparisons }: { comparisons: Comparison[] }): Reac
       </table>
       <div className="summary-notes">
         <Note icon={Hash}>
-          <b>Counter {counter.id}, for every client.</b> {plainLine(counter.basis)}
+          {isChosen ? (
+            <>
+              <b>Counter {counter.id}, for every client.</b> {plainLine(counter.basis)}
+            </>
+          ) : (
+            <>
+              <b>Each client is counted as its own model counts.</b> To compare them by one counter, choose it above.
+            </>
+          )}
         </Note>
         <Note icon={Info}>
           These are the tools as listed to {client.title}. A server may list other tools to another client.

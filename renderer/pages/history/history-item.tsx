@@ -1,10 +1,11 @@
 import { ChevronRight, Redo2, Undo2 } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { HistoryEntry } from '../../../shared/changes/draft.ts';
-import { formatAge, plainLine, plural } from '../../../shared/inventory/format.ts';
+import { formatAge, formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { fromHome } from '../../../shared/inventory/paths.ts';
 import type { View } from '../../../shared/ipc.ts';
 import { FileDiffCard } from '../../common/file-diff.tsx';
+import { scopeTitle } from '../../common/scope-picker.tsx';
 import { useProse } from '../../common/short-paths.ts';
 import { Callout } from '../../parts/callout.tsx';
 import { Button, Tag } from '../../parts/controls.tsx';
@@ -34,6 +35,8 @@ export function HistoryItem({ entry, view, number }: ItemProps): ReactNode {
   const now = useNow();
   const summary = plainLine(entry.summary);
   const facts = [
+    ...(entry.servers.length > 0 ? [`Of ${plainLine(formatList(entry.servers))}`] : []),
+    ...entry.scopes.map(scopeTitle),
     DATE.format(entry.at),
     view.clients.find(({ id }) => id === entry.client)?.title ?? plainLine(entry.client),
     fromHome(entry.project, view.home),

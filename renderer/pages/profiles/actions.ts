@@ -20,7 +20,14 @@ export function switchToProfile(inventory: Inventory, named: NamedProfile): void
   const { changes: differing, offOnlyHere, missing, skipped } = changesForProfile(inventory, named);
   if (differing.length === 0) {
     const absent = missing.length > 0 ? [`Not here: ${formatList(missing)}.`] : [];
-    showNotice({ tone: 'done', text: plainLine(['Nothing to change.', ...absent, ...skipped].join(' ')) });
+    const { changes } = useStore.getState().draft;
+    const kept = keptBeside(inventory, named, changes);
+    replaceDraft(kept, null);
+    const opening =
+      kept.length < changes.length
+        ? "It is in use already, so the draft's switches are dropped."
+        : 'Nothing to change.';
+    showNotice({ tone: 'done', text: plainLine([opening, ...absent, ...skipped].join(' ')) });
     return;
   }
   const { draft, origin } = useStore.getState();

@@ -15,7 +15,8 @@ import { Button, Tag } from '../../parts/controls.tsx';
 import { Menu, MenuAction, MenuActions } from '../../parts/menu.tsx';
 import { fillOf, Meter } from '../../parts/meter.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
-import { switchToProfile } from './actions.ts';
+import { useStore } from '../../state/store.ts';
+import { keptBeside, switchToProfile } from './actions.ts';
 import { describeFigures } from './describe-figures.ts';
 import { EditDialog } from './edit-dialog.tsx';
 import { RenameDialog, ShareDialog } from './name-dialogs.tsx';
@@ -102,6 +103,9 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
     return { weighing: weigh(inventory, selectionOf(inventory, wanted.changes)), skipped: wanted.skipped };
   }, [inventory, named]);
   const { active, missing, reduction } = figures;
+  const hasSwitches = useStore(
+    ({ draft }) => keptBeside(inventory, named, draft.changes).length < draft.changes.length,
+  );
   const name = plainLine(named.name);
   const shares = figure ? new Map(figure.drawn.shares) : weighing.shares;
   const upfronts = new Map(inventory.servers.map(({ name }) => [name, shares.get(name)?.upfront ?? 0]));
@@ -131,7 +135,7 @@ export function ProfileCard({ named, figure, figures, scale, shadowed, onReplace
           <b>{formatReduction(reduction)}</b> <small>reduction</small>
         </span>
         <span className="profile-use">
-          {active ? (
+          {active && !hasSwitches ? (
             <Tag tone="accent">in use</Tag>
           ) : (
             <Button aria-label={`Use ${name}`} onClick={() => switchToProfile(inventory, named)}>

@@ -12,12 +12,12 @@ import { changeServer } from '../../state/entries.ts';
 import { draftEntry } from '../../state/store.ts';
 import { VaryButton } from './vary-dialog.tsx';
 
-/** A server that an administrator, a plugin or a variable defines can be measured, and no more. */
+/** A server that an administrator, a plugin, a variable or another client defines can be measured, and no more. */
 export function EntryActions({ server }: { server: Server }): ReactNode {
   const { scopes } = useInventory();
   const own = SCOPES.find((scope) => scope === server.source.scope);
   const name = plainLine(server.name);
-  if (!own) {
+  if (!own || !server.isEditable) {
     return (
       <div className="entry-actions wrapping">
         <VaryButton server={server} />
@@ -36,14 +36,16 @@ export function EntryActions({ server }: { server: Server }): ReactNode {
       <Button look="small" aria-label={`Edit ${name}`} onClick={() => changeServer(server, own, own)}>
         Edit
       </Button>
-      <Menu trigger={move}>
-        <MenuChoices
-          heading="Move to"
-          value={own}
-          choices={scopes.map(({ scope }) => ({ value: scope, title: scopeTitle(scope) }))}
-          onPick={(scope) => changeServer(server, own, scope)}
-        />
-      </Menu>
+      {!server.slim && scopes.length > 1 && (
+        <Menu trigger={move}>
+          <MenuChoices
+            heading="Move to"
+            value={own}
+            choices={scopes.map(({ scope }) => ({ value: scope, title: scopeTitle(scope) }))}
+            onPick={(scope) => changeServer(server, own, scope)}
+          />
+        </Menu>
+      )}
       <Button
         look="small"
         aria-label={`Remove ${name}`}

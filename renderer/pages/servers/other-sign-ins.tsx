@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatOtherSignIn } from '../../../shared/inventory/format.ts';
 import { signOutOther } from '../../common/sign-in-actions.ts';
-import { Button } from '../../parts/controls.tsx';
+import { SignOutButton } from '../../common/sign-in-status.tsx';
 import { useStore } from '../../state/store.ts';
 
 /** Sign-ins with no card on this page, which could otherwise never be ended. */
@@ -16,9 +16,7 @@ export function OtherSignIns(): ReactNode {
           takes its tools away.
         </p>
       </div>
-      <Button aria-label={`Sign out of ${formatOtherSignIn(other)}`} onClick={() => signOutOther(other)}>
-        Sign out
-      </Button>
+      <SignOutButton name={formatOtherSignIn(other)} onSignOut={() => signOutOther(other)} />
     </section>
   ));
 }

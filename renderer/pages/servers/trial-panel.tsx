@@ -1,3 +1,4 @@
+import { formatProgress } from '../../../shared/inventory/format.ts';
 import '../../common/servers/consent.css';
 import { LoaderCircle, Plug, ShieldQuestionMark } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -11,7 +12,7 @@ import type { Trial } from './use-trial.ts';
 
 function Status({ trial }: { trial: Trial }): ReactNode {
   const entry = trial.current ? trial.review?.entries[0] : undefined;
-  if (trial.connecting) return `connecting … ${plainLine(entry?.server.progress ?? '')}`;
+  if (trial.connecting) return plainLine(formatProgress(entry?.server.progress));
   if (trial.asking) return 'waits for your trust';
   if (entry?.server.state === 'needs-sign-in')
     return `needs sign-in · ${formatTokens(null)}. Sign in from the list once it is saved.`;

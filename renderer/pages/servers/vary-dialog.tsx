@@ -134,7 +134,7 @@ function VaryDialog({
     <Modal
       wide
       guarded
-      title={`Compare the profiles of ${plainLine(server.name)}`}
+      title={`Try a variable of ${plainLine(server.name)}`}
       description="Some servers offer fewer tools when a variable says so. The server's README names the variable and the values. Tare starts the server once for each."
       onClose={onClose}
     >
@@ -185,8 +185,8 @@ export function VaryButton({ server }: { server: Server }): ReactNode {
     });
   return (
     <>
-      <Button look="small" aria-label={`Compare profiles of ${plainLine(server.name)}`} onClick={open}>
-        Compare profiles
+      <Button look="small" aria-label={`Try a variable of ${plainLine(server.name)}`} onClick={open}>
+        Try a variable…
       </Button>
       {task && <VaryDialog server={server} shown={task.shown} onClose={() => setTask(null)} />}
     </>

@@ -69,7 +69,12 @@ export function obstacleTo(reading: Pick<Rewriting, 'site' | 'setup'>, name: str
  * The entry with the gateway in front. Its PATH is best renamed, so that only the server gets it. The second form
  * leaves it, for a client that adds to its value and for a file in which it cannot be renamed.
  */
-function wrapped({ client, site, setup }: Rewriting, written: Written, settings: GatewaySettings): ServerSpec[] {
+function wrapped(
+  { client, site, setup }: Omit<Rewriting, 'ownershipOf'>,
+  written: Written,
+  settings: GatewaySettings,
+  behind?: ServerSpec,
+): ServerSpec[] {
   const { server, place, entry } = written;
   const spec = setup.entries.specOf(entry);
   const secrets = [
@@ -89,9 +94,31 @@ function wrapped({ client, site, setup }: Rewriting, written: Written, settings:
     oauthSecret: secrets.find(isString),
     earlier: spec.transport === 'stdio' ? spec.env : [],
   };
-  const renamed = wrapSpec(unwrapSpec(spec), gateway, setup.entries);
-  const left = wrapSpec(unwrapSpec(spec), { ...gateway, stays: /^PATH$/i }, setup.entries);
+  const renamed = wrapSpec(behind ?? unwrapSpec(spec), gateway, setup.entries);
+  const left = wrapSpec(behind ?? unwrapSpec(spec), { ...gateway, stays: /^PATH$/i }, setup.entries);
   return sameJson(renamed, left) ? [renamed] : [renamed, left];
+}
+
+/** A gateway's entry with another server behind it, or why that cannot be. */
+export function withBehind(
+  reading: Omit<Rewriting, 'ownershipOf'>,
+  name: string,
+  behind: ServerSpec,
+): ServerSpec | string {
+  const written = writtenEntry(reading, name);
+  if (isString(written)) return written;
+  const { launch, gateway } = written.server;
+  const before = unwrapSpec(reading.setup.entries.specOf(written.entry));
+  if (!gateway || before.transport !== behind.transport)
+    return 'its transport cannot change behind Slim. Switch Slim off first.';
+  // A variable that is new has to pass the gateway as the others do.
+  const added = behind.transport === 'stdio' &&
+    launch.transport === 'stdio' && { env: { ...Object.fromEntries(behind.env), ...launch.env } };
+  const server = { ...written.server, launch: { ...launch, ...added } };
+  const forms = wrapped(reading, { ...written, server }, gateway.settings, behind);
+  const kept = reading.setup.entries.specOf(written.entry);
+  const hasPath = kept.transport === 'stdio' && kept.env.some(([variable]) => /^PATH$/i.test(variable));
+  return (hasPath ? forms.at(-1) : forms[0]) ?? kept;
 }
 
 /** A remote entry changes its kind, so it is replaced whole, and its text is kept to be put back. Best first. */
