@@ -1,5 +1,6 @@
 // One switch of a profile, read and moved by name. What else the profile names stays, though it is not here.
-import type { Change, ChangeOf } from './changes/change.ts';
+
+import type { AnySwitch, ChangeOf } from './changes/change.ts';
 import { itemChange } from './changes/item.ts';
 import { type Inventory, type Rule, type Server, type Tool, toolId } from './inventory/inventory.ts';
 import { type Item, itemId, itemWithId } from './inventory/items.ts';
@@ -7,32 +8,26 @@ import { toolWithId } from './inventory/tool-index.ts';
 import type { Profile } from './profile.ts';
 import { idInProfile } from './profile-items.ts';
 
-/** A change that switches a tool, a server or an item. */
-export type Toggle = ChangeOf<'tool' | 'server' | 'item'>;
-
-export const isToggle = (change: Change): change is Toggle =>
-  change.kind === 'tool' || change.kind === 'server' || change.kind === 'item';
-
 export const EMPTY_OVERLAY: Profile = { overlay: true, servers: [] };
 
 /** Everything here that has a switch, as the change that switches it off. */
-export const everyOff = ({ servers, tools, items }: Inventory): Toggle[] => [
-  ...servers.map(({ name }): Toggle => ({ kind: 'server', name, enabled: false })),
+export const everyOff = ({ servers, tools, items }: Inventory): AnySwitch[] => [
+  ...servers.map(({ name }): AnySwitch => ({ kind: 'server', name, enabled: false })),
   ...tools
     .filter(({ fixed }) => !fixed)
-    .map(({ server, name }): Toggle => ({ kind: 'tool', server, name, enabled: false })),
+    .map(({ server, name }): AnySwitch => ({ kind: 'tool', server, name, enabled: false })),
   ...items.filter(({ fixed }) => !fixed).map((item) => itemChange(item, false)),
 ];
 
 /** What it switches, as the files have it. */
-export function subjectOf(inventory: Inventory, toggle: Toggle): Server | Tool | Item | undefined {
+export function switchedIn(inventory: Inventory, toggle: AnySwitch): Server | Tool | Item | undefined {
   if (toggle.kind === 'tool') return toolWithId(inventory, toolId(toggle));
   if (toggle.kind === 'server') return inventory.servers.find(({ name }) => name === toggle.name);
   return itemWithId(inventory, itemId({ kind: toggle.item, name: toggle.name }));
 }
 
-export const offByOf = (inventory: Inventory, toggle: Toggle): Rule | null =>
-  subjectOf(inventory, toggle)?.offBy ?? null;
+export const offByOf = (inventory: Inventory, toggle: AnySwitch): Rule | null =>
+  switchedIn(inventory, toggle)?.offBy ?? null;
 
 function idOfItem(inventory: Inventory, { item: kind, name }: ChangeOf<'item'>): string {
   const id = itemId({ kind, name });
@@ -41,7 +36,7 @@ function idOfItem(inventory: Inventory, { item: kind, name }: ChangeOf<'item'>):
 }
 
 /** Whether the profile asks for it to be off. */
-export function hasOff(inventory: Inventory, profile: Profile, toggle: Toggle): boolean {
+export function hasOff(inventory: Inventory, profile: Profile, toggle: AnySwitch): boolean {
   const { id } = inventory.client;
   if (toggle.kind === 'item') return profile.items?.[id]?.off?.includes(idOfItem(inventory, toggle)) === true;
   const server = toggle.kind === 'tool' ? toggle.server : toggle.name;
@@ -54,7 +49,7 @@ export function hasOff(inventory: Inventory, profile: Profile, toggle: Toggle): 
 
 /** What the profile has off, and is on here with no switch. */
 export function stuckOn(inventory: Inventory, profile: Profile): string[] {
-  const isOff = (toggle: Toggle): boolean => hasOff(inventory, profile, toggle);
+  const isOff = (toggle: AnySwitch): boolean => hasOff(inventory, profile, toggle);
   const goesWithParent = ({ parent }: Item): boolean => {
     const above = itemWithId(inventory, parent ?? '');
     return above !== undefined && (!above.enabled || isOff(itemChange(above, false)));
@@ -76,7 +71,7 @@ const listed = (names: readonly string[] = [], name: string, isIn: boolean): str
 ];
 
 /** In an overlay, on means that it is left alone. */
-export function withToggle(inventory: Inventory, profile: Profile, toggle: Toggle): Profile {
+export function withToggle(inventory: Inventory, profile: Profile, toggle: AnySwitch): Profile {
   const [{ id }, { enabled }, { overlay }] = [inventory.client, toggle, profile];
   const moved = (
     lists: { on?: string[]; off?: string[] } | undefined,
@@ -104,5 +99,5 @@ export function withToggle(inventory: Inventory, profile: Profile, toggle: Toggl
   };
 }
 
-export const overlayOf = (inventory: Inventory, offs: readonly Toggle[]): Profile =>
+export const overlayOf = (inventory: Inventory, offs: readonly AnySwitch[]): Profile =>
   offs.reduce((profile, off) => withToggle(inventory, profile, off), EMPTY_OVERLAY);

@@ -7,8 +7,6 @@ const BARE = path.resolve('build', 'bench', 'bare-listing.js');
 const CHECK = ['check', '--budget', '10%'];
 const AS_IS = { probed: false };
 const OVER_A_LISTING = 1.05;
-/** Once to see that it has changed, once with no capabilities, and once as each of six clients. */
-const STARTS = 8;
 
 export function run(lab: Lab): Result[] {
   const { filesystem, memory } = REFERENCE_SERVERS;
@@ -32,6 +30,6 @@ export function run(lab: Lab): Result[] {
   const row = { baseline: `${OVER_A_LISTING} times a bare SDK script, and a cached tare check`, against, unit: 'ms' };
   return [
     { ...row, work: 'tare measure --baseline, of a server that has not changed', measured: same.ms, target: 1 },
-    { ...row, work: 'The same, of one that has', measured: changed.ms, target: STARTS },
+    { ...row, work: 'The same, of one that has', measured: changed.ms, target: 1 },
   ];
 }

@@ -96,7 +96,7 @@ test('the pages of tools, their dialogs and their menus pass the audit', async (
     await button(page, 'Add a variable').press('Enter');
     await button(page, 'Add to draft').press('Enter');
   });
-  await dialog('vary', button(page, 'Compare profiles of notes'), async () => {
+  await dialog('vary', button(page, 'Try a variable of notes'), async () => {
     await page.getByLabel('Variable').fill('MODE');
     await page.getByLabel('Values').fill('core');
     await page.keyboard.press('Enter');
@@ -186,6 +186,7 @@ test('the pages of context, their dialogs, and the blank window pass the audit',
   await check('clients');
 
   await go('Servers');
+  await page.getByRole('button', { name: /^tracker/ }).press('Enter');
   await dialog('slim', button(page, 'Slim tracker'), async () => {
     await page.getByRole('radio', { name: /^Group/ }).press('Space');
     await named(/^get_issue_0/).press('Enter');
@@ -251,6 +252,12 @@ test('a long list draws what is in view, the keyboard reaches all of it, and the
   await expect(region(page, 'Overwrite with no way back').getByRole('switch').nth(10)).toBeInViewport();
   await page.keyboard.press('Tab');
   expect(await place()).toBe(first + 41);
+  // A tool that is off has no Runs or Asks, and Down must not leap past it to whatever else is drawn.
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Tab');
+  for (const key of ['ArrowDown', 'Space', 'ArrowDown', 'Space', 'ArrowUp', 'ArrowUp', 'Shift+Tab', 'ArrowDown'])
+    await page.keyboard.press(key);
+  expect(await place()).toBe(first + 42);
   await region(page, 'Change')
     .getByRole('button', { name: /^Change/ })
     .press('Shift+Tab');

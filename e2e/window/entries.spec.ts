@@ -53,7 +53,7 @@ test('a pasted server is priced before it is saved, and then weighs what was pro
   const cost = page.getByRole('region', { name: 'Cost' });
   await expect(cost).toContainText('tokens unknown');
   await button(cost, 'Connect').click();
-  await expect(cost).toContainText(/connected · 9 tools · ~\d+ tokens up front · ~.* tokens loaded/);
+  await expect(cost).toContainText(/connected · 9 tools · ~\d+ tokens · ~.* if loaded/);
   await expect(cost).toContainText('On top of that, Claude Code adds');
   await button(page, 'Add to draft').click();
   await expect(dialog).toContainText('Left out of the snippet: --client-secret');

@@ -32,6 +32,7 @@ test('one budget for all projects and the start-up hook are set on the Budget pa
   await expect(draftBar(page)).toContainText('Start-up hook');
   await audit('guard drafted');
   await reviewAndApply(page);
+  await expect(page.getByText(/^Saved\./)).toBeVisible();
   expect(scratch.read(SETTINGS)).toContain('hook run --client claude-code --refresh');
   scratch.write('project/CLAUDE.md', 'Always write a test first. '.repeat(1500));
   const { stdout } = await tare(scratch, ['hook', 'run', '--client', 'claude-code']);

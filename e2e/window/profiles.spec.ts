@@ -39,7 +39,7 @@ test('profiles are saved with the draft, used, exported and deleted', async ({ s
   await button(page, 'Save').click();
   await expect(card(page, 'full')).toContainText('in use');
 
-  await page.getByRole('button', { name: /^Servers/ }).click();
+  await openServers(page);
   await button(page, 'Keep only reading tools').click();
   await openProfiles(page);
   await button(page, 'Save the present switches').click();

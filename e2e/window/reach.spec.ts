@@ -25,7 +25,7 @@ test('reaches servers through a proxy, a WebSocket and a helper, and takes tools
     await button(page, 'Connect all').click();
     await openServers(page);
     await expect(card('helped')).toContainText('connected · 1 tool');
-    await expect(card('socket')).toContainText(/WebSocket.*connected · 1 tool.*demo:••••@/);
+    await expect(card('socket')).toContainText(/connected · 1 tool.*demo:••••@.*WebSocket/);
     await expect(card('growing')).toContainText('connected · 3 tools');
     expect(await page.evaluate('window.tare.getView({}).then(JSON.stringify)')).not.toContain('from-the-helper');
   } finally {

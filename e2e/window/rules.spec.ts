@@ -129,7 +129,7 @@ test("a server's own profiles are measured, cancelled, and written into its entr
   scratch.write(CLAUDE_JSON, { mcpServers: { sized: entry } });
   const { page } = await open();
   await openServers(page);
-  await button(page, 'Compare profiles of sized').click();
+  await button(page, 'Try a variable of sized').click();
   await expect(page.getByRole('textbox', { name: 'Variable' })).toHaveValue('TOOLS');
   await page.getByRole('textbox', { name: 'Values' }).fill('2, never, 20');
   await button(page, 'Measure').click();

@@ -8,6 +8,7 @@ import {
   connectAll,
   isRunning,
   memory,
+  openServers,
   pidIn,
   reviewAndApply,
   silentServer,
@@ -70,7 +71,7 @@ test('the Servers page shows where a server comes from, and switches it', async 
   scratch.write(CLAUDE_JSON, { ...claudeServers({ memory: ['older-memory'] }), projects });
   const { page } = await open();
   await connectAll(page);
-  await page.getByRole('button', { name: /^Servers/ }).click();
+  await openServers(page);
 
   const card = page.getByRole('listitem', { name: 'memory' });
   await expect(card).toContainText('connected · 9 tools');

@@ -16,7 +16,7 @@ import { Dot } from './server-status.tsx';
 const TOO_THIN = 0.2;
 
 /** The tokens that the bar spans: the window, only its start where the request barely shows, or else all that is drawn. */
-function spanOf(size: number | null, request: number, reach: number): number {
+export function spanOf(size: number | null, request: number, reach: number): number {
   const drawn = Math.max(1, request, reach);
   if (size === null) return drawn;
   const starts = request < size * TOO_THIN ? [20, 10, 4, 2].map((part) => size / part) : [];

@@ -1,8 +1,7 @@
 // What overlays hold off in a project. It is kept with the entry that last changed it, so undo and redo move it too.
-import { changeId } from '../../../shared/changes/change.ts';
+import { changeId, isAnySwitch } from '../../../shared/changes/change.ts';
 import type { Draft } from '../../../shared/changes/draft.ts';
 import type { Taken } from '../../../shared/profile-overlay.ts';
-import { isToggle } from '../../../shared/profile-switches.ts';
 import type { Setup } from '../../clients/kit/client.ts';
 import type { JournalState } from '../../files/journal.ts';
 import { offByIn } from '../read/off-by.ts';
@@ -23,7 +22,7 @@ export function takenAfter(
   const [moved, asked] = [new Set(changes.map(changeId)), new Set(profile?.overlay ? profile.changes : [])];
   // A whole profile says anew how everything is to stand.
   const kept = profile && !profile.overlay ? [] : earlier.filter(({ off }) => !moved.has(changeId(off)));
-  const added = changes.filter(isToggle).flatMap((off): Taken[] => {
+  const added = changes.filter(isAnySwitch).flatMap((off): Taken[] => {
     const rule = asked.has(changeId(off)) && !offByIn(before, off) && offByIn(after, off);
     return rule ? [{ off, file: rule.file }] : [];
   });

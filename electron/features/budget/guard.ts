@@ -95,10 +95,12 @@ async function takeFirstLook(engine: Engine, place: Guarded): Promise<void> {
 
 /** As the hook is installed, so that the very next session in any project is held against the request as it is now. */
 export async function startGuarding(engine: Engine, { client, project }: Guarded): Promise<void> {
+  await takeFirstLook(engine, { client, project });
   const { knownProjects } = await import('../../engine/read/known-projects.ts');
   const known = await knownProjects(engine, project).catch(() => []);
   const folders = known.flatMap(({ path, worktrees, trouble }) => (trouble ? [] : [path, ...worktrees]));
-  for (const folder of new Set([project, ...folders])) await takeFirstLook(engine, { client, project: folder });
+  for (const folder of folders.filter((other) => other !== project))
+    await takeFirstLook(engine, { client, project: folder });
 }
 
 /** A server that fails is tried once a day, and not at every start. */

@@ -1,11 +1,10 @@
 // One session of a client with a profile: what it is started with, and what its request then carries.
-import { labelOf } from '../../../shared/changes/change.ts';
+import { type AnySwitch, isAnySwitch, labelOf } from '../../../shared/changes/change.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatList, formatPlace } from '../../../shared/inventory/format.ts';
 import type { Autonomy, Inventory } from '../../../shared/inventory/inventory.ts';
 import { toolWithId } from '../../../shared/inventory/tool-index.ts';
 import { changesForProfile, type NamedProfile } from '../../../shared/profile.ts';
-import { isToggle, type Toggle } from '../../../shared/profile-switches.ts';
 import type { Totals } from '../../../shared/totals/totals.ts';
 import { groupedBy } from '../../base/collections.ts';
 import { TareError } from '../../base/errors.ts';
@@ -45,8 +44,8 @@ export function readCommand(
   return engine.read(target, { files, invocation });
 }
 
-function namesOf(toggles: readonly Toggle[]): string {
-  const nameOf = (one: Toggle): string =>
+function namesOf(toggles: readonly AnySwitch[]): string {
+  const nameOf = (one: AnySwitch): string =>
     one.kind === 'tool' && one.server !== null ? `${one.server}/${one.name}` : labelOf(one).subject;
   return formatList(toggles.map(nameOf), MOST_NAMES);
 }
@@ -79,7 +78,7 @@ export async function planSession(
   named: NamedProfile,
 ): Promise<Session> {
   const { changes, missing, skipped } = changesForProfile(priced.inventory, named);
-  const toggles = changes.filter(isToggle);
+  const toggles = changes.filter(isAnySwitch);
   const offs = toggles.filter(({ enabled }) => !enabled);
   const { reading, left } = withOff(priced, invocation.file, offs);
   const { inventory } = await engine.price(reading);

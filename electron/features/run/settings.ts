@@ -1,6 +1,5 @@
 // The settings of one session. Each client's own editor proposes them, and its own reader proves them.
-import { isSwitch } from '../../../shared/changes/change.ts';
-import type { Toggle } from '../../../shared/profile-switches.ts';
+import { type AnySwitch, isSwitch } from '../../../shared/changes/change.ts';
 import type { CandidateEdit, EditContext } from '../../clients/kit/client.ts';
 import type { PricedReading, Reading } from '../../engine/read/engine.ts';
 import { offByIn } from '../../engine/read/off-by.ts';
@@ -12,11 +11,15 @@ import { OwnershipList } from '../../files/edits/ownership-list.ts';
 export interface Settled {
   reading: Reading;
   /** What no setting of one session switches off. */
-  left: Toggle[];
+  left: AnySwitch[];
 }
 
 /** Those that write nothing but the session's `file`, which its reader takes for the user's scope. */
-function candidatesIn(file: string, { setup, inventory }: PricedReading, offs: readonly Toggle[]): CandidateEdit[][] {
+function candidatesIn(
+  file: string,
+  { setup, inventory }: PricedReading,
+  offs: readonly AnySwitch[],
+): CandidateEdit[][] {
   const context: EditContext = {
     scope: 'user',
     changes: offs.filter(isSwitch),
@@ -37,7 +40,7 @@ function candidatesIn(file: string, { setup, inventory }: PricedReading, offs: r
 }
 
 /** Adds to the session's `file`, in memory, whatever switches these off. */
-export function withOff(priced: PricedReading, file: string, offs: readonly Toggle[]): Settled {
+export function withOff(priced: PricedReading, file: string, offs: readonly AnySwitch[]): Settled {
   const { target, site: saved, readAt } = priced;
   const open = candidatesIn(file, priced, offs);
   for (;;) {
@@ -47,9 +50,9 @@ export function withOff(priced: PricedReading, file: string, offs: readonly Togg
     const { text } = editText(file, saved.files.text(file), [], edits, {});
     const site = { ...saved, files: saved.files.again([{ realPath: realPathOf(file), text }]) };
     const setup = readAt(site);
-    const isMade = (off: Toggle, at: number): boolean =>
+    const isMade = (off: AnySwitch, at: number): boolean =>
       open[at]?.[0]?.works?.(setup) ?? (offByIn(setup, off) !== null || isGone(off));
-    const isGone = (off: Toggle): boolean => {
+    const isGone = (off: AnySwitch): boolean => {
       const server = off.kind === 'tool' ? off.server : off.kind === 'server' ? off.name : null;
       return server !== null && !setup.servers.some(({ name, starts }) => name === server && starts);
     };

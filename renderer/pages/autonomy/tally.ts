@@ -105,7 +105,7 @@ export function positionOf({ switches }: Tally): boolean | 'mixed' | null {
 
 /** For all of a server's tools, whose figure takes in its instructions and its gateway, as on every page. */
 export function asServer({ drafted }: DraftedInventory, sum: Tally, server: string | null): Tally {
-  const share = server === null ? undefined : drafted.shares.get(server);
+  const share = drafted.shares.get(server);
   return share
     ? { ...sum, tokens: share.loaded, upfront: share.upfront, tokensByServer: new Map([[server, share.loaded]]) }
     : sum;

@@ -1,5 +1,6 @@
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import type { Totals } from '../../../shared/totals/totals.ts';
+import { spanOf } from '../../common/context-bar.tsx';
 import { choose } from '../../state/engine.ts';
 import '../../common/summary.css';
 import { type ReactNode, useState } from 'react';
@@ -22,9 +23,6 @@ import { useDrafted } from '../../state/drafted-context.tsx';
 import { useFigure } from '../../state/figure.ts';
 
 const SIZES = [32_000, 128_000, 200_000, 1_000_000];
-/** Where the request and the budget take less of the window than this, only its start is drawn. */
-const LEAST_SHARE = 0.2;
-const ROOM_BEYOND = 1.5;
 const OWN = 'own';
 
 function Legend({ parts }: { parts: BarPart[] }): ReactNode {
@@ -77,9 +75,8 @@ export function WindowBar(): ReactNode {
   const parts = barParts(draftedInventory, drafted, measure, budget?.total);
   const taken = requestWith(drafted.after, measure);
   const saving = drafted.saving === null ? 0 : Math.max(0, requestWith(drafted.before, measure) - taken);
-  const reach = Math.max(taken + saving, span?.to ?? 0, 1);
-  const isZoomed = size === null || reach < size * LEAST_SHARE;
-  const scale = isZoomed ? reach * ROOM_BEYOND : Math.max(size, taken);
+  const scale = spanOf(size, taken + saving, span?.to ?? 0);
+  const isZoomed = size === null || scale < size;
   const width = (tokens: number): string => `${(tokens / scale) * 100}%`;
   const isTooLarge = size !== null && taken > size;
 
@@ -94,7 +91,7 @@ export function WindowBar(): ReactNode {
                 ? "The model's window is not known. Pick its size to see what is left"
                 : describeRoom(inventory, drafted.after, taken, size)}
             </span>
-            .{isZoomed && size !== null && ` The bar shows its first ${formatShort(Math.round(scale))}.`}
+            .{isZoomed && size !== null && ` The bar shows its first ${formatSize(scale)}.`}
           </p>
         </div>
         <Segments

@@ -1,12 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { groupedBy } from '../../../shared/base/grouped.ts';
-import { changeId } from '../../../shared/changes/change.ts';
+import { type AnySwitch, changeId } from '../../../shared/changes/change.ts';
 import { formatCount, plainLine } from '../../../shared/inventory/format.ts';
 import type { Inventory } from '../../../shared/inventory/inventory.ts';
 import { ITEM_LABELS } from '../../../shared/inventory/items.ts';
 import { figuresOfProfile } from '../../../shared/profile.ts';
-import { everyOff, hasOff, type Toggle, withToggle } from '../../../shared/profile-switches.ts';
+import { everyOff, hasOff, withToggle } from '../../../shared/profile-switches.ts';
 import { Modal } from '../../common/modal.tsx';
 import { TeamTag } from '../../common/scope-picker.tsx';
 import { useShortPath } from '../../common/short-paths.ts';
@@ -23,12 +23,12 @@ interface Group {
   key: string;
   title: string;
   /** The switch of the server itself. */
-  whole?: Toggle;
-  rows: Toggle[];
+  whole?: AnySwitch;
+  rows: AnySwitch[];
 }
 
 function groupsOf(inventory: Inventory): Group[] {
-  const placeOf = (off: Toggle): [title: string, isServer: boolean] => {
+  const placeOf = (off: AnySwitch): [title: string, isServer: boolean] => {
     if (off.kind === 'item') return [ITEM_LABELS[off.item].title, false];
     const server = off.kind === 'tool' ? off.server : off.name;
     return [server ?? 'Built in', server !== null];
@@ -44,8 +44,8 @@ function groupsOf(inventory: Inventory): Group[] {
 interface GroupProps {
   group: Group;
   search: string;
-  isOn(toggle: Toggle): boolean;
-  onSwitch(toggle: Toggle, enabled: boolean): void;
+  isOn(toggle: AnySwitch): boolean;
+  onSwitch(toggle: AnySwitch, enabled: boolean): void;
 }
 
 function SwitchGroup({ group: { title, whole, rows }, search, isOn, onSwitch }: GroupProps): ReactNode {

@@ -6,6 +6,7 @@ import { ServerShortcuts } from '../../common/server-shortcuts.tsx';
 import { SourceName } from '../../common/servers/drafted-entry.tsx';
 import { SHOWN_TRANSPORTS } from '../../common/servers/entry-form.ts';
 import { SignInFact } from '../../common/sign-in-status.tsx';
+import { Scrolling } from '../../parts/scrolling.tsx';
 import { EntryActions } from './entry-actions.tsx';
 import { NewToolsFact } from './new-tools.tsx';
 import { SlimFact } from './slim-fact.tsx';
@@ -18,7 +19,10 @@ export function ServerDetails({ server, change }: { server: Server; change: Entr
       <dl className="facts">
         <dt>{server.transport === 'stdio' ? 'Command' : 'URL'}</dt>
         <dd>
-          <code>{plainText(server.command)}</code> <span className="muted">· {SHOWN_TRANSPORTS[server.transport]}</span>
+          <Scrolling className="server-command">
+            <code>{plainText(server.command)}</code>{' '}
+            <span className="muted">· {SHOWN_TRANSPORTS[server.transport]}</span>
+          </Scrolling>
         </dd>
         <dt>From</dt>
         <dd>
@@ -42,7 +46,7 @@ export function ServerDetails({ server, change }: { server: Server; change: Entr
         )}
         {server.starts && !server.enabled && <dd>Its tools are denied, but the client still starts it.</dd>}
         {!removed && <NewToolsFact server={server} />}
-        {!removed && server.isEditable && <SlimFact server={server} />}
+        {!removed && server.isEditable && server.transport !== 'ws' && <SlimFact server={server} />}
       </dl>
       <div className="server-card-foot wrapping if-filled">
         {server.measuredAt !== null && !removed && <ServerShortcuts server={server.name} />}
