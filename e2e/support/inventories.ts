@@ -36,6 +36,7 @@ export function inventoryOf(
     defersWhile: null,
     catalog: null,
     loadingOptions: [],
+    autonomyChoices: ['runs', 'asks'],
     items: [],
     problems: [],
     systemPrompt: 1000,

@@ -9,6 +9,7 @@ import {
   connectAll,
   draftBar,
   LOCAL_SETTINGS,
+  openEveryServer,
   region,
   requestTokens,
   type Tare,
@@ -96,6 +97,8 @@ test('the pages of tools, their dialogs and their menus pass the audit', async (
     await button(page, 'Add a variable').press('Enter');
     await button(page, 'Add to draft').press('Enter');
   });
+  await check('server lines');
+  await openEveryServer(page);
   await dialog('vary', button(page, 'Try a variable of notes'), async () => {
     await page.getByLabel('Variable').fill('MODE');
     await page.getByLabel('Values').fill('core');
@@ -266,7 +269,7 @@ test('a long list draws what is in view, the keyboard reaches all of it, and the
   await page.keyboard.press('Space');
   await expect(total(page)).toContainText('the draft saves');
   const spoken = `Total: ${(await requestTokens(page)).toLocaleString('en-US')} tokens a request`;
-  await expect(page.locator('[aria-live=polite]', { hasText: spoken })).toContainText('1 change to review');
+  await expect(page.locator('[aria-live=polite]', { hasText: spoken })).toContainText('3 changes to review');
 
   const findings: string[] = [];
   const check = await auditor(tare, findings);

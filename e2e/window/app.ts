@@ -27,7 +27,6 @@ export async function startOf(scratch: Scratch, args: string[]) {
 async function launch(scratch: Scratch, args: string[]): Promise<Tare> {
   const app = await _electron.launch(await startOf(scratch, args));
   const page = await app.firstWindow();
-  page.setDefaultTimeout(Number(process.env.FAST ?? 0)); // TEMP
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));

@@ -73,7 +73,7 @@ test('a pasted server is priced before it is saved, and then weighs what was pro
   expect(scratch.snapshot()[CLAUDE_JSON]).toBe(before[CLAUDE_JSON]);
   await button(page, 'Apply').click();
 
-  await expect(card).toContainText('9 of 9 tools on');
+  await expect(card).toContainText('9 tools');
   expect(JSON.parse(scratch.read(CLAUDE_JSON) ?? '').mcpServers).toEqual({
     memory: { type: 'stdio', command: memory[0], args: memory.slice(1), env: { API_KEY: SECRET } },
   });

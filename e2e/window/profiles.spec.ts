@@ -11,6 +11,7 @@ import {
   memory,
   OPENCODE_JSON,
   openCodeServers,
+  openServers,
   test,
 } from './app.ts';
 

@@ -57,6 +57,7 @@ const inventory = fc.record({
   items: fc.constant([]),
   problems: fc.constant([]),
   systemPrompt: fc.constant(0),
+  autonomyChoices: fc.constant(['runs', 'asks']),
   tools: fc.tuple(...REFS.map(toolAt)),
   wrappers: fc
     .tuple(toolAt({ server: 'a', name: 'wrapper' }), ref)
