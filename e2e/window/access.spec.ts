@@ -100,7 +100,7 @@ test('the pages of tools, their dialogs and their menus pass the audit', async (
   await check('server lines');
   await openEveryServer(page);
   await dialog('vary', button(page, 'Try a variable of notes'), async () => {
-    await page.getByLabel('Variable').fill('MODE');
+    await page.getByRole('textbox', { name: 'Variable' }).fill('MODE');
     await page.getByLabel('Values').fill('core');
     await page.keyboard.press('Enter');
     await shows('Reduction')();
