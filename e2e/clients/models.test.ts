@@ -2,6 +2,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { REPOSITORY } from '../support/scratch.ts';
 import { makeBench, mcpToolsOf } from './bench.ts';
+import { listingServer } from './configure.ts';
 
 const listing = (...tools: object[]) => [
   process.execPath,
@@ -47,4 +48,19 @@ test('with tool search on auto, Claude Code stops deferring where Tare says', as
   expect(await defers()).toEqual([true, true]);
   await bench.tare('off', 's', 't0', 't1', 't2', 't3');
   expect(await defers()).toEqual([false, false]);
+});
+
+test.each([
+  ['claude-code', ['tool_before']],
+  ['opencode-1', ['tool_before', 'tool_behind']],
+] as const)('of the pages around an empty cursor, %s sends %j', async (program, sent) => {
+  const names = ['tool_before', 'tool_behind'];
+  const [tools, secondPage] = names.map((name) => [{ name, inputSchema: { type: 'object' } }]);
+  const servers = { s: listingServer({ tools, secondPage, cursor: '' }) };
+  const bench = makeBench(program, { session: 'headless', servers });
+  const listed = mcpToolsOf(await bench.list('--connect'));
+  expect(listed.map(({ name, enabled }) => [name, enabled])).toEqual(names.map((name, at) => [name, at < sent.length]));
+  const request = JSON.stringify(await bench.capture());
+  expect(names.filter((name) => request.includes(name))).toEqual(sent);
+  if (program === 'claude-code') await bench.tare('verify');
 });

@@ -151,7 +151,7 @@ test('the verdict follows the budget, the treemap, advice and loading', async ({
   await expect(button(page, 'Fit to budget')).toBeFocused();
 
   await expect(region(page, 'Cost of a question')).toContainText(
-    /\$[\d.]+ uncached · \$[\d.]+ cachedAt the list prices of claude-opus-5-6 in US dollars, from .*\d{4}-\d\d-\d\d/,
+    /\$[\d.]+ uncached · \$[\d.]+ cached.*list prices of claude-opus-5-6 in US dollars, from .*\d{4}-\d\d-\d\d/,
   );
   await page.getByRole('textbox', { name: 'Price per million tokens' }).fill('1000');
   await page.keyboard.press('Enter');

@@ -8,6 +8,7 @@ import type { Handshake, Launch, Listing, RawTool } from './protocol/listing.ts'
 const shape = z.object({
   tools: z.array(z.custom<RawTool>((tool) => isString(valueAt(tool, 'name')))),
   firstPage: z.optional(z.number()),
+  beforeEmptyCursor: z.optional(z.number()),
   noResources: z.optional(z.boolean()),
   grows: z.optional(z.boolean()),
   instructions: z.nullable(z.string()),

@@ -17,6 +17,8 @@ import { type Rules, wireName } from './rules.ts';
 import type { ClaudeServer } from './servers.ts';
 import { cutText, stripInvisible, wireOf } from './wire.ts';
 
+const UNREAD = "Claude Code takes an empty page cursor for the end of a server's tools";
+
 /** Releases before this one cut text sooner, and leave tool search off behind a custom base URL. */
 export const FIRST_RECENT = '2.1.241';
 
@@ -67,11 +69,12 @@ function priceServer(
       return { tool, name, wire, tokens: counter.count(wire.json), lineTokens: counter.count(`${name}\n`) };
     }),
   );
-  const tools = spelt.map(({ tool, name, wire, tokens, lineTokens }): PricedTool => {
+  const tools = spelt.map(({ tool, name, wire, tokens, lineTokens }, index): PricedTool => {
     const { json, cut, reported, dropped: flaw } = wire;
-    const dropped = flaw ?? (taken.has(name) ? `another tool is also sent as ${name}` : undefined);
+    const unread = index >= (listing.beforeEmptyCursor ?? Infinity) ? UNREAD : undefined;
+    const dropped = unread ?? flaw ?? (taken.has(name) ? `another tool is also sent as ${name}` : undefined);
     if (!dropped && server.starts) taken.add(name);
-    if (reported)
+    if (reported && !unread)
       notices.push(piece('Notice of a dropped tool', `- "${tool.name}" (MCP server "${server.name}"): "${flaw}"\n`));
     const always = server.alwaysLoad ?? valueAt(tool._meta, 'anthropic/alwaysLoad') === true;
     return pricedTool(server.name, tool, {

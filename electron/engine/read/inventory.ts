@@ -41,6 +41,8 @@ export interface Priced {
   /** What the client is given, where the gateway stands in front of a server. */
   presented: ReadonlyMap<string, Listing>;
   circumstances: Pricing['circumstances'];
+  /** What the client sizes its lists by. The inventory has the part of it that a conversation may fill. */
+  wholeWindow: number | null;
   /** For anything that comes from a config, or from a server that failed. */
   mask: Mask;
   /** For what a server lists, which would lose its meaning under a broader mask. */
@@ -157,7 +159,7 @@ function updatesOf(
 }
 
 const presentedBy = ({ loaded, front }: KnownServer): Listing | undefined =>
-  loaded && front ? { ...loaded, firstPage: undefined, tools: front.now.tools } : loaded;
+  loaded && front ? { ...loaded, firstPage: undefined, beforeEmptyCursor: undefined, tools: front.now.tools } : loaded;
 
 export function buildInventory(sources: Sources, vocabularies: Vocabularies): Priced {
   const { target, site, setup } = sources;
@@ -232,6 +234,7 @@ export function buildInventory(sources: Sources, vocabularies: Vocabularies): Pr
     listings: byServer(servers, ({ facts }) => facts.listing),
     presented: byServer(servers, presentedBy),
     circumstances,
+    wholeWindow: whole,
     mask,
     maskListed,
   };

@@ -74,7 +74,7 @@ function withOtherLists({ unseen }: CopiedItems, { of, strangers }: Sightings): 
 
 /** Before any lesson, in tokens of o200k or in characters. */
 function shippedPricing(priced: PricedReading, counter: string, vocabularies: Vocabularies): Pricing {
-  const { id: model, window } = priced.inventory.model;
+  const [model, window] = [priced.inventory.model.id, priced.wholeWindow];
   return priced.setup.price({ model, window, counter: counterOf(counter, vocabularies), listings: priced.presented });
 }
 

@@ -3,13 +3,25 @@ import { createInterface } from 'node:readline';
 import { type JsonObject, valueAt } from '../../base/json.ts';
 import type { Listing } from '../../mcp/protocol/listing.ts';
 
-export type Recorded = Pick<Listing, 'tools' | 'firstPage' | 'noResources' | 'instructions' | 'capabilities'>;
+export type Recorded = Pick<
+  Listing,
+  'tools' | 'firstPage' | 'beforeEmptyCursor' | 'noResources' | 'instructions' | 'capabilities'
+>;
 
 /** A listing keeps no resources, and some clients add their resource tools only for a server that has one. */
 const RESOURCE = { uri: 'tare://replay', name: 'replay' };
 
+/** The list breaks wherever a client may stop reading. */
+function pageAt(cursor: unknown, { tools, firstPage, beforeEmptyCursor }: Recorded): object {
+  if (cursor === '') return { tools: tools.slice(beforeEmptyCursor) };
+  if (!cursor && firstPage !== undefined && firstPage !== beforeEmptyCursor)
+    return { tools: tools.slice(0, firstPage), nextCursor: 'rest' };
+  const page = tools.slice(cursor ? firstPage : 0, beforeEmptyCursor);
+  return { tools: page, nextCursor: beforeEmptyCursor === undefined ? undefined : '' };
+}
+
 function resultFor(method: unknown, params: unknown, recorded: Recorded): unknown {
-  const { tools, firstPage, noResources, instructions, capabilities } = recorded;
+  const { tools, noResources, instructions, capabilities } = recorded;
   switch (method) {
     case 'initialize':
       return {
@@ -19,10 +31,7 @@ function resultFor(method: unknown, params: unknown, recorded: Recorded): unknow
         instructions: instructions ?? undefined,
       };
     case 'tools/list':
-      if (firstPage === undefined) return { tools };
-      return valueAt(params, 'cursor')
-        ? { tools: tools.slice(firstPage) }
-        : { tools: tools.slice(0, firstPage), nextCursor: 'rest' };
+      return pageAt(valueAt(params, 'cursor'), recorded);
     case 'resources/list':
       return { resources: capabilities.resources && !noResources ? [RESOURCE] : [] };
     case 'resources/templates/list':

@@ -62,6 +62,8 @@ export interface Listing {
   tools: RawTool[];
   /** How many of them were on the first page, where there were more. Some clients read no further. */
   firstPage?: number;
+  /** How many came before an empty cursor, where more came after it. Some clients take that for the end. */
+  beforeEmptyCursor?: number;
   /** It declares resources and has none. Known only for a handshake that asks. */
   noResources?: boolean;
   /** It has been seen to announce more tools after its first list. */

@@ -54,7 +54,12 @@ test('an empty cursor is followed, and ends the list only where the server has n
   const behind = (answer: () => unknown) =>
     collectTools(async (cursor) => (cursor === undefined ? { tools: [a], nextCursor: '' } : answer()));
   const failing = (code: unknown) => () => Promise.reject(Object.assign(new Error('no'), { code }));
-  expect(await behind(() => ({ tools: [b] }))).toEqual({ tools: [a, b], warnings: [], firstPage: 1 });
+  expect(await behind(() => ({ tools: [b] }))).toEqual({
+    tools: [a, b],
+    warnings: [],
+    firstPage: 1,
+    beforeEmptyCursor: 1,
+  });
   expect(await behind(() => ({ tools: [], nextCursor: '' }))).toEqual({ tools: [a], warnings: [] });
   expect(await behind(failing(-32602))).toEqual({ tools: [a], warnings: [] });
   await expect(behind(failing('exited'))).rejects.toThrow('no');

@@ -3,7 +3,7 @@ import { excerptOf, MAX_REPLY_SIZE, tooLarge } from './failures.ts';
 import { MAX_TOOLS, tooDeep, tooManyTools } from './limits.ts';
 import { INCOMPLETE, type Listing, type RawTool } from './listing.ts';
 
-export type ToolList = Pick<Listing, 'tools' | 'warnings' | 'firstPage'>;
+export type ToolList = Pick<Listing, 'tools' | 'warnings' | 'firstPage' | 'beforeEmptyCursor'>;
 
 /** A gateway may filter a few pages down to nothing. This many in a row is a list that goes nowhere. */
 const MAX_IDLE_PAGES = 100;
@@ -19,6 +19,7 @@ class Gathered {
   readonly byName = new Map<string, RawTool>();
   private readonly repeated = new Set<string>();
   firstPage: number | undefined;
+  beforeEmptyCursor: number | undefined;
   private nameless = 0;
   private size = 0;
 
@@ -46,8 +47,10 @@ class Gathered {
     if (repeated.size > 0) {
       warnings.push(`Listed more than once, so only the first counts: ${excerptOf([...repeated].join(', '))}`);
     }
-    const firstPage = this.firstPage === this.byName.size ? undefined : this.firstPage;
-    return { tools: [...this.byName.values()], warnings, firstPage };
+    const [firstPage, beforeEmptyCursor] = [this.firstPage, this.beforeEmptyCursor].map((count) =>
+      count === this.byName.size ? undefined : count,
+    );
+    return { tools: [...this.byName.values()], warnings, firstPage, beforeEmptyCursor };
   }
 }
 
@@ -81,6 +84,7 @@ export async function collectTools(requestPage: (cursor?: string) => Promise<unk
     if (next === null) return gathered.finish();
     if (!isString(next)) return gathered.finish('the server gave a page cursor that is not a string');
     if (cursors.has(next)) return gathered.finish('the server gave the same page cursor twice');
+    if (next === '') gathered.beforeEmptyCursor = gathered.byName.size;
     gathered.weigh(next);
     cursors.add(next);
     cursor = next;

@@ -67,8 +67,8 @@ const formatMoney = (amount: number): string =>
 
 function originOf({ id, price }: ModelInfo, { isListed, uncached, cached }: QuestionCost): string {
   const model = plainLine(id ?? 'this model');
-  if (isListed) return `At the list prices of ${model} in US dollars, from ${price?.source}. Yours may differ.`;
-  if (uncached !== null || cached !== null) return 'At the prices that you typed, in your currency.';
+  if (isListed) return `These are the list prices of ${model} in US dollars, from ${price?.source}.`;
+  if (uncached !== null || cached !== null) return 'These are your own prices, in your currency.';
   return `The price of ${model} is not known. Type one to see what a question costs.`;
 }
 
@@ -112,7 +112,6 @@ export function CostCard(): ReactNode {
             <b>{prices.join(' · ')}</b>
           </p>
         )}
-        <p className="muted">{originOf(inventory.model, cost)}</p>
       </div>
       <div className="cost-fields">
         <NumberField name="requestsPerQuestion" label="Requests per question" placeholder={String(requests)} />
@@ -122,6 +121,7 @@ export function CostCard(): ReactNode {
           label="Price per million, cached"
           placeholder={placeholder(cost.prices.cachedPrice)}
         />
+        <p className="muted">{originOf(inventory.model, cost)}</p>
       </div>
     </section>
   );

@@ -41,6 +41,7 @@ export function listingToPrice(listing: Listing, { now, allOn }: Front): Listing
   return {
     ...listing,
     firstPage: undefined,
+    beforeEmptyCursor: undefined,
     tools: [...now.tools, ...allOn.tools.filter(({ name }) => !placed.has(name))],
   };
 }
