@@ -3,7 +3,7 @@ import path from 'node:path';
 import { _electron, expect, type Page } from '@playwright/test';
 import { type Scratch, tare } from '../../e2e/support/scratch.ts';
 import { startXvfb } from '../../e2e/support/xvfb.ts';
-import { button, region, startOf, total } from '../../e2e/window/app.ts';
+import { button, draftBar, region, startOf, total } from '../../e2e/window/app.ts';
 import { runScript } from '../script.ts';
 import { ROOT } from '../targets.ts';
 import { livedInHome } from './home.ts';
@@ -61,8 +61,8 @@ async function takeOpening(page: Page, take: Take): Promise<void> {
   await button(page, 'Discard').click();
   await go(page, 'Projects');
   await page.getByRole('button', { name: 'Keep each only where it is used' }).click();
-  await button(page, 'Review changes').waitFor();
-  await take('projects', 660);
+  await expect(draftBar(page)).toContainText('save up to', { timeout: 60_000 });
+  await take('projects', 620);
   await button(page, 'Discard').click();
 }
 
@@ -92,9 +92,9 @@ async function takeTeam(page: Page, take: Take): Promise<void> {
   await go(page, 'Budget');
   const card = region(page, "The team's clients");
   await card.getByText('delete_branch').waitFor();
-  await page.setViewportSize({ width: WIDTH, height: 520 });
+  await page.setViewportSize({ width: WIDTH, height: 600 });
   await card.evaluate((element) => element.scrollIntoView({ block: 'center' }));
-  await take('team', 520);
+  await take('team', 600);
 }
 
 await runScript(async () => {
