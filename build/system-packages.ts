@@ -8,8 +8,8 @@ const QUERY_DEADLINE_MS = 30_000;
 const DISPLAY_PACKAGES = ['xvfb', 'xauth'];
 /** A real keyring and a bus to run it on, `setfacl`, and `ip` to bring up loopback in the real clients' namespace. */
 const FULL_PACKAGES = ['gnome-keyring', 'dbus', 'acl', 'iproute2'];
-/** For e2e/windows, whose programs are built for x64. */
-const WINE_PACKAGES = process.arch === 'x64' ? ['wine', 'wine64'] : [];
+/** For e2e/windows, whose programs are built for x64. The preloader keeps the addresses free that Windows needs. */
+const WINE_PACKAGES = process.arch === 'x64' ? ['wine', 'wine64', 'wine64-preloader'] : [];
 
 /** The names that installed packages have or provide. Null where dpkg does not manage the machine. */
 async function installedNames(environment: Environment): Promise<Set<string> | null> {

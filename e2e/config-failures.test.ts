@@ -172,7 +172,9 @@ test('a huge .claude.json is patched in one span, and the journal keeps only tha
   scratch.write('home/.claude.json', text);
   const bench = new Workbench(scratch, 'claude-code');
   const { files } = await bench.apply([serverOff('a')]);
-  expect(JSON.parse(scratch.read('home/.claude.json') ?? '').projects[scratch.project]).toEqual({
+  expect(
+    JSON.parse(scratch.read('home/.claude.json') ?? '').projects[scratch.project.replaceAll(path.sep, '/')],
+  ).toEqual({
     disabledMcpServers: ['a'],
   });
   expect(files[0]?.diff.length).toBeLessThan(2000);

@@ -1,9 +1,11 @@
 // What programs may rely on. A later release adds to these pins, and never changes or removes one.
+
 import { expect, onTestFinished, test } from 'vitest';
 import { configure, listingServer } from '../clients/configure.ts';
 import { scratchForTest } from '../gateway/peer.ts';
 import { commitAll } from '../support/git.ts';
 import { BROWSER, guardedServer } from '../support/guarded-server.ts';
+import { MANAGED_IN } from '../support/managed.ts';
 import { tare } from '../support/scratch.ts';
 import { flagsFor, plainTool } from '../support/workbench.ts';
 import flags from './flags.json' with { type: 'json' };
@@ -64,7 +66,7 @@ test('slim', async () => {
 test('slim, of a server whose entry cannot be rewritten', async () => {
   const scratch = scratchForTest();
   const [command, ...args] = NOTES;
-  scratch.write('system/claude-code/managed-mcp.json', { mcpServers: { notes: { command, args } } });
+  scratch.write(`${MANAGED_IN.claude}/managed-mcp.json`, { mcpServers: { notes: { command, args } } });
   const run = commandsIn(scratch);
   await run('slim notes --connect', 0, 'slim, with an obstacle');
   await run('slim', 0, 'slim, of every server, with an obstacle');

@@ -140,7 +140,10 @@ describe('Codex', () => {
   const off = { kind: 'tool', server: 'docs', name: TOOLS[0], enabled: false } as const;
   function trusting(own = '') {
     const me = person('codex', { 'project/.codex/config.toml': DOCS });
-    me.scratch.write('home/.codex/config.toml', `${own}[projects."${me.scratch.project}"]\ntrust_level = "trusted"\n`);
+    me.scratch.write(
+      'home/.codex/config.toml',
+      `${own}[projects.${JSON.stringify(me.scratch.project)}]\ntrust_level = "trusted"\n`,
+    );
     return me;
   }
 

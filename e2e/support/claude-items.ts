@@ -1,4 +1,5 @@
 // A Claude Code set-up with every kind of item. Each has a word of its own by which a request shows it.
+import { MANAGED_IN } from './managed.ts';
 import type { Scratch } from './scratch.ts';
 
 export const markdown = (header: string, body = 'The body.\n'): string => `---\n${header}\n---\n${body}`;
@@ -12,7 +13,7 @@ export const memoryFile = ({ project }: Scratch): string =>
 export function writeEveryKind(scratch: Scratch, settings: object = {}): void {
   const source = { source: 'directory', path: `${scratch.root}/shop` };
   const files = {
-    'system/claude-code/CLAUDE.md': prose('MANAGED'),
+    [`${MANAGED_IN.claude}/CLAUDE.md`]: prose('MANAGED'),
     'home/.claude/CLAUDE.md': `${prose('PERSONAL')}\n\n<!-- ${prose('COMMENT')} -->\n\nSee @~/habits.md.\n`,
     'home/habits.md': prose('HABITS'),
     'home/.claude/rules/tone.md': prose('TONE'),

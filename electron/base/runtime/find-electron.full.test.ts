@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -6,6 +7,7 @@ import path from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { npmVariables } from '../../../e2e/support/npm.ts';
 import { makeScratch, REPOSITORY, type Scratch } from '../../../e2e/support/scratch.ts';
+import { WITH_TYPESCRIPT } from '../../mcp/fixtures/connecting.ts';
 import { electronFolderOf, findElectron } from './find-electron.ts';
 import { ELECTRON_VERSION } from './own-download.ts';
 
@@ -97,4 +99,11 @@ test('an installed Tare gets the installer from npm, and keeps nothing that fail
 test('the folder of an executable is what the override would name', () => {
   expect(electronFolderOf('/e/dist/Electron.app/Contents/MacOS/Electron', 'darwin')).toBe('/e/dist');
   expect(electronFolderOf('C:\\e\\dist\\electron.exe', 'win32')).toBe('C:\\e\\dist');
+});
+
+test('a Node that cannot require a module, such as 21, is named as the cause', () => {
+  const script = `import { runInstaller } from '${new URL('own-download.ts', import.meta.url)}'; await runInstaller('.', {});`;
+  const args = ['--no-experimental-require-module', ...WITH_TYPESCRIPT, '--input-type=module', '-e', script];
+  const { stderr } = spawnSync(process.execPath, args, { cwd: scratch.project, env: scratch.env, encoding: 'utf8' });
+  expect(stderr).toMatch(/Error: its installer does not run on Node \d.*22\.12/);
 });

@@ -1,14 +1,16 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: Claude Code's own syntax
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { MANAGED_IN } from '../../../e2e/support/managed.ts';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, on, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
 
 const USER = 'home/.claude/settings.json';
 const PROJECT = 'project/.claude/settings.json';
 const LOCAL = 'project/.claude/settings.local.json';
-const MANAGED = 'system/claude-code/managed-settings.json';
+const MANAGED = `${MANAGED_IN.claude}/managed-settings.json`;
 
 let scratch: Scratch;
 beforeEach(() => {
@@ -42,7 +44,7 @@ describe('servers', () => {
 
     scratch.write(LOCAL, { disabledMcpjsonServers: ['b'] });
     expect(await commands(bench)).toContain('b=user');
-    scratch.write('system/claude-code/managed-mcp.json', servers('managed', 'm'));
+    scratch.write(`${MANAGED_IN.claude}/managed-mcp.json`, servers('managed', 'm'));
     expect(await commands(bench)).toEqual(['m=managed']);
   });
 
@@ -123,7 +125,9 @@ describe('lists of servers', () => {
   });
 
   test("a managed server ignores allow lists, and obeys anyone's deny list", async () => {
-    scratch.write('system/claude-code/managed-mcp.json', { mcpServers: { m: { command: 'm' }, n: { command: 'n' } } });
+    scratch.write(`${MANAGED_IN.claude}/managed-mcp.json`, {
+      mcpServers: { m: { command: 'm' }, n: { command: 'n' } },
+    });
     scratch.write(MANAGED, { allowedMcpServers: [] });
     scratch.write(USER, { deniedMcpServers: byName('n') });
     expect(await started()).toEqual(['m']);
@@ -169,7 +173,7 @@ describe('a wrong value in settings', () => {
   ])('allowManagedPermissionRulesOnly %j, then %j, leaves the denies %j', async (first, last, denied) => {
     scratch.write(USER, deny);
     scratch.write(MANAGED, { allowManagedPermissionRulesOnly: first });
-    scratch.write('system/claude-code/managed-settings.d/last.json', { allowManagedPermissionRulesOnly: last });
+    scratch.write(`${MANAGED_IN.claude}/managed-settings.d/last.json`, { allowManagedPermissionRulesOnly: last });
     expect(await (await open()).denied()).toEqual(denied);
   });
 });

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { parse } from 'smol-toml';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
@@ -71,10 +72,10 @@ describe('reading', () => {
     scratch.write('elsewhere/config.toml', `model = "gpt-5.5"\n${trust()}`);
     scratch.write('project/inner/.codex/config.toml', '[mcp_servers.notes]\ncommand = "nearer"\n');
     const variables = { CODEX_HOME: `${scratch.root}/elsewhere` };
-    const bench = await benchWith('', NOTES, { variables, project: `${scratch.project}/inner` });
+    const bench = await benchWith('', NOTES, { variables, project: path.join(scratch.project, 'inner') });
     expect(await bench.inventory()).toMatchObject({
       model: { id: 'gpt-5.5', window: 272_000 },
-      servers: [{ command: 'nearer', shadows: [{ file: `${scratch.root}/${PROJECT}` }] }],
+      servers: [{ command: 'nearer', shadows: [{ file: path.join(scratch.root, PROJECT) }] }],
     });
   });
 

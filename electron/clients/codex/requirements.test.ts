@@ -1,10 +1,11 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { MANAGED_IN } from '../../../e2e/support/managed.ts';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, on, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
 import type { Change } from '../../../shared/changes/change.ts';
 import { NO_SLIM } from '../../../shared/inventory/slim-settings.ts';
 
-const [USER, REQUIRED] = ['home/.codex/config.toml', 'system/codex/requirements.toml'];
+const [USER, REQUIRED] = ['home/.codex/config.toml', `${MANAGED_IN.codex}/requirements.toml`];
 const CONFIG = '[mcp_servers.s]\ncommand = "run"\nargs = ["a"]\n';
 
 let scratch: Scratch;

@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { MANAGED_IN } from '../../../e2e/support/managed.ts';
 import { makeScratch } from '../../../e2e/support/scratch.ts';
 import { off, on, plainTool, serverOff, serverOn, Workbench } from '../../../e2e/support/workbench.ts';
 import { selectionOf } from '../../../shared/changes/selection.ts';
@@ -35,10 +37,10 @@ describe('reading', () => {
       mcpServers: Object.fromEntries(names.map((name) => [name, { command }])),
     });
     const { servers } = await setUp({
-      'system/gemini-cli/system-defaults.json': entries('defaults', 'a', 'b', 'c', 'd'),
+      [`${MANAGED_IN.gemini}/system-defaults.json`]: entries('defaults', 'a', 'b', 'c', 'd'),
       [USER]: entries('user', 'b', 'c', 'd'),
       [PROJECT]: entries('project', 'c', 'd'),
-      'system/gemini-cli/settings.json': entries('system', 'd'),
+      [`${MANAGED_IN.gemini}/settings.json`]: entries('system', 'd'),
     });
     expect(
       (await servers()).map(({ launch, shadows, fromProject }) => [launch.command, shadows.length, fromProject]),
@@ -107,7 +109,7 @@ describe('reading', () => {
       'home/.gemini/extensions/kit/gemini-extension.json': manifest,
       [USER]: { mcpServers: { notes: { excludeTools: ['find'] } } },
     });
-    expect((await servers())[0].launch.command).toBe(`${scratch.home}/.gemini/extensions/kit/run`);
+    expect((await servers())[0].launch.command).toBe(path.join(scratch.home, '.gemini/extensions/kit/run'));
     expect(await bench.denied()).toEqual(['mcp_notes_add', 'mcp_notes_find']);
     scratch.write('home/.gemini/extensions/extension-enablement.json', { kit: { overrides: [`!${scratch.root}/*`] } });
     expect(await servers()).toEqual([]);

@@ -51,7 +51,9 @@ describe('reading', () => {
       file.endsWith('.toml') ? { mcp_servers: entry, plugins: { enabled: ['p'] } } : { mcpServers: entry },
     ]);
     const [server] = (await (await open({ ...Object.fromEntries(files), ...trust() })).inventory()).servers;
-    const sources = [server.source, ...server.shadows].map(({ file }) => path.relative(scratch.root, file));
+    const sources = [server.source, ...server.shadows].map(({ file }) =>
+      path.relative(scratch.root, file).replaceAll(path.sep, '/'),
+    );
     expect(sources).toEqual([...order, plugin]);
   });
 

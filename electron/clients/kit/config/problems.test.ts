@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { MANAGED_IN } from '../../../../e2e/support/managed.ts';
 import { makeScratch } from '../../../../e2e/support/scratch.ts';
 import { Workbench } from '../../../../e2e/support/workbench.ts';
 
@@ -81,7 +82,7 @@ test("Cursor drops a tool whose name and server's name come to 60 characters", a
 test("a project's deny list does not stop a managed server in Claude Code, and the user's does", async () => {
   const scratch = makeScratch();
   onTestFinished(scratch.remove);
-  scratch.write('system/claude-code/managed-mcp.json', { mcpServers: { a: s, b: s } });
+  scratch.write(`${MANAGED_IN.claude}/managed-mcp.json`, { mcpServers: { a: s, b: s } });
   scratch.write('project/.claude/settings.json', { deniedMcpServers: [{ serverName: 'a' }] });
   scratch.write('home/.claude/settings.json', { deniedMcpServers: [{ serverName: 'b' }] });
   const { servers } = await new Workbench(scratch, 'claude-code').inventory();
