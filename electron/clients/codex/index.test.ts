@@ -43,12 +43,17 @@ describe('reading', () => {
   ] as const)('on %s, a managed_config.toml in %s switches off %j', (platform, folder, denied) => {
     scratch.write(USER, NOTES);
     scratch.write(`system/${folder}/managed_config.toml`, '[mcp_servers.notes]\ndisabled_tools = ["a"]\n');
+    // Paths that both systems take for absolute, whichever runs the test.
     class EitherSlash extends ConfigFiles {
       override json(file: string) {
-        return super.json(file.replaceAll('\\', '/'));
+        return super.json(path.join(scratch.root, file.replace(/^.*@/, '').replaceAll('\\', '/')));
       }
     }
-    const site = siteIn({ ...scratch.environment, platform }, scratch.project, new EitherSlash());
+    const site = siteIn(
+      { ...scratch.environment, platform, home: '/@/home', systemDir: '/@/system' },
+      '/@/project',
+      new EitherSlash(),
+    );
     const setup = read(site, PROGRAMS.codex.clientVersion);
     const tool = { server: 'notes', name: 'a' };
     expect(setup.servers).toHaveLength(1);

@@ -111,7 +111,8 @@ describe('reading', () => {
     });
     expect((await servers())[0].launch.command).toBe(path.join(scratch.home, '.gemini/extensions/kit/run'));
     expect(await bench.denied()).toEqual(['mcp_notes_add', 'mcp_notes_find']);
-    scratch.write('home/.gemini/extensions/extension-enablement.json', { kit: { overrides: [`!${scratch.root}/*`] } });
+    const above = path.posix.join('/', ...scratch.root.split(path.sep));
+    scratch.write('home/.gemini/extensions/extension-enablement.json', { kit: { overrides: [`!${above}/*`] } });
     expect(await servers()).toEqual([]);
   });
 
