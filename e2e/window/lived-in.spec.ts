@@ -2,7 +2,19 @@
 import { expect } from '@playwright/test';
 import { listingServer } from '../clients/configure.ts';
 import { claudeHistory } from '../support/histories.ts';
-import { button, CLAUDE_JSON, claudeServers, connectAll, region, test } from './app.ts';
+import {
+  button,
+  CLAUDE_JSON,
+  claudeServers,
+  connectAll,
+  OPENCODE_JSON,
+  openCodeServers,
+  openServers,
+  region,
+  reviewAndApply,
+  test,
+  total,
+} from './app.ts';
 import { auditor } from './audit.ts';
 
 const NAMES = [
@@ -75,4 +87,61 @@ test('twelve servers fit one screen, and each has one figure on every page', asy
   await button(page, 'History').click();
   await expect(page.getByRole('main')).toContainText('Of notion · This project, only me');
   expect(findings).toEqual([]);
+});
+
+test('a line follows a drafted Slim, and a long name leaves its figure clear', async ({ scratch, open }) => {
+  const long = 'a-very-long-name-for-the-wiki-of-the-whole-company';
+  const notes = listingServer({ instructions: 'Search before you create anything.', tools: [] });
+  scratch.write(OPENCODE_JSON, openCodeServers({ notion: serverOf(3), [long]: serverOf(0), notes }));
+  const { app, page } = await open('--client-version', '1.19.5');
+  const line = (name: string) => page.getByRole('listitem', { name, exact: true });
+  const cost = (name: string) => line(name).locator('.server-cost');
+  await connectAll(page);
+  await openServers(page);
+  const [whole, ofNotes] = [await cost('notion').innerText(), await cost('notes').innerText()];
+  await button(page, 'Slim notion').click();
+  await page.getByRole('radio', { name: /^Group/ }).click();
+  await page.getByRole('dialog').locator('.modal-foot button').last().click();
+  await expect(line('notion').getByRole('heading')).toContainText('Slim: group after Apply');
+  await expect(cost('notion')).not.toContainText(whole);
+  const drafted = await cost('notion').innerText();
+
+  await button(page, 'Autonomy').click();
+  await page.getByRole('radio', { name: 'By server' }).click();
+  await expect(total(page)).toContainText(`notion ${drafted.replace(' tokens', '')}`);
+  await expect(region(page, 'notion')).toContainText(`23 tools on · ${drafted}`);
+  await expect(region(page, 'notes')).toContainText(`no tool on · ${ofNotes}`);
+  await reviewAndApply(page);
+  await openServers(page);
+  await expect(line('notion')).not.toContainText('after Apply');
+  await expect(cost('notion')).toContainText(drafted);
+
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(800, 600));
+  await page.waitForFunction(() => innerWidth === 800);
+  const [name, figure] = [await line(long).locator('.server-name b').boundingBox(), await cost(long).boundingBox()];
+  expect(name.x + name.width).toBeLessThanOrEqual(figure.x);
+});
+
+test('a server with no tools is not called unused, and a failed one goes quiet when it is off', async ({
+  scratch,
+  open,
+}) => {
+  const broken = [process.execPath, '-e', 'process.exit(1)'];
+  scratch.write(CLAUDE_JSON, claudeServers({ notion: serverOf(0), notes: listingServer({ tools: [] }), broken }));
+  claudeHistory(scratch, []);
+  const { page } = await open();
+  const line = (name: string) => page.getByRole('listitem', { name, exact: true });
+  await page.getByRole('button', { name: /^Servers/ }).click();
+  await button(page, 'Connect all').click();
+  await expect(line('notion')).toContainText('never used');
+  await expect(line('notes')).toContainText('0 tools · 0 tokens · use unknown');
+  await expect(line('broken')).toContainText('It exited with status 1');
+  await line('broken').getByRole('switch').click();
+  await reviewAndApply(page);
+  await expect(line('broken')).toContainText('switched off');
+  await expect(line('broken')).not.toContainText('It exited');
+  await line('broken')
+    .getByRole('button', { name: /^broken/ })
+    .click();
+  await expect(line('broken')).toContainText('It exited with status 1');
 });

@@ -21,6 +21,7 @@ import { Scrolling } from '../parts/scrolling.tsx';
 import { useNow } from '../parts/use-now.ts';
 import { useFromDrafted, useInventory } from '../state/drafted-context.tsx';
 import { cancelConnect, connect } from '../state/engine.ts';
+import { sharesIn } from '../state/figure.ts';
 import { switchServer } from '../state/store.ts';
 import { signIn } from './sign-in-actions.ts';
 import { SignInProgress } from './sign-in-status.tsx';
@@ -48,15 +49,16 @@ export function ServerMark({ server }: { server: Server | null }): ReactNode {
   );
 }
 
-/** A server's one figure, with the draft's switches: its tools, and the instructions that come with them. */
+/** A server's one figure, with the draft: its tools, and the instructions that come with them. */
 export function useServerFigures(server: Server | null): Share & { tools: string; isOn: boolean } {
   const name = server?.name ?? null;
-  return useFromDrafted(({ inventory, drafted, isOn }) => {
+  return useFromDrafted((draftedInventory, state) => {
+    const { inventory, drafted, isOn } = draftedInventory;
     const figures = toolsOf(inventory, name)
       .map(drafted.figures)
       .filter(({ unmet }) => !unmet);
     const [sent, all] = [figures.filter((tool) => tool.sent).length, plural(figures.length, 'tool')];
-    const { upfront = 0, loaded = 0 } = drafted.shares.get(name) ?? {};
+    const { upfront = 0, loaded = 0 } = sharesIn(draftedInventory, state).get(name) ?? {};
     return {
       upfront,
       loaded,

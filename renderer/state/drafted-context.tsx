@@ -39,9 +39,9 @@ export function DraftedProvider({ inventory, children }: { inventory: Inventory;
 }
 
 /** Redraws only when what it picks changes. */
-export function useFromDrafted<Picked>(pick: (draftedInventory: DraftedInventory) => Picked): Picked {
+export function useFromDrafted<Picked>(pick: (draftedInventory: DraftedInventory, state: State) => Picked): Picked {
   const inventory = useInventory();
-  return useStore(useShallow((state) => pick(draftedIn(inventory, state))));
+  return useStore(useShallow((state) => pick(draftedIn(inventory, state), state)));
 }
 
 /** As `useFromDrafted`, with a cheaper comparison, since every line in view makes it at every switch. */

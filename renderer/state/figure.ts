@@ -6,6 +6,7 @@ import type { Figure } from '../../shared/changes/figure.ts';
 import type { Inventory } from '../../shared/inventory/inventory.ts';
 import { type RequestPart, requestParts } from '../../shared/totals/parts.ts';
 import type { Share, Totals, Weighing } from '../../shared/totals/totals.ts';
+import { entriesIn } from './changes.ts';
 import { draftedWith, useDrafted } from './drafted-context.tsx';
 import type { DraftedInventory } from './drafted-inventory.ts';
 import { type State, useStore } from './store.ts';
@@ -85,6 +86,31 @@ function figureOf(
 }
 
 type Parts = Pick<State, 'draft' | 'figured' | 'sideEffects'>;
+
+/** For a moment after a click, a whole server's figure may have been taken from a slimmed one. */
+const notBelowNothing = ({ upfront, loaded }: Share): Share => ({
+  upfront: Math.max(0, upfront),
+  loaded: Math.max(0, loaded),
+});
+
+function reviewedShares(draftedInventory: DraftedInventory, parts: Parts): Weighing['shares'] {
+  const edited = new Set<string | null>(entriesIn(parts.draft.changes).map(({ name }) => name));
+  const reviewed = [...figureOf(draftedInventory, parts).shares]
+    .filter(([server]) => !edited.has(server))
+    .map(([server, share]) => [server, notBelowNothing(share)] as const);
+  return new Map([...draftedInventory.drafted.shares, ...reviewed]);
+}
+
+/** Kept, since every server's line asks at every change of the store. */
+const sharesOf = once((state: State) =>
+  once((draftedInventory: DraftedInventory) => reviewedShares(draftedInventory, state)),
+);
+
+/** Each server's figure as the bars have it, with Slim and settings. A changed entry shows its new cost by itself. */
+export const sharesIn = (draftedInventory: DraftedInventory, state: State): Weighing['shares'] =>
+  beyondSwitches(state.draft.changes).length === 0
+    ? draftedInventory.drafted.shares
+    : sharesOf(state)(draftedInventory);
 
 export function useFigure(): ShownFigure {
   const draft = useStore((state) => state.draft);

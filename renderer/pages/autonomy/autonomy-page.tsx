@@ -48,7 +48,7 @@ function Footnote({ byRow }: { byRow: boolean }): ReactNode {
         wrappers > 0 &&
         `Slim's own tools take ${formatTokens(wrappers)}, which are in the total and in no row. `}
       {beyond !== 0 &&
-        `Beyond its switches, the draft ${beyond > 0 ? 'adds' : 'saves'} ${formatTokens(Math.abs(beyond))}, which is in the total and not yet in the rows. `}
+        `Beyond its switches, the draft ${beyond > 0 ? 'adds' : 'saves'} ${formatTokens(Math.abs(beyond))}, which is in the total and not yet in ${byRow ? 'the rows' : "each tool's figure"}. `}
     </p>
   );
 }

@@ -14,6 +14,8 @@ import { SHORT_LIST } from '../../parts/long-list.tsx';
 import { fillOf } from '../../parts/meter.tsx';
 import { useNow } from '../../parts/use-now.ts';
 import { useDrafted } from '../../state/drafted-context.tsx';
+import { sharesIn } from '../../state/figure.ts';
+import { useStore } from '../../state/store.ts';
 import { byServer, type Group } from './arrange.ts';
 import { Section } from './section.tsx';
 import { asServer, describeTally, type Tally, tally } from './tally.ts';
@@ -22,7 +24,9 @@ import { ToolGroups } from './tool-groups.tsx';
 function describeServer(server: Server | null, sum: Tally, now: number): string {
   if (!server) return describeTally(sum);
   const figures = server.measuredAt === null ? formatTokens(null) : describeTally(sum).replace(/^No/, 'no');
-  return `${plainLine(formatServerState(server, now))} · ${figures}`;
+  // Its instructions may be sent all the same.
+  const rest = sum.on === 0 && sum.upfront > 0 ? ` · ${formatTokens(sum.upfront)}` : '';
+  return `${plainLine(formatServerState(server, now))} · ${figures}${rest}`;
 }
 
 interface ServerProps {
@@ -71,12 +75,13 @@ const ServerSection = memo(function ServerSection({ group, on, long, ...rest }: 
 
 export function ServerSections({ tools, searching }: { tools: readonly Tool[]; searching: boolean }): ReactNode {
   const draftedInventory = useDrafted();
+  const shares = useStore((state) => sharesIn(draftedInventory, state));
   const arranged = useMemo(() => byServer(draftedInventory.inventory, tools), [draftedInventory.inventory, tools]);
   const groups = arranged
     .filter((group) => !searching || group.tools.length > 0)
     .map((group) => {
       const sum = tally(draftedInventory, group.tools);
-      return { group, sum: searching ? sum : asServer(draftedInventory, sum, group.server?.name ?? null) };
+      return { group, sum: searching ? sum : asServer(shares, sum, group.server?.name ?? null) };
     });
   const scale = Math.max(1, ...groups.map(({ sum }) => sum.tokens));
 

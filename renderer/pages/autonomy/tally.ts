@@ -1,6 +1,7 @@
 import { once } from '../../../shared/base/once.ts';
 import { formatCost, formatCount, formatTokens, plural } from '../../../shared/inventory/format.ts';
 import type { Autonomy, Tool } from '../../../shared/inventory/inventory.ts';
+import type { Weighing } from '../../../shared/totals/totals.ts';
 import {
   type DraftedInventory,
   goesWithOthers,
@@ -104,8 +105,8 @@ export function positionOf({ switches }: Tally): boolean | 'mixed' | null {
 }
 
 /** For all of a server's tools, whose figure takes in its instructions and its gateway, as on every page. */
-export function asServer({ drafted }: DraftedInventory, sum: Tally, server: string | null): Tally {
-  const share = drafted.shares.get(server);
+export function asServer(shares: Weighing['shares'], sum: Tally, server: string | null): Tally {
+  const share = shares.get(server);
   return share
     ? { ...sum, tokens: share.loaded, upfront: share.upfront, tokensByServer: new Map([[server, share.loaded]]) }
     : sum;

@@ -58,7 +58,8 @@ function Use({ server }: { server: Server }): ReactNode {
   const [tools, usage] = [toolsOf(useInventory(), server.name), useStore(({ view }) => view?.usage?.here)];
   if (!usage) return null;
   const [calls, { telling, coveredDays }] = [callsOf(usage, tools), exposureOf(usage, tools)];
-  const isUnused = calls === 0 && telling && server.measuredAt !== null;
+  // The history shows no use of a server's prompts or resources.
+  const isUnused = calls === 0 && telling && server.measuredAt !== null && tools.length > 0;
   return (
     <span
       className={`server-use ${isUnused && server.enabled ? 'warning' : 'muted'}`}
@@ -91,7 +92,9 @@ export const ServerLine = memo(function ServerLine({
             <ServerMark server={server} />
             <span className="titled">
               <span className="server-name row wrapping">
-                <b className="clip">{plainLine(server.name)}</b>
+                <b className="clip" title={plainLine(server.name)}>
+                  {plainLine(server.name)}
+                </b>
                 <SlimTag server={server} />
                 <ServerTag server={server} />
                 {change && !isArriving(change) && <EntryTag change={change} />}
@@ -107,7 +110,7 @@ export const ServerLine = memo(function ServerLine({
       </div>
       <div className="server-line-body stack if-filled">
         <TokenFileOffer server={server} />
-        <ServerTrouble server={server} showCommand={!open} />
+        {(open || server.starts) && <ServerTrouble server={server} showCommand={!open} />}
         {open && <ServerDetails server={server} change={change} />}
         {change?.action === 'change' && (
           <section className="after-apply" aria-label="After Apply">

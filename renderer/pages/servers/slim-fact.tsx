@@ -3,13 +3,18 @@ import { savedSlim } from '../../../shared/changes/slim.ts';
 import { plainLine, plural } from '../../../shared/inventory/format.ts';
 import type { Server } from '../../../shared/inventory/inventory.ts';
 import { capWords } from '../../../shared/inventory/result-cap.ts';
-import { isSlimmed, NO_SLIM, slimWords } from '../../../shared/inventory/slim-settings.ts';
+import { isSlimmed, NO_SLIM, type SlimSettings, slimWords } from '../../../shared/inventory/slim-settings.ts';
 import { Button, Tag } from '../../parts/controls.tsx';
 import { useInventory } from '../../state/drafted-context.tsx';
 import { draftedSlim, editedTools, MODE_SUMMARIES, MODE_TITLES } from '../../state/slim-settings.ts';
 import { addChanges, openDialog, useStore } from '../../state/store.ts';
 
+const shortMode = (settings: SlimSettings): string =>
+  settings.mode === 'off' && isSlimmed(settings) ? 'cap' : settings.mode;
+
 export function SlimTag({ server }: { server: Server }): ReactNode {
+  const drafted = useStore(({ draft }) => draftedSlim(draft.changes, server))?.settings;
+  if (drafted) return <Tag tone="accent">Slim: {shortMode(drafted)} after Apply</Tag>;
   const saved = savedSlim(server);
   const { mode } = saved;
   if (mode === 'off') return isSlimmed(saved) && <Tag title={slimWords(saved)}>Slim: cap</Tag>;
@@ -38,7 +43,7 @@ export function SlimFact({ server }: { server: Server }): ReactNode {
       <dt>Slim</dt>
       <dd className="fact-controls wrapping">
         {drafted ? (
-          <Tag tone="accent">{isCapOnly ? 'cap' : settings.mode} after Apply</Tag>
+          <Tag tone="accent">{shortMode(settings)} after Apply</Tag>
         ) : (
           <span>{isCapOnly ? 'Cap only' : MODE_TITLES[settings.mode]}</span>
         )}
