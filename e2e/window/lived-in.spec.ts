@@ -115,6 +115,10 @@ test('a line follows a drafted Slim, and a long name leaves its figure clear', a
   await openServers(page);
   await expect(line('notion')).not.toContainText('after Apply');
   await expect(cost('notion')).toContainText(drafted);
+  await button(page, 'Edit notion').click();
+  await expect(page.getByRole('dialog').getByRole('radio', { name: /project/ })).toHaveCount(1);
+  await expect(page.getByRole('radio', { name: 'All my projects' })).toBeChecked();
+  await button(page, 'Cancel').click();
 
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(800, 600));
   await page.waitForFunction(() => innerWidth === 800);

@@ -165,10 +165,13 @@ interface FieldsProps {
 }
 
 export function EntryFields({ form, prompts, nameIsFixed, harmless, destination, onChange }: FieldsProps): ReactNode {
-  const { scopes } = useInventory();
+  const { scopes, servers } = useInventory();
   const id = useId();
   const set = (fields: Partial<EntryForm>): void => onChange({ ...form, ...fields });
-  const scopeTitles = Object.fromEntries(scopes.map(({ scope }) => [scope, scopeTitle(scope)]));
+  // A gateway's line is made for the file that it is in, so such an entry cannot move.
+  const stays = nameIsFixed && servers.some(({ name, slim }) => name === form.name && slim);
+  const offered = scopes.filter(({ scope }) => !stays || scope === form.scope);
+  const scopeTitles = Object.fromEntries(offered.map(({ scope }) => [scope, scopeTitle(scope)]));
   return (
     <>
       <label htmlFor={`${id}-name`}>Name</label>
