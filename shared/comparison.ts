@@ -13,7 +13,7 @@ export interface Comparison {
   loadingNote: string;
   /** Its figures rest on its documentation alone. */
   unverified: boolean;
-  /** Only servers that are on and have figures. Each is weighed as the only one, with all that it brings in. */
+  /** Only servers that are on and have figures. What the client adds for having servers at all is in the totals alone. */
   servers: (Share & { name: string })[];
   totals: Totals;
   /** The scopes that a copy can go to, narrowest first. */

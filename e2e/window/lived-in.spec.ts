@@ -73,6 +73,8 @@ test('twelve servers fit one screen, and each has one figure on every page', asy
   await audit('twelve servers, one open');
   await button(page, 'Review changes').click();
   await button(page, 'Apply').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  const [exact] = ((await notion.locator('.server-cost').getAttribute('title')) ?? '').split(' ');
 
   await page.getByRole('button', { name: /^Budget/ }).click();
   await expect(region(page, 'Context window')).toContainText('The bar shows its first');
@@ -80,6 +82,12 @@ test('twelve servers fit one screen, and each has one figure on every page', asy
   await button(page, 'Clients').click();
   await expect(page.getByRole('row', { name: /^Codex/ })).toContainText('Counter o200k');
   await expect(page.getByRole('row', { name: /^Claude Code/ })).toContainText('Counter claude');
+  const inClaudeCode = region(page, 'By server')
+    .getByRole('row', { name: /^notion/ })
+    .first()
+    .getByRole('cell')
+    .first();
+  await expect(inClaudeCode).toHaveAttribute('title', new RegExp(`^${exact} up front`));
   await audit('twelve, clients');
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(800, 600));
   await page.waitForFunction(() => innerHeight === 600);

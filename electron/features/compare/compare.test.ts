@@ -42,8 +42,9 @@ test.each(others)(
     const { setup, inventory } = await (await bench.listed(['a', 'b'])).load();
     expect(setup.servers[0]?.launch).toMatchObject({ command: 'run', args: ['a b'], env: { API_KEY: 'swordfish' } });
     expect(await bench.denied()).toEqual([expect.stringMatching(/_b$/)]);
-    const { mcpUpfront, mcpLoaded } = weigh(inventory, selectionOf(inventory)).totals;
-    expect(said?.servers).toEqual([{ name: 's', upfront: mcpUpfront, loaded: mcpLoaded }]);
+    const { totals, shares } = weigh(inventory, selectionOf(inventory));
+    expect(said?.totals).toMatchObject({ mcpUpfront: totals.mcpUpfront, mcpLoaded: totals.mcpLoaded });
+    expect(said?.servers).toEqual([{ name: 's', ...shares.get('s') }]);
     await bench.undo();
     expect(scratch.snapshot()).toEqual(before);
   },

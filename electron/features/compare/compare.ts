@@ -88,6 +88,7 @@ async function compareIn(
     there,
     off.map(({ server, name }): Change => ({ kind: 'tool', server, name, enabled: false })),
   );
+  const { shares, totals } = weigh(there, selection);
   return {
     client: client.id,
     version,
@@ -96,14 +97,8 @@ async function compareIn(
     loading: there.loading,
     loadingNote: there.loadingNote,
     unverified: there.unverified ?? false,
-    servers: names.map((name) => {
-      const { mcpUpfront, mcpLoaded } = weigh(there, { ...selection, servers: new Set([name]) }).totals;
-      return { name, upfront: mcpUpfront, loaded: mcpLoaded };
-    }),
-    totals: {
-      ...weigh(there, selection).totals,
-      unknown: inventory.servers.filter(({ starts }) => starts).length - names.length,
-    },
+    servers: names.map((name) => ({ name, upfront: 0, loaded: 0, ...shares.get(name) })),
+    totals: { ...totals, unknown: inventory.servers.filter(({ starts }) => starts).length - names.length },
     scopes: here.scopes.map(({ scope }) => scope),
     present: here.servers.map(({ name }) => name),
   };

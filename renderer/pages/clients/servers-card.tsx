@@ -101,7 +101,7 @@ export function ServersCard({ comparisons, onCopy }: Omit<TableProps, 'scale'>):
     <section className="card" aria-label="By server">
       <div className="titled client-card-head">
         <h2>By server</h2>
-        <p>Up front above the bar, loaded below it. Each is weighed as the only server, so they do not add up.</p>
+        <p>Up front above the bar, loaded below it. The totals also hold what a client adds for having any server.</p>
       </div>
       <Table comparisons={comparisons.filter(({ unverified }) => !unverified)} scale={scale} onCopy={onCopy} />
       <div className="titled client-card-head">
