@@ -4,7 +4,8 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { type Cost, type Lab, median, type Result } from './compare.ts';
 
-const STARTS = 15;
+/** What a way adds is a tenth of the server's own start, so a few rounds leave the baseline to chance. */
+const STARTS = 41;
 const SESSIONS = 3;
 const BURSTS = 40;
 const CALLS_IN_BURST = 25;

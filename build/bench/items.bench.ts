@@ -2,7 +2,7 @@ import { interleaved, Lab, type Result } from './compare.ts';
 import { configure, REFERENCE_SERVERS } from './reference-servers.ts';
 
 const ROUNDS = 15;
-const CHECK = ['check', '--request', '--budget', '100%'];
+const CHECK = ['check', '--request', '--budget', '10M'];
 const AS_IS = { probed: false };
 
 const prose = (at: number, sentences: number): string =>
