@@ -149,6 +149,8 @@ test('a kept draft outlives one of its projects, and Apply carries no entry but 
     return window;
   };
   const first = await start();
+  // No timer fires from here on, as when a quit follows a switch at once.
+  await first.page.evaluate(() => Object.assign(window, { setTimeout: () => 1 }) && null);
   for (const place of ['new projects', 'infra', 'mobile']) await cell(first.page, `database in ${place}`).click();
   await expect(draftBar(first.page)).toContainText('3 changes');
   await first.app.close();

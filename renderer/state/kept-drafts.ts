@@ -91,4 +91,7 @@ function follow(state: State, previous: State): void {
 
 export function keepDrafts(): void {
   useStore.subscribe(follow);
+  window.addEventListener('beforeunload', () => {
+    if (timer !== undefined) keepNow(getState());
+  });
 }
