@@ -5,7 +5,7 @@ import type { Share, Weighing } from '../../shared/totals/totals.ts';
 export const isFoundBySearch = ({ inside, tokens }: { inside?: string | null; tokens: number | null }): boolean =>
   Boolean(inside) && tokens === 0;
 
-export const wrappersOf = (inventory: Inventory, server: string | null): Tool[] =>
+const wrappersOf = (inventory: Inventory, server: string | null): Tool[] =>
   inventory.wrappers?.filter((wrapper) => wrapper.server === server) ?? [];
 
 /** What the gateway's own tools take beyond the operations inside them. */
