@@ -30,6 +30,8 @@ async function run(): Promise<void> {
     app.exit(0);
   });
   registerPageScheme();
+  // The page never reaches the network, so Chromium's service for it is not worth a process of its own.
+  app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
   // Or Electron would build its own first.
   Menu.setApplicationMenu(null);
 

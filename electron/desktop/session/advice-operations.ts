@@ -7,12 +7,12 @@ import type { SlimOffer } from '../../../shared/slim.ts';
 import type { PricedReading } from '../../engine/read/engine.ts';
 import type { UsageWatch } from '../../engine/read/usage-watch.ts';
 import { type Measurement, measure, scopeThatCounts } from '../../features/budget/measurement.ts';
-import type { SessionParts } from './budget-operations.ts';
+import type { SessionParts } from './session-parts.ts';
 
 export type AdviceOperations = Operations<'getAdvice' | 'proposeFit'>;
 
 export function adviceOperations(
-  { engine, current, jobs, leadingTeamBudget }: SessionParts,
+  { engine, current, jobs, teamBudget }: SessionParts,
   usage: UsageWatch,
 ): AdviceOperations {
   const offersWith = async (priced: PricedReading, draft?: Draft): Promise<SlimOffer[]> => {
@@ -37,13 +37,13 @@ export function adviceOperations(
       const { fitDraft } = await import('../../features/budget/fit.ts');
       const priced = await current();
       const history = await usage.read(engine().environment, priced.target);
-      const team = leadingTeamBudget();
+      const team = teamBudget();
       const slim = (): Promise<SlimOffer[]> => slimOffersFor(priced, draft);
-      if (!team) return fitDraft(engine(), priced, draft, { ...goal, history, slim });
+      if (!team?.leads) return fitDraft(engine(), priced, draft, { ...goal, history, slim });
 
       // The team's budget sees only its own scopes, so the proposals name one of them, and the draft keeps its own.
       const seen = ({ site }: PricedReading): Promise<Measurement> =>
-        measure(engine(), team, { files: site.files, open: priced });
+        measure(engine(), team.held, { files: site.files, open: priced });
       const scope = scopeThatCounts(await seen(priced)) ?? draft.scope;
       const changes = draft.changes.map((change) => (isCell(change) ? change : { scope: draft.scope, ...change }));
       const fit = await fitDraft(engine(), priced, scope === draft.scope ? draft : { ...draft, changes, scope }, {

@@ -1,24 +1,11 @@
-import type { Argument, Operations, VariedRun, View } from '../../../shared/ipc.ts';
+import type { OwnBudgets } from '../../../shared/budget/budget.ts';
+import type { Argument, Operations, Reply, VariedRun, View } from '../../../shared/ipc.ts';
 import { TareError } from '../../base/errors.ts';
+import type { FileEdit, Site } from '../../clients/kit/client.ts';
 import type { Engine, PricedReading } from '../../engine/read/engine.ts';
 import { profileEdit, renamingEdits } from '../../engine/stores/profiles.ts';
-import { loadingChoices } from '../../engine/write/loading-choices.ts';
-import type { HeldBudget } from '../../features/budget/budgets.ts';
-import { saveOwn } from '../../features/budget/save.ts';
-import { saveOwnBudgets } from '../../features/budget/save-own-budgets.ts';
-import { vary } from '../../features/measure/vary.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
-import type { Jobs } from './jobs.ts';
-
-/** What the window's session lends to these operations. */
-export interface SessionParts {
-  engine(): Engine;
-  current(): Promise<PricedReading>;
-  /** The team's budget, where it is for the open client and the person has none of their own. */
-  leadingTeamBudget(): HeldBudget | null;
-  refresh(): Promise<View>;
-  jobs: Jobs;
-}
+import type { SessionParts } from './session-parts.ts';
 
 export type BudgetOperations = Operations<
   | 'setPreferences'
@@ -58,6 +45,7 @@ async function varyServer(
     secrets: secretsIn(entry),
     signal,
   };
+  const { vary } = await import('../../features/measure/vary.ts');
   return vary(engine, variation);
 }
 
@@ -69,30 +57,40 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
     await work(await current());
     return refresh();
   };
-  const writeProfile = (profile: Parameters<typeof profileEdit>[1]): Promise<View> =>
-    then(({ target }) => saveOwn(engine(), target, (site) => [profileEdit(site, profile)]));
+  const save = (editsFor: (site: Site) => FileEdit[], summary?: string): Promise<View> =>
+    then(async ({ target }) => {
+      const { saveOwn } = await import('../../features/budget/save.ts');
+      await saveOwn(engine(), target, editsFor, false, summary);
+    });
+  const saveBudgets = async ({ target }: PricedReading, changed: Partial<OwnBudgets>): Promise<void> => {
+    const { saveOwnBudgets } = await import('../../features/budget/save-own-budgets.ts');
+    await saveOwnBudgets(engine(), target, changed);
+  };
   return {
     setPreferences: ({ budget, ...changed }) =>
-      then(async ({ target }) => {
-        const { project } = target;
-        if (budget !== undefined) await saveOwnBudgets(engine(), target, { here: budget });
+      then(async (priced) => {
+        const { project } = priced.target;
+        if (budget !== undefined) await saveBudgets(priced, { here: budget });
         if (Object.keys(changed).length === 0) return;
         await engine().settings.update((settings) => ({
           ...settings,
           preferences: { ...settings.preferences, [project]: { ...settings.preferences?.[project], ...changed } },
         }));
       }),
-    setOwnBudgets: (changed) => then(({ target }) => saveOwnBudgets(engine(), target, changed)),
+    setOwnBudgets: (changed) => then((priced) => saveBudgets(priced, changed)),
     previewShare: async ({ budget }) => (await sharing()).previewShare(engine(), await current(), budget),
     shareBudget: ({ budget }) => then(async (priced) => (await sharing()).shareBudget(engine(), priced, budget)),
-    saveProfile: writeProfile,
-    deleteProfile: writeProfile,
+    saveProfile: (profile) => save((site) => [profileEdit(site, profile)]),
+    deleteProfile: (profile) => save((site) => [profileEdit(site, profile)]),
     renameProfile: (names) =>
-      then(({ target }) => {
-        const summary = `Renamed the ${names.shared ? "team's " : ''}profile ${names.name} to ${names.to}`;
-        return saveOwn(engine(), target, (site) => renamingEdits(site, names), false, summary);
-      }),
-    getLoadingChoices: async ({ draft }) => loadingChoices(engine(), await current(), draft),
+      save(
+        (site) => renamingEdits(site, names),
+        `Renamed the ${names.shared ? "team's " : ''}profile ${names.name} to ${names.to}`,
+      ),
+    async getLoadingChoices({ draft }): Promise<Reply<'getLoadingChoices'>> {
+      const { loadingChoices } = await import('../../engine/write/loading-choices.ts');
+      return loadingChoices(engine(), await current(), draft);
+    },
     varyServer: async (argument) => {
       const signal = jobs.start('varyServer');
       return varyServer(engine(), await current(), argument, signal);

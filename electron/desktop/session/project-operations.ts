@@ -4,7 +4,7 @@ import type { PricedReading } from '../../engine/read/engine.ts';
 import { usageByProject } from '../../engine/read/usage-watch.ts';
 import type { UsageByProject } from '../../engine/usage/read-usage.ts';
 import type { Survey } from '../../features/budget/project-rows.ts';
-import type { SessionParts } from './budget-operations.ts';
+import type { SessionParts } from './session-parts.ts';
 
 export type ProjectOperations = Operations<'getProjects' | 'surveyProjects' | 'connectProjects'>;
 

@@ -1,8 +1,6 @@
-import { teamNotes } from '../../../shared/budget/check.ts';
-import type { Draft, HistoryEntry, Review } from '../../../shared/changes/draft.ts';
 import type { Comparison } from '../../../shared/comparison.ts';
 import { toolId } from '../../../shared/inventory/inventory.ts';
-import type { ApplyResult, Argument, EngineOperations, Reply, ToolDetail, View } from '../../../shared/ipc.ts';
+import type { Argument, EngineOperations, Reply, ToolDetail, View } from '../../../shared/ipc.ts';
 import type { SlimPreview } from '../../../shared/slim.ts';
 import type { Verification } from '../../../shared/verification.ts';
 import { assertCounter } from '../../base/counters/counter.ts';
@@ -14,29 +12,26 @@ import { projectFolder } from '../../engine/read/target.ts';
 import { toolUseIn } from '../../engine/read/tool-use.ts';
 import { UsageWatch } from '../../engine/read/usage-watch.ts';
 import type { Settings } from '../../engine/stores/settings.ts';
-import { historyEntryOf } from '../../engine/write/history.ts';
-import type { Reviewed } from '../../engine/write/review.ts';
-import type { Direction } from '../../engine/write/undo.ts';
-import { checkOf, measure } from '../../features/budget/measurement.ts';
 import { demoEnvironment } from '../../features/demo/demo.ts';
 import { keepInFile, signIn, signOut, signOutOther } from '../../features/sign-in/actions.ts';
 import { signatureOf } from '../../files/config-files.ts';
 import { type AdviceOperations, adviceOperations } from './advice-operations.ts';
-import { type BudgetOperations, budgetOperations, type SessionParts } from './budget-operations.ts';
+import { type BudgetOperations, budgetOperations } from './budget-operations.ts';
 import type { OpenTeamBudget } from './budget-view.ts';
 import { changeOfPicks, choicesAt, NO_PICKS, type PickChange, withPicks } from './choices.ts';
+import { type DraftOperations, draftOperations } from './draft-operations.ts';
 import { Drafts } from './drafts.ts';
 import { Jobs } from './jobs.ts';
 import { type ProjectOperations, projectOperations } from './project-operations.ts';
+import type { SessionParts } from './session-parts.ts';
 import { type SyncOperations, syncOperations } from './sync-operations.ts';
-import { describeTool } from './tool-detail.ts';
 import { readView, type Watched } from './view.ts';
 
 /** Asking for a few dozen signatures is cheap, and unlike a watcher it sees files that do not exist yet. */
 const POLL_MS = 300;
 const RECENT_PROJECTS = 8;
 
-type LentOperations = BudgetOperations & AdviceOperations & ProjectOperations & SyncOperations;
+type LentOperations = DraftOperations & BudgetOperations & AdviceOperations & ProjectOperations & SyncOperations;
 
 /** The engine as the window uses it: it holds the choices, and sends a new view whenever anything changes. */
 class Session implements Omit<EngineOperations, keyof LentOperations> {
@@ -75,11 +70,12 @@ class Session implements Omit<EngineOperations, keyof LentOperations> {
     const parts: SessionParts = {
       engine: () => this.engine,
       current: () => this.current(),
-      leadingTeamBudget: () => (this.team?.leads ? this.team.held : null),
+      teamBudget: () => this.team,
       refresh: () => this.refresh(),
       jobs: this.jobs,
     };
     return {
+      ...draftOperations(parts, this.drafts),
       ...budgetOperations(parts),
       ...adviceOperations(parts, this.usage),
       ...projectOperations(parts),
@@ -176,6 +172,7 @@ class Session implements Omit<EngineOperations, keyof LentOperations> {
   }
 
   async describeTool(tool: Argument<'describeTool'>): Promise<ToolDetail> {
+    const { describeTool } = await import('./tool-detail.ts');
     return describeTool(this.engine, this.priced ?? (await this.current()), tool);
   }
 
@@ -194,31 +191,6 @@ class Session implements Omit<EngineOperations, keyof LentOperations> {
     return previewSlim(this.engine, await this.current(), server, edits, draft);
   }
 
-  async review({ draft }: Argument<'review'>): Promise<Reply<'review'>> {
-    const { withTrustQuestions } = await import('../../engine/write/proof.ts');
-    const reviewed = await this.reviewed(draft);
-    const review = await withTrustQuestions(this.engine, draft, reviewed);
-    const { team } = this;
-    if (!team) return review;
-    const teamBudget = checkOf(await measure(this.engine, team.held, { files: reviewed.planned.site.files }));
-    const notes = [...review.notes, ...teamNotes(team.saved, teamBudget, (review.saving ?? 0) > 0)];
-    return { ...review, notes, teamBudget };
-  }
-
-  async getFigures({ draft, alternatives }: Argument<'getFigures'>): Promise<Reply<'getFigures'>> {
-    const { figuresOf } = await import('../../engine/write/figure.ts');
-    return figuresOf(this.engine, await this.current(), draft, alternatives);
-  }
-
-  async connectDraft({ draft }: Argument<'connectDraft'>): Promise<Review> {
-    const signal = this.jobs.start('connectDraft');
-    const { review, planned } = await this.reviewed(draft);
-    // What may not be written may not be started either, such as a project's server that is moved before it is trusted.
-    const servers = review.refusals.length > 0 ? [] : review.entries.map(({ server }) => server.name);
-    await this.engine.connect(planned, { servers, unsaved: true, listensOn: true, signal });
-    return this.review({ draft });
-  }
-
   async compareClients(): Promise<Comparison[]> {
     const { compareClients } = await import('../../features/compare/compare.ts');
     return compareClients(this.engine, await this.current());
@@ -233,56 +205,6 @@ class Session implements Omit<EngineOperations, keyof LentOperations> {
   async exportReport({ format }: Argument<'exportReport'>): Promise<string> {
     const { exportReport } = await import('../../features/report/export.ts');
     return exportReport((await this.current()).inventory, format, Date.now());
-  }
-
-  async getHistory(): Promise<HistoryEntry[]> {
-    return this.engine.journal.read().entries.map(historyEntryOf).reverse();
-  }
-
-  async apply({ draft, reviewId }: Argument<'apply'>): Promise<ApplyResult> {
-    const signal = this.jobs.start('apply');
-    const { applyProven } = await import('../../engine/write/proof.ts');
-    const { target, inventory } = await this.current();
-    const { accepted, review, entry, unproven } = await applyProven(this.engine, target, draft, { reviewId, signal });
-    const place = { client: target.client.id, project: target.project };
-    if (accepted) await this.drafts.forget(place, draft.changes);
-    if (accepted && inventory.guard?.mode === 'off' && draft.changes.some(({ kind }) => kind === 'guard'))
-      await (await import('../../features/budget/guard.ts')).startGuarding(this.engine, place);
-    await this.refresh();
-    if (unproven.some(({ asks }) => asks)) return { outcome: 'stale', review: { ...review, refusals: unproven } };
-    if (unproven.length > 0) return { outcome: 'unproven', refusals: unproven };
-    return accepted ? { outcome: 'applied', entry } : { outcome: 'stale', review };
-  }
-
-  getKeptDraft(place: Argument<'getKeptDraft'>): Promise<Reply<'getKeptDraft'>> {
-    return this.drafts.read(place);
-  }
-
-  keepDraft({ place, draft }: Argument<'keepDraft'>): Promise<number> {
-    return this.drafts.keep(place, draft);
-  }
-
-  undo({ id }: Argument<'undo'>): Promise<HistoryEntry> {
-    return this.reverse('undo', id);
-  }
-
-  redo({ id }: Argument<'redo'>): Promise<HistoryEntry> {
-    return this.reverse('redo', id);
-  }
-
-  private async reverse(direction: Direction, id: string): Promise<HistoryEntry> {
-    const { reverseChange } = await import('../../engine/write/undo.ts');
-    const entry = await reverseChange(this.engine, direction, { id });
-    await this.refresh();
-    return entry;
-  }
-
-  private async reviewed(draft: Draft): Promise<Reviewed> {
-    const before = await this.engine.load((await this.current()).target);
-    const { reviewDraft } = await import('../../engine/write/review.ts');
-    const { ready, waiting } = this.drafts.sorted(draft.changes, before);
-    const reviewed = await reviewDraft(this.engine, before, { ...draft, changes: ready }, this.engine.journal.read());
-    return { ...reviewed, review: { ...reviewed.review, refusals: [...waiting, ...reviewed.review.refusals] } };
   }
 
   private newEngine(): Engine {

@@ -1,5 +1,5 @@
 import type { Operations, Reply } from '../../../shared/ipc.ts';
-import type { SessionParts } from './budget-operations.ts';
+import type { SessionParts } from './session-parts.ts';
 
 export type SyncOperations = Operations<'reviewSync' | 'applySync'>;
 
