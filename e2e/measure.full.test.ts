@@ -80,7 +80,7 @@ test("a real server's report has its array, each tool, and what a client sends",
   expect(stdout).toMatch(/^ +9 +10,750 +2,378 .*^read_graph +8 +27 .*^Claude Code +\S+ +\S+ +9 +97 +1,403$/ms);
 });
 
-test('a baseline is stable, costs one start while nothing changes, and names what grew', async () => {
+test('a baseline is stable, costs one start, and names what grew', async () => {
   const tools = [tool('add'), tool('find'), tool('remove')];
   const { scratch, publish, json, run, starts } = author({ tools });
   await run('--save=base.json');
@@ -109,6 +109,28 @@ test('a baseline is stable, costs one start while nothing changes, and names wha
     ],
   });
   expect(runs[0].gates).toMatchObject([{ figure: growth + 3, limit: JSON.parse(saved).runs[0].loaded }]);
+  expect(starts() - before).toBe(2);
+  expect(runs[0]).toMatchObject({ askedOnce: true, onlyForSomeClients: null, sameForAllClients: null });
+});
+
+test('one list costs what each client would get, and saving finds a server that has begun to tell them apart', async () => {
+  const { publish, json, run } = author({ tools: [tool('add')] });
+  await run('--save=base.json');
+  const tools = [tool('add', 'word '.repeat(1000)), tool('find.note')];
+  publish({ tools });
+  const [once, asEach] = [(await json('--baseline=base.json')).runs[0], (await json()).runs[0]];
+  expect([once.askedOnce, asEach.askedOnce]).toEqual([true, false]);
+  expect(once.byClient).toEqual(asEach.byClient);
+  expect((await run('--baseline=base.json')).stdout).toMatch(/What this list adds to a request.*asked\s+once/s);
+
+  publish({ tools: [...tools, tool('for_gemini', undefined, { needs: 'gemini-cli-mcp-client' })] });
+  const saving = await json('--baseline=base.json', '--save=base.json');
+  expect(saving.changes).toContainEqual(expect.objectContaining({ name: 'for_gemini', change: 'added' }));
+  expect(await json('--baseline=base.json')).toMatchObject({
+    status: 0,
+    changes: [],
+    runs: [{ askedOnce: false, onlyForSomeClients: ['for_gemini'] }],
+  });
 });
 
 test('with --vary, each run has its own gates and its own part of the baseline', async () => {

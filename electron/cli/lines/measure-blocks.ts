@@ -68,9 +68,10 @@ function clientBlocks(run: ListedRun): Block[] {
     ],
     cost: upfront,
   }));
-  const once = 'The server lists what the baseline has for every client, so it was asked only once.';
+  const once =
+    'Every client got the same list when the baseline was saved, so the server was asked once. Without --baseline, or with --save, it is asked as each client.';
   return [
-    { heading: ['What it adds to a request', ...under(run)] },
+    { heading: [`What ${run.askedOnce ? 'this list' : 'it'} adds to a request`, ...under(run)] },
     { titles: ['client', 'version', 'model', 'tools', 'up front', 'loaded'], numeric: [3, 4, 5], rows },
     ...(run.askedOnce ? [{ sentence: [once], style: 'faint' as const }] : []),
   ];

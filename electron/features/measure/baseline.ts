@@ -16,7 +16,7 @@ const runShape = z.object({
   env: z.record(z.string(), z.string()),
   loaded: count,
   instructions: count,
-  sameForAllClients: z.optional(z.string()),
+  sameForAllClients: z.nullish(z.boolean()),
   byTool: z.array(
     z.object({
       name: z.string(),

@@ -1,25 +1,25 @@
-// What one server lists for each client. It may list other tools for each, so it is asked as each of them.
+// What one server lists for each client. It may list other tools for each.
 import manifest from '../../../package.json' with { type: 'json' };
 import { entriesOf, type JsonObject } from '../../base/json.ts';
 import type { Engine, Reading } from '../../engine/read/engine.ts';
-import { digest } from '../../files/own/own-files.ts';
 import { plainReach, type Reach } from '../../mcp/network/reach.ts';
 import type { Handshake, Listing } from '../../mcp/protocol/listing.ts';
 import type { NamedServer } from './named-server.ts';
-import { byName } from './tool-sizes.ts';
 
 const PLAIN: Handshake = { clientInfo: { name: 'tare', version: manifest.version }, capabilities: {} };
 const REFUSED =
   'It wants credentials, or refused those that it got (HTTP 401). Give them with --header, or add the server to a client and run tare sign-in.';
 
-/** A listing, or why there is none. */
-export type Answer = Listing | { error: string };
+export interface Failure {
+  error: string;
+}
+
+export type Answer = Listing | Failure;
 
 export interface Listings {
-  /** For a client that declares no capability. */
+  /** For a client that declares no capability, or the only one. */
   plain: Listing;
   byClient: ReadonlyMap<Reading, Answer>;
-  /** One listing stands for all, since it is the one that the baseline has for all. */
   askedOnce: boolean;
 }
 
@@ -28,11 +28,6 @@ export interface Errand {
   server: NamedServer;
   root: string;
   timeoutMs?: number;
-}
-
-/** The order of the tools is left out, since some servers list them in another each time. */
-export function digestOf({ tools, instructions, capabilities, firstPage }: Listing, server: NamedServer): string {
-  return digest(server.maskListed(JSON.stringify([tools.toSorted(byName), instructions, capabilities, firstPage])));
 }
 
 function withEveryCapability(clients: readonly Reading[]): Handshake {
@@ -47,7 +42,11 @@ function withEveryCapability(clients: readonly Reading[]): Handshake {
 export class Asker {
   private gone: Promise<void> | undefined;
 
-  async ask({ engine, server, root, timeoutMs }: Errand, handshake: Handshake, manners?: Reach): Promise<Answer> {
+  private async ask(
+    { engine, server, root, timeoutMs }: Errand,
+    handshake: Handshake,
+    manners?: Reach,
+  ): Promise<Answer> {
     // The last process may hold a port or a lock that this one needs.
     await this.gone;
     const { environment, signIns } = engine;
@@ -68,18 +67,14 @@ export class Asker {
     return { error: server.mask([result.failure.message, ...result.failure.stderr].join('\n')) };
   }
 
-  /** `unchanged` is the digest of a listing that was once the same for every client. */
-  async askAsEach(
-    errand: Errand,
-    clients: readonly Reading[],
-    unchanged?: string,
-  ): Promise<Listings | { error: string }> {
-    if (unchanged !== undefined) {
-      const answer = await this.ask(errand, withEveryCapability(clients));
-      if ('error' in answer) return answer;
-      if (digestOf(answer, errand.server) === unchanged)
-        return { plain: answer, byClient: new Map(clients.map((client) => [client, answer])), askedOnce: true };
-    }
+  /** With all the clients' capabilities together, so that a tool which needs one of them is listed. */
+  async askOnce(errand: Errand, clients: readonly Reading[]): Promise<Listings | Failure> {
+    const answer = await this.ask(errand, withEveryCapability(clients));
+    if ('error' in answer) return answer;
+    return { plain: answer, byClient: new Map(clients.map((client) => [client, answer])), askedOnce: true };
+  }
+
+  async askAsEach(errand: Errand, clients: readonly Reading[]): Promise<Listings | Failure> {
     const plain = await this.ask(errand, PLAIN);
     if ('error' in plain) return plain;
     const byClient = new Map<Reading, Answer>();

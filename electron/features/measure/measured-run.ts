@@ -3,9 +3,9 @@ import type { Vocabularies } from '../../base/counters/counter.ts';
 import { INCOMPLETE, type Listing, type RawTool } from '../../mcp/protocol/listing.ts';
 import type { BlankClients } from './blank-clients.ts';
 import { type ClientPrice, priceIn } from './client-price.ts';
-import { type Answer, digestOf, type Listings } from './listings.ts';
+import type { Answer, Listings } from './listings.ts';
 import type { NamedServer } from './named-server.ts';
-import { type Count, heaviestFirst, sizeOfTool, sumOf, type ToolSize } from './tool-sizes.ts';
+import { byName, type Count, heaviestFirst, sizeOfTool, sumOf, type ToolSize } from './tool-sizes.ts';
 
 /** What the gates go by, and a baseline keeps. */
 export interface Sizes {
@@ -18,11 +18,11 @@ export interface Sizes {
 
 export interface Figures extends Sizes {
   byClient: ClientPrice[];
-  /** The tools that a client with no capabilities does not get. */
-  onlyForSomeClients: string[];
-  /** The listing's digest, where every client got the same. */
-  sameForAllClients?: string;
+  /** One list is priced for every client, so the next two are unknown. */
   askedOnce: boolean;
+  /** The tools that a client with no capabilities does not get. */
+  onlyForSomeClients: string[] | null;
+  sameForAllClients: boolean | null;
   /** Why the figures are not whole. With any, no gate can hold. */
   unmeasured: string[];
   warnings: string[];
@@ -30,6 +30,10 @@ export interface Figures extends Sizes {
 
 const listingIn = (answer: Answer | undefined): Listing | undefined =>
   answer && !('error' in answer) ? answer : undefined;
+
+/** The order of the tools is left out, since some servers list them in another each time. */
+const contentOf = ({ tools, instructions, capabilities, firstPage }: Listing): string =>
+  JSON.stringify([tools.toSorted(byName), instructions, capabilities, firstPage]);
 
 /** Every tool that any client gets, in its heaviest form, and in the server's order. */
 function toolsAmong(listings: readonly Listing[], count: Count): { raw: RawTool; size: ToolSize }[] {
@@ -76,7 +80,6 @@ export function figuresOf(
   const { prices, failures } = pricesOf(listings, clients, vocabularies);
   const warnings = [...new Set(all.flatMap((listing) => listing.warnings))].map(mask);
   const incomplete = warnings.filter((warning) => warning.startsWith(INCOMPLETE));
-  const [digest, ...others] = new Set(all.map((listing) => digestOf(listing, server)));
   const forAll = new Set(plain.tools.map(({ name }) => name));
   const figures = {
     loaded: sumOf(tools.map(({ size }) => size.loaded)) + instructions,
@@ -90,9 +93,11 @@ export function figuresOf(
         detail: maskListed(detail),
       })),
     })),
-    onlyForSomeClients: tools.flatMap(({ raw }) => (forAll.has(raw.name) ? [] : maskListed(raw.name))),
-    sameForAllClients: others.length === 0 ? digest : undefined,
     askedOnce,
+    onlyForSomeClients: askedOnce
+      ? null
+      : tools.flatMap(({ raw }) => (forAll.has(raw.name) ? [] : maskListed(raw.name))),
+    sameForAllClients: askedOnce ? null : new Set(all.map(contentOf)).size === 1,
     unmeasured: [
       ...incomplete.map((warning) => `${warning} Mend its paging, and measure again.`),
       ...failures.map(mask),

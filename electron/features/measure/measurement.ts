@@ -5,7 +5,7 @@ import type { BaselineRun } from './baseline.ts';
 import type { BlankClients } from './blank-clients.ts';
 import { changesBetween, type SizeChange } from './changes.ts';
 import { type Gate, gatesOn, type Limits } from './gates.ts';
-import { Asker, type Listings } from './listings.ts';
+import { Asker, type Failure, type Listings } from './listings.ts';
 import { type Figures, figuresOf } from './measured-run.ts';
 import type { NamedServer } from './named-server.ts';
 import { type RankedHints, rankedHints } from './ranked-hints.ts';
@@ -25,7 +25,7 @@ export interface Commission {
 
 type Variables = Pick<NamedServer, 'env'>;
 export type ListedRun = Variables & ArraySize & Figures & { gates: Gate[]; changes?: SizeChange[] };
-export type Run = ListedRun | (Variables & { error: string });
+export type Run = ListedRun | (Variables & Failure);
 
 export interface ServerMeasurement extends RankedHints {
   counter: string;
@@ -39,10 +39,11 @@ export const isListed = (run: Run): run is ListedRun => !('error' in run);
 export async function measureServer(engine: Engine, commission: Commission): Promise<ServerMeasurement> {
   const { clients, counter, limits, root, timeoutMs, thorough } = commission;
   const [asker, everyClient] = [new Asker(), [...new Set([...clients.known, ...clients.shown])]];
-  const asked: (Commission['runs'][number] & { listings: Listings | { error: string } })[] = [];
+  const asked: (Commission['runs'][number] & { listings: Listings | Failure })[] = [];
   for (const { server, baseline } of commission.runs) {
-    const unchanged = thorough ? undefined : baseline?.sameForAllClients;
-    const listings = await asker.askAsEach({ engine, server, root, timeoutMs }, everyClient, unchanged);
+    const errand = { engine, server, root, timeoutMs };
+    const isOneList = !thorough && baseline?.sameForAllClients;
+    const listings = await (isOneList ? asker.askOnce(errand, everyClient) : asker.askAsEach(errand, everyClient));
     asked.push({ server, baseline, listings });
   }
 
