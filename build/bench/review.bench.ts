@@ -8,7 +8,8 @@ import { configureListing, toolsOf } from './generated-tools.ts';
 
 const SERVERS = 50;
 const TOOLS_EACH = 100;
-const ROUNDS = 3;
+/** One run differs from the next by a tenth, which is as much as the slowest review has to spare. */
+const ROUNDS = 7;
 
 type Servers = Record<string, { name: string }[]>;
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { once } from '../../shared/base/once.ts';
 import { memoized } from '../base/collections.ts';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
 import { followLinks } from '../base/follow-links.ts';
@@ -137,6 +138,11 @@ interface Cached {
 /** A text to be read in a file's place. */
 export type Overlaid = Contents & { realPath: string };
 
+/** One plan is read for several projects and teammates, and its files are parsed once for all of them. */
+const laidOver = once(({ text, outline }: Overlaid) =>
+  once((beneath: TextFile): Cached => ({ file: { ...beneath, text, outline } })),
+);
+
 /** The disk as a client's reader sees it. A file is parsed again only once it has changed. */
 export class ConfigFiles {
   /** Each path that was asked about, with its signature then: what to watch, and what a plan rests on. */
@@ -160,9 +166,10 @@ export class ConfigFiles {
   /** Another look at the disk, with planned files laid over it. What is not visible is taken to be missing. */
   again(planned: readonly Overlaid[] = [], isVisible?: (file: string) => boolean): ConfigFiles {
     const settled = this.settled.filter(({ realPath }) => isVisible?.(realPath) ?? true);
-    const overlay = [...settled, ...planned].map(({ realPath, text, outline }) => {
+    const overlay = [...settled, ...planned].map((overlaid) => {
+      const { realPath } = overlaid;
       const beneath = isVisible?.(realPath) === false ? NO_FILE : this.text(realPath);
-      return [realPath, { file: { ...beneath, text, outline } }] as const;
+      return [realPath, laidOver(overlaid)(beneath)] as const;
     });
     return new ConfigFiles(this.cache, new Map(overlay), isVisible, settled, this.disk);
   }

@@ -11,6 +11,8 @@ export interface Secret {
   at: number;
 }
 
+/** A pattern has its value in one of these groups, or else is the value itself. */
+const VALUE_GROUPS = ['v1', 'v2', 'v3', 'v4', 'v5', 'v6'];
 const NAME = String.raw`(?<![\w.-])(?<name>[\w.-]{1,80})`;
 const QUOTE = String.raw`\\?["']`;
 /** In JSON, in TOML, and in JSON that is itself inside a string. */
@@ -70,9 +72,9 @@ const [named, passwords, shapes, random] = [patterns(NAMED), patterns(PASSWORDS)
 function* matchesIn(text: string, list: RegExp[]): Generator<Secret> {
   for (const pattern of list) {
     for (const match of text.matchAll(pattern)) {
-      const { name = '', ...values } = match.groups ?? {};
-      const group = Object.keys(values).find((key) => values[key] !== undefined) ?? '';
-      yield { name, value: values[group] ?? match[0], at: match.indices?.groups?.[group]?.[0] ?? match.index };
+      const { groups = {}, indices, index } = match;
+      const group = VALUE_GROUPS.find((key) => groups[key] !== undefined) ?? '';
+      yield { name: groups.name ?? '', value: groups[group] ?? match[0], at: indices?.groups?.[group]?.[0] ?? index };
     }
   }
 }

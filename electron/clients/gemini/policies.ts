@@ -1,5 +1,6 @@
 // Gemini CLI turns its policy files and several settings into one list of rules, of which the highest decides.
 import type { Rule, Source, ToolRef } from '../../../shared/inventory/inventory.ts';
+import { memoized } from '../../base/collections.ts';
 import { entriesOf, isObject, isString, itemsOf, type JsonObject, stringsOf, valueAt } from '../../base/json.ts';
 import { counts } from '../kit/config/scopes.ts';
 import { type Config, type Item, unionAt, winnerAt } from './config.ts';
@@ -35,8 +36,11 @@ export function applies({ toolName, mcpName }: Policy, tool: ToolRef): boolean {
   return toolName === 'mcp_*' || (toolName === `mcp_${tool.server}_*` && name.startsWith(toolName.slice(0, -1)));
 }
 
+/** Remembered, since every tool's policies are looked up under it, and a new string is slow to find. */
+const wildcardOf = memoized((server: string | null) => `mcp_${server}_*`);
+
 /** Every `toolName` with which a policy can apply to this tool. */
-export const namesFor = (tool: ToolRef): string[] => ['*', wireName(tool), 'mcp_*', `mcp_${tool.server}_*`];
+export const namesFor = (tool: ToolRef): string[] => ['*', wireName(tool), 'mcp_*', wildcardOf(tool.server)];
 
 const qualified = (server: string, tool: string): string =>
   server === '*' && tool === '*' ? 'mcp_*' : `mcp_${server}_${tool}`;

@@ -28,10 +28,10 @@ export const wireName = once(({ server, name }: ToolRef): string => {
 export const prefixOf = memoized((server: string): string => wireName({ server, name: '' }));
 
 /** The wire name less its server's prefix. `tools.exclude` knows a tool by this too. */
-export function shortName(tool: ToolRef): string {
+export const shortName = once((tool: ToolRef): string => {
   const [name, prefix] = [wireName(tool), tool.server === null ? '' : prefixOf(tool.server)];
   return name.startsWith(prefix) ? name.slice(prefix.length) : name;
-}
+});
 
 export const cutOf = (server: string, tool: string): string | undefined =>
   fullName(server, tool).length > LONGEST_NAME

@@ -1,4 +1,6 @@
+import { once } from '../../../shared/base/once.ts';
 import type { Problem, Scope, Source } from '../../../shared/inventory/inventory.ts';
+import { memoized } from '../../base/collections.ts';
 import { variableIn } from '../../base/environment.ts';
 import { entriesOf, isString, valueAt } from '../../base/json.ts';
 import { isBlank, type Parsed, parseJsonc } from '../../files/jsonc/parse.ts';
@@ -128,8 +130,7 @@ export function readConfig(site: Site, major: Major): Config {
   return { site, major, layers, sources, problems, ...starting };
 }
 
-/** The file that takes a scope's changes: the one with the last word among those that are there. */
-export function fileFor({ site, major, sources }: Config, scope: Scope): string {
+function lastWordIn({ site, major, sources }: Config, scope: Scope): string {
   if (scope === 'user' && site.invocation) return site.invocation.file;
   const { join, sep } = site.paths;
   const folder = scope === 'user' ? globalFolder(site, major) : site.project;
@@ -138,3 +139,8 @@ export function fileFor({ site, major, sources }: Config, scope: Scope): string 
   const own = present.filter(({ file }) => file.startsWith(folder + sep) && !file.endsWith(`${sep}config.json`));
   return own.at(-1)?.file ?? join(folder, 'opencode.json');
 }
+
+const filesOf = once((config: Config) => memoized((scope: Scope) => lastWordIn(config, scope)));
+
+/** The file that takes a scope's changes: the one with the last word among those that are there. */
+export const fileFor = (config: Config, scope: Scope): string => filesOf(config)(scope);

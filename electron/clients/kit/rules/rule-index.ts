@@ -22,13 +22,15 @@ export function ruleIndex<Item>(rules: readonly Item[], keyOf: (rule: Item) => s
   const placed = rules.map((rule, at) => ({ rule, at }));
   const byKey = groupedBy(placed, ({ rule }) => keyOf(rule));
   return (...keys) => {
-    let found: typeof placed | undefined;
+    const lists: (typeof placed)[] = [];
     for (const key of keys) {
-      const more = byKey.get(key);
-      // Nearly always one key has them all, and those are in order already.
-      if (more) found = found ? [...new Set([...found, ...more])].sort((a, b) => a.at - b.at) : more;
+      const list = byKey.get(key);
+      if (list && !lists.includes(list)) lists.push(list);
     }
-    return found?.map(({ rule }) => rule) ?? [];
+    const [first = [], ...others] = lists;
+    // Each list is in order already.
+    const found = others.length === 0 ? first : first.concat(...others).sort((a, b) => a.at - b.at);
+    return found.map(({ rule }) => rule);
   };
 }
 
