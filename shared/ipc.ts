@@ -119,7 +119,7 @@ export interface ItemDetail {
 /** With the verdict that the team's budget, if there is one, would get after Apply. */
 export type ReviewInWindow = Review & { teamBudget?: BudgetCheck };
 
-export type ApplyResult =
+type ApplyResult =
   | { outcome: 'applied'; entry: HistoryEntry | null }
   /** The files changed since the review, in a way that matters. Nothing was written. */
   | { outcome: 'stale'; review: Review }

@@ -44,11 +44,9 @@ export async function hook(
     else print(stateLines(inventory));
     return EXIT.done;
   }
-  const was = inventory.guard?.mode ?? 'off';
-  const refreshes = options.refresh ?? was === 'refreshing';
-  const mode = verb === 'remove' ? 'off' : refreshes ? 'refreshing' : 'on';
-  const status = await writeChanges(context, priced, [guardChange(mode)], {});
-  if (status === EXIT.done && !options.dryRun && was === 'off' && mode !== 'off')
-    await startGuarding(engine, { client: target.client.id, project: target.project });
+  const refreshes = options.refresh ?? inventory.guard?.mode === 'refreshing';
+  const changes = [guardChange(verb === 'remove' ? 'off' : refreshes ? 'refreshing' : 'on')];
+  const status = await writeChanges(context, priced, changes, {});
+  if (status === EXIT.done && !options.dryRun) await startGuarding(engine, priced, changes);
   return status;
 }

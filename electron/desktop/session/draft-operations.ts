@@ -60,13 +60,15 @@ export function draftOperations(
     async apply({ draft, reviewId }): Promise<Reply<'apply'>> {
       const signal = jobs.start('apply');
       const { applyProven } = await import('../../engine/write/proof.ts');
-      const { target, inventory } = await current();
+      const before = await current();
+      const { target } = before;
       const applied = await applyProven(engine(), target, draft, { reviewId, signal });
       const { accepted, review: shown, entry, unproven } = applied;
-      const place = { client: target.client.id, project: target.project };
-      if (accepted) await drafts.forget(place, draft.changes);
-      if (accepted && inventory.guard?.mode === 'off' && draft.changes.some(({ kind }) => kind === 'guard'))
-        await (await import('../../features/budget/guard.ts')).startGuarding(engine(), place);
+      if (accepted) {
+        await drafts.forget({ client: target.client.id, project: target.project }, draft.changes);
+        const { startGuarding } = await import('../../features/budget/guard.ts');
+        await startGuarding(engine(), before, draft.changes);
+      }
       await refresh();
       if (unproven.some(({ asks }) => asks)) return { outcome: 'stale', review: { ...shown, refusals: unproven } };
       if (unproven.length > 0) return { outcome: 'unproven', refusals: unproven };

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from '../../../shared/base/once.ts';
 import type { Problem } from '../../../shared/inventory/inventory.ts';
 import type { Environment } from '../../base/environment.ts';
 import type { Reader, ServerEntry, Setup, Site } from '../../clients/kit/client.ts';
@@ -10,7 +11,7 @@ import { ListingCache, listingKey } from '../../mcp/cache.ts';
 import type { Reach } from '../../mcp/network/reach.ts';
 import { type Attempt, type Job, Pool } from '../../mcp/pool.ts';
 import { secretsIn } from '../../mcp/protocol/launch-secrets.ts';
-import type { Handshake, Launch } from '../../mcp/protocol/listing.ts';
+import type { Handshake, Launch, Listing } from '../../mcp/protocol/listing.ts';
 import { SignIns } from '../../mcp/sign-in/sign-ins.ts';
 import { fingerprintOf, Trust } from '../../mcp/trust.ts';
 import { mendLauncher } from '../../slim/entry/launcher.ts';
@@ -184,6 +185,7 @@ export class Engine {
       .filter((entry) => (servers ? servers.includes(entry.name) : entry.starts))
       .filter((entry) => trustAll || !this.awaitedTrust(target, entry, trusted))
       .map(async (entry) => {
+        const record = once((listing: Listing) => this.elsewhere.record(reading, entry, listing));
         const attempt = await this.list(entry.launch, secretsIn(entry), {
           handshake: setup.handshake,
           root: target.project,
@@ -195,12 +197,12 @@ export class Engine {
           signal: options.signal,
           waits: (first) => missesCalledTools(this.environment, reading, entry.name, first),
           onSettled: (listing) => {
-            this.elsewhere.record(reading, entry, listing);
+            record(listing);
             if (!options.unsaved) this.updates.record(reading, entry, listing);
           },
         });
         // Late tools may still be waited for, and another project's job may have made the listing.
-        if (attempt?.outcome === 'listed') this.elsewhere.record(reading, entry, attempt.listing);
+        if (attempt?.outcome === 'listed') record(attempt.listing);
       });
     await Promise.all(connecting);
   }

@@ -1,5 +1,6 @@
 // What the start-up hook does. A person waits for it, so it goes by what is cached and starts nothing.
 import { DAY_MS } from '../../../shared/budget/usage.ts';
+import type { Change } from '../../../shared/changes/change.ts';
 import { ANTHROPIC_COUNTER } from '../../../shared/inventory/anthropic-counter.ts';
 import { lazy } from '../../base/collections.ts';
 import { unlessUnreadable } from '../../clients/kit/history/opening.ts';
@@ -16,7 +17,7 @@ import { type GuardRecord, readRecord, recordFile, updateRecord } from './guard-
 import { checkOf, measure } from './measurement.ts';
 import { DEFAULT_MAX_AGE_HOURS, withCommittedCounts } from './status.ts';
 
-export interface Guarded {
+interface Guarded {
   client: string;
   project: string;
 }
@@ -93,8 +94,11 @@ async function takeFirstLook(engine: Engine, place: Guarded): Promise<void> {
   }
 }
 
-/** As the hook is installed, so that the very next session in any project is held against the request as it is now. */
-export async function startGuarding(engine: Engine, { client, project }: Guarded): Promise<void> {
+/** If what was `written` has installed the hook, the very next session in any project is held against today's request. */
+export async function startGuarding(engine: Engine, before: PricedReading, written: readonly Change[]): Promise<void> {
+  const isInstalled = written.some((change) => change.kind === 'guard' && change.mode !== 'off');
+  if (!isInstalled || before.inventory.guard?.mode !== 'off') return;
+  const [client, project] = [before.target.client.id, before.target.project];
   await takeFirstLook(engine, { client, project });
   const { knownProjects } = await import('../../engine/read/known-projects.ts');
   const known = await knownProjects(engine, project).catch(() => []);
