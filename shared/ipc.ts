@@ -47,6 +47,8 @@ export interface ClientChoice {
 
 /** Everything that the window draws. The engine sends a new one whenever any of it changes. */
 export interface View {
+  /** Rises with each that is sent, also over a restart of the engine. A reply can arrive after a newer view. */
+  serial: number;
   demo: boolean;
   /** For showing paths with "~". */
   home: string;

@@ -203,7 +203,8 @@ export function fitDraftToFiles(): void {
 }
 
 export function receiveView(view: View): void {
-  const { draft, draftFor } = getState();
+  const { draft, draftFor, view: shown } = getState();
+  if (shown && view.serial < shown.serial) return;
   const subject = view.inventory ? JSON.stringify([view.inventory.client.id, view.inventory.project]) : draftFor;
   // In one step, so that nothing sees one place's draft beside another's view.
   const moved = subject !== draftFor && {

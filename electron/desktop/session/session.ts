@@ -29,6 +29,7 @@ import { readView, type Watched } from './view.ts';
 
 /** Asking for a few dozen signatures is cheap, and unlike a watcher it sees files that do not exist yet. */
 const POLL_MS = 300;
+const NANOSECONDS_A_STEP = 1000n;
 const RECENT_PROJECTS = 8;
 
 type LentOperations = DraftOperations & BudgetOperations & AdviceOperations & ProjectOperations & SyncOperations;
@@ -264,7 +265,8 @@ class Session implements Omit<EngineOperations, keyof LentOperations> {
   private show(read: View): View {
     const { priced, early, usage, engine } = this;
     const calls = priced && !early ? usage.reportFor(engine.environment, priced.target) : null;
-    this.view = { ...read, usage: priced && calls && toolUseIn(calls, priced) };
+    const serial = Number(process.hrtime.bigint() / NANOSECONDS_A_STEP);
+    this.view = { ...read, serial, usage: priced && calls && toolUseIn(calls, priced) };
     this.onView(this.view);
     return this.view;
   }

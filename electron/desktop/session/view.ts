@@ -52,6 +52,7 @@ export async function readView(
 ): Promise<{ view: View; priced: PricedReading | null; team: OpenTeamBudget | null; watched: Watched }> {
   const { environment } = engine;
   const view: View = {
+    serial: 0,
     demo: launch.demo ?? false,
     home: environment.home,
     project: launch.project ?? environment.cwd,
