@@ -152,6 +152,23 @@ test('a server with no figures on one side is unknown, and one of the revision i
   expect([status, stdout]).toEqual([3, expect.stringMatching(/an unknown change.*would not show, for own\./s)]);
 });
 
+test("figures from before an edit to the server's own file are not said to be unchanged", async () => {
+  serve({ own: { command: process.execPath, args: [SERVER, 'tools.json'] } });
+  put('tools.json', { tools: [plainTool('get')] });
+  await save();
+  const base = commitAll(scratch);
+  // Not through the scratch, which dates its files back.
+  fs.writeFileSync(path.join(scratch.project, 'tools.json'), JSON.stringify({ tools: [WORDY] }));
+  expect((await check('--base', base)).base).toMatchObject({ growth: null, outdated: ['own'] });
+  forget();
+  expect((await tare(scratch, ['check', '--base', base])).stdout).toMatch(/an unknown change.*Renew them\s+for own\./s);
+  await save();
+  const { growth } = (await check('--base', base)).base;
+  expect(growth).not.toBeNull();
+  forget();
+  expect((await check('--base', base)).base.growth).toBe(growth);
+});
+
 test('a raised budget, a dropped client, and a profile that is loosened or dropped are seen', async () => {
   const profiles = (...off: string[]) => ({
     lean: { overlay: true, servers: [], builtinsOff: { 'claude-code': off } },

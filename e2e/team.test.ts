@@ -55,11 +55,64 @@ test("drift is named, whatever this person's own rules make of it", async () => 
   ]);
 });
 
+const HELD = { version: 1, clients: { 'claude-code': {} }, profile: 'core', profiles: { core: CORE } };
+const DENIED = { permissions: { deny: ['mcp__s__put', 'mcp__s__drop'] } };
+
+test('a server that the files switch off is drift for whoever has not trusted it, and sync asks first', async () => {
+  scratch.write(TEAM, { ...HELD, comment: 'A key of our own.' });
+  scratch.write('project/.claude/settings.json', { ...DENIED, disabledMcpjsonServers: ['s'] });
+  expect(await run('check')).toMatchObject({ status: 1, stdout: expect.stringContaining('The server s is off') });
+  expect(await tare(scratch, ['sync'])).toMatchObject({ status: 2, stderr: expect.stringContaining('add --trust') });
+  expect((await tare(scratch, ['sync', '--trust'])).status).toBe(0);
+  expect((await run('check')).status).toBe(0);
+});
+
+test('a broken config is no drift, and drift in a subfolder points to the folder of the file', async () => {
+  scratch.write(TEAM, HELD);
+  scratch.write('project/.claude/settings.json', DENIED);
+  scratch.write('project/.git/HEAD', 'ref: refs/heads/main\n');
+  const below = await run('check', `--project=${path.dirname(scratch.write('project/sub/file', ''))}`);
+  expect(below).toMatchObject({ status: 1, stdout: expect.stringContaining('tare check --project ..') });
+  scratch.write(TEAM, { ...HELD, clients: { opencode: { clientVersion: '1.19.5' } } });
+  scratch.write('project/opencode.json', '{ "mcp": ');
+  expect(await run('check')).toMatchObject({ status: 3, stdout: expect.not.stringContaining('tare sync') });
+});
+
+test('with --connect, no earlier figure passes for a server that fails, and one that is not started is named', async () => {
+  expect((await run('check', '--client=claude-code', '--budget=90K', '--connect', '--trust', '--save')).status).toBe(0);
+  const asTeammate = (...flags: string[]) =>
+    tare(scratch, ['check', '--connect', ...flags], { TARE_HOME: path.join(scratch.root, 'theirs') });
+  expect(await asTeammate()).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Not started.*: s\..*--trust/s),
+  });
+
+  scratch.write('tools.json', 'not JSON');
+  const failed = { status: 3, stdout: expect.stringContaining('s could not be listed. It exited') };
+  expect(await asTeammate('--trust')).toMatchObject(failed);
+  expect(await run('check', '--connect', '--trust')).toMatchObject(failed);
+  expect((await run('check')).status).toBe(0);
+  scratch.write(TEAM, HELD);
+  scratch.write('project/.claude/settings.json', DENIED);
+  expect(await run('check', '--connect', '--trust')).toMatchObject(failed);
+});
+
+test("of several clients, none is held to another's budget", async () => {
+  scratch.write(TEAM, { clients: { 'claude-code': { budget: 90_000 }, codex: {} } });
+  for (const client of ['codex', 'gemini'])
+    expect(await run('check', `--client=${client}`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`No budget is set here for ${client}.`),
+    });
+});
+
 test.each([
   [{ clients: ['codex'] }, '"clients" is a list'],
   [{ clients: { kodex: {} } }, 'codex'],
   [{ client: 'codex', clients: { codex: {} } }, 'stands both in'],
   [{ clients: { codex: { budget: 'lots' } } }, 'is not a number of tokens'],
+  [{ clients: { codex: {} }, profil: 'core', profiles: { core: CORE } }, 'Write "profile"'],
+  [{ budget: 9000, clients: { codex: { Budgte: 10 } } }, 'Write "budget"'],
   [{ clients: { codex: {} }, profile: 'gone' }, 'has no profile named "gone"'],
 ])('%j is refused with its cause', async (file, cause) => {
   scratch.write(TEAM, file);

@@ -18,6 +18,8 @@ export interface SyncedClient {
   title: string;
   added: string[];
   updated: string[];
+  /** The servers whose entries it has already, and that cannot be brought up to date. `notes` says why. */
+  unsynced: string[];
   /** How many switches move, for the profile to hold. */
   switches: number;
   before: Totals;
@@ -42,11 +44,13 @@ export interface SyncReview {
 }
 
 /** "gets github and has 12 switches moved. Its request, in tokens: 12,378 → 13,999." */
-export function describeSynced({ added, updated, switches, before, after, unverified }: SyncedClient): string {
+export function describeSynced(client: SyncedClient): string {
+  const { added, updated, unsynced, switches, before, after, unverified } = client;
   const parts = [
     added.length > 0 && `gets ${formatList(added)}`,
     updated.length > 0 && `has ${formatList(updated)} brought up to date`,
     switches > 0 && `has ${switches === 1 ? 'one switch' : `${formatCount(switches)} switches`} moved`,
+    unsynced.length > 0 && `cannot have ${formatList(unsynced)} brought up to date`,
   ].filter((part) => part !== false);
   if (parts.length === 0) return 'needs no change.';
   const [was, now] = [before, after].map(({ request, unknown }) => (unknown > 0 ? 'unknown' : formatCount(request)));

@@ -2,6 +2,10 @@ import { distance } from 'fastest-levenshtein';
 import { formatList } from '../../shared/inventory/format.ts';
 import { TareError } from './errors.ts';
 
+/** It differs in case, or in a third of the letters at most. */
+export const isSlipFor = (written: string, word: string): boolean =>
+  distance(written.toLowerCase(), word.toLowerCase()) <= word.length / 3;
+
 /** `what` reads on from "There is no": "server", "tool of memory". */
 export function unknownName(what: string, name: string, known: readonly string[]): TareError {
   const wanted = name.toLowerCase();

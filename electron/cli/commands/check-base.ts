@@ -32,6 +32,7 @@ function jsonOf(
       totals: totalsJson(inventory, compared.totals),
       growth: growthOf(compared, total ?? 'request'),
       unmeasured: unmeasured.map((server) => server.name),
+      outdated: compared.outdated,
       problems,
       untracked,
     },

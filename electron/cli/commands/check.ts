@@ -4,12 +4,13 @@ import { formatDrift, gravest, profileVerdict, teamVerdict, type Verdict } from 
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
+import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
 import type { Environment } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
 import { overPicks, picksOf } from '../../engine/read/choose-target.ts';
 import { ownBudgetsIn } from '../../engine/stores/settings.ts';
-import { basisOf } from '../../engine/stores/team-file.ts';
+import { basisOf, teamFilePath } from '../../engine/stores/team-file.ts';
 import type { Comparison } from '../../features/budget/comparison.ts';
 import { checkOf, type Measurement, problemsOf, withArrivals } from '../../features/budget/measurement.ts';
 import { cautionJson, totalsJson } from '../../features/report/json.ts';
@@ -130,8 +131,19 @@ function remedyLines(budgeting: Budgeting, weighing: Weighing, options: BudgetOp
   ];
 }
 
-function notesOn({ figures, budgeting, context }: Checked): string[] {
-  const problems = problemLines(problemsOf(figures));
+/** Those with no figures at all are named with the budget's doubts. */
+function unstartedLines({ figures: { inventory, unmeasured }, context: { options } }: Checked): string[] {
+  const names = inventory.servers
+    .filter(({ name, starts, untrusted }) => starts && untrusted && !unmeasured.some((one) => one.name === name))
+    .map(({ name }) => plainLine(name));
+  return options.connect && !options.trust && names.length > 0
+    ? [`Not started, since the project decides what runs: ${formatList(names)}. If you trust that, add --trust.`]
+    : [];
+}
+
+function notesOn(checked: Checked): string[] {
+  const { figures, budgeting, context } = checked;
+  const problems = [...problemLines(problemsOf(figures)), ...unstartedLines(checked)];
   if (!budgeting) return problems;
   const { inventory } = budgeting;
   return [
@@ -140,6 +152,14 @@ function notesOn({ figures, budgeting, context }: Checked): string[] {
     ...measurementLines(budgeting, Date.now()),
     ...withArrivals(budgeting).flatMap((server) => arrivalLines(server, flagsOf({ client: context.options.client }))),
   ];
+}
+
+/** Some clients read another set of files in each folder, and the team's are beside its `.tare.json`. */
+function driftHint({ writable: { site } }: Checked['figures']): Line {
+  const folder = site.paths.relative(site.project, site.paths.dirname(teamFilePath(site)));
+  return folder === ''
+    ? hint('Write the profile into the files again:', 'tare sync')
+    : hint("That is for a session in this folder. Check the team's own:", `tare check${flagsOf({ project: folder })}`);
 }
 
 function profileLines({ figures, profile }: Checked, notes: readonly string[]): Line[] {
@@ -152,9 +172,11 @@ function profileLines({ figures, profile }: Checked, notes: readonly string[]): 
       ` (${figures.inventory.client.title}).`,
     ],
     ...profile.drift.map((drift) => `  ${formatDrift(drift)}`),
-    ...(verdict === 'drift' ? [hint('Write the profile into the files again:', 'tare sync')] : []),
+    ...(verdict === 'drift' ? [driftHint(figures)] : []),
     ...doubts.flatMap((doubt) => paragraph(doubt)),
-    ...(doubts.length > 0 ? [hint('Commit fresh lists:', 'tare check --connect --trust --save')] : []),
+    ...(doubts.length > 0 && figures.unmeasured.length > 0
+      ? [hint('Commit fresh lists:', 'tare check --connect --trust --save')]
+      : []),
   ];
 }
 

@@ -1,5 +1,5 @@
 import type { AskedServer } from '../../../shared/changes/draft.ts';
-import { formatList } from '../../../shared/inventory/format.ts';
+import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import { describeSynced, type SyncedClient, type SyncReview } from '../../../shared/sync.ts';
 import type { Environment } from '../../base/environment.ts';
 import type { Engine } from '../../engine/read/engine.ts';
@@ -45,8 +45,10 @@ function closingLines({ files, clients, profile }: SyncReview, { dryRun, demo }:
       clients.some(({ notes }) => notes.length > 0) ? 'Nothing was written.' : 'Nothing to change: it is already so.',
     ];
   if (dryRun) return ['Nothing was written.'];
+  const unsynced = [...new Set(clients.flatMap((client) => client.unsynced))];
+  const except = unsynced.length > 0 ? `, but for ${plainLine(formatList(unsynced))}` : '';
   return [
-    `Commit these files, and your team has the same servers${profile === null ? '' : ' and profile'} in each client.`,
+    `Commit these files, and your team has the same servers${profile === null ? '' : ' and profile'} in each client${except}.`,
     hint('Take it back with:', `tare undo${demo ? ' --demo' : ''}`),
   ];
 }

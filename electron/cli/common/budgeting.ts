@@ -95,7 +95,7 @@ export async function personalBeside(
       const names = untried.map(({ name }) => name);
       return connectIfAsked({ ...context, target: held.target }, reading, names);
     };
-    return await measure(engine, held, { maxAgeHours: options.maxAge, connect });
+    return await measure(engine, held, { maxAgeHours: options.maxAge, connect, mustList: true });
   } catch (error) {
     if (!(error instanceof TareError)) throw error;
     warn([`Your own budget was not checked. ${error.message}`]);
@@ -109,13 +109,19 @@ async function toShare(engine: Engine, held: HeldBudget, file: TeamFile): Promis
   return asTeamBudget(held.budget, await engine.load(held.target), file);
 }
 
-function failForBudget(engine: Engine, project: string, { file }: TeamFile): never {
+/** A flag may move a file's only budget to another client. Of several, each is for its own. */
+function clientsMeant({ clients }: TeamFile, { client, budget }: BudgetOptions): TeamClient[] {
+  const isAny = client === undefined || budget !== undefined || clients.length < 2;
+  return isAny ? clients : clients.filter((team) => team.client === client);
+}
+
+function failForBudget(engine: Engine, project: string, { file }: TeamFile, client?: string): never {
   const { here, forAll } = ownBudgetsIn(engine.settings.read(), engine.siteOf(project));
   const next =
     here === 'exempt' && forAll
       ? 'It is exempt from yours for all projects. End that with: tare check --budget default --save --scope local'
       : `Give one with --budget, such as 16000 or 10%, or put one in ${file}.`;
-  throw new TareError('usage', `No budget is set here. ${next}`);
+  throw new TareError('usage', `No budget is set here${client ? ` for ${client}` : ''}. ${next}`);
 }
 
 /** It can do without the team's file, if it has a budget of its own. */
@@ -138,8 +144,9 @@ export async function budgetingIn(
   command: 'check' | 'fit',
 ): Promise<Budgeting> {
   const wishes = wishesOf(engine, options);
-  const [first] = budgetsFor(engine, wishes, only ? { ...file, clients: [only] } : file, givenBudget(options));
-  if (!first) failForBudget(engine, wishes.project, file);
+  const clients = only ? [only] : clientsMeant(file, options);
+  const [first] = budgetsFor(engine, wishes, { ...file, clients }, givenBudget(options));
+  if (!first) failForBudget(engine, wishes.project, file, clients === file.clients ? undefined : options.client);
   const chosen = heldOf(engine, wishes.project, first, options);
   const team = first.team ? { ...first.team, file: file.file } : null;
   // A hook checks the team's budget, with flags that say nothing of what this person works in.
@@ -155,7 +162,8 @@ export async function budgetingIn(
   const meant = isElsewhere ? { ...options, client: target.client.id } : options;
   const context = { environment, engine, options: meant, target: held.target };
   const connect = (reading: Reading): Promise<void> => connectIfAsked(context, reading);
-  const measured = await measure(engine, held, { maxAgeHours: options.maxAge, connect, renews: savesForTeam(options) });
+  const standards = { maxAgeHours: options.maxAge, mustList: command === 'check' };
+  const measured = await measure(engine, held, { ...standards, connect, renews: savesForTeam(options) });
   const limit = limitOf(held.budget, measured.inventory.model.window);
   if (limit === null)
     throw new TareError(
@@ -177,6 +185,9 @@ function ageOf(measuredAt: number | null, now: number): string {
     ? 'has figures that are dated in the future'
     : `was measured ${formatAge(measuredAt, now)}, which is too old`;
 }
+
+export const unlistedLine = ({ name, error }: Server): string =>
+  `${plainLine(name)} could not be listed. ${error?.message ?? ''}`.trim();
 
 const MOST_UNKNOWN_ITEMS = 8;
 
@@ -217,6 +228,7 @@ export function measurementLines(measurement: Measurement, now: number): string[
       return `${plainLine(name)} did not list all its tools, as its pages go wrong. Update it, or tell its author.`;
     const lapse = lapses.get(name);
     const snapshotNote = lapse ? ` Its snapshot in .tare.json ${LAPSES[lapse]}.` : '';
+    if (state === 'failed') return `${unlistedLine(server)}${snapshotNote}`;
     const next =
       error?.message ??
       (state === 'needs-sign-in' ? 'It needs sign-in.' : `Add --connect${untrusted ? ' --trust' : ''}.`);

@@ -6,7 +6,14 @@ import type { Engine, Reading } from '../../engine/read/engine.ts';
 import { readTeamFile, type TeamClient, type TeamFile } from '../../engine/stores/team-file.ts';
 import { budgetsFor, teamBasis } from '../../features/budget/budgets.ts';
 import { type Figures, type Measurement, measure } from '../../features/budget/measurement.ts';
-import { type Budgeting, type BudgetOptions, budgetingIn, personalBeside, savesForTeam } from './budgeting.ts';
+import {
+  type Budgeting,
+  type BudgetOptions,
+  budgetingIn,
+  personalBeside,
+  savesForTeam,
+  unlistedLine,
+} from './budgeting.ts';
 import { type Context, connectIfAsked, failForClient, openEngine, wishesOf } from './context.ts';
 
 /** One client. It has a budget, a profile that has to hold, or both. */
@@ -45,7 +52,7 @@ async function unbudgeted(
   const target = { ...(found.target() ?? failForClient(engine, wishes.project)), rowless: true };
   const context = { environment, engine, options, target };
   const connect = (reading: Reading): Promise<void> => connectIfAsked(context, reading);
-  const measuring = { maxAgeHours: options.maxAge, connect, renews: savesForTeam(options) };
+  const measuring = { maxAgeHours: options.maxAge, connect, mustList: true, renews: savesForTeam(options) };
   return { context, figures: await measure(engine, { ...found, target }, measuring), budgeting: null };
 }
 
@@ -63,7 +70,10 @@ export async function openChecking(environment: Environment, options: BudgetOpti
     const own = { ...options, client: options.client ?? team?.client };
     if (team && !team.budget) {
       const found = await unbudgeted(environment, engine, own, team);
-      return { ...found, profile: await profileIn(found.figures, file) };
+      const profile = await profileIn(found.figures, file);
+      // A budget's doubts name such a server, and this client has none.
+      const failed = found.figures.unmeasured.filter(({ state }) => state === 'failed').map(unlistedLine);
+      return { ...found, profile: profile && { ...profile, doubts: [...profile.doubts, ...failed] } };
     }
     const budgeting = await budgetingIn({ environment, engine, file, team }, options, 'check');
     const profile = team ? await profileIn(budgeting, file) : null;

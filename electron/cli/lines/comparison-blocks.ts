@@ -24,10 +24,11 @@ function totalOf(totals: Totals, total: TotalName, isPartial = false): string {
 }
 
 function growthBlock(compared: Compared, total: TotalName): Block {
-  const { totals, head, isPartial } = compared;
+  const { totals, head, isPartial, outdated } = compared;
   const growth = growthOf(compared, total);
   const title = TOTAL_TITLES[total].replace(/^./, (first) => first.toUpperCase());
-  const way = `from ${totalOf(totals, total, isPartial)} to ${totalOf(weighSaved(head.inventory).totals, total)}`;
+  const to = outdated.length > 0 ? '' : ` to ${totalOf(weighSaved(head.inventory).totals, total)}`;
+  const way = `from ${totalOf(totals, total, isPartial)}${to}`;
   const change = growth === null ? `an unknown change, ${way}` : `${signed(growth)} tokens, ${way}`;
   return { sentence: [`${title}: ${growth === 0 ? 'no change' : change}.`] };
 }
@@ -54,13 +55,14 @@ function tableBlocks(compared: Compared, most: number): Block[] {
   ];
 }
 
-function unknownBlocks({ base, unknownOnBoth }: Compared): Block[] {
+function unknownBlocks({ base, unknownOnBoth, outdated }: Compared): Block[] {
   const onlyThen = base.unmeasured.map(({ name }) => name).filter((name) => !unknownOnBoth.includes(name));
   const named = (opening: string, names: string[]): Block[] =>
     names.length === 0 ? [] : [{ sentence: [opening, { quoted: formatList(names) }, '.'], style: 'caution' }];
   return [
     ...named('No snapshot at that revision holds, so there are no earlier figures, for ', onlyThen),
     ...named('Neither side has figures, so a change would not show, for ', unknownOnBoth),
+    ...named('A file that the entry names has changed since the figures were taken. Renew them for ', outdated),
   ];
 }
 

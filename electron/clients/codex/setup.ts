@@ -47,6 +47,8 @@ export function read(site: Site, version: string): Setup {
     servers,
     problems: [...config.problems, ...approved.problems, ...unmodelledNotices(UNMODELLED, config)],
     scopes: [...scopes, { scope: 'user', file: userFile(site), reachesTeam: false }],
+    whyNoProjectScope:
+      config.trust === 'trusted' ? undefined : 'For the project scope, start Codex here and trust the folder first.',
     handshake: {
       clientInfo: { name: 'codex-mcp-client', title: 'Codex', version },
       capabilities: {

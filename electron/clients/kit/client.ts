@@ -308,6 +308,8 @@ export interface Setup extends RulesOnTool {
   problems: Problem[];
   /** The default first: the narrowest in which a tool can be switched. */
   scopes: ScopeChoice[];
+  /** Where `scopes` lacks the project's: why, and what would bring it, in sentences. */
+  whyNoProjectScope?: string;
   handshake: Handshake;
   mode: Inventory['mode'];
   takesEffect: string;

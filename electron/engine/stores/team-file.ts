@@ -6,8 +6,8 @@ import { profileShape } from '../../../shared/profile.ts';
 import { isCounter } from '../../base/counters/counter.ts';
 import { pathsOf } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { keysAt, valueAt } from '../../base/json.ts';
-import { unknownName } from '../../base/nearest.ts';
+import { entriesOf, keysAt, valueAt } from '../../base/json.ts';
+import { isSlipFor, unknownName } from '../../base/nearest.ts';
 import { CLIENT_IDS } from '../../clients/index.ts';
 import type { Site } from '../../clients/kit/client.ts';
 import { checkoutOf, foldersUp } from '../../clients/kit/config/folders.ts';
@@ -122,9 +122,24 @@ function clientOf(file: string, { budget: written, ...rest }: z.infer<typeof cli
   return { ...rest, budget: size ? { ...size, total: rest.total ?? 'upfront' } : null };
 }
 
-function assertClients(site: Site, file: string): void {
+/** Other keys may be a later release's. A slip in one of these would switch a gate off without a word. */
+const GATE_KEYS = ['budget', 'total', 'profile', 'clients'];
+
+function slipIn(place: unknown): string | undefined {
+  const [written, known] = [keysAt(place), [shape, clientShape].flatMap((own) => keysAt(own.def.getter().shape))];
+  for (const key of written.filter((one) => !known.includes(one))) {
+    const meant = GATE_KEYS.find((gate) => !written.includes(gate) && isSlipFor(key, gate));
+    if (meant) return `"${key}" is no key of this file. Write "${meant}", or take it out.`;
+  }
+  return undefined;
+}
+
+function assertKeys(site: Site, file: string): void {
   const { value } = site.files.json(file);
   const refused = (cause: string): TareError => new TareError('usage', `${file}: ${cause}`);
+  const places = [value, ...entriesOf(valueAt(value, 'clients')).map(([, own]) => own)];
+  const slip = places.map(slipIn).find(Boolean);
+  if (slip) throw refused(slip);
   if (Array.isArray(valueAt(value, 'clients')))
     throw refused(
       '"clients" is a list. Give each client an object, as in { "opencode": {}, "codex": { "budget": 16000 } }.',
@@ -138,7 +153,7 @@ function assertClients(site: Site, file: string): void {
 
 export function readTeamFile(site: Site): TeamFile {
   const file = teamFilePath(site);
-  assertClients(site, file);
+  assertKeys(site, file);
   const { client, clients = {}, profile, profiles } = readChecked(site, file, shape);
   const top = readChecked(site, file, clientShape);
   // Beside "clients", keys at the top that name no client are what each has unless it says otherwise.

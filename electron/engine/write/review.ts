@@ -95,7 +95,9 @@ export async function reviewDraft(
   const { setup, inventory } = priced;
   if (!inventory.scopes.some(({ scope }) => scope === draft.scope)) {
     const scopes = inventory.scopes.map(({ scope }) => scope).join(' or ');
-    throw new TareError('usage', `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`);
+    const why = draft.scope === 'project' && setup.whyNoProjectScope;
+    const refusal = `${inventory.client.title} has no ${draft.scope} scope here. Use ${scopes}.`;
+    throw new TareError('usage', why ? `${refusal} ${why}` : refusal);
   }
   const projects = await projectsOf(engine, priced, draft.changes);
   const resolved = withWays(projects, draft, journal);

@@ -1,7 +1,9 @@
 // The project's figures beside those that it had at a revision.
+import fs from 'node:fs';
 import path from 'node:path';
 import type { TotalName } from '../../../shared/budget/budget.ts';
 import { type Difference, differencesOf } from '../../../shared/budget/differences.ts';
+import { serverIn } from '../../../shared/changes/kind.ts';
 import { selectionOf, weighSaved } from '../../../shared/changes/selection.ts';
 import { formatPlace } from '../../../shared/inventory/format.ts';
 import type { Problem } from '../../../shared/inventory/inventory.ts';
@@ -19,6 +21,7 @@ import {
 } from '../../engine/stores/team-file.ts';
 import { keyOf } from '../../files/edits/edits.ts';
 import { Revision } from '../../files/revision/revision.ts';
+import type { Launch } from '../../mcp/protocol/listing.ts';
 import { type ChangedTerm, changedTerms } from './changed-terms.ts';
 import { type Figures, measure } from './measurement.ts';
 import { gitAt } from './repository.ts';
@@ -38,6 +41,8 @@ export interface Compared {
   differences: Difference[];
   /** Servers that are on and have no figures on either side, so that they may have changed too. */
   unknownOnBoth: string[];
+  /** Servers whose figures are older than a change to a file that their entry names. */
+  outdated: string[];
   /** Whether some of the revision could not be read. */
   isPartial: boolean;
 }
@@ -73,21 +78,38 @@ function earlierTeamFile(site: Site): { file: TeamFile; fault?: string } {
   }
 }
 
+type Snapshots = Record<'earlier' | 'now', readonly ServerSnapshot[]>;
+
+/** Of the files that an entry names, those that differ from the revision's. */
+function changedFiles(launch: Launch, revision: Revision): string[] {
+  if (launch.transport !== 'stdio') return [];
+  const files = [launch.command, ...launch.args].map((word) => path.resolve(launch.cwd, word));
+  return files.filter((file) => revision.differsAt(file));
+}
+
 /** The servers of which this machine's figures, taken with today's files, say nothing about the revision. */
-function changedServers(
-  { writable }: Figures,
-  revision: Revision,
-  snapshots: Record<'earlier' | 'now', readonly ServerSnapshot[]>,
-): Set<string> {
+function changedServers({ writable }: Figures, revision: Revision, snapshots: Snapshots): Set<string> {
   const changed = writable.setup.servers.filter(({ name, launch }) => {
     const [then, now] = [snapshots.earlier, snapshots.now]
       .map((all) => all.find((counts) => counts.name === name))
       .map((counts) => counts && keyOf([counts.basis, counts.tools, counts.texts]));
-    if (then !== undefined && then !== now) return true;
-    if (launch.transport !== 'stdio') return false;
-    return [launch.command, ...launch.args].some((word) => revision.differsAt(path.resolve(launch.cwd, word)));
+    return (then !== undefined && then !== now) || changedFiles(launch, revision).length > 0;
   });
   return new Set(changed.map(({ name }) => name));
+}
+
+function outdatedServers({ inventory, writable }: Figures, revision: Revision, { earlier }: Snapshots): string[] {
+  const outdated = writable.setup.servers.filter(({ name, launch }) => {
+    const { starts, measuredAt = null, fromSnapshot } = serverIn(inventory, name) ?? {};
+    if (!starts || measuredAt === null) return false;
+    // A checkout dates every file anew, so a snapshot goes by whether it was renewed.
+    const isOlderThan = (file: string): boolean =>
+      fromSnapshot
+        ? earlier.some((counts) => counts.name === name && Date.parse(counts.measuredAt) === measuredAt)
+        : measuredAt < (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity);
+    return changedFiles(launch, revision).some(isOlderThan);
+  });
+  return outdated.map(({ name }) => name);
 }
 
 /** The inventory may have today's figures for a server, which would pass for the revision's. */
@@ -98,7 +120,12 @@ function knownTotals({ inventory, unmeasured }: Figures): Totals {
   return { ...weigh(inventory, { ...selection, servers }).totals, unknown: unmeasured.length };
 }
 
-function compared(base: Figures, head: Figures, { unread }: Revision, { files, environment }: Site): Compared {
+function compared(
+  base: Figures,
+  head: Figures,
+  { unread }: Revision,
+  { files, environment }: Site,
+): Omit<Compared, 'outdated'> {
   const isUnread = (file: string): boolean =>
     [...unread.keys()].some((place) => isWithin(place, files.realPathOf(file), environment.platform));
   const differences = differencesOf({ ...base, isUnread }, head);
@@ -110,13 +137,14 @@ function compared(base: Figures, head: Figures, { unread }: Revision, { files, e
 
 /** Null where something that the total counts is unknown, and may have changed. */
 export function growthOf(compared: Compared, total: TotalName): number | null {
-  const { base, head, totals, differences, unknownOnBoth, isPartial } = compared;
+  const { base, head, totals, differences, unknownOnBoth, outdated, isPartial } = compared;
   const isWhole = total === 'request';
   const isUnknown = ({ kind, by }: Difference): boolean => !by && (isWhole || kind === 'server' || kind === 'tool');
   const hidesItems = [base, head].some(
     ({ inventory }) => inventory.unverified || inventory.problems.some((one) => one.hidesItems),
   );
-  if (isPartial || unknownOnBoth.length > 0 || differences.some(isUnknown) || (isWhole && hidesItems)) return null;
+  const mayHaveChanged = isPartial || unknownOnBoth.length > 0 || outdated.length > 0;
+  if (mayHaveChanged || differences.some(isUnknown) || (isWhole && hidesItems)) return null;
   return weighSaved(head.inventory).totals[total] - totals[total];
 }
 
@@ -153,7 +181,8 @@ export async function compareWith(
     const committedOnly = changedServers(head, revision, snapshots);
     // Nothing is planned on a revision, so it needs no reading of every scope.
     const options = { files: site.files.again(), maxAgeHours, committedOnly, open: scopes && writable };
-    clients.push(compared(await measure(engine, { target, scopes, committed, seen }, options), head, revision, site));
+    const base = await measure(engine, { target, scopes, committed, seen }, options);
+    clients.push({ ...compared(base, head, revision, site), outdated: outdatedServers(head, revision, snapshots) });
   }
   const problems = [
     ...(fault ? [fault] : []),

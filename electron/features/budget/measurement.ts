@@ -10,7 +10,14 @@ import { snapshotsOf } from '../../engine/read/seen-items.ts';
 import type { ItemSnapshot, ServerSnapshot } from '../../engine/stores/team-file.ts';
 import type { ConfigFiles } from '../../files/config-files.ts';
 import type { Basis, HeldBudget } from './budgets.ts';
-import { DEFAULT_MAX_AGE_HOURS, isComplete, type Lapse, renewedCounts, withCommittedCounts } from './status.ts';
+import {
+  DEFAULT_MAX_AGE_HOURS,
+  isComplete,
+  type Lapse,
+  renewedCounts,
+  type Standards,
+  withCommittedCounts,
+} from './status.ts';
 
 /** The figures that a budget is held against. They may leave out scopes, so this holds nothing to plan on but `writable`. */
 export interface Figures extends Basis {
@@ -32,16 +39,13 @@ export interface Figures extends Basis {
 
 export type Measurement = HeldBudget & Figures;
 
-export interface MeasureOptions {
-  maxAgeHours?: number;
+export interface MeasureOptions extends Standards {
   /** Planned files, in place of those on the disk. */
   files?: ConfigFiles;
   /** What a window has read of the same files already, with every scope. */
   open?: PricedReading;
   /** Lists the servers first. */
   connect?(reading: Reading): Promise<void>;
-  /** As on a machine that has measured nothing, or none of these servers. */
-  committedOnly?: boolean | ReadonlySet<string>;
   /** It is about to be saved for the team, so this person's last session goes before what is committed. */
   renews?: boolean;
 }
@@ -67,12 +71,12 @@ export async function measure<Held extends Basis>(
   options: MeasureOptions = {},
 ): Promise<Held & Figures> {
   const { target, scopes, committed } = held;
-  const { maxAgeHours = DEFAULT_MAX_AGE_HOURS, files, open, committedOnly } = options;
+  const { maxAgeHours = DEFAULT_MAX_AGE_HOURS, files, open } = options;
   const whole = async (): Promise<PricedReading> =>
     open?.target.client === target.client ? open : engine.price(await engine.read(target, files && { files }));
   const seen = options.renews ? [...seenIn(await whole()), ...(held.seen ?? [])] : held.seen;
   const own = await readFor(engine, { ...held, seen }, options);
-  const { priced, ...doubts } = await withCommittedCounts(engine, own, committed, { maxAgeHours, committedOnly });
+  const { priced, ...doubts } = await withCommittedCounts(engine, own, committed, { ...options, maxAgeHours });
   return {
     ...held,
     ...doubts,

@@ -15,6 +15,15 @@ export const HOUR_MS = 3_600_000;
 /** Why a server's committed counts do not apply. */
 export type Lapse = 'outdated' | 'expired' | 'misdated';
 
+/** Which figures are good enough. */
+export interface Standards {
+  maxAgeHours?: number;
+  /** As on a machine that has measured nothing, or none of these servers. */
+  committedOnly?: boolean | ReadonlySet<string>;
+  /** No earlier figure makes up for a server that was just started and failed. */
+  mustList?: boolean;
+}
+
 interface Measured {
   priced: PricedReading;
   /** Servers that are on and have no figures, or none that are fresh and whole. */
@@ -46,7 +55,7 @@ export async function withCommittedCounts(
   engine: Engine,
   own: PricedReading,
   committed: readonly ServerSnapshot[],
-  { maxAgeHours, committedOnly }: { maxAgeHours: number; committedOnly?: boolean | ReadonlySet<string> },
+  { maxAgeHours, committedOnly, mustList }: Standards & { maxAgeHours: number },
 ): Promise<Measured> {
   const oldest = Date.now() - maxAgeHours * HOUR_MS;
   const standIns = new Map<string, ServerSnapshot>();
@@ -65,8 +74,10 @@ export async function withCommittedCounts(
     if (lapse) lapses.set(name, lapse);
     // A figure that is newer than a snapshot which still counts is worth no less than that snapshot.
     const isFresh = isConnected || ownAt >= oldest || (counts !== undefined && !lapse);
-    if (counts && !lapse && takenAt(counts) > ownAt) standIns.set(name, counts);
-    else if (!isFresh || !isComplete(own, name)) unmeasured.push(server);
+    const standsIn = counts !== undefined && !lapse && takenAt(counts) > ownAt;
+    if (standsIn) standIns.set(name, counts);
+    const hasFailed = mustList && server.state === 'failed';
+    if (hasFailed || (!standsIn && (!isFresh || !isComplete(own, name)))) unmeasured.push(server);
   }
   return { priced: standIns.size === 0 ? own : await engine.price({ ...own, standIns }), unmeasured, lapses };
 }

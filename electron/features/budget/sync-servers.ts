@@ -49,9 +49,9 @@ export async function copiesFor(
   source: Views,
   to: Views,
   profile: Profile | undefined,
-): Promise<{ copies: CopyChange[]; notes: string[] }> {
+): Promise<{ copies: CopyChange[]; unsynced: string[]; notes: string[] }> {
   const [wanted, present] = [projectServers(source), projectServers(to)];
-  const [copies, notes]: [CopyChange[], string[]] = [[], []];
+  const [copies, causes] = [[] as CopyChange[], new Map<string, string>()];
   for (const server of wanted) {
     const [copy, there] = [copyFrom(source, server.name, profile), present.find(({ name }) => name === server.name)];
     if (!there) {
@@ -64,10 +64,10 @@ export async function copiesFor(
     const { open } = await projectsOf(engine, to.own, [update]);
     const found = there.gateway ? 'it is behind Slim. Switch that off, and sync again.' : entryCandidates(update, open);
     if (typeof found !== 'string') copies.push(...(found[0]?.edits.length ? [update] : []));
-    else if (commandOf(there) !== commandOf(server))
-      notes.push(`${server.name} starts in another way here, and stays so: ${found}`);
+    else if (!there.gateway || commandOf(there) !== commandOf(server)) causes.set(server.name, found);
   }
   const extra = present.filter(({ name }) => !wanted.some((server) => server.name === name)).map(({ name }) => name);
   const left = `It also has ${formatList(extra)}, which ${source.team.target.client.title} does not. Sync removes nothing.`;
-  return { copies, notes: [...notes, ...(extra.length > 0 ? [left] : [])] };
+  const notes = [...causes].map(([name, cause]) => `The entry of ${name} stays as it is, and may differ: ${cause}`);
+  return { copies, unsynced: [...causes.keys()], notes: [...notes, ...(extra.length > 0 ? [left] : [])] };
 }

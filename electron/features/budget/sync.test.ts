@@ -2,6 +2,7 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { makeScratch, type Scratch } from '../../../e2e/support/scratch.ts';
 import { off, Workbench } from '../../../e2e/support/workbench.ts';
+import { describeSynced } from '../../../shared/sync.ts';
 import { applySync } from './sync.ts';
 
 let scratch: Scratch;
@@ -66,6 +67,18 @@ test("a changed entry reaches the others only once it is trusted, and leaves a c
   expect((await sync()).review.clients.map(({ updated }) => updated)).toEqual([[], ['s'], ['s']]);
   expect(openCode().mcp.s).toEqual({ type: 'local', command: ['serve', '--new'], timeout: 9000 });
   expect(scratch.read('project/.codex/config.toml')).toContain('disabled_tools = ["put"]');
+});
+
+test('an entry that a client cannot spell is named as not brought up to date', async () => {
+  await sync();
+  await define({ env: { KEY: '${OTHER}' } });
+  const { clients } = (await sync()).review;
+  expect(clients.map(({ updated, unsynced }) => [updated, unsynced])).toEqual([
+    [[], []],
+    [['s'], []],
+    [[], ['s']],
+  ]);
+  expect(describeSynced(clients[2])).toMatch(/^cannot have s brought up to date/);
 });
 
 test('a refusal in one client, a missing server or a stale review writes nothing for any', async () => {

@@ -138,6 +138,15 @@ class Sync {
     if (wish.connect) await engine.connect(reading, { ...wish.connect, servers, trustAll, unsaved: true });
   }
 
+  /** Refuses until each of these servers is trusted. */
+  private askAbout({ target, setup }: Reading, names: readonly string[], why: string): void {
+    for (const entry of setup.servers.filter(({ name }) => names.includes(name))) {
+      const asks = askedAbout(this.engine, target, entry);
+      const message = `${entry.source.file} decides what ${entry.name} runs, ${why}.`;
+      if (asks) this.refusals.push({ ...refusal(message), asks });
+    }
+  }
+
   private figuresOf(target: Target, { snapshot = [], seen }: TeamClient): Promise<Figures> {
     return measure(
       this.engine,
@@ -175,7 +184,7 @@ class Sync {
     named: NamedProfile,
   ): Promise<{ switches: number; notes: string[] }> {
     const figures = await this.figuresOf(target, team);
-    const { changes, missing } = wayToProfile(figures, named);
+    const { changes, missing, stopped } = wayToProfile(figures, named);
     const lacking = needingLists(figures, named);
     for (const name of lacking) this.unlisted.add(name);
     const causes = [
@@ -185,6 +194,8 @@ class Sync {
         `The profile ${named.name} keeps off each tool of ${formatList(lacking)} that it does not name, so their tools have to be listed first.`,
     ].filter((cause) => cause !== false);
     this.refusals.push(...causes.map(refusal));
+    if (stopped.length > 0)
+      this.askAbout((await this.viewsOf(target)).team, stopped, 'and the profile would switch it on');
     const notes =
       causes.length > 0
         ? []
@@ -209,10 +220,10 @@ class Sync {
         `${target.client.title} reads no file of this project's, so there is nothing to sync. Leave it out of the team's clients.`,
       );
     const isSource = source?.team.target.client === target.client;
-    const { copies, notes } =
+    const { copies, unsynced, notes } =
       source && !isSource
         ? await copiesFor(engine, source, await this.viewsOf(target), this.profile?.profile)
-        : { copies: [], notes: [] };
+        : { copies: [], unsynced: [], notes: [] };
     const copied = await this.step(target, copies);
     if (!copied) for (const { name } of copies.filter(({ unlisted }) => unlisted)) this.unlisted.add(name);
 
@@ -227,16 +238,8 @@ class Sync {
       await this.connect(reading, names);
     }
     const held = copied && this.profile ? await this.toProfile(target, team, this.profile) : { switches: 0, notes: [] };
-    for (const entry of own.setup.servers.filter(({ name }) => this.unlisted.has(name) && !trusted.includes(name))) {
-      const asks = askedAbout(engine, target, entry);
-      if (asks)
-        this.refusals.push({
-          ...refusal(
-            `${entry.source.file} decides what ${entry.name} runs, and Tare has to start it to list its tools.`,
-          ),
-          asks,
-        });
-    }
+    const toList = [...this.unlisted].filter((name) => !trusted.includes(name));
+    this.askAbout(own, toList, 'and Tare has to start it to list its tools');
 
     const last = await this.figuresOf(target, team);
     const unread = (
@@ -247,6 +250,7 @@ class Sync {
       title: last.inventory.client.title,
       added: copies.filter(({ updates }) => !updates).map(({ name }) => name),
       updated: copies.filter(({ updates }) => updates).map(({ name }) => name),
+      unsynced,
       switches: held.switches,
       unverified: last.inventory.unverified,
       before: weighSaved(first.inventory).totals,

@@ -1,5 +1,5 @@
 // Holds each of the team's clients against its budget, and against the profile that has to hold.
-import { driftOf, type ProfileCheck, type TeamVerdict } from '../../../shared/budget/team.ts';
+import { type Drift, driftOf, type ProfileCheck, type TeamVerdict } from '../../../shared/budget/team.ts';
 import type { Change } from '../../../shared/changes/change.ts';
 import { serverIn } from '../../../shared/changes/kind.ts';
 import { formatPlace } from '../../../shared/inventory/format.ts';
@@ -14,16 +14,28 @@ import type { TeamFile } from '../../engine/stores/team-file.ts';
 import { teamBasis } from './budgets.ts';
 import { checkOf, type Figures, type MeasureOptions, measure } from './measurement.ts';
 
-/** What it takes for the profile to hold, and the servers that it has on and the files lack. */
-export function wayToProfile(figures: Figures, named: NamedProfile): { changes: Change[]; missing: string[] } {
+/** What it takes for the profile to hold. */
+interface Way {
+  changes: Change[];
+  /** The servers that it has on and the files lack. */
+  missing: string[];
+  /** Those that the files have off, and that only this person's trust can switch on. */
+  stopped: string[];
+}
+
+export function wayToProfile(figures: Figures, named: NamedProfile): Way {
   const { inventory, isOff } = figures;
   const { changes } = changesForProfile(inventory, named);
   const wanted = named.profile.overlay ? [] : named.profile.servers.filter(({ enabled }) => enabled !== false);
   // Where a server is not listed, a wildcard may cover a tool that no rule names.
   const isMoot = (change: Change): boolean => change.kind === 'tool' && !change.enabled && isOff(change);
+  const names = wanted.map(({ name }) => name);
   return {
     changes: changes.filter((change) => !isMoot(change)),
-    missing: wanted.map(({ name }) => name).filter((name) => !serverIn(inventory, name)),
+    missing: names.filter((name) => !serverIn(inventory, name)),
+    stopped: inventory.servers
+      .filter(({ name, starts, untrusted }) => names.includes(name) && !starts && untrusted)
+      .map(({ name }) => name),
   };
 }
 
@@ -36,14 +48,15 @@ export const needingLists = ({ inventory, unmeasured, isOff }: Figures, { profil
     .filter((name) => !hasOff(inventory, profile, { kind: 'server', name, enabled: false }));
 
 export function profileCheckOf(figures: Figures, named: NamedProfile): ProfileCheck {
-  const { changes, missing } = wayToProfile(figures, named);
+  const { changes, missing, stopped } = wayToProfile(figures, named);
   const broken = figures.inventory.problems.filter(({ kind }) => kind === 'broken');
+  const servers = (names: string[], is: Drift['is']): Drift[] =>
+    names.map((name) => ({ kind: 'server', server: null, name, is }));
+  const drift = [...servers(missing, 'missing'), ...servers(stopped, 'off'), ...changes.flatMap(driftOf)];
   return {
     name: named.name,
-    drift: [
-      ...missing.map((name) => ({ kind: 'server', server: null, name, is: 'missing' }) as const),
-      ...changes.flatMap(driftOf),
-    ],
+    // What a broken file holds is unknown, and would only seem to be gone.
+    drift: broken.length > 0 ? [] : drift,
     doubts: [
       ...broken.map((problem) => `${formatPlace(problem)}: ${problem.message}`),
       ...needingLists(figures, named).map(
