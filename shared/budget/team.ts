@@ -1,5 +1,5 @@
 // What the team's file asks of each of its clients, and how far that holds.
-import type { Change } from '../changes/change.ts';
+import { type Change, isAnySwitch } from '../changes/change.ts';
 import { positionOf } from '../changes/kind.ts';
 import { plainLine } from '../inventory/format.ts';
 import { ITEM_LABELS, type ItemKind } from '../inventory/items.ts';
@@ -41,7 +41,7 @@ export const teamVerdict = ({ budget, profile }: Omit<TeamVerdict, 'client'>): V
 
 /** What a change towards the profile shows to be otherwise. */
 export function driftOf(change: Change): Drift[] {
-  if (!('enabled' in change) || change.kind === 'loading') return [];
+  if (!isAnySwitch(change) && change.kind !== 'new-tools') return [];
   const is = change.enabled ? 'off' : 'on';
   const kind = change.kind === 'item' ? change.item : change.kind;
   return [{ kind, server: change.kind === 'tool' ? change.server : null, name: change.name, is }];
