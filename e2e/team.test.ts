@@ -97,6 +97,59 @@ test('with --connect, no earlier figure passes for a server that fails, and one 
   expect(await run('check', '--connect', '--trust')).toMatchObject(failed);
 });
 
+const CLOSED = { ...HELD, profiles: { core: { ...CORE, newTools: 'off' } } };
+const driftIn = async () => JSON.parse((await run('check', '--json')).stdout).drift.map(({ name, is }) => [name, is]);
+
+test("the servers of the project's own main agent and plugins are the team's, and a person's plugins are not", async () => {
+  const mcpServers = { x: { command: 'x' } };
+  const plugin = (folder: string, name: string) =>
+    scratch.write(`${folder}/.claude-plugin/plugin.json`, { name, mcpServers: { [name]: { command: name } } });
+  scratch.write('project/.mcp.json', {});
+  scratch.write(TEAM, { ...HELD, profiles: { core: { newTools: 'off', servers: [] } } });
+  plugin('home/.claude/skills/own', 'own');
+  expect(await driftIn()).toEqual([]);
+
+  plugin('project/.claude/skills/ours', 'ours');
+  const agent = `---\nname: lead\ndescription: Leads.\nmcpServers: ${JSON.stringify([mcpServers])}\n---\nLead.\n`;
+  scratch.write('project/.claude/agents/lead.md', agent);
+  scratch.write('project/.claude/settings.json', { agent: 'lead' });
+  expect(await driftIn()).toEqual([
+    ['x', 'on'],
+    ['plugin:ours:ours', 'on'],
+  ]);
+});
+
+test('rules are held against the profile also for tools that this machine has no list of', async () => {
+  scratch.write(TEAM, HELD);
+  scratch.write('project/.claude/settings.json', { permissions: { deny: ['mcp__s__*'] } });
+  expect(await driftIn()).toEqual([['get', 'off']]);
+
+  scratch.write(TEAM, { ...CLOSED, clients: { gemini: {} } });
+  const allow = (...includeTools: string[]) =>
+    scratch.write('project/.gemini/settings.json', {
+      mcpServers: { s: { command: process.execPath, args, includeTools } },
+    });
+  allow('get');
+  expect((await run('check', '--connect', '--trust', '--save')).status).toBe(0);
+  allow('get', 'later');
+  expect(await driftIn()).toEqual([['later', 'on']]);
+  expect((await tare(scratch, ['sync', '--trust'])).status).toBe(0);
+  expect(await driftIn()).toEqual([]);
+});
+
+test('a name that the profile has off and the server lacks is told, and new tools are settled for the team', async () => {
+  scratch.write(TEAM, { ...HELD, profiles: { core: { servers: [{ name: 's', off: ['putt'] }] } } });
+  expect((await run('check', '--connect', '--trust')).stdout).toContain('under another name: s/putt.');
+
+  scratch.write(TEAM, { client: 'claude-code', budget: 90_000, scopes: ['project'] });
+  expect((await run('new-tools', 'off', 's', '--scope=project')).status).toBe(0);
+  scratch.write('tools.json', { tools: ['get', 'put', 'drop', 'later'].map(plainTool) });
+  const { stdout } = await run('check', '--connect', '--trust');
+  const [, advice = ''] = /Deny them with: tare (.*)/.exec(stdout) ?? [];
+  expect((await run(...advice.split(' '))).status).toBe(0);
+  expect((await run('check')).status).toBe(0);
+});
+
 test("of several clients, none is held to another's budget", async () => {
   scratch.write(TEAM, { clients: { 'claude-code': { budget: 90_000 }, codex: {} } });
   for (const client of ['codex', 'gemini'])
@@ -113,6 +166,8 @@ test.each([
   [{ clients: { codex: { budget: 'lots' } } }, 'is not a number of tokens'],
   [{ clients: { codex: {} }, profil: 'core', profiles: { core: CORE } }, 'Write "profile"'],
   [{ budget: 9000, clients: { codex: { Budgte: 10 } } }, 'Write "budget"'],
+  [{ profile: 'core', profiles: { core: { servers: [{ name: 's', of: ['put'] }] } } }, 'Write "off"'],
+  [{ profile: 'core', profiles: { core: { ...CORE, newtools: 'off' } } }, 'Write "newTools"'],
   [{ clients: { codex: {} }, profile: 'gone' }, 'has no profile named "gone"'],
 ])('%j is refused with its cause', async (file, cause) => {
   scratch.write(TEAM, file);

@@ -1,7 +1,7 @@
 // What the team's file asks of each of its clients, and how far that holds.
 import { type Change, isAnySwitch } from '../changes/change.ts';
 import { positionOf } from '../changes/kind.ts';
-import { plainLine } from '../inventory/format.ts';
+import { formatList, plainLine } from '../inventory/format.ts';
 import { ITEM_LABELS, type ItemKind } from '../inventory/items.ts';
 import type { BudgetCheck } from './check.ts';
 
@@ -17,6 +17,8 @@ export interface Drift {
 export interface ProfileCheck {
   name: string;
   drift: Drift[];
+  /** As "server/tool": what it has off and is not here, and so may be on under another name. */
+  unmatched: string[];
   /** Why it may not hold though nothing differs, in sentences. */
   doubts: string[];
 }
@@ -46,6 +48,11 @@ export function driftOf(change: Change): Drift[] {
   const kind = change.kind === 'item' ? change.item : change.kind;
   return [{ kind, server: change.kind === 'tool' ? change.server : null, name: change.name, is }];
 }
+
+export const unmatchedNotes = ({ unmatched }: ProfileCheck): string[] =>
+  unmatched.length > 0
+    ? [plainLine(`The profile has off what is not here, and may be on under another name: ${formatList(unmatched)}.`)]
+    : [];
 
 export function formatDrift({ kind, server, name, is }: Drift): string {
   if (kind === 'new-tools') return plainLine(`New tools of ${name} are ${is}, and the profile keeps them off.`);

@@ -1,8 +1,16 @@
 import { countsLoaded, unsoundness } from '../../../shared/budget/budget.ts';
 import type { BudgetCheck } from '../../../shared/budget/check.ts';
-import { formatDrift, gravest, profileVerdict, teamVerdict, type Verdict } from '../../../shared/budget/team.ts';
+import {
+  formatDrift,
+  gravest,
+  profileVerdict,
+  teamVerdict,
+  unmatchedNotes,
+  type Verdict,
+} from '../../../shared/budget/team.ts';
 import { cautionLines } from '../../../shared/budget/unverified.ts';
 import type { FileDiff } from '../../../shared/changes/draft.ts';
+import { serverIn } from '../../../shared/changes/kind.ts';
 import { weighSaved } from '../../../shared/changes/selection.ts';
 import { formatList, plainLine } from '../../../shared/inventory/format.ts';
 import type { Weighing } from '../../../shared/totals/totals.ts';
@@ -12,7 +20,13 @@ import { overPicks, picksOf } from '../../engine/read/choose-target.ts';
 import { ownBudgetsIn } from '../../engine/stores/settings.ts';
 import { basisOf, teamFilePath } from '../../engine/stores/team-file.ts';
 import type { Comparison } from '../../features/budget/comparison.ts';
-import { checkOf, type Measurement, problemsOf, withArrivals } from '../../features/budget/measurement.ts';
+import {
+  checkOf,
+  type Measurement,
+  problemsOf,
+  scopeThatCounts,
+  withArrivals,
+} from '../../features/budget/measurement.ts';
 import { cautionJson, totalsJson } from '../../features/report/json.ts';
 import { type Heavy, heaviestOf, heavyItems, heavyTools } from '../../features/report/request.ts';
 import { type Budgeting, type BudgetOptions, measurementLines, savesForTeam } from '../common/budgeting.ts';
@@ -142,15 +156,20 @@ function unstartedLines({ figures: { inventory, unmeasured }, context: { options
 }
 
 function notesOn(checked: Checked): string[] {
-  const { figures, budgeting, context } = checked;
-  const problems = [...problemLines(problemsOf(figures)), ...unstartedLines(checked)];
+  const { figures, budgeting, profile, context } = checked;
+  const unmatched = profile ? unmatchedNotes(profile) : [];
+  const problems = [...problemLines(problemsOf(figures)), ...unstartedLines(checked), ...unmatched];
   if (!budgeting) return problems;
   const { inventory } = budgeting;
   return [
     ...problems,
     ...cautionLines(inventory, weighSaved(inventory)),
     ...measurementLines(budgeting, Date.now()),
-    ...withArrivals(budgeting).flatMap((server) => arrivalLines(server, flagsOf({ client: context.options.client }))),
+    ...withArrivals(budgeting).flatMap((server) => {
+      // What the budget's own scopes have let in is settled only in those.
+      const scope = serverIn(inventory, server.name)?.arrived.length ? scopeThatCounts(budgeting) : undefined;
+      return arrivalLines(server, flagsOf({ client: context.options.client, scope }));
+    }),
   ];
 }
 

@@ -4,7 +4,6 @@ import type { Source } from '../../../shared/inventory/inventory.ts';
 import { entriesOf, isString, itemsOf, valueAt } from '../../base/json.ts';
 import { checkoutOf } from '../kit/config/folders.ts';
 import { decidingLayer, type Layer } from '../kit/config/layers.ts';
-import { counts } from '../kit/config/scopes.ts';
 import { type AgentFile, agentFiles, toolsIn } from './agent-files.ts';
 import { EDITING } from './builtins.ts';
 import { type Config, hasTrust, isTrusted } from './config.ts';
@@ -61,8 +60,8 @@ export function mainAgentOf(config: Config): MainAgent | undefined {
   const layer = decidingLayer(choosingLayers(config), 'agent');
   const name = valueAt(layer?.value, 'agent');
   if (!layer) return undefined;
-  const agent = agentFiles(config, itemFilesOf(site), counts(site, 'plugin') ? loadedPlugins(config) : []).find(
-    (found) => [found.name, found.settings.name].includes(name),
+  const agent = agentFiles(config, itemFilesOf(site), loadedPlugins(config)).find((found) =>
+    [found.name, found.settings.name].includes(name),
   );
   if (agent) return agentIn(config, agent);
   if (name !== 'Explore' && name !== 'Plan') return undefined;

@@ -32,10 +32,17 @@ interface Marketplace {
   ofProject: boolean;
 }
 
+/** What this person has fetched or installed. Without it, only the plugins that the project's own files bring are found. */
+function ownRecord({ site, locations, problems }: Config, name: string): unknown {
+  return counts(site, 'plugin') ? readStrict(site, site.paths.join(locations.plugins, name), problems) : undefined;
+}
+
+const INSTALLS = 'installed_plugins.json';
+
 function marketplaceOf(config: Config, name: string): Marketplace | undefined {
-  const { site, locations, problems } = config;
+  const { site, problems } = config;
   const { dirname, join, resolve } = site.paths;
-  const known = valueAt(readStrict(site, join(locations.plugins, 'known_marketplaces.json'), problems), name);
+  const known = valueAt(ownRecord(config, 'known_marketplaces.json'), name);
   const heeded = config.settings.filter(({ scope }) => isTrusted(config) || scope === 'user' || scope === 'managed');
   const layer = decidingLayer(heeded, 'extraKnownMarketplaces', name);
   const source = valueAt(valueAt(layer?.value, 'extraKnownMarketplaces', name) ?? known, 'source');
@@ -79,14 +86,11 @@ function readManifest({ site, problems }: Config, file: string, listed?: unknown
   return undefined;
 }
 
-const installsFile = ({ site, locations }: Config): string =>
-  site.paths.join(locations.plugins, 'installed_plugins.json');
-
 function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
-  const { site, problems } = config;
+  const { site } = config;
   const { resolve } = site.paths;
   const marketplaces = memoized((name: string) => marketplaceOf(config, name));
-  const installed = lazy(() => readStrict(site, installsFile(config), problems));
+  const installed = lazy(() => ownRecord(config, INSTALLS));
   return ids.flatMap((id): Plugin[] => {
     const [name = '', from = ''] = id.split('@');
     const marketplace = marketplaces(from);
@@ -120,7 +124,10 @@ function fromMarketplaces(config: Config, ids: string[]): Plugin[] {
 function amongSkills(config: Config): Plugin[] {
   const { site, locations } = config;
   const { dirname, join } = site.paths;
-  const beside = new Set([locations.userSettings, ...(isTrusted(config) ? [locations.projectSettings] : [])]);
+  const beside = new Set([
+    ...(counts(site, 'plugin') ? [locations.userSettings] : []),
+    ...(counts(site, 'project') && isTrusted(config) ? [locations.projectSettings] : []),
+  ]);
   return [...beside].flatMap((settings) => {
     const skills = join(dirname(settings), 'skills');
     return site.files.list(skills).flatMap((entry): Plugin[] => {
@@ -165,10 +172,9 @@ export const loadedPlugins = (config: Config): Plugin[] => pluginReading(config)
 export const knownPlugins = once((given: Config): Plugin[] => {
   const config: Config = { ...given, problems: [] };
   const { site, locations } = config;
-  if (!counts(site, 'plugin')) return [];
   const { plugins, loose } = pluginReading(given);
   const here = [undefined, site.project, locations.projectKey];
-  const installed = entriesOf(valueAt(site.files.json(installsFile(config)).value, 'plugins')).filter(([, installs]) =>
+  const installed = entriesOf(valueAt(ownRecord(config, INSTALLS), 'plugins')).filter(([, installs]) =>
     [installs].flat().some((install) => here.some((project) => project === valueAt(install, 'projectPath'))),
   );
   const named = new Set([...switchesIn(config), ...installed].map(([id]) => id));

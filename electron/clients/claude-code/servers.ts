@@ -98,7 +98,9 @@ const targetOf = ({ launch }: ServerEntry): string =>
 
 export function readServers(config: Config): ClaudeServer[] {
   const byName = new Map<string, Declared[]>();
-  for (const declared of declaredServers(config).filter(({ source }) => counts(config.site, source.scope))) {
+  const isCounted = ({ source, ofProject }: Declared): boolean =>
+    counts(config.site, source.scope) || (ofProject === true && counts(config.site, 'project'));
+  for (const declared of declaredServers(config).filter(isCounted)) {
     const flaw = entryFlaw(declared.entry);
     if (flaw) {
       const message = `Claude Code skips the server "${declared.name}": ${flaw}. Mend its entry to bring it back.`;

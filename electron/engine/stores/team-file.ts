@@ -6,11 +6,12 @@ import { profileShape } from '../../../shared/profile.ts';
 import { isCounter } from '../../base/counters/counter.ts';
 import { pathsOf } from '../../base/environment.ts';
 import { TareError } from '../../base/errors.ts';
-import { entriesOf, keysAt, valueAt } from '../../base/json.ts';
-import { isSlipFor, unknownName } from '../../base/nearest.ts';
+import { keysAt, valueAt } from '../../base/json.ts';
+import { unknownName } from '../../base/nearest.ts';
 import { CLIENT_IDS } from '../../clients/index.ts';
 import type { Site } from '../../clients/kit/client.ts';
 import { checkoutOf, foldersUp } from '../../clients/kit/config/folders.ts';
+import { slipIn } from './team-file-slips.ts';
 
 export const NOT_FOR_TEAMS = "It sends each person's text to Anthropic, so a team's file cannot choose it.";
 
@@ -122,23 +123,10 @@ function clientOf(file: string, { budget: written, ...rest }: z.infer<typeof cli
   return { ...rest, budget: size ? { ...size, total: rest.total ?? 'upfront' } : null };
 }
 
-/** Other keys may be a later release's. A slip in one of these would switch a gate off without a word. */
-const GATE_KEYS = ['budget', 'total', 'profile', 'clients'];
-
-function slipIn(place: unknown): string | undefined {
-  const [written, known] = [keysAt(place), [shape, clientShape].flatMap((own) => keysAt(own.def.getter().shape))];
-  for (const key of written.filter((one) => !known.includes(one))) {
-    const meant = GATE_KEYS.find((gate) => !written.includes(gate) && isSlipFor(key, gate));
-    if (meant) return `"${key}" is no key of this file. Write "${meant}", or take it out.`;
-  }
-  return undefined;
-}
-
 function assertKeys(site: Site, file: string): void {
   const { value } = site.files.json(file);
   const refused = (cause: string): TareError => new TareError('usage', `${file}: ${cause}`);
-  const places = [value, ...entriesOf(valueAt(value, 'clients')).map(([, own]) => own)];
-  const slip = places.map(slipIn).find(Boolean);
+  const slip = slipIn(value);
   if (slip) throw refused(slip);
   if (Array.isArray(valueAt(value, 'clients')))
     throw refused(

@@ -24,6 +24,8 @@ export interface Figures extends Basis {
   inventory: Inventory;
   /** By the rules that are read, also for a tool that is not listed. */
   isOff(tool: ToolRef): boolean;
+  /** The tools of a server that those rules name, listed or not. */
+  namedTools(server: string): string[];
   /** The same target with every scope, which is what a change is planned on. */
   writable: PricedReading;
   /** Servers that are on and have no figures, or none that are fresh and whole. */
@@ -82,6 +84,7 @@ export async function measure<Held extends Basis>(
     ...doubts,
     inventory: priced.inventory,
     isOff: (tool) => priced.setup.verdict(tool).offBy !== null,
+    namedTools: (server) => priced.setup.namedTools(server),
     writable: scopes ? await whole() : priced,
     isComplete: (server) => isComplete(priced, server),
     counts: (earlier) => renewedCounts(priced, earlier),

@@ -1,7 +1,13 @@
 import './team.css';
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatDrift, type TeamVerdict, teamVerdict, type Verdict } from '../../../shared/budget/team.ts';
+import {
+  formatDrift,
+  type TeamVerdict,
+  teamVerdict,
+  unmatchedNotes,
+  type Verdict,
+} from '../../../shared/budget/team.ts';
 import { formatCount, formatList, plainLine, plural } from '../../../shared/inventory/format.ts';
 import { useProse } from '../../common/short-paths.ts';
 import { Bullets } from '../../parts/bullets.tsx';
@@ -35,6 +41,7 @@ function ClientLine({ verdict }: { verdict: TeamVerdict }): ReactNode {
   const { client, budget, profile } = verdict;
   const [tone, word] = TAGS[teamVerdict(verdict)];
   const { drift = [], doubts = [] } = profile ?? {};
+  const notes = [...doubts.map(prose), ...(profile ? unmatchedNotes(profile) : [])];
   const more = drift.length > MOST_DRIFT ? [`And ${formatCount(drift.length - MOST_DRIFT)} more.`] : [];
   return (
     <li>
@@ -42,7 +49,7 @@ function ClientLine({ verdict }: { verdict: TeamVerdict }): ReactNode {
         <h3>{client.title}</h3>
         <div>
           <p>{summaryOf(verdict)}</p>
-          <Bullets lines={[...drift.slice(0, MOST_DRIFT).map(formatDrift), ...more, ...doubts.map(prose)]} />
+          <Bullets lines={[...drift.slice(0, MOST_DRIFT).map(formatDrift), ...more, ...notes]} />
         </div>
       </div>
       {(budget || profile) && <Tag tone={tone}>{word}</Tag>}

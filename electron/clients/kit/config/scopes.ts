@@ -1,7 +1,7 @@
 import type { Scope, Source } from '../../../../shared/inventory/inventory.ts';
 import type { Setup, Site } from '../client.ts';
 
-/** Whether what this scope says is to be read. Plugins are the user's. */
+/** Whether what this scope says is to be read. Plugins are the user's, but for those that a reader finds in the project. */
 export function counts({ scopes }: Site, scope: Source['scope']): boolean {
   return !scopes || scopes.some((chosen) => chosen === (scope === 'plugin' ? 'user' : scope));
 }
