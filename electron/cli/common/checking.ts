@@ -6,15 +6,9 @@ import type { Engine, Reading } from '../../engine/read/engine.ts';
 import { readTeamFile, type TeamClient, type TeamFile } from '../../engine/stores/team-file.ts';
 import { budgetsFor, teamBasis } from '../../features/budget/budgets.ts';
 import { type Figures, type Measurement, measure } from '../../features/budget/measurement.ts';
-import {
-  type Budgeting,
-  type BudgetOptions,
-  budgetingIn,
-  personalBeside,
-  savesForTeam,
-  unlistedLine,
-} from './budgeting.ts';
+import { type Budgeting, type BudgetOptions, budgetingIn, personalBeside, savesForTeam } from './budgeting.ts';
 import { type Context, connectIfAsked, failForClient, openEngine, wishesOf } from './context.ts';
+import { unlistedLine } from './problems.ts';
 
 /** One client. It has a budget, a profile that has to hold, or both. */
 export interface Checked {
