@@ -6,7 +6,8 @@ import { type Lab, median, type Result } from './compare.ts';
 import { cacheTools, type Start, withWindow } from './window-lab.ts';
 
 const TOOLS = 300;
-const TIME_ROUNDS = 11;
+/** A launch ends on a frame, so one differs from the next by several percent. */
+const TIME_ROUNDS = 41;
 const MEMORY_ROUNDS = 3;
 const SETTLE_MS = 2000;
 const DEADLINE_MS = 60_000;
