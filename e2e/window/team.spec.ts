@@ -43,3 +43,35 @@ test("Sync gives the team's other clients the servers and the profile, and the p
   await audit("the team's clients");
   expect(findings).toEqual([]);
 });
+
+test('Sync asks before it switches a server back on, and names an entry that it cannot bring up to date', async ({
+  scratch,
+  open,
+}) => {
+  const core = { servers: [{ name: 'memory', enabled: true, off: ['read_grap'] }] };
+  const clients = { 'claude-code': {}, codex: {} };
+  scratch.write('project/.tare.json', { version: 1, clients, profile: 'core', profiles: { core } });
+  scratch.write('project/.mcp.json', claudeServers({ memory }));
+  expect((await tare(scratch, ['sync', '--connect', '--trust', '--override-teammates'])).status).toBe(0);
+  const window = await open('--client', 'claude-code');
+  const { page } = window;
+  const findings: string[] = [];
+  const audit = await auditor(window, findings);
+  const [card, dialog] = [region(page, "The team's clients"), page.getByRole('dialog')];
+  await page.getByRole('button', { name: /^Budget/ }).click();
+  await expect(card).toContainText('may be on under another name: memory/read_grap.');
+
+  const servers = claudeServers({ memory }).mcpServers;
+  scratch.write('project/.mcp.json', { mcpServers: { memory: { ...servers.memory, env: { KEY: `\${OTHER}` } } } });
+  scratch.write('project/.claude/settings.json', { disabledMcpjsonServers: ['memory'] });
+  await expect(card).toContainText('The server memory is off, and the profile has it on.');
+  await card.scrollIntoViewIfNeeded();
+  await audit("the team's clients, a server off");
+  await button(card, 'Sync…').click();
+  await button(dialog, 'Trust memory').click();
+  await expect(dialog.getByRole('list', { name: 'By client' })).toContainText('Codex cannot have memory brought up');
+  await audit('sync, an entry that stays');
+  await button(dialog, 'Apply').click();
+  await expect(card.getByText('holds', { exact: true })).toHaveCount(2);
+  expect(findings).toEqual([]);
+});
