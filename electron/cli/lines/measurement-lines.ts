@@ -52,15 +52,13 @@ export function measurementLines(measurement: Measurement, now: number): string[
     ),
   ];
   const why = (server: Server): string => {
-    const { name, error, state, measuredAt, untrusted } = server;
+    const { name, state, measuredAt, untrusted } = server;
     if (!isComplete(name))
       return `${plainLine(name)} did not list all its tools, as its pages go wrong. Update it, or tell its author.`;
     const lapse = lapses.get(name);
     const snapshotNote = lapse ? ` Its snapshot in .tare.json ${LAPSES[lapse]}.` : '';
     if (state === 'failed') return `${unlistedLine(server)}${snapshotNote}`;
-    const next =
-      error?.message ??
-      (state === 'needs-sign-in' ? 'It needs sign-in.' : `Add --connect${untrusted ? ' --trust' : ''}.`);
+    const next = state === 'needs-sign-in' ? 'It needs sign-in.' : `Add --connect${untrusted ? ' --trust' : ''}.`;
     return `${formatDoubt(server) ?? `${plainLine(name)} ${ageOf(measuredAt, now)}.`} ${next}${snapshotNote}`;
   };
   const standIns = inventory.servers.filter(({ fromSnapshot }) => fromSnapshot);

@@ -62,6 +62,8 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
       const { saveOwn } = await import('../../features/budget/save.ts');
       await saveOwn(engine(), target, editsFor, false, summary);
     });
+  const writeProfile = (profile: Parameters<typeof profileEdit>[1]): Promise<View> =>
+    save((site) => [profileEdit(site, profile)]);
   const saveBudgets = async ({ target }: PricedReading, changed: Partial<OwnBudgets>): Promise<void> => {
     const { saveOwnBudgets } = await import('../../features/budget/save-own-budgets.ts');
     await saveOwnBudgets(engine(), target, changed);
@@ -80,8 +82,8 @@ export function budgetOperations({ engine, current, refresh, jobs }: SessionPart
     setOwnBudgets: (changed) => then((priced) => saveBudgets(priced, changed)),
     previewShare: async ({ budget }) => (await sharing()).previewShare(engine(), await current(), budget),
     shareBudget: ({ budget }) => then(async (priced) => (await sharing()).shareBudget(engine(), priced, budget)),
-    saveProfile: (profile) => save((site) => [profileEdit(site, profile)]),
-    deleteProfile: (profile) => save((site) => [profileEdit(site, profile)]),
+    saveProfile: writeProfile,
+    deleteProfile: writeProfile,
     renameProfile: (names) =>
       save(
         (site) => renamingEdits(site, names),

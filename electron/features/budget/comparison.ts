@@ -98,7 +98,11 @@ function changedServers({ writable }: Figures, revision: Revision, snapshots: Sn
   return new Set(changed.map(({ name }) => name));
 }
 
-function outdatedServers({ inventory, writable }: Figures, revision: Revision, { earlier }: Snapshots): string[] {
+function outdatedServers(
+  { inventory, writable }: Figures,
+  revision: Revision,
+  earlier: readonly ServerSnapshot[],
+): string[] {
   const outdated = writable.setup.servers.filter(({ name, launch }) => {
     const { starts, measuredAt = null, fromSnapshot } = serverIn(inventory, name) ?? {};
     if (!starts || measuredAt === null) return false;
@@ -123,16 +127,19 @@ function knownTotals({ inventory, unmeasured }: Figures): Totals {
 function compared(
   base: Figures,
   head: Figures,
-  { unread }: Revision,
+  revision: Revision,
+  earlier: readonly ServerSnapshot[],
   { files, environment }: Site,
-): Omit<Compared, 'outdated'> {
+): Compared {
+  const { unread } = revision;
   const isUnread = (file: string): boolean =>
     [...unread.keys()].some((place) => isWithin(place, files.realPathOf(file), environment.platform));
   const differences = differencesOf({ ...base, isUnread }, head);
   const unknownOnBoth = head.unmeasured
     .map(({ name }) => name)
     .filter((name) => base.unmeasured.some((server) => server.name === name));
-  return { base, head, totals: knownTotals(base), differences, unknownOnBoth, isPartial: unread.size > 0 };
+  const outdated = outdatedServers(head, revision, earlier);
+  return { base, head, totals: knownTotals(base), differences, unknownOnBoth, outdated, isPartial: unread.size > 0 };
 }
 
 /** Null where something that the total counts is unknown, and may have changed. */
@@ -182,7 +189,7 @@ export async function compareWith(
     // Nothing is planned on a revision, so it needs no reading of every scope.
     const options = { files: site.files.again(), maxAgeHours, committedOnly, open: scopes && writable };
     const base = await measure(engine, { target, scopes, committed, seen }, options);
-    clients.push({ ...compared(base, head, revision, site), outdated: outdatedServers(head, revision, snapshots) });
+    clients.push(compared(base, head, revision, committed, site));
   }
   const problems = [
     ...(fault ? [fault] : []),
