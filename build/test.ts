@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { WINDOW_FAILURES } from '../e2e/support/failure-reporter.ts';
 import { PREBUILT_VARIABLE } from '../e2e/support/prebuilt.ts';
 import { currentEnvironment, type Environment } from '../electron/base/environment.ts';
 import { runAttached } from '../electron/base/processes/run-program.ts';
@@ -56,7 +57,9 @@ await runScript(async () => {
       runOnDisplay([...VITEST, ...vitest], 100, environment),
       runOnDisplay([...PLAYWRIGHT, ...playwright], 200, environment),
     ];
-    return Math.max(...(await Promise.all(runs)));
+    const statuses = await Promise.all(runs);
+    if (fs.existsSync(WINDOW_FAILURES)) console.error(fs.readFileSync(WINDOW_FAILURES, 'utf8'));
+    return Math.max(...statuses);
   } finally {
     fs.rmSync(prebuilt, { recursive: true, force: true });
   }

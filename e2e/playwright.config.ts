@@ -12,7 +12,7 @@ export default defineConfig({
   outputDir: '../test-results',
   workers: 2,
   forbidOnly: true,
-  reporter: 'list',
+  reporter: [['list'], ['./support/failure-reporter.ts']],
   timeout: 300_000,
   expect: { timeout: 45_000 },
 });
