@@ -1,7 +1,10 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { repositories } from '../support/many-projects.ts';
 import { REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, namesIn } from './bench.ts';
-import { NoRequestError } from './harness/capture.ts';
+import { captureEach, NoRequestError } from './harness/capture.ts';
+import { binaryOf } from './harness/programs.ts';
 import { captureIn, quickSession } from './sample.ts';
 
 test.each([
@@ -10,6 +13,23 @@ test.each([
 ])('%s, which is impatient, is held back until a slow server has connected', async (program, tool) => {
   const memory = ['/bin/sh', '-c', 'sleep 4 && exec "$@"', 'sh', ...REFERENCE_SERVERS.memory];
   expect(namesIn(await makeBench(program, { servers: { memory } }).capture())).toContain(tool);
+});
+
+test('a late write of one Claude Code session does not cost the next its trust', async () => {
+  const { scratch } = makeBench('claude-code', {});
+  const { home, system, project } = scratch;
+  // Each start finds the file as the one before it read it.
+  const binary = scratch.write(
+    'claude',
+    `#!/bin/sh
+    [ -f ~/read ] && cp ~/read ~/.claude.json
+    cp ~/.claude.json ~/read
+    exec '${binaryOf('claude-code')}' "$@"\n`,
+  );
+  fs.chmodSync(binary, 0o755);
+  const projects = Object.values(repositories(scratch, 'first', 'second'));
+  const turns = await captureEach({ program: 'claude-code', binary, home, system, project }, projects);
+  expect(turns.map(({ text }, index) => text.includes(projects[index]))).toEqual([true, true]);
 });
 
 test('a client finds its managed settings in the scratch system folder', async () => {

@@ -3,7 +3,7 @@ import { dashedEntries, readRequest, type Sent } from '../kit/verify/request.ts'
 import { inEach, modelFlag, type Outcome, PATIENCE_MS, PROMPT, type Run, runHeadless } from '../kit/verify/run.ts';
 import type { VerifyAdapter } from '../kit/verify-adapter.ts';
 import { copy, refusal } from './verify-copy.ts';
-import { CLEARED, DUMMY_KEY, runInteractive } from './verify-terminal.ts';
+import { answerFirstRun, CLEARED, DUMMY_KEY, runInteractive } from './verify-terminal.ts';
 
 /** The group holds a line for each tool: its name, which a hint may follow. */
 const DEFERRED_LIST = /^The following deferred tools .*\n((?:[\w-]+(?:: .*)?(?:\n|$))+)/m;
@@ -46,7 +46,10 @@ export const verifyAdapter: VerifyAdapter = {
   policyStores: { domain: 'com.anthropic.claudecode', registryKey: 'ClaudeCode' },
   refusal,
   copy,
-  run: (run, projects, mock) => inEach(run, projects, (one) => runOnce(one, mock)),
+  run(run, projects, mock): Promise<Outcome[]> {
+    if (run.session !== 'headless') answerFirstRun(run, projects);
+    return inEach(run, projects, (one) => runOnce(one, mock));
+  },
   entries: ({ text }) => [
     ...dashedEntries('skill', SKILLS.exec(text)?.[1]),
     ...dashedEntries('subagent', SUBAGENTS.exec(text)?.[1]),

@@ -21,18 +21,24 @@ export const CLEARED =
 
 const objectAt = (value: unknown, ...keys: string[]): object => Object.fromEntries(entriesOf(valueAt(value, ...keys)));
 
-/** Says yes to all that Claude Code asks before its first session in a folder. */
-function answerFirstRun({ env, project }: Run): void {
+/**
+ * Says yes to all that Claude Code asks before its first session in these folders. It is done before any session, since
+ * one that has been hung up on still rewrites the file from what it read.
+ */
+export function answerFirstRun({ env }: Run, projects: string[]): void {
   const folder = env.CLAUDE_CONFIG_DIR ?? env.HOME;
   if (!folder) throw new Error('The run has no home of its own.');
   const file = path.join(folder, '.claude.json');
   const state: unknown = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {};
-  const trusted = { ...objectAt(state, 'projects', project), hasTrustDialogAccepted: true };
+  const trusted = projects.map((project) => [
+    project,
+    { ...objectAt(state, 'projects', project), hasTrustDialogAccepted: true },
+  ]);
   const answered = {
     ...objectAt(state),
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [DUMMY_KEY] },
-    projects: { ...objectAt(state, 'projects'), [project]: trusted },
+    projects: { ...objectAt(state, 'projects'), ...Object.fromEntries(trusted) },
   };
   fs.writeFileSync(file, JSON.stringify(answered));
 }
@@ -46,7 +52,6 @@ const offersToWait = (request: RequestBody): boolean =>
 
 /** In a terminal, nothing makes Claude Code wait for its servers. So it starts over until they are there. */
 export async function runInteractive(run: Run, flags: string[], mock: MockModel, pauseMs = 0): Promise<Outcome> {
-  answerFirstRun(run);
   const outcome = await runInTerminal(run, pauseMs > 0 ? flags : [PROMPT, ...flags], mock, async (terminal) => {
     if (pauseMs > 0) {
       await terminal.until(() => terminal.shown().includes(READY));
