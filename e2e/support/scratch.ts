@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Environment, environmentOf } from '../../electron/base/environment.ts';
+import { systemCodeOf } from '../../electron/base/errors.ts';
 import { makeHome, makeRoot, refuseRealHome } from './own-home.ts';
 import { nodeArgumentsOf, REPOSITORY } from './prebuilt.ts';
 
@@ -39,7 +40,7 @@ export interface Scratch {
   program(file: string, source: string): string;
   /** Null if there is no such file. */
   read(file: string): string | null;
-  /** Every file and folder outside Tare's own data, with its bytes. */
+  /** Every file and folder outside Tare's own data, with its bytes. Take it once Tare has finished writing. */
   snapshot(): Record<string, string>;
   remove(): void;
 }
@@ -89,11 +90,22 @@ export function makeScratch(): Scratch {
       return written;
     },
     read(file) {
-      const target = path.resolve(root, file);
-      return fs.existsSync(target) ? fs.readFileSync(target, 'utf8') : null;
+      // It does not look first, since a test may be waiting for the file to go.
+      try {
+        return fs.readFileSync(path.resolve(root, file), 'utf8');
+      } catch (error) {
+        if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) return null;
+        throw error;
+      }
     },
     snapshot() {
-      const names = fs.readdirSync(root, { recursive: true, encoding: 'utf8' }).sort();
+      const below = (top: string): string[] =>
+        fs.statSync(path.join(root, top), { throwIfNoEntry: false })?.isDirectory()
+          ? fs.readdirSync(path.join(root, top), { recursive: true, encoding: 'utf8' })
+          : [];
+      // Tare's own data is not even walked: folders come and go there while a window is open.
+      const tops = fs.readdirSync(root).filter((top) => top !== 'tare');
+      const names = tops.flatMap((top) => [top, ...below(top).map((name) => path.join(top, name))]).sort();
       const describe = (file: string): string => {
         const stats = fs.lstatSync(file);
         if (stats.isSymbolicLink()) return `link to ${fs.readlinkSync(file)}`;
@@ -101,11 +113,7 @@ export function makeScratch(): Scratch {
         if (stats.isSocket()) return 'socket';
         return stats.isDirectory() ? 'folder' : fs.readFileSync(file, 'latin1');
       };
-      return Object.fromEntries(
-        names
-          .filter((name) => name.split(path.sep)[0] !== 'tare')
-          .map((name) => [name.replaceAll(path.sep, '/'), describe(path.join(root, name))]),
-      );
+      return Object.fromEntries(names.map((name) => [name.replaceAll(path.sep, '/'), describe(path.join(root, name))]));
     },
     remove: () => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   };

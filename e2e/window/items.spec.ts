@@ -85,6 +85,7 @@ test('items show their text as text, and switch through Apply and undo', async (
 
   await button(page, 'Undo').click();
   await expect(itemSwitch(page, 'CLAUDE.md (instruction file)')).toBeChecked();
+  await expect(button(page, 'Redo')).toBeEnabled();
   const inProject = (files) => Object.entries(files).filter(([file]) => file.startsWith('project/'));
   expect(inProject(scratch.snapshot())).toEqual(inProject(before));
 

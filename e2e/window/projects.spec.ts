@@ -56,8 +56,8 @@ test('the browser in two projects and the database in one take one Apply, and on
 
   await button(page, 'Undo').click();
   await expect(cell(page, 'browser in api')).toBeChecked();
-  expect(scratch.snapshot()).toEqual(bytes);
   await expect(button(page, 'Redo')).toBeEnabled();
+  expect(scratch.snapshot()).toEqual(bytes);
   await button(page, 'Redo').click();
   await expect(cell(page, 'browser in api')).not.toBeChecked();
 

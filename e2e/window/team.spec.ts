@@ -30,8 +30,8 @@ test("Sync gives the team's other clients the servers and the profile, and the p
   await button(dialog, 'Apply').click();
   await expect(card.getByText('holds', { exact: true })).toHaveCount(3);
   await button(page, 'Undo').click();
-  await expect.poll(() => scratch.snapshot()).toEqual(bytes);
   await expect(button(page, 'Redo')).toBeEnabled();
+  expect(scratch.snapshot()).toEqual(bytes);
   await button(page, 'Redo').click();
   await expect(card.getByText('holds', { exact: true })).toHaveCount(3);
 
