@@ -8,7 +8,7 @@ import { createSession } from '../electron/desktop/session/session.ts';
 import { installIn } from './clients/bench.ts';
 import { listingServer } from './clients/configure.ts';
 import { binaryOf, PROGRAMS } from './clients/harness/programs.ts';
-import { makeScratch, REFERENCE_SERVERS, tare } from './support/scratch.ts';
+import { entryOf, makeScratch, REFERENCE_SERVERS, tare } from './support/scratch.ts';
 
 const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
 const NOTES = listingServer({
@@ -54,8 +54,6 @@ function open(program) {
     },
   };
 }
-
-const entryOf = ([command, ...args]) => ({ command, args });
 
 const markdown = (name, more = {}) =>
   `---\n${Object.entries({ name, description: `Use it for "${name}": its notes, lists and plans.`, ...more })

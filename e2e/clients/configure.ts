@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { Scratch } from '../support/scratch.ts';
+import { entryOf, type Scratch } from '../support/scratch.ts';
 import type { Program } from './harness/programs.ts';
 
 export interface Configuration {
@@ -16,13 +16,11 @@ export interface Configuration {
 /** Writes the user's own config files for a program. */
 export function configure(scratch: Scratch, program: Program, configuration: Configuration): void {
   const { servers = {}, serverKeys = {}, deny = [] } = configuration;
-  const entries = (entryOf: (argv: string[]) => object): object =>
-    Object.fromEntries(
-      Object.entries(servers).map(([name, argv]) => [name, { ...entryOf(argv), ...serverKeys[name] }]),
-    );
+  const entries = (format: (argv: string[]) => object): object =>
+    Object.fromEntries(Object.entries(servers).map(([name, argv]) => [name, { ...format(argv), ...serverKeys[name] }]));
 
   if (program === 'claude-code') {
-    scratch.write('home/.claude.json', { mcpServers: entries(([command, ...args]) => ({ command, args })) });
+    scratch.write('home/.claude.json', { mcpServers: entries(entryOf) });
     scratch.write('home/.claude/settings.json', deny.length > 0 ? { permissions: { deny } } : {});
   } else if (program.startsWith('opencode')) {
     scratch.write('home/.config/opencode/opencode.json', {

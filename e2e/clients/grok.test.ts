@@ -5,7 +5,7 @@ import { modelFor } from '../../build/measure/grok.ts';
 import { BACKENDS } from '../../electron/clients/grok/models.ts';
 import { searchesFor } from '../../electron/clients/grok/verify-copy.ts';
 import type { Turn } from '../../electron/features/verify/job.ts';
-import { REFERENCE_SERVERS } from '../support/scratch.ts';
+import { entryOf, REFERENCE_SERVERS } from '../support/scratch.ts';
 import { Workbench } from '../support/workbench.ts';
 import { type Bench, makeBench, mcpToolsOf, type Report, tokensOf } from './bench.ts';
 import { listingServer } from './configure.ts';
@@ -15,7 +15,6 @@ import { sample } from './sample.ts';
 const USER = 'home/.grok/config.toml';
 
 const tool = (name: string, more = {}) => ({ name, description: 'Works.', inputSchema: { type: 'object' }, ...more });
-const entryOf = ([command, ...args]: string[]) => ({ command, args });
 const serving = (tools: object[], instructions?: string) => entryOf(listingServer({ tools, instructions }));
 const saying = (instructions: string) => serving([tool('first'), tool('second')], instructions);
 

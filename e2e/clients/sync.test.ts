@@ -1,11 +1,10 @@
 // One sync gives a team on three clients the same MCP tools.
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
+import { entryOf, makeScratch, REFERENCE_SERVERS, tare } from '../support/scratch.ts';
 import { namesIn } from './bench.ts';
 import { captureIn } from './sample.ts';
 
-const entryOf = ([command, ...args]: string[]) => ({ command, args });
 const OFF = { files: ['write_file', 'edit_file', 'move_file'], notes: ['delete_entities', 'delete_relations'] };
 
 test('from .mcp.json and a profile, the real clients send the same tools, and a lost deny fails the check', async () => {

@@ -1,9 +1,8 @@
 // The team's figure is the request of a teammate who has nothing but the project's files.
 import { expect, test } from 'vitest';
-import { REFERENCE_SERVERS } from '../support/scratch.ts';
+import { entryOf, REFERENCE_SERVERS } from '../support/scratch.ts';
 import { makeBench, namesIn, tokensOf } from './bench.ts';
 
-const entryOf = ([command, ...args]: string[]) => ({ command, args });
 const skill = (name: string) =>
   `---\nname: ${name}\ndescription: ${'Writes the notes of a release. '.repeat(20)}\n---\n`;
 const plugin = (place: string, name: string) => ({

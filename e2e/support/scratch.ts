@@ -21,6 +21,9 @@ export const REFERENCE_SERVERS = {
   everything: referenceServer('everything'),
 };
 
+/** A server's command line, as most clients' configs hold it. */
+export const entryOf = ([command, ...args]: string[]) => ({ command, args });
+
 /** The source of a program that hands its input and output to Node with these arguments. */
 export const runningNode = (args: readonly string[]): string =>
   `require('child_process').spawnSync(process.execPath, ${JSON.stringify(args)}, { stdio: 'inherit' });`;

@@ -3,7 +3,7 @@ import { _electron, test as base, type ElectronApplication, expect, type Locator
 import { findElectron } from '../../electron/base/runtime/find-electron.ts';
 import { sandboxFlags } from '../../electron/base/runtime/sandbox.ts';
 import { refuseRealHome } from '../support/own-home.ts';
-import { makeScratch, REFERENCE_SERVERS, REPOSITORY, type Scratch } from '../support/scratch.ts';
+import { entryOf, makeScratch, REFERENCE_SERVERS, REPOSITORY, type Scratch } from '../support/scratch.ts';
 import { DISPLAY } from '../support/xvfb.ts';
 
 export interface Tare {
@@ -57,9 +57,7 @@ type Servers = Record<string, string[]>;
 export const { memory } = REFERENCE_SERVERS;
 
 export const claudeServers = (servers: Servers) => ({
-  mcpServers: Object.fromEntries(
-    Object.entries(servers).map(([name, [command, ...args]]) => [name, { command, args }]),
-  ),
+  mcpServers: Object.fromEntries(Object.entries(servers).map(([name, argv]) => [name, entryOf(argv)])),
 });
 
 export const openCodeServers = (servers: Servers) => ({
